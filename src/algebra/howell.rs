@@ -1,0 +1,164 @@
+//! Linear systems over Z/M, prime or not.
+//!
+//! When M is composite a pivot may be a zero divisor, and plain elimination loses solutions: mod
+//! 4, the row `2 1` also spans `0 2`, which no pivot shows. The Howell form adds each such multiple
+//! as a row of its own. Then a vector is in the span exactly when it reduces to zero from left to
+//! right, and each member of the span is one combination with coefficients below the rows' orders.
+//! For a prime it is the reduced row echelon form.
+
+use fearless_simd::Simd;
+
+use super::{Block, Matrix, Ring};
+use crate::simd::{Cpu, dispatch};
+
+/// The leading entry of a row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pivot {
+    pub(crate) col: usize,
+    /// A divisor of M. If it is 1, the rest of its column is zero.
+    pub(crate) value: u8,
+}
+
+/// A matrix in Howell form, with no zero rows.
+#[derive(Clone, Debug)]
+pub(crate) struct Howell {
+    pub(crate) matrix: Matrix,
+    pub(crate) pivots: Vec<Pivot>,
+}
+
+impl Howell {
+    pub(crate) fn new(cpu: Cpu, mut matrix: Matrix) -> Self {
+        let ring = matrix.ring().clone();
+        let mut pivots = Vec::new();
+        for col in 0..matrix.cols() {
+            let row = pivots.len();
+            if row == matrix.rows() {
+                break;
+            }
+            let Some(value) = gather_pivot(cpu, &mut matrix, row, col) else { continue };
+            matrix.eliminate(cpu, row, col);
+            pivots.push(Pivot { col, value });
+            if value > 1 {
+                let (mut multiple, order) = (ring.zeros(matrix.cols()), ring.modulus() / value);
+                dispatch!(cpu, simd => ring.add_scaled(simd, &mut multiple, matrix.row(row), order));
+                if ring.support(&multiple).next().is_some() {
+                    matrix.push_row(&multiple);
+                }
+            }
+        }
+        matrix.truncate(pivots.len());
+        Self { matrix, pivots }
+    }
+
+    /// Builds in `sum` the combination of rows that equals `b` at the pivots, if there is one.
+    /// `sum` starts at zero.
+    #[inline(always)]
+    pub(crate) fn combine<S: Simd>(&self, simd: S, b: &[u8], sum: &mut [Block]) {
+        let (ring, matrix) = (self.matrix.ring(), &self.matrix);
+        let rows = || self.pivots.iter().enumerate();
+        // A pivot of 1 is alone in its column, so its coefficient can be read straight from `b`.
+        // No step waits for another, and a short sum stays in a register.
+        if let [sum] = sum {
+            let mut total = sum.load(simd);
+            for (row, pivot) in rows().filter(|(_, pivot)| pivot.value == 1) {
+                let term = ring.scaled(simd, matrix.row(row)[0].load(simd), b[pivot.col]);
+                total = ring.sum(simd, total, term);
+            }
+            sum.store(total);
+        } else {
+            for (row, pivot) in rows().filter(|(_, pivot)| pivot.value == 1) {
+                ring.add_scaled(simd, sum, matrix.row(row), b[pivot.col]);
+            }
+        }
+        for (row, pivot) in rows().filter(|(_, pivot)| pivot.value > 1) {
+            let missing = ring.add(b[pivot.col], ring.neg(ring.get(sum, pivot.col)));
+            ring.add_scaled(simd, sum, matrix.row(row), missing / pivot.value);
+        }
+    }
+
+    /// How many distinct coefficients each row takes. Their product is the size of the span.
+    pub(crate) fn orders(&self) -> impl Iterator<Item = u8> + '_ {
+        self.pivots.iter().map(|pivot| self.matrix.ring().modulus() / pivot.value)
+    }
+
+    /// The size of the span, as a power of two.
+    pub(crate) fn size_log2(&self) -> f64 {
+        self.orders().map(|order| f64::from(order).log2()).sum()
+    }
+}
+
+/// Puts in `row` an entry of `col` that divides all those below it, and returns its divisor.
+fn gather_pivot(cpu: Cpu, matrix: &mut Matrix, row: usize, col: usize) -> Option<u8> {
+    let first = (row..matrix.rows()).find(|&other| matrix.get(other, col) != 0)?;
+    matrix.swap_rows(row, first);
+    let ring = matrix.ring().clone();
+    let mut divisor = ring.divisor(matrix.get(row, col));
+    for other in first + 1..matrix.rows() {
+        if divisor == 1 {
+            break;
+        }
+        let (a, b) = (matrix.get(row, col), matrix.get(other, col));
+        if b % divisor != 0 {
+            // Some `a + t·b` has the divisor gcd(a, b, M), and none has a smaller one.
+            let divisor_with = |t: &u8| ring.divisor(ring.add(a, ring.mul(*t, b)));
+            let t = (0..ring.modulus()).min_by_key(divisor_with)?;
+            let source = matrix.row(other).to_vec();
+            dispatch!(cpu, simd => ring.add_scaled(simd, matrix.row_mut(row), &source, t));
+            divisor = divisor_with(&t);
+        }
+    }
+    Some(divisor)
+}
+
+/// `x·A = b`, prepared for any `b`.
+///
+/// The rows of `[A | -I]` are brought to Howell form. Reducing `[b | 0]` by them leaves `[0 | x]`,
+/// and the rows that start in the right half span the kernel.
+#[derive(Clone, Debug)]
+pub(crate) struct System {
+    /// The rows that start in the left half.
+    pub(crate) image: Howell,
+    pub(crate) kernel: Howell,
+    /// The length of `b`, and so the index at which `x` starts.
+    pub(crate) equations: usize,
+}
+
+impl System {
+    pub(crate) fn new(cpu: Cpu, a: &Matrix) -> Self {
+        let (ring, unknowns, equations) = (a.ring(), a.rows(), a.cols());
+        let mut joined = Matrix::zeros(ring, unknowns, equations + unknowns);
+        for row in 0..unknowns {
+            joined.row_mut(row)[..a.row(row).len()].copy_from_slice(a.row(row));
+            joined.set(row, equations + row, ring.neg(1));
+        }
+        let mut image = Howell::new(cpu, joined);
+        let rank = image.pivots.partition_point(|pivot| pivot.col < equations);
+        let mut pivots = image.pivots.split_off(rank);
+        pivots.iter_mut().for_each(|pivot| pivot.col -= equations);
+        let mut matrix = Matrix::zeros(ring, pivots.len(), unknowns);
+        for row in 0..pivots.len() {
+            for (col, value) in image.matrix.support(rank + row) {
+                matrix.set(row, col - equations, value);
+            }
+        }
+        image.matrix.truncate(rank);
+        Self { image, kernel: Howell { matrix, pivots }, equations }
+    }
+
+    fn ring(&self) -> &Ring {
+        self.image.matrix.ring()
+    }
+
+    /// Writes a solution into `x` and returns true, or returns false if there is none. Mod 2, `x`
+    /// is a linear function of `b` either way.
+    pub(crate) fn solve(&self, cpu: Cpu, b: &[u8], x: &mut [u8], work: &mut Vec<Block>) -> bool {
+        let ring = self.ring();
+        work.clear();
+        work.resize(ring.blocks(self.image.matrix.cols()).max(1), Block::default());
+        dispatch!(cpu, simd => self.image.combine(simd, b, work));
+        for (index, x) in x.iter_mut().enumerate() {
+            *x = ring.neg(ring.get(work, self.equations + index));
+        }
+        b.iter().enumerate().all(|(col, &b)| ring.get(work, col) == b)
+    }
+}

@@ -1,0 +1,13 @@
+//! Exact algebra modulo M. Nothing here knows about puzzles.
+
+mod howell;
+mod matrix;
+mod poly;
+mod ring;
+mod syndromes;
+
+pub(crate) use howell::{Howell, System};
+pub(crate) use matrix::Matrix;
+pub(crate) use poly::Poly;
+pub(crate) use ring::{Block, Ring, add_dials, dial_sum};
+pub(crate) use syndromes::Syndromes;

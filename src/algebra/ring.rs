@@ -1,0 +1,279 @@
+//! The integers modulo M, and packed vectors of them.
+//!
+//! A vector is a slice of 512-bit [`Block`]s. An entry takes one bit mod 2, two bits mod 4, and a
+//! byte otherwise; every algorithm above this file is written once for all three.
+
+use std::ops::{BitAnd, BitXor, Shl};
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64, u64x8};
+
+/// The low bit of every two-bit dial.
+const LOW: u64 = 0x5555_5555_5555_5555;
+
+/// Adds two-bit dials mod 4, in a word or in lanes of words. `low` has the low bit of each dial
+/// set: those carry into their own high bits, and no further.
+#[inline(always)]
+pub(crate) fn add_dials<T>(a: T, b: T, low: T) -> T
+where
+    T: Copy + BitXor<Output = T> + BitAnd<Output = T> + Shl<u32, Output = T>,
+{
+    a ^ b ^ ((a & b & low) << 1)
+}
+
+/// The sum of the two-bit dials in each lane: a high bit counts twice.
+#[inline(always)]
+pub(crate) fn dial_sum<S: Simd, V: SimdInt<S>>(dials: V, low: V) -> V {
+    dials.count_ones() + (dials & !low).count_ones()
+}
+
+/// A cache line of packed entries, first entry lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Block(pub(crate) [u64; 8]);
+
+impl Block {
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
+        u64x8::from_slice(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn store<S: Simd>(&mut self, vector: u64x8<S>) {
+        vector.store_slice(&mut self.0);
+    }
+}
+
+/// Z/M.
+#[derive(Clone, Debug)]
+pub(crate) struct Ring {
+    modulus: u8,
+    /// The bits of an entry, as a power of two.
+    shift: u32,
+    /// For byte entries: each factor times every low nibble, and times every high nibble.
+    products: Arc<[[[u8; 16]; 2]]>,
+}
+
+impl Ring {
+    pub(crate) fn new(modulus: u8) -> Self {
+        let (shift, factors) = match modulus {
+            2 => (0, 0),
+            4 => (1, 0),
+            _ => (3, usize::from(modulus)),
+        };
+        let nibbles =
+            |unit: usize| std::array::from_fn(|n| (unit * n % usize::from(modulus)) as u8);
+        let products = (0..factors).map(|factor| [nibbles(factor), nibbles(16 * factor)]).collect();
+        Self { modulus, shift, products }
+    }
+
+    #[inline(always)]
+    pub(crate) fn modulus(&self) -> u8 {
+        self.modulus
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&self, a: u8, b: u8) -> u8 {
+        if a >= self.modulus - b { a - (self.modulus - b) } else { a + b }
+    }
+
+    #[inline(always)]
+    pub(crate) fn neg(&self, a: u8) -> u8 {
+        if a == 0 { 0 } else { self.modulus - a }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mul(&self, a: u8, b: u8) -> u8 {
+        self.reduce(u32::from(a) * u32::from(b))
+    }
+
+    #[inline(always)]
+    pub(crate) fn reduce(&self, value: u32) -> u8 {
+        (value % u32::from(self.modulus)) as u8
+    }
+
+    /// `gcd(a, M)`. The multiples of `a` are the multiples of this, and it is 1 for a unit.
+    pub(crate) fn divisor(&self, a: u8) -> u8 {
+        let (mut a, mut b) = (self.modulus, a);
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a
+    }
+
+    /// A unit that takes `a` to its [divisor](Self::divisor): the inverse, if `a` has one.
+    pub(crate) fn normaliser(&self, a: u8) -> u8 {
+        let divisor = self.divisor(a) % self.modulus;
+        (1..self.modulus)
+            .find(|&unit| self.mul(unit, a) == divisor && self.divisor(unit) == 1)
+            .expect("every residue is a unit times a divisor of the modulus")
+    }
+
+    #[inline(always)]
+    pub(crate) fn per_word(&self) -> usize {
+        64 >> self.shift
+    }
+
+    #[inline(always)]
+    pub(crate) fn per_block(&self) -> usize {
+        512 >> self.shift
+    }
+
+    /// The index of the block that holds an entry.
+    #[inline(always)]
+    pub(crate) fn block_of(&self, index: usize) -> usize {
+        index >> (9 - self.shift)
+    }
+
+    /// The blocks that hold `len` entries.
+    pub(crate) fn blocks(&self, len: usize) -> usize {
+        self.block_of(len + self.per_block() - 1)
+    }
+
+    pub(crate) fn zeros(&self, len: usize) -> Vec<Block> {
+        vec![Block::default(); self.blocks(len)]
+    }
+
+    #[inline(always)]
+    fn mask(&self) -> u64 {
+        (1 << (1 << self.shift)) - 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, vector: &[Block], index: usize) -> u8 {
+        let bit = index << self.shift;
+        (vector[bit / 512].0[bit / 64 % 8] >> (bit % 64) & self.mask()) as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&self, vector: &mut [Block], index: usize, value: u8) {
+        let bit = index << self.shift;
+        let word = &mut vector[bit / 512].0[bit / 64 % 8];
+        *word = *word & !(self.mask() << (bit % 64)) | u64::from(value) << (bit % 64);
+    }
+
+    /// The index and value of each entry that is not zero.
+    pub(crate) fn support<'a>(
+        &'a self,
+        vector: &'a [Block],
+    ) -> impl Iterator<Item = (usize, u8)> + 'a {
+        let words = vector.iter().flat_map(|block| block.0).enumerate();
+        words.flat_map(move |(index, mut word)| {
+            std::iter::from_fn(move || {
+                let entry = (word != 0).then(|| word.trailing_zeros() >> self.shift)?;
+                let value = word >> (entry << self.shift) & self.mask();
+                word ^= value << (entry << self.shift);
+                Some((index * self.per_word() + entry as usize, value as u8))
+            })
+        })
+    }
+
+    pub(crate) fn pack(&self, values: impl ExactSizeIterator<Item = u8>) -> Vec<Block> {
+        let mut vector = self.zeros(values.len());
+        values.enumerate().for_each(|(index, value)| self.set(&mut vector, index, value));
+        vector
+    }
+
+    /// `a + b`, entry by entry.
+    #[inline(always)]
+    pub(crate) fn sum<S: Simd>(&self, simd: S, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
+        match self.shift {
+            0 => a ^ b,
+            1 => add_dials(a, b, u64x8::splat(simd, LOW)),
+            _ => self.sum_bytes(simd, a.to_bytes(), b.to_bytes()).bitcast(),
+        }
+    }
+
+    #[inline(always)]
+    fn sum_bytes<S: Simd>(&self, simd: S, a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
+        let room = u8x64::splat(simd, self.modulus) - b;
+        a.simd_ge(room).select(a - room, a + b)
+    }
+
+    /// `factor * a`, entry by entry, with no branch on the factor.
+    #[inline(always)]
+    pub(crate) fn scaled<S: Simd>(&self, simd: S, a: u64x8<S>, factor: u8) -> u64x8<S> {
+        let if_bit = |bit: u8| u64::from(factor >> bit & 1).wrapping_neg();
+        match self.shift {
+            0 => a & if_bit(0),
+            // A doubled dial has no low bit, so adding it cannot carry.
+            1 => (a & if_bit(0)) ^ ((a << 1) & (!LOW & if_bit(1))),
+            _ => {
+                let [low, high] = &self.products[usize::from(factor)];
+                let a = a.to_bytes();
+                let low = u8x64::block_splat(u8x16::from_slice(simd, low));
+                if self.modulus <= 16 {
+                    return low.swizzle_dyn_within_blocks(a).bitcast();
+                }
+                let high = u8x64::block_splat(u8x16::from_slice(simd, high));
+                let low = low.swizzle_dyn_within_blocks(a & 15);
+                self.sum_bytes(simd, low, high.swizzle_dyn_within_blocks(a >> 4)).bitcast()
+            }
+        }
+    }
+
+    /// The sum, as integers, of the entries in each word.
+    #[inline(always)]
+    pub(crate) fn weights<S: Simd>(&self, simd: S, a: u64x8<S>) -> u64x8<S> {
+        match self.shift {
+            0 => a.count_ones(),
+            1 => dial_sum(a, u64x8::splat(simd, LOW)),
+            _ => {
+                const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
+                let pairs = (a & EVEN) + (a >> 8 & EVEN);
+                let quads = pairs + (pairs >> 16);
+                (quads + (quads >> 32)) & 0xffff
+            }
+        }
+    }
+
+    /// `to += factor * from`.
+    #[inline(always)]
+    pub(crate) fn add_scaled<S: Simd>(
+        &self,
+        simd: S,
+        to: &mut [Block],
+        from: &[Block],
+        factor: u8,
+    ) {
+        if factor == 1 {
+            for (to, from) in to.iter_mut().zip(from) {
+                to.store(self.sum(simd, to.load(simd), from.load(simd)));
+            }
+        } else if factor != 0 {
+            for (to, from) in to.iter_mut().zip(from) {
+                to.store(self.sum(simd, to.load(simd), self.scaled(simd, from.load(simd), factor)));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Backend;
+    use crate::simd::{Cpu, dispatch};
+
+    #[test]
+    fn packed_arithmetic_matches_integers_for_every_modulus() {
+        for backend in Backend::available() {
+            let cpu = Cpu::new(backend).unwrap();
+            for modulus in 2..=255 {
+                let ring = Ring::new(modulus);
+                let a = |i: usize| ring.reduce(i as u32 * 7 + 3);
+                let b = |i: usize| ring.reduce(i as u32);
+                for factor in [0, 1, 2 % modulus, modulus / 2, modulus - 1] {
+                    let (mut to, from) = (ring.pack((0..600).map(a)), ring.pack((0..600).map(b)));
+                    dispatch!(cpu, simd => ring.add_scaled(simd, &mut to, &from, factor));
+                    for i in 0..600 {
+                        let expected = u32::from(a(i)) + u32::from(factor) * u32::from(b(i));
+                        assert_eq!(ring.get(&to, i), ring.reduce(expected), "mod {modulus}");
+                    }
+                    let sum = dispatch!(cpu, s => ring.weights(s, to[0].load(s)).reduce_sum());
+                    assert_eq!(sum, ring.support(&to[..1]).map(|(_, v)| u64::from(v)).sum());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Tables indexed by short vectors over Z/M, for shortest-path searches.
+
+use std::ops::Add;
+
+use super::Ring;
+
+/// The vectors of `digits` entries, numbered in base M with the first entry lowest.
+#[derive(Clone, Debug)]
+pub(crate) struct Syndromes {
+    ring: Ring,
+    digits: usize,
+    len: usize,
+}
+
+impl Syndromes {
+    /// `None` if there would be more than `limit` of them.
+    pub(crate) fn new(ring: &Ring, digits: usize, limit: usize) -> Option<Self> {
+        let len = usize::from(ring.modulus()).checked_pow(digits.try_into().ok()?)?;
+        (len <= limit).then(|| Self { ring: ring.clone(), digits, len })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    fn base(&self) -> usize {
+        self.ring.modulus().into()
+    }
+
+    pub(crate) fn index(&self, entries: impl DoubleEndedIterator<Item = u8>) -> usize {
+        entries.rev().fold(0, |index, entry| index * self.base() + usize::from(entry))
+    }
+
+    pub(crate) fn entries(&self, mut index: usize) -> Vec<u8> {
+        let mut next = || {
+            let entry = index % self.base();
+            index /= self.base();
+            entry as u8
+        };
+        (0..self.digits).map(|_| next()).collect()
+    }
+
+    /// `a + factor · b`.
+    pub(crate) fn add_scaled(&self, a: usize, b: usize, factor: u8) -> usize {
+        let pairs = self.entries(a).into_iter().zip(self.entries(b));
+        self.index(pairs.map(|(a, b)| self.ring.add(a, self.ring.mul(b, factor))))
+    }
+
+    /// For each vector as long as `step`, its index after adding `step`.
+    fn translation(&self, step: &[u8]) -> Vec<u32> {
+        step.iter().fold(vec![0], |table, &entry| {
+            let unit = table.len() as u32;
+            let tops = (0..self.ring.modulus()).map(|top| u32::from(self.ring.add(top, entry)));
+            tops.flat_map(|top| table.iter().map(move |low| top * unit + low)).collect()
+        })
+    }
+
+    /// Offers one move to every vector: `to[s] = min(to[s], from[s + step] + cost)`.
+    ///
+    /// The addition is split into a high half, which picks a run of `from`, and a low half, which
+    /// permutes that run in the cache.
+    pub(crate) fn relax<T>(&self, from: &[T], to: &mut [T], step: usize, cost: T)
+    where
+        T: Copy + Ord + Add<Output = T>,
+    {
+        let step = self.entries(step);
+        let (low, high) = step.split_at(self.digits.div_ceil(2));
+        let (low, high) = (self.translation(low), self.translation(high));
+        for (to, high) in to.chunks_exact_mut(low.len()).zip(high) {
+            let from = &from[high as usize * low.len()..][..low.len()];
+            for (to, &low) in to.iter_mut().zip(&low) {
+                *to = (*to).min(from[low as usize] + cost);
+            }
+        }
+    }
+}

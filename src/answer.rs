@@ -1,0 +1,189 @@
+//! What a solver says about a board.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::Board;
+
+/// A board that is computed only when somebody asks for it.
+pub(crate) type Deferred<T = Board> = Arc<dyn Fn() -> T + Send + Sync>;
+
+/// The answer for one board.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Answer {
+    /// A solution, proved to have the fewest presses.
+    Minimum(Solution),
+    /// A solution that was not proved least, because the search was skipped or ended early.
+    Bound(Solution),
+    /// No presses reach the target.
+    Unsolvable(Witness),
+}
+
+impl Answer {
+    /// The fewest presses, if they are proved.
+    pub fn minimum(&self) -> Option<u64> {
+        self.count().minimum()
+    }
+
+    /// The solution, proved least or not.
+    pub fn solution(&self) -> Option<&Solution> {
+        match self {
+            Self::Minimum(solution) | Self::Bound(solution) => Some(solution),
+            Self::Unsolvable(_) => None,
+        }
+    }
+
+    /// The answer without its presses.
+    pub fn count(&self) -> Count {
+        self.solution().map_or(Count::UNSOLVABLE, |solution| solution.bounds.count())
+    }
+}
+
+impl From<Solution> for Answer {
+    fn from(solution: Solution) -> Self {
+        if solution.bounds.proved() { Self::Minimum(solution) } else { Self::Bound(solution) }
+    }
+}
+
+/// What is known of a minimum: `lower <= minimum <= best`, and a solution of `best` is in hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub(crate) lower: u64,
+    pub(crate) best: u64,
+}
+
+impl Bounds {
+    pub(crate) fn exact(count: u64) -> Self {
+        Self { lower: count, best: count }
+    }
+
+    pub(crate) fn proved(self) -> bool {
+        self.lower >= self.best
+    }
+
+    pub(crate) fn count(self) -> Count {
+        Count(self.best | if self.proved() { 0 } else { Count::UNPROVED })
+    }
+}
+
+/// Presses that take a board to the target.
+#[derive(Clone)]
+pub struct Solution {
+    pub(crate) bounds: Bounds,
+    pub(crate) target: Option<u8>,
+    pub(crate) presses: Deferred,
+}
+
+impl Solution {
+    /// The total number of presses.
+    pub fn count(&self) -> u64 {
+        self.bounds.best
+    }
+
+    /// No solution has fewer presses than this. For a minimum it equals the count.
+    pub fn lower_bound(&self) -> u64 {
+        self.bounds.lower
+    }
+
+    /// The value that every cell ends at, if the target is
+    /// [`Uniform`](crate::Target::Uniform).
+    pub fn target(&self) -> Option<u8> {
+        self.target
+    }
+
+    /// How often to press each button. On a grid they are laid out like the board, with 0 where
+    /// there is no button.
+    ///
+    /// They are produced by this call, which for a giant board takes a bit a cell.
+    pub fn presses(&self) -> Board {
+        (self.presses)()
+    }
+}
+
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution")
+            .field("count", &self.count())
+            .field("lower_bound", &self.lower_bound())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The proof that a board is unsolvable.
+#[derive(Clone)]
+pub struct Witness(pub(crate) Deferred<Option<Board>>);
+
+impl Witness {
+    /// A weight per cell. No press changes the weighted sum of the cells, modulo the modulus, and
+    /// the board's sum differs from the target's.
+    ///
+    /// `None` for a [`Uniform`](crate::Target::Uniform) target, where each value may need a
+    /// witness of its own.
+    pub fn weights(&self) -> Option<Board> {
+        (self.0)()
+    }
+}
+
+impl fmt::Debug for Witness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Witness").finish_non_exhaustive()
+    }
+}
+
+/// An [`Answer`] in eight bytes, as a batch gives them: a minimum, a bound or unsolvable.
+///
+/// It displays as the command prints it: `4`, `<=4` or `-1`. The default is unsolvable.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Count(u64);
+
+impl Count {
+    const UNPROVED: u64 = 1 << 63;
+    pub(crate) const UNSOLVABLE: Self = Self(u64::MAX);
+
+    /// From a SIMD lane that holds a minimum or -1: a sign extension and nothing more.
+    #[inline(always)]
+    pub(crate) fn from_lane(lane: i32) -> Self {
+        Self(i64::from(lane) as u64)
+    }
+
+    /// The fewest presses, if they are proved.
+    #[inline]
+    pub fn minimum(self) -> Option<u64> {
+        (self.0 < Self::UNPROVED).then_some(self.0)
+    }
+
+    /// The presses of the best solution found, proved least or not. `None` if there is none.
+    #[inline]
+    pub fn presses(self) -> Option<u64> {
+        (self != Self::UNSOLVABLE).then_some(self.0 & !Self::UNPROVED)
+    }
+
+    /// Whether a solution was found but not proved least.
+    #[inline]
+    pub fn is_bound(self) -> bool {
+        self.0 >= Self::UNPROVED && self != Self::UNSOLVABLE
+    }
+}
+
+impl Default for Count {
+    fn default() -> Self {
+        Self::UNSOLVABLE
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.presses() {
+            None => f.write_str("-1"),
+            Some(presses) if self.is_bound() => write!(f, "<={presses}"),
+            Some(presses) => write!(f, "{presses}"),
+        }
+    }
+}
+
+impl fmt::Debug for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Count({self})")
+    }
+}

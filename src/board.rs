@@ -1,0 +1,292 @@
+//! A value per cell, stored as compactly as the values allow.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// A value for every place of a puzzle, in reading order. A hole holds 0.
+///
+/// The same type carries a state of the puzzle, the presses of a solution (a count per button),
+/// the weights of a witness, and masks. Its shape belongs to the [`Puzzle`](crate::Puzzle).
+/// Cloning is cheap.
+///
+/// ```
+/// let board: douse::Board = [0, 1, 1, 0].into_iter().collect();
+/// assert_eq!((board.len(), board.sum(), board.get(1)), (4, 2, Some(1)));
+/// ```
+#[derive(Clone)]
+pub struct Board {
+    len: usize,
+    cells: Cells,
+}
+
+#[derive(Clone)]
+enum Cells {
+    Same(u8),
+    /// Bits past the end are zero.
+    Bits(Arc<Vec<u64>>),
+    /// At least one value is above 1.
+    Bytes(Arc<Vec<u8>>),
+}
+
+impl Board {
+    /// A board of `len` equal values. It takes no memory, whatever its length.
+    pub fn filled(len: usize, value: u8) -> Self {
+        Self { len, cells: Cells::Same(value) }
+    }
+
+    /// The number of places.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no places.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The value at `place`, or `None` past the end.
+    pub fn get(&self, place: usize) -> Option<u8> {
+        (place < self.len).then(|| self.at(place))
+    }
+
+    /// The values in reading order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = u8> + '_ {
+        (0..self.len).map(|place| self.at(place))
+    }
+
+    /// The values in reading order, a byte each.
+    pub fn to_vec(&self) -> Vec<u8> {
+        self.iter().collect()
+    }
+
+    /// The sum of the values: the lit cells of a board, or the total of some presses.
+    pub fn sum(&self) -> u64 {
+        match &self.cells {
+            Cells::Same(value) => self.len as u64 * u64::from(*value),
+            Cells::Bits(words) => words.iter().map(|word| u64::from(word.count_ones())).sum(),
+            Cells::Bytes(bytes) => bytes.iter().map(|&value| u64::from(value)).sum(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, place: usize) -> u8 {
+        match &self.cells {
+            Cells::Same(value) => *value,
+            Cells::Bits(words) => (words[place / 64] >> (place % 64)) as u8 & 1,
+            Cells::Bytes(bytes) => bytes[place],
+        }
+    }
+
+    /// Replaces the contents of `bytes` by the values.
+    pub(crate) fn write_bytes(&self, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        match &self.cells {
+            Cells::Bytes(values) => bytes.extend_from_slice(values),
+            _ => bytes.extend(self.iter()),
+        }
+    }
+
+    /// The value of every place, if the board is stored as one value.
+    pub(crate) fn constant(&self) -> Option<u8> {
+        match self.cells {
+            Cells::Same(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// No value is above this, and one equals it if it is above 1.
+    pub(crate) fn ceiling(&self) -> u8 {
+        match &self.cells {
+            Cells::Same(value) => *value,
+            Cells::Bits(_) => 1,
+            Cells::Bytes(bytes) => bytes.iter().copied().fold(0, u8::max),
+        }
+    }
+
+    /// The 64 places from `start` of a two-state board, first place lowest. Bits past the end of
+    /// the board are unspecified.
+    #[inline]
+    pub(crate) fn word(&self, start: usize) -> u64 {
+        match &self.cells {
+            Cells::Same(value) => u64::from(*value).wrapping_neg(),
+            Cells::Bits(words) => word_at(words, start),
+            Cells::Bytes(_) => unreachable!("a two-state board is never stored in bytes"),
+        }
+    }
+
+    /// Fills `to` with consecutive [words](Self::word).
+    #[inline(always)]
+    pub(crate) fn copy_words(&self, start: usize, to: &mut [u64]) {
+        if let Cells::Bits(words) = &self.cells
+            && let Some(from) = words.get(start / 64..start / 64 + to.len() + 1)
+        {
+            // Free of bounds checks, this loop is vectorised.
+            for ((to, low), high) in to.iter_mut().zip(from).zip(&from[1..]) {
+                *to = low >> (start % 64) | high << 1 << (63 - start % 64);
+            }
+        } else {
+            to.iter_mut().enumerate().for_each(|(index, to)| *to = self.word(start + 64 * index));
+        }
+    }
+
+    /// Swaps the rows and columns of a two-state board that is `cols` wide.
+    pub(crate) fn transposed(self, cols: usize) -> Self {
+        if self.constant().is_some() {
+            return self;
+        }
+        let rows = self.len / cols;
+        let mut writer = BoardWriter::default();
+        let mut strip = vec![vec![0; rows.div_ceil(64)]; cols.min(64)];
+        for left in (0..cols).step_by(64) {
+            for top in (0..rows).step_by(64) {
+                let mut square = std::array::from_fn(|row| self.word((top + row) * cols + left));
+                transpose(&mut square);
+                strip.iter_mut().zip(square).for_each(|(column, word)| column[top / 64] = word);
+            }
+            strip.iter().take(cols - left).for_each(|column| writer.push_words(column, rows));
+        }
+        writer.finish()
+    }
+
+    /// Replaces each value by `f` of it, in place where the storage allows.
+    pub(crate) fn map(mut self, f: impl Fn(u8) -> u8) -> Self {
+        match &mut self.cells {
+            Cells::Same(value) => *value = f(*value),
+            Cells::Bits(_) if (f(0), f(1)) == (0, 1) => {}
+            Cells::Bits(words) if (f(0), f(1)) == (1, 0) => {
+                for (index, word) in Arc::make_mut(words).iter_mut().enumerate() {
+                    *word ^= low_bits(self.len - 64 * index);
+                }
+            }
+            _ => return self.iter().map(f).collect(),
+        }
+        self
+    }
+}
+
+/// Transposes 64×64 bits, by swapping ever smaller off-diagonal blocks.
+fn transpose(square: &mut [u64; 64]) {
+    for gap in [32, 16, 8, 4, 2, 1] {
+        let mask = u64::MAX / ((1 << gap) + 1);
+        for row in (0..64).filter(|row| row & gap == 0) {
+            let differ = (square[row] >> gap ^ square[row + gap]) & mask;
+            square[row] ^= differ << gap;
+            square[row + gap] ^= differ;
+        }
+    }
+}
+
+/// A mask of the lowest `count` bits, or of all 64.
+#[inline]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    if count >= 64 { u64::MAX } else { (1 << count) - 1 }
+}
+
+/// The 64 bits from bit `start` of `words`, reading zeros past the end.
+#[inline]
+pub(crate) fn word_at(words: &[u64], start: usize) -> u64 {
+    let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+    ((word(start / 64 + 1) << 64 | word(start / 64)) >> (start % 64)) as u64
+}
+
+/// Builds a [`Board`] at a bit a cell, until a value needs a byte.
+#[derive(Default)]
+pub(crate) struct BoardWriter {
+    len: usize,
+    bits: Vec<u64>,
+    /// Takes over from `bits` at the first value above 1.
+    bytes: Vec<u8>,
+}
+
+impl BoardWriter {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: u8) {
+        if value < 2 && self.bytes.is_empty() {
+            return self.push_bits(value.into(), 1);
+        }
+        if self.bytes.is_empty() {
+            self.bytes = (0..self.len).map(|place| word_at(&self.bits, place) as u8 & 1).collect();
+        }
+        self.bytes.push(value);
+        self.len += 1;
+    }
+
+    /// Appends the lowest `count` bits of `word`, at most 64.
+    #[inline]
+    pub(crate) fn push_bits(&mut self, word: u64, count: usize) {
+        let (word, used) = (word & low_bits(count), self.len % 64);
+        if !self.bytes.is_empty() {
+            self.bytes.extend((0..count).map(|bit| (word >> bit) as u8 & 1));
+        } else if used == 0 {
+            self.bits.extend((count > 0).then_some(word));
+        } else {
+            self.bits[self.len / 64] |= word << used;
+            self.bits.extend((used + count > 64).then(|| word >> (64 - used)));
+        }
+        self.len += count;
+    }
+
+    /// Appends the first `count` bits of `words`.
+    pub(crate) fn push_words(&mut self, words: &[u64], count: usize) {
+        for (start, &word) in (0..count).step_by(64).zip(words) {
+            self.push_bits(word, (count - start).min(64));
+        }
+    }
+
+    pub(crate) fn finish(self) -> Board {
+        let cells = if self.bytes.is_empty() {
+            Cells::Bits(Arc::new(self.bits))
+        } else {
+            Cells::Bytes(Arc::new(self.bytes))
+        };
+        Board { len: self.len, cells }
+    }
+}
+
+impl FromIterator<u8> for Board {
+    fn from_iter<I: IntoIterator<Item = u8>>(values: I) -> Self {
+        let mut writer = BoardWriter::default();
+        values.into_iter().for_each(|value| writer.push(value));
+        writer.finish()
+    }
+}
+
+impl From<&[u8]> for Board {
+    fn from(values: &[u8]) -> Self {
+        values.iter().copied().collect()
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.len == other.len
+            && match (&self.cells, &other.cells) {
+                (Cells::Same(a), Cells::Same(b)) => a == b || self.is_empty(),
+                (Cells::Bits(a), Cells::Bits(b)) => a == b,
+                _ => self.iter().eq(other.iter()),
+            }
+    }
+}
+
+impl Eq for Board {}
+
+impl Hash for Board {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.len);
+        self.iter().for_each(|value| state.write_u8(value));
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 1024;
+        let mut list = f.debug_list();
+        list.entries(self.iter().take(SHOWN));
+        if self.len > SHOWN { list.finish_non_exhaustive() } else { list.finish() }
+    }
+}

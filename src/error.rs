@@ -1,0 +1,129 @@
+//! The one error type.
+
+use std::{fmt, io};
+
+/// A result whose error is douse's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The class of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A puzzle, a board or a text is malformed or contradicts itself.
+    Invalid,
+    /// The job is past one of the documented limits.
+    TooLarge,
+    /// The engine cannot take this puzzle, or the CPU lacks the backend.
+    Unsupported,
+    /// The boards asked for provably do not exist.
+    Impossible,
+    /// The time limit or a cancellation came before there was any result.
+    Stopped,
+    /// Reading or writing failed.
+    Io,
+}
+
+/// What went wrong and, for text, where.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    line: Option<u64>,
+    excerpt: String,
+}
+
+/// Returns early with an [`Error`] of the named kind and a formatted message.
+macro_rules! fail {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::Error::new($crate::ErrorKind::$kind, format!($($message)+)))
+    };
+}
+pub(crate) use fail;
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            line: None,
+            excerpt: String::new(),
+        }))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// Places the error on a line of text, unless it already has a place.
+    pub(crate) fn at(mut self, line: u64, text: &str) -> Self {
+        if self.0.line.is_none() {
+            self.0.line = Some(line);
+            self.0.excerpt = excerpt(text);
+        }
+        self
+    }
+
+    /// Names the setting whose value was at fault. A line within that value is no line of the
+    /// input, so it moves into the message.
+    pub(crate) fn within(mut self, setting: &str) -> Self {
+        let line = self.0.line.take().filter(|&line| line > 1);
+        let place = line.map_or(String::new(), |line| format!(", line {line}"));
+        self.0.message = format!("{setting}{place}: {}", self.0.message);
+        self
+    }
+
+    /// The class of the error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line of the input at fault, from 1, if the error came from text.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+}
+
+/// The start of `text`, made safe to print on a terminal.
+pub(crate) fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 72;
+    let printable = |c: char| if c.is_control() && c != '\t' { '\u{fffd}' } else { c };
+    let mut chars = text.trim().chars();
+    let mut shown: String = chars.by_ref().take(SHOWN).map(printable).collect();
+    if chars.next().is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.0.line {
+            write!(f, "line {line}: ")?;
+        }
+        f.write_str(&self.0.message)?;
+        if !self.0.excerpt.is_empty() {
+            write!(f, "\n    {}", self.0.excerpt)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io, error.to_string())
+    }
+}
+
+/// Looks `name` up among `choices`, or lists them in an error.
+pub(crate) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    if let Some(&(_, value)) = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name)) {
+        return Ok(value);
+    }
+    let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+    fail!(Invalid, "unknown {what} `{}`; choose from {}", excerpt(name), names.join(", "))
+}

@@ -1,0 +1,262 @@
+//! The one list of benchmark cases, for criterion, callgrind, the profiler and `douse bench`.
+
+use std::hint::black_box;
+use std::io::Cursor;
+use std::time::{Duration, Instant};
+
+use super::{Random, solvable_board};
+use crate::error::fail;
+use crate::text::{Reader, Settings};
+use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
+
+/// Boards in a batch: small enough for the cache, and large enough to hide the call.
+pub const BATCH: usize = 4096;
+
+/// What a case times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    /// A batch on a prepared solver.
+    Batch(Engine),
+    /// A call of `Solver::solve` for each board.
+    OneByOne,
+    /// The fast reader, from text to a batch.
+    Parse,
+    /// The forgiving reader alone.
+    ParseForgiving,
+    /// Preparing the solver, and then a batch.
+    PrepareAndBatch,
+    /// Preparing the solver, and then the all-on board, whose published minimum this is.
+    AllOn(u64),
+}
+
+/// A puzzle, some work on it, and a backend.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The name of the puzzle.
+    pub group: String,
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// What is timed.
+    pub work: Work,
+    /// `None` if the work uses no SIMD.
+    pub backend: Option<Backend>,
+    /// The boards that one run handles.
+    pub boards: usize,
+}
+
+/// Every case that this CPU can run.
+pub fn all() -> Vec<Case> {
+    let lights = |side: usize| Puzzle::lights(side, side).expect("the side is within the limit");
+    let mut cases = engines("lights-10x10", &lights(10), BATCH);
+    cases.extend(engines("safe", &Puzzle::preset(Preset::Safe), BATCH));
+    let searches = [
+        ("alien-tiles", Puzzle::preset(Preset::AlienTiles), Work::PrepareAndBatch, BATCH),
+        ("all-on-30", lights(30), Work::AllOn(376), 1),
+        ("all-on-39", lights(39), Work::AllOn(561), 1),
+        ("all-on-10000", lights(10_000), Work::AllOn(50_025_640), 1),
+    ];
+    for (group, puzzle, work, boards) in searches {
+        let case = |backend| Case {
+            group: group.into(),
+            puzzle: puzzle.clone(),
+            work,
+            backend: Some(backend),
+            boards,
+        };
+        cases.extend(Backend::available().map(case));
+    }
+    cases
+}
+
+/// The case with this [name](Case::name).
+pub fn find(name: &str) -> Result<Case> {
+    let Some(case) = all().into_iter().find(|case| case.name() == name) else {
+        fail!(Unsupported, "there is no benchmark case `{name}` on this CPU");
+    };
+    Ok(case)
+}
+
+/// A case for each engine and backend that can take a puzzle, with up to `most` boards a run.
+pub fn engines(group: &str, puzzle: &Puzzle, most: usize) -> Vec<Case> {
+    let takes =
+        |engine: Engine| Solver::with_options(puzzle, &Options::new().engine(engine)).is_ok();
+    let mut works = Vec::new();
+    if crate::naive::Naive::new(puzzle).is_ok_and(|naive| naive.candidates_log2() <= 20.0) {
+        works.push((Work::Batch(Engine::Naive), None, 16));
+    }
+    let every = |work: Work, boards: usize| {
+        Backend::available().map(move |backend| (work, Some(backend), boards))
+    };
+    works.extend(every(Work::Batch(Engine::Sweep), 256).filter(|_| takes(Engine::Sweep)));
+    works.push((Work::OneByOne, Some(Backend::best()), 256));
+    works.extend(every(Work::Batch(Engine::Direct), BATCH));
+    if puzzle.plain_lights(false) == Some((10, 10)) {
+        works.extend(every(Work::Parse, BATCH));
+        works.push((Work::ParseForgiving, None, 256));
+    }
+    let case = |(work, backend, boards): (Work, Option<Backend>, usize)| Case {
+        group: group.into(),
+        puzzle: puzzle.clone(),
+        work,
+        backend,
+        boards: boards.min(most),
+    };
+    works.into_iter().map(case).collect()
+}
+
+/// The boards that every case and every peer gets: solvable and uniformly random ones in turn.
+pub fn boards(puzzle: &Puzzle) -> impl Iterator<Item = Board> + use<> {
+    let (mut random, own) = (Random::new(1), puzzle.clone());
+    study::random_boards(puzzle, 1)
+        .flat_map(move |board| [solvable_board(&own, &mut random), board])
+}
+
+/// Boards as `douse generate` prints them.
+pub fn text(puzzle: &Puzzle, boards: &[Board]) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    for board in boards {
+        puzzle.write_board(board, &mut text)?;
+        text.push(b'\n');
+    }
+    Ok(text)
+}
+
+/// Boards in a batch.
+pub fn batch(puzzle: &Puzzle, boards: &[Board]) -> Result<Batch> {
+    let mut batch = Batch::new(puzzle);
+    boards.iter().try_for_each(|board| batch.push(board))?;
+    Ok(batch)
+}
+
+/// The best time of `run` within about `budget`. Quick runs are timed in groups.
+pub fn time(budget: Duration, mut run: impl FnMut()) -> Duration {
+    let (begin, mut best, mut group) = (Instant::now(), Duration::MAX, 1);
+    while best == Duration::MAX || begin.elapsed() < budget {
+        let start = Instant::now();
+        (0..group).for_each(|_| run());
+        let elapsed = start.elapsed();
+        best = best.min(elapsed / group);
+        group *= if elapsed < Duration::from_millis(1) { 2 } else { 1 };
+    }
+    best
+}
+
+impl Case {
+    /// The engine or the stage.
+    pub fn method(&self) -> String {
+        match self.work {
+            Work::Batch(Engine::Direct) | Work::PrepareAndBatch => "batch".into(),
+            Work::Batch(engine) => engine.to_string(),
+            Work::OneByOne | Work::AllOn(_) => "direct".into(),
+            Work::Parse => "parse".into(),
+            Work::ParseForgiving => "parse-forgiving".into(),
+        }
+    }
+
+    /// `group/method/backend`.
+    pub fn name(&self) -> String {
+        let backend = self.backend.map_or(String::new(), |backend| format!("/{backend}"));
+        format!("{}/{}{backend}", self.group, self.method())
+    }
+
+    /// Does everything that is not to be timed.
+    pub fn prepare(&self) -> Result<Job> {
+        let (puzzle, backend) = (&self.puzzle, self.backend.unwrap_or_else(Backend::best));
+        let engine = if let Work::Batch(engine) = self.work { engine } else { Engine::Direct };
+        let options = Options::new().engine(engine).backend(backend);
+        let boards: Vec<Board> = match self.work {
+            Work::AllOn(_) => vec![puzzle.all_on()],
+            _ => boards(puzzle).take(self.boards).collect(),
+        };
+        let is_parse = matches!(self.work, Work::Parse | Work::ParseForgiving);
+        let text = if is_parse { text(puzzle, &boards)? } else { Vec::new() };
+        let mut reader = Reader::new(Cursor::new(&text), &Settings::new())?;
+        reader.next().transpose()?;
+        reader.parse_on(backend)?;
+        let template = reader.template().map(|(template, _)| template);
+        Ok(Job {
+            work: self.work,
+            solver: Solver::with_options(puzzle, &options)?,
+            batch: batch(puzzle, &boards[..if is_parse { 0 } else { boards.len() }])?,
+            counts: vec![Count::default(); boards.len()],
+            options,
+            template,
+            text,
+            boards,
+        })
+    }
+}
+
+/// A case, ready to run.
+pub struct Job {
+    work: Work,
+    options: Options,
+    solver: Solver,
+    boards: Vec<Board>,
+    text: Vec<u8>,
+    template: Option<super::Template>,
+    batch: Batch,
+    counts: Vec<Count>,
+}
+
+impl Job {
+    /// Does the timed work once.
+    pub fn run(&mut self) {
+        self.try_run().expect("a prepared case has only valid boards");
+        black_box((&mut self.counts, &mut self.batch));
+    }
+
+    fn try_run(&mut self) -> Result<()> {
+        match self.work {
+            Work::Batch(_) => self.solver.solve_batch(&self.batch, &mut self.counts)?,
+            Work::PrepareAndBatch | Work::AllOn(_) => {
+                Solver::with_options(self.solver.puzzle(), &self.options)?
+                    .solve_batch(&self.batch, &mut self.counts)?;
+            }
+            Work::OneByOne => {
+                for (board, count) in self.boards.iter().zip(&mut self.counts) {
+                    *count = self.solver.solve(board)?.count();
+                }
+            }
+            Work::Parse => {
+                self.batch.clear();
+                self.template.as_ref().map(|template| template.parse(&self.text, &mut self.batch));
+            }
+            Work::ParseForgiving => {
+                self.batch.clear();
+                for entry in Reader::new(&self.text[..], &Settings::new())? {
+                    self.batch.push(&entry?.board)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The answers of the last run.
+    pub fn counts(&self) -> &[Count] {
+        &self.counts
+    }
+
+    /// Whether the last run was right. Each count must be that of a solution which replays, found
+    /// one board at a time by the portable backend; the naive case ties those to the reference.
+    pub fn is_correct(&self) -> bool {
+        let puzzle = self.solver.puzzle();
+        match self.work {
+            Work::AllOn(minimum) => self.counts[0].minimum() == Some(minimum),
+            Work::Parse | Work::ParseForgiving => {
+                (0..).map_while(|index| self.batch.get(index)).eq(self.boards.iter().cloned())
+            }
+            _ => Solver::with_options(puzzle, &Options::new().backend(Backend::Scalar)).is_ok_and(
+                |solver| {
+                    self.boards.iter().zip(&self.counts).all(|(board, &count)| {
+                        let sound = |answer| {
+                            super::oracle::verify(puzzle, board, &answer).is_ok()
+                                && answer.count() == count
+                        };
+                        solver.solve(board).is_ok_and(sound)
+                    })
+                },
+            ),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The checks that the property tests and the fuzz targets both run. They panic on a fault.
+
+use super::cases::batch;
+use super::{Random, solvable_board};
+use crate::text::{Reader, Settings};
+use crate::{
+    Answer, Backend, Batch, Board, Count, Engine, Options, Puzzle, Rule, Solver, Target, Wiring,
+};
+
+/// Replays an answer's presses, or checks its witness against every button.
+pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'static str> {
+    let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
+    let Answer::Unsolvable(witness) = answer else {
+        let solution = answer.solution().ok_or("no solution")?;
+        let (presses, modulus) = (solution.presses(), puzzle.modulus());
+        let end = puzzle.apply(board, &presses).map_err(|_| "a press has no button")?;
+        ensure(puzzle.is_solved(&end), "the presses miss the target")?;
+        ensure(
+            solution.target().is_none_or(|value| end == puzzle.filled(value)),
+            "wrong uniform value",
+        )?;
+        ensure(presses.sum() == solution.count() && presses.ceiling() < modulus, "wrong count")?;
+        return ensure(solution.lower_bound() <= solution.count(), "the bounds cross");
+    };
+    let Some(weights) = witness.weights() else {
+        return ensure(*puzzle.target() == Target::Uniform, "no witness");
+    };
+    let modulus = u64::from(puzzle.modulus());
+    for slot in (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)) {
+        let mut change = 0;
+        puzzle.for_each_reached(slot, |cell| change += u64::from(weights.at(cell)));
+        ensure(change % modulus == 0, "a press changes the witness's sum")?;
+    }
+    let sum = |board: &Board| {
+        board.iter().zip(weights.iter()).map(|(a, b)| u64::from(a) * u64::from(b)).sum::<u64>()
+    };
+    ensure(sum(board) % modulus != sum(&puzzle.first_aim()) % modulus, "the witness's sums agree")
+}
+
+/// Solves the boards with every engine and backend, singly and as a batch, and compares them all
+/// with the naive engine.
+pub fn compare_engines(puzzle: &Puzzle, boards: &[Board]) {
+    let prepare = |engine, backend| {
+        Solver::with_options(puzzle, &Options::new().engine(engine).backend(backend))
+    };
+    let solve_all = |solver: &Solver, who: &str| -> Vec<(Count, Option<Board>)> {
+        let solve = |board: &Board| {
+            let answer = solver.solve(board).expect("the board is valid");
+            assert_eq!(verify(puzzle, board, &answer), Ok(()), "{who}: {puzzle:?} {board:?}");
+            (answer.count(), answer.solution().map(crate::Solution::presses))
+        };
+        boards.iter().map(solve).collect()
+    };
+    let counts_of = |answers: &[(Count, Option<Board>)]| {
+        answers.iter().map(|answer| answer.0).collect::<Vec<_>>()
+    };
+    let naive = prepare(Engine::Naive, Backend::Scalar).expect("the puzzle is small");
+    let expected = counts_of(&solve_all(&naive, "naive"));
+    let batch = batch(puzzle, boards).expect("the boards are valid");
+
+    for engine in [Engine::Sweep, Engine::Direct] {
+        let mut first = None;
+        for backend in Backend::available() {
+            let solver = match prepare(engine, backend) {
+                Err(_) if engine == Engine::Sweep => continue,
+                solver => solver.expect("the direct engine takes every small puzzle"),
+            };
+            let who = format!("{engine} on {backend}");
+            let answers = solve_all(&solver, &who);
+            assert_eq!(counts_of(&answers), expected, "{who}: {puzzle:?} {boards:?}");
+            assert_eq!(
+                first.get_or_insert_with(|| answers.clone()),
+                &answers,
+                "{who}: the presses differ"
+            );
+            let mut counts = vec![Count::default(); boards.len()];
+            solver.solve_batch(&batch, &mut counts).expect("the batch is valid");
+            assert_eq!(counts, expected, "{who}, as a batch: {puzzle:?} {boards:?}");
+        }
+    }
+}
+
+/// Solvable and arbitrary boards in turn.
+pub fn some_boards(puzzle: &Puzzle, count: usize, random: &mut Random) -> Vec<Board> {
+    let arbitrary = crate::study::random_boards(puzzle, random.word());
+    arbitrary.flat_map(|board| [solvable_board(puzzle, random), board]).take(count).collect()
+}
+
+/// A puzzle small enough for the naive engine, over the whole model. `below(n)` chooses a number
+/// below `n`.
+pub fn small_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
+    let modulus = [2, 2, 3, 4, 4, 5, 6, 8, 9, 12, 16, 30, 210, 255][below(14)];
+    let most = (17.0 / f64::from(modulus).log2()) as usize;
+    let mut builder = Puzzle::builder().modulus(modulus);
+    let places;
+    if below(2) == 0 {
+        places = 1 + below(8);
+        // Repeats make weights, and common weights make zero divisors.
+        let mut button = |_| {
+            let times = [1, 1, 1, 2, 3, 4, 6][below(7)];
+            (0..below(6)).map(|_| below(places)).collect::<Vec<_>>().repeat(times)
+        };
+        let mut buttons: Vec<_> = (0..most).map(&mut button).collect();
+        buttons.truncate(below(most + 1) + 1);
+        builder = builder.wiring(Wiring::new(places, buttons));
+    } else {
+        let rows = 1 + below(most.min(4));
+        let cols = 1 + below(most / rows);
+        let rules = [Rule::Plus, Rule::X, Rule::Block, Rule::RowCol, Rule::Knight];
+        builder = builder.rectangle(rows, cols).wrap(below(2) == 0);
+        (builder, places) = match below(8) {
+            5 => (builder.stencil(3, (0..9).map(|_| below(2) as u8).collect()), rows * cols),
+            6 => (builder.rule(Rule::Ring).size(rows * cols).reach(below(4)), rows * cols),
+            7 if most >= 7 => (builder.rule(Rule::Hex).size(2).wrap(false), 7),
+            rule => (builder.rule(rules[rule % 5]), rows * cols),
+        };
+        if below(3) == 0 {
+            builder = builder
+                .shape((0..places).map(|place| u8::from(place == 0 || below(4) > 0)).collect());
+        }
+        if below(3) == 0 {
+            builder = builder.pressable((0..places).map(|_| u8::from(below(4) > 0)).collect());
+        }
+    }
+    let plain = builder.clone().build().expect("the settings agree");
+    let mut state = |place: usize| below(modulus.into()) as u8 * u8::from(plain.has_cell(place));
+    let (value, board) = (state(0), (0..places).map(state).collect());
+    let targets = [Target::Value(0), Target::Value(value), Target::Board(board), Target::Uniform];
+    builder
+        .target(targets[below(if modulus > 30 { 3 } else { 4 })].clone())
+        .build()
+        .expect("the target fits")
+}
+
+/// Reads a text with the forgiving reader alone, and again with the fast one in front, and
+/// compares the boards and the error. The second pass gets the text `chunk` bytes at a time.
+pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) {
+    struct Trickle<'a>(&'a [u8], usize);
+    impl std::io::Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            let len = buffer.len().min(self.1);
+            self.0.read(&mut buffer[..len])
+        }
+    }
+
+    let read = |fast: bool| {
+        let source = Trickle(text, if fast { chunk.max(4) } else { usize::MAX });
+        let (mut reader, mut found) = (Reader::new(source, settings).ok()?, Vec::new());
+        while let Some(entry) = reader.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => return Some((found, Some(error.to_string()))),
+            };
+            let mut batch = Batch::new(&entry.puzzle);
+            while fast
+                && reader.read_batch(&mut batch, 1000).expect("reading memory cannot fail") > 0
+            {
+            }
+            let boards = [entry.board].into_iter().chain((0..).map_while(|index| batch.get(index)));
+            found.extend(boards.map(|board| (entry.puzzle.clone(), board)));
+        }
+        Some((found, None))
+    };
+    assert_eq!(read(false), read(true), "{:?} {settings:?}", String::from_utf8_lossy(text));
+}

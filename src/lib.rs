@@ -1,0 +1,56 @@
+//! Finds the fewest presses that solve a toggle puzzle, and proves it.
+//!
+//! ```
+//! use douse::{Puzzle, Solver};
+//!
+//! let puzzle = Puzzle::lights(3, 3)?;
+//! let answer = Solver::new(&puzzle)?.solve(&puzzle.parse("010/111/010")?)?;
+//! assert_eq!(answer.minimum(), Some(1));
+//! # Ok::<(), douse::Error>(())
+//! ```
+//!
+//! - A [`Puzzle`] is the rules: any size, rule, shape, modulus and target, from a
+//!   [`PuzzleBuilder`].
+//! - A [`Solver`] prepares it once, and picks the engine and the SIMD [`Backend`].
+//! - It solves one [`Board`] into an [`Answer`], or a [`Batch`] of them into [`Count`]s.
+//! - A [`Control`] limits, cancels and observes a long search.
+//! - [`text`] reads boards as people type them, and [`study`] analyses puzzles and makes levels.
+//!
+//! The library never prints and never exits.
+//!
+//! # Features
+//!
+//! - `cli` (default): the `douse` command. Set `default-features = false` to build without it.
+//! - `picture`: the `picture` module, which draws SVG and PNG.
+
+mod algebra;
+mod answer;
+mod batch;
+mod board;
+mod control;
+mod error;
+mod minimise;
+mod naive;
+mod packed;
+mod parallel;
+mod puzzle;
+mod random;
+mod reduce;
+mod simd;
+mod solver;
+
+#[doc(hidden)]
+pub mod internals;
+#[cfg(feature = "picture")]
+pub mod picture;
+pub mod study;
+pub mod text;
+
+pub use answer::{Answer, Count, Solution, Witness};
+pub use batch::Batch;
+pub use board::Board;
+pub use control::{Control, Progress};
+pub use error::{Error, ErrorKind, Result};
+pub use puzzle::{Preset, Puzzle, PuzzleBuilder, Rule, Target, Wiring};
+pub use simd::Backend;
+pub use solver::{Engine, Options, Solutions, Solver};

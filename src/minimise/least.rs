@@ -1,0 +1,43 @@
+//! The best candidate so far, shared between threads.
+
+use std::sync::Mutex;
+
+use crate::answer::Bounds;
+use crate::control::{Watch, lock};
+
+/// The least (cost, index) offered. Ties go to the lower index, so the winner does not depend on
+/// the order of the offers, and so on neither the threads nor the width of the vectors.
+pub(super) struct Least(Mutex<(u64, u128)>);
+
+impl Least {
+    /// Index 0 is the solution that the search starts from.
+    pub(super) fn new(cost: u64) -> Self {
+        Self(Mutex::new((cost, 0)))
+    }
+
+    pub(super) fn offer(&self, cost: u64, index: u128) {
+        let mut least = lock(&self.0);
+        *least = (*least).min((cost, index));
+    }
+
+    pub(super) fn cost(&self) -> u64 {
+        lock(&self.0).0
+    }
+
+    pub(super) fn index(&self) -> u128 {
+        lock(&self.0).1
+    }
+
+    /// The highest cost that could win at `index` or later, if any could.
+    pub(super) fn limit_from(&self, index: u128) -> Option<u64> {
+        let least = *lock(&self.0);
+        least.0.checked_sub(u64::from(least.1 <= index))
+    }
+
+    /// Reports to the watch, and asks it whether to stop.
+    pub(super) fn stopped(&self, watch: &Watch, lower: u64) -> bool {
+        let best = self.cost();
+        watch.note(Bounds { lower: lower.min(best), best });
+        watch.stopped()
+    }
+}

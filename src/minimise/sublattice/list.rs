@@ -1,0 +1,97 @@
+//! The lightest entries of one sublattice, in levels of equal cost.
+
+use std::sync::Mutex;
+
+use crate::control::lock;
+use crate::minimise::transform::{self, Column, Sink};
+use crate::simd::Cpu;
+
+/// A cost that no entry has. Sums of a few of them do not overflow.
+pub(super) const NEVER: u64 = u64::MAX / 8;
+
+/// Every entry that costs less than `cut`, and no other.
+pub(super) struct List {
+    /// Keys, by cost.
+    pub(super) keys: Vec<u64>,
+    /// Each cost, and where its keys end.
+    pub(super) levels: Vec<(u64, usize)>,
+    pub(super) cut: u64,
+    pub(super) capacity: usize,
+}
+
+impl List {
+    /// As many whole levels as fit `capacity`: none, if too many entries tie for the lightest.
+    /// `None` if it was stopped.
+    pub(super) fn new(
+        cpu: Cpu,
+        columns: &[Column],
+        rank: u32,
+        capacity: usize,
+        stopped: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Self> {
+        let heap = Heap(Mutex::new(Pile { entries: Vec::new(), cut: NEVER, capacity }));
+        if !transform::scan(cpu, columns.to_vec(), rank, &heap, stopped) {
+            return None;
+        }
+        let mut pile = lock(&heap.0);
+        pile.trim();
+        pile.entries.sort_unstable_by_key(|entry| entry.0);
+        let mut end = 0;
+        let level = |entries: &[(u64, u64)]| {
+            end += entries.len();
+            (entries[0].0, end)
+        };
+        let levels = pile.entries.chunk_by(|a, b| a.0 == b.0).map(level).collect();
+        let keys = pile.entries.iter().map(|entry| entry.1).collect();
+        Some(Self { keys, levels, cut: pile.cut, capacity })
+    }
+
+    /// The cost of a level; past the last, a lower bound on it.
+    pub(super) fn cost(&self, level: usize) -> u64 {
+        self.levels.get(level).map_or(self.cut, |level| level.0)
+    }
+
+    /// The number of entries in the levels before this one.
+    pub(super) fn before(&self, level: usize) -> usize {
+        level.checked_sub(1).map_or(0, |previous| self.levels[previous].1)
+    }
+
+    pub(super) fn keys(&self, level: usize) -> &[u64] {
+        &self.keys[self.before(level)..self.levels[level].1]
+    }
+}
+
+struct Pile {
+    entries: Vec<(u64, u64)>,
+    cut: u64,
+    capacity: usize,
+}
+
+impl Pile {
+    /// Lowers the cut to the cost of the first entry that does not fit.
+    fn trim(&mut self) {
+        if self.entries.len() > self.capacity {
+            self.cut = self.entries.select_nth_unstable_by_key(self.capacity, |entry| entry.0).1.0;
+            self.entries.retain(|entry| entry.0 < self.cut);
+        }
+    }
+}
+
+struct Heap(Mutex<Pile>);
+
+impl Sink for Heap {
+    const ONLY_LEAST: bool = false;
+
+    fn limit(&self, _: u64) -> Option<u64> {
+        lock(&self.0).cut.checked_sub(1)
+    }
+
+    fn accept(&self, found: &[(u64, u64)]) {
+        let mut pile = lock(&self.0);
+        let cut = pile.cut;
+        pile.entries.extend(found.iter().filter(|entry| entry.0 < cut));
+        if pile.entries.len() > pile.capacity * 3 / 2 {
+            pile.trim();
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! From two keys to the codewords that have both, and their costs.
+
+use std::ops::BitXor;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
+use super::Lattice;
+use super::linear::{Basis, Linear, gather};
+use super::list::List;
+use crate::algebra::{Block, Matrix, Ring};
+use crate::minimise::least::Least;
+use crate::minimise::transform::Column;
+use crate::parallel::share_until;
+use crate::simd::Cpu;
+use crate::simd::dispatch;
+
+/// The most bits of a codeword that two keys may leave open.
+const MAX_UNFIXED: usize = 10;
+/// New keys in a task, and old ones. The patterns of the new keys stay in the first-level cache.
+const NEW_KEYS: usize = 96;
+const OLD_KEYS: usize = 8192;
+
+/// What one key contributes to a codeword.
+#[derive(Clone, Copy, Default)]
+struct Half {
+    codeword: u128,
+    /// The bits that both keys see. Two keys belong to a codeword only if these agree.
+    shared: u64,
+}
+
+impl BitXor for Half {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self { codeword: self.codeword ^ other.codeword, shared: self.shared ^ other.shared }
+    }
+}
+
+/// How the keys of two lattices combine: a codeword is the sum of their halves and of any one of
+/// the `unfixed`.
+pub(super) struct Join {
+    halves: [Linear<Half>; 2],
+    unfixed: Vec<u128>,
+    shared_bits: u32,
+}
+
+impl Join {
+    pub(super) fn new(first: &Lattice, second: &Lattice, width: u32) -> Option<Self> {
+        // Take any codewords `a` and `b` with the two keys. One with both is `a + m = b + n`, where
+        // the first lattice cannot see `m`, nor the second `n`. The tags track `m`.
+        let mut unseen = Basis::default();
+        for vector in first.basis.orthogonal(width) {
+            unseen.insert(vector, vector);
+        }
+        let both = second
+            .basis
+            .orthogonal(width)
+            .into_iter()
+            .filter_map(|vector| unseen.insert(vector, 0));
+        let both: Vec<u128> = both.collect();
+        if both.len() > MAX_UNFIXED {
+            return None;
+        }
+        let shared: Vec<u32> = unseen.free_bits(width).collect();
+        let halves = [(first, u128::MAX), (second, 0)].map(|(lattice, keep)| {
+            let half = |pivot: u32| {
+                let (left, codeword) = unseen.reduce(1 << pivot, 1 << pivot & keep);
+                Half { codeword, shared: gather(left, shared.iter().copied()) }
+            };
+            Linear::new(&lattice.basis.pivots().map(half).collect::<Vec<_>>())
+        });
+        let unfixed = both.iter().fold(vec![0], |sums, generator| {
+            sums.iter().flat_map(|&sum| [sum, sum ^ generator]).collect()
+        });
+        Some(Self { halves, unfixed, shared_bits: shared.len() as u32 })
+    }
+
+    pub(super) fn unfixed_log2(&self) -> u32 {
+        self.unfixed.len().ilog2()
+    }
+
+    /// About how many codewords two sets of keys make.
+    pub(super) fn pairs(&self, some: usize, others: usize) -> u128 {
+        (some as u128 * others as u128 * self.unfixed.len() as u128) >> self.shared_bits
+    }
+}
+
+/// Weighs one lattice from its key, by xor and popcount.
+///
+/// A *pattern* has a bit for each binary digit of each column's weight, and each of its words
+/// holds digits of one value. Patterns are linear in the key.
+pub(super) struct Scale {
+    /// For each byte of a key, the pattern of each of its values.
+    patterns: Matrix,
+    /// The columns that are pressed at key 0.
+    pressed: Vec<Block>,
+    /// The value of each word's digits, as a shift.
+    shifts: Vec<Block>,
+}
+
+impl Scale {
+    pub(super) fn new(rank: u32, columns: &[Column]) -> Self {
+        let (mut digits, mut word_shifts) = (Vec::new(), Vec::new());
+        let used = columns.iter().fold(0, |used, column| used | column.weight.unsigned_abs());
+        for shift in (0..64).filter(|shift| used >> shift & 1 == 1) {
+            digits.extend(
+                columns.iter().filter(|column| column.weight.unsigned_abs() >> shift & 1 == 1),
+            );
+            digits.resize(digits.len().next_multiple_of(64), Column { bits: 0, weight: 0 });
+            word_shifts.resize(digits.len() / 64, shift);
+        }
+        let ring = Ring::new(2);
+        let mut patterns = Matrix::zeros(&ring, 256 * rank.div_ceil(8) as usize, digits.len());
+        let mut pressed = ring.zeros(digits.len().max(1));
+        let mut shifts = pressed.clone();
+        for (at, digit) in digits.iter().enumerate() {
+            ring.set(&mut pressed, at, u8::from(digit.weight < 0));
+            shifts[at / 512].0[at / 64 % 8] = word_shifts[at / 64];
+            for bit in 0..rank as usize {
+                patterns.set(bit / 8 * 256 + (1 << (bit % 8)), at, (digit.bits >> bit) as u8 & 1);
+            }
+        }
+        for row in 0..patterns.rows() {
+            let lowest = (row % 256) & row.wrapping_neg();
+            if lowest != row % 256 {
+                for block in 0..pressed.len() {
+                    let [a, b] = [row - lowest, row / 256 * 256 + lowest]
+                        .map(|row| patterns.row(row)[block].0);
+                    patterns.row_mut(row)[block].0 = std::array::from_fn(|word| a[word] ^ b[word]);
+                }
+            }
+        }
+        Self { patterns, pressed, shifts }
+    }
+
+    fn blocks(&self) -> usize {
+        self.pressed.len()
+    }
+
+    /// Adds the pattern of a key to `to`.
+    #[inline(always)]
+    fn add_pattern<S: Simd>(&self, simd: S, key: u64, to: &mut [Block]) {
+        for (table, byte) in (0..self.patterns.rows()).step_by(256).zip(key.to_le_bytes()) {
+            for (to, from) in to.iter_mut().zip(self.patterns.row(table + usize::from(byte))) {
+                to.store(to.load(simd) ^ from.load(simd));
+            }
+        }
+    }
+
+    /// The cost of the columns in which two patterns differ.
+    #[inline(always)]
+    fn distance<S: Simd>(&self, simd: S, a: &[Block], b: &[Block]) -> u64 {
+        let mut costs = u64x8::splat(simd, 0);
+        for ((a, b), shifts) in a.iter().zip(b).zip(&self.shifts) {
+            costs += (a.load(simd) ^ b.load(simd)).count_ones() << shifts.load(simd);
+        }
+        costs.reduce_sum()
+    }
+
+    #[inline(always)]
+    fn cost<S: Simd>(&self, simd: S, key: u64, scratch: &mut Vec<Block>) -> u64 {
+        scratch.clear();
+        scratch.resize(self.blocks(), Block::default());
+        self.add_pattern(simd, key, scratch);
+        self.distance(simd, scratch, &self.pressed)
+    }
+}
+
+/// Pairs one newly passed level with the passed keys of one other lattice.
+pub(super) struct Pairing<'a> {
+    pub(super) cpu: Cpu,
+    pub(super) join: &'a Join,
+    /// Whether the new keys are the join's second lattice.
+    pub(super) later: bool,
+    /// The cost of the new keys.
+    pub(super) cost: u64,
+    /// The remaining lattices, each with its frontier.
+    pub(super) rest: Vec<(&'a Linear<u64>, &'a Scale, u64)>,
+    pub(super) least: &'a Least,
+}
+
+impl Pairing<'_> {
+    /// Pairs `keys` with the first `levels` of `list`. Returns false if it was stopped first.
+    pub(super) fn run(
+        &self,
+        keys: &[u64],
+        list: &List,
+        levels: usize,
+        stopped: &(dyn Fn() -> bool + Sync),
+    ) -> bool {
+        let [old_half, new_half] =
+            [!self.later, self.later].map(|side| &self.join.halves[usize::from(side)]);
+        let mut old: Vec<(Half, u64)> = Vec::with_capacity(list.before(levels));
+        for level in 0..levels {
+            old.extend(
+                list.keys(level).iter().map(|&key| (old_half.apply(key.into()), list.cost(level))),
+            );
+        }
+        if old.is_empty() {
+            return true;
+        }
+        old.sort_by_key(|(half, _)| half.shared);
+        let mut new: Vec<Half> = keys.iter().map(|&key| new_half.apply(key.into())).collect();
+        new.sort_unstable_by_key(|half| half.shared);
+
+        let groups = new.chunk_by(|a, b| a.shared == b.shared).flat_map(|new| {
+            let from = old.partition_point(|(half, _)| half.shared < new[0].shared);
+            let to = old.partition_point(|(half, _)| half.shared <= new[0].shared);
+            let old = old[from..to].chunks(OLD_KEYS / self.join.unfixed.len());
+            old.flat_map(|old| new.chunks(NEW_KEYS).map(move |new| (old, new)))
+        });
+        let heavy = self.join.pairs(old.len() + 16, new.len()) > 1 << 16;
+        share_until(groups, heavy, stopped, |tasks| {
+            let mut scratch = Default::default();
+            dispatch!(self.cpu, simd => for (old, new) in tasks {
+                self.weigh(simd, old, new, &mut scratch);
+            });
+        })
+    }
+
+    /// Weighs a third lattice for every pair, and the others for the few pairs that survive it.
+    #[inline(always)]
+    fn weigh<S: Simd>(
+        &self,
+        simd: S,
+        old: &[(Half, u64)],
+        new: &[Half],
+        scratch: &mut [Vec<Block>; 3],
+    ) {
+        let [patterns, pattern, spare] = scratch;
+        let ((key, scale, _), others) = (self.rest[0], &self.rest[1..]);
+        patterns.clear();
+        patterns.resize(new.len() * scale.blocks(), Block::default());
+        for (half, pattern) in new.iter().zip(patterns.chunks_exact_mut(scale.blocks())) {
+            scale.add_pattern(simd, key.apply(half.codeword), pattern);
+        }
+
+        let frontiers: u64 = others.iter().map(|other| other.2).sum();
+        let mut best = self.least.cost();
+        for (half, cost) in old {
+            for unfixed in &self.join.unfixed {
+                let (codeword, known) = (half.codeword ^ unfixed, cost + self.cost);
+                pattern.clone_from(&scale.pressed);
+                scale.add_pattern(simd, key.apply(codeword), pattern);
+                for (half, other) in new.iter().zip(patterns.chunks_exact(scale.blocks())) {
+                    let mut total = known + scale.distance(simd, pattern, other);
+                    if total + frontiers > best {
+                        continue;
+                    }
+                    let codeword = codeword ^ half.codeword;
+                    for (key, scale, _) in others {
+                        total += scale.cost(simd, key.apply(codeword), spare);
+                    }
+                    if total <= best {
+                        self.least.offer(total, codeword);
+                        best = total;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,312 @@
+//! The cost of every member of a binary coset at once, by the Walsh–Hadamard transform.
+//!
+//! Give each column the sign + if it is unpressed and - if it is pressed. Adding the codeword `t`
+//! flips the columns `c` with odd `c·t`, so the *score* `Σ ±weight · (-1)^(c·t)` is the total weight
+//! less twice the cost. That sum is the transform, at `t`, of a table indexed by column, and takes a
+//! few additions for each `t` however many columns there are.
+//!
+//! ```text
+//! t = │ block: a task │ slot: a vector of the block │ lane │
+//! ```
+//!
+//! The lane bits are transformed in advance, by adding each column to its slot as a vector of
+//! signs, and the block bits only change those signs. So every butterfly is between whole vectors,
+//! and nothing is ever shuffled.
+
+use fearless_simd::prelude::*;
+
+use super::least::Least;
+use super::part::Coset;
+use crate::algebra::Matrix;
+use crate::control::Watch;
+use crate::parallel::share_until;
+use crate::simd::{Cpu, dispatch};
+
+/// Slot bits that are transformed within the first-level cache.
+const LEAF_BITS: u32 = 9;
+const LEAF: usize = 1 << LEAF_BITS;
+const MAX_SLOT_BITS: u32 = 15;
+
+#[derive(Clone, Copy)]
+pub(super) struct Column {
+    pub(super) bits: u64,
+    /// Negative if the column is pressed.
+    pub(super) weight: i64,
+}
+
+impl Column {
+    pub(super) fn new(bits: u64, coset: &Coset, col: usize) -> Self {
+        let weight = coset.weights[col] as i64;
+        Self { bits, weight: if coset.get(col) == 1 { -weight } else { weight } }
+    }
+}
+
+/// Receives the cheap members.
+pub(super) trait Sink: Sync {
+    /// Whether only the cheapest member matters, so that each one found can tighten the limit.
+    const ONLY_LEAST: bool;
+
+    /// The highest cost that is still wanted among the members from `first` on, if any is.
+    fn limit(&self, first: u64) -> Option<u64>;
+
+    /// Takes some (cost, member) pairs.
+    fn accept(&self, found: &[(u64, u64)]);
+}
+
+impl Sink for Least {
+    const ONLY_LEAST: bool = true;
+
+    fn limit(&self, first: u64) -> Option<u64> {
+        self.limit_from(first.into())
+    }
+
+    fn accept(&self, found: &[(u64, u64)]) {
+        found.iter().min().into_iter().for_each(|&(cost, index)| self.offer(cost, index.into()));
+    }
+}
+
+/// Moves a coset to its least member. Returns false if it was stopped first.
+pub(super) fn minimise(
+    cpu: Cpu,
+    code: &Matrix,
+    columns: &[u128],
+    coset: &mut Coset,
+    watch: &Watch,
+) -> bool {
+    let signed =
+        columns.iter().enumerate().map(|(col, &bits)| Column::new(bits as u64, coset, col));
+    let least = Least::new(coset.cost());
+    let complete =
+        scan(cpu, signed.collect(), code.rows() as u32, &least, &|| least.stopped(watch, 0));
+    coset.add_rows(cpu, code, least.index());
+    complete
+}
+
+/// Shows `sink` every member of `rank` bits that is within its limit. Returns false if it was
+/// stopped first.
+pub(super) fn scan<K: Sink>(
+    cpu: Cpu,
+    mut columns: Vec<Column>,
+    rank: u32,
+    sink: &K,
+    stopped: &(dyn Fn() -> bool + Sync),
+) -> bool {
+    columns.retain(|column| column.weight != 0);
+    // No score or partial sum is larger than the total, which picks the narrowest lanes.
+    let total: i64 = columns.iter().map(|column| column.weight.abs()).sum();
+    let job = Job { columns, rank, total, sink, stopped };
+    if total <= i16::MAX.into() {
+        job.run::<i16>(cpu)
+    } else if total <= i32::MAX.into() {
+        job.run::<i32>(cpu)
+    } else {
+        job.run::<i64>(cpu)
+    }
+}
+
+/// The type of a lane.
+trait Score: fearless_simd::SimdIntElement + Into<i64> {
+    type Vector<S: Simd>: SimdInt<S, Element = Self>;
+
+    fn narrow(value: i64) -> Self;
+}
+
+macro_rules! score {
+    ($($lane:ident: $vector:ident),+) => {$(
+        impl Score for $lane {
+            type Vector<S: Simd> = S::$vector;
+
+            #[inline(always)]
+            fn narrow(value: i64) -> Self {
+                value as Self
+            }
+        }
+    )+};
+}
+score!(i16: i16s, i32: i32s, i64: i64s);
+
+struct Job<'a, K> {
+    columns: Vec<Column>,
+    rank: u32,
+    total: i64,
+    sink: &'a K,
+    stopped: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl<K: Sink> Job<'_, K> {
+    fn run<T: Score>(mut self, cpu: Cpu) -> bool {
+        let lane_bits = dispatch!(cpu, simd => lane_bits::<_, T>(simd));
+        // A block should outnumber the columns, which are all added to each block.
+        let wanted = if self.columns.len() > 1 << 12 { MAX_SLOT_BITS } else { LEAF_BITS + 3 };
+        let slot_bits = wanted.min(self.rank.saturating_sub(lane_bits)).max(3);
+        let block_bits = lane_bits + slot_bits;
+        if slot_bits > LEAF_BITS {
+            let leaf = |bits: u64| (bits & ((1 << block_bits) - 1)) >> (lane_bits + LEAF_BITS);
+            self.columns.sort_unstable_by_key(|column| leaf(column.bits));
+        }
+
+        let blocks = 0..1_u64 << self.rank.saturating_sub(block_bits);
+        // A search that is over in a moment is not worth stopping.
+        let stopped = || self.rank > 20 && (self.stopped)();
+        share_until(blocks, self.rank >= 22, stopped, |blocks| {
+            dispatch!(cpu, simd => self.work::<_, T>(simd, slot_bits, blocks));
+        })
+    }
+
+    #[inline(always)]
+    fn work<S: Simd, T: Score>(
+        &self,
+        simd: S,
+        slot_bits: u32,
+        blocks: &mut dyn Iterator<Item = u64>,
+    ) {
+        let (lanes, lane_bits) = (T::Vector::<S>::LEN, lane_bits::<S, T>(simd));
+        let zero = T::Vector::<S>::splat(simd, T::narrow(0));
+        let signs = signs::<S, T>(simd);
+        let (mut slots, mut found) = (vec![zero; LEAF.max(1 << slot_bits)], Vec::new());
+        let slot_of =
+            |column: &Column| (column.bits >> lane_bits) as usize & ((1 << slot_bits) - 1);
+        let mut leaves = vec![&self.columns[..0]; slots.len() / LEAF];
+        for columns in self.columns.chunk_by(|a, b| slot_of(a) / LEAF == slot_of(b) / LEAF) {
+            leaves[slot_of(&columns[0]) / LEAF] = columns;
+        }
+        // The top three bits are left for `harvest`.
+        let inner_bits = LEAF_BITS.min(slot_bits - 3);
+
+        for block in blocks {
+            let first = block << (lane_bits + slot_bits);
+            let Some(limit) = self.sink.limit(first) else { continue };
+            for (leaf, &columns) in slots.as_chunks_mut::<LEAF>().0.iter_mut().zip(&leaves) {
+                leaf.fill(zero);
+                for column in columns {
+                    let odd = (column.bits & first).count_ones() as usize % 2;
+                    let signs = signs[column.bits as usize % lanes][odd];
+                    leaf[slot_of(column) % LEAF] += signs * T::narrow(column.weight);
+                }
+                if inner_bits == LEAF_BITS {
+                    // With constant strides there are no bounds checks.
+                    pass::<S, _, 8>(leaf, 1);
+                    pass::<S, _, 8>(leaf, 8);
+                    pass::<S, _, 8>(leaf, 64);
+                } else {
+                    stages(&mut leaf[..LEAF.min(1 << slot_bits)], 0, inner_bits);
+                }
+            }
+            let slots = &mut slots[..1 << slot_bits];
+            stages(slots, inner_bits, slot_bits - 3);
+
+            let bar = self.total - 2 * limit.min(self.total as u64) as i64;
+            self.harvest::<S, T>(slots, first, bar, &mut found);
+            if !found.is_empty() {
+                self.sink.accept(&found);
+                found.clear();
+            }
+        }
+    }
+
+    /// Runs the last three stages in registers, and keeps the scores that reach `bar`.
+    #[inline(always)]
+    fn harvest<S: Simd, T: Score>(
+        &self,
+        slots: &[T::Vector<S>],
+        first: u64,
+        mut bar: i64,
+        found: &mut Vec<(u64, u64)>,
+    ) {
+        let (lanes, gap) = (T::Vector::<S>::LEN, slots.len() / 8);
+        let mut rows = [&slots[..gap]; 8];
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = &slots[index * gap..][..gap];
+        }
+        for slot in 0..gap {
+            let mut scores = [rows[0][slot]; 8];
+            for (score, row) in scores.iter_mut().zip(rows) {
+                *score = row[slot];
+            }
+            butterflies(&mut scores);
+            let [a, b, c, d, e, f, g, h] = scores;
+            let highest = a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h)));
+            if highest.simd_ge(T::narrow(bar)).all_false() {
+                continue;
+            }
+            // Naming the copy here keeps the scores out of memory on the usual path.
+            let scores = [a, b, c, d, e, f, g, h];
+            for (index, scores) in scores.iter().enumerate() {
+                let mut hits = scores.simd_ge(T::narrow(bar)).to_bitmask();
+                while hits != 0 {
+                    let lane = hits.trailing_zeros() as usize;
+                    hits &= hits - 1;
+                    let member = first + ((slot + index * gap) * lanes + lane) as u64;
+                    let score: i64 = scores[lane].into();
+                    // A small code does not fill one block.
+                    if score >= bar && member >> self.rank == 0 {
+                        found.push(((self.total - score) as u64 / 2, member));
+                        bar = if K::ONLY_LEAST { score } else { bar };
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn lane_bits<S: Simd, T: Score>(_: S) -> u32 {
+    T::Vector::<S>::LEN.ilog2()
+}
+
+/// For each value of a column's lane bits, its sign in every lane, and the opposite.
+#[inline(always)]
+fn signs<S: Simd, T: Score>(simd: S) -> Vec<[T::Vector<S>; 2]> {
+    let lanes = T::Vector::<S>::LEN;
+    let (zero, one) = (T::narrow(0), T::Vector::<S>::splat(simd, T::narrow(1)));
+    let ramp = T::Vector::<S>::from_fn(simd, |lane| T::narrow(lane as i64));
+    let mut signs = Vec::with_capacity(lanes);
+    for bits in 0..lanes {
+        let even = ((ramp & T::narrow(bits as i64)).count_ones() & one).simd_eq(zero);
+        let minus = !one + one;
+        signs.push([even.select(one, minus), even.select(minus, one)]);
+    }
+    signs
+}
+
+/// Transforms the slot bits `from..to`, up to three in each pass over memory.
+#[inline(always)]
+fn stages<S: Simd, V: SimdInt<S>>(slots: &mut [V], mut from: u32, to: u32) {
+    while from < to {
+        match to - from {
+            1 => pass::<S, V, 2>(slots, 1 << from),
+            2 => pass::<S, V, 4>(slots, 1 << from),
+            _ => pass::<S, V, 8>(slots, 1 << from),
+        }
+        from += 3;
+    }
+}
+
+#[inline(always)]
+fn pass<S: Simd, V: SimdInt<S>, const N: usize>(slots: &mut [V], gap: usize) {
+    for group in slots.chunks_exact_mut(N * gap) {
+        for slot in 0..gap {
+            let mut values = [group[slot]; N];
+            for (index, value) in values.iter_mut().enumerate() {
+                *value = group[slot + index * gap];
+            }
+            butterflies(&mut values);
+            for (index, value) in values.into_iter().enumerate() {
+                group[slot + index * gap] = value;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn butterflies<S: Simd, V: SimdInt<S>, const N: usize>(values: &mut [V; N]) {
+    for stage in 0..N.ilog2() {
+        for low in 0..N {
+            let high = low | 1 << stage;
+            if high != low {
+                (values[low], values[high]) =
+                    (values[low] + values[high], values[low] - values[high]);
+            }
+        }
+    }
+}

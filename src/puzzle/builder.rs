@@ -1,0 +1,298 @@
+//! From settings to a checked puzzle.
+
+use std::sync::Arc;
+
+use super::{Layout, Preset, Puzzle, Reach, Rule, Rules, Target, Wiring};
+use crate::error::fail;
+use crate::{Board, Result};
+
+/// The most rows, columns or lamps.
+pub(crate) const MAX_SIDE: usize = 100_000;
+
+/// A size as it was given: `N` or `RxC`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Size {
+    Side(usize),
+    Rectangle(usize, usize),
+}
+
+/// Describes a [`Puzzle`]. The settings mirror the command's flags, and errors name them so.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct PuzzleBuilder {
+    pub(crate) preset: Option<Preset>,
+    pub(crate) size: Option<Size>,
+    pub(crate) rule: Option<Rule>,
+    pub(crate) reach: Option<usize>,
+    pub(crate) stencil: Option<(usize, Board)>,
+    pub(crate) wiring: Option<Arc<Wiring>>,
+    pub(crate) wrap: bool,
+    pub(crate) modulus: Option<u8>,
+    pub(crate) states: Option<Vec<char>>,
+    pub(crate) target: Target,
+    pub(crate) shape: Option<Board>,
+    pub(crate) pressable: Option<Board>,
+}
+
+impl PuzzleBuilder {
+    /// Takes the size, rule and modulus of a well-known puzzle.
+    pub fn preset(self, preset: Preset) -> Self {
+        Self { preset: Some(preset), ..self }
+    }
+
+    /// The side of a square or a hexagon, or the lamps of a ring.
+    pub fn size(self, side: usize) -> Self {
+        Self { size: Some(Size::Side(side)), ..self }
+    }
+
+    /// The rows and columns of a grid.
+    pub fn rectangle(self, rows: usize, cols: usize) -> Self {
+        Self { size: Some(Size::Rectangle(rows, cols)), ..self }
+    }
+
+    /// Which cells a press reaches.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// How many lamps to each side a press on a [`Rule::Ring`] reaches. The default is 1.
+    pub fn reach(self, lamps: usize) -> Self {
+        Self { reach: Some(lamps), ..self }
+    }
+
+    /// In place of a rule: a pattern of 0 and 1, `cols` wide, with odd sides, centred on the
+    /// pressed cell.
+    pub fn stencil(self, cols: usize, pattern: Board) -> Self {
+        Self { stencil: Some((cols, pattern)), ..self }
+    }
+
+    /// In place of a grid: buttons wired to cells in any way.
+    pub fn wiring(self, wiring: Wiring) -> Self {
+        Self { wiring: Some(Arc::new(wiring)), ..self }
+    }
+
+    /// Joins opposite edges into a torus. A cell reached twice by wrapping counts once.
+    pub fn wrap(self, wrap: bool) -> Self {
+        Self { wrap, ..self }
+    }
+
+    /// The number of states of a cell, from 2. It need not be prime.
+    pub fn modulus(self, modulus: u8) -> Self {
+        Self { modulus: Some(modulus), ..self }
+    }
+
+    /// The symbols of states 0, 1, … in text. They set the modulus.
+    pub fn states(self, symbols: &str) -> Self {
+        Self { states: Some(symbols.chars().collect()), ..self }
+    }
+
+    /// The state to reach.
+    pub fn target(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
+    /// A mask of the cells that exist. A hole has no cell and no button.
+    pub fn shape(self, mask: Board) -> Self {
+        Self { shape: Some(mask), ..self }
+    }
+
+    /// A mask of the cells that have a button.
+    pub fn pressable(self, mask: Board) -> Self {
+        Self { pressable: Some(mask), ..self }
+    }
+
+    /// Checks the settings against each other. Allocates nothing in proportion to the size.
+    pub fn build(self) -> Result<Puzzle> {
+        let this = self.settle()?;
+        let Some(layout) = this.layout()? else {
+            fail!(Invalid, "the puzzle has no size; give --size, --preset or --wiring");
+        };
+        let shape = mask("--shape", this.shape.clone(), layout)?;
+        let pressable = match (&shape, mask("--pressable", this.pressable.clone(), layout)?) {
+            (Some(shape), Some(mask)) => {
+                Some(shape.iter().zip(mask.iter()).map(|(a, b)| a & b).collect())
+            }
+            (shape, mask) => mask.or_else(|| shape.clone()),
+        };
+        if shape.as_ref().is_some_and(|shape| shape.sum() == 0) {
+            fail!(Invalid, "the shape has no cells");
+        }
+        let wrap = this.rule == Some(Rule::Ring) || this.wrap && this.rule != Some(Rule::RowCol);
+        let puzzle = Puzzle(Arc::new(Rules {
+            layout,
+            reach: this.reach_on(layout, wrap)?,
+            wrap,
+            modulus: this.modulus.unwrap_or(2),
+            states: this.states,
+            target: this.target,
+            shape,
+            pressable,
+        }));
+        match puzzle.target() {
+            Target::Value(value) if *value >= puzzle.modulus() => {
+                fail!(Invalid, "--target {value} is no state mod {}", puzzle.modulus())
+            }
+            Target::Board(board) => puzzle.check(board).map_err(|e| e.within("--target"))?,
+            _ => {}
+        }
+        Ok(puzzle)
+    }
+
+    /// Expands the preset and the states, and refuses settings that contradict each other.
+    pub(crate) fn settle(mut self) -> Result<Self> {
+        if let Some(states) = &self.states {
+            check_states(states)?;
+            if let Some(modulus) = self.modulus.filter(|&m| usize::from(m) != states.len()) {
+                fail!(Invalid, "--states names {} states, but --mod is {modulus}", states.len());
+            }
+            self.modulus = Some(states.len() as u8);
+        }
+        if let Some(modulus @ 0..2) = self.modulus {
+            fail!(Invalid, "--mod {modulus} is out of range; the modulus is 2 to 255");
+        }
+        let is_hex = self.rule == Some(Rule::Hex);
+        let clashes = [
+            ("--stencil", self.stencil.is_some(), "--rule", self.rule.is_some()),
+            ("--stencil", self.stencil.is_some(), "--preset", self.preset.is_some()),
+            ("--wrap", self.wrap, "--rule hex", is_hex),
+        ];
+        let grid_only = [
+            ("--preset", self.preset.is_some()),
+            ("--rule", self.rule.is_some()),
+            ("--stencil", self.stencil.is_some()),
+            ("--wrap", self.wrap),
+            ("--shape", self.shape.is_some()),
+            ("--pressable", self.pressable.is_some()),
+        ];
+        let wired = grid_only.map(|(flag, given)| ("--wiring", self.wiring.is_some(), flag, given));
+        if let Some((a, _, b, _)) = clashes.into_iter().chain(wired).find(|c| c.1 && c.3) {
+            fail!(Invalid, "{a} cannot be used with {b}; drop one of them");
+        }
+        if let Some(preset) = self.preset.take() {
+            let (side, rule, modulus, wrap) = preset.settings();
+            let square = [Size::Side(side), Size::Rectangle(side, side)];
+            let fixed = [
+                ("--size", side.to_string(), self.size.is_some_and(|size| !square.contains(&size))),
+                ("--rule", rule.to_string(), self.rule.is_some_and(|given| given != rule)),
+                ("--mod", modulus.to_string(), self.modulus.is_some_and(|given| given != modulus)),
+            ];
+            if let Some((flag, value, _)) = fixed.iter().find(|setting| setting.2) {
+                fail!(Invalid, "--preset {preset} means {flag} {value}, but another was given");
+            }
+            let wrap = self.wrap || wrap;
+            self = self.size(side).rule(rule).modulus(modulus).wrap(wrap);
+        }
+        if self.reach.is_some() && self.rule != Some(Rule::Ring) {
+            fail!(Invalid, "--reach applies only to --rule ring");
+        }
+        Ok(self)
+    }
+
+    /// The layout that settled settings give, if they fix a size.
+    pub(crate) fn layout(&self) -> Result<Option<Layout>> {
+        if let Some(wiring) = &self.wiring {
+            let len = wiring.cells;
+            if len == 0 {
+                fail!(Invalid, "the wiring has no cells");
+            }
+            if self.size.is_some_and(|s| s != Size::Side(len) && s != Size::Rectangle(1, len)) {
+                fail!(Invalid, "--size contradicts --wiring, which has {len} cells; drop --size");
+            }
+            return Ok(Some(Layout::List { len }));
+        }
+        let Some(size) = self.size else { return Ok(None) };
+        let (rows, cols) = match size {
+            Size::Side(side) => (side, side),
+            Size::Rectangle(rows, cols) => (rows, cols),
+        };
+        if rows.min(cols) == 0 {
+            fail!(Invalid, "the size must be at least 1");
+        }
+        if rows.max(cols) > MAX_SIDE || rows.checked_mul(cols).is_none_or(|n| n > usize::MAX / 4) {
+            fail!(TooLarge, "a side of {} is past the limit of {MAX_SIDE}", rows.max(cols));
+        }
+        Ok(Some(match (self.rule, size) {
+            (Some(Rule::Hex), Size::Side(side)) => Layout::Hex { side },
+            (Some(Rule::Ring), Size::Side(len) | Size::Rectangle(1, len)) => Layout::List { len },
+            (Some(Rule::Hex), _) => fail!(Invalid, "--size for --rule hex is one number, the side"),
+            (Some(Rule::Ring), _) => {
+                fail!(Invalid, "--size for --rule ring is the lamps, one number")
+            }
+            _ => Layout::Grid { rows, cols },
+        }))
+    }
+
+    fn reach_on(&self, layout: Layout, wrap: bool) -> Result<Reach> {
+        if let Some(wiring) = &self.wiring {
+            for (button, cells) in wiring.buttons.iter().enumerate() {
+                if let Some(cell) = cells.iter().find(|&&cell| cell >= wiring.cells) {
+                    let last = wiring.cells - 1;
+                    fail!(Invalid, "button {button} lists index {cell}, out of range 0 to {last}");
+                }
+            }
+            return Ok(Reach::Wiring(Arc::clone(wiring)));
+        }
+        let (mut steps, rule) = match (&self.stencil, self.rule.unwrap_or_default()) {
+            (Some((cols, pattern)), _) => {
+                let steps = stencil_steps(*cols, pattern)?;
+                let rule = (steps == Rule::Plus.steps()).then_some(Rule::Plus);
+                (steps, rule)
+            }
+            (None, Rule::RowCol) => return Ok(Reach::RowCol),
+            (None, Rule::Ring) => {
+                let reach = self.reach.unwrap_or(1).min(layout.cols()) as isize;
+                ((-reach..=reach).map(|right| (0, right)).collect(), Some(Rule::Ring))
+            }
+            (None, rule) => (rule.steps(), Some(rule)),
+        };
+        if wrap {
+            for (down, right) in &mut steps {
+                *down = down.rem_euclid(layout.rows() as isize);
+                *right = right.rem_euclid(layout.cols() as isize);
+            }
+            steps.sort_unstable();
+            steps.dedup();
+        }
+        Ok(Reach::Steps { steps, rule })
+    }
+}
+
+fn check_states(states: &[char]) -> Result<()> {
+    if !(2..=255).contains(&states.len()) {
+        fail!(Invalid, "--states needs 2 to 255 symbols, such as NESW or 123");
+    }
+    for (index, &symbol) in states.iter().enumerate() {
+        if symbol.is_whitespace() || symbol.is_control() || "_,;/|\"'[]{}()".contains(symbol) {
+            fail!(Invalid, "--states cannot use {symbol:?}, which has its own meaning in a board");
+        }
+        if states[..index].contains(&symbol) {
+            fail!(Invalid, "--states names {symbol:?} twice");
+        }
+    }
+    Ok(())
+}
+
+fn stencil_steps(cols: usize, pattern: &Board) -> Result<Vec<(isize, isize)>> {
+    let rows = pattern.len().checked_div(cols).unwrap_or(0);
+    if rows * cols != pattern.len() || rows.is_multiple_of(2) || cols.is_multiple_of(2) {
+        fail!(Invalid, "--stencil needs odd sides to have a centre, but it is {rows}x{cols}");
+    }
+    if pattern.ceiling() > 1 {
+        fail!(Invalid, "--stencil may hold only 0 and 1");
+    }
+    let from_centre = |index: usize, len: usize| index as isize - (len / 2) as isize;
+    let reached = (0..pattern.len()).filter(|&at| pattern.at(at) == 1);
+    Ok(reached.map(|at| (from_centre(at / cols, rows), from_centre(at % cols, cols))).collect())
+}
+
+/// Checks a mask, and drops one that excludes nothing.
+fn mask(flag: &str, mask: Option<Board>, layout: Layout) -> Result<Option<Board>> {
+    let Some(mask) = mask else { return Ok(None) };
+    if mask.len() != layout.places() {
+        fail!(Invalid, "{flag} has {} cells, but the puzzle is {layout}", mask.len());
+    }
+    if mask.ceiling() > 1 {
+        fail!(Invalid, "{flag} may hold only 0 and 1");
+    }
+    Ok((mask.sum() < mask.len() as u64).then_some(mask))
+}

@@ -1,0 +1,307 @@
+//! The model. Presses commute, so a puzzle is `board + A·presses = target (mod M)`, and this
+//! module defines `A`.
+
+mod builder;
+mod layout;
+mod rule;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use builder::PuzzleBuilder;
+pub(crate) use builder::{MAX_SIDE, Size};
+pub(crate) use layout::Layout;
+pub use rule::{Preset, Rule, Target, Wiring};
+
+use crate::error::fail;
+use crate::{Board, Result};
+
+/// The rules of a toggle puzzle: its cells, its buttons, the modulus and the target.
+///
+/// A press adds 1, modulo the modulus, to each cell that it reaches. Cloning is cheap.
+///
+/// ```
+/// use douse::{Puzzle, Rule};
+///
+/// let puzzle = Puzzle::builder().size(3).rule(Rule::RowCol).modulus(4).build()?;
+/// let board = puzzle.parse("333/300/300")?;
+/// let pressed = puzzle.apply(&board, &puzzle.parse("100/000/000")?)?;
+/// assert!(puzzle.is_solved(&pressed));
+/// # Ok::<(), douse::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle(pub(crate) Arc<Rules>);
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Rules {
+    pub(crate) layout: Layout,
+    pub(crate) reach: Reach,
+    pub(crate) wrap: bool,
+    pub(crate) modulus: u8,
+    /// The symbols of the states, if they are not digits from 0.
+    pub(crate) states: Option<Vec<char>>,
+    pub(crate) target: Target,
+    /// Masks. `None` stands for all ones.
+    pub(crate) shape: Option<Board>,
+    pub(crate) pressable: Option<Board>,
+}
+
+/// What a press reaches.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Distinct (down, right) steps; on a torus, they are still distinct after wrapping.
+    Steps {
+        steps: Vec<(isize, isize)>,
+        /// `None` for a stencil.
+        rule: Option<Rule>,
+    },
+    RowCol,
+    Wiring(Arc<Wiring>),
+}
+
+impl Puzzle {
+    /// Starts from the plus rule, mod 2, flat, with every light to be turned off.
+    pub fn builder() -> PuzzleBuilder {
+        PuzzleBuilder::default()
+    }
+
+    /// Plain Lights Out of the given size.
+    pub fn lights(rows: usize, cols: usize) -> Result<Self> {
+        Self::builder().rectangle(rows, cols).build()
+    }
+
+    /// A well-known puzzle.
+    pub fn preset(preset: Preset) -> Self {
+        Self::builder().preset(preset).build().expect("presets are valid puzzles")
+    }
+
+    /// The number of states of a cell.
+    pub fn modulus(&self) -> u8 {
+        self.0.modulus
+    }
+
+    /// The state to reach.
+    pub fn target(&self) -> &Target {
+        &self.0.target
+    }
+
+    /// The length of a board: the cells and the holes.
+    pub fn places(&self) -> usize {
+        self.0.layout.places()
+    }
+
+    /// The number of cells.
+    pub fn cells(&self) -> usize {
+        self.0.shape.as_ref().map_or(self.places(), |shape| shape.sum() as usize)
+    }
+
+    /// The number of buttons.
+    pub fn buttons(&self) -> usize {
+        self.0.pressable.as_ref().map_or(self.slots(), |mask| mask.sum() as usize)
+    }
+
+    /// The places of each row. A ring or a wiring is one row.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
+        let layout = self.0.layout;
+        (0..layout.rows()).map(move |row| layout.row(row))
+    }
+
+    /// Whether this place has a cell, not a hole.
+    pub fn has_cell(&self, place: usize) -> bool {
+        place < self.places() && self.0.shape.as_ref().is_none_or(|shape| shape.at(place) == 1)
+    }
+
+    /// Whether this index into a solution's presses has a button.
+    pub fn has_button(&self, slot: usize) -> bool {
+        slot < self.slots() && self.0.pressable.as_ref().is_none_or(|mask| mask.at(slot) == 1)
+    }
+
+    /// Whether the buttons are a list of their own, not one on each cell.
+    pub fn is_wiring(&self) -> bool {
+        self.wiring().is_some() && self.is_list()
+    }
+
+    /// Whether a board is one flat list, as for a ring or a wiring, and not rows.
+    pub fn is_list(&self) -> bool {
+        matches!(self.0.layout, Layout::List { .. })
+    }
+
+    /// The board with every cell at 1. Without holes it takes no memory.
+    pub fn all_on(&self) -> Board {
+        self.filled(1)
+    }
+
+    /// The board after some presses, given as a count per button.
+    pub fn apply(&self, board: &Board, presses: &Board) -> Result<Board> {
+        self.check(board)?;
+        if presses.len() != self.slots() {
+            fail!(Invalid, "the presses have {} entries, not {}", presses.len(), self.slots());
+        }
+        let modulus = u16::from(self.modulus());
+        let mut cells = board.to_vec();
+        for (slot, times) in presses.iter().enumerate().filter(|&(_, times)| times > 0) {
+            if !self.has_button(slot) {
+                fail!(Invalid, "{} is pressed, but has no button", self.button_name(slot));
+            }
+            self.for_each_reached(slot, |cell| {
+                cells[cell] = ((u16::from(cells[cell]) + u16::from(times)) % modulus) as u8;
+            });
+        }
+        Ok(Board::from(&cells[..]))
+    }
+
+    /// Whether the board meets the target.
+    pub fn is_solved(&self, board: &Board) -> bool {
+        self.aims().any(|(_, aim)| aim == *board)
+    }
+
+    /// What to call a cell: its name in a wiring, `r2c3` on a grid, or its number. Rows, columns
+    /// and lamps count from 1, and the indices of a wiring from 0.
+    pub fn cell_name(&self, place: usize) -> String {
+        self.name(place, self.wiring().map(|wiring| &wiring.cell_names))
+    }
+
+    /// What to call a button, in the manner of [`Self::cell_name`].
+    pub fn button_name(&self, slot: usize) -> String {
+        self.name(slot, self.wiring().map(|wiring| &wiring.button_names))
+    }
+
+    fn name(&self, index: usize, names: Option<&Vec<String>>) -> String {
+        let layout = self.0.layout;
+        match names.filter(|_| self.is_list()) {
+            Some(names) => names.get(index).cloned().unwrap_or_else(|| format!("#{index}")),
+            None if self.is_list() || index >= self.places() => {
+                format!("#{}", index.saturating_add(1))
+            }
+            None => {
+                let (row, _) = layout.position(index);
+                format!("r{}c{}", row + 1, index - layout.row(row).start + 1)
+            }
+        }
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.0.layout
+    }
+
+    pub(crate) fn wiring(&self) -> Option<&Wiring> {
+        match &self.0.reach {
+            Reach::Wiring(wiring) => Some(wiring),
+            _ => None,
+        }
+    }
+
+    /// The length of a solution's presses.
+    pub(crate) fn slots(&self) -> usize {
+        self.wiring().map_or(self.places(), |wiring| wiring.buttons.len())
+    }
+
+    /// The board with every cell at `value`.
+    pub(crate) fn filled(&self, value: u8) -> Board {
+        match &self.0.shape {
+            Some(shape) => shape.clone().map(|exists| exists * value),
+            None => Board::filled(self.places(), value),
+        }
+    }
+
+    /// Every board that meets the target, each with its value if the target is uniform.
+    pub(crate) fn aims(&self) -> impl Iterator<Item = (Option<u8>, Board)> + '_ {
+        let choices = if self.0.target == Target::Uniform { self.modulus() } else { 1 };
+        (0..choices).map(|choice| match &self.0.target {
+            Target::Value(value) => (None, self.filled(*value)),
+            Target::Board(board) => (None, board.clone()),
+            Target::Uniform => (Some(choice), self.filled(choice)),
+        })
+    }
+
+    /// The target; for a uniform one, the dark board.
+    pub(crate) fn first_aim(&self) -> Board {
+        self.aims().next().expect("every target has an aim").1
+    }
+
+    /// `aim - board`: what the presses must add to each cell.
+    pub(crate) fn need(&self, board: &Board, aim: &Board) -> Board {
+        let minus = |aim: u8, cell: u8| self.minus(aim, cell);
+        match aim.constant() {
+            Some(value) => board.clone().map(|cell| minus(value, cell)),
+            None => aim.iter().zip(board.iter()).map(|(aim, cell)| minus(aim, cell)).collect(),
+        }
+    }
+
+    /// [`Self::need`], a byte a cell, into a buffer.
+    pub(crate) fn write_need(&self, board: &Board, aim: &Board, need: &mut Vec<u8>) {
+        board.write_bytes(need);
+        match aim.constant() {
+            Some(aim) => need.iter_mut().for_each(|cell| *cell = self.minus(aim, *cell)),
+            None => need
+                .iter_mut()
+                .zip(aim.iter())
+                .for_each(|(cell, aim)| *cell = self.minus(aim, *cell)),
+        }
+    }
+
+    #[inline]
+    fn minus(&self, a: u8, b: u8) -> u8 {
+        a.wrapping_sub(b).wrapping_add(if a < b { self.modulus() } else { 0 })
+    }
+
+    /// Calls `visit` with each cell that a button adds 1 to; twice if it adds 2.
+    pub(crate) fn for_each_reached(&self, slot: usize, mut visit: impl FnMut(usize)) {
+        let layout = self.0.layout;
+        let (rows, cols) = (layout.rows(), layout.cols());
+        if let Some(wiring) = self.wiring() {
+            return wiring.buttons[slot].iter().copied().for_each(visit);
+        }
+        let (row, col) = layout.position(slot);
+        let mut visit_at = |row: usize, col: usize| {
+            layout.place(row, col).filter(|&place| self.has_cell(place)).map(&mut visit);
+        };
+        let Reach::Steps { steps, .. } = &self.0.reach else {
+            (0..cols).for_each(|other| visit_at(row, other));
+            return (0..rows).filter(|&other| other != row).for_each(|other| visit_at(other, col));
+        };
+        // A torus has forward steps only. Off a flat board, the index is out of range.
+        let go = |from: usize, step: isize, len: usize| {
+            let to = from.wrapping_add_signed(step);
+            if self.0.wrap && to >= len { to - len } else { to }
+        };
+        for &(down, right) in steps {
+            visit_at(go(row, down, rows), go(col, right, cols));
+        }
+    }
+
+    /// No press adds more than this to the sum of the cells.
+    pub(crate) fn max_reach(&self) -> usize {
+        match &self.0.reach {
+            Reach::Steps { steps, .. } => steps.len(),
+            Reach::RowCol => self.0.layout.rows() + self.0.layout.cols() - 1,
+            Reach::Wiring(wiring) => wiring.buttons.iter().map(Vec::len).max().unwrap_or(0),
+        }
+    }
+
+    /// The size, if this is a whole rectangle with the plus rule mod 2, flat or wrapped as asked.
+    pub(crate) fn plain_lights(&self, wrap: bool) -> Option<(usize, usize)> {
+        let rules = &*self.0;
+        let plus = matches!(rules.reach, Reach::Steps { rule: Some(Rule::Plus), .. });
+        let plain = plus && rules.wrap == wrap && rules.modulus == 2 && rules.pressable.is_none();
+        plain.then(|| (rules.layout.rows(), rules.layout.cols()))
+    }
+
+    /// Checks that a board is a state of this puzzle.
+    pub(crate) fn check(&self, board: &Board) -> Result<()> {
+        if board.len() != self.places() {
+            let (len, layout) = (board.len(), self.0.layout);
+            fail!(Invalid, "the board has {len} cells, but the puzzle is {layout}");
+        }
+        if board.ceiling() >= self.modulus() {
+            let (value, modulus) = (board.ceiling(), self.modulus());
+            fail!(Invalid, "the board has a {value}, but mod {modulus} stops at {}", modulus - 1);
+        }
+        if let Some(shape) = &self.0.shape
+            && let Some(place) = board.iter().zip(shape.iter()).position(|(a, b)| a > 0 && b == 0)
+        {
+            fail!(Invalid, "{} is a hole, but the board has a value there", self.cell_name(place));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! The words that describe a puzzle: rules, presets, targets and wirings.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::choose;
+use crate::{Board, Error, Result};
+
+/// Which cells a press on a grid reaches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// The cell and its four neighbours.
+    #[default]
+    Plus,
+    /// The cell and its four diagonal neighbours.
+    X,
+    /// The 3×3 block around the cell.
+    Block,
+    /// The whole row and column, the cell itself once.
+    RowCol,
+    /// The cell and its knight moves.
+    Knight,
+    /// The cell and its six neighbours, on a hexagon whose rows grow and then shrink.
+    Hex,
+    /// A circle of lamps: the lamp and [`reach`](crate::PuzzleBuilder::reach) more to each side.
+    Ring,
+}
+
+impl Rule {
+    const NAMES: [(&str, Self); 7] = [
+        ("plus", Self::Plus),
+        ("x", Self::X),
+        ("block", Self::Block),
+        ("rowcol", Self::RowCol),
+        ("knight", Self::Knight),
+        ("hex", Self::Hex),
+        ("ring", Self::Ring),
+    ];
+
+    /// The (down, right) steps from a pressed cell to those it reaches, in reading order. Hex
+    /// steps are on the hexagon sheared into a square. Empty for rules that depend on the size.
+    pub(super) fn steps(self) -> Vec<(isize, isize)> {
+        let reaches = |&(down, right): &(isize, isize)| {
+            let (near, far) = (down.abs().min(right.abs()), down.abs().max(right.abs()));
+            match self {
+                Self::Plus => near + far <= 1,
+                Self::X => near == far && far <= 1,
+                Self::Block => far <= 1,
+                Self::Knight => far == 0 || (near, far) == (1, 2),
+                Self::Hex => far <= 1 && down * right >= 0,
+                Self::RowCol | Self::Ring => false,
+            }
+        };
+        (-2..=2).flat_map(|down| (-2..=2).map(move |right| (down, right))).filter(reaches).collect()
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose("rule", name, &Self::NAMES)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}
+
+/// A well-known puzzle. It fixes the size, the rule and the modulus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Preset {
+    /// 3×3 dials, [`Rule::RowCol`], mod 4.
+    Safe,
+    /// The 5×5 toy.
+    LightsOut,
+    /// The 4×4 torus.
+    Mini,
+    /// 5×5, mod 3.
+    LightsOut2000,
+    /// 7×7, [`Rule::RowCol`], mod 4.
+    AlienTiles,
+}
+
+impl Preset {
+    const NAMES: [(&str, Self); 5] = [
+        ("safe", Self::Safe),
+        ("lights-out", Self::LightsOut),
+        ("mini", Self::Mini),
+        ("lights-out-2000", Self::LightsOut2000),
+        ("alien-tiles", Self::AlienTiles),
+    ];
+
+    /// The side, the rule, the modulus, and whether it wraps.
+    pub(super) fn settings(self) -> (usize, Rule, u8, bool) {
+        match self {
+            Self::Safe => (3, Rule::RowCol, 4, false),
+            Self::LightsOut => (5, Rule::Plus, 2, false),
+            Self::Mini => (4, Rule::Plus, 2, true),
+            Self::LightsOut2000 => (5, Rule::Plus, 3, false),
+            Self::AlienTiles => (7, Rule::RowCol, 4, false),
+        }
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose("preset", name, &Self::NAMES)
+    }
+}
+
+impl fmt::Display for Preset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}
+
+/// The state to reach.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// Every cell at this value.
+    Value(u8),
+    /// This board.
+    Board(Board),
+    /// Every cell at any one value, whichever is cheapest.
+    Uniform,
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self::Value(0)
+    }
+}
+
+/// Buttons wired to cells in any way.
+///
+/// Make one from indices with [`Wiring::new`], or parse one with names:
+///
+/// ```
+/// let wiring: douse::Wiring = "A: A B; B: B C; C->(A)".parse()?;
+/// let puzzle = douse::Puzzle::builder().wiring(wiring).modulus(4).build()?;
+/// assert_eq!((puzzle.cells(), puzzle.buttons()), (3, 3));
+/// # Ok::<(), douse::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wiring {
+    pub(crate) cells: usize,
+    pub(crate) buttons: Vec<Vec<usize>>,
+    /// Empty if they go by number.
+    pub(crate) cell_names: Vec<String>,
+    pub(crate) button_names: Vec<String>,
+}
+
+impl Wiring {
+    /// Each button lists the cells that it turns, from 0. A repeated index adds again.
+    pub fn new(cells: usize, buttons: Vec<Vec<usize>>) -> Self {
+        Self { cells, buttons, cell_names: Vec::new(), button_names: Vec::new() }
+    }
+}

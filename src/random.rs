@@ -1,0 +1,38 @@
+//! Seeded randomness.
+
+/// The SplitMix64 generator.
+///
+/// It is written out here because a seed must give the same boards on every platform and in every
+/// release, which general-purpose crates do not promise for their range sampling.
+#[derive(Clone, Debug)]
+pub struct Random(u64);
+
+impl Random {
+    /// The stream of a seed.
+    pub fn new(seed: u64) -> Self {
+        // Mixing first keeps the streams of related seeds apart.
+        Self(Self(seed).word())
+    }
+
+    /// The next 64 bits.
+    pub fn word(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ z >> 31
+    }
+
+    /// A number below `bound`, with a bias of at most `bound` in 2^64.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.word()) * bound as u128) >> 64) as usize
+    }
+
+    /// Moves a random choice of `count` items to the front, and returns them.
+    pub(crate) fn choose<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a [T] {
+        let count = count.min(items.len());
+        for next in 0..count {
+            items.swap(next, next + self.below(items.len() - next));
+        }
+        &items[..count]
+    }
+}

@@ -1,0 +1,127 @@
+//! CPU detection and dispatch. Every kernel is written once, generic over `fearless_simd::Simd`,
+//! and entered through [`dispatch!`].
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::fail;
+use crate::{Error, Result};
+
+/// An instruction set that the kernels are compiled for. One is picked at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Portable code, for any CPU.
+    Scalar,
+    /// x86 with AVX2, FMA and BMI2.
+    Avx2,
+    /// x86 with the AVX-512 of Ice Lake, Zen 4 or later.
+    Avx512,
+    /// 64-bit Arm.
+    Neon,
+}
+
+impl Backend {
+    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+
+    /// The backends that this CPU can run, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|&backend| Cpu::detect(backend).is_some())
+    }
+
+    /// The fastest backend that this CPU can run.
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self::Scalar)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Scalar => "scalar",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        crate::error::choose("backend", name, &Self::ALL.map(|backend| (backend.name(), backend)))
+    }
+}
+
+/// A backend, with the token that proves this CPU can run it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cpu {
+    Scalar(fearless_simd::Fallback),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+}
+
+impl Cpu {
+    fn detect(backend: Backend) -> Option<Self> {
+        match backend {
+            Backend::Scalar => Some(Self::Scalar(fearless_simd::Fallback::new())),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Backend::Avx2 => fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Backend::Avx512 => fearless_simd::Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => fearless_simd::Level::new().as_neon().map(Self::Neon),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn new(backend: Backend) -> Result<Self> {
+        let Some(cpu) = Self::detect(backend) else {
+            let names: Vec<_> = Backend::available().map(Backend::name).collect();
+            fail!(Unsupported, "this CPU lacks the {backend} backend; it has {}", names.join(", "));
+        };
+        Ok(cpu)
+    }
+
+    pub(crate) fn best() -> Self {
+        Self::detect(Backend::best()).expect("the best backend is an available one")
+    }
+}
+
+/// Evaluates `$kernel` with `$simd` bound to the token of `$cpu`, compiled for that backend.
+///
+/// Whatever the kernel calls must be `#[inline(always)]`, closures too, or it is compiled for the
+/// baseline CPU and each vector operation in it becomes a call.
+macro_rules! dispatch {
+    ($cpu:expr, $simd:pat => $kernel:expr) => {
+        match $cpu {
+            $crate::simd::Cpu::Scalar(token) => dispatch!(@ token, $simd, $kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Cpu::Avx2(token) => dispatch!(@ token, $simd, $kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Cpu::Avx512(token) => dispatch!(@ token, $simd, $kernel),
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Cpu::Neon(token) => dispatch!(@ token, $simd, $kernel),
+        }
+    };
+    (@ $token:ident, $simd:pat, $kernel:expr) => {
+        fearless_simd::Simd::vectorize(
+            $token,
+            #[inline(always)]
+            || {
+                let $simd = $token;
+                $kernel
+            },
+        )
+    };
+}
+pub(crate) use dispatch;

@@ -1,0 +1,77 @@
+//! The choices that a solver is prepared with.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::choose;
+use crate::{Backend, Error, Result};
+
+/// A way of solving. They all give the same counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest that applies.
+    #[default]
+    Auto,
+    /// The reference: cell by cell. It takes any small puzzle.
+    Naive,
+    /// Every candidate, in SIMD batches. It takes Lights Out up to 16×16, and mod-4 puzzles of up
+    /// to 12 buttons and 16 cells.
+    Sweep,
+    /// Linear algebra, then a search of the quiet patterns. It takes every puzzle.
+    Direct,
+}
+
+impl Engine {
+    const NAMES: [(&str, Self); 4] = [
+        ("auto", Self::Auto),
+        ("naive", Self::Naive),
+        ("sweep", Self::Sweep),
+        ("direct", Self::Direct),
+    ];
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose("engine", name, &Self::NAMES)
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}
+
+/// Settings for [`Solver::with_options`](crate::Solver::with_options).
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(super) engine: Engine,
+    pub(super) backend: Option<Backend>,
+    pub(super) any: bool,
+}
+
+impl Options {
+    /// The fastest engine and backend, searching for the least solution.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Names the backend.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
+    }
+
+    /// Any solution will do. The answer is still a minimum where that needs no search.
+    pub fn any(self, any: bool) -> Self {
+        Self { any, ..self }
+    }
+}

@@ -1,0 +1,80 @@
+//! The linear algebra of a puzzle, in numbers.
+
+use super::Magnitude;
+use crate::algebra::Ring;
+use crate::reduce::torus_nullity;
+use crate::simd::Cpu;
+use crate::{Board, Puzzle, Result, Solver, Target};
+
+/// What [`analyze`] finds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The number of independent buttons. `None` for a composite modulus.
+    pub rank: Option<u64>,
+    /// The number of independent quiet patterns. `None` for a composite modulus.
+    pub nullity: Option<u64>,
+    /// How many ways of pressing solve each solvable board.
+    pub solutions_per_board: Magnitude,
+    /// How many boards are solvable.
+    pub solvable_boards: Magnitude,
+    /// One board in this many is solvable.
+    pub solvable_one_in: Magnitude,
+}
+
+/// Counts a puzzle's solutions and solvable boards.
+///
+/// Plain Lights Out, flat or wrapped, takes only polynomial arithmetic, at any size.
+///
+/// ```
+/// let analysis = douse::study::analyze(&douse::Puzzle::lights(5, 5)?)?;
+/// assert_eq!((analysis.nullity, analysis.solvable_one_in.to_string()), (Some(2), "4".into()));
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub fn analyze(puzzle: &Puzzle) -> Result<Analysis> {
+    let torus = puzzle.plain_lights(true).filter(|&(rows, cols)| rows.min(cols) >= 3);
+    match torus.filter(|_| *puzzle.target() != Target::Uniform) {
+        Some((rows, cols)) => {
+            Ok(from_orders(puzzle, &vec![2; torus_nullity(Cpu::best(), rows, cols)], 1))
+        }
+        None => Ok(analyze_with(&Solver::new(puzzle)?)),
+    }
+}
+
+pub(super) fn analyze_with(solver: &Solver) -> Analysis {
+    // For a uniform target, the values that the dark board can reach.
+    let puzzle = solver.puzzle();
+    let dark = puzzle.filled(0);
+    let reachable = match puzzle.target() {
+        Target::Uniform => puzzle.aims().filter(|(_, aim)| solver.can_reach(&dark, aim)).count(),
+        _ => 1,
+    };
+    from_orders(puzzle, &solver.orders(), reachable as u8)
+}
+
+fn from_orders(puzzle: &Puzzle, orders: &[u8], reachable: u8) -> Analysis {
+    let (modulus, buttons) = (puzzle.modulus(), puzzle.buttons() as u64);
+    let aims = if *puzzle.target() == Target::Uniform { modulus } else { 1 };
+    let power = |exponent: u64| Magnitude::default().times(modulus, exponent as i64);
+    let quiet = orders.iter().fold(Magnitude::default(), |product, &order| product.times(order, 1));
+    let solutions_per_board = quiet.times(reachable, 1);
+    let solvable_boards = power(buttons).times(aims, 1).over(&solutions_per_board);
+    let ring = Ring::new(modulus);
+    let nullity = (1..modulus).all(|value| ring.divisor(value) == 1).then_some(orders.len() as u64);
+    Analysis {
+        rank: nullity.map(|nullity| buttons - nullity),
+        nullity,
+        solvable_one_in: power(puzzle.cells() as u64).over(&solvable_boards),
+        solutions_per_board,
+        solvable_boards,
+    }
+}
+
+/// Up to `most` independent quiet patterns: presses that change nothing. A giant puzzle gives
+/// fewer, or none.
+pub fn quiet_patterns(solver: &Solver, most: usize) -> Vec<Board> {
+    let kernel = solver.kernel(most);
+    (0..kernel.rows())
+        .map(|row| (0..kernel.cols()).map(|col| kernel.get(row, col)).collect())
+        .collect()
+}

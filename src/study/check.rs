@@ -1,0 +1,59 @@
+//! Checks a level against what it claims.
+
+use crate::text::Entry;
+use crate::{Answer, Control, Count, Result, Solver};
+
+/// What [`check`] finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is solvable, its minimum is proved, and whatever it claims is true.
+    Sound,
+    /// It has no solution.
+    Unsolvable,
+    /// The stated par is provably not its minimum.
+    WrongPar,
+    /// The stated presses do not solve it, or do not add up to the stated par.
+    WrongPresses,
+    /// Nothing was found wrong, but the search ended without a proof.
+    Unproved,
+}
+
+/// Solves a level with a solver for its puzzle, and compares its par and presses, if it has any.
+///
+/// ```
+/// use douse::study::{Verdict, check};
+/// use douse::{Control, Puzzle, Solver, text::Entry};
+///
+/// let puzzle = Puzzle::lights(5, 5)?;
+/// let mut level = Entry::new(puzzle.clone(), puzzle.all_on());
+/// level.par = Some(14);
+/// let (verdict, count) = check(&Solver::new(&puzzle)?, &level, &Control::new())?;
+/// assert_eq!((verdict, count.minimum()), (Verdict::WrongPar, Some(15)));
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub fn check(solver: &Solver, level: &Entry, control: &Control) -> Result<(Verdict, Count)> {
+    if *solver.puzzle() != level.puzzle {
+        crate::error::fail!(Invalid, "the level belongs to another puzzle than the solver");
+    }
+    let answer = solver.solve_with(&level.board, control)?;
+    let solves = |presses: &crate::Board| {
+        let reached =
+            level.puzzle.apply(&level.board, presses).is_ok_and(|end| level.puzzle.is_solved(&end));
+        reached && level.par.is_none_or(|par| par == presses.sum())
+    };
+    let verdict = match answer.solution() {
+        None => Verdict::Unsolvable,
+        Some(found)
+            if level
+                .par
+                .is_some_and(|par| !(found.lower_bound()..=found.count()).contains(&par)) =>
+        {
+            Verdict::WrongPar
+        }
+        Some(_) if !level.presses.as_ref().is_none_or(solves) => Verdict::WrongPresses,
+        Some(_) if matches!(answer, Answer::Bound(_)) => Verdict::Unproved,
+        Some(_) => Verdict::Sound,
+    };
+    Ok((verdict, answer.count()))
+}

@@ -1,0 +1,135 @@
+//! The par of every solvable board of a small puzzle.
+//!
+//! A solvable board is named by what it needs at the pivot cells of the press matrix, its
+//! syndrome. Presses commute, so shortest paths take one pass over the table for each button.
+
+use super::analyze::analyze_with;
+use crate::algebra::{Howell, Matrix, Ring, Syndromes};
+use crate::error::fail;
+use crate::simd::{Cpu, dispatch};
+use crate::{Board, Puzzle, Result, Solver, Target};
+
+/// The most entries of a table, and entries times passes, as powers of two.
+pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
+const MAX_WORK_OVER_ENTRIES_LOG2: u32 = 7;
+/// Far above any par, with room to add one more move.
+const UNREACHED: u16 = u16::MAX - 256;
+
+/// What [`distribution`] finds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Distribution {
+    /// Entry `i` counts the boards whose minimum is `i`. The last is not zero.
+    pub counts: Vec<u64>,
+    /// A board with the largest minimum.
+    pub hardest: Board,
+}
+
+/// Counts the boards of each par. Refuses at once if there are more than 2^28 solvable boards.
+///
+/// ```
+/// use douse::{Puzzle, Solver, study};
+///
+/// let distribution = study::distribution(&Solver::new(&Puzzle::lights(4, 4)?)?)?;
+/// assert_eq!(distribution.counts.len() - 1, 7);
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub fn distribution(solver: &Solver) -> Result<Distribution> {
+    let table = Distances::new(solver, MAX_ENTRIES_LOG2)?;
+    let counts = table.counts();
+    let hardest = table.pars.iter().position(|&par| usize::from(par) + 1 == counts.len());
+    Ok(Distribution { hardest: table.board(hardest.unwrap_or(0)), counts })
+}
+
+pub(super) struct Distances {
+    puzzle: Puzzle,
+    span: Howell,
+    syndromes: Syndromes,
+    pub(super) pars: Vec<u16>,
+}
+
+impl Distances {
+    pub(super) fn new(solver: &Solver, max_log2: u32) -> Result<Self> {
+        let (puzzle, boards) = (solver.puzzle(), analyze_with(solver).solvable_boards);
+        if boards.log2() > f64::from(max_log2) + 1e-9 {
+            fail!(
+                TooLarge,
+                "the distribution would visit {boards} solvable boards, past the limit of 2^{max_log2}"
+            );
+        }
+
+        // A row for each move: a press costs 1, and choosing another uniform value is free.
+        let ring = Ring::new(puzzle.modulus());
+        let mut moves = Matrix::zeros(&ring, puzzle.buttons() + 1, puzzle.places());
+        for (row, slot) in (1..).zip((0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot))) {
+            puzzle.for_each_reached(slot, |cell| {
+                moves.set(row, cell, ring.add(moves.get(row, cell), 1))
+            });
+        }
+        if *puzzle.target() == Target::Uniform {
+            puzzle.all_on().iter().enumerate().for_each(|(cell, value)| moves.set(0, cell, value));
+        }
+        let span = Howell::new(Cpu::best(), moves.clone());
+        let (modulus, digits) = (ring.modulus(), span.pivots.len());
+        let Some(syndromes) = Syndromes::new(&ring, digits, 1 << max_log2) else {
+            fail!(
+                TooLarge,
+                "the distribution needs a table of {modulus}^{digits} entries, past the limit of 2^{max_log2}"
+            );
+        };
+
+        // Taking 1, 2, 4, … of a move, each at most once, makes any number of it.
+        let mut passes = Vec::new();
+        for row in 0..moves.rows() {
+            let step = syndromes.index(span.pivots.iter().map(|pivot| moves.get(row, pivot.col)));
+            for times in (0..8).map(|bit| 1 << bit).take_while(|&times| times < modulus) {
+                passes.push((
+                    syndromes.add_scaled(0, step, ring.neg(times)),
+                    u16::from(times) * u16::from(row > 0),
+                ));
+            }
+        }
+        passes.sort_unstable();
+        passes.dedup_by(|a, b| a == b && modulus == 2);
+        passes.retain(|pass| pass.0 != 0);
+        let (entries, work_log2) = (syndromes.len(), max_log2 + MAX_WORK_OVER_ENTRIES_LOG2);
+        if (entries as u64 * passes.len() as u64) >> work_log2 > 0 {
+            fail!(
+                TooLarge,
+                "the distribution needs {} passes over {entries} boards, past the limit of 2^{work_log2} steps",
+                passes.len()
+            );
+        }
+
+        let mut pars = vec![UNREACHED; entries];
+        pars[0] = 0;
+        let mut before = Vec::new();
+        for (step, cost) in passes {
+            before.clone_from(&pars);
+            syndromes.relax(&before, &mut pars, step, cost);
+        }
+        Ok(Self { puzzle: puzzle.clone(), span, syndromes, pars })
+    }
+
+    pub(super) fn counts(&self) -> Vec<u64> {
+        let mut counts = vec![0; usize::from(UNREACHED) + 1];
+        self.pars.iter().for_each(|&par| counts[usize::from(par)] += 1);
+        counts.pop();
+        while counts.pop_if(|count| *count == 0).is_some() {}
+        counts
+    }
+
+    /// The board with a syndrome.
+    pub(super) fn board(&self, syndrome: usize) -> Board {
+        let (ring, places) = (self.span.matrix.ring(), self.puzzle.places());
+        let (mut wanted, mut need) = (vec![0; places], ring.zeros(places));
+        self.span
+            .pivots
+            .iter()
+            .zip(self.syndromes.entries(syndrome))
+            .for_each(|(pivot, entry)| wanted[pivot.col] = entry);
+        dispatch!(Cpu::best(), simd => self.span.combine(simd, &wanted, &mut need));
+        let need = (0..places).map(|place| ring.get(&need, place)).collect();
+        self.puzzle.need(&need, &self.puzzle.first_aim())
+    }
+}

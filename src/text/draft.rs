@@ -1,0 +1,254 @@
+//! A board that is being read, at a bit a cell.
+
+use super::row::Rows;
+use super::symbols::{Alphabet, Cell, Memory};
+use crate::board::BoardWriter;
+use crate::error::{excerpt, fail};
+use crate::puzzle::{Layout, MAX_SIDE};
+use crate::{Board, Error, Result};
+
+/// How rows make up a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Grid,
+    Hex,
+    /// Cells flow over any lines.
+    Ring,
+    /// All the cells are on one line.
+    Wired,
+}
+
+/// A board as the text gave it.
+pub(super) struct Typed {
+    pub(super) layout: Layout,
+    pub(super) board: Board,
+    /// Which places have a cell, if any has none.
+    pub(super) shape: Option<Board>,
+    /// Each distinct cell, and its value.
+    pub(super) legend: Vec<(Cell, u8)>,
+}
+
+pub(super) struct Draft {
+    form: Form,
+    /// The size, once it is known.
+    pub(super) layout: Option<Layout>,
+    /// For each cell, its index in `seen`.
+    cells: BoardWriter,
+    pub(super) seen: Vec<Cell>,
+    /// The line on which each was first seen, and its text.
+    origins: Vec<(u64, String)>,
+    pub(super) rows: usize,
+    /// The length and the margin of the first row.
+    pub(super) width: usize,
+    margin: usize,
+    /// A line held the whole board.
+    closed: bool,
+}
+
+impl Draft {
+    pub(super) fn new(form: Form, layout: Option<Layout>) -> Self {
+        let (cells, seen, origins) = Default::default();
+        Self { form, layout, cells, seen, origins, rows: 0, width: 0, margin: 0, closed: false }
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.closed || self.layout.is_some_and(|layout| self.cells.len() == layout.places())
+    }
+
+    /// The line of the first cell.
+    pub(super) fn line(&self) -> u64 {
+        self.origins.first().map_or(1, |origin| origin.0)
+    }
+
+    /// Places an error on the first line of the board.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        error.at(self.line(), self.origins.first().map_or("", |origin| &origin.1))
+    }
+
+    /// Adds the cells of a line. On an error the draft is of no further use.
+    pub(super) fn push(
+        &mut self,
+        rows: &Rows,
+        alphabet: &Alphabet,
+        line: u64,
+        text: &str,
+    ) -> Result<()> {
+        for &cell in &rows.cells {
+            let known = self.seen.iter().position(|&seen| seen == cell);
+            if known.is_none() {
+                alphabet.admit(&self.seen, cell)?;
+                if self.seen.len() > usize::from(u8::MAX) {
+                    fail!(Invalid, "the board has more symbols than any modulus has states");
+                }
+                self.seen.push(cell);
+                self.origins.push((line, excerpt(text)));
+            }
+            self.cells.push(known.unwrap_or(self.seen.len() - 1) as u8);
+        }
+        if self.rows == 0 {
+            (self.width, self.margin) = (rows.lens[0], rows.margin);
+        }
+        match self.form {
+            Form::Ring | Form::Wired => self.fit_list(rows),
+            Form::Grid | Form::Hex => self.fit_rows(rows),
+        }
+    }
+
+    fn fit_list(&mut self, rows: &Rows) -> Result<()> {
+        let len = self.cells.len();
+        self.rows += 1;
+        self.closed =
+            self.form == Form::Wired || rows.whole && self.layout.is_none() && self.rows == 1;
+        match self.layout.map(Layout::places) {
+            Some(places) if len > places || self.closed && len < places => {
+                fail!(Invalid, "the board has {len} cells here, but the puzzle has {places}")
+            }
+            None if len > MAX_SIDE => {
+                fail!(TooLarge, "the board is past the limit of {MAX_SIDE} cells")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fit_rows(&mut self, rows: &Rows) -> Result<()> {
+        if rows.whole && self.rows > 0 {
+            let first = self.line();
+            fail!(
+                Invalid,
+                "several rows on one line, inside the board that began on line {first}; give a row a line"
+            );
+        }
+        if let Some(layout) =
+            self.layout.filter(|layout| self.rows == 0 && rows.lens == [layout.places()])
+        {
+            self.rows = layout.rows();
+            return Ok(());
+        }
+        if self.form == Form::Hex && self.layout.is_none() && self.width > 1 {
+            self.layout = Some(Layout::Hex { side: self.width.min(MAX_SIDE) });
+        }
+        if rows.margin != self.margin {
+            fail!(
+                Invalid,
+                "this row starts in another column than the first; type 0 for an empty cell"
+            );
+        }
+        for &len in &rows.lens {
+            self.count_row(len)?;
+        }
+        self.closed = rows.whole;
+        Ok(())
+    }
+
+    fn count_row(&mut self, len: usize) -> Result<()> {
+        let (row, width) = (self.rows + 1, self.width);
+        match self.layout {
+            Some(layout) if row > layout.rows() => {
+                fail!(Invalid, "the board has too many rows for {layout}")
+            }
+            Some(layout) if len != layout.row(self.rows).len() => {
+                let wanted = layout.row(self.rows).len();
+                fail!(Invalid, "row {row} has {len} cells, but {layout} needs {wanted} there")
+            }
+            None if len != width => {
+                fail!(
+                    Invalid,
+                    "row {row} has {len} cells, but the first row has {width}; make them equal"
+                )
+            }
+            None if row.max(len) > MAX_SIDE => fail!(
+                TooLarge,
+                "the board is past the limit of {MAX_SIDE} a side; if these are many boards, give --size"
+            ),
+            _ => self.rows = row,
+        }
+        Ok(())
+    }
+
+    /// The quick way for the long rows of a giant board: adds `line` if it is a full row packed
+    /// from the two symbols seen so far.
+    pub(super) fn push_packed(&mut self, line: &[u8]) -> Result<bool> {
+        let byte = |cell: &Cell| match *cell {
+            Cell::Number(digit) => (digit < 10).then_some(b'0' + digit),
+            Cell::Symbol(symbol) => symbol.is_ascii().then_some(symbol as u8),
+            Cell::Hole => None,
+        };
+        let (Some(first), Some(second)) =
+            (self.seen.first().and_then(byte), self.seen.last().and_then(byte))
+        else {
+            return Ok(false);
+        };
+        let plain = self.form == Form::Grid && self.seen.len() <= 2 && self.margin == 0;
+        if !plain || line.len() != self.width || line.len() < 8 {
+            return Ok(false);
+        }
+        if !line.iter().fold(true, |known, &byte| known & (byte == first || byte == second)) {
+            return Ok(false);
+        }
+        self.count_row(line.len())?;
+        for chunk in line.chunks(64) {
+            let mut flags = [0; 64];
+            flags.iter_mut().zip(chunk).for_each(|(flag, &byte)| *flag = u8::from(byte != first));
+            // The product gathers the low bit of each byte in the top byte.
+            let gather = |flags: &[u8; 8]| {
+                u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56
+            };
+            let word =
+                flags.as_chunks().0.iter().rev().fold(0, |word, flags| word << 8 | gather(flags));
+            self.cells.push_bits(word, chunk.len());
+        }
+        Ok(true)
+    }
+
+    /// Ends the board. `one_row` allows a grid of one row whose size was not given.
+    pub(super) fn finish(
+        mut self,
+        alphabet: &Alphabet,
+        memory: &mut Memory,
+        one_row: bool,
+    ) -> Result<Typed> {
+        let layout = self.final_layout(one_row).map_err(|error| self.blame(error))?;
+        let values = alphabet.values(&self.seen, layout, memory).map_err(|(index, error)| {
+            let (line, text) = &self.origins[index];
+            error.at(*line, text)
+        })?;
+        let indices = std::mem::take(&mut self.cells).finish();
+        let hole = self.seen.iter().position(|&cell| cell == Cell::Hole);
+        let shape =
+            hole.map(|hole| indices.clone().map(|index| u8::from(usize::from(index) != hole)));
+        let value =
+            |index: u8| values.get(usize::from(index)).copied().unwrap_or(1 - values[0].min(1));
+        let board = indices.map(value);
+        Ok(Typed { layout, board, shape, legend: self.seen.into_iter().zip(values).collect() })
+    }
+
+    fn final_layout(&self, one_row: bool) -> Result<Layout> {
+        let (rows, len) = (self.rows, self.cells.len());
+        Ok(match (self.layout, self.form) {
+            (Some(layout), _) if len == layout.places() => layout,
+            (Some(layout @ Layout::List { .. }), _) => {
+                fail!(Invalid, "the board that starts here is cut off: it has {len} of {layout}")
+            }
+            (Some(layout), _) => fail!(
+                Invalid,
+                "the board that starts here is cut off: it has {rows} of the {} rows of {layout}; check it, or --size",
+                layout.rows()
+            ),
+            (None, Form::Ring | Form::Wired) => Layout::List { len },
+            (None, Form::Hex) => {
+                fail!(Invalid, "a hexagon's first row has at least 2 cells; or give --size")
+            }
+            (None, Form::Grid) if rows == 1 && !self.closed && !one_row => {
+                let square = (len.isqrt().pow(2) == len)
+                    .then(|| format!(", --size {} if it is a whole board", len.isqrt()));
+                fail!(
+                    Invalid,
+                    "a board of one row; give --size 1x{len} if that is meant{}, or the full --size \
+                     if blank lines part the rows",
+                    square.unwrap_or_default()
+                )
+            }
+            (None, Form::Grid) => Layout::Grid { rows, cols: self.width },
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! The game IDs of Simon Tatham's Flip: `WxH:MATRIX,GRID`.
+//!
+//! With N cells, bit `i·N + j` of the matrix says that pressing cell `i` flips cell `j`, and the
+//! grid has a bit for each cell that must be flipped. Both are hex, first bit highest.
+
+use std::sync::Arc;
+
+use crate::error::fail;
+use crate::puzzle::Layout;
+use crate::{Board, Puzzle, Result, Wiring};
+
+/// The columns, the rows, and the rest from its `:` or `#` on.
+fn split(text: &str) -> Option<(usize, usize, &str)> {
+    let (size, rest) = text.split_at(text.bytes().take(16).position(|byte| b":#".contains(&byte))?);
+    let size = size.strip_suffix(['c', 'r']).unwrap_or(size);
+    let (cols, rows) = size.split_once('x').unwrap_or((size, size));
+    let side = |digits: &str| digits.parse().ok().filter(|_| !digits.starts_with(['0', '+']));
+    Some((side(cols)?, side(rows)?, rest))
+}
+
+pub(super) fn is_id(text: &str) -> bool {
+    // A bare `1#0` is more likely a mistyped row than a seed.
+    let has_marks = |rest: &str| rest.starts_with(':') || text.contains(['x', 'c', 'r']);
+    split(text).is_some_and(|(_, _, rest)| has_marks(rest) && !rest.contains(' '))
+}
+
+/// Whether a line that is no ID looks like a damaged one.
+pub(super) fn resembles_id(text: &str) -> bool {
+    text.split(|c: char| !c.is_ascii_hexdigit()).any(|run| run.len() >= 20)
+}
+
+fn bits(what: &str, hex: &str, count: usize) -> Result<Board> {
+    if hex.len() != count.div_ceil(4) {
+        fail!(
+            Invalid,
+            "the Flip ID's {what} has {} hex digits, but its size needs {}",
+            hex.len(),
+            count.div_ceil(4)
+        );
+    }
+    if let Some(stray) = hex.chars().find(|c| !c.is_ascii_hexdigit()) {
+        fail!(Invalid, "stray character {stray:?} in the Flip ID's {what}, which is hex");
+    }
+    let digits = hex.chars().filter_map(|c| c.to_digit(16));
+    Ok(digits
+        .flat_map(|digit| [3, 2, 1, 0].map(|bit| (digit >> bit) as u8 & 1))
+        .take(count)
+        .collect())
+}
+
+pub(super) fn parse(id: &str) -> Result<(Puzzle, Board)> {
+    let described =
+        split(id).and_then(|(cols, rows, rest)| Some((cols, rows, rest.strip_prefix(':')?)));
+    let Some((cols, rows, rest)) = described else {
+        fail!(
+            Invalid,
+            "this is a Flip seed, which only that game can expand; copy its descriptive ID (Game > Specific)"
+        );
+    };
+    let Some((matrix, grid)) = rest.split_once(',') else {
+        fail!(Invalid, "a Flip ID is WxH:MATRIX,GRID, and this has no comma");
+    };
+    let plus = Puzzle::lights(rows, cols)?;
+    let cells = plus.places();
+    let board = bits("grid", grid, cells)?;
+    let matrix = bits("matrix", matrix, cells.saturating_mul(cells))?;
+
+    let reached =
+        |button: usize| (0..cells).filter(|cell| matrix.at(button * cells + cell) == 1).collect();
+    let buttons: Vec<Vec<usize>> = (0..cells).map(reached).collect();
+    let is_plus = buttons.iter().enumerate().all(|(button, reached)| {
+        let mut usual = Vec::new();
+        plus.for_each_reached(button, |cell| usual.push(cell));
+        usual == *reached
+    });
+    if is_plus {
+        return Ok((plus, board));
+    }
+    let mut puzzle = Puzzle::builder().wiring(Wiring::new(cells, buttons)).build()?;
+    // There is a button on each cell, so it is still drawn as a grid.
+    Arc::get_mut(&mut puzzle.0).expect("the puzzle is not shared yet").layout =
+        Layout::Grid { rows, cols };
+    Ok((puzzle, board))
+}

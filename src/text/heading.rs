@@ -1,0 +1,64 @@
+//! What may stand above a board: titles and a size line.
+
+use super::row::{is_separator, tokens, word};
+use super::symbols::{Alphabet, Cell};
+use crate::Error;
+use crate::puzzle::Size;
+
+/// `5`, `3 5`, `3,5`, `3x5` or `3 × 5`.
+pub(super) fn size(text: &str) -> Option<Size> {
+    let fields = text.split(|c| is_separator(c) && c != '/' || matches!(c, 'x' | 'X' | '×'));
+    let number = |field: &str| field.parse().ok().filter(|_| !field.starts_with(['0', '+']));
+    let crosses = text.matches(['x', 'X', '×']).count();
+    let mut numbers = fields.filter(|field| !field.is_empty()).map(number);
+    match (numbers.next()??, numbers.next(), numbers.next(), crosses) {
+        (side, None, _, 0) => Some(Size::Side(side)),
+        (rows, Some(cols), None, 0 | 1) => Some(Size::Rectangle(rows, cols?)),
+        _ => None,
+    }
+}
+
+/// A line that is no row. It is a title, unless it turns out to resemble the board below it.
+pub(super) struct Title {
+    pub(super) text: String,
+    /// Why it is no row, and where.
+    pub(super) objection: Error,
+}
+
+impl Title {
+    /// Whether a line that is no row could be a title at all.
+    pub(super) fn is_possible(line: &str) -> bool {
+        const MAX_LEN: usize = 1000;
+        let printable = !line.contains(|c: char| c.is_control() && !c.is_whitespace());
+        line.len() <= MAX_LEN && printable && line.contains(char::is_alphabetic)
+    }
+
+    /// How many cells it would have as a row.
+    pub(super) fn width(&self) -> usize {
+        tokens(&self.text).map(|token| token.chars().count()).sum()
+    }
+
+    /// Whether it is more likely a mistyped row of a board `width` wide with the cells `seen`.
+    pub(super) fn resembles_row(&self, alphabet: &Alphabet, seen: &[Cell], width: usize) -> bool {
+        let words = tokens(&self.text).filter(|token| word(token, alphabet).is_some()).count();
+        let spelled = tokens(&self.text).count();
+        if words > 0 && spelled.abs_diff(width) <= 1 && 2 * words >= spelled {
+            return true;
+        }
+
+        let fits = |c: &char| alphabet.fits(seen, *c);
+        let numeric = seen.iter().any(|cell| matches!(cell, Cell::Number(_)));
+        let looks_right =
+            |c: &char| fits(c) || if numeric { "OolI".contains(*c) } else { *c == '0' };
+        let chars = || self.text.chars().filter(|&c| !is_separator(c));
+        let (len, hits) = (self.width(), chars().filter(fits).count());
+        let foreign_word = |run: &str| run.chars().filter(|c| !looks_right(c)).count() >= 2;
+        let has_word = self.text.split(|c: char| !c.is_alphabetic()).any(foreign_word);
+
+        let slips_only = !has_word && 2 * chars().filter(looks_right).count() > len;
+        let same_width = len == width && 2 * hits >= len;
+        let row_then_remark = chars().take_while(fits).count() >= width.max(3);
+        let whole_board = len >= 9 && 4 * hits >= 3 * len;
+        slips_only || same_width || row_then_remark || whole_board
+    }
+}

@@ -1,0 +1,33 @@
+//! Boards and puzzles as text: a forgiving reader for what people type, with a strict SIMD one in
+//! front of it for what programs write.
+//!
+//! ```
+//! use douse::Solver;
+//! use douse::text::{Reader, Settings};
+//!
+//! let settings = Settings::new().set("mod", "3")?;
+//! for entry in Reader::new("Level 1\n2 2\n2 0\n".as_bytes(), &settings)? {
+//!     let entry = entry?;
+//!     let answer = Solver::new(&entry.puzzle)?.solve(&entry.board)?;
+//!     assert_eq!((entry.name.as_deref(), answer.minimum()), (Some("Level 1"), Some(1)));
+//! }
+//! # Ok::<(), douse::Error>(())
+//! ```
+
+mod brackets;
+mod draft;
+mod flip;
+mod heading;
+mod json;
+pub(crate) mod lines;
+mod reader;
+mod row;
+mod scanner;
+mod settings;
+pub(crate) mod strict;
+mod symbols;
+mod wiring;
+mod write;
+
+pub use reader::{Entry, Reader};
+pub use settings::Settings;

@@ -1,0 +1,164 @@
+//! A stream of boards, each with its puzzle.
+
+use std::io::{Read, Seek};
+
+use super::scanner::{Body, Scanned, Scanner};
+use super::settings::{Context, Settings};
+use super::strict::Template;
+use super::{flip, json};
+use crate::error::fail;
+use crate::simd::Cpu;
+use crate::{Backend, Batch, Board, Puzzle, Result};
+
+/// A board, and what came with it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The puzzle, from the settings and from the board's own size, holes or JSON keys.
+    pub puzzle: Puzzle,
+    /// The board.
+    pub board: Board,
+    /// Its title or name.
+    pub name: Option<String>,
+    /// The minimum that the input claims.
+    pub par: Option<u64>,
+    /// The solution that the input claims.
+    pub presses: Option<Board>,
+    /// The line on which it starts, from 1. It is 0 if it was not read from text.
+    pub line: u64,
+    /// A remark for the user on how it was read.
+    pub note: Option<&'static str>,
+}
+
+impl Entry {
+    /// A board with no name and no claims.
+    pub fn new(puzzle: Puzzle, board: Board) -> Self {
+        Self { puzzle, board, name: None, par: None, presses: None, line: 0, note: None }
+    }
+}
+
+/// Reads boards one by one, in bounded memory. It ends after its first error.
+///
+/// It does its own buffering, and never waits for input past the end of a board.
+pub struct Reader<R> {
+    scanner: Scanner<R>,
+    settings: Settings,
+    context: Context,
+    objects: json::Cache,
+    /// The form of the last board.
+    template: Option<Template>,
+    failed: bool,
+}
+
+impl<R: Read> Reader<R> {
+    /// Fails if the settings are malformed or contradict each other.
+    pub fn new(source: R, settings: &Settings) -> Result<Self> {
+        let context = settings.resolve()?;
+        let scanner = Scanner::new(source, context.grammar.clone());
+        Ok(Self {
+            scanner,
+            settings: settings.clone(),
+            context,
+            objects: None,
+            template: None,
+            failed: false,
+        })
+    }
+
+    /// The fast path. Appends to `batch` up to `limit` of the next boards, for as long as they are
+    /// typed exactly like the last entry and belong to the batch's puzzle. Returns how many.
+    ///
+    /// When it returns 0, go on with [`next`](Iterator::next).
+    ///
+    /// ```
+    /// use douse::text::{Reader, Settings};
+    ///
+    /// let mut reader = Reader::new(&b"10/01\n11/00\n01/01\n"[..], &Settings::new())?;
+    /// let first = reader.next().expect("there is a board")?;
+    /// let mut batch = douse::Batch::new(&first.puzzle);
+    /// assert_eq!(reader.read_batch(&mut batch, 1000)?, 2);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn read_batch(&mut self, batch: &mut Batch, limit: usize) -> Result<usize> {
+        let lines = &mut self.scanner.lines;
+        let Some(template) =
+            self.template.as_ref().filter(|template| template.puzzle() == batch.puzzle())
+        else {
+            return Ok(0);
+        };
+        // Part of a board in the same form would make the forgiving reader wait too.
+        while lines.unread().is_some_and(|bytes| template.is_prefix(bytes)) && lines.refill()? {}
+        let Some(bytes) = lines.unread() else { return Ok(0) };
+        let count = template
+            .parse(&bytes[..bytes.len().min(limit.saturating_mul(template.stride()))], batch);
+        lines.consume(count * template.stride(), count as u64 * template.lines());
+        Ok(count)
+    }
+
+    fn read(&mut self) -> Result<Option<Entry>> {
+        self.template = None;
+        let Some(Scanned { body, line, name, par, bare }) = self.scanner.next()? else {
+            return Ok(None);
+        };
+        let mut entry = match body {
+            Body::Json(text) => json::parse(&text, line, &self.settings, &mut self.objects)?,
+            Body::Flip(id) => self.flip(&id).map_err(|error| error.at(line, &id))?,
+            Body::Board(typed) => {
+                let puzzle = self.context.puzzle(&typed).map_err(|error| error.at(line, ""))?;
+                let record = self.scanner.lines.since_mark().filter(|_| bare);
+                self.template = record.and_then(|record| {
+                    Template::learn(record, &typed, &puzzle, &self.scanner.grammar)
+                });
+                Entry::new(puzzle, typed.board)
+            }
+        };
+        (entry.name, entry.par) = (entry.name.or(name), entry.par.or(par));
+        Ok(Some(Entry { line, note: self.scanner.memory.note.take(), ..entry }))
+    }
+
+    fn flip(&self, id: &str) -> Result<Entry> {
+        if let Some(flag) = self.settings.values.keys().next() {
+            fail!(Invalid, "a Flip ID carries its own puzzle; drop --{flag}");
+        }
+        flip::parse(id).map(|(puzzle, board)| Entry::new(puzzle, board))
+    }
+}
+
+/// For the command, whose threads each parse their own stretch of a file. Not a stable API.
+#[doc(hidden)]
+impl<R: Read + Seek> Reader<R> {
+    pub fn parse_on(&mut self, backend: Backend) -> Result<()> {
+        self.template
+            .iter_mut()
+            .try_for_each(|template| Cpu::new(backend).map(|cpu| template.cpu = cpu))
+    }
+
+    pub fn template(&mut self) -> Option<(Template, u64)> {
+        Some((self.template.clone()?, self.scanner.lines.position()?))
+    }
+
+    pub fn skip_boards(&mut self, count: u64) -> Result<()> {
+        let Some((template, position)) = self.template() else {
+            fail!(Io, "the input can no longer be skipped")
+        };
+        self.scanner
+            .lines
+            .jump(position + count * template.stride() as u64, count * template.lines())
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let entry = (!self.failed).then(|| self.read().transpose())?;
+        self.failed = matches!(entry, Some(Err(_)));
+        entry
+    }
+}
+
+impl<R> std::fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reader").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

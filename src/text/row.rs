@@ -1,0 +1,145 @@
+//! From one line to its rows of cells.
+
+use super::symbols::{Alphabet, Cell};
+use crate::Result;
+use crate::error::{excerpt, fail};
+
+/// How the tokens of a line are to be taken.
+#[derive(Clone, Copy)]
+pub(super) struct Style<'a> {
+    pub(super) alphabet: &'a Alphabet,
+    /// Rows may differ in length, as on a hexagon.
+    pub(super) ragged: bool,
+    /// A row is known to be one cell, so `12` is twelve if the modulus allows.
+    pub(super) single: bool,
+}
+
+/// The cells of a line. It is blank if there are none.
+#[derive(Clone, Default)]
+pub(super) struct Rows {
+    pub(super) cells: Vec<Cell>,
+    pub(super) lens: Vec<usize>,
+    /// The line is a whole board, even if it has one row.
+    pub(super) whole: bool,
+    /// Empty spreadsheet columns before the first cell.
+    pub(super) margin: usize,
+}
+
+pub(super) fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// Quotes only ever wrap cells, so they part them as a space does.
+fn is_gap(c: char) -> bool {
+    is_space(c) || matches!(c, '"' | '\'')
+}
+
+pub(super) fn is_separator(c: char) -> bool {
+    is_gap(c) || matches!(c, ',' | ';' | '|' | '/')
+}
+
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|token| !token.is_empty())
+}
+
+/// A token that is one cell as a whole: a word, or a number as a float.
+pub(super) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
+    const WORDS: [(&str, Cell); 6] = [
+        ("true", Cell::Number(1)),
+        ("on", Cell::Number(1)),
+        ("false", Cell::Number(0)),
+        ("off", Cell::Number(0)),
+        ("null", Cell::Hole),
+        ("none", Cell::Hole),
+    ];
+    if token.len() < 2 || alphabet.is_custom() {
+        return (token == "null").then_some(Cell::Hole);
+    }
+    if let Some((whole, fraction)) = token.split_once('.') {
+        let plain =
+            whole.bytes().all(|b| b.is_ascii_digit()) && fraction.bytes().all(|b| b == b'0');
+        return whole.parse().ok().filter(|&number| plain && number < u8::MAX).map(Cell::Number);
+    }
+    WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(token)).map(|word| word.1)
+}
+
+impl Rows {
+    pub(super) fn parse(line: &str, style: Style) -> Result<Self> {
+        let mut rows = Self::default();
+        let body = line.trim_matches(is_separator);
+        if body.is_empty() {
+            return Ok(rows);
+        }
+        let delimiter = [';', '|', ',', '\t'].into_iter().find(|&c| body.contains(c));
+        let lead = &line[..line.len() - line.trim_start_matches(is_separator).len()];
+        rows.margin = delimiter.map_or(0, |delimiter| lead.matches(delimiter).count());
+        for delimiter in ['/', ';', '|', ','].into_iter().chain(delimiter) {
+            if body.split(delimiter).any(|field| field.trim_matches(is_gap).is_empty()) {
+                fail!(
+                    Invalid,
+                    "nothing stands between two {delimiter:?}; type 0 there, or _ for a hole"
+                );
+            }
+        }
+
+        // `/` always parts rows. So do `;` and `|`, unless they are what parts the cells.
+        let groups = || body.split(['/', ';', '|']);
+        if body.contains('/')
+            || groups().nth(1).is_some() && groups().any(|g| tokens(g).nth(1).is_some())
+        {
+            rows.whole = true;
+            for group in groups() {
+                rows.push_row(group, style)?;
+            }
+            return Ok(rows);
+        }
+
+        // Packed tokens side by side are rows: `010 111`.
+        let len = |token: &str| {
+            if word(token, style.alphabet).is_some() { 1 } else { token.chars().count() }
+        };
+        let first = tokens(body).next().map_or(0, len);
+        let numeric =
+            style.alphabet.has_numbers() && body.starts_with(|c: char| c.is_ascii_digit());
+        let uneven = tokens(body).any(|token| len(token) != first);
+        let packed = if uneven { style.ragged || !numeric } else { first > 1 };
+        if packed && tokens(body).nth(1).is_some() && !(numeric && style.alphabet.is_wide()) {
+            rows.whole = true;
+            tokens(body).try_for_each(|token| rows.push_row(token, style))?;
+        } else {
+            rows.push_row(body, style)?;
+        }
+        Ok(rows)
+    }
+
+    /// Adds one row: a run of packed cells, or cells with separators between.
+    pub(super) fn push_row(&mut self, text: &str, style: Style) -> Result<()> {
+        let (alphabet, before) = (style.alphabet, self.cells.len());
+        let spaced = tokens(text).nth(1).is_some() || style.single && alphabet.is_wide();
+        for token in tokens(text) {
+            if let Some(cell) = word(token, alphabet) {
+                self.cells.push(cell);
+            } else if spaced && alphabet.has_numbers() && token.bytes().all(|b| b.is_ascii_digit())
+            {
+                let Some(number) = token.parse().ok().filter(|&number| number < u8::MAX) else {
+                    fail!(
+                        Invalid,
+                        "`{}` is too large for a cell, whatever the --mod",
+                        excerpt(token)
+                    );
+                };
+                if token.len() > 1 && number < 10 && !alphabet.is_wide() {
+                    fail!(
+                        Invalid,
+                        "`{token}` among single cells; pack the whole row, or space every cell"
+                    );
+                }
+                self.cells.push(Cell::Number(number));
+            } else {
+                self.cells.extend(token.chars().map(|symbol| alphabet.cell(symbol)));
+            }
+        }
+        self.lens.push(self.cells.len() - before);
+        Ok(())
+    }
+}

@@ -1,0 +1,220 @@
+//! The fast reader. It has no grammar of its own: it takes the bytes of a board that the forgiving
+//! reader has just read, and accepts only records that differ from them in the cells. So the two
+//! cannot disagree, and CRLF, spacing and blank lines all come for free.
+//!
+//! For packed rows of Lights Out, a record is compared 64 bytes at a time with the all-dark and
+//! the all-lit record. The lit masks of a block of boards are then cut into rows, a board to a lane.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::draft::Typed;
+use super::scanner::Grammar;
+use super::symbols::Cell;
+use crate::batch::Store;
+use crate::packed::lights::Shape;
+use crate::packed::{BLOCK, Lanes};
+use crate::simd::{Cpu, dispatch};
+use crate::{Batch, Puzzle};
+
+const INVALID: u8 = u8::MAX;
+/// The most 64-byte pieces of a record that the SIMD path takes.
+const MAX_PIECES: usize = 6;
+
+/// The form of a board's text.
+#[derive(Clone, Debug)]
+pub struct Template {
+    puzzle: Puzzle,
+    pub(super) cpu: Cpu,
+    record: Vec<u8>,
+    /// The offsets of the cells, and of every other byte.
+    cells: Vec<u16>,
+    fixed: Vec<u16>,
+    /// The value of each byte as a cell.
+    values: [u8; 256],
+    lines: u64,
+    /// Empty unless the SIMD path applies.
+    pieces: Vec<Piece>,
+}
+
+/// 64 bytes of the all-dark record, of the all-lit one, and of a mask of the record's extent.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct Piece {
+    dark: [u8; 64],
+    lit: [u8; 64],
+    inside: [u8; 64],
+}
+
+impl Template {
+    pub(super) fn learn(
+        record: &[u8],
+        typed: &Typed,
+        puzzle: &Puzzle,
+        grammar: &Grammar,
+    ) -> Option<Self> {
+        let alphabet = &grammar.alphabet;
+        if record.last() != Some(&b'\n') || puzzle.0.shape.is_some() || alphabet.is_wide() {
+            return None;
+        }
+        let legend: Vec<(char, u8)> = match (typed.legend[0].0, &alphabet.states) {
+            (Cell::Number(_), _) => ('0'..='9').zip(0..alphabet.modulus).collect(),
+            (_, Some(states)) => states.iter().copied().zip(0..alphabet.modulus).collect(),
+            // One symbol alone may mean something else beside another.
+            _ => match typed.legend[..] {
+                [(Cell::Symbol(a), x), (Cell::Symbol(b), y)]
+                    if x != y && !a.eq_ignore_ascii_case(&b) =>
+                {
+                    vec![(a, x), (b, y)]
+                }
+                _ => return None,
+            },
+        };
+        let mut values = [INVALID; 256];
+        for &(symbol, value) in &legend {
+            values[symbol.is_ascii().then_some(symbol as usize)?] = value;
+        }
+        let value = |at: &u16| values[usize::from(record[usize::from(*at)])];
+        let (cells, fixed): (Vec<u16>, Vec<u16>) =
+            (0..record.len() as u16).partition(|at| value(at) != INVALID);
+        let is_separator = |at: &u16| b" \t\r\n,;/|[]{}()\"'".contains(&record[usize::from(*at)]);
+        if !cells.iter().map(value).eq(typed.board.iter()) || !fixed.iter().all(is_separator) {
+            return None;
+        }
+
+        let pairs = record.windows(2).filter(|pair| pair[0] == b'\r' && pair[1] != b'\n');
+        let lines = (pairs.count() + record.iter().filter(|&&byte| byte == b'\n').count()) as u64;
+        let (puzzle, record) = (puzzle.clone(), record.to_vec());
+        let mut template = Self {
+            puzzle,
+            cpu: Cpu::best(),
+            record,
+            cells,
+            fixed,
+            values,
+            lines,
+            pieces: Vec::new(),
+        };
+        template.pieces = template.cut_pieces().unwrap_or_default();
+        Some(template)
+    }
+
+    fn cut_pieces(&self) -> Option<Vec<Piece>> {
+        let shape = Shape::of(&self.puzzle).filter(|_| self.stride() <= 64 * MAX_PIECES)?;
+        let packed = |row: &[u16]| usize::from(row[shape.cols - 1] - row[0]) == shape.cols - 1;
+        self.cells.chunks(shape.cols).all(packed).then_some(())?;
+        let symbol = |value: u8| self.values.iter().position(|&other| other == value);
+        let (dark, lit) = (symbol(0)? as u8, symbol(1)? as u8);
+        let piece = |bytes: &[u8]| {
+            let with = |symbol: u8| {
+                let byte = |&byte: &u8| {
+                    if self.values[usize::from(byte)] == INVALID { byte } else { symbol }
+                };
+                std::array::from_fn(|at| bytes.get(at).map_or(0, byte))
+            };
+            let inside = std::array::from_fn(|at| if at < bytes.len() { u8::MAX } else { 0 });
+            Piece { dark: with(dark), lit: with(lit), inside }
+        };
+        Some(self.record.chunks(64).map(piece).collect())
+    }
+
+    /// The puzzle of its boards.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// The bytes of a record.
+    pub fn stride(&self) -> usize {
+        self.record.len()
+    }
+
+    pub(super) fn lines(&self) -> u64 {
+        self.lines
+    }
+
+    /// Whether `bytes` is the start of a record, and not yet all of one.
+    pub(super) fn is_prefix(&self, bytes: &[u8]) -> bool {
+        let is_cell = |byte: u8| self.values[usize::from(byte)] != INVALID;
+        let agree = |(&byte, &known): (&u8, &u8)| byte == known || is_cell(byte) && is_cell(known);
+        bytes.len() < self.stride() && bytes.iter().zip(&self.record).all(agree)
+    }
+
+    /// Appends the records at the start of `bytes` to a batch of this puzzle, and returns how many
+    /// there were.
+    pub fn parse(&self, bytes: &[u8], batch: &mut Batch) -> usize {
+        assert_eq!(batch.puzzle(), &self.puzzle);
+        let before = batch.len();
+        if let Store::Lights { shape, .. } = batch.store {
+            dispatch!(self.cpu, simd => match self.pieces.len() {
+                0 => {}
+                // The 10×10 board, with its loop unrolled.
+                2 => self.parse_rows(simd, &self.pieces[..2], shape, bytes, batch),
+                _ => self.parse_rows(simd, &self.pieces, shape, bytes, batch),
+            });
+        }
+        for record in bytes.chunks_exact(self.stride()).skip(batch.len() - before) {
+            let values =
+                self.cells.iter().map(|&at| self.values[usize::from(record[usize::from(at)])]);
+            let same = |&at: &u16| record[usize::from(at)] == self.record[usize::from(at)];
+            if values.clone().fold(0, u8::max) == INVALID || !self.fixed.iter().all(same) {
+                break;
+            }
+            batch.push_values(values);
+        }
+        batch.len() - before
+    }
+
+    /// Takes blocks of records until one has a bad byte.
+    #[inline(always)]
+    fn parse_rows<S: Simd>(
+        &self,
+        simd: S,
+        pieces: &[Piece],
+        shape: Shape,
+        mut bytes: &[u8],
+        batch: &mut Batch,
+    ) {
+        let (stride, reach) = (self.stride(), 64 * pieces.len());
+        let mut masks = [Lanes::<u64>::default(); MAX_PIECES + 1];
+        while bytes.len() >= stride {
+            // The last pieces of the last records would reach past the end, so those are copied.
+            let mut padded = [0; 2 * 64 * MAX_PIECES];
+            let (source, available) = if bytes.len() >= reach {
+                (bytes, (bytes.len() - reach) / stride + 1)
+            } else {
+                padded[..bytes.len()].copy_from_slice(bytes);
+                (&padded[..], bytes.len() / stride)
+            };
+            let count = available.min(batch.room_in_block()).min(BLOCK);
+            let mut stray = u8x64::splat(simd, 0);
+            for board in 0..count {
+                let record = source[board * stride..][..reach].as_chunks::<64>().0;
+                for ((text, piece), masks) in record.iter().zip(pieces).zip(&mut masks) {
+                    let [text, dark, lit] = [
+                        u8x64::from_slice(simd, text),
+                        u8x64::from_slice(simd, &piece.dark),
+                        u8x64::from_slice(simd, &piece.lit),
+                    ];
+                    stray |= (text ^ dark).min(text ^ lit) & u8x64::from_slice(simd, &piece.inside);
+                    masks.0[board] = text.simd_eq(lit).to_bitmask();
+                }
+            }
+            if stray.simd_ne(0).any_true() {
+                return;
+            }
+            batch.push_rows(
+                count,
+                #[inline(always)]
+                |row, lanes| {
+                    let start = usize::from(self.cells[row * shape.cols]);
+                    let (low, high, shift) =
+                        (&masks[start / 64].0, &masks[start / 64 + 1].0, start % 64);
+                    for ((lane, low), high) in lanes.iter_mut().zip(low).zip(high) {
+                        *lane = (low >> shift | high << 1 << (63 - shift)) as u16 & shape.mask();
+                    }
+                },
+            );
+            bytes = &bytes[count * stride..];
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! What the symbols of a board mean. Where the text does not settle it, this refuses.
+
+use std::fmt;
+
+use crate::error::fail;
+use crate::puzzle::Layout;
+use crate::{Error, Result};
+
+/// One cell, as it was typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    Number(u8),
+    Symbol(char),
+    Hole,
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "`{number}`"),
+            Self::Symbol(symbol) if symbol.is_control() => {
+                write!(f, "`{}`", symbol.escape_default())
+            }
+            Self::Symbol(symbol) => write!(f, "`{symbol}`"),
+            Self::Hole => f.write_str("`_`"),
+        }
+    }
+}
+
+/// (on, off), in upper case.
+const PAIRS: [(char, char); 7] =
+    [('O', '#'), ('#', '.'), ('*', '.'), ('X', '.'), ('O', '.'), ('X', '-'), ('■', '□')];
+/// Pairs that people use both ways round.
+const AMBIGUOUS: [(char, char); 2] = [('X', 'O'), ('B', 'W')];
+
+/// Whether two symbols can share a board. A symbol can be paired with itself.
+fn paired(a: char, b: char) -> bool {
+    let has = |pair: &(char, char), c: char| [pair.0, pair.1].contains(&c.to_ascii_uppercase());
+    PAIRS.iter().chain(&AMBIGUOUS).any(|pair| has(pair, a) && has(pair, b))
+}
+
+fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + '_ {
+    cells
+        .iter()
+        .filter_map(|cell| if let Cell::Symbol(symbol) = cell { Some(*symbol) } else { None })
+}
+
+/// What earlier boards of the same input settled.
+#[derive(Default)]
+pub(super) struct Memory {
+    /// Whether `#` is lit.
+    hash: Option<bool>,
+    /// A remark for the user about the last board.
+    pub(super) note: Option<&'static str>,
+}
+
+/// The symbols that the settings allow.
+#[derive(Clone, Debug)]
+pub(super) struct Alphabet {
+    pub(super) modulus: u8,
+    pub(super) states: Option<Vec<char>>,
+    pub(super) on: Option<Vec<char>>,
+}
+
+impl Alphabet {
+    /// For masks and stencils.
+    pub(super) const BINARY: Self = Self { modulus: 2, states: None, on: None };
+
+    /// Whether the user named the symbols, so that letters are never words.
+    pub(super) fn is_custom(&self) -> bool {
+        self.states.is_some() || self.on.is_some()
+    }
+
+    /// Whether digits are numbers, not symbols that the user named.
+    pub(super) fn has_numbers(&self) -> bool {
+        !self.states.iter().chain(&self.on).flatten().any(char::is_ascii_digit)
+    }
+
+    /// Whether a cell may take more than one digit.
+    pub(super) fn is_wide(&self) -> bool {
+        self.modulus > 10 && self.has_numbers()
+    }
+
+    pub(super) fn cell(&self, symbol: char) -> Cell {
+        match symbol {
+            '_' => Cell::Hole,
+            '0'..='9' if self.has_numbers() => Cell::Number(symbol as u8 - b'0'),
+            _ => Cell::Symbol(symbol),
+        }
+    }
+
+    /// The index of `symbol` in `named`. The other letter case will do, unless both are named.
+    fn find(named: &[char], symbol: char) -> Option<usize> {
+        let exact = named.iter().position(|&other| other == symbol);
+        exact.or_else(|| named.iter().position(|other| other.eq_ignore_ascii_case(&symbol)))
+    }
+
+    /// Checks that a new cell can share a board with those `seen`.
+    pub(super) fn admit(&self, seen: &[Cell], new: Cell) -> Result<()> {
+        let clashes = |old: &&Cell| match (**old, new) {
+            (Cell::Number(_), Cell::Symbol(_)) | (Cell::Symbol(_), Cell::Number(_)) => true,
+            (Cell::Symbol(a), Cell::Symbol(b)) => match (&self.states, &self.on) {
+                (Some(_), _) => false,
+                (_, Some(on)) => {
+                    Self::find(on, a).or(Self::find(on, b)).is_none() && !a.eq_ignore_ascii_case(&b)
+                }
+                _ => !paired(a, b),
+            },
+            _ => false,
+        };
+        if let Cell::Symbol(symbol) = new {
+            match &self.states {
+                Some(states) if Self::find(states, symbol).is_none() => {
+                    let states: String = states.iter().collect();
+                    fail!(Invalid, "stray character {new}: it is not one of --states {states}");
+                }
+                _ if symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER => {
+                    fail!(
+                        Invalid,
+                        "stray character {new}: this looks like a binary file, not text"
+                    );
+                }
+                None if self.on.is_none() && !paired(symbol, symbol) => fail!(
+                    Invalid,
+                    "stray character {new}; type cells as 1/0, O/#, #/., */., X/. or x/-, or name \
+                     your symbols with --on or --states"
+                ),
+                _ => {}
+            }
+        }
+        if let Some(old) = seen.iter().find(clashes) {
+            fail!(
+                Invalid,
+                "stray character {new}: it does not go with {old}; use one pair of symbols, or digits"
+            );
+        }
+        Ok(())
+    }
+
+    /// The value of each distinct cell of a whole board. An error comes with the index of the cell
+    /// to blame.
+    pub(super) fn values(
+        &self,
+        seen: &[Cell],
+        layout: Layout,
+        memory: &mut Memory,
+    ) -> Result<Vec<u8>, (usize, Error)> {
+        let too_large =
+            |cell: &Cell| matches!(cell, Cell::Number(number) if *number >= self.modulus);
+        if let Some(index) = seen.iter().position(too_large) {
+            return Err((index, self.out_of_range(seen, seen[index], layout)));
+        }
+        let lit = if self.states.is_some() {
+            Vec::new()
+        } else {
+            self.lit(seen, layout, memory).map_err(|e| (0, e))?
+        };
+        let value = |cell: &Cell| match (*cell, &self.states) {
+            (Cell::Number(number), _) => number,
+            (Cell::Symbol(symbol), Some(states)) => Self::find(states, symbol).unwrap_or(0) as u8,
+            (Cell::Symbol(symbol), None) => lit.contains(&symbol).into(),
+            (Cell::Hole, _) => 0,
+        };
+        Ok(seen.iter().map(value).collect())
+    }
+
+    /// Which of a board's symbols are lit.
+    fn lit(&self, seen: &[Cell], layout: Layout, memory: &mut Memory) -> Result<Vec<char>> {
+        if let Some(on) = &self.on {
+            let exact: Vec<char> = symbols(seen).filter(|symbol| on.contains(symbol)).collect();
+            let loose: Vec<char> =
+                symbols(seen).filter(|&symbol| Self::find(on, symbol).is_some()).collect();
+            // In a board of only `X` and `x`, the case is what tells on from off.
+            return Ok(if loose.len() == symbols(seen).count() && !exact.is_empty() {
+                exact
+            } else {
+                loose
+            });
+        }
+        let mut upper = symbols(seen).map(|symbol| symbol.to_ascii_uppercase());
+        let Some(a) = upper.next() else { return Ok(Vec::new()) };
+        let b = upper.find(|&b| b != a).unwrap_or(a);
+        let on = match (a, b, memory.hash) {
+            ('#', '#', Some(lit)) => lit.then_some('#'),
+            ('#', '#', None) if layout == (Layout::Grid { rows: 10, cols: 10 }) => {
+                memory.note = Some(
+                    "a 10x10 of only `#` is read as dark, as at the judge; --on '#' lights it",
+                );
+                memory.hash = Some(false);
+                None
+            }
+            ('#', '#', None) => {
+                fail!(
+                    Invalid,
+                    "a board of only `#` could be lit or dark; add --on '#' if lit, or --on O if dark"
+                )
+            }
+            _ => {
+                let fits =
+                    |&&(on, off): &&(char, char)| [a, b].iter().all(|c| [on, off].contains(c));
+                let Some(&(on, off)) = PAIRS.iter().find(fits) else {
+                    let first = symbols(seen).next().unwrap_or(a);
+                    fail!(
+                        Invalid,
+                        "these symbols do not say which is lit; name it with --on, as in --on {first}"
+                    );
+                };
+                // A board of only `O` or only `.` hints at `#`, but overrules nothing.
+                if (on == '#' || off == '#') && (a != b || memory.hash.is_none()) {
+                    memory.hash = Some(on == '#');
+                }
+                Some(on)
+            }
+        };
+        Ok(symbols(seen).filter(|symbol| Some(symbol.to_ascii_uppercase()) == on).collect())
+    }
+
+    fn out_of_range(&self, seen: &[Cell], cell: Cell, layout: Layout) -> Error {
+        let numbers = || {
+            seen.iter().filter_map(|cell| if let Cell::Number(n) = cell { Some(*n) } else { None })
+        };
+        let (largest, modulus) = (numbers().max().unwrap_or(0), self.modulus);
+        let mut hints =
+            vec![format!("--mod {} or more if the states run from 0", u16::from(largest) + 1)];
+        if largest <= 9 && numbers().all(|number| number > 0) {
+            let states: String = (1..=largest).map(|digit| char::from(b'0' + digit)).collect();
+            hints.push(format!("--states {states} if they run from 1"));
+        }
+        if layout == (Layout::Grid { rows: 3, cols: 3 }) && modulus != 4 {
+            hints.push("--preset safe for the 3x3 safe of dials 0 to 3".into());
+        }
+        let hints = hints.join(", or ");
+        Error::invalid(format!(
+            "{cell} is not a state mod {modulus}, which stops at {}; use {hints}",
+            modulus - 1
+        ))
+    }
+
+    /// Whether `symbol` could be a cell of a board that has those `seen`.
+    pub(super) fn fits(&self, seen: &[Cell], symbol: char) -> bool {
+        let cell = self.cell(symbol);
+        let in_range = !matches!(cell, Cell::Number(number) if number >= self.modulus);
+        in_range && self.admit(seen, cell).is_ok()
+    }
+}
