@@ -1,0 +1,126 @@
+//! The judges. To add one, add an entry here: `judge` and `stress` both work from it.
+
+use douse::{PuzzleBuilder, Rule, Target};
+
+/// How an input gives the size of a board.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sizing {
+    /// It is always this square.
+    Fixed(usize),
+    /// A line with the side, which the judge keeps within these.
+    Square(usize, usize),
+    /// A line with the rows and columns, up to this.
+    Rectangle(usize),
+    /// A line `[.##.] (3) (1,3) {…}` holds the lights to reach from dark, and the buttons.
+    Machine,
+}
+
+/// How an input holds its boards.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Framing {
+    One,
+    /// A count, then that many.
+    Counted,
+    /// A name above each, until the name `end`. Answers repeat the name.
+    Named,
+    /// Until the input ends.
+    All,
+}
+
+/// What is printed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reply {
+    /// Each minimum.
+    Minimum,
+    /// The presses: the fewest, and of those the least in reading order.
+    Presses,
+    /// The sum of the minima.
+    Sum,
+}
+
+pub struct Judge {
+    pub names: &'static [&'static str],
+    pub about: &'static str,
+    pub rules: fn(PuzzleBuilder) -> PuzzleBuilder,
+    pub sizing: Sizing,
+    pub framing: Framing,
+    /// The symbols of states 0, 1, …, and what stands between cells.
+    pub symbols: &'static str,
+    pub gap: &'static str,
+    pub reply: Reply,
+    /// `None` if the judge promises that every board is solvable.
+    pub unsolvable: Option<&'static str>,
+}
+
+const LIGHTS: Judge = Judge {
+    names: &["boj-14939"],
+    about: "10x10 Lights Out, O on and # off",
+    rules: |plain| plain,
+    sizing: Sizing::Fixed(10),
+    framing: Framing::One,
+    symbols: "#O",
+    gap: "",
+    reply: Reply::Minimum,
+    unsolvable: Some("-1"),
+};
+
+const DIGITS: Judge = Judge { symbols: "01", gap: " ", ..LIGHTS };
+
+pub const JUDGES: &[Judge] = &[
+    LIGHTS,
+    Judge {
+        names: &["boj-14927"],
+        about: "N, then NxN lights as 0 and 1",
+        sizing: Sizing::Square(2, 18),
+        ..DIGITS
+    },
+    Judge {
+        names: &["boj-24778", "kattis-safe"],
+        about: "Cracking the Safe: 3x3 dials, mod 4",
+        rules: |plain| plain.rule(Rule::RowCol).modulus(4),
+        sizing: Sizing::Fixed(3),
+        symbols: "0123",
+        ..DIGITS
+    },
+    Judge {
+        names: &["boj-10472", "kattis-flipfive"],
+        about: "Flip Five: a count, then 3x3 boards of * and .",
+        sizing: Sizing::Fixed(3),
+        framing: Framing::Counted,
+        symbols: ".*",
+        ..LIGHTS
+    },
+    Judge {
+        names: &["uva-10309"],
+        about: "Turn the Lights Off: named 10x10 boards",
+        framing: Framing::Named,
+        ..LIGHTS
+    },
+    Judge {
+        names: &["poj-3279"],
+        about: "Fliptile: prints the grid of presses",
+        sizing: Sizing::Rectangle(15),
+        reply: Reply::Presses,
+        unsolvable: Some("IMPOSSIBLE"),
+        ..DIGITS
+    },
+    Judge {
+        names: &["poj-1753"],
+        about: "Flip Game: 4x4 of b and w, either colour wins",
+        rules: |plain| plain.target(Target::Uniform),
+        sizing: Sizing::Fixed(4),
+        symbols: "wb",
+        unsolvable: Some("Impossible"),
+        ..LIGHTS
+    },
+    Judge {
+        names: &["aoc-2025-10"],
+        about: "Advent of Code 2025, day 10, part 1",
+        sizing: Sizing::Machine,
+        framing: Framing::All,
+        symbols: ".#",
+        reply: Reply::Sum,
+        unsolvable: None,
+        ..LIGHTS
+    },
+];

@@ -1,0 +1,188 @@
+//! Runs a user's program: with no shell, with capped time and output, and leaving no process behind.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::io::{Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::signals::Signals;
+
+/// The most output beyond the size of the input, and the most of standard error that is kept.
+const MAX_OUTPUT: usize = 1 << 20;
+const MAX_ERRORS: usize = 2000;
+
+/// How a run went wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    Wrong,
+    Crash(ExitStatus),
+    TimeOut(Duration),
+    Flood,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Wrong => write!(f, "wrong answer"),
+            Self::Crash(status) => write!(f, "crash ({status})"),
+            Self::TimeOut(limit) => write!(f, "time-out: the time limit of {limit:?} ran out"),
+            Self::Flood => write!(f, "too much output"),
+        }
+    }
+}
+
+pub struct Run {
+    pub fault: Option<Fault>,
+    pub output: String,
+    pub errors: String,
+    pub elapsed: Duration,
+}
+
+/// The lines of an output as a judge compares them: spacing and blank lines do not count.
+pub fn lines(text: &str) -> impl Iterator<Item = Vec<&str>> {
+    text.lines()
+        .map(|line| line.split_ascii_whitespace().collect::<Vec<_>>())
+        .filter(|words| !words.is_empty())
+}
+
+pub struct Program<'a> {
+    command: &'a [OsString],
+    /// Zero is no limit.
+    limit: Duration,
+    signals: Signals,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(command: &'a [OsString], limit: Duration) -> Result<Self> {
+        // Orphans come back to this process, so even one that leaves its group can be found.
+        #[cfg(target_os = "linux")]
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        #[cfg(unix)]
+        let signals = [signal_hook::consts::TERM_SIGNALS, &[signal_hook::consts::SIGHUP]].concat();
+        #[cfg(not(unix))]
+        let signals = signal_hook::consts::TERM_SIGNALS;
+        Ok(Self { command, limit, signals: Signals::new(&signals)? })
+    }
+
+    /// Runs it on one input. At a signal, this kills it and exits.
+    pub fn run(&self, input: &[u8], expected: &str) -> Result<Run> {
+        let run = self.signals.shield(|| self.supervise(input));
+        if self.signals.raised() {
+            std::process::exit(crate::Outcome::Interrupted as i32);
+        }
+        let mut run = run?;
+        run.fault =
+            run.fault.or_else(|| lines(&run.output).ne(lines(expected)).then_some(Fault::Wrong));
+        Ok(run)
+    }
+
+    fn supervise(&self, input: &[u8]) -> Result<Run> {
+        let mut command = Command::new(&self.command[0]);
+        command
+            .args(&self.command[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let (input, start) = (input.to_vec(), Instant::now());
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot run `{}`", self.command[0].display()))?;
+
+        let flooded = Arc::new(AtomicBool::new(false));
+        let output =
+            collect(child.stdout.take(), MAX_OUTPUT + 4 * input.len(), Some(Arc::clone(&flooded)));
+        let errors = collect(child.stderr.take(), MAX_ERRORS, None);
+        // A program may stop reading early, so a failed write is not a fault.
+        let stdin = child.stdin.take();
+        std::thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
+
+        let ending = loop {
+            let elapsed = start.elapsed();
+            match child.try_wait() {
+                Ok(None) if !self.limit.is_zero() && elapsed > self.limit => {
+                    break Ok(Some(Fault::TimeOut(self.limit)));
+                }
+                Ok(None) if flooded.load(Relaxed) || self.signals.raised() => break Ok(None),
+                Ok(None) => std::thread::sleep((elapsed / 32).min(Duration::from_millis(5))),
+                Ok(Some(status)) => break Ok((!status.success()).then_some(Fault::Crash(status))),
+                Err(error) => break Err(error),
+            }
+        };
+        let elapsed = start.elapsed();
+        kill_all(child);
+        let text = |stream: mpsc::Receiver<Vec<u8>>| {
+            String::from_utf8_lossy(
+                &stream.recv_timeout(Duration::from_secs(2)).unwrap_or_default(),
+            )
+            .into_owned()
+        };
+        let (output, errors) = (text(output), text(errors));
+        Ok(Run {
+            fault: if flooded.load(Relaxed) { Some(Fault::Flood) } else { ending? },
+            output,
+            errors,
+            elapsed,
+        })
+    }
+}
+
+/// Reads a stream to its end on another thread, and keeps the first `most` bytes.
+fn collect(
+    stream: Option<impl Read + Send + 'static>,
+    most: usize,
+    flooded: Option<Arc<AtomicBool>>,
+) -> mpsc::Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut stream, mut bytes) = (stream?, Vec::new());
+        stream.by_ref().take(most as u64).read_to_end(&mut bytes).ok()?;
+        flooded.inspect(|flooded| flooded.store(bytes.len() == most, Relaxed));
+        std::io::copy(&mut stream, &mut std::io::sink()).ok()?;
+        sender.send(bytes).ok()
+    });
+    receiver
+}
+
+/// Kills a child and its descendants. Errors only mean that a process is gone already.
+fn kill_all(mut child: Child) {
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(
+        rustix::process::Pid::from_child(&child),
+        rustix::process::Signal::KILL,
+    );
+    let _ = (child.kill(), child.wait());
+    #[cfg(target_os = "linux")]
+    kill_orphans();
+}
+
+/// Kills this process's remaining children, and those that it inherits from them.
+#[cfg(target_os = "linux")]
+fn kill_orphans() {
+    use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
+
+    let own_child = |entry: std::io::Result<std::fs::DirEntry>| {
+        let stat = std::fs::read_to_string(entry.ok()?.path().join("stat")).ok()?;
+        let parent = stat.rsplit_once(')')?.1.split_whitespace().nth(1)?;
+        (Pid::from_raw(parent.parse().ok()?)? == getpid())
+            .then(|| Pid::from_raw(stat.split(' ').next()?.parse().ok()?))?
+    };
+    let deadline = Instant::now() + Duration::from_secs(2);
+    // Waiting fails once there are no children at all, which is the usual case.
+    while let Ok(reaped) = wait(WaitOptions::NOHANG)
+        && Instant::now() < deadline
+    {
+        if reaped.is_none() {
+            for orphan in std::fs::read_dir("/proc").into_iter().flatten().filter_map(own_child) {
+                let _ = kill_process(orphan, Signal::KILL);
+            }
+            std::thread::sleep(Duration::from_micros(200));
+        }
+    }
+}

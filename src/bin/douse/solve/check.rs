@@ -1,0 +1,97 @@
+//! `douse solve --check`: the faults of a level pack, and its counts by par.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use anyhow::Result;
+use douse::Count;
+use douse::study::Verdict;
+use douse::text::Entry;
+use serde_json::json;
+
+use crate::Outcome;
+use crate::output::{Output, counted, printable};
+
+#[derive(Default)]
+pub struct Tally {
+    by_par: BTreeMap<u64, u64>,
+    levels: u64,
+    unsolvable: u64,
+    wrong: u64,
+    unproved: u64,
+}
+
+impl Tally {
+    /// Counts a level, and prints it if it has a fault; as JSON, prints it anyway.
+    pub fn add(
+        &mut self,
+        out: &mut Output,
+        level: &Entry,
+        place: &str,
+        (verdict, count): (Verdict, Count),
+        json: bool,
+    ) -> Result<()> {
+        self.levels += 1;
+        count.minimum().into_iter().for_each(|par| *self.by_par.entry(par).or_default() += 1);
+        let (word, fault, total) = match verdict {
+            Verdict::Sound => ("ok", String::new(), None),
+            Verdict::Unsolvable => ("unsolvable", "unsolvable".into(), Some(&mut self.unsolvable)),
+            Verdict::WrongPar => {
+                let fault = format!(
+                    "wrong par: stated {}, but the minimum is {count}",
+                    level.par.unwrap_or(0)
+                );
+                ("wrong_par", fault, Some(&mut self.wrong))
+            }
+            Verdict::WrongPresses => (
+                "wrong_presses",
+                "the stated presses do not solve it in par".into(),
+                Some(&mut self.wrong),
+            ),
+            _ => (
+                "unproved",
+                format!("not proved: the minimum is {count}"),
+                Some(&mut self.unproved),
+            ),
+        };
+        total.into_iter().for_each(|total| *total += 1);
+        if json {
+            let (name, line, par, status) =
+                (&level.name, level.line, level.par, super::report::status(count));
+            let count = count.presses();
+            writeln!(
+                out,
+                "{}",
+                json!({"name": name, "line": line, "check": word, "par": par, "status": status, "count": count})
+            )?;
+        } else if verdict != Verdict::Sound {
+            let name =
+                level.name.as_deref().map_or_else(|| format!("level {}", self.levels), printable);
+            writeln!(out, "{place}: {name}: {fault}")?;
+        }
+        Ok(out.flush()?)
+    }
+
+    pub fn finish(self, out: &mut Output, json: bool) -> Result<Outcome> {
+        let Self { by_par, levels, unsolvable, wrong, unproved } = self;
+        if !json {
+            for (par, levels) in by_par {
+                writeln!(out, "par {par}: {levels}")?;
+            }
+            let faults =
+                [(unsolvable, "unsolvable"), (wrong, "wrongly stated"), (unproved, "not proved")];
+            let faults: Vec<_> = faults
+                .iter()
+                .filter(|fault| fault.0 > 0)
+                .map(|(count, what)| format!("{count} {what}"))
+                .collect();
+            let summary = if faults.is_empty() { "all sound".into() } else { faults.join(", ") };
+            writeln!(out, "{}: {summary}", counted(levels, "level", "levels"))?;
+        }
+        Ok(match (unsolvable + wrong, unproved) {
+            (0, 0) => Outcome::Answered,
+            (0, _) => Outcome::Unproved,
+            _ => Outcome::FoundFault,
+        })
+    }
+}

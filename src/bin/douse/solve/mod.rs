@@ -1,0 +1,252 @@
+//! `douse solve`.
+
+mod check;
+mod report;
+mod show;
+mod stream;
+
+use std::fs::File;
+use std::io::{self, Cursor, IsTerminal, Read, Seek, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use douse::text::{Entry, Reader, Settings};
+use douse::{Answer, Backend, Control, Options, Puzzle, Solver};
+
+use self::check::Tally;
+use self::report::Picture;
+use self::stream::{Job, Stream};
+use crate::Outcome;
+use crate::flags::{PuzzleFlags, RunFlags};
+use crate::output::{self, Output, say};
+use crate::signals::Signals;
+
+const EXAMPLES: &str = "\
+Prints a line a board: the minimum, -1 if there is no solution, or <=N if a solution was found but
+not proved least. Without --size, a blank line ends a board.
+
+Examples:
+  douse solve --board 010/111/010 --show
+  douse solve --preset safe --board 312/011/323 --json
+  douse solve --all-on 19
+  douse solve --wiring 'A: A B; B: B C; C: A C' --mod 4 --board 222 --show
+  douse solve --check levels.jsonl
+  douse solve --all-on 500 --picture presses.png";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files of boards; `-` or none is standard input
+    #[arg(value_name = "FILE", conflicts_with_all = ["board", "all_on"])]
+    files: Vec<PathBuf>,
+    /// One board in place, such as 010/111
+    #[arg(long, value_name = "ROWS", allow_hyphen_values = true, conflicts_with = "all_on")]
+    board: Option<String>,
+    /// The board of ones, of size N or RxC
+    #[arg(long, value_name = "N")]
+    all_on: Option<String>,
+    /// State the aim, draw the presses and list them
+    #[arg(long, conflicts_with_all = ["json", "check"])]
+    show: bool,
+    /// Print one JSON object a board
+    #[arg(long)]
+    json: bool,
+    /// Any solution will do: no search for the least
+    #[arg(long, conflicts_with_all = ["check", "all_solutions"])]
+    any: bool,
+    /// Check a level pack: count by par, and name each level that is unsolvable or states a wrong par
+    #[arg(long, conflicts_with_all = ["all_solutions", "picture"])]
+    check: bool,
+    /// List every least solution, up to --limit
+    #[arg(long)]
+    all_solutions: bool,
+    /// The most solutions that --all-solutions lists
+    #[arg(long, value_name = "N", default_value_t = 100, requires = "all_solutions", value_parser = clap::value_parser!(u32).range(1..))]
+    limit: u32,
+    /// Draw the one board and its answer in FILE.svg, or FILE.png for a big board
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
+    let (settings, signals) = (args.puzzle.settings()?, Signals::ctrl_c()?);
+    let mut session = Session {
+        args,
+        options: args.run.start(None)?.any(args.any),
+        backend: args.run.backend()?.unwrap_or_else(Backend::best),
+        control: signals.attach(args.run.control()),
+        picture: args.picture.as_deref().map(Picture::new).transpose()?,
+        signals,
+        out,
+        solvers: Vec::new(),
+        tally: Tally::default(),
+        boards: 0,
+        unproved: false,
+    };
+
+    if let Some(size) = &args.all_on {
+        let puzzle = all_on_puzzle(size, &settings, args.puzzle.size.is_some())?;
+        session.answer(&Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on")?;
+    } else if let Some(board) = &args.board {
+        let _ = session.read(Reader::new(Cursor::new(board), &settings)?, None, "--board")?;
+    } else {
+        let stdin = [PathBuf::from("-")];
+        for path in if args.files.is_empty() { &stdin } else { &args.files[..] } {
+            let is_stdin = *path == stdin[0];
+            let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+            let file = if is_stdin { output::raw(io::stdin()) } else { File::open(path) };
+            let file = file.with_context(|| name.clone())?;
+            let reader = Reader::new(&file, &settings)?;
+            if file.is_terminal() {
+                say!("type a board, a row a line; a blank line ends it, and Ctrl-D quits");
+            }
+            if session.read(reader, Some(&file), &name)?.is_break() {
+                break;
+            }
+        }
+    }
+    session.finish()
+}
+
+fn all_on_puzzle(size: &str, settings: &Settings, sized: bool) -> Result<Puzzle> {
+    let puzzle =
+        settings.clone().set("size", size)?.puzzle().with_context(|| format!("--all-on {size}"))?;
+    if sized && settings.puzzle()? != puzzle {
+        bail!("--all-on {size} contradicts --size; drop --size");
+    }
+    Ok(puzzle)
+}
+
+struct Session<'a> {
+    args: &'a Args,
+    out: &'a mut Output,
+    options: Options,
+    backend: Backend,
+    control: Control,
+    signals: Signals,
+    picture: Option<Picture>,
+    /// The last few puzzles met, latest first.
+    solvers: Vec<Solver>,
+    tally: Tally,
+    boards: u64,
+    unproved: bool,
+}
+
+impl Session<'_> {
+    /// Answers every board of one input. Breaks at Ctrl-C.
+    fn read<R: Read + Seek>(
+        &mut self,
+        mut reader: Reader<R>,
+        file: Option<&File>,
+        name: &str,
+    ) -> Result<ControlFlow<()>> {
+        let Args { show, json, check, all_solutions, picture, .. } = self.args;
+        let counts_only = !(*show || *json || *check || *all_solutions || picture.is_some());
+        let (before, mut stream) = (self.boards, Stream::new(file, self.backend));
+        while let Some(entry) = reader.next() {
+            let entry = entry.with_context(|| name.to_owned())?;
+            let solver = self.answer(&entry, &format!("{name}: line {}", entry.line))?;
+            if counts_only && !self.signals.raised() {
+                let job = Job { solver: &solver, control: &self.control, signals: &self.signals };
+                let bounds = stream.run(&mut reader, job, self.out)?;
+                if bounds > 0 && !self.args.any {
+                    say!(
+                        "{name}: {} not proved; try a longer --time-limit",
+                        output::counted(bounds, "more answer is", "more answers are")
+                    );
+                    self.unproved = true;
+                }
+            }
+            if self.signals.raised() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        if self.boards == before {
+            bail!("{name}: line 1: the input is empty; expected a board, a row a line");
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn solver(&mut self, puzzle: &Puzzle) -> Result<Solver> {
+        /// Puzzles up to this size are cheap to keep prepared.
+        const SMALL: usize = 1024;
+        const KEPT: usize = 64;
+        if let Some(at) = self.solvers.iter().position(|solver| solver.puzzle() == puzzle) {
+            self.solvers[..=at].rotate_right(1);
+        } else {
+            self.solvers
+                .retain(|solver| solver.puzzle().places().max(solver.puzzle().buttons()) <= SMALL);
+            self.solvers.truncate(KEPT - 1);
+            self.solvers.insert(0, Solver::with_options(puzzle, &self.options)?);
+        }
+        Ok(self.solvers[0].clone())
+    }
+
+    /// Solves and prints one board, which `place` names in messages.
+    fn answer(&mut self, entry: &Entry, place: &str) -> Result<Solver> {
+        let (args, here) = (self.args, || place.to_owned());
+        entry.note.into_iter().for_each(|note| say!("{place}: {note}"));
+        let solver = self.solver(&entry.puzzle).with_context(here)?;
+        self.boards += 1;
+        if args.check {
+            let checked =
+                self.signals.shield(|| douse::study::check(&solver, entry, &self.control));
+            self.tally.add(self.out, entry, place, checked.with_context(here)?, args.json)?;
+            return Ok(solver);
+        }
+        if self.picture.is_some() && self.boards > 1 {
+            bail!("{place}: --picture draws one board, and this is a second");
+        }
+
+        let solved = self.signals.shield(|| match args.all_solutions {
+            true => solver
+                .all_solutions(&entry.board, args.limit as usize, &self.control)
+                .map(|all| (all.answer.clone(), Some(all))),
+            false => solver.solve_with(&entry.board, &self.control).map(|answer| (answer, None)),
+        });
+        let (answer, all) = solved.with_context(here)?;
+        if args.json {
+            report::json(self.out, entry, &answer, all.as_ref())?;
+        } else if args.show {
+            show::answer(&mut self.out.styled(), entry, &answer, self.boards > 1)?;
+        } else {
+            writeln!(self.out, "{}", answer.count())?;
+        }
+        if let Some(all) = all.as_ref().filter(|_| !args.json) {
+            show::all_solutions(&mut self.out.styled(), &entry.puzzle, all, args.show)?;
+        }
+        self.out.flush()?;
+
+        if let (Answer::Bound(found), false) = (&answer, args.any) {
+            let (lower, best) = (found.lower_bound(), found.count());
+            say!(
+                "{place}: not proved: the minimum is from {lower} to {best}; a longer --time-limit may narrow it"
+            );
+            self.unproved = true;
+        }
+        self.unproved |=
+            all.is_some_and(|all| !all.complete && all.presses.len() < args.limit as usize);
+        if let Some(picture) = &self.picture {
+            picture.write(entry, &answer)?;
+        }
+        Ok(solver)
+    }
+
+    fn finish(self) -> Result<Outcome> {
+        let outcome = match self.args.check {
+            true => self.tally.finish(self.out, self.args.json)?,
+            false if self.unproved => Outcome::Unproved,
+            false => Outcome::Answered,
+        };
+        Ok(if outcome == Outcome::Answered && self.signals.raised() {
+            Outcome::Interrupted
+        } else {
+            outcome
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! The fast path from text to printed counts, for runs of boards that are typed alike.
+//!
+//! Such boards are all the same number of bytes apart. So in a regular file each thread can read,
+//! parse, solve and format a stretch of its own, and the stretches are printed in order up to the
+//! first one that is cut short.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use douse::internals::Template;
+use douse::text::Reader;
+use douse::{Backend, Batch, Control, Count, Solver};
+use rayon::prelude::*;
+
+use crate::output::Output;
+use crate::signals::Signals;
+
+/// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
+const STRETCH: usize = 128 << 10;
+/// The most stretches for each thread in one round, and the most threads.
+const ROUND: usize = 128;
+const MAX_THREADS: usize = 16;
+/// Batches grow while they take less than this, so that slow boards are still printed promptly.
+const PROMPT: Duration = Duration::from_millis(20);
+
+/// What every board of a run is solved with.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub solver: &'a Solver,
+    pub control: &'a Control,
+    pub signals: &'a Signals,
+}
+
+/// A batch, its counts and their text.
+struct Worker {
+    bytes: Vec<u8>,
+    batch: Batch,
+    counts: Vec<Count>,
+    text: Vec<u8>,
+}
+
+/// What came of a stretch.
+struct Done {
+    boards: usize,
+    bounds: u64,
+    text: std::ops::Range<usize>,
+}
+
+impl Worker {
+    fn new(solver: &Solver) -> Self {
+        Self {
+            bytes: Vec::new(),
+            batch: Batch::new(solver.puzzle()),
+            counts: Vec::new(),
+            text: Vec::new(),
+        }
+    }
+
+    /// Solves the batch, and appends a line for each board.
+    fn solve(&mut self, Job { solver, control, signals }: Job) -> Result<Done> {
+        self.counts.resize(self.batch.len(), Count::default());
+        solver.solve_batch_with(&self.batch, &mut self.counts, control)?;
+        if signals.raised() {
+            // The boards after the one that was interrupted were never really searched.
+            let interrupted = self.counts.iter().position(|count| count.is_bound());
+            self.counts.truncate(interrupted.map_or(usize::MAX, |at| at + 1));
+        }
+        let start = self.text.len();
+        let bounds = format(&self.counts, &mut self.text)?;
+        Ok(Done { boards: self.counts.len(), bounds, text: start..self.text.len() })
+    }
+}
+
+/// Appends a line for each count, and returns how many are bounds.
+fn format(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
+    /// The line of each minimum below 1000, and last of -1, with its length.
+    static LINES: [([u8; 4], u8); 1001] = {
+        let mut lines = [(*b"-1\n\0", 3); 1001];
+        let mut count = 0;
+        while count < 1000 {
+            let digits = [
+                b'0' + (count / 100) as u8,
+                b'0' + (count / 10 % 10) as u8,
+                b'0' + (count % 10) as u8,
+                b'\n',
+            ];
+            let zeros = (count < 100) as u32 + (count < 10) as u32;
+            lines[count] =
+                ((u32::from_le_bytes(digits) >> (8 * zeros)).to_le_bytes(), 4 - zeros as u8);
+            count += 1;
+        }
+        lines
+    };
+    let mut bounds = 0;
+    for counts in counts.chunks(256) {
+        let (mut lines, mut len, mut short) = ([0; 1024 + 4], 0, true);
+        for &count in counts {
+            let index = count.minimum().map_or(1000, |minimum| minimum.min(1000));
+            short &= (index < 1000) | (count == Count::default());
+            let (line, line_len) = LINES[index as usize];
+            lines[len % 1024..][..4].copy_from_slice(&line);
+            len += usize::from(line_len);
+        }
+        if short {
+            text.extend_from_slice(&lines[..len]);
+        } else {
+            counts.iter().try_for_each(|count| writeln!(text, "{count}"))?;
+            bounds += counts.iter().filter(|count| count.is_bound()).count() as u64;
+        }
+    }
+    Ok(bounds)
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> usize {
+    // After an error, the ordinary reader meets it again and reports it.
+    std::os::unix::fs::FileExt::read_at(file, bytes, offset).unwrap_or(0)
+}
+
+#[cfg(not(unix))]
+fn read_at(_: &File, _: &mut [u8], _: u64) -> usize {
+    0
+}
+
+pub struct Stream<'a> {
+    /// The input, if it can be read at any offset.
+    file: Option<&'a File>,
+    backend: Backend,
+    workers: Vec<Worker>,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(file: Option<&'a File>, backend: Backend) -> Self {
+        let seekable =
+            |file: &&File| cfg!(unix) && file.metadata().is_ok_and(|metadata| metadata.is_file());
+        Self { file: file.filter(seekable), backend, workers: Vec::new() }
+    }
+
+    /// Answers the boards that are typed like the reader's last. Returns how many got only a bound.
+    pub fn run<R: Read + Seek>(
+        &mut self,
+        reader: &mut Reader<R>,
+        job @ Job { solver, signals, .. }: Job,
+        out: &mut Output,
+    ) -> Result<u64> {
+        /// Boards in an unbroken run that make it worth starting the threads.
+        const LONG_RUN: usize = 1 << 14;
+        if self.workers.first().is_none_or(|worker| worker.batch.puzzle() != solver.puzzle()) {
+            self.workers = vec![Worker::new(solver)];
+        }
+        reader.parse_on(self.backend)?;
+        let (mut limit, mut run, mut bounds) = (1, 0, 0);
+        while !signals.raised() {
+            let worker = &mut self.workers[0];
+            worker.batch.clear();
+            worker.text.clear();
+            if reader.read_batch(&mut worker.batch, limit)? == 0 {
+                break;
+            }
+            let start = Instant::now();
+            bounds += signals.shield(|| worker.solve(job))?.bounds;
+            let quick = start.elapsed() < PROMPT;
+            out.write_all(&worker.text)?;
+            out.flush()?;
+            // A slow board keeps the threads busy by itself.
+            limit = if quick { (4 * limit).min(STRETCH) } else { limit };
+            run = if quick { run + worker.batch.len() } else { 0 };
+
+            if let Some(file) = self.file.filter(|_| run >= LONG_RUN)
+                && let Some((template, position)) = reader.template()
+            {
+                let (boards, more) = self.run_rounds(file, &template, position, job, out)?;
+                reader.skip_boards(boards)?;
+                (run, bounds) = (0, bounds + more);
+            }
+        }
+        Ok(bounds)
+    }
+
+    /// Answers the records from `position` on, on every thread. Returns how many there were, and
+    /// how many got only a bound.
+    fn run_rounds(
+        &mut self,
+        file: &File,
+        template: &Template,
+        position: u64,
+        job @ Job { solver, signals, .. }: Job,
+        out: &mut Output,
+    ) -> Result<(u64, u64)> {
+        let threads = rayon::current_num_threads().min(MAX_THREADS);
+        self.workers.resize_with(threads, || Worker::new(solver));
+        // Whole blocks of the batch engine, and few enough to bound the text of a round.
+        let per_stretch = (STRETCH / template.stride()).next_multiple_of(128).min(2048);
+        let (stride, mut boards, mut bounds, mut round) = (template.stride(), 0, 0, 1);
+        loop {
+            let (start, next) = (Instant::now(), AtomicUsize::new(0));
+            let work = |(id, worker): (usize, &mut Worker)| {
+                let mut done = Vec::new();
+                worker.text.clear();
+                worker.bytes.resize(per_stretch * stride, 0);
+                for stretch in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                    .take_while(|&n| n < round * threads)
+                {
+                    let offset =
+                        position + (boards + (stretch * per_stretch) as u64) * stride as u64;
+                    let len = read_at(file, &mut worker.bytes, offset);
+                    worker.batch.clear();
+                    let short =
+                        template.parse(&worker.bytes[..len], &mut worker.batch) < per_stretch;
+                    done.push((stretch, id, worker.solve(job)));
+                    if short || signals.raised() {
+                        next.store(usize::MAX / 2, Relaxed);
+                    }
+                }
+                done
+            };
+            let mut done: Vec<_> = signals
+                .shield(|| self.workers.par_iter_mut().enumerate().flat_map_iter(work).collect());
+            done.sort_unstable_by_key(|stretch| stretch.0);
+            round = if start.elapsed() < PROMPT { (2 * round).min(ROUND) } else { round };
+
+            for (_, id, stretch) in done {
+                let stretch = stretch?;
+                out.write_all(&self.workers[id].text[stretch.text])?;
+                (boards, bounds) = (boards + stretch.boards as u64, bounds + stretch.bounds);
+                if stretch.boards < per_stretch || signals.raised() {
+                    out.flush()?;
+                    return Ok((boards, bounds));
+                }
+            }
+            out.flush()?;
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! `douse stress`.
+
+mod inputs;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::mem::discriminant;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use douse::Solver;
+use douse::internals::Random;
+
+use self::inputs::{Format, Input, Inputs};
+use crate::flags::{self, PuzzleFlags, RunFlags};
+use crate::output::{Output, counted, printable, say};
+use crate::program::{Fault, Program, Run};
+use crate::{Outcome, judge};
+
+/// The default time for one run of the program, and the time allowed for shrinking.
+const RUN_LIMIT: Duration = Duration::from_secs(2);
+const SHRINK_FOR: Duration = Duration::from_secs(8);
+
+const EXAMPLES: &str = "\
+The program gets one input on standard input for each run. With puzzle flags in place of a judge,
+that is a board as `douse generate` prints it, and the program prints the minimum or -1.
+Here --time-limit also caps each run of the program, and for that its default is 2.
+
+Examples:
+  douse stress 14939 -- ./my-solution
+  douse stress kattis-safe --seed 7 --cases 500 -- python3 safe.py
+  douse stress --size 4 --mod 3 -- ./my-solver";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The judge whose format to use; `douse judge` lists them
+    judge: Option<String>,
+    /// The program and its arguments, run with no shell
+    #[arg(last = true, required = true, value_name = "PROGRAM")]
+    program: Vec<OsString>,
+    /// Stop after this many cases, however long they take
+    #[arg(long, value_name = "N", alias = "count", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// Stop after this long [default: 3]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
+    duration: Option<Duration>,
+    /// The same seed gives the same cases [default: a fresh one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+struct Failure {
+    input: Input,
+    expected: String,
+    fault: Fault,
+    run: Run,
+}
+
+struct Tester<'a> {
+    inputs: Inputs,
+    program: Program<'a>,
+    random: Random,
+}
+
+impl Tester<'_> {
+    fn test(&self, input: Input, expected: String) -> Result<Option<Failure>> {
+        let run = self.program.run(self.inputs.text(&input)?.as_bytes(), &expected)?;
+        Ok(run.fault.map(|fault| Failure { input, expected, fault, run }))
+    }
+
+    /// Takes the first smaller input that fails in the same way, until there is none.
+    fn shrink(&mut self, mut failure: Failure) -> Result<Failure> {
+        let start = Instant::now();
+        loop {
+            let (input, mut smaller) = (failure.input.clone(), None);
+            let size = self.inputs.size(&input)?;
+            for variant in self
+                .inputs
+                .variants(&input, &mut self.random)?
+                .take_while(|_| start.elapsed() < SHRINK_FOR)
+            {
+                if self.inputs.size(&variant)? < size
+                    && let Some(expected) = self.inputs.expected(&variant)?
+                    && let Some(found) = self.test(variant, expected)?
+                    && discriminant(&found.fault) == discriminant(&failure.fault)
+                {
+                    smaller = Some(found);
+                    break;
+                }
+            }
+            let Some(smaller) = smaller else { return Ok(failure) };
+            failure = smaller;
+        }
+    }
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
+    let (options, seed) = (args.run.start(None)?, flags::seed(args.seed));
+    let format = match (&args.judge, args.puzzle != PuzzleFlags::default()) {
+        (Some(name), false) => Format::Judge(judge::find(name)?),
+        (None, true) => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
+        (Some(_), true) => bail!("a judge has its own puzzle; drop the judge or the puzzle flags"),
+        (None, false) => bail!(
+            "name a judge (`douse judge` lists them), or describe a puzzle with --size or --preset"
+        ),
+    };
+    let mut tester = Tester {
+        inputs: Inputs { format, options, control: args.run.control() },
+        program: Program::new(&args.program, args.run.time_limit.unwrap_or(RUN_LIMIT))?,
+        random: Random::new(seed),
+    };
+
+    let duration = args.duration.unwrap_or(if args.cases.is_some() {
+        Duration::MAX
+    } else {
+        Duration::from_secs(3)
+    });
+    let mut edge_cases = tester.inputs.edge_cases(&mut tester.random)?.into_iter();
+    let (start, mut passed) = (Instant::now(), 0);
+    while passed == 0 || Some(passed) != args.cases && start.elapsed() < duration {
+        let input =
+            edge_cases.next().map_or_else(|| tester.inputs.random(&mut tester.random), Ok)?;
+        let Some(expected) = tester.inputs.expected(&input)? else {
+            say!(
+                "case {} could not be proved in time; try a smaller puzzle or a longer --time-limit",
+                passed + 1
+            );
+            return Ok(Outcome::Unproved);
+        };
+        if let Some(failure) = tester.test(input, expected)? {
+            let Failure { input, expected, fault, run } = tester.shrink(failure)?;
+            writeln!(out, "FAILED on case {}: {fault}", passed + 1)?;
+            writeln!(out, "\ninput:\n{}", tester.inputs.text(&input)?.trim_end())?;
+            writeln!(out, "\nexpected output:\n{}", expected.trim_end())?;
+            writeln!(out, "\nactual output:\n{}", clipped(&run.output))?;
+            if !run.errors.trim().is_empty() {
+                writeln!(out, "\nstandard error:\n{}", clipped(&run.errors))?;
+            }
+            writeln!(out, "\nseed: {seed} (repeat with --seed {seed} --cases {})", passed + 1)?;
+            return Ok(Outcome::FoundFault);
+        }
+        passed += 1;
+    }
+    writeln!(out, "{} passed (seed {seed})", counted(passed, "case", "cases"))?;
+    Ok(Outcome::Answered)
+}
+
+/// The start of what a program printed.
+pub fn clipped(text: &str) -> String {
+    const LINES: usize = 40;
+    let lines =
+        text.trim_end().lines().take(LINES).map(|line| line.chars().take(200).collect::<String>());
+    match printable(&lines.collect::<Vec<_>>().join("\n")) {
+        shown if shown.is_empty() => "(nothing)".into(),
+        shown if text.trim_end().lines().nth(LINES).is_some() => shown + "\n…",
+        shown => shown,
+    }
+}
