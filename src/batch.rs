@@ -27,7 +27,7 @@ pub(crate) enum Store {
     },
     Dials {
         aim: u32,
-        needs: Vec<Lanes<u32>>,
+        needs: Vec<Lanes<u8>>,
     },
     Boards(Vec<Board>),
 }
@@ -99,7 +99,7 @@ impl Batch {
                 shape.unpack(&lit)
             }
             Store::Dials { aim, needs } => dials::unpack(
-                dials::add(*aim, dials::neg(needs[block].0[lane])),
+                dials::add(*aim, dials::neg(dials::from_planes(needs, index))),
                 self.puzzle.places(),
             ),
             Store::Boards(boards) => boards[index].clone(),
@@ -112,11 +112,14 @@ impl Batch {
         let Store::Dials { aim, needs } = &mut self.store else {
             return self.push(&values.collect()).expect("the values are a state of the puzzle");
         };
-        if needs.len() <= self.len / BLOCK {
-            needs.push(Lanes::default());
+        let (top, need) =
+            (self.len / BLOCK * dials::PLANES, dials::add(*aim, dials::neg(dials::pack(values))));
+        if needs.len() <= top {
+            needs.resize(top + dials::PLANES, Lanes::default());
         }
-        needs[self.len / BLOCK].0[self.len % BLOCK] =
-            dials::add(*aim, dials::neg(dials::pack(values)));
+        for (plane, byte) in needs[top..].iter_mut().zip(need.to_le_bytes()) {
+            plane.0[self.len % BLOCK] = byte;
+        }
         self.len += 1;
     }
 

@@ -8,7 +8,7 @@
 
 use fearless_simd::Simd;
 
-use super::{Block, Matrix, Ring};
+use super::{Block, Matrix};
 use crate::simd::{Cpu, dispatch};
 
 /// The leading entry of a row.
@@ -17,6 +17,8 @@ pub(crate) struct Pivot {
     pub(crate) col: usize,
     /// A divisor of M. If it is 1, the rest of its column is zero.
     pub(crate) value: u8,
+    /// False only if its row is zero at every later pivot, so that none need wait for it.
+    feeds_later: bool,
 }
 
 /// A matrix in Howell form, with no zero rows.
@@ -37,7 +39,7 @@ impl Howell {
             }
             let Some(value) = gather_pivot(cpu, &mut matrix, row, col) else { continue };
             matrix.eliminate(cpu, row, col);
-            pivots.push(Pivot { col, value });
+            pivots.push(Pivot { col, value, feeds_later: true });
             if value > 1 {
                 let (mut multiple, order) = (ring.zeros(matrix.cols()), ring.modulus() / value);
                 dispatch!(cpu, simd => ring.add_scaled(simd, &mut multiple, matrix.row(row), order));
@@ -57,23 +59,37 @@ impl Howell {
         let (ring, matrix) = (self.matrix.ring(), &self.matrix);
         let rows = || self.pivots.iter().enumerate();
         // A pivot of 1 is alone in its column, so its coefficient can be read straight from `b`.
-        // No step waits for another, and a short sum stays in a register.
-        if let [sum] = sum {
-            let mut total = sum.load(simd);
-            for (row, pivot) in rows().filter(|(_, pivot)| pivot.value == 1) {
-                let term = ring.scaled(simd, matrix.row(row)[0].load(simd), b[pivot.col]);
-                total = ring.sum(simd, total, term);
-            }
-            sum.store(total);
-        } else {
+        // Any other makes up what is missing.
+        let times = |pivot: &Pivot, sum: &[Block]| {
+            ring.add(b[pivot.col], ring.neg(ring.get(sum, pivot.col))) / pivot.value
+        };
+        if sum.len() > 1 {
             for (row, pivot) in rows().filter(|(_, pivot)| pivot.value == 1) {
                 ring.add_scaled(simd, sum, matrix.row(row), b[pivot.col]);
             }
+            for (row, pivot) in rows().filter(|(_, pivot)| pivot.value > 1) {
+                ring.add_scaled(simd, sum, matrix.row(row), times(pivot, sum));
+            }
+            return;
         }
+        // A short sum stays in a register, and a branch would cost more than an addition.
+        let mut total = sum[0].load(simd);
+        for (row, pivot) in rows().filter(|(_, pivot)| pivot.value == 1) {
+            total = ring.sum(
+                simd,
+                total,
+                ring.scaled(simd, matrix.row(row)[0].load(simd), b[pivot.col]),
+            );
+        }
+        sum[0].store(total);
         for (row, pivot) in rows().filter(|(_, pivot)| pivot.value > 1) {
-            let missing = ring.add(b[pivot.col], ring.neg(ring.get(sum, pivot.col)));
-            ring.add_scaled(simd, sum, matrix.row(row), missing / pivot.value);
+            let term = ring.scaled(simd, matrix.row(row)[0].load(simd), times(pivot, sum));
+            total = ring.sum(simd, total, term);
+            if pivot.feeds_later {
+                sum[0].store(total);
+            }
         }
+        sum[0].store(total);
     }
 
     /// How many distinct coefficients each row takes. Their product is the size of the span.
@@ -112,15 +128,15 @@ fn gather_pivot(cpu: Cpu, matrix: &mut Matrix, row: usize, col: usize) -> Option
 
 /// `x·A = b`, prepared for any `b`.
 ///
-/// The rows of `[A | -I]` are brought to Howell form. Reducing `[b | 0]` by them leaves `[0 | x]`,
-/// and the rows that start in the right half span the kernel.
+/// The rows of `[A | I]` are brought to Howell form. Each is some `[x·A | x]`, so a combination that
+/// starts with `b` ends with a solution, and the rows that start in the right half span the kernel.
 #[derive(Clone, Debug)]
 pub(crate) struct System {
     /// The rows that start in the left half.
     pub(crate) image: Howell,
     pub(crate) kernel: Howell,
     /// The length of `b`, and so the index at which `x` starts.
-    pub(crate) equations: usize,
+    equations: usize,
 }
 
 impl System {
@@ -129,7 +145,7 @@ impl System {
         let mut joined = Matrix::zeros(ring, unknowns, equations + unknowns);
         for row in 0..unknowns {
             joined.row_mut(row)[..a.row(row).len()].copy_from_slice(a.row(row));
-            joined.set(row, equations + row, ring.neg(1));
+            joined.set(row, equations + row, 1);
         }
         let mut image = Howell::new(cpu, joined);
         let rank = image.pivots.partition_point(|pivot| pivot.col < equations);
@@ -142,23 +158,35 @@ impl System {
             }
         }
         image.matrix.truncate(rank);
+        for row in 0..rank {
+            let feeds = |later: &Pivot| image.matrix.get(row, later.col) != 0;
+            if image.pivots[row].value > 1 {
+                image.pivots[row].feeds_later = image.pivots[row + 1..].iter().any(feeds);
+            }
+        }
         Self { image, kernel: Howell { matrix, pivots }, equations }
     }
 
-    fn ring(&self) -> &Ring {
-        self.image.matrix.ring()
+    /// Some `x` with `x·A = b`, if there is one.
+    pub(crate) fn solve<'a>(
+        &self,
+        cpu: Cpu,
+        b: &[u8],
+        work: &'a mut Workspace,
+    ) -> Option<&'a [u8]> {
+        let (ring, len) = (self.image.matrix.ring(), self.image.matrix.cols());
+        work.sum.clear();
+        work.sum.resize(ring.blocks(len).max(1), Block::default());
+        dispatch!(cpu, simd => self.image.combine(simd, b, &mut work.sum));
+        ring.unpack(&work.sum, len, &mut work.values);
+        let (reached, x) = work.values.split_at(self.equations);
+        (reached == b).then_some(x)
     }
+}
 
-    /// Writes a solution into `x` and returns true, or returns false if there is none. Mod 2, `x`
-    /// is a linear function of `b` either way.
-    pub(crate) fn solve(&self, cpu: Cpu, b: &[u8], x: &mut [u8], work: &mut Vec<Block>) -> bool {
-        let ring = self.ring();
-        work.clear();
-        work.resize(ring.blocks(self.image.matrix.cols()).max(1), Block::default());
-        dispatch!(cpu, simd => self.image.combine(simd, b, work));
-        for (index, x) in x.iter_mut().enumerate() {
-            *x = ring.neg(ring.get(work, self.equations + index));
-        }
-        b.iter().enumerate().all(|(col, &b)| ring.get(work, col) == b)
-    }
+/// Buffers that one [`System::solve`] after another can reuse.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    sum: Vec<Block>,
+    values: Vec<u8>,
 }

@@ -6,8 +6,8 @@ mod poly;
 mod ring;
 mod syndromes;
 
-pub(crate) use howell::{Howell, System};
+pub(crate) use howell::{Howell, System, Workspace};
 pub(crate) use matrix::Matrix;
 pub(crate) use poly::Poly;
-pub(crate) use ring::{Block, Ring, add_dials, dial_sum};
+pub(crate) use ring::{Block, Ring, add_dials};
 pub(crate) use syndromes::Syndromes;

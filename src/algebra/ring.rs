@@ -22,12 +22,6 @@ where
     a ^ b ^ ((a & b & low) << 1)
 }
 
-/// The sum of the two-bit dials in each lane: a high bit counts twice.
-#[inline(always)]
-pub(crate) fn dial_sum<S: Simd, V: SimdInt<S>>(dials: V, low: V) -> V {
-    dials.count_ones() + (dials & !low).count_ones()
-}
-
 /// A cache line of packed entries, first entry lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
@@ -175,6 +169,30 @@ impl Ring {
         vector
     }
 
+    /// Replaces `values` by the first `len` entries of a vector.
+    pub(crate) fn unpack(&self, vector: &[Block], len: usize, values: &mut Vec<u8>) {
+        values.resize(len.next_multiple_of(self.per_word()), 0);
+        let words = vector.iter().flat_map(|block| block.0);
+        for (values, word) in values.chunks_exact_mut(self.per_word()).zip(words) {
+            // Eight entries at a time, by moving halves, quarters and eighths apart.
+            for (index, values) in values.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let mut eight = word >> ((8 * index) << self.shift);
+                if self.shift < 3 {
+                    let width = 1 << self.shift;
+                    eight &= (1 << (8 * width)) - 1;
+                    for (entries, ones) in
+                        [(4, 0x1_0000_0001), (2, 0x1_0001_0001_0001), (1, u64::MAX / 255)]
+                    {
+                        eight = (eight | eight << (entries * (8 - width)))
+                            & (((1 << (entries * width)) - 1) * ones);
+                    }
+                }
+                *values = eight.to_le_bytes();
+            }
+        }
+        values.truncate(len);
+    }
+
     /// `a + b`, entry by entry.
     #[inline(always)]
     pub(crate) fn sum<S: Simd>(&self, simd: S, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
@@ -215,10 +233,11 @@ impl Ring {
 
     /// The sum, as integers, of the entries in each word.
     #[inline(always)]
-    pub(crate) fn weights<S: Simd>(&self, simd: S, a: u64x8<S>) -> u64x8<S> {
+    pub(crate) fn weights<S: Simd>(&self, a: u64x8<S>) -> u64x8<S> {
         match self.shift {
             0 => a.count_ones(),
-            1 => dial_sum(a, u64x8::splat(simd, LOW)),
+            // A high bit counts twice.
+            1 => a.count_ones() + (a & !LOW).count_ones(),
             _ => {
                 const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
                 let pairs = (a & EVEN) + (a >> 8 & EVEN);
@@ -270,8 +289,11 @@ mod tests {
                         let expected = u32::from(a(i)) + u32::from(factor) * u32::from(b(i));
                         assert_eq!(ring.get(&to, i), ring.reduce(expected), "mod {modulus}");
                     }
-                    let sum = dispatch!(cpu, s => ring.weights(s, to[0].load(s)).reduce_sum());
-                    assert_eq!(sum, ring.support(&to[..1]).map(|(_, v)| u64::from(v)).sum());
+                    let mut values = Vec::new();
+                    ring.unpack(&to, 599, &mut values);
+                    assert!(values.into_iter().eq((0..599).map(|i| ring.get(&to, i))));
+                    let sum = dispatch!(cpu, s => ring.weights(to[0].load(s)).reduce_sum());
+                    assert_eq!(sum, ring.support(&to[..1]).map(|(_, v)| u64::from(v)).sum::<u64>());
                 }
             }
         }

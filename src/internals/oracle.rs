@@ -132,6 +132,38 @@ pub fn small_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
         .expect("the target fits")
 }
 
+/// A puzzle that is long enough to be chased, and narrow enough for the naive engine.
+pub fn long_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
+    loop {
+        let (cols, modulus) = (1 + below(4), [2, 2, 3, 4, 6, 9][below(6)]);
+        let rows = 129_usize.div_ceil(cols) + below(8);
+        let mut builder =
+            Puzzle::builder().modulus(modulus).rectangle(rows, cols).wrap(below(4) == 0);
+        builder = match below(6) {
+            0 => builder.rule(Rule::Ring).size(rows * cols).reach(cols),
+            1 => builder.stencil(3, (0..9).map(|_| below(2) as u8).collect()),
+            2 => {
+                let button = |at: usize| {
+                    [vec![at], (0..below(3)).map(|_| at.saturating_sub(below(3))).collect()]
+                        .concat()
+                };
+                Puzzle::builder()
+                    .modulus(modulus)
+                    .wiring(Wiring::new(130, (0..130).map(button).collect()))
+            }
+            rule => builder.rule([Rule::Plus, Rule::X, Rule::Block][rule - 3]),
+        };
+        let mut mask = || (0..rows * cols).map(|_| u8::from(below(100) > 0)).collect();
+        let masked = builder.clone().shape(mask()).pressable(mask()).build();
+        let puzzle = masked.or_else(|_| builder.build()).expect("the settings agree");
+        if crate::naive::Naive::new(&puzzle).is_ok_and(|naive| naive.candidates_log2() <= 9.0)
+            && puzzle.max_reach() > 1
+        {
+            return puzzle;
+        }
+    }
+}
+
 /// Reads a text with the forgiving reader alone, and again with the fast one in front, and
 /// compares the boards and the error. The second pass gets the text `chunk` bytes at a time.
 pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) {

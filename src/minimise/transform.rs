@@ -44,7 +44,7 @@ impl Column {
 /// Receives the cheap members.
 pub(super) trait Sink: Sync {
     /// Whether only the cheapest member matters, so that each one found can tighten the limit.
-    const ONLY_LEAST: bool;
+    fn only_least(&self) -> bool;
 
     /// The highest cost that is still wanted among the members from `first` on, if any is.
     fn limit(&self, first: u64) -> Option<u64>;
@@ -54,7 +54,9 @@ pub(super) trait Sink: Sync {
 }
 
 impl Sink for Least {
-    const ONLY_LEAST: bool = true;
+    fn only_least(&self) -> bool {
+        true
+    }
 
     fn limit(&self, first: u64) -> Option<u64> {
         self.limit_from(first.into())
@@ -84,11 +86,11 @@ pub(super) fn minimise(
 
 /// Shows `sink` every member of `rank` bits that is within its limit. Returns false if it was
 /// stopped first.
-pub(super) fn scan<K: Sink>(
+pub(super) fn scan(
     cpu: Cpu,
     mut columns: Vec<Column>,
     rank: u32,
-    sink: &K,
+    sink: &dyn Sink,
     stopped: &(dyn Fn() -> bool + Sync),
 ) -> bool {
     columns.retain(|column| column.weight != 0);
@@ -125,15 +127,15 @@ macro_rules! score {
 }
 score!(i16: i16s, i32: i32s, i64: i64s);
 
-struct Job<'a, K> {
+struct Job<'a> {
     columns: Vec<Column>,
     rank: u32,
     total: i64,
-    sink: &'a K,
+    sink: &'a dyn Sink,
     stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl<K: Sink> Job<'_, K> {
+impl Job<'_> {
     fn run<T: Score>(mut self, cpu: Cpu) -> bool {
         let lane_bits = dispatch!(cpu, simd => lane_bits::<_, T>(simd));
         // A block should outnumber the columns, which are all added to each block.
@@ -195,12 +197,20 @@ impl<K: Sink> Job<'_, K> {
             let slots = &mut slots[..1 << slot_bits];
             stages(slots, inner_bits, slot_bits - 3);
 
-            let bar = self.total - 2 * limit.min(self.total as u64) as i64;
-            self.harvest::<S, T>(slots, first, bar, &mut found);
-            if !found.is_empty() {
-                self.sink.accept(&found);
-                found.clear();
-            }
+            self.harvest::<S, T>(slots, first, self.bar(limit), &mut found);
+            self.hand_over(&mut found);
+        }
+    }
+
+    /// The lowest score that is within a limit on the cost.
+    fn bar(&self, limit: u64) -> i64 {
+        self.total - 2 * limit.min(self.total as u64) as i64
+    }
+
+    fn hand_over(&self, found: &mut Vec<(u64, u64)>) {
+        if !found.is_empty() {
+            self.sink.accept(found);
+            found.clear();
         }
     }
 
@@ -214,6 +224,7 @@ impl<K: Sink> Job<'_, K> {
         found: &mut Vec<(u64, u64)>,
     ) {
         let (lanes, gap) = (T::Vector::<S>::LEN, slots.len() / 8);
+        let only_least = self.sink.only_least();
         let mut rows = [&slots[..gap]; 8];
         for (index, row) in rows.iter_mut().enumerate() {
             *row = &slots[index * gap..][..gap];
@@ -241,9 +252,15 @@ impl<K: Sink> Job<'_, K> {
                     // A small code does not fill one block.
                     if score >= bar && member >> self.rank == 0 {
                         found.push(((self.total - score) as u64 / 2, member));
-                        bar = if K::ONLY_LEAST { score } else { bar };
+                        bar = if only_least { score } else { bar };
                     }
                 }
+            }
+            // The first block has no limit to speak of, so it learns one as it goes.
+            if found.len() >= 256 {
+                self.hand_over(found);
+                let Some(limit) = self.sink.limit(first) else { return };
+                bar = self.bar(limit);
             }
         }
     }

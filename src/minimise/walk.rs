@@ -108,7 +108,7 @@ impl<'a> Walk<'a> {
                 let mut costs = u64x8::splat(simd, 0);
                 for (word, sums) in sums.iter().enumerate() {
                     let here = u64x8::splat(simd, member[word / 8].0[word % 8]);
-                    costs += ring.weights(simd, ring.sum(simd, sums.load(simd), here));
+                    costs += ring.weights(ring.sum(simd, sums.load(simd), here));
                 }
                 if costs.simd_lt(bar).any_true() {
                     for (lane, &cost) in costs.iter().enumerate() {

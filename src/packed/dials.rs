@@ -9,9 +9,10 @@
 //! the same way, since pressing a button four times does nothing.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
-use super::{BLOCK, Lanes};
-use crate::algebra::{Matrix, Ring, System, add_dials, dial_sum};
+use super::{BLOCK, Lanes, lookup};
+use crate::algebra::{Block, Matrix, Ring, System, add_dials};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Count, Puzzle};
 
@@ -22,7 +23,10 @@ const MAX_SOLUTIONS_LOG2: f64 = 10.0;
 /// The most buttons that the sweep takes.
 pub(crate) const MAX_SWEPT: usize = 12;
 /// The buttons whose presses the sweep spreads across its lanes.
-const INNER: usize = 4;
+const INNER: usize = 5;
+
+/// A batch holds each byte of its boards' dials in a line of its own.
+pub(crate) const PLANES: usize = 4;
 
 const LOW: u32 = 0x5555_5555;
 
@@ -80,13 +84,27 @@ fn to_slots(slots: &[usize], presses: u32) -> u32 {
     moved.sum()
 }
 
-/// Tries every press vector: 4^9 of them for the safe.
+/// The needs of one board of a batch.
+pub(crate) fn from_planes(planes: &[Lanes<u8>], index: usize) -> u32 {
+    u32::from_le_bytes(std::array::from_fn(|plane| {
+        planes[index / BLOCK * PLANES + plane].0[index % BLOCK]
+    }))
+}
+
+/// A bit for each way to press the first [`INNER`] buttons.
+type Candidates = [Block; (1 << (2 * INNER)) / 512];
+
+/// Tries every press vector: 4^9 of them for the safe, one to a bit of a vector.
+///
+/// The bits stand for the presses of the first buttons. For each way to press the other buttons,
+/// every bit is tested, a pair of dials at a time, against what is then still needed.
 pub(crate) struct Sweep {
     cpu: Cpu,
     slots: Vec<usize>,
-    /// The effects of all presses of the first buttons, and of the rest. An index into either is
-    /// its presses, packed.
-    inner: Box<[u32; 1 << (2 * INNER)]>,
+    /// For each pair of dials and each value of it, the candidates that add just that.
+    adding: Vec<[Candidates; 16]>,
+    /// The opposite of the effect of each way to press the other buttons. An index into this, or
+    /// into the candidates, is its presses, packed.
     outer: Vec<u32>,
 }
 
@@ -98,9 +116,16 @@ impl Sweep {
         let (slots, mut effects) = buttons(puzzle);
         // Padding buttons do nothing, so a least solution never presses them.
         effects.resize(effects.len().max(INNER), 0);
-        let all_presses = |effects: &[u32]| span(effects.iter().map(|&effect| (effect, 4)));
-        let (inner, outer) = (all_presses(&effects[..INNER]), all_presses(&effects[INNER..]));
-        Some(Self { cpu, slots, inner: inner.try_into().ok()?, outer })
+        let inner = span(effects[..INNER].iter().map(|&effect| (effect, 4)));
+        let outer = span(effects[INNER..].iter().map(|&effect| (neg(effect), 4)));
+        let (bits, mut adding) =
+            (Ring::new(2), vec![[Candidates::default(); 16]; puzzle.places().div_ceil(2)]);
+        for (presses, effect) in inner.into_iter().enumerate() {
+            for (pair, adding) in adding.iter_mut().enumerate() {
+                bits.set(&mut adding[effect as usize >> (4 * pair) & 15], presses, 1);
+            }
+        }
+        Some(Self { cpu, slots, adding, outer })
     }
 
     /// The least presses that add `need` to the dials.
@@ -112,22 +137,22 @@ impl Sweep {
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, need: u32) -> Option<u32> {
         let (mut least, mut fewest) = (None, u32::MAX);
-        for (outer, &effect) in self.outer.iter().enumerate() {
-            let rest = add(need, neg(effect));
-            // A lane that matches makes the running minimum zero.
-            let mut nearest = S::u32s::splat(simd, u32::MAX);
-            for effects in self.inner.chunks_exact(S::u32s::LEN) {
-                nearest = nearest.min(S::u32s::from_slice(simd, effects) ^ rest);
+        for (outer, &undone) in self.outer.iter().enumerate() {
+            let mut rest = add(need, undone) as usize;
+            let mut alive = [u64x8::splat(simd, u64::MAX); 2];
+            for adding in &self.adding {
+                let [low, high] = &adding[rest & 15];
+                (alive, rest) =
+                    ([alive[0] & low.load(simd), alive[1] & high.load(simd)], rest >> 4);
             }
-            if nearest.simd_eq(0).all_false() {
+            if (alive[0] | alive[1]).simd_eq(0).all_true() {
                 continue;
             }
-            for (index, effects) in self.inner.chunks_exact(S::u32s::LEN).enumerate() {
-                let mut hits = S::u32s::from_slice(simd, effects).simd_eq(rest).to_bitmask();
+            for (index, mut hits) in alive.into_iter().flat_map(|words| *words).enumerate() {
                 while hits != 0 {
-                    let inner = index * S::u32s::LEN + hits.trailing_zeros() as usize;
+                    let presses =
+                        (outer << (2 * INNER) | (64 * index)) as u32 | hits.trailing_zeros();
                     hits &= hits - 1;
-                    let presses = (outer << (2 * INNER) | inner) as u32;
                     if weight(presses) < fewest {
                         (least, fewest) = (Some(presses), weight(presses));
                     }
@@ -138,22 +163,39 @@ impl Sweep {
     }
 }
 
-/// A row of the Howell form: clears one dial of what is needed.
-struct Step {
-    /// The bits of that dial which say how often to take the step: both for a pivot of 1, and the
-    /// high one for a pivot of 2.
-    shift: u32,
-    mask: u32,
-    /// What one step adds to the need, and to the presses.
-    need: u32,
-    presses: u32,
+/// A word for each value of a nibble, as a shuffle table for each of the word's bytes.
+#[derive(Clone, Copy)]
+struct Table([[u8; 16]; PLANES]);
+
+impl Table {
+    fn new(words: [u32; 16]) -> Self {
+        Self(std::array::from_fn(|plane| words.map(|word| word.to_le_bytes()[plane])))
+    }
+
+    fn get(&self, nibble: u32) -> u32 {
+        u32::from_le_bytes(self.0.map(|bytes| bytes[nibble as usize]))
+    }
 }
 
-/// Solves by elimination, then tries every quiet pattern.
+/// The presses that clear a pair of dials and touch none before them, and what they add to the
+/// need. The Howell form has such presses whenever the board is solvable.
+struct Step {
+    need: Table,
+    presses: Table,
+}
+
+/// Clears the dials a pair at a time, then tries every quiet pattern.
+///
+/// A pair is a nibble, so in a batch each step and each weighing is a byte shuffle, with a board to
+/// a byte lane.
 pub(crate) struct Direct {
     cpu: Cpu,
-    steps: Vec<Step>,
+    /// The nibbles that hold a dial or a button.
+    nibbles: usize,
+    steps: [Step; 2 * PLANES],
     quiet: Vec<u32>,
+    /// For each quiet pattern and each nibble of some presses, the weight of their sum.
+    weights: Vec<[[u8; 16]; 2 * PLANES]>,
 }
 
 impl Direct {
@@ -165,19 +207,35 @@ impl Direct {
         if kernel.size_log2() > MAX_SOLUTIONS_LOG2 {
             return None;
         }
-        let steps = image.pivots.iter().enumerate().map(|(row, pivot)| {
-            let word = image.matrix.row(row)[0].0[0];
-            let high_only = u32::from(pivot.value / 2);
-            Step {
-                shift: 2 * pivot.col as u32 + high_only,
-                mask: 3 >> high_only,
-                need: neg(word as u32),
-                presses: neg(to_slots(&slots, (word >> 32) as u32)),
+
+        let clear = |pair: usize, nibble: usize| {
+            let start = (nibble as u32) << (4 * pair);
+            let (mut need, mut presses) = (start, 0);
+            for (row, pivot) in image.pivots.iter().enumerate().filter(|row| row.1.col / 2 == pair)
+            {
+                let word = image.matrix.row(row)[0].0[0];
+                for _ in 0..(need >> (2 * pivot.col) & 3) / u32::from(pivot.value) {
+                    (need, presses) =
+                        (add(need, neg(word as u32)), add(presses, (word >> 32) as u32));
+                }
             }
+            (add(need, neg(start)), to_slots(&slots, presses))
+        };
+        let steps = std::array::from_fn(|pair| {
+            let moves: [_; 16] = std::array::from_fn(|nibble| clear(pair, nibble));
+            Step { need: Table::new(moves.map(|m| m.0)), presses: Table::new(moves.map(|m| m.1)) }
         });
+
         let generator = |row: usize| to_slots(&slots, kernel.matrix.row(row)[0].0[0] as u32);
         let quiet = span((0..kernel.pivots.len()).map(generator).zip(kernel.orders()));
-        Some(Self { cpu, steps: steps.collect(), quiet })
+        let weigh =
+            |added: u32| std::array::from_fn(|nibble| weight(add(nibble as u32, added & 15)) as u8);
+        let weights = quiet
+            .iter()
+            .map(|quiet| std::array::from_fn(|pair| weigh(quiet >> (4 * pair))))
+            .collect();
+        let nibbles = puzzle.places().max(puzzle.slots()).div_ceil(2);
+        Some(Self { cpu, nibbles, steps, quiet, weights })
     }
 
     /// The number of solutions of a solvable board.
@@ -188,23 +246,27 @@ impl Direct {
     /// The least presses that add `need` to the dials.
     pub(crate) fn solve(&self, mut need: u32) -> Option<u32> {
         let mut presses = 0;
-        for step in &self.steps {
-            for _ in 0..need >> step.shift & step.mask {
-                (need, presses) = (add(need, step.need), add(presses, step.presses));
-            }
+        for (pair, step) in self.steps[..self.nibbles].iter().enumerate() {
+            let nibble = need >> (4 * pair) & 15;
+            (need, presses) =
+                (add(need, step.need.get(nibble)), add(presses, step.presses.get(nibble)));
         }
         let solutions = self.quiet.iter().map(|&quiet| add(presses, quiet));
-        solutions.min_by_key(|&presses| weight(presses)).filter(|_| need == 0)
+        (need == 0).then(|| solutions.min_by_key(|&presses| weight(presses)))?
     }
 
-    /// The minima of many needs, one to a lane.
-    pub(crate) fn batch(&self, blocks: &[Lanes<u32>], counts: &mut [Count]) {
+    /// The minima of the boards in `blocks`, which hold [`PLANES`] lines for each block.
+    pub(crate) fn batch(&self, blocks: &[Lanes<u8>], counts: &mut [Count]) {
         dispatch!(self.cpu, simd => {
             let mut minima = Lanes::default();
-            for (block, counts) in blocks.iter().zip(counts.chunks_mut(BLOCK)) {
-                self.solve_block(simd, block, &mut minima);
+            for (block, counts) in blocks.as_chunks().0.iter().zip(counts.chunks_mut(BLOCK)) {
+                if self.nibbles <= 5 {
+                    self.solve_block::<_, 5>(simd, block, &mut minima);
+                } else {
+                    self.solve_block::<_, 8>(simd, block, &mut minima);
+                }
                 for (count, &minimum) in counts.iter_mut().zip(&minima.0) {
-                    *count = Count::from_lane(minimum as i32);
+                    *count = Count::from_lane((minimum as i8).into());
                 }
             }
         });
@@ -212,39 +274,53 @@ impl Direct {
 
     /// Writes each board's minimum, or all ones if it has none.
     #[inline(always)]
-    fn solve_block<S: Simd>(&self, simd: S, block: &Lanes<u32>, minima: &mut Lanes<u32>) {
-        /// Vectors in flight: each step waits for the one before it.
-        const N: usize = 4;
-        let lanes = S::u32s::LEN;
-        let (zero, low) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, LOW));
-        let groups = block.0.chunks_exact(N * lanes).zip(minima.0.chunks_exact_mut(N * lanes));
-        for (needs, minima) in groups {
-            let (mut need, mut presses, mut least) = ([zero; N], [zero; N], [!zero; N]);
-            for (need, needs) in need.iter_mut().zip(needs.chunks_exact(lanes)) {
-                *need = S::u32s::from_slice(simd, needs);
+    fn solve_block<S: Simd, const NIBBLES: usize>(
+        &self,
+        simd: S,
+        block: &[Lanes<u8>; PLANES],
+        minima: &mut Lanes<u8>,
+    ) {
+        let (lanes, planes) = (S::u8s::LEN, NIBBLES.div_ceil(2));
+        let (zero, low) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, LOW as u8));
+        for (start, minima) in (0..).step_by(lanes).zip(minima.0.chunks_exact_mut(lanes)) {
+            let (mut need, mut presses) = ([zero; PLANES], [zero; PLANES]);
+            for plane in 0..planes {
+                need[plane] = S::u8s::from_slice(simd, &block[plane].0[start..start + lanes]);
             }
-            for step in &self.steps {
-                let (once, twice) = (1 << step.shift, (step.mask & 2) << step.shift);
-                for index in 0..N {
-                    let once = (need[index] & once).simd_ne(zero);
-                    let twice = (need[index] & twice).simd_ne(zero);
-                    for (sum, term) in [(&mut need, step.need), (&mut presses, step.presses)] {
-                        let added = add_dials(sum[index], S::u32s::splat(simd, term), low);
-                        let added = once.select(added, sum[index]);
-                        sum[index] = twice.select(added ^ add(term, term), added);
+            for (pair, step) in self.steps[..NIBBLES].iter().enumerate() {
+                let nibble = nibble::<S>(&need, pair);
+                for plane in 0..planes {
+                    presses[plane] = add_dials(
+                        presses[plane],
+                        lookup(simd, &step.presses.0[plane], nibble),
+                        low,
+                    );
+                    if plane >= pair / 2 {
+                        need[plane] =
+                            add_dials(need[plane], lookup(simd, &step.need.0[plane], nibble), low);
                     }
                 }
             }
-            for &quiet in &self.quiet {
-                let quiet = S::u32s::splat(simd, quiet);
-                for index in 0..N {
-                    let weight = dial_sum(add_dials(presses[index], quiet, low), low);
-                    least[index] = least[index].min(weight);
+
+            let mut nibbles = [zero; NIBBLES];
+            for (pair, out) in nibbles.iter_mut().enumerate() {
+                *out = nibble::<S>(&presses, pair);
+            }
+            let mut least = !zero;
+            for tables in &self.weights {
+                let mut weight = zero;
+                for (table, &nibble) in tables.iter().zip(&nibbles) {
+                    weight += lookup(simd, table, nibble);
                 }
+                least = least.min(weight);
             }
-            for (index, minima) in minima.chunks_exact_mut(lanes).enumerate() {
-                need[index].simd_eq(zero).select(least[index], !zero).store_slice(minima);
-            }
+            let solved = (need[0] | need[1] | need[2] | need[3]).simd_eq(zero);
+            solved.select(least, !zero).store_slice(minima);
         }
     }
+}
+
+#[inline(always)]
+fn nibble<S: Simd>(planes: &[S::u8s; PLANES], pair: usize) -> S::u8s {
+    if pair.is_multiple_of(2) { planes[pair / 2] & 15 } else { planes[pair / 2] >> 4 }
 }

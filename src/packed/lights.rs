@@ -13,9 +13,8 @@
 use std::ops::{Add, BitAnd, BitXor, Shr};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
 
-use super::{BLOCK, Lanes};
+use super::{BLOCK, Lanes, lookup};
 use crate::algebra::{Matrix, Ring, System};
 use crate::board::{BoardWriter, low_bits};
 use crate::simd::{Cpu, dispatch};
@@ -224,8 +223,7 @@ impl Lights {
         for tables in &self.cancel[..self.shape.cols.div_ceil(4)] {
             let nibbles = (residue & 15).to_bytes();
             for (byte, table) in bytes.iter_mut().zip(tables) {
-                let table = S::u8s::block_splat(u8x16::from_slice(simd, table));
-                *byte ^= S::u16s::from_bytes(table.swizzle_dyn_within_blocks(nibbles));
+                *byte ^= S::u16s::from_bytes(lookup(simd, table, nibbles));
             }
             residue >>= 4;
         }

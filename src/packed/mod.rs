@@ -3,7 +3,10 @@
 pub(crate) mod dials;
 pub(crate) mod lights;
 
-/// Boards in a block of a batch. Every backend's vectors divide it four times or more.
+use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
+
+/// Boards in a block of a batch: four of the widest vectors of `u16` rows.
 pub(crate) const BLOCK: usize = 128;
 
 /// One word of each board in a block.
@@ -15,4 +18,10 @@ impl<T: Copy + Default> Default for Lanes<T> {
     fn default() -> Self {
         Self([T::default(); BLOCK])
     }
+}
+
+/// Looks up every byte lane, each below 16, in a table.
+#[inline(always)]
+fn lookup<S: Simd>(simd: S, table: &[u8; 16], nibbles: S::u8s) -> S::u8s {
+    S::u8s::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(nibbles)
 }

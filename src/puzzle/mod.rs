@@ -221,7 +221,7 @@ impl Puzzle {
 
     /// `aim - board`: what the presses must add to each cell.
     pub(crate) fn need(&self, board: &Board, aim: &Board) -> Board {
-        let minus = |aim: u8, cell: u8| self.minus(aim, cell);
+        let minus = self.minus();
         match aim.constant() {
             Some(value) => board.clone().map(|cell| minus(value, cell)),
             None => aim.iter().zip(board.iter()).map(|(aim, cell)| minus(aim, cell)).collect(),
@@ -230,19 +230,20 @@ impl Puzzle {
 
     /// [`Self::need`], a byte a cell, into a buffer.
     pub(crate) fn write_need(&self, board: &Board, aim: &Board, need: &mut Vec<u8>) {
+        let minus = self.minus();
         board.write_bytes(need);
         match aim.constant() {
-            Some(aim) => need.iter_mut().for_each(|cell| *cell = self.minus(aim, *cell)),
-            None => need
-                .iter_mut()
-                .zip(aim.iter())
-                .for_each(|(cell, aim)| *cell = self.minus(aim, *cell)),
+            Some(aim) => need.iter_mut().for_each(|cell| *cell = minus(aim, *cell)),
+            None => {
+                need.iter_mut().zip(aim.iter()).for_each(|(cell, aim)| *cell = minus(aim, *cell))
+            }
         }
     }
 
-    #[inline]
-    fn minus(&self, a: u8, b: u8) -> u8 {
-        a.wrapping_sub(b).wrapping_add(if a < b { self.modulus() } else { 0 })
+    /// Subtraction of states.
+    fn minus(&self) -> impl Fn(u8, u8) -> u8 + use<> {
+        let modulus = self.modulus();
+        move |a, b| a.wrapping_sub(b).wrapping_add(if a < b { modulus } else { 0 })
     }
 
     /// Calls `visit` with each cell that a button adds 1 to; twice if it adds 2.

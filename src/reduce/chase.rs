@@ -12,8 +12,8 @@ use std::sync::{Mutex, OnceLock};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::affordable_patterns;
-use crate::algebra::{Block, Matrix, Ring, System};
+use super::{MAX_WIRED, affordable_patterns};
+use crate::algebra::{self, Block, Matrix, Ring, System};
 use crate::control::lock;
 use crate::error::fail;
 use crate::parallel::share;
@@ -30,7 +30,7 @@ const SMALL: usize = 128;
 
 /// The most unknowns, and the most equations, of a dense system.
 fn max_dense(modulus: u8) -> usize {
-    if modulus == 2 { 20_000 } else { 4096 }
+    if modulus == 2 { MAX_WIRED } else { 4096 }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -232,8 +232,7 @@ impl Schedule {
 #[derive(Default)]
 pub(crate) struct Workspace {
     residue: Vec<u8>,
-    seeds: Vec<u8>,
-    blocks: Vec<Block>,
+    system: algebra::Workspace,
 }
 
 /// A puzzle's equations, prepared for any board.
@@ -299,7 +298,7 @@ impl Chase {
     /// room for.
     pub(crate) fn kernel(&self, most: usize) -> Matrix {
         let Schedule { ring, slots, .. } = &self.schedule;
-        let room = affordable_patterns(slots * 64 / ring.per_word());
+        let room = affordable_patterns(*slots);
         let count = self.generators().min(most).min(room);
         let seeds = self.system.kernel.matrix.select_rows(0..count).transposed();
         let kernel = Mutex::new(Matrix::zeros(ring, count, *slots));
@@ -337,11 +336,10 @@ impl Chase {
     pub(crate) fn solve(&self, need: &[u8], presses: &mut Vec<u8>, work: &mut Workspace) -> bool {
         let schedule = &self.schedule;
         self.residue(need, presses, &mut work.residue);
-        work.seeds.resize(schedule.seeds.len(), 0);
-        if !self.system.solve(schedule.cpu, &work.residue, &mut work.seeds, &mut work.blocks) {
+        let Some(seeds) = self.system.solve(schedule.cpu, &work.residue, &mut work.system) else {
             return false;
-        }
-        for (&button, &times) in schedule.seeds.iter().zip(&work.seeds) {
+        };
+        for (&button, &times) in schedule.seeds.iter().zip(seeds) {
             presses[button as usize] = times;
         }
         schedule.chase(need, presses);

@@ -10,10 +10,13 @@ pub(crate) use plus::{Plus, torus_nullity};
 pub(crate) use rows::Chaser;
 pub(crate) use tile::Tile;
 
-/// The most quiet patterns of `bits` bits each that are worth writing out and reducing for a
-/// search. A kernel with more is searched in part, which gives a bound.
-fn affordable_patterns(bits: usize) -> usize {
-    const MEMORY: usize = 1 << 29;
-    const WORK: u64 = 1 << 43;
-    (MEMORY / bits.max(1)).min((WORK / bits.max(1) as u64).isqrt() as usize)
+/// The most buttons of a wiring mod 2.
+const MAX_WIRED: usize = 20_000;
+
+/// The most quiet patterns of `len` buttons each that are written out for a search. Planning cannot
+/// be interrupted, and this keeps it to about a second. A kernel with more is searched in part,
+/// which gives a bound.
+fn affordable_patterns(len: usize) -> usize {
+    const ENTRIES: usize = 1 << 26;
+    if len <= MAX_WIRED { len } else { ENTRIES / len }
 }

@@ -71,7 +71,7 @@ impl Solver {
                 Ok(())
             }
             (Method::Dials(engine), Store::Dials { needs, .. }) => {
-                by_lanes(needs, 1, engine.solutions(), counts, |needs, counts| {
+                by_lanes(needs, dials::PLANES, engine.solutions(), counts, |needs, counts| {
                     engine.batch(needs, counts)
                 });
                 Ok(())
@@ -86,7 +86,7 @@ impl Solver {
             }
             (Method::DialsSweep(engine), Store::Dials { needs, .. }) => {
                 one_by_one(counts, |index, _| {
-                    exact(engine.solve(needs[index / BLOCK].0[index % BLOCK]).map(dials::weight))
+                    exact(engine.solve(dials::from_planes(needs, index)).map(dials::weight))
                 })
             }
             _ => one_by_one(counts, |index, scratch| {

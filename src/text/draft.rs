@@ -169,7 +169,7 @@ impl Draft {
     /// from the two symbols seen so far.
     pub(super) fn push_packed(&mut self, line: &[u8]) -> Result<bool> {
         let byte = |cell: &Cell| match *cell {
-            Cell::Number(digit) => (digit < 10).then_some(b'0' + digit),
+            Cell::Number(digit) => (digit < 10).then(|| b'0' + digit),
             Cell::Symbol(symbol) => symbol.is_ascii().then_some(symbol as u8),
             Cell::Hole => None,
         };

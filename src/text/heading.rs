@@ -34,8 +34,16 @@ impl Title {
     }
 
     /// How many cells it would have as a row.
-    pub(super) fn width(&self) -> usize {
+    fn width(&self) -> usize {
         tokens(&self.text).map(|token| token.chars().count()).sum()
+    }
+
+    /// Whether it is one run of `width` characters, and no capitalised word.
+    pub(super) fn is_scramble(&self, width: usize) -> bool {
+        let mut chars = self.text.trim_matches(is_separator).chars();
+        let capitalised = chars.next().is_some_and(char::is_uppercase)
+            && chars.next().is_some_and(char::is_lowercase);
+        !capitalised && tokens(&self.text).count() == 1 && self.width() == width
     }
 
     /// Whether it is more likely a mistyped row of a board `width` wide with the cells `seen`.

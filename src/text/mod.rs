@@ -15,6 +15,7 @@
 //! ```
 
 mod brackets;
+pub(crate) mod counts;
 mod draft;
 mod flip;
 mod heading;

@@ -99,8 +99,7 @@ impl Rows {
             if word(token, style.alphabet).is_some() { 1 } else { token.chars().count() }
         };
         let first = tokens(body).next().map_or(0, len);
-        let numeric =
-            style.alphabet.has_numbers() && body.starts_with(|c: char| c.is_ascii_digit());
+        let numeric = style.alphabet.has_numbers() && body.contains(|c: char| c.is_ascii_digit());
         let uneven = tokens(body).any(|token| len(token) != first);
         let packed = if uneven { style.ragged || !numeric } else { first > 1 };
         if packed && tokens(body).nth(1).is_some() && !(numeric && style.alphabet.is_wide()) {

@@ -134,6 +134,11 @@ impl<R: Read> Scanner<R> {
                 Content::Rows(rows) => break (rows, line, text),
                 Content::Json(json) => Body::Json(json),
                 Content::Flip(id) => Body::Flip(id),
+                // A spreadsheet's note of its separator.
+                Content::Other(_) if text.trim_matches(is_separator) == "sep=" => {
+                    bare = false;
+                    continue;
+                }
                 Content::Other(error) => {
                     let objection = error.at(line, &text);
                     if !Title::is_possible(&text)
@@ -167,15 +172,13 @@ impl<R: Read> Scanner<R> {
         self.fill(&mut draft)?;
         if draft.layout.is_none() && draft.rows + 1 == draft.width {
             // With the title for a row, the board would be a square.
-            heading.refuse_titles(|title| {
-                title.width() == draft.width && !title.text.trim().contains(' ')
-            })?;
+            heading.refuse_titles(|title| title.is_scramble(draft.width))?;
         }
         self.self_sized = draft.is_complete() && draft.layout != self.grammar.layout && !rows.whole;
 
         let typed = draft.finish(&alphabet, &mut self.memory, self.grammar.one_row)?;
         let name = heading.name();
-        bare &= name.is_none() && heading.titles.is_empty() && self.is_between_boards();
+        bare &= name.is_none() && self.is_between_boards();
         Ok(Some(Scanned { body: Body::Board(typed), line, name, par: heading.par, bare }))
     }
 
@@ -382,8 +385,7 @@ impl Heading {
     }
 
     fn name(&self) -> Option<String> {
-        let mut titles = self.titles.iter().map(|title| title.text.trim_matches(is_separator));
-        // A spreadsheet's `sep=;` line names nothing.
-        self.name.as_deref().or_else(|| titles.find(|title| *title != "sep=")).map(str::to_owned)
+        let title = self.titles.first().map(|title| title.text.trim_matches(is_separator));
+        self.name.as_deref().or(title).map(str::to_owned)
     }
 }

@@ -33,13 +33,14 @@ const PAIRS: [(char, char); 7] =
 /// Pairs that people use both ways round.
 const AMBIGUOUS: [(char, char); 2] = [('X', 'O'), ('B', 'W')];
 
-/// Whether two symbols can share a board. A symbol can be paired with itself.
-fn paired(a: char, b: char) -> bool {
-    let has = |pair: &(char, char), c: char| [pair.0, pair.1].contains(&c.to_ascii_uppercase());
-    PAIRS.iter().chain(&AMBIGUOUS).any(|pair| has(pair, a) && has(pair, b))
+/// Whether the symbols all belong to one pair.
+fn paired(symbols: impl Iterator<Item = char> + Clone) -> bool {
+    let holds =
+        |&(a, b): &(char, char)| symbols.clone().all(|c| [a, b].contains(&c.to_ascii_uppercase()));
+    PAIRS.iter().chain(&AMBIGUOUS).any(holds)
 }
 
-fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + '_ {
+fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + Clone + '_ {
     cells
         .iter()
         .filter_map(|cell| if let Cell::Symbol(symbol) = cell { Some(*symbol) } else { None })
@@ -97,14 +98,14 @@ impl Alphabet {
 
     /// Checks that a new cell can share a board with those `seen`.
     pub(super) fn admit(&self, seen: &[Cell], new: Cell) -> Result<()> {
-        let clashes = |old: &&Cell| match (**old, new) {
+        let clashes = |old: &Cell| match (*old, new) {
             (Cell::Number(_), Cell::Symbol(_)) | (Cell::Symbol(_), Cell::Number(_)) => true,
             (Cell::Symbol(a), Cell::Symbol(b)) => match (&self.states, &self.on) {
                 (Some(_), _) => false,
                 (_, Some(on)) => {
                     Self::find(on, a).or(Self::find(on, b)).is_none() && !a.eq_ignore_ascii_case(&b)
                 }
-                _ => !paired(a, b),
+                _ => !paired(symbols(seen).chain([b])),
             },
             _ => false,
         };
@@ -120,7 +121,7 @@ impl Alphabet {
                         "stray character {new}: this looks like a binary file, not text"
                     );
                 }
-                None if self.on.is_none() && !paired(symbol, symbol) => fail!(
+                None if self.on.is_none() && !paired([symbol].into_iter()) => fail!(
                     Invalid,
                     "stray character {new}; type cells as 1/0, O/#, #/., */., X/. or x/-, or name \
                      your symbols with --on or --states"
@@ -128,7 +129,14 @@ impl Alphabet {
                 _ => {}
             }
         }
-        if let Some(old) = seen.iter().find(clashes) {
+        if seen.iter().any(clashes) {
+            let old: Vec<String> = seen
+                .iter()
+                .filter(|&&old| old != Cell::Hole)
+                .take(3)
+                .map(Cell::to_string)
+                .collect();
+            let old = old.join(" and ");
             fail!(
                 Invalid,
                 "stray character {new}: it does not go with {old}; use one pair of symbols, or digits"

@@ -80,7 +80,9 @@ impl Pile {
 struct Heap(Mutex<Pile>);
 
 impl Sink for Heap {
-    const ONLY_LEAST: bool = false;
+    fn only_least(&self) -> bool {
+        false
+    }
 
     fn limit(&self, _: u64) -> Option<u64> {
         lock(&self.0).cut.checked_sub(1)

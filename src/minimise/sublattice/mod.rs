@@ -82,8 +82,10 @@ pub(super) struct Sublattices {
     lattices: Vec<Lattice>,
     /// For each lattice, its join with each earlier one.
     joins: Vec<Vec<Join>>,
-    /// The first capacity of a list, if not the usual one.
+    /// The first capacity of a list, if not the usual one. Tests make it tiny.
     pub(super) capacity: Option<usize>,
+    /// Go on even when a full transform would be quicker, as tests on small kernels must.
+    pub(super) patient: bool,
 }
 
 impl Sublattices {
@@ -109,7 +111,13 @@ impl Sublattices {
             lattices[..index].iter().map(|earlier| Join::new(earlier, lattice, width)).collect()
         };
         let joins = lattices.iter().enumerate().map(joins_of).collect::<Option<_>>()?;
-        (lattices.len() >= 3).then_some(Self { width, lattices, joins, capacity: None })
+        (lattices.len() >= 3).then_some(Self {
+            width,
+            lattices,
+            joins,
+            capacity: None,
+            patient: false,
+        })
     }
 
     /// The transforms, and an allowance for the pairs.
@@ -164,7 +172,7 @@ impl Sublattices {
 
         let mut passed = vec![0; lists.len()];
         // Past this many pairs, a full transform would have been quicker.
-        let mut budget = 1_u128 << self.width.saturating_sub(4).max(16);
+        let mut budget = if self.patient { u128::MAX } else { 1 << self.width.saturating_sub(4) };
         loop {
             let frontiers: Vec<u64> =
                 parts.clone().map(|part| lists[part].cost(passed[part])).collect();

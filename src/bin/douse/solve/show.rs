@@ -125,7 +125,7 @@ pub fn all_solutions(
             draw::presses(out, puzzle, presses)?;
             continue;
         }
-        let rows = if puzzle.is_wiring() {
+        let rows: Vec<_> = if puzzle.is_wiring() {
             std::iter::once(0..presses.len()).collect()
         } else {
             puzzle.rows().collect()
