@@ -93,6 +93,7 @@ struct Report {
     /// The bounds of everything but the piece being searched, and what a unit of that is worth.
     frame: Option<(Bounds, u64)>,
     bounds: Option<Bounds>,
+    floor: u64,
     last: Duration,
 }
 
@@ -123,12 +124,17 @@ impl<'a> Watch<'a> {
         }
     }
 
+    /// Records a lower bound for the whole board, for the observer.
+    pub(crate) fn floor(&self, floor: u64) {
+        self.report.iter().for_each(|report| lock(report).floor = floor);
+    }
+
     /// Records the bounds of the current piece, for the observer.
     pub(crate) fn note(&self, piece: Bounds) {
         if let Some(report) = &self.report {
             let mut report = lock(report);
             let (rest, scale) = report.frame.unwrap_or((Bounds::exact(0), 1));
-            let lower = rest.lower + scale * piece.lower;
+            let lower = report.floor.max(rest.lower + scale * piece.lower);
             report.bounds = Some(Bounds { lower, best: rest.best + scale * piece.best });
         }
     }

@@ -121,7 +121,9 @@ impl From<io::Error> for Error {
 
 /// Looks `name` up among `choices`, or lists them in an error.
 pub(crate) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
-    if let Some(&(_, value)) = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name)) {
+    if let Some(&(_, value)) =
+        choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name.trim()))
+    {
         return Ok(value);
     }
     let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();

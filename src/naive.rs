@@ -68,7 +68,7 @@ impl Naive {
     /// The fewest presses that turn `board` into `aim`.
     pub(crate) fn solve(&self, board: &Board, aim: &Board, watch: &Watch) -> Outcome {
         let (cells, aim) = (board.to_vec(), aim.to_vec());
-        if let Some((rows, cols)) = self.puzzle.plain_lights(false) {
+        if let Some((rows, cols)) = self.puzzle.plain_lights(false).filter(|&(rows, _)| rows > 1) {
             let wrong: Vec<bool> = cells.iter().zip(&aim).map(|(cell, aim)| cell != aim).collect();
             return chase_every_first_row(rows, cols, &wrong, watch);
         }

@@ -46,7 +46,7 @@ impl Enumerator {
                 let plan = self.plans[depth]
                     .take()
                     .unwrap_or_else(|| Plan::new(self.cpu, &rest(), self.width));
-                let bounds = plan.minimise(&mut presses, &watch.silent());
+                let bounds = plan.minimise(&mut presses, &|| count, &watch.silent());
                 self.plans[depth] = (pivots.len() - depth <= KEPT).then_some(plan);
                 if bounds.lower <= count && bounds.best > count || watch.stopped() {
                     return (found, false);

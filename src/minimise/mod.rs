@@ -33,6 +33,9 @@ use crate::answer::Bounds;
 use crate::control::Watch;
 use crate::simd::Cpu;
 
+/// Gives a total that the caller knows cannot be beaten. A slow search is skipped once it is met.
+pub(crate) type Floor<'a> = &'a dyn Fn() -> u64;
+
 /// How to search the cosets of one kernel.
 pub(crate) struct Plan {
     /// What a flip adds to a button, if the problem is binary.
@@ -65,14 +68,14 @@ impl Plan {
 
     /// Replaces `presses` by the least member of their coset, or the best found before the watch
     /// stops. A proved result depends on neither the backend nor the threads.
-    pub(crate) fn minimise(&self, presses: &mut [u8], watch: &Watch) -> Bounds {
+    pub(crate) fn minimise(&self, presses: &mut [u8], floor: Floor, watch: &Watch) -> Bounds {
         match (&self.search, self.half) {
             (Search::RowCol(rowcol), half) => rowcol.minimise(presses, half.unwrap_or(1), watch),
-            (Search::Parts(parts), None) => parts.minimise_dials(presses, watch),
+            (Search::Parts(parts), None) => parts.minimise_dials(presses, floor, watch),
             (Search::Parts(parts), Some(half)) => {
                 let flip = |times: u8| if times >= half { times - half } else { times + half };
                 let costs = presses.iter().map(|&times| [times.into(), flip(times).into()]);
-                let (flips, bounds) = parts.minimise_flips(costs, 0, watch);
+                let (flips, bounds) = parts.minimise_flips(costs, 0, floor, watch);
                 for (times, _) in presses.iter_mut().zip(flips).filter(|pair| pair.1) {
                     *times = flip(*times);
                 }
@@ -113,6 +116,7 @@ impl Parts {
         &self,
         costs: impl Iterator<Item = [u64; 2]>,
         mut fixed: u64,
+        floor: Floor,
         watch: &Watch,
     ) -> (Vec<bool>, Bounds) {
         let mut merged = vec![[0; 2]; self.classes.first.len()];
@@ -130,17 +134,17 @@ impl Parts {
             merged.iter().map(|[kept, flipped]| u8::from(kept > flipped)).collect();
         let weight = |class: usize| merged[class][0].abs_diff(merged[class][1]);
         let mut after = before.clone();
-        let bounds = self.search(&mut after, weight, fixed, watch);
+        let bounds = self.search(&mut after, weight, fixed, floor, watch);
         let flipped = |class: Option<usize>| class.is_some_and(|at| before[at] != after[at]);
         (self.classes.iter().map(flipped).collect(), bounds)
     }
 
-    fn minimise_dials(&self, presses: &mut [u8], watch: &Watch) -> Bounds {
+    fn minimise_dials(&self, presses: &mut [u8], floor: Floor, watch: &Watch) -> Bounds {
         let unchanging = self.classes.iter().zip(&*presses).filter(|(class, _)| class.is_none());
         let fixed = unchanging.map(|(_, &times)| u64::from(times)).sum();
         let mut values: Vec<u8> =
             self.classes.first.iter().map(|&button| presses[button]).collect();
-        let bounds = self.search(&mut values, |_| 1, fixed, watch);
+        let bounds = self.search(&mut values, |_| 1, fixed, floor, watch);
         self.classes.first.iter().zip(values).for_each(|(&button, times)| presses[button] = times);
         bounds
     }
@@ -151,6 +155,7 @@ impl Parts {
         values: &mut [u8],
         weight: impl Fn(usize) -> u64,
         fixed: u64,
+        floor: Floor,
         watch: &Watch,
     ) -> Bounds {
         let coset = |part: &Part| Coset {
@@ -161,15 +166,23 @@ impl Parts {
         let mut cosets: Vec<Coset> = self.parts.iter().map(coset).collect();
         let mut total =
             Bounds { lower: fixed, best: fixed + cosets.iter().map(Coset::cost).sum::<u64>() };
-        // Every slow part gets a decent solution before any one of them can use up the time.
-        for exact in [false, true] {
-            for (part, coset) in self.parts.iter().zip(&mut cosets) {
+        let floor = if self.parts.iter().any(Part::is_slow) { floor() } else { 0 };
+        watch.floor(floor);
+        // Every slow part gets a decent solution before any one of them can use up the time, and
+        // that may be enough.
+        for last in [false, true] {
+            for (part, coset) in
+                self.parts.iter().zip(&mut cosets).filter(|(part, _)| !last || part.is_slow())
+            {
+                if last && total.best <= floor {
+                    break;
+                }
                 total.best -= coset.cost();
                 watch.frame(total, 1);
-                if exact {
-                    total.lower += part.minimise(coset, watch);
-                } else {
+                if part.is_slow() && !last {
                     part.warm_up(coset, watch);
+                } else {
+                    total.lower += part.minimise(coset, watch);
                 }
                 total.best += coset.cost();
             }

@@ -3,7 +3,7 @@
 use super::sublattice::Sublattices;
 use super::syndrome::Trellis;
 use super::{local, transform, walk};
-use crate::algebra::{Block, Howell, Ring};
+use crate::algebra::{Block, Howell, Matrix, Ring};
 use crate::control::Watch;
 use crate::simd::{Cpu, dispatch};
 
@@ -44,7 +44,7 @@ impl Coset {
     }
 
     /// Adds the rows of a binary code that the bits of `choice` name.
-    pub(super) fn add_rows(&mut self, cpu: Cpu, code: &crate::algebra::Matrix, choice: u128) {
+    pub(super) fn add_rows(&mut self, cpu: Cpu, code: &Matrix, choice: u128) {
         for row in (0..code.rows()).filter(|row| choice >> row & 1 == 1) {
             self.add(cpu, code.row(row), 1);
         }
@@ -95,10 +95,12 @@ impl Part {
         }
     }
 
+    pub(super) fn is_slow(&self) -> bool {
+        self.cost_log2 > SLOW
+    }
+
     pub(super) fn warm_up(&self, coset: &mut Coset, watch: &Watch) {
-        if self.cost_log2 > SLOW {
-            local::improve(self.cpu, &self.code, coset, WARM_UP, watch);
-        }
+        local::improve(self.cpu, &self.code, coset, WARM_UP, watch);
     }
 
     /// Moves to the least member found, and returns a lower bound on its cost.
@@ -121,7 +123,7 @@ impl Part {
                 transform::minimise(cpu, &code.matrix, columns, coset, watch)
             }
             Method::Walk => walk::minimise(cpu, code, coset, watch),
-            Method::Syndromes(trellis) => trellis.minimise(coset, watch),
+            Method::Syndromes(trellis) => trellis.minimise(coset, watch).is_some(),
             Method::Sublattices(search) => return search.minimise(cpu, &code.matrix, coset, watch),
             Method::Local => {
                 local::improve(cpu, code, coset, LAST_RESORT, watch);

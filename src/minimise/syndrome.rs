@@ -11,7 +11,7 @@ use crate::algebra::{Howell, Syndromes, System};
 use crate::control::Watch;
 use crate::simd::Cpu;
 
-/// The most costs that are stored, over all columns.
+/// The most costs that are stored at once.
 const MAX_COSTS: usize = 1 << 26;
 const UNREACHED: u64 = u64::MAX / 2;
 
@@ -29,7 +29,7 @@ impl Trellis {
         let ring = code.matrix.ring();
         let classes = Classes::merged(&code.matrix);
         let columns = classes.first.len();
-        let limit = MAX_COSTS / (columns + 1);
+        let limit = MAX_COSTS / (2 * columns.isqrt() + 3);
         let fewest = Syndromes::new(ring, columns.saturating_sub(code.pivots.len()), limit)?;
         if cost_log2(&fewest, columns, ring.modulus()) >= rival_log2 {
             return None;
@@ -46,8 +46,8 @@ impl Trellis {
         cost_log2(&self.syndromes, self.steps.len(), self.modulus)
     }
 
-    /// Moves a coset to its least member. Returns false if it was stopped first.
-    pub(super) fn minimise(&self, coset: &mut Coset, watch: &Watch) -> bool {
+    /// Moves a coset to its least member. `None` if it was stopped first.
+    pub(super) fn minimise(&self, coset: &mut Coset, watch: &Watch) -> Option<()> {
         let (ring, states) = (coset.ring.clone(), self.syndromes.len());
         let classes =
             || self.classes.iter().enumerate().filter_map(|(col, class)| Some((col, class?)));
@@ -58,40 +58,59 @@ impl Trellis {
             }
         }
 
-        // `rest[c][s]` is the least cost of the classes from `c` on that takes syndrome `s` to 0.
-        let mut rest = vec![Vec::new(); self.steps.len() + 1];
-        rest[self.steps.len()] = (0..states).map(|s| if s == 0 { 0 } else { UNREACHED }).collect();
-        for (class, &step) in self.steps.iter().enumerate().rev() {
+        // The layer for class `c` has, for each syndrome, the least cost at which the classes from
+        // `c` on take it to 0. To save memory, only the last layer of each stretch of classes is
+        // kept, and the others are made again when their turn comes.
+        let layer_before = |class: usize, after: &[u64]| {
             let mut layer = vec![UNREACHED; states];
             for (added, &cost) in (0..self.modulus).zip(&costs[class]) {
                 if states > 1 << 12 && watch.stopped() {
-                    return false;
+                    return None;
                 }
-                let step = self.syndromes.add_scaled(0, step, added);
-                self.syndromes.relax(&rest[class + 1], &mut layer, step, cost);
+                self.syndromes.relax(
+                    after,
+                    &mut layer,
+                    self.syndromes.add_scaled(0, self.steps[class], added),
+                    cost,
+                );
             }
-            rest[class] = layer;
+            Some(layer)
+        };
+        let (count, stretch) = (self.steps.len(), self.steps.len().isqrt());
+        let (mut layer, mut kept) = (vec![UNREACHED; states], Vec::new());
+        layer[0] = 0;
+        for class in (stretch..count).rev() {
+            let before = layer_before(class, &layer)?;
+            let after = std::mem::replace(&mut layer, before);
+            kept.extend((class + 1 == count || (class + 1) % stretch == 0).then_some(after));
         }
+        kept.push(layer);
 
         let (mut syndrome, mut chosen) = (0, Vec::new());
-        for (class, &step) in self.steps.iter().enumerate() {
-            let after = |added: u8| self.syndromes.add_scaled(syndrome, step, added);
-            let total =
-                |&added: &u8| costs[class][usize::from(added)] + rest[class + 1][after(added)];
-            let added = (0..self.modulus).min_by_key(total).unwrap_or(0);
-            syndrome = after(added);
-            chosen.push(added);
+        for (start, last) in (0..count).step_by(stretch).zip(kept.into_iter().rev()) {
+            let mut layers = vec![last];
+            for class in (start + 1..count.min(start + stretch)).rev() {
+                layers.push(layer_before(class, &layers[layers.len() - 1])?);
+            }
+            for (class, rest) in (start..).zip(layers.iter().rev()) {
+                let after =
+                    |added: u8| self.syndromes.add_scaled(syndrome, self.steps[class], added);
+                let total = |&added: &u8| costs[class][usize::from(added)] + rest[after(added)];
+                let added = (0..self.modulus).min_by_key(total)?;
+                syndrome = after(added);
+                chosen.push(added);
+            }
         }
         for (col, class) in classes() {
             let value = ring.add(coset.get(col), chosen[class]);
             ring.set(&mut coset.member, col, value);
         }
-        true
+        Some(())
     }
 }
 
 fn cost_log2(syndromes: &Syndromes, columns: usize, modulus: u8) -> f64 {
     /// The fixed cost of a pass, in states.
     const OVERHEAD: usize = 256;
-    (((syndromes.len() + OVERHEAD) * columns) as f64 * f64::from(modulus)).log2()
+    ((2 * (syndromes.len() + OVERHEAD) * columns) as f64 * f64::from(modulus)).log2()
 }

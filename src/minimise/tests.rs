@@ -138,8 +138,8 @@ fn rowcol_agrees_with_the_general_search() {
             for _ in 0..5 {
                 let start: Vec<u8> = (0..rows * cols).map(|_| random.below(2) as u8).collect();
                 let (mut a, mut b) = (start.clone(), start);
-                let bounds = special.minimise(&mut a, &Watch::endless());
-                assert_eq!(bounds, general.minimise(&mut b, &Watch::endless()));
+                let bounds = special.minimise(&mut a, &|| 0, &Watch::endless());
+                assert_eq!(bounds, general.minimise(&mut b, &|| 0, &Watch::endless()));
                 assert_eq!(bounds.best, a.iter().map(|&times| u64::from(times)).sum::<u64>());
                 let effect =
                     |presses: &[u8]| puzzle.apply(&puzzle.all_on(), &presses.into()).unwrap();

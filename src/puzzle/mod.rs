@@ -271,6 +271,11 @@ impl Puzzle {
         }
     }
 
+    /// No fewer presses can add `need`, since each puts only so much right.
+    pub(crate) fn floor(&self, need: &Board) -> u64 {
+        need.sum().div_ceil(self.max_reach().max(1) as u64)
+    }
+
     /// No press adds more than this to the sum of the cells.
     pub(crate) fn max_reach(&self) -> usize {
         match &self.0.reach {

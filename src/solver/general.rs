@@ -66,10 +66,11 @@ impl General {
             let kernel = self.chase.kernel(usize::MAX);
             (Plan::new(self.cpu, &kernel, self.width), kernel.rows() == self.chase.generators())
         });
+        let floor = &|| puzzle.floor(&Board::from(&need[..]));
         Some(if *whole {
-            plan.minimise(presses, watch)
+            plan.minimise(presses, floor, watch)
         } else {
-            Bounds { lower: 0, ..plan.minimise(presses, &watch.silent()) }
+            Bounds { lower: 0, ..plan.minimise(presses, floor, &watch.silent()) }
         })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use crate::Board;
 use crate::answer::Bounds;
 use crate::control::Watch;
-use crate::minimise::Parts;
+use crate::minimise::{Floor, Parts};
 use crate::reduce::{Plus, Tile};
 use crate::simd::Cpu;
 
@@ -23,7 +23,12 @@ impl Giant {
     }
 
     /// The first row of a solution for an oriented board: the least, unless `watch` is `None`.
-    pub(super) fn solve(&self, lit: &Board, watch: Option<&Watch>) -> Option<(Vec<u64>, Bounds)> {
+    pub(super) fn solve(
+        &self,
+        lit: &Board,
+        floor: Floor,
+        watch: Option<&Watch>,
+    ) -> Option<(Vec<u64>, Bounds)> {
         let plus = &self.plus;
         let mut first = plus.first_row(lit)?;
         let search =
@@ -40,8 +45,12 @@ impl Giant {
         let fixed = count - costs.iter().map(|[kept, _]| kept).sum::<u64>();
         // The bounds of a search of some quiet patterns say nothing about the others.
         let (whole, silent) = (tile.kernel.rows() == plus.nullity(), watch.silent());
-        let (flips, bounds) =
-            parts.minimise_flips(costs.into_iter(), fixed, if whole { watch } else { &silent });
+        let (flips, bounds) = parts.minimise_flips(
+            costs.into_iter(),
+            fixed,
+            floor,
+            if whole { watch } else { &silent },
+        );
         tile.unfold(plus, &flips, &mut first);
         Some((first, if whole { bounds } else { Bounds { lower: 0, ..bounds } }))
     }

@@ -172,10 +172,7 @@ impl Solver {
                 continue;
             };
             if !bounds.proved() {
-                // A press can put only so much right.
-                let floor =
-                    puzzle.need(board, &aim).sum().div_ceil(puzzle.max_reach().max(1) as u64);
-                bounds.lower = bounds.lower.max(floor);
+                bounds.lower = bounds.lower.max(puzzle.floor(&puzzle.need(board, &aim)));
             }
             if overall.is_none_or(|overall| bounds.best < overall.best) {
                 keep(target, found, scratch);
@@ -223,7 +220,7 @@ impl Solver {
             Method::Algebra(Algebra::Giant(giant)) => {
                 let lit = giant.plus.orient(puzzle.need(board, aim));
                 giant
-                    .solve(&lit, search)
+                    .solve(&lit, &|| puzzle.floor(&lit), search)
                     .map(|(first, bounds)| (Found::FirstRow(lit, first), bounds))
             }
             Method::Naive(naive) => {

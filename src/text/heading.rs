@@ -38,6 +38,15 @@ impl Title {
         tokens(&self.text).map(|token| token.chars().count()).sum()
     }
 
+    /// Whether both are one run of characters, or both single characters, and equally long.
+    pub(super) fn is_shaped_like(&self, other: &Self) -> bool {
+        let shape = |title: &Self| (tokens(&title.text).count(), title.width());
+        let (fields, width) = shape(self);
+        (fields, width) == shape(other)
+            && (fields == 1 || fields == width)
+            && Self::is_possible(&other.text)
+    }
+
     /// Whether it is one run of `width` characters, and no capitalised word.
     pub(super) fn is_scramble(&self, width: usize) -> bool {
         let mut chars = self.text.trim_matches(is_separator).chars();
@@ -48,9 +57,15 @@ impl Title {
 
     /// Whether it is more likely a mistyped row of a board `width` wide with the cells `seen`.
     pub(super) fn resembles_row(&self, alphabet: &Alphabet, seen: &[Cell], width: usize) -> bool {
-        let words = tokens(&self.text).filter(|token| word(token, alphabet).is_some()).count();
-        let spelled = tokens(&self.text).count();
-        if words > 0 && spelled.abs_diff(width) <= 1 && 2 * words >= spelled {
+        let is_cell = |token: &&str| {
+            word(token, alphabet).is_some()
+                || token.chars().count() == 1 && token.chars().all(|c| alphabet.fits(seen, c))
+        };
+        let (fields, cells) =
+            (tokens(&self.text).count(), tokens(&self.text).filter(is_cell).count());
+        // One number after a word, as in `Level 1`, is too little to go on.
+        let enough = if self.text.trim().contains([',', ';', '\t']) { 1 } else { 2 };
+        if cells >= enough && 2 * cells >= width.max(fields.saturating_sub(1)) {
             return true;
         }
 

@@ -6,9 +6,9 @@ use serde_json::value::RawValue;
 
 use super::Entry;
 use super::draft::Form;
-use super::scanner::Grammar;
 use super::settings::{Context, Settings};
 use super::symbols::Alphabet;
+use super::units::Grammar;
 use crate::error::{excerpt, fail};
 use crate::puzzle::Layout;
 use crate::{Error, Puzzle, Result, Wiring};
@@ -22,7 +22,7 @@ struct Object<'a> {
     #[serde(borrow)]
     board: Field<'a>,
     name: Field<'a>,
-    par: Option<u64>,
+    par: Field<'a>,
     presses: Field<'a>,
     buttons: Option<Vec<Vec<usize>>>,
     preset: Field<'a>,
@@ -47,7 +47,7 @@ fn text(raw: &RawValue) -> String {
     match decoded.then(|| serde_json::from_str(raw.get())) {
         Some(Ok(Value::String(text))) => text,
         Some(Ok(value)) => value.to_string(),
-        _ => raw.get().to_owned(),
+        _ => raw.get().strip_suffix(".0").unwrap_or(raw.get()).to_owned(),
     }
 }
 
@@ -92,8 +92,12 @@ fn entry(mut object: Object, line: u64, flags: &Settings, cache: &mut Cache) -> 
     let puzzle = context.puzzle(&typed)?;
     let presses = object.presses.map(|presses| presses_grammar(&puzzle).parse(&text(presses)));
     let presses = presses.transpose().map_err(|error| error.within("\"presses\""))?;
+    let par = |raw| {
+        text(raw).parse().map_err(|_| Error::invalid("\"par\" must be a whole number of presses"))
+    };
+    let par = object.par.map(par).transpose()?;
     let mut entry = Entry::new(puzzle, typed.board);
-    (entry.name, entry.par, entry.line) = (object.name.map(text), object.par, line);
+    (entry.name, entry.par, entry.line) = (object.name.map(text), par, line);
     entry.presses = presses.map(|typed| typed.board);
     Ok(entry)
 }

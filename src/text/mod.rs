@@ -27,6 +27,7 @@ mod scanner;
 mod settings;
 pub(crate) mod strict;
 mod symbols;
+mod units;
 mod wiring;
 mod write;
 

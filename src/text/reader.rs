@@ -80,7 +80,7 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn read_batch(&mut self, batch: &mut Batch, limit: usize) -> Result<usize> {
-        let lines = &mut self.scanner.lines;
+        let lines = &mut self.scanner.units.lines;
         let Some(template) =
             self.template.as_ref().filter(|template| template.puzzle() == batch.puzzle())
         else {
@@ -105,9 +105,9 @@ impl<R: Read> Reader<R> {
             Body::Flip(id) => self.flip(&id).map_err(|error| error.at(line, &id))?,
             Body::Board(typed) => {
                 let puzzle = self.context.puzzle(&typed).map_err(|error| error.at(line, ""))?;
-                let record = self.scanner.lines.since_mark().filter(|_| bare);
+                let record = self.scanner.units.lines.since_mark().filter(|_| bare);
                 self.template = record.and_then(|record| {
-                    Template::learn(record, &typed, &puzzle, &self.scanner.grammar)
+                    Template::learn(record, &typed, &puzzle, &self.scanner.units.grammar)
                 });
                 Entry::new(puzzle, typed.board)
             }
@@ -134,7 +134,7 @@ impl<R: Read + Seek> Reader<R> {
     }
 
     pub fn template(&mut self) -> Option<(Template, u64)> {
-        Some((self.template.clone()?, self.scanner.lines.position()?))
+        Some((self.template.clone()?, self.scanner.units.lines.position()?))
     }
 
     pub fn skip_boards(&mut self, count: u64) -> Result<()> {
@@ -142,6 +142,7 @@ impl<R: Read + Seek> Reader<R> {
             fail!(Io, "the input can no longer be skipped")
         };
         self.scanner
+            .units
             .lines
             .jump(position + count * template.stride() as u64, count * template.lines())
     }

@@ -55,10 +55,17 @@ pub(super) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
     if token.len() < 2 || alphabet.is_custom() {
         return (token == "null").then_some(Cell::Hole);
     }
-    if let Some((whole, fraction)) = token.split_once('.') {
-        let plain =
-            whole.bytes().all(|b| b.is_ascii_digit()) && fraction.bytes().all(|b| b == b'0');
-        return whole.parse().ok().filter(|&number| plain && number < u8::MAX).map(Cell::Number);
+    if token.starts_with(|c: char| c.is_ascii_digit())
+        && (token.contains('.') || token.contains("e+") || token.contains("E+"))
+    {
+        // Digits after the point must be zeros, or a row mistyped as `1.01e2` would pass.
+        let zeros = token
+            .split(['e', 'E'])
+            .next()?
+            .split_once('.')
+            .is_none_or(|parts| parts.1.bytes().all(|b| b == b'0'));
+        let number: f64 = token.parse().ok().filter(|_| zeros || alphabet.is_wide())?;
+        return (number.fract() == 0.0 && number < 255.0).then_some(Cell::Number(number as u8));
     }
     WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(token)).map(|word| word.1)
 }
@@ -67,7 +74,8 @@ impl Rows {
     pub(super) fn parse(line: &str, style: Style) -> Result<Self> {
         let mut rows = Self::default();
         let body = line.trim_matches(is_separator);
-        if body.is_empty() {
+        // A Markdown fence around a pasted board is as good as blank.
+        if body.is_empty() || body.starts_with("```") {
             return Ok(rows);
         }
         let delimiter = [';', '|', ',', '\t'].into_iter().find(|&c| body.contains(c));

@@ -1,31 +1,19 @@
 //! The forgiving reader's grammar: which lines make a board.
 
-use std::collections::VecDeque;
 use std::io::Read;
 
-use super::brackets::{self, Item, Nesting};
 use super::draft::{Draft, Form, Typed};
 use super::flip;
 use super::heading::{self, Title};
-use super::lines::{Lines, MAX_LINE};
-use super::row::{Rows, Style, is_separator};
-use super::symbols::{Alphabet, Cell, Memory};
+use super::row::{Rows, is_separator};
+use super::symbols::{Cell, Memory};
+use super::units::{Content, Grammar, Unit, Units};
 use crate::error::fail;
 use crate::puzzle::{Layout, MAX_SIDE, Size};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// The most lines of titles above one board.
 const MAX_TITLES: usize = 100;
-
-/// What the settings say about boards.
-#[derive(Clone)]
-pub(super) struct Grammar {
-    pub(super) alphabet: Alphabet,
-    pub(super) form: Form,
-    pub(super) layout: Option<Layout>,
-    /// A grid of one row needs no size: for masks and stencils.
-    pub(super) one_row: bool,
-}
 
 impl Grammar {
     /// Reads a text that holds one board and nothing else.
@@ -36,11 +24,6 @@ impl Grammar {
             (None, _) => fail!(Invalid, "there is no board here"),
             _ => fail!(Invalid, "expected one board, as rows such as 010/111"),
         }
-    }
-
-    fn style(&self) -> Style<'_> {
-        let single = self.layout.is_some_and(|layout| layout.cols() == 1);
-        Style { alphabet: &self.alphabet, ragged: self.form != Form::Grid, single }
     }
 }
 
@@ -59,21 +42,6 @@ pub(super) struct Scanned {
     pub(super) bare: bool,
 }
 
-/// A line, or a list that spans lines, classified.
-enum Content {
-    Blank,
-    Rows(Rows),
-    Json(String),
-    Flip(String),
-    Other(Error),
-}
-
-struct Unit {
-    content: Content,
-    line: u64,
-    text: String,
-}
-
 /// Whatever stood above the board.
 #[derive(Default)]
 struct Heading {
@@ -84,37 +52,32 @@ struct Heading {
 }
 
 pub(super) struct Scanner<R> {
-    pub(super) lines: Lines<R>,
-    pub(super) grammar: Grammar,
+    pub(super) units: Units<R>,
     pub(super) memory: Memory,
-    /// Units that were read ahead.
-    queue: VecDeque<Unit>,
     /// The last board ended at the size that it gave itself, so no row may follow at once.
     self_sized: bool,
 }
 
 impl<R: Read> Scanner<R> {
     pub(super) fn new(source: R, grammar: Grammar) -> Self {
-        Self {
-            lines: Lines::new(source),
-            grammar,
-            memory: Memory::default(),
-            queue: VecDeque::new(),
-            self_sized: false,
-        }
+        Self { units: Units::new(source, grammar), memory: Memory::default(), self_sized: false }
     }
 
     /// Whether the next board starts at the next unread byte, and owes nothing to the last.
     pub(super) fn is_between_boards(&self) -> bool {
-        self.queue.is_empty() && !self.self_sized
+        self.units.queue.is_empty() && !self.self_sized
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Scanned>> {
         let mut heading = Heading::default();
         let mut bare = self.is_between_boards();
-        self.lines.mark();
+        self.units.lines.mark();
         let (rows, line, text) = loop {
-            let Some(unit) = self.unit(None)? else {
+            let Some(unit) = self.units.next(None)? else {
+                if heading.size.is_some() {
+                    return Err(Error::invalid("no board follows the size line")
+                        .at(self.units.lines.number, ""));
+                }
                 return heading.titles.pop().map_or(Ok(None), |title| Err(title.objection));
             };
             let follows_rows = std::mem::take(&mut self.self_sized);
@@ -140,14 +103,7 @@ impl<R: Read> Scanner<R> {
                     continue;
                 }
                 Content::Other(error) => {
-                    let objection = error.at(line, &text);
-                    if !Title::is_possible(&text)
-                        || heading.size.is_some()
-                        || heading.titles.len() == MAX_TITLES
-                    {
-                        return Err(objection);
-                    }
-                    heading.titles.push(Title { text, objection });
+                    heading.add_title(Title { objection: error.at(line, &text), text })?;
                     continue;
                 }
             };
@@ -164,8 +120,9 @@ impl<R: Read> Scanner<R> {
             }));
         };
 
-        let mut draft = Draft::new(self.grammar.form, heading.size.or(self.grammar.layout));
-        let alphabet = self.grammar.alphabet.clone();
+        let mut draft =
+            Draft::new(self.units.grammar.form, heading.size.or(self.units.grammar.layout));
+        let alphabet = self.units.grammar.alphabet.clone();
         let pushed = draft.push(&rows, &alphabet, line, &text);
         heading.refuse_titles(|title| title.resembles_row(&alphabet, &draft.seen, draft.width))?;
         pushed.map_err(|error| error.at(line, &text))?;
@@ -174,9 +131,10 @@ impl<R: Read> Scanner<R> {
             // With the title for a row, the board would be a square.
             heading.refuse_titles(|title| title.is_scramble(draft.width))?;
         }
-        self.self_sized = draft.is_complete() && draft.layout != self.grammar.layout && !rows.whole;
+        self.self_sized =
+            draft.is_complete() && draft.layout != self.units.grammar.layout && !rows.whole;
 
-        let typed = draft.finish(&alphabet, &mut self.memory, self.grammar.one_row)?;
+        let typed = draft.finish(&alphabet, &mut self.memory, self.units.grammar.one_row)?;
         let name = heading.name();
         bare &= name.is_none() && self.is_between_boards();
         Ok(Some(Scanned { body: Body::Board(typed), line, name, par: heading.par, bare }))
@@ -185,11 +143,11 @@ impl<R: Read> Scanner<R> {
     /// Reads the rest of a board.
     fn fill(&mut self, draft: &mut Draft) -> Result<()> {
         while !draft.is_complete() {
-            let Some(Unit { content, line, text }) = self.unit(Some(draft))? else { break };
+            let Some(Unit { content, line, text }) = self.units.next(Some(draft))? else { break };
             match content {
-                Content::Blank if self.grammar.layout.is_some() => Ok(()),
+                Content::Blank if self.units.grammar.layout.is_some() => Ok(()),
                 Content::Blank => break,
-                Content::Rows(rows) => draft.push(&rows, &self.grammar.alphabet, line, &text),
+                Content::Rows(rows) => draft.push(&rows, &self.units.grammar.alphabet, line, &text),
                 Content::Other(error) => Err(error),
                 Content::Json(_) | Content::Flip(_) => Err(Error::invalid(
                     "a new puzzle starts inside the board above; finish that board first",
@@ -204,12 +162,14 @@ impl<R: Read> Scanner<R> {
     /// unless the row below has another length.
     fn size_line(&mut self, unit: &Unit, heading: &Heading) -> Result<Option<Layout>> {
         let (rows, cols) = match heading::size(&unit.text) {
-            _ if self.grammar.form != Form::Grid || heading.size.is_some() => return Ok(None),
+            _ if self.units.grammar.form != Form::Grid || heading.size.is_some() => {
+                return Ok(None);
+            }
             Some(Size::Side(side)) => (side, side),
             Some(Size::Rectangle(rows, cols)) => (rows, cols),
             None => return Ok(None),
         };
-        let (stated, alphabet) = (Layout::Grid { rows, cols }, self.grammar.alphabet.clone());
+        let (stated, alphabet) = (Layout::Grid { rows, cols }, self.units.grammar.alphabet.clone());
         let is_state =
             |cell: &Cell| !matches!(cell, Cell::Number(number) if *number >= alphabet.modulus);
         let as_row = match &unit.content {
@@ -221,34 +181,36 @@ impl<R: Read> Scanner<R> {
         if rows.max(cols) > MAX_SIDE {
             return Ok(None);
         }
-        if let Some(given) = self.grammar.layout {
+        if let Some(given) = self.units.grammar.layout {
             let is_row = as_row.is_some_and(|len| len == given.cols() || len == given.places());
             return Ok((!is_row && given == stated).then_some(given));
         }
-        // Several rows on a line are a board by themselves, and must not wait for the next line.
-        if matches!(&unit.content, Content::Rows(rows) if rows.whole && rows.cells.iter().all(is_state))
-        {
+        // Two packed rows are a board, which must not wait for the next line. Only the likes of
+        // `10 10` are also plausible as a size.
+        let plausible = rows.max(cols) < 100 || rows == cols && rows.is_multiple_of(100);
+        let is_board = matches!(&unit.content, Content::Rows(rows) if rows.whole && rows.cells.iter().all(is_state));
+        if is_board && !plausible {
             return Ok(None);
         }
 
         let mut blank = None;
         let below = loop {
-            match self.unit(None)? {
+            match self.units.next(None)? {
                 Some(unit @ Unit { content: Content::Blank, .. }) => blank = Some(unit),
                 below => break below,
             }
         };
         let width = below.as_ref().and_then(|unit| match &unit.content {
-            Content::Rows(rows) => Some(rows.lens[0]),
+            Content::Rows(rows) if !(is_board && rows.whole) => Some(rows.lens[0]),
             _ => None,
         });
         let is_size = width == Some(cols) && as_row != width;
         for unit in below.into_iter().chain(blank.filter(|_| !is_size)) {
-            self.queue.push_front(unit);
+            self.units.queue.push_front(unit);
         }
-        if let Some(width) =
-            width.filter(|&width| !is_size && as_row.is_none() && unit.len_as_row() != width)
-        {
+        if let Some(width) = width.filter(|&width| {
+            !is_size && !is_board && as_row.is_none() && unit.len_as_row() != width
+        }) {
             let message =
                 format!("this says the size is {stated}, but the row below has {width} cells");
             return Err(Error::invalid(message).at(unit.line, &unit.text));
@@ -265,117 +227,35 @@ impl<R: Read> Scanner<R> {
             _ => return content,
         };
         let Ok(par) = par.parse() else { return content };
-        let found = match self.classify(board) {
+        let found = match self.units.classify(board) {
             flip @ Content::Flip(_) => flip,
             found if name.is_some() && board.contains('/') => found,
             _ => return content,
         };
         if matches!(found, Content::Other(_)) {
             // A mistyped level must not pass for the title of the next.
-            let rows = Rows::parse(board, self.grammar.style());
+            let rows = Rows::parse(board, self.units.grammar.style());
             return rows.map_or(found, Content::Rows);
         }
         (heading.name, heading.par) = (name.map(str::to_owned), Some(par));
         found
     }
-
-    /// The next unit. Plain rows go straight into `draft`, as long as it needs more.
-    fn unit(&mut self, mut draft: Option<&mut Draft>) -> Result<Option<Unit>> {
-        if let Some(unit) = self.queue.pop_front() {
-            return Ok(Some(unit));
-        }
-        let mut text = String::new();
-        loop {
-            if !self.lines.read_line(&mut text)? {
-                return Ok(None);
-            }
-            let Some(draft) = &mut draft else { break };
-            if !draft
-                .push_packed(text.as_bytes())
-                .map_err(|error| error.at(self.lines.number, &text))?
-            {
-                break;
-            }
-            if draft.is_complete() {
-                return Ok(None);
-            }
-        }
-        let line = self.lines.number;
-        let Some(start) = brackets::start(&text) else {
-            return Ok(Some(Unit { content: self.classify(&text), line, text }));
-        };
-
-        self.gather(&mut text, start)?;
-        let shown = crate::error::excerpt(text.lines().next().unwrap_or(""));
-        let items = brackets::parse(&text[start..], self.grammar.style());
-        let (mut offset, mut at) = (0, line);
-        for item in items.map_err(|error| error.at(line, &shown))? {
-            let content = match item {
-                // A remark in brackets may be a title.
-                Item::Rows(rows) if !rows.whole && line == self.lines.number => self.admitted(rows),
-                Item::Rows(rows) => Content::Rows(rows),
-                Item::Json(json) => {
-                    let from = json.as_ptr().addr() - text.as_ptr().addr();
-                    at += text[offset..from].matches('\n').count() as u64;
-                    offset = from;
-                    Content::Json(json.to_owned())
-                }
-            };
-            self.queue.push_back(Unit { content, line: at, text: shown.clone() });
-        }
-        Ok(self.queue.pop_front())
-    }
-
-    /// Appends lines to `text` until the bracket at `start` closes.
-    fn gather(&mut self, text: &mut String, start: usize) -> Result<()> {
-        let (first, mut nesting, mut next) = (self.lines.number, Nesting::default(), String::new());
-        nesting.feed(&text[start..]).map_err(|error| error.at(first, text))?;
-        while nesting.is_open() {
-            if text.len() > MAX_LINE {
-                let message =
-                    format!("the list is longer than the limit of {} MiB", MAX_LINE >> 20);
-                return Err(Error::new(ErrorKind::TooLarge, message).at(first, ""));
-            }
-            if !self.lines.read_line(&mut next)? {
-                let error = Error::invalid("a bracket or a quote opened here is never closed");
-                return Err(error.at(first, text.lines().next().unwrap_or("")));
-            }
-            nesting.feed(&next).map_err(|error| error.at(self.lines.number, &next))?;
-            text.extend(["\n", &next]);
-        }
-        Ok(())
-    }
-
-    fn classify(&self, text: &str) -> Content {
-        if !self.grammar.alphabet.is_custom() && flip::is_id(text.trim_matches(is_separator)) {
-            return Content::Flip(text.trim_matches(is_separator).to_owned());
-        }
-        Rows::parse(text, self.grammar.style())
-            .map_or_else(Content::Other, |rows| self.admitted(rows))
-    }
-
-    /// Rows count as such only if their symbols go together.
-    fn admitted(&self, rows: Rows) -> Content {
-        let mut seen = Vec::new();
-        for (index, &cell) in rows.cells.iter().enumerate() {
-            if !seen.contains(&cell) {
-                if let Err(error) = self.grammar.alphabet.admit(&seen, cell) {
-                    return Content::Other(error.within(&format!("cell {}", index + 1)));
-                }
-                seen.push(cell);
-            }
-        }
-        if seen.is_empty() { Content::Blank } else { Content::Rows(rows) }
-    }
-}
-
-impl Unit {
-    fn len_as_row(&self) -> usize {
-        if let Content::Rows(rows) = &self.content { rows.cells.len() } else { 0 }
-    }
 }
 
 impl Heading {
+    fn add_title(&mut self, title: Title) -> Result<()> {
+        // Lines of one shape are a board in unknown symbols, and must not vanish as titles.
+        self.refuse_titles(|above| above.is_shaped_like(&title))?;
+        if !Title::is_possible(&title.text)
+            || self.size.is_some()
+            || self.titles.len() == MAX_TITLES
+        {
+            return Err(title.objection);
+        }
+        self.titles.push(title);
+        Ok(())
+    }
+
     /// Fails with the objection to the first title that `suspect` picks out.
     fn refuse_titles(&mut self, suspect: impl Fn(&Title) -> bool) -> Result<()> {
         self.titles

@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::draft::Typed;
-use super::scanner::Grammar;
 use super::symbols::Cell;
+use super::units::Grammar;
 use crate::batch::Store;
 use crate::packed::lights::Shape;
 use crate::packed::{BLOCK, Lanes};
@@ -55,6 +55,11 @@ impl Template {
     ) -> Option<Self> {
         let alphabet = &grammar.alphabet;
         if record.last() != Some(&b'\n') || puzzle.0.shape.is_some() || alphabet.is_wide() {
+            return None;
+        }
+        // With other digits, a line such as `01 10` could be the size line `10 10`.
+        let digits = || String::from_utf8_lossy(record).replace('0', "1");
+        if typed.layout.rows() == 2 && super::heading::size(&digits()).is_some() {
             return None;
         }
         let legend: Vec<(char, u8)> = match (typed.legend[0].0, &alphabet.states) {

@@ -86,6 +86,9 @@ impl Alphabet {
         match symbol {
             '_' => Cell::Hole,
             '0'..='9' if self.has_numbers() => Cell::Number(symbol as u8 - b'0'),
+            '０'..='９' if self.has_numbers() => {
+                Cell::Number((symbol as u32 - '０' as u32) as u8)
+            }
             _ => Cell::Symbol(symbol),
         }
     }

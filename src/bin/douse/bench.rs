@@ -56,6 +56,11 @@ struct Row {
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let solver = Solver::with_options(&args.puzzle.puzzle()?, &args.run.start(Some(1))?)?;
     let (puzzle, backend) = (solver.puzzle(), args.run.backend()?);
+    if puzzle.places() > 1 << 20 {
+        anyhow::bail!(
+            "bench takes boards of up to 2^20 cells; time `douse solve --all-on` for a giant one"
+        );
+    }
     let group = if args.puzzle == PuzzleFlags::default() { "lights-10x10" } else { "puzzle" };
     let mut cases = if args.puzzle == PuzzleFlags::default() && args.program.is_empty() {
         cases::all()
