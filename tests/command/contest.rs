@@ -1,0 +1,126 @@
+//! `judge`, `stress`, and `bench` with a program.
+
+use std::sync::LazyLock;
+
+use crate::run::{output, run};
+
+/// The path of the compiled fixtures.
+static SOLUTIONS: LazyLock<String> = LazyLock::new(|| {
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/solutions");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/solutions.rs");
+    let built = std::process::Command::new("rustc")
+        .args(["--edition", "2024", "-O", "-o", path, source])
+        .status();
+    assert!(built.unwrap().success());
+    format!("'{path}'")
+});
+
+/// The text under a heading of a failure report.
+fn section<'a>(report: &'a str, heading: &str) -> &'a str {
+    report
+        .split("\n\n")
+        .find_map(|part| part.strip_prefix(heading))
+        .unwrap_or_else(|| panic!("{report}"))
+        .trim()
+}
+
+#[test]
+fn each_judge_has_its_own_format() {
+    let dark = "##########\\n".repeat(8);
+    let cases = [
+        ("14939", format!("OO########\\nO#########\\n{dark}"), "1\n"),
+        ("boj-14927", "2\\r\\n1 1\\r\\n0 0".into(), "2\n"),
+        ("kattis-safe", "3 3 3\\n3 0 0\\n3 0 0\\n".into(), "1\n"),
+        ("24778", "1 0 0\\n0 0 0\\n0 0 0\\n".into(), "-1\n"),
+        ("flipfive", "2\\n...\\n...\\n...\\n.*.\\n***\\n.*.\\n".into(), "0\n1\n"),
+        ("uva-10309", format!("corner\\nOO########\\nO#########\\n{dark}end\\n"), "corner 1\n"),
+        // Either button would do, and the later one is least in reading order.
+        ("poj-3279", "1 2\\n1 1\\n".into(), "0 1\n"),
+        ("poj-3279", "1 2\\n1 0\\n".into(), "IMPOSSIBLE\n"),
+        ("poj-1753", "wwbb\\nwbbb\\nbbbb\\nbbbb\\n".into(), "1\n"),
+        ("poj-1753", "wbbb\\nbbbb\\nbbbb\\nbbbb\\n".into(), "Impossible\n"),
+        ("aoc-2025-10", "[#.#] (0,1) (1,2) {1,2,1}\\n[#] (0) {4}\\n".into(), "3\n"),
+    ];
+    for (judge, input, expected) in cases {
+        assert_eq!(output(&format!("printf '{input}' | douse judge {judge}")), expected);
+    }
+    for (judge, input, cause) in [
+        ("14927", "2\\n1 1\\n", "line 3: the input ends"),
+        ("14927", "19\\n", "limit is 18"),
+        ("safe", "0 0 0\\n0 4 0\\n", "line 2: stray"),
+        ("aoc-2025-10", "[#.] (0,2)\\n", "index 2"),
+        ("15000", "", "unknown judge"),
+    ] {
+        let ran = run(&format!("printf '{input}' | douse judge {judge}"));
+        assert!(ran.code == 2 && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn right_programs_pass() {
+    let names = output("douse judge");
+    assert_eq!(names.lines().count(), 8);
+    for judge in names.lines().map(|line| line.split([',', ' ']).next().unwrap()) {
+        let report = output(&format!(
+            "douse stress {judge} --seed 1 --cases 60 --time-limit 60 -- douse judge {judge}"
+        ));
+        assert_eq!(report, "60 cases passed (seed 1)\n");
+    }
+    for (what, solution) in [("safe", "safe"), ("14927", "shortest"), ("--size 5", "5x5-shortest")]
+    {
+        assert!(
+            output(&format!(
+                "douse stress {what} --cases 50 --time-limit 60 -- {} {solution}",
+                *SOLUTIONS
+            ))
+            .starts_with("50 cases passed")
+        );
+    }
+}
+
+#[test]
+fn classic_mistakes_are_caught_and_shrunk() {
+    let ran =
+        run(&format!("douse stress kattis-safe --seed 5 --cases 500 -- {} safe-once", *SOLUTIONS));
+    assert_eq!((ran.code, section(&ran.out, "expected output:")), (1, "2"));
+    assert!(ran.out.contains("--seed 5") && section(&ran.out, "actual output:") != "2");
+
+    let ran = run(&format!("douse stress 14927 --seed 5 --cases 500 -- {} first", *SOLUTIONS));
+    assert_eq!((ran.code, section(&ran.out, "expected output:")), (1, "1"));
+    let input = section(&ran.out, "input:");
+    assert!(input.starts_with("4\n"), "{input}");
+    assert_eq!(
+        output(&format!("echo '{input}' | {} first", *SOLUTIONS)).trim(),
+        section(&ran.out, "actual output:")
+    );
+}
+
+#[test]
+fn misbehaving_programs_are_contained() {
+    for (program, fault) in [
+        ("sh -c 'echo oops >&2; exit 3'", "oops"),
+        ("sleep 100", "time-out"),
+        ("yes", "too much output"),
+    ] {
+        let limit = if fault == "time-out" { 0.2 } else { 60.0 };
+        let ran = run(&format!("douse stress safe --time-limit {limit} -- {program}"));
+        assert!(ran.code == 1 && ran.out.contains(fault) && ran.out.len() < 2000, "{}", ran.out);
+    }
+    assert_eq!(run("douse stress safe -- 'echo 0'").code, 2);
+
+    let escape = if cfg!(target_os = "linux") { "setsid" } else { "" };
+    let ran = run(&format!(
+        "douse stress safe --cases 1 -- sh -c 'sleep 100 & echo $! > a; {escape} sleep 100 & echo $! > b; sleep 0.2; echo 0'
+         kill -0 $(cat a) || kill -0 $(cat b) || echo gone"
+    ));
+    assert!(ran.out.starts_with("1 case passed") && ran.out.ends_with("gone\n"), "{}", ran.out);
+}
+
+#[test]
+fn bench_ranks_a_right_program_and_refuses_a_wrong_one() {
+    let table =
+        output(&format!("douse bench --size 5 --duration 0 -- {} 5x5-shortest", *SOLUTIONS));
+    assert!(table.contains("your program") && table.contains("batch"), "{table}");
+    let ran = run(&format!("douse bench --size 5 --duration 0 -- {} 5x5-first", *SOLUTIONS));
+    assert!(ran.code == 1 && ran.err.contains("wrong answer on board"), "{}", ran.err);
+}

@@ -1,0 +1,13 @@
+//! Tests of the `douse` command.
+#![cfg(unix)]
+
+mod contest;
+mod manual;
+mod run;
+mod solve;
+mod tools;
+
+// Compiled on its own by `contest`, and included here to be formatted and linted.
+#[expect(dead_code)]
+#[path = "../fixtures/solutions.rs"]
+mod solutions;

@@ -1,0 +1,41 @@
+//! Runs every `console` block of the README and the docs, and compares what it prints. A line of
+//! `...` ends the comparison.
+
+use std::path::Path;
+
+use crate::run::run_in;
+
+#[test]
+fn the_manual_is_true() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut commands = 0;
+    for page in pages
+        .chain([root.join("README.md")])
+        .filter(|path| path.extension().is_some_and(|e| e == "md"))
+    {
+        let (text, folder) =
+            (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
+        std::os::unix::fs::symlink(root.join("boards"), folder.path().join("boards")).unwrap();
+        for block in
+            text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap())
+        {
+            for example in block.split("\n$ ").skip(1) {
+                let (script, expected) = example.split_once('\n').unwrap_or((example, ""));
+                let printed = run_in(folder.path(), &format!("exec 2>&1; {script}")).out;
+                let expected: Vec<&str> = expected.trim_end().lines().collect();
+                let compared =
+                    expected.iter().position(|line| *line == "...").unwrap_or(usize::MAX);
+                let printed: Vec<&str> = printed.trim_end().lines().take(compared).collect();
+                assert_eq!(
+                    printed,
+                    expected[..compared.min(expected.len())],
+                    "{}: {script}",
+                    page.display()
+                );
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands >= 20, "only {commands} commands were found");
+}

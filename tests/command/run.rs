@@ -1,0 +1,50 @@
+//! Runs the command through a shell, as a user would.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// A shell with `douse` on its path.
+pub fn shell(script: &str) -> Command {
+    let folder = Path::new(env!("CARGO_BIN_EXE_douse")).parent().unwrap();
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", script])
+        .stdin(Stdio::null())
+        .env_remove("NO_COLOR")
+        .env_remove("CLICOLOR_FORCE");
+    command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    command
+}
+
+pub fn run_in(folder: &Path, script: &str) -> Ran {
+    let output = shell(script).current_dir(folder).output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ran {
+        code: output.status.code().unwrap_or(-1),
+        out: text(&output.stdout),
+        err: text(&output.stderr),
+    }
+}
+
+/// Runs in an empty folder.
+pub fn run(script: &str) -> Ran {
+    run_in(tempfile::tempdir().unwrap().path(), script)
+}
+
+/// The output of a script that must succeed.
+#[track_caller]
+pub fn output(script: &str) -> String {
+    let ran = run(script);
+    assert_eq!(ran.code, 0, "{script}\n{}{}", ran.out, ran.err);
+    ran.out
+}
+
+pub fn json(line: &str) -> serde_json::Value {
+    serde_json::from_str(line).unwrap()
+}

@@ -1,0 +1,189 @@
+//! `douse solve`: streams, errors and exit codes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::run::{json, output, run, shell};
+
+#[test]
+fn json_has_the_documented_keys() {
+    let answer = |flags: &str| json(&output(&format!("douse solve --json {flags}")));
+    assert_eq!(
+        answer("--board 11/10"),
+        json!({"status": "minimum", "count": 1, "presses": [[1, 0], [0, 0]]})
+    );
+    assert_eq!(
+        answer("--size 1x2 --board 10"),
+        json!({"status": "unsolvable", "count": null, "presses": null, "witness": [[1, 1]]})
+    );
+    assert_eq!(
+        answer("--wiring 'A: A; B: B' --mod 3 --target uniform --board 21"),
+        json!({"status": "minimum", "count": 1, "target": 2, "presses": [0, 1]})
+    );
+    let bound = answer("--any --all-on 19");
+    assert!(
+        bound["status"] == "bound"
+            && bound["lower_bound"].as_u64() <= Some(141)
+            && bound["count"].as_u64() >= Some(141)
+    );
+    let all = answer("--all-on 5 --all-solutions --limit 3");
+    assert_eq!((&all["complete"], all["solutions"].as_array().unwrap().len()), (&json!(false), 3));
+}
+
+#[test]
+fn a_long_stream_is_answered_in_order_by_every_route() {
+    for puzzle in ["--size 10", "--size 5", "--preset safe"] {
+        // Two runs of boards that are typed differently, so the fast path has to stop and restart.
+        let script = format!(
+            "douse generate {puzzle} --random --count 70000 --seed 1 > a; sed 's/$/\r/' a > b; cat a b a > c
+             douse solve {puzzle} --json a | sed 's/.*\"count\"://; s/,.*//; s/null/-1/' > one; cat one one one > all
+             douse solve {puzzle} --threads 3 c | cmp - all && douse solve {puzzle} --threads 1 --simd scalar < c | cmp - all &&
+             cat c | douse solve {puzzle} --engine sweep | cmp - all && douse solve {puzzle} a - a < b | cmp - all && wc -l < all"
+        );
+        assert_eq!(output(&script).trim(), "210000");
+    }
+}
+
+#[test]
+fn boards_before_a_bad_one_are_answered() {
+    let ran = run(
+        "douse generate --random --count 60000 --seed 2 | sed '600001s/./?/' > f; douse solve --threads 2 f",
+    );
+    assert_eq!((ran.code, ran.out.lines().count()), (2, 54_545));
+    assert!(
+        ran.err.starts_with("douse: f: line 600001: ") && ran.err.contains("`?`"),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn a_waiting_program_gets_each_answer_at_once() {
+    for (flags, board) in [
+        ("--size 2", "11\n10\n"),
+        ("", "11\r\n10\r\n\r\n"),
+        ("", "11/10\n"),
+        ("", "{\"board\":\"11/10\"}\n"),
+    ] {
+        let mut child = shell(&format!("douse solve {flags}"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut stdin, mut lines) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        for _ in 0..4 {
+            stdin.write_all(board.as_bytes()).unwrap();
+            assert_eq!(lines.next().unwrap().unwrap(), "1");
+        }
+        drop(stdin);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn bad_usage_and_input_exit_2_with_the_cause() {
+    let cases = [
+        ("douse solve missing.txt", "missing.txt"),
+        ("mkdir d; douse solve d", "d: "),
+        (": > empty; douse solve empty", "empty: line 1: the input is empty"),
+        ("douse solve /dev/zero", "binary"),
+        ("douse solve --board 11/11 > /dev/full", "cannot write"),
+        ("douse generate --random > /dev/full", "cannot write"),
+        ("douse solve --all-on 20 --engine sweep", "sweep engine"),
+        ("douse solve --all-on 40 --engine naive", "naive engine"),
+        ("douse solve --all-on 100001", "limit of 100000"),
+        ("douse solve --all-on 100000 --mod 3", "limit"),
+        ("douse solve --all-on 200 --rule rowcol", "20000"),
+        ("douse solve --all-on 4 --size 5", "contradicts"),
+        ("douse solve --all-on 3 --shape @nowhere", "@nowhere"),
+        ("douse solve --all-on 3 --threads 0", "--threads"),
+        ("douse solve --all-on 3 --time-limit nan", "seconds"),
+        ("douse solve --all-on 3 --simd neon && douse solve --all-on 3 --simd avx2", "lacks"),
+    ];
+    for (script, cause) in
+        cases.into_iter().filter(|case| cfg!(target_os = "linux") || !case.0.contains("/dev/full"))
+    {
+        let ran = run(script);
+        assert!(ran.code == 2 && ran.err.contains(cause), "{script}: {} {}", ran.code, ran.err);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let ran = run(
+        "{ douse generate --random --count 99999999; echo $? >&2; } | { douse solve; echo $? >&2; } | head -1",
+    );
+    assert_eq!((&*ran.err, ran.out.lines().count()), ("0\n0\n", 1));
+}
+
+#[test]
+fn an_unproved_search_exits_3() {
+    let limited = run("douse solve --all-on 159 --time-limit 0.1");
+    assert!(
+        limited.code == 3 && limited.out.starts_with("<=") && limited.err.contains("not proved")
+    );
+    assert!(output("douse solve --all-on 159 --any").starts_with("<="));
+
+    // The first answer shows that the handler is in place, and the second board is searched for ever.
+    let script = "{ echo 11/10; echo; for i in $(seq 159); do printf '%0159d\\n' 0 | tr 0 1; done; } > f; exec douse solve --time-limit 0 f";
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = shell(script)
+        .current_dir(&folder)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "1");
+    output(&format!("sleep 1; kill -INT {}", child.id()));
+    assert!(lines.next().unwrap().unwrap().starts_with("<="));
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn colour_adds_nothing_but_colour() {
+    let plain = output("NO_COLOR=1 douse solve --preset safe --board 333/300/300 --show");
+    let coloured = output("CLICOLOR_FORCE=1 douse solve --preset safe --board 333/300/300 --show");
+    let stripped: String = coloured
+        .split('\x1b')
+        .map(|part| part.strip_prefix('[').map_or(part, |code| code.split_once('m').unwrap().1))
+        .collect();
+    assert!(coloured.contains('\x1b') && plain.contains("[3x1]"));
+    let words = |text: &str| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
+    assert_eq!(words(&stripped), words(&plain));
+}
+
+#[test]
+fn pictures_keep_labels_as_text_and_old_files_whole() {
+    let svg = output(
+        "echo '{\"name\":\"<b>&\",\"wiring\":\"<a>: x&y\",\"board\":[1]}' | douse solve --picture p.svg; cat p.svg",
+    );
+    assert!(
+        svg.contains("&#60;b&#62;&#38;</text>") && svg.contains("x&#38;y") && !svg.contains("<a>"),
+        "{svg}"
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(
+        crate::run::run_in(folder.path(), "douse solve --all-on 1000 --picture p.png").code,
+        0
+    );
+    let file = BufReader::new(std::fs::File::open(folder.path().join("p.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    let marked = pixels.iter().filter(|&&index| index > 127).count();
+    assert_eq!(marked.to_string(), output("douse solve --all-on 1000").trim());
+
+    for failing in [
+        "douse solve --all-on 300 --picture p.svg",
+        "(ulimit -f 1; douse solve --all-on 30 --picture p.svg)",
+    ] {
+        let ran =
+            run(&format!("echo old > p.svg; {failing} > /dev/null; echo $?; cat p.svg; ls -A"));
+        assert_eq!(ran.out, "2\nold\np.svg\n", "{}", ran.err);
+    }
+}

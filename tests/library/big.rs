@@ -1,0 +1,181 @@
+//! Puzzles beyond the naive solver: replayed, and compared between independent routes.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use douse::internals::oracle::{some_boards, verify};
+use douse::internals::{Random, solvable_board};
+use douse::{Answer, Backend, Board, Control, Options, Puzzle, Rule, Solver, Wiring};
+
+fn solve(puzzle: &Puzzle, board: &Board) -> Answer {
+    let answer = Solver::new(puzzle).unwrap().solve(board).unwrap();
+    assert_eq!(verify(puzzle, board, &answer), Ok(()));
+    answer
+}
+
+/// The plus rule as a wiring, which gets no polynomials, no tile and no sublattices.
+fn wired_lights(rows: usize, cols: usize) -> Puzzle {
+    let near =
+        |a: usize, b: usize| (a / cols).abs_diff(b / cols) + (a % cols).abs_diff(b % cols) <= 1;
+    let reach = |a: usize| {
+        (a.saturating_sub(cols)..(a + cols + 1).min(rows * cols)).filter(|&b| near(a, b)).collect()
+    };
+    Puzzle::builder()
+        .wiring(Wiring::new(rows * cols, (0..rows * cols).map(reach).collect()))
+        .build()
+        .unwrap()
+}
+
+#[test]
+fn polynomials_and_tiles_agree_with_elimination() {
+    let mut random = Random::new(1);
+    for (rows, cols) in [
+        (19, 19),
+        (24, 34),
+        (30, 30),
+        (33, 67),
+        (62, 62),
+        (63, 64),
+        (65, 128),
+        (11, 179),
+        (14, 1034),
+        (47, 47),
+    ] {
+        let (grid, wired) = (Puzzle::lights(rows, cols).unwrap(), wired_lights(rows, cols));
+        for board in some_boards(&grid, 2, &mut random).into_iter().chain([grid.all_on()]) {
+            assert_eq!(
+                solve(&grid, &board).count(),
+                solve(&wired, &board).count(),
+                "{rows}x{cols}"
+            );
+        }
+    }
+}
+
+#[test]
+fn giant_boards_replay() {
+    let mut random = Random::new(2);
+    for (rows, cols) in [(1000, 1000), (1204, 1154), (70, 4099), (20_000, 4)] {
+        let puzzle = Puzzle::lights(rows, cols).unwrap();
+        for board in some_boards(&puzzle, 2, &mut random) {
+            assert!(!solve(&puzzle, &board).count().is_bound());
+        }
+    }
+    let puzzle = Puzzle::lights(10_000, 10_000).unwrap();
+    assert_eq!(
+        Solver::new(&puzzle).unwrap().solve(&puzzle.all_on()).unwrap().minimum(),
+        Some(50_025_640)
+    );
+}
+
+#[test]
+fn big_grids_of_any_rule_are_chased() {
+    let mut random = Random::new(3);
+    for (rule, modulus, wrap) in [
+        (Rule::Plus, 3, true),
+        (Rule::Plus, 2, true),
+        (Rule::Knight, 6, false),
+        (Rule::Block, 4, true),
+    ] {
+        let puzzle = Puzzle::builder()
+            .rectangle(90, 150)
+            .rule(rule)
+            .modulus(modulus)
+            .wrap(wrap)
+            .build()
+            .unwrap();
+        let solver = Solver::with_options(&puzzle, &Options::new().any(true)).unwrap();
+        for (index, board) in some_boards(&puzzle, 2, &mut random).iter().enumerate() {
+            let answer = solver.solve(board).unwrap();
+            assert_eq!(verify(&puzzle, board, &answer), Ok(()));
+            assert!(index > 0 || answer.solution().is_some());
+        }
+    }
+}
+
+#[test]
+fn huge_structured_kernels_are_proved() {
+    let mut random = Random::new(4);
+    let ring = |modulus| Puzzle::builder().rule(Rule::Ring).size(220).reach(27).modulus(modulus);
+    for builder in [ring(2), ring(3), Puzzle::builder().rule(Rule::RowCol).size(23)] {
+        let puzzle = builder.build().unwrap();
+        assert!(solve(&puzzle, &solvable_board(&puzzle, &mut random)).minimum().is_some());
+        // A few presses far apart cannot be beaten.
+        let presses = (0..puzzle.places())
+            .map(|at| (puzzle.modulus() - 1) * u8::from(at % 72 == 0 && at < 200));
+        let board = puzzle.apply(&Board::filled(puzzle.places(), 0), &presses.collect()).unwrap();
+        assert_eq!(solve(&puzzle, &board).minimum(), Some(3));
+    }
+}
+
+#[test]
+fn a_nearly_solved_board_is_proved_whatever_the_kernel() {
+    let puzzle = Puzzle::lights(159, 159).unwrap();
+    let presses = (0..puzzle.places()).map(|at| u8::from(at % 5000 == 333)).collect();
+    let board = puzzle.apply(&Board::filled(puzzle.places(), 0), &presses).unwrap();
+    assert_eq!(solve(&puzzle, &board).minimum(), Some(5));
+}
+
+#[test]
+fn proved_presses_depend_on_neither_threads_nor_backend() {
+    let mut random = Random::new(5);
+    let dials = Puzzle::builder().rule(Rule::RowCol).rectangle(7, 7).modulus(3).build().unwrap();
+    let rowcol = Puzzle::builder().rule(Rule::RowCol).size(19).build().unwrap();
+    for puzzle in [
+        Puzzle::lights(39, 39).unwrap(),
+        Puzzle::lights(61, 61).unwrap(),
+        wired_lights(62, 62),
+        dials,
+        rowcol,
+    ] {
+        for board in [puzzle.all_on(), solvable_board(&puzzle, &mut random)] {
+            let expected = solve(&puzzle, &board).solution().unwrap().presses();
+            for (backend, threads) in Backend::available().zip([1, 3, 4, 2]) {
+                let solver =
+                    Solver::with_options(&puzzle, &Options::new().backend(backend)).unwrap();
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                let answer = pool.install(|| solver.solve(&board)).unwrap();
+                assert_eq!(
+                    answer.solution().unwrap().presses(),
+                    expected,
+                    "{backend}, {threads} threads"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stopped_search_gives_honest_bounds() {
+    // These have the published minima 1629 and 1867.
+    for (side, minimum) in [(61, 1629), (65, 1867)] {
+        let puzzle = Puzzle::lights(side, side).unwrap();
+        for micros in [0, 500, 3000, 8000] {
+            let control = Control::new().time_limit(Duration::from_micros(micros));
+            let answer =
+                Solver::new(&puzzle).unwrap().solve_with(&puzzle.all_on(), &control).unwrap();
+            let solution = answer.solution().unwrap();
+            assert_eq!(verify(&puzzle, &puzzle.all_on(), &answer), Ok(()));
+            assert!((solution.lower_bound()..=solution.count()).contains(&minimum), "{answer:?}");
+            assert!(micros > 0 || matches!(answer, Answer::Bound(_)));
+        }
+    }
+}
+
+#[test]
+fn an_observer_can_cancel() {
+    let puzzle = Puzzle::lights(159, 159).unwrap();
+    let (cancel, seen) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let (flag, log) = (Arc::clone(&cancel), Arc::clone(&seen));
+    let control = Control::new().cancel_on(cancel).on_progress(move |progress| {
+        log.lock().unwrap().push(progress);
+        flag.store(true, Ordering::Relaxed);
+    });
+    let answer = Solver::new(&puzzle).unwrap().solve_with(&puzzle.all_on(), &control).unwrap();
+    let (Answer::Bound(solution), progress) = (&answer, seen.lock().unwrap()[0]) else {
+        panic!("{answer:?}")
+    };
+    assert!(progress.lower_bound <= solution.lower_bound() && solution.count() <= progress.best);
+    assert_eq!(verify(&puzzle, &puzzle.all_on(), &answer), Ok(()));
+}

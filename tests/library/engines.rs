@@ -1,0 +1,244 @@
+//! Every engine and backend against the naive solver, or against a search written here.
+
+use std::collections::VecDeque;
+
+use douse::internals::oracle::{compare_engines, long_puzzle, small_puzzle, some_boards, verify};
+use douse::internals::{Random, cases};
+use douse::{
+    Backend, Batch, Board, Control, Count, Engine, ErrorKind, Options, Preset, Puzzle, Rule,
+    Solver, Target, Wiring,
+};
+
+fn counts(solver: &Solver, boards: &[Board]) -> Vec<Count> {
+    let mut counts = vec![Count::default(); boards.len()];
+    solver.solve_batch(&cases::batch(solver.puzzle(), boards).unwrap(), &mut counts).unwrap();
+    counts
+}
+
+fn solver(puzzle: &Puzzle, engine: Engine, backend: Backend) -> Solver {
+    Solver::with_options(puzzle, &Options::new().engine(engine).backend(backend)).unwrap()
+}
+
+#[test]
+fn the_expected_backends_are_under_test() {
+    let names: Vec<String> = Backend::available().map(|backend| backend.to_string()).collect();
+    // An emulated run says what its CPU must offer.
+    let expected = std::env::var("DOUSE_EXPECT_BACKENDS").unwrap_or_else(|_| "scalar".into());
+    assert!(names.join(",").ends_with(&expected), "{names:?}");
+    assert!(std::env::var("DOUSE_EXPECT_BACKENDS").is_err() || names.join(",") == expected);
+}
+
+#[test]
+fn lights_of_every_packed_size() {
+    let mut random = Random::new(1);
+    for rows in 1..=16 {
+        // The naive engine takes 2^cols chases.
+        for cols in (1..=16).filter(|&cols| cols <= 11 || rows == cols || (rows + cols) % 7 == 0) {
+            let puzzle = Puzzle::lights(rows, cols).unwrap();
+            compare_engines(
+                &puzzle,
+                &some_boards(&puzzle, if cols <= 11 { 4 } else { 2 }, &mut random),
+            );
+        }
+    }
+}
+
+#[test]
+fn batches_around_each_lane_boundary() {
+    let mut random = Random::new(2);
+    let all_on = Puzzle::builder().size(5).target(Target::Value(1)).build().unwrap();
+    let dials = Puzzle::builder().size(4).rule(Rule::Block).modulus(4).build().unwrap();
+    for puzzle in [Puzzle::lights(10, 10).unwrap(), all_on, Puzzle::preset(Preset::Safe), dials] {
+        let boards = some_boards(&puzzle, 257, &mut random);
+        let expected = counts(&solver(&puzzle, Engine::Naive, Backend::Scalar), &boards);
+        for backend in Backend::available() {
+            let (solver, mut batch) = (solver(&puzzle, Engine::Auto, backend), Batch::new(&puzzle));
+            for len in [256, 128, 64, 32, 16, 8, 1]
+                .into_iter()
+                .flat_map(|lanes| [lanes + 1, lanes, lanes - 1])
+            {
+                batch.clear();
+                boards[257 - len..].iter().for_each(|board| batch.push(board).unwrap());
+                let mut found = vec![Count::default(); len];
+                solver.solve_batch(&batch, &mut found).unwrap();
+                assert_eq!(found, expected[257 - len..], "{backend}, {len} boards");
+                assert_eq!((batch.get(0).as_ref(), batch.get(len)), (boards.get(257 - len), None));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_state_of_the_safe() {
+    // Breadth-first from the open safe, undoing one press at a time.
+    let dial = |state: usize, at: usize| state >> (2 * at) & 3;
+    let mut distances = vec![None; 1 << 18];
+    let mut queue = VecDeque::from([(0, 0)]);
+    while let Some((state, distance)) = queue.pop_front() {
+        if distances[state].is_none() {
+            distances[state] = Some(distance);
+            for button in 0..9 {
+                let turned = |at: usize| usize::from(at / 3 == button / 3 || at % 3 == button % 3);
+                let before =
+                    (0..9).map(|at| ((dial(state, at) + 3 * turned(at)) % 4) << (2 * at)).sum();
+                queue.push_back((before, distance + 1));
+            }
+        }
+    }
+    assert_eq!(distances.iter().flatten().count(), 16_384);
+
+    let safe = Puzzle::preset(Preset::Safe);
+    let boards: Vec<Board> =
+        (0..1 << 18).map(|state| (0..9).map(|at| dial(state, at) as u8).collect()).collect();
+    for backend in Backend::available() {
+        let found = counts(&solver(&safe, Engine::Direct, backend), &boards);
+        assert!(
+            found.iter().map(|count| count.minimum()).eq(distances.iter().copied()),
+            "{backend}"
+        );
+    }
+    let (direct, sweep) =
+        (Solver::new(&safe).unwrap(), solver(&safe, Engine::Sweep, Backend::best()));
+    for (state, (board, &distance)) in boards.iter().zip(&distances).enumerate() {
+        let answer = direct.solve(board).unwrap();
+        assert_eq!((answer.minimum(), verify(&safe, board, &answer)), (distance, Ok(())));
+        if state % 61 == 0 {
+            assert_eq!(sweep.solve(board).unwrap().minimum(), distance);
+        }
+    }
+    compare_engines(&safe, &some_boards(&safe, 40, &mut Random::new(3)));
+}
+
+#[test]
+fn small_puzzles_of_every_kind() {
+    let mut random = Random::new(4);
+    for _ in 0..600 {
+        let puzzle = small_puzzle(&mut |bound| random.below(bound));
+        compare_engines(&puzzle, &some_boards(&puzzle, 4, &mut random));
+    }
+}
+
+#[test]
+fn puzzles_long_enough_to_be_chased() {
+    let mut random = Random::new(5);
+    for _ in 0..120 {
+        let puzzle = long_puzzle(&mut |bound| random.below(bound));
+        compare_engines(&puzzle, &some_boards(&puzzle, 3, &mut random));
+    }
+}
+
+#[test]
+fn lights_past_the_packed_sizes() {
+    let mut random = Random::new(6);
+    for (rows, cols) in [
+        (1, 101),
+        (17, 1),
+        (17, 5),
+        (19, 4),
+        (19, 9),
+        (23, 7),
+        (23, 11),
+        (29, 9),
+        (59, 5),
+        (131, 8),
+    ] {
+        let (tall, wide) =
+            (Puzzle::lights(rows, cols).unwrap(), Puzzle::lights(cols, rows).unwrap());
+        let boards = some_boards(&tall, 4, &mut random);
+        compare_engines(&tall, &boards);
+        for board in boards {
+            let turned: Board = (0..rows * cols)
+                .map(|at| board.get(at % rows * cols + at / rows).unwrap())
+                .collect();
+            let answer = Solver::new(&wide).unwrap().solve(&turned).unwrap();
+            assert_eq!(verify(&wide, &turned, &answer), Ok(()));
+            assert_eq!(answer.count(), Solver::new(&tall).unwrap().solve(&board).unwrap().count());
+        }
+    }
+}
+
+#[test]
+fn mod_4_is_not_two_passes_mod_2() {
+    let wiring = Wiring::new(3, vec![vec![0, 1], vec![1, 2], vec![0, 2]]);
+    let puzzle = Puzzle::builder().wiring(wiring).modulus(4).build().unwrap();
+    assert_eq!(
+        Solver::new(&puzzle).unwrap().solve(&Board::filled(3, 2)).unwrap().minimum(),
+        Some(3)
+    );
+}
+
+#[test]
+fn named_rules_reach_the_right_cells() {
+    let rule = |rule: Rule, size: usize| Puzzle::builder().rule(rule).size(size);
+    let cases = [
+        (rule(Rule::Plus, 3).wrap(true), 0, "111/100/100"),
+        (rule(Rule::Plus, 2).wrap(true).modulus(3), 0, "11/10"),
+        (rule(Rule::X, 3), 4, "101/010/101"),
+        (rule(Rule::Block, 3), 0, "110/110/000"),
+        (rule(Rule::RowCol, 3).modulus(4), 5, "001/111/001"),
+        (rule(Rule::Knight, 3), 0, "100/001/010"),
+        (rule(Rule::Hex, 3), 9, "000/0110/01110/0110/000"),
+        (rule(Rule::Hex, 3), 15, "000/0000/00011/0011/001"),
+        (rule(Rule::Ring, 7).reach(2), 1, "1111001"),
+        (rule(Rule::Ring, 4).reach(9).modulus(5), 1, "1111"),
+        (
+            Puzzle::builder().size(3).stencil(3, [0, 1, 1, 0, 0, 0, 0, 0, 0].into_iter().collect()),
+            4,
+            "011/000/000",
+        ),
+    ];
+    for (builder, button, expected) in cases {
+        let puzzle = builder.build().unwrap();
+        let presses = (0..puzzle.places()).map(|slot| u8::from(slot == button)).collect();
+        let reached = puzzle.apply(&Board::filled(puzzle.places(), 0), &presses).unwrap();
+        assert_eq!(reached, puzzle.parse(expected).unwrap(), "{puzzle:?}");
+    }
+}
+
+#[test]
+fn all_solutions_are_the_least_ones_in_reading_order() {
+    let mut random = Random::new(7);
+    for _ in 0..150 {
+        let puzzle = small_puzzle(&mut |bound| random.below(bound));
+        let (slots, modulus) =
+            (douse::internals::slots(&puzzle) as u32, u64::from(puzzle.modulus()));
+        let Some(vectors) = modulus.checked_pow(slots).filter(|&vectors| vectors <= 7000) else {
+            continue;
+        };
+        let board = &some_boards(&puzzle, 1, &mut random)[0];
+        let vector = |index: u64| {
+            (0..slots).rev().map(|at| (index / modulus.pow(at) % modulus) as u8).collect()
+        };
+        let solves =
+            |presses: &Board| puzzle.apply(board, presses).is_ok_and(|end| puzzle.is_solved(&end));
+        let mut expected: Vec<Board> = (0..vectors).map(vector).filter(solves).collect();
+        let least = expected.iter().map(Board::sum).min().unwrap();
+        expected.retain(|presses| presses.sum() == least);
+
+        let solver = Solver::new(&puzzle).unwrap();
+        for limit in [1, expected.len(), 10_000] {
+            let all = solver.all_solutions(board, limit, &Control::new()).unwrap();
+            assert_eq!(all.presses, expected[..limit.min(expected.len())], "{puzzle:?}");
+            assert_eq!(all.complete, limit >= expected.len());
+        }
+    }
+}
+
+#[test]
+fn misuse_is_an_error() {
+    let (lights, safe) = (Puzzle::lights(3, 3).unwrap(), Puzzle::preset(Preset::Safe));
+    let solver = Solver::new(&lights).unwrap();
+    let kind = |result: douse::Result<()>| result.unwrap_err().kind();
+    assert_eq!(kind(solver.solve(&Board::filled(8, 0)).map(drop)), ErrorKind::Invalid);
+    assert_eq!(kind(solver.solve(&Board::filled(9, 2)).map(drop)), ErrorKind::Invalid);
+    assert_eq!(kind(solver.solve_batch(&Batch::new(&safe), &mut [])), ErrorKind::Invalid);
+    assert_eq!(
+        kind(solver.solve_batch(&Batch::new(&lights), &mut [Count::default()])),
+        ErrorKind::Invalid
+    );
+    assert_eq!(kind(Puzzle::lights(usize::MAX, 2).map(drop)), ErrorKind::TooLarge);
+    assert_eq!(kind(Puzzle::lights(0, 2).map(drop)), ErrorKind::Invalid);
+
+    fn shareable<T: Send + Sync>(_: &T) {}
+    shareable(&(solver.solve(&lights.all_on()), solver, Batch::new(&safe), Control::new()));
+}
