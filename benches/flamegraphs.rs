@@ -1,0 +1,123 @@
+//! Regenerates `flamegraphs/`: `cargo bench --profile profiling --bench flamegraphs`.
+
+#[cfg(unix)]
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    unix::run()
+}
+
+#[cfg(not(unix))]
+fn main() {
+    eprintln!("pprof runs only on Unix");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::error::Error;
+    use std::fs::File;
+    use std::io::Write;
+    use std::time::{Duration, Instant};
+
+    use douse::internals::{cases, write_counts};
+    use douse::text::{Reader, Settings};
+    use douse::{Backend, Batch, Count, Puzzle, Solver};
+
+    type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+    pub fn run() -> Result<()> {
+        rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+        let graphs: [(&str, &[&str]); 4] = [
+            ("sweep", &["lights-10x10/sweep"]),
+            ("batch", &["lights-10x10/batch"]),
+            ("dials", &["safe/sweep", "safe/batch"]),
+            ("search", &["all-on-39/direct"]),
+        ];
+        for (file, names) in graphs {
+            let job = |name: &&str| cases::find(&format!("{name}/{}", Backend::best()))?.prepare();
+            let mut jobs = names.iter().map(job).collect::<douse::Result<Vec<_>>>()?;
+            profile(file, &names.join(" and "), || {
+                // An equal share of the time for each.
+                jobs.iter_mut()
+                    .for_each(|job| _ = cases::time(Duration::from_millis(100), || job.run()));
+                Ok(())
+            })?;
+            assert!(jobs.iter().all(cases::Job::is_correct));
+        }
+
+        let (puzzle, mut file) = (Puzzle::lights(10, 10)?, tempfile::NamedTempFile::new()?);
+        file.write_all(&cases::text(
+            &puzzle,
+            &cases::boards(&puzzle).take(1 << 20).collect::<Vec<_>>(),
+        )?)?;
+        profile("file-to-answers", "a file of 10x10 boards to printed answers", || {
+            file_to_answers(File::open(&file)?)
+        })
+    }
+
+    /// What each thread of `douse solve` does.
+    #[inline(never)]
+    fn file_to_answers(file: File) -> Result<()> {
+        let (mut reader, mut out) =
+            (Reader::new(file, &Settings::new())?, File::create("/dev/null")?);
+        let puzzle = reader.next().ok_or("the file is empty")??.puzzle;
+        let (solver, mut batch, mut counts, mut text) =
+            (Solver::new(&puzzle)?, Batch::new(&puzzle), Vec::new(), Vec::new());
+        while reader.read_batch(&mut batch, usize::MAX)? > 0 {
+            counts.resize(batch.len(), Count::default());
+            solver.solve_batch(&batch, &mut counts)?;
+            write_counts(&counts, &mut text)?;
+            out.write_all(&text)?;
+            batch.clear();
+            text.clear();
+        }
+        assert!(reader.next().is_none(), "the fast reader took every board");
+        Ok(())
+    }
+
+    /// A symbol without its generic arguments and closures, if it is worth a frame.
+    fn readable(symbol: &str) -> Option<String> {
+        let mut depth = 0;
+        let outside = |c: &char| {
+            depth += i32::from(*c == '<') - i32::from(*c == '>');
+            depth == 0 && *c != '>'
+        };
+        let name = symbol.chars().filter(outside).collect::<String>().replace("::::", "::");
+        let own = name
+            .strip_prefix("douse::")
+            .filter(|name| !name.starts_with("internals") && !name.starts_with("parallel"));
+        let own = own.or(name
+            .strip_prefix("flamegraphs::unix::")
+            .filter(|name| name.starts_with("file_to")));
+        let call = ["read", "write", "__libc_read", "__libc_write"]
+            .contains(&symbol)
+            .then(|| format!("{} (system call)", symbol.trim_start_matches("__libc_")));
+        own.filter(|name| !name.contains("closure")).map(str::to_owned).or(call)
+    }
+
+    fn profile(file: &str, title: &str, mut work: impl FnMut() -> Result<()>) -> Result<()> {
+        let (guard, start) = (pprof::ProfilerGuard::new(1000)?, Instant::now());
+        while start.elapsed() < Duration::from_secs(5) {
+            work()?;
+        }
+        let stack = |(frames, samples): (&pprof::Frames, &isize)| {
+            let mut names: Vec<String> = frames
+                .frames
+                .iter()
+                .flatten()
+                .filter_map(|symbol| readable(&symbol.name()))
+                .collect();
+            names.reverse();
+            (!names.is_empty()).then(|| format!("{} {samples}", names.join(";")))
+        };
+        let stacks: Vec<String> = guard.report().build()?.data.iter().filter_map(stack).collect();
+        let mut options = pprof::flamegraph::Options::default();
+        (options.title, options.hash) = (format!("{title}, {}", Backend::best()), true);
+        let path = format!("{}/flamegraphs/{file}.svg", env!("CARGO_MANIFEST_DIR"));
+        pprof::flamegraph::from_lines(
+            &mut options,
+            stacks.iter().map(String::as_str),
+            File::create(&path)?,
+        )?;
+        println!("wrote {path}");
+        Ok(())
+    }
+}

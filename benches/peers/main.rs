@@ -1,0 +1,253 @@
+//! douse beside its peers and baselines, on the same boards and in one run, with the target for each
+//! ratio: `cargo bench --bench peers`. It needs a C compiler, M4RI and GAP.
+
+mod gray;
+
+use std::error::Error;
+use std::hint::black_box;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use douse::internals::{cases, plain_chase};
+use douse::{Backend, Board, Count, Engine, Options, Preset, Puzzle, Solver};
+
+use crate::gray::Walk;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const BUDGET: Duration = Duration::from_secs(1);
+const DOUSE: &str = env!("CARGO_BIN_EXE_douse");
+
+/// The best time of some work, in nanoseconds.
+fn time(work: impl FnMut()) -> f64 {
+    cases::time(BUDGET, work).as_secs_f64() * 1e9
+}
+
+/// The nanoseconds a board of a listed case, and its checked answers.
+fn case(name: &str) -> Result<(f64, Vec<Count>)> {
+    let case =
+        cases::find(&format!("{name}/{}", Backend::best())).or_else(|_| cases::find(name))?;
+    let mut job = case.prepare()?;
+    let nanoseconds = time(|| job.run()) / case.boards as f64;
+    assert!(job.is_correct(), "{name} gave a wrong answer");
+    Ok((nanoseconds, job.counts().to_vec()))
+}
+
+/// Prints how many times faster douse is than a peer, against the least ratio that is wanted.
+fn row(work: &str, ours: f64, peer: &str, theirs: f64, target: f64) {
+    let show = |time: f64| {
+        let (scale, unit) = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")]
+            .into_iter()
+            .find(|unit| time >= unit.0)
+            .unwrap_or((1.0, "ns"));
+        format!("{:.2} {unit}", time / scale)
+    };
+    let (ratio, ours, theirs) = (theirs / ours, show(ours), show(theirs));
+    let (digits, missed) =
+        (if ratio < 10.0 { 2 } else { 0 }, if ratio < target { ", missed" } else { "" });
+    println!("| {work} | {ours} | {peer} | {theirs} | {ratio:.digits$}× | {target}×{missed} |");
+}
+
+fn pipe(command: &mut Command, input: &[u8]) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .map_err(|error| format!("{name}: {error}"))?;
+    child.stdin.take().ok_or("no pipe")?.write_all(input)?;
+    let output = child.wait_with_output()?;
+    if output.status.success() {
+        Ok(String::from_utf8(output.stdout)?)
+    } else {
+        Err(format!("{name} failed").into())
+    }
+}
+
+fn naive(_: &Path) -> Result<()> {
+    let (lights, counts) = case("lights-10x10/naive")?;
+    let (sweep, swept) = case("lights-10x10/sweep")?;
+    assert_eq!(counts, swept[..counts.len()]);
+    row("10×10 sweep", sweep, "naive", lights, 700.0);
+    let safe = case("safe/naive")?.0;
+    row("safe sweep", case("safe/sweep")?.0, "naive", safe, 50.0);
+    row("safe batch", case("safe/batch")?.0, "naive", safe, 100_000.0);
+    Ok(())
+}
+
+fn m4ri(folder: &Path) -> Result<()> {
+    let (source, program) =
+        (concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/m4ri.c"), folder.join("m4ri"));
+    pipe(
+        Command::new("cc")
+            .args(["-O3", "-march=native", source, "-lm4ri", "-lm", "-o"])
+            .arg(&program),
+        b"",
+    )?;
+    let puzzle = Puzzle::lights(10, 10)?;
+    let text =
+        cases::text(&puzzle, &cases::boards(&puzzle).take(cases::BATCH).collect::<Vec<_>>())?;
+    let (output, (ours, counts)) =
+        (pipe(&mut Command::new(program), &text)?, case("lights-10x10/batch")?);
+    let mut lines = output.lines();
+    let theirs = lines.next().ok_or("no output")?.parse()?;
+    assert!(lines.eq(counts.iter().map(Count::to_string)), "M4RI disagrees");
+    row("10×10 batch", ours, "M4RI", theirs, 10.0);
+    Ok(())
+}
+
+fn files(folder: &Path) -> Result<()> {
+    let generate = |count: &str| -> Result<String> {
+        let path = folder.join(count);
+        Command::new(DOUSE)
+            .args(["generate", "--random", "--seed", "1", "--count", count])
+            .stdout(std::fs::File::create(&path)?)
+            .status()?;
+        Ok(path.display().to_string())
+    };
+    let answers = folder.join("answers");
+    let run = |program: &str, args: &[&str]| {
+        time(|| {
+            let out = std::fs::File::create(&answers).expect("the folder is writable");
+            assert!(
+                Command::new(program)
+                    .args(args)
+                    .stdout(out)
+                    .status()
+                    .is_ok_and(|status| status.success())
+            );
+        })
+    };
+    let (many, one) = (generate("5000000")?, generate("1")?);
+    let floor = run("wc", &["-l", &many]);
+    for (threads, work, target) in
+        [("1", "5 million boards, file to answers", 0.5), ("2", "the same, on two threads", 1.0)]
+    {
+        row(work, run(DOUSE, &["solve", "--threads", threads, &many]), "`wc -l`", floor, target);
+        assert_eq!(std::fs::read_to_string(&answers)?.lines().count(), 5_000_000);
+    }
+    row(
+        "one board, start to exit",
+        run(DOUSE, &["solve", &one]),
+        "`douse --version`",
+        run(DOUSE, &["--version"]),
+        0.5,
+    );
+    Ok(())
+}
+
+fn threads(_: &Path) -> Result<()> {
+    let puzzle = Puzzle::lights(10, 10)?;
+    let solver = Solver::with_options(&puzzle, &Options::new().engine(Engine::Sweep))?;
+    let batch = cases::batch(&puzzle, &cases::boards(&puzzle).take(100_000).collect::<Vec<_>>())?;
+    let mut counts = vec![Count::default(); batch.len()];
+    let mut sweep = || {
+        time(|| solver.solve_batch(&batch, &mut counts).expect("the batch is valid"))
+            / batch.len() as f64
+    };
+    // Taking turns gives both the same chance of a quiet machine.
+    let (pool, mut one, mut two) =
+        (rayon::ThreadPoolBuilder::new().num_threads(2).build()?, f64::MAX, f64::MAX);
+    for _ in 0..3 {
+        (one, two) = (one.min(sweep()), two.min(pool.install(&mut sweep)));
+    }
+    row("10×10 sweep, on two threads", two, "one thread", one, 1.7);
+    Ok(())
+}
+
+fn walks(_: &Path) -> Result<()> {
+    // Every board is solvable here, so that each one costs douse a search.
+    let puzzle = Puzzle::preset(Preset::AlienTiles);
+    let boards: Vec<Board> = cases::boards(&puzzle).step_by(2).take(cases::BATCH).collect();
+    let (batch, walk) = (cases::batch(&puzzle, &boards)?, Walk::<2, 2>::new(&puzzle, &boards)?);
+    let (mut counts, mut minima) = (vec![Count::default(); boards.len()], Vec::new());
+    let ours = time(|| {
+        Solver::new(&puzzle)
+            .and_then(|solver| solver.solve_batch(&batch, &mut counts))
+            .expect("the batch is valid")
+    });
+    let theirs = time(|| {
+        minima =
+            walk.starts.iter().map(|&start| Some(walk.least(start, walk.solutions()))).collect()
+    });
+    assert!(counts.iter().map(|count| count.minimum()).eq(minima));
+    row(
+        "Alien Tiles batch",
+        ours / boards.len() as f64,
+        "Gray-code walk",
+        theirs / boards.len() as f64,
+        5.0,
+    );
+
+    let puzzle = Puzzle::lights(39, 39)?;
+    let (walk, slice) = (Walk::<24, 1>::new(&puzzle, &[puzzle.all_on()])?, 1 << 24);
+    let theirs = time(|| _ = black_box(walk.least(walk.starts[0], slice)))
+        * (walk.solutions() / slice) as f64;
+    row(
+        "all-on 39",
+        case("all-on-39/direct")?.0,
+        "Gray-code walk, scaled up from 2^24 of its 2^32 steps",
+        theirs,
+        1000.0,
+    );
+    Ok(())
+}
+
+fn gap(_: &Path) -> Result<()> {
+    let script = "n := 30;; F := GF(2);; cells := [0..n*n-1];; best := infinity;;
+        near := function(a, b)
+          if AbsInt(QuoInt(a, n) - QuoInt(b, n)) + AbsInt(a mod n - b mod n) <= 1 then return One(F); fi;
+          return Zero(F);
+        end;;
+        for i in [1..5] do
+          A := ImmutableMatrix(F, List(cells, a -> List(cells, b -> near(a, b))));;
+          on := ImmutableVector(F, List(cells, a -> One(F)));;
+          start := NanosecondsSinceEpoch();;
+          weights := DistancesDistributionMatFFEVecFFE(NullspaceMat(A), F, SolutionMat(A, on));;
+          best := Minimum(best, NanosecondsSinceEpoch() - start);;
+        od;;
+        Print(PositionNonZero(weights) - 1, \" \", best, \"\\n\");; QUIT;";
+    let (output, (ours, counts)) = (
+        pipe(Command::new("gap").args(["-q", "-A"]), script.as_bytes())?,
+        case("all-on-30/direct")?,
+    );
+    let (minimum, theirs) =
+        output.lines().last().and_then(|line| line.split_once(' ')).ok_or("no output")?;
+    assert_eq!(minimum, counts[0].to_string(), "GAP disagrees");
+    row("all-on 30", ours, "GAP", theirs.parse()?, 30.0);
+    Ok(())
+}
+
+fn giant(_: &Path) -> Result<()> {
+    let puzzle = Puzzle::lights(100_000, 100_000)?;
+    let solve = || Solver::new(&puzzle)?.solve(&puzzle.all_on());
+    let ours =
+        time(|| assert_eq!(solve().ok().and_then(|answer| answer.minimum()), Some(5_000_137_744)));
+    row(
+        "all-on 100,000",
+        ours,
+        "one plain SIMD chase",
+        time(|| _ = black_box(plain_chase(100_000))),
+        0.125,
+    );
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let (folder, mut missing) = (tempfile::tempdir()?, Vec::new());
+    println!(
+        "Backend: {}\n\n| work | douse | against | its time | speed ratio | target |\n|---|---|---|---|---|---|",
+        Backend::best()
+    );
+    for compare in [naive, m4ri, files, threads, walks, gap, giant] {
+        missing.extend(compare(folder.path()).err().map(|error| error.to_string()));
+    }
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("some peers did not run: {}", missing.join("; ")).into())
+    }
+}

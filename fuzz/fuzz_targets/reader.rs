@@ -1,0 +1,45 @@
+//! Any text: no panic, and the fast reader agrees with the forgiving one.
+#![no_main]
+
+use douse::internals::oracle::compare_readers;
+use douse::text::Settings;
+
+const SETTINGS: [&[(&str, &str)]; 12] = [
+    &[],
+    &[("size", "2")],
+    &[("size", "1x3")],
+    &[("size", "10")],
+    &[("preset", "safe")],
+    &[("mod", "3")],
+    &[("mod", "12")],
+    &[("states", "1ab")],
+    &[("on", "X")],
+    &[("rule", "hex")],
+    &[("rule", "ring")],
+    &[("wiring", "A: A B; B->(C)")],
+];
+
+const KEYS: [&str; 6] = ["wiring", "target", "shape", "stencil", "states", "size"];
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let [choice, chunk, text @ ..] = data else { return };
+    let pairs = SETTINGS[usize::from(*choice) % SETTINGS.len()];
+    let settings = pairs
+        .iter()
+        .fold(Settings::new(), |settings, (key, value)| settings.set(key, value).unwrap());
+    compare_readers(text, &settings, usize::from(*chunk));
+
+    // The fast reader starts at a repeat, so make one: the first half twice, then overlaid by the rest.
+    let (record, changes) = text.split_at(text.len() / 2);
+    let changed =
+        record.iter().zip(changes).map(|(&old, &new)| if new < 0x80 { old } else { new - 0x80 });
+    compare_readers(
+        &[record, record, &changed.collect::<Vec<_>>(), record].concat(),
+        &settings,
+        1 << 20,
+    );
+
+    // The same text as the value of a flag.
+    let flag = settings.set_from(KEYS[usize::from(*chunk) % KEYS.len()], text);
+    drop(flag.and_then(|settings| settings.puzzle()));
+});
