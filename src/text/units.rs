@@ -134,8 +134,16 @@ impl<R: Read> Units<R> {
         if !self.grammar.alphabet.is_custom() && flip::is_id(text.trim_matches(is_separator)) {
             return Content::Flip(text.trim_matches(is_separator).to_owned());
         }
-        Rows::parse(text, self.grammar.style())
-            .map_or_else(Content::Other, |rows| self.admitted(rows))
+        let parsed = Rows::parse(text, self.grammar.style());
+        let content = parsed.map_or_else(Content::Other, |rows| self.admitted(rows));
+        let is_junk =
+            |c: char| c == char::REPLACEMENT_CHARACTER || c.is_control() && !is_separator(c);
+        if matches!(content, Content::Other(_)) && text.matches(is_junk).nth(2).is_some() {
+            return Content::Other(Error::invalid(
+                "this looks like a binary file, not UTF-8 or UTF-16 text",
+            ));
+        }
+        content
     }
 
     /// Rows count as such only if their symbols go together.

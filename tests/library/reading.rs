@@ -167,6 +167,7 @@ fn refusals_name_the_line_and_the_remedy() {
         ("about 1 0 1\n0 1 1\n1 1 0", "", 1, "stray"),
         ("RGR\nGGR\nRRG\n\n101\n111", "", 1, "--states"),
         ("11/10\n2\n", "--size 2", 2, "no board follows"),
+        ("4>\u{1}Y\u{2}\u{3}", "", 1, "binary"),
         ("OO#q\nO##O\nO##O", "", 1, "`q`"),
         ("TRUE,FLASE,TRUE\nTRUE,TRUE,TRUE\nTRUE,TRUE,FALSE", "", 1, "stray"),
         ("1x0/011/110\n110/011/110", "", 1, "`x`"),
