@@ -39,6 +39,17 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         1 << 20,
     );
 
+    // Valid rows reach the SIMD path. The end of the input overwrites one of their bytes.
+    if let [rows, cols, .., at, byte] = *text {
+        let row =
+            |row: u8| (0..=cols % 16).map(move |col| b"#O"[usize::from((row ^ col) % 3 == 0)]);
+        let record = (0..2 + rows % 15).flat_map(|index| row(index).chain([b'\n'])).chain([b'\n']);
+        let mut boards = record.collect::<Vec<u8>>().repeat(4);
+        let at = boards.len() - 1 - usize::from(at) % boards.len();
+        boards[at] = byte;
+        compare_readers(&boards, &Settings::new(), 1 << 20);
+    }
+
     // The same text as the value of a flag.
     let flag = settings.set_from(KEYS[usize::from(*chunk) % KEYS.len()], text);
     drop(flag.and_then(|settings| settings.puzzle()));
