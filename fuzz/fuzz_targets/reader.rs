@@ -41,8 +41,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     // Valid rows reach the SIMD path. The end of the input overwrites one of their bytes.
     if let [rows, cols, .., at, byte] = *text {
-        let row =
-            |row: u8| (0..=cols % 16).map(move |col| b"#O"[usize::from((row ^ col) % 3 == 0)]);
+        let row = |row: u8| {
+            (0..=cols % 16).map(move |col| b"#O"[usize::from((row ^ col).is_multiple_of(3))])
+        };
         let record = (0..2 + rows % 15).flat_map(|index| row(index).chain([b'\n'])).chain([b'\n']);
         let mut boards = record.collect::<Vec<u8>>().repeat(4);
         let at = boards.len() - 1 - usize::from(at) % boards.len();
