@@ -37,14 +37,7 @@ fn case(name: &str) -> Result<(f64, Vec<Count>)> {
 
 /// Prints how many times faster douse is than a peer, against the least ratio that is wanted.
 fn row(work: &str, ours: f64, peer: &str, theirs: f64, target: f64) {
-    let show = |time: f64| {
-        let (scale, unit) = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")]
-            .into_iter()
-            .find(|unit| time >= unit.0)
-            .unwrap_or((1.0, "ns"));
-        format!("{:.2} {unit}", time / scale)
-    };
-    let (ratio, ours, theirs) = (theirs / ours, show(ours), show(theirs));
+    let (ratio, ours, theirs) = (theirs / ours, cases::show_time(ours), cases::show_time(theirs));
     let (digits, missed) =
         (if ratio < 10.0 { 2 } else { 0 }, if ratio < target { ", missed" } else { "" });
     println!("| {work} | {ours} | {peer} | {theirs} | {ratio:.digits$}× | {target}×{missed} |");

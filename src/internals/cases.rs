@@ -29,6 +29,18 @@ pub enum Work {
     AllOn(u64),
 }
 
+impl Work {
+    /// The engine that solves its boards.
+    pub fn engine(self) -> Engine {
+        if let Self::Batch(engine) = self { engine } else { Engine::Direct }
+    }
+
+    /// Whether it reads boards, and solves none.
+    pub fn is_parse(self) -> bool {
+        matches!(self, Self::Parse | Self::ParseForgiving)
+    }
+}
+
 /// A puzzle, some work on it, and a backend.
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -141,6 +153,13 @@ pub fn time(budget: Duration, mut run: impl FnMut()) -> Duration {
     best
 }
 
+/// A time, in the unit that suits it.
+pub fn show_time(nanoseconds: f64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    let (scale, unit) = units.into_iter().find(|unit| nanoseconds >= unit.0).unwrap_or((1.0, "ns"));
+    format!("{:.2} {unit}", nanoseconds / scale)
+}
+
 impl Case {
     /// The engine or the stage.
     pub fn method(&self) -> String {
@@ -162,13 +181,12 @@ impl Case {
     /// Does everything that is not to be timed.
     pub fn prepare(&self) -> Result<Job> {
         let (puzzle, backend) = (&self.puzzle, self.backend.unwrap_or_else(Backend::best));
-        let engine = if let Work::Batch(engine) = self.work { engine } else { Engine::Direct };
-        let options = Options::new().engine(engine).backend(backend);
+        let options = Options::new().engine(self.work.engine()).backend(backend);
         let boards: Vec<Board> = match self.work {
             Work::AllOn(_) => vec![puzzle.all_on()],
             _ => boards(puzzle).take(self.boards).collect(),
         };
-        let is_parse = matches!(self.work, Work::Parse | Work::ParseForgiving);
+        let is_parse = self.work.is_parse();
         let text = if is_parse { text(puzzle, &boards)? } else { Vec::new() };
         let mut reader = Reader::new(Cursor::new(&text), &Settings::new())?;
         reader.next().transpose()?;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use douse::internals::cases::{self, Case, Work};
+use douse::internals::cases::{self, Case};
 use douse::{Backend, Board, Count, Engine, Puzzle, Solver};
 use serde_json::json;
 
@@ -79,12 +79,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         cases::engines(group, puzzle, most.clamp(1, cases::BATCH as u128) as usize)
     };
     cases.retain(|case| {
-        let engine = if let Work::Batch(engine) = case.work { engine } else { Engine::Direct };
-        let solves = !matches!(case.work, Work::Parse | Work::ParseForgiving);
         let on_backend = backend.zip(case.backend).is_none_or(|(wanted, own)| wanted == own);
         on_backend
-            && [Engine::Auto, engine].contains(&args.run.engine)
-            && (solves || args.program.is_empty())
+            && [Engine::Auto, case.work.engine()].contains(&args.run.engine)
+            && (!case.work.is_parse() || args.program.is_empty())
     });
 
     let mut rows = Vec::new();
@@ -198,16 +196,13 @@ fn print(rows: &[Row], json: bool, out: &mut Output) -> Result<()> {
             writeln!(out, "{row}")?;
             continue;
         }
-        let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
-        let (scale, unit) =
-            units.into_iter().find(|unit| *nanoseconds >= unit.0).unwrap_or((1.0, "ns"));
         let naive = rows.iter().find(|row| {
             row.group == *group && row.method == "naive" && !method.starts_with("parse")
         });
         let ratio =
             naive.map_or(String::new(), |naive| format!("{:.1}x", naive.nanoseconds / nanoseconds));
         let (time, backend) =
-            (format!("{:.2} {unit}", nanoseconds / scale), backend.unwrap_or_else(|| "-".into()));
+            (cases::show_time(*nanoseconds), backend.unwrap_or_else(|| "-".into()));
         writeln!(
             out,
             "{}",

@@ -1,9 +1,11 @@
-//! Standard output and standard error, without the panics of `println!`.
+//! The standard streams, without the panics of `println!`.
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
+use anyhow::Context;
 
 /// Prints a message on standard error. If that fails, there is nobody left to tell.
 macro_rules! say {
@@ -16,13 +18,21 @@ pub(crate) use say;
 
 /// A standard stream as a plain file, free of std's buffer and lock.
 #[cfg(not(windows))]
-pub fn raw(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+fn raw(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)
 }
 
 #[cfg(windows)]
-pub fn raw(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+fn raw(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// Opens an input, where `-` is standard input, and gives its name for messages.
+pub fn open(path: &Path) -> anyhow::Result<(File, String)> {
+    let is_stdin = path == Path::new("-");
+    let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+    let file = if is_stdin { raw(io::stdin()) } else { File::open(path) };
+    Ok((file.with_context(|| name.clone())?, name))
 }
 
 /// A user's text, with nothing that a terminal would obey.

@@ -3,7 +3,8 @@
 mod format;
 mod table;
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use douse::text::Entry;
@@ -27,7 +28,7 @@ pub struct Args {
     /// The judge, such as boj-14939 or 14939. Without it, lists them
     judge: Option<String>,
     /// The input [default: standard input]
-    file: Option<std::path::PathBuf>,
+    file: Option<PathBuf>,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -53,17 +54,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         return Ok(Outcome::Answered);
     };
     let (judge, options) = (find(name)?, args.run.start(None)?);
-    let (name, file) = match args.file.as_ref().filter(|path| path.as_os_str() != "-") {
-        Some(path) => (path.display().to_string(), std::fs::File::open(path)),
-        None => ("standard input".into(), output::raw(io::stdin())),
-    };
-    let answer = |file: std::fs::File| {
-        judge.answer(&file, !file.is_terminal(), &options, &args.run.control(), out)
-    };
-    file.map_err(Into::into)
-        .and_then(answer)
-        .context(name)
-        .map(|proved| if proved { Outcome::Answered } else { Outcome::Unproved })
+    let (file, name) = output::open(args.file.as_deref().unwrap_or(Path::new("-")))?;
+    let proved = judge.answer(&file, !file.is_terminal(), &options, &args.run.control(), out);
+    Ok(if proved.context(name)? { Outcome::Answered } else { Outcome::Unproved })
 }
 
 impl Judge {

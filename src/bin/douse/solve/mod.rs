@@ -6,7 +6,7 @@ mod show;
 mod stream;
 
 use std::fs::File;
-use std::io::{self, Cursor, IsTerminal, Read, Seek, Write};
+use std::io::{Cursor, IsTerminal, Read, Seek, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -97,10 +97,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     } else {
         let stdin = [PathBuf::from("-")];
         for path in if args.files.is_empty() { &stdin } else { &args.files[..] } {
-            let is_stdin = *path == stdin[0];
-            let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-            let file = if is_stdin { output::raw(io::stdin()) } else { File::open(path) };
-            let file = file.with_context(|| name.clone())?;
+            let (file, name) = output::open(path)?;
             let reader = Reader::new(&file, &settings)?;
             if file.is_terminal() {
                 say!("type a board, a row a line; a blank line ends it, and Ctrl-D quits");
