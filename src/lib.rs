@@ -24,33 +24,28 @@
 //! - `picture`: the `picture` module, which draws SVG and PNG.
 
 mod algebra;
-mod answer;
-mod batch;
-mod board;
-mod control;
-mod error;
 mod minimise;
+mod model;
 mod naive;
 mod packed;
 mod parallel;
-mod puzzle;
 mod random;
 mod reduce;
+mod report;
 mod simd;
 mod solver;
 
 #[doc(hidden)]
 pub mod internals;
-#[cfg(feature = "picture")]
-pub mod picture;
 pub mod study;
 pub mod text;
 
-pub use answer::{Answer, Count, Solution, Witness};
-pub use batch::Batch;
-pub use board::Board;
-pub use control::{Control, Progress};
-pub use error::{Error, ErrorKind, Result};
-pub use puzzle::{Preset, Puzzle, PuzzleBuilder, Rule, Target, Wiring};
+pub use model::{
+    Answer, Board, Control, Count, Entry, Error, ErrorKind, Preset, Progress, Puzzle,
+    PuzzleBuilder, Result, Rule, Solution, Target, Wiring, Witness,
+};
+pub use packed::Batch;
+#[cfg(feature = "picture")]
+pub use report::picture;
 pub use simd::Backend;
 pub use solver::{Engine, Options, Solutions, Solver};

@@ -1,8 +1,7 @@
 //! The reference solver. It works a cell at a time, imports only the model, and shares no logic
 //! with the fast engines, which are all tested against it. Read this file first.
 
-use crate::control::Watch;
-use crate::error::fail;
+use crate::model::{Watch, fail};
 use crate::{Board, Puzzle, Result};
 
 /// The most candidates that a search may be expected to try, as a power of two.

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::control::lock;
+use crate::model::lock;
 
 /// Lets `worker` drain `tasks`, on every thread of the current rayon pool if `worthwhile`.
 ///

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::fail;
+use crate::model::fail;
 use crate::{Error, Result};
 
 /// An instruction set that the kernels are compiled for. One is picked at run time.
@@ -54,7 +54,7 @@ impl FromStr for Backend {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        crate::error::choose("backend", name, &Self::ALL.map(|backend| (backend.name(), backend)))
+        crate::model::choose("backend", name, &Self::ALL.map(|backend| (backend.name(), backend)))
     }
 }
 

@@ -89,11 +89,7 @@ impl Ring {
 
     /// `gcd(a, M)`. The multiples of `a` are the multiples of this, and it is 1 for a unit.
     pub(crate) fn divisor(&self, a: u8) -> u8 {
-        let (mut a, mut b) = (self.modulus, a);
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        a
+        num_integer::gcd(self.modulus, a)
     }
 
     /// A unit that takes `a` to its [divisor](Self::divisor): the inverse, if `a` has one.

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::time::{Duration, Instant};
 
 use super::{Random, solvable_board};
-use crate::error::fail;
+use crate::model::fail;
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
 

@@ -5,7 +5,7 @@ pub mod cases;
 pub mod oracle;
 
 pub use crate::random::Random;
-pub use crate::text::counts::write_counts;
+pub use crate::report::write_counts;
 pub use crate::text::lines::Lines;
 pub use crate::text::strict::Template;
 

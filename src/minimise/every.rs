@@ -7,7 +7,7 @@
 
 use super::Plan;
 use crate::algebra::{Howell, Matrix};
-use crate::control::Watch;
+use crate::model::Watch;
 use crate::simd::Cpu;
 
 pub(crate) struct Enumerator {

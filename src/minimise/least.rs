@@ -2,8 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::answer::Bounds;
-use crate::control::{Watch, lock};
+use crate::model::{Bounds, Watch, lock};
 
 /// The least (cost, index) offered. Ties go to the lower index, so the winner does not depend on
 /// the order of the offers, and so on neither the threads nor the width of the vectors.

@@ -8,8 +8,7 @@
 use super::part::Coset;
 use super::{transform, walk};
 use crate::algebra::Howell;
-use crate::answer::Bounds;
-use crate::control::Watch;
+use crate::model::{Bounds, Watch};
 use crate::random::Random;
 use crate::simd::Cpu;
 

@@ -29,8 +29,7 @@ use self::classes::Classes;
 use self::part::{Coset, Part};
 use self::rowcol::RowCol;
 use crate::algebra::{Howell, Matrix, Ring};
-use crate::answer::Bounds;
-use crate::control::Watch;
+use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
 /// Gives a total that the caller knows cannot be beaten. A slow search is skipped once it is met.

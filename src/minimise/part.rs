@@ -4,7 +4,7 @@ use super::sublattice::Sublattices;
 use super::syndrome::Trellis;
 use super::{local, transform, walk};
 use crate::algebra::{Block, Howell, Matrix, Ring};
-use crate::control::Watch;
+use crate::model::Watch;
 use crate::simd::{Cpu, dispatch};
 
 /// Costs are rough nanoseconds, as powers of two. They depend only on the kernel, never on the

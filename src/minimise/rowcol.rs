@@ -11,8 +11,7 @@ use fearless_simd::prelude::*;
 
 use super::least::Least;
 use crate::algebra::Matrix;
-use crate::answer::Bounds;
-use crate::control::Watch;
+use crate::model::{Bounds, Watch};
 use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 

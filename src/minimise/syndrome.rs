@@ -8,7 +8,7 @@
 use super::classes::Classes;
 use super::part::Coset;
 use crate::algebra::{Howell, Syndromes, System};
-use crate::control::Watch;
+use crate::model::Watch;
 use crate::simd::Cpu;
 
 /// The most costs that are stored at once.

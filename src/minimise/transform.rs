@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 use super::least::Least;
 use super::part::Coset;
 use crate::algebra::Matrix;
-use crate::control::Watch;
+use crate::model::Watch;
 use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 

@@ -11,7 +11,7 @@ use fearless_simd::u64x8;
 use super::least::Least;
 use super::part::Coset;
 use crate::algebra::{Block, Howell};
-use crate::control::Watch;
+use crate::model::Watch;
 use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 

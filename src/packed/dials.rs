@@ -11,7 +11,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::{BLOCK, Lanes, lookup};
+use super::lanes::{BLOCK, Lanes, lookup};
 use crate::algebra::{Block, Matrix, Ring, System, add_dials};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Count, Puzzle};

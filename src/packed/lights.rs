@@ -14,9 +14,9 @@ use std::ops::{Add, BitAnd, BitXor, Shr};
 
 use fearless_simd::prelude::*;
 
-use super::{BLOCK, Lanes, lookup};
+use super::lanes::{BLOCK, Lanes, lookup};
 use crate::algebra::{Matrix, Ring, System};
-use crate::board::{BoardWriter, low_bits};
+use crate::model::{BoardWriter, low_bits};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Count, Puzzle};
 

@@ -1,27 +1,10 @@
 //! Small puzzles in machine words: the home ground, and the hottest loops.
 
+mod batch;
 pub(crate) mod dials;
+mod lanes;
 pub(crate) mod lights;
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
-
-/// Boards in a block of a batch: four of the widest vectors of `u16` rows.
-pub(crate) const BLOCK: usize = 128;
-
-/// One word of each board in a block.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct Lanes<T>(pub(crate) [T; BLOCK]);
-
-impl<T: Copy + Default> Default for Lanes<T> {
-    fn default() -> Self {
-        Self([T::default(); BLOCK])
-    }
-}
-
-/// Looks up every byte lane, each below 16, in a table.
-#[inline(always)]
-fn lookup<S: Simd>(simd: S, table: &[u8; 16], nibbles: S::u8s) -> S::u8s {
-    S::u8s::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(nibbles)
-}
+pub use batch::Batch;
+pub(crate) use batch::Store;
+pub(crate) use lanes::{BLOCK, Lanes};

@@ -14,10 +14,8 @@ use fearless_simd::u64x8;
 
 use super::{MAX_WIRED, affordable_patterns};
 use crate::algebra::{self, Block, Matrix, Ring, System};
-use crate::control::lock;
-use crate::error::fail;
+use crate::model::{Reach, fail, lock};
 use crate::parallel::share;
-use crate::puzzle::Reach;
 use crate::simd::{Cpu, dispatch};
 use crate::{Puzzle, Result};
 

@@ -13,7 +13,7 @@ use super::affordable_patterns;
 use super::rows::{BoardRows, Chaser};
 use crate::Board;
 use crate::algebra::{Matrix, Poly, Ring};
-use crate::board::BoardWriter;
+use crate::model::BoardWriter;
 use crate::simd::{Cpu, dispatch};
 
 pub(super) const X: u64 = 0b10;

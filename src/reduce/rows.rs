@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use crate::Board;
-use crate::board::low_bits;
+use crate::model::low_bits;
 
 /// Words in a vector, and zero words kept on each side of a row so that its ends need no care.
 const PAD: usize = 8;

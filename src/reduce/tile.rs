@@ -11,7 +11,7 @@ use super::plus::{X, X_PLUS_1};
 use super::{Chaser, Plus, affordable_patterns};
 use crate::Board;
 use crate::algebra::{Matrix, Poly};
-use crate::board::{low_bits, word_at};
+use crate::model::{low_bits, word_at};
 use crate::simd::dispatch;
 
 /// The most cells of a tile.

@@ -5,11 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::general::Scratch;
 use super::{Method, Solver};
-use crate::batch::Store;
-use crate::control::{Watch, lock};
-use crate::error::fail;
+use crate::model::{Watch, fail, lock};
 use crate::packed::lights::{self, MAX};
-use crate::packed::{BLOCK, Lanes, dials};
+use crate::packed::{BLOCK, Lanes, Store, dials};
 use crate::parallel::share;
 use crate::{Batch, Control, Count, Result};
 

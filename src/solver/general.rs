@@ -2,10 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::answer::Bounds;
-use crate::control::Watch;
 use crate::minimise::Plan;
-use crate::puzzle::Layout;
+use crate::model::{Bounds, Layout, Watch};
 use crate::reduce::{Chase, Workspace};
 use crate::simd::Cpu;
 use crate::{Board, Puzzle, Result};

@@ -4,9 +4,8 @@
 use std::sync::OnceLock;
 
 use crate::Board;
-use crate::answer::Bounds;
-use crate::control::Watch;
 use crate::minimise::{Floor, Parts};
+use crate::model::{Bounds, Watch};
 use crate::reduce::{Plus, Tile};
 use crate::simd::Cpu;
 

@@ -3,8 +3,8 @@
 use super::general::grid_width;
 use super::{Algebra, Solver};
 use crate::algebra::Matrix;
-use crate::control::Watch;
 use crate::minimise::Enumerator;
+use crate::model::Watch;
 use crate::{Answer, Board, Control, Result, Target};
 
 /// The least solutions of a board, from [`Solver::all_solutions`].

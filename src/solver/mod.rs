@@ -14,9 +14,7 @@ pub use options::{Engine, Options};
 
 use self::general::{General, Scratch};
 use self::giant::Giant;
-use crate::answer::{Bounds, Deferred};
-use crate::control::Watch;
-use crate::error::fail;
+use crate::model::{Bounds, Deferred, Watch, fail};
 use crate::naive::Naive;
 use crate::packed::dials;
 use crate::packed::lights::{self, Lights, Shape};

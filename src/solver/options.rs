@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::choose;
+use crate::model::choose;
 use crate::{Backend, Error, Result};
 
 /// A way of solving. They all give the same counts.

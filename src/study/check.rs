@@ -1,6 +1,6 @@
 //! Checks a level against what it claims.
 
-use crate::text::Entry;
+use crate::model::Entry;
 use crate::{Answer, Control, Count, Result, Solver};
 
 /// What [`check`] finds.
@@ -34,7 +34,7 @@ pub enum Verdict {
 /// ```
 pub fn check(solver: &Solver, level: &Entry, control: &Control) -> Result<(Verdict, Count)> {
     if *solver.puzzle() != level.puzzle {
-        crate::error::fail!(Invalid, "the level belongs to another puzzle than the solver");
+        crate::model::fail!(Invalid, "the level belongs to another puzzle than the solver");
     }
     let answer = solver.solve_with(&level.board, control)?;
     let solves = |presses: &crate::Board| {

@@ -5,7 +5,7 @@
 
 use super::analyze::analyze_with;
 use crate::algebra::{Howell, Matrix, Ring, Syndromes};
-use crate::error::fail;
+use crate::model::fail;
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Puzzle, Result, Solver, Target};
 

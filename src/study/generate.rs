@@ -9,11 +9,8 @@ use std::ops::RangeInclusive;
 
 use super::distances::Distances;
 use crate::algebra::Ring;
-use crate::board::BoardWriter;
-use crate::control::Watch;
-use crate::error::fail;
+use crate::model::{BoardWriter, Entry, Watch, fail};
 use crate::random::Random;
-use crate::text::Entry;
 use crate::{Answer, Board, Control, Puzzle, Result, Solver, Target};
 
 /// The largest table that levels are drawn from, as a power of two.
@@ -123,11 +120,10 @@ pub fn levels(
 /// of what the kernel can add to it, and the least solution is no heavier than the average.
 fn par_ceiling(solver: &Solver) -> u64 {
     let (puzzle, kernel) = (solver.puzzle(), solver.kernel(usize::MAX));
-    let (modulus, ring) = (puzzle.modulus(), Ring::new(puzzle.modulus()));
+    let modulus = puzzle.modulus();
     let mut strides = vec![modulus; puzzle.slots()];
     for (slot, value) in (0..kernel.rows()).flat_map(|row| kernel.support(row)) {
-        let (a, b) = (strides[slot], ring.divisor(value));
-        strides[slot] = (1..=a.min(b)).rev().find(|d| a % d == 0 && b % d == 0).unwrap_or(1);
+        strides[slot] = num_integer::gcd(strides[slot], value);
     }
     let buttons = (0..strides.len()).filter(|&slot| puzzle.has_button(slot));
     buttons.map(|slot| u64::from(strides[slot]) + u64::from(modulus) - 2).sum::<u64>() / 2

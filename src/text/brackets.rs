@@ -2,7 +2,7 @@
 
 use super::row::{Rows, Style, is_separator, is_space};
 use crate::Result;
-use crate::error::{excerpt, fail};
+use crate::model::{excerpt, fail};
 
 /// The deepest that brackets may nest.
 const MAX_DEPTH: usize = 8;

@@ -2,9 +2,7 @@
 
 use super::row::Rows;
 use super::symbols::{Alphabet, Cell, Memory};
-use crate::board::BoardWriter;
-use crate::error::{excerpt, fail};
-use crate::puzzle::{Layout, MAX_SIDE};
+use crate::model::{BoardWriter, Layout, MAX_SIDE, excerpt, fail};
 use crate::{Board, Error, Result};
 
 /// How rows make up a board.

@@ -5,8 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::error::fail;
-use crate::puzzle::Layout;
+use crate::model::{Layout, fail};
 use crate::{Board, Puzzle, Result, Wiring};
 
 /// The columns, the rows, and the rest from its `:` or `#` on.

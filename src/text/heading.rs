@@ -3,7 +3,7 @@
 use super::row::{is_separator, tokens, word};
 use super::symbols::{Alphabet, Cell};
 use crate::Error;
-use crate::puzzle::Size;
+use crate::model::Size;
 
 /// `5`, `3 5`, `3,5`, `3x5` or `3 × 5`.
 pub(super) fn size(text: &str) -> Option<Size> {

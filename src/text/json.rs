@@ -4,14 +4,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Entry;
 use super::draft::Form;
 use super::settings::{Context, Settings};
 use super::symbols::Alphabet;
 use super::units::Grammar;
-use crate::error::{excerpt, fail};
-use crate::puzzle::Layout;
-use crate::{Error, Puzzle, Result, Wiring};
+use crate::model::{Layout, excerpt, fail};
+use crate::{Entry, Error, Puzzle, Result, Wiring};
 
 /// Most values are kept as text, and go through the same parsers as the flags.
 type Field<'a> = Option<&'a RawValue>;

@@ -15,7 +15,6 @@
 //! ```
 
 mod brackets;
-pub(crate) mod counts;
 mod draft;
 mod flip;
 mod heading;
@@ -29,7 +28,7 @@ pub(crate) mod strict;
 mod symbols;
 mod units;
 mod wiring;
-mod write;
 
-pub use reader::{Entry, Reader};
+pub use crate::model::Entry;
+pub use reader::Reader;
 pub use settings::Settings;

@@ -2,7 +2,7 @@
 
 use super::symbols::{Alphabet, Cell};
 use crate::Result;
-use crate::error::{excerpt, fail};
+use crate::model::{excerpt, fail};
 
 /// How the tokens of a line are to be taken.
 #[derive(Clone, Copy)]

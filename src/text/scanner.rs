@@ -8,8 +8,7 @@ use super::heading::{self, Title};
 use super::row::{Rows, is_separator};
 use super::symbols::{Cell, Memory};
 use super::units::{Content, Grammar, Unit, Units};
-use crate::error::fail;
-use crate::puzzle::{Layout, MAX_SIDE, Size};
+use crate::model::{Layout, MAX_SIDE, Size, fail};
 use crate::{Error, Result};
 
 /// The most lines of titles above one board.

@@ -8,8 +8,7 @@ use super::lines::Lines;
 use super::row::is_separator;
 use super::symbols::{Alphabet, Cell};
 use super::units::Grammar;
-use crate::error::{choose, excerpt, fail};
-use crate::puzzle::{Layout, Reach, Size};
+use crate::model::{Layout, Reach, Size, choose, excerpt, fail};
 use crate::{Board, Error, Puzzle, PuzzleBuilder, Result, Rule, Target, Wiring};
 
 const KEYS: [&str; 13] = [

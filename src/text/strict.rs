@@ -11,9 +11,8 @@ use fearless_simd::u8x64;
 use super::draft::Typed;
 use super::symbols::Cell;
 use super::units::Grammar;
-use crate::batch::Store;
 use crate::packed::lights::Shape;
-use crate::packed::{BLOCK, Lanes};
+use crate::packed::{BLOCK, Lanes, Store};
 use crate::simd::{Cpu, dispatch};
 use crate::{Batch, Puzzle};
 

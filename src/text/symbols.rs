@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::error::fail;
-use crate::puzzle::Layout;
+use crate::model::{Layout, fail};
 use crate::{Error, Result};
 
 /// One cell, as it was typed.

@@ -9,8 +9,7 @@ use super::flip;
 use super::lines::{Lines, MAX_LINE};
 use super::row::{Rows, Style, is_separator};
 use super::symbols::Alphabet;
-use crate::error::excerpt;
-use crate::puzzle::Layout;
+use crate::model::{Layout, excerpt};
 use crate::{Error, ErrorKind, Result};
 
 /// What the settings say about boards.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
 use super::row::is_space;
-use crate::error::{excerpt, fail};
+use crate::model::{excerpt, fail};
 use crate::{Error, Result, Wiring};
 
 fn names(list: &str) -> impl Iterator<Item = &str> {

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use crate::control::lock;
 use crate::minimise::transform::{self, Column, Sink};
+use crate::model::lock;
 use crate::simd::Cpu;
 
 /// A cost that no entry has. Sums of a few of them do not overflow.

@@ -35,7 +35,7 @@ use super::least::Least;
 use super::part::Coset;
 use super::transform::Column;
 use crate::algebra::Matrix;
-use crate::control::Watch;
+use crate::model::Watch;
 use crate::simd::Cpu;
 
 /// The most bits of a key, and the most columns.

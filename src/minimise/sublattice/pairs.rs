@@ -12,8 +12,7 @@ use crate::algebra::{Block, Matrix, Ring};
 use crate::minimise::least::Least;
 use crate::minimise::transform::Column;
 use crate::parallel::share_until;
-use crate::simd::Cpu;
-use crate::simd::dispatch;
+use crate::simd::{Cpu, dispatch};
 
 /// The most bits of a codeword that two keys may leave open.
 const MAX_UNFIXED: usize = 10;

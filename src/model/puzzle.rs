@@ -1,19 +1,13 @@
-//! The model. Presses commute, so a puzzle is `board + A·presses = target (mod M)`, and this
-//! module defines `A`.
-
-mod builder;
-mod layout;
-mod rule;
+//! The rules of a puzzle. Presses commute, so a puzzle is `board + A·presses = target (mod M)`,
+//! and this file defines `A`.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use builder::PuzzleBuilder;
-pub(crate) use builder::{MAX_SIDE, Size};
-pub(crate) use layout::Layout;
-pub use rule::{Preset, Rule, Target, Wiring};
-
-use crate::error::fail;
+use super::layout::Layout;
+use super::rule::{Rule, Target};
+use super::wiring::Wiring;
+use crate::model::fail;
 use crate::{Board, Result};
 
 /// The rules of a toggle puzzle: its cells, its buttons, the modulus and the target.
@@ -60,21 +54,6 @@ pub(crate) enum Reach {
 }
 
 impl Puzzle {
-    /// Starts from the plus rule, mod 2, flat, with every light to be turned off.
-    pub fn builder() -> PuzzleBuilder {
-        PuzzleBuilder::default()
-    }
-
-    /// Plain Lights Out of the given size.
-    pub fn lights(rows: usize, cols: usize) -> Result<Self> {
-        Self::builder().rectangle(rows, cols).build()
-    }
-
-    /// A well-known puzzle.
-    pub fn preset(preset: Preset) -> Self {
-        Self::builder().preset(preset).build().expect("presets are valid puzzles")
-    }
-
     /// The number of states of a cell.
     pub fn modulus(&self) -> u8 {
         self.0.modulus
@@ -153,6 +132,12 @@ impl Puzzle {
     /// Whether the board meets the target.
     pub fn is_solved(&self, board: &Board) -> bool {
         self.aims().any(|(_, aim)| aim == *board)
+    }
+
+    /// What stands for a value in text: its digits, or its symbol if the states are named.
+    pub fn symbol(&self, value: u8) -> String {
+        let named = self.0.states.as_ref().and_then(|states| states.get(usize::from(value)));
+        named.map_or_else(|| value.to_string(), char::to_string)
     }
 
     /// What to call a cell: its name in a wiring, `r2c3` on a grid, or its number. Rows, columns

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Layout, Preset, Puzzle, Reach, Rule, Rules, Target, Wiring};
-use crate::error::fail;
+use super::layout::Layout;
+use super::puzzle::{Puzzle, Reach, Rules};
+use super::rule::{Preset, Rule, Target};
+use super::wiring::Wiring;
+use crate::model::fail;
 use crate::{Board, Result};
 
 /// The most rows, columns or lamps.
@@ -32,6 +35,23 @@ pub struct PuzzleBuilder {
     pub(crate) target: Target,
     pub(crate) shape: Option<Board>,
     pub(crate) pressable: Option<Board>,
+}
+
+impl Puzzle {
+    /// Starts from the plus rule, mod 2, flat, with every light to be turned off.
+    pub fn builder() -> PuzzleBuilder {
+        PuzzleBuilder::default()
+    }
+
+    /// Plain Lights Out of the given size.
+    pub fn lights(rows: usize, cols: usize) -> Result<Self> {
+        Self::builder().rectangle(rows, cols).build()
+    }
+
+    /// A well-known puzzle.
+    pub fn preset(preset: Preset) -> Self {
+        Self::builder().preset(preset).build().expect("presets are valid puzzles")
+    }
 }
 
 impl PuzzleBuilder {

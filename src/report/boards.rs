@@ -5,17 +5,10 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::Entry;
-use crate::puzzle::{Layout, Reach};
-use crate::{Board, Puzzle, Rule, Target};
+use crate::model::{Layout, Reach};
+use crate::{Board, Entry, Puzzle, Rule, Target};
 
 impl Puzzle {
-    /// What stands for a value in text: its digits, or its symbol if the states are named.
-    pub fn symbol(&self, value: u8) -> String {
-        let named = self.0.states.as_ref().and_then(|states| states.get(usize::from(value)));
-        named.map_or_else(|| value.to_string(), char::to_string)
-    }
-
     /// Writes a board as bare rows, each on a line. Cells are packed unless they can take more than
     /// a digit, and `_` is a hole.
     pub fn write_board(&self, board: &Board, mut out: impl Write) -> crate::Result<()> {
@@ -161,7 +154,7 @@ impl Puzzle {
 }
 
 impl Entry {
-    /// Writes a line of JSON that a [`Reader`](super::Reader) takes back with no settings.
+    /// Writes a line of JSON that a [`Reader`](crate::text::Reader) takes back with no settings.
     pub fn write_json(&self, mut out: impl Write) -> crate::Result<()> {
         self.puzzle.check(&self.board)?;
         write!(out, "{{")?;

@@ -3,10 +3,8 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::{Colour, DARK, LIT, PAPER, blend, overlay};
-use crate::error::fail;
-use crate::puzzle::Layout;
-use crate::text::Entry;
+use super::palette::{Colour, DARK, LIT, PAPER, blend, overlay};
+use crate::model::{Entry, Layout, fail};
 use crate::{Answer, Result};
 
 /// The most cells and buttons of a drawing.

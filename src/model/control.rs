@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::answer::Bounds;
+use crate::model::Bounds;
 
 /// How long a search may run, and who watches it. The default has no limit.
 ///

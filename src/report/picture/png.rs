@@ -2,9 +2,8 @@
 
 use std::io::Write;
 
-use super::{DARK, LIT, PAPER, blend, overlay};
-use crate::error::fail;
-use crate::text::Entry;
+use super::palette::{DARK, LIT, PAPER, blend, overlay};
+use crate::model::{Entry, fail};
 use crate::{Answer, Error, ErrorKind, Result};
 
 /// The most cells of a picture.

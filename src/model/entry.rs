@@ -1,0 +1,30 @@
+//! A board with its puzzle, its name and its claims.
+
+use crate::{Board, Puzzle};
+
+/// A board, and what came with it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The puzzle, from the settings and from the board's own size, holes or JSON keys.
+    pub puzzle: Puzzle,
+    /// The board.
+    pub board: Board,
+    /// Its title or name.
+    pub name: Option<String>,
+    /// The minimum that the input claims.
+    pub par: Option<u64>,
+    /// The solution that the input claims.
+    pub presses: Option<Board>,
+    /// The line on which it starts, from 1. It is 0 if it was not read from text.
+    pub line: u64,
+    /// A remark for the user on how it was read.
+    pub note: Option<&'static str>,
+}
+
+impl Entry {
+    /// A board with no name and no claims.
+    pub fn new(puzzle: Puzzle, board: Board) -> Self {
+        Self { puzzle, board, name: None, par: None, presses: None, line: 0, note: None }
+    }
+}

@@ -1,0 +1,29 @@
+//! What a puzzle, a board and an answer are. Nothing here solves, reads or prints.
+
+mod answer;
+mod board;
+mod builder;
+mod control;
+mod entry;
+mod error;
+mod layout;
+mod puzzle;
+mod rule;
+mod wiring;
+
+pub use answer::{Answer, Count, Solution, Witness};
+pub(crate) use answer::{Bounds, Deferred};
+pub use board::Board;
+pub(crate) use board::{BoardWriter, low_bits, word_at};
+pub use builder::PuzzleBuilder;
+pub(crate) use builder::{MAX_SIDE, Size};
+pub use control::{Control, Progress};
+pub(crate) use control::{Watch, lock};
+pub use entry::Entry;
+pub use error::{Error, ErrorKind, Result};
+pub(crate) use error::{choose, excerpt, fail};
+pub(crate) use layout::Layout;
+pub use puzzle::Puzzle;
+pub(crate) use puzzle::Reach;
+pub use rule::{Preset, Rule, Target};
+pub use wiring::Wiring;

@@ -1,0 +1,27 @@
+//! Buttons wired to cells in any way.
+
+/// Buttons wired to cells in any way.
+///
+/// Make one from indices with [`Wiring::new`], or parse one with names:
+///
+/// ```
+/// let wiring: douse::Wiring = "A: A B; B: B C; C->(A)".parse()?;
+/// let puzzle = douse::Puzzle::builder().wiring(wiring).modulus(4).build()?;
+/// assert_eq!((puzzle.cells(), puzzle.buttons()), (3, 3));
+/// # Ok::<(), douse::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wiring {
+    pub(crate) cells: usize,
+    pub(crate) buttons: Vec<Vec<usize>>,
+    /// Empty if they go by number.
+    pub(crate) cell_names: Vec<String>,
+    pub(crate) button_names: Vec<String>,
+}
+
+impl Wiring {
+    /// Each button lists the cells that it turns, from 0. A repeated index adds again.
+    pub fn new(cells: usize, buttons: Vec<Vec<usize>>) -> Self {
+        Self { cells, buttons, cell_names: Vec::new(), button_names: Vec::new() }
+    }
+}
