@@ -41,8 +41,8 @@ pub mod study;
 pub mod text;
 
 pub use model::{
-    Answer, Board, Control, Count, Entry, Error, ErrorKind, Preset, Progress, Puzzle,
-    PuzzleBuilder, Result, Rule, Solution, Target, Wiring, Witness,
+    Answer, Board, Control, Count, Entry, Error, ErrorKind, Message, Preset, Progress, Puzzle,
+    PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Wiring, Witness,
 };
 pub use packed::Batch;
 #[cfg(feature = "picture")]

@@ -51,7 +51,7 @@ impl Naive {
             fail!(
                 Unsupported,
                 "the naive engine would try about 2^{:.0} candidates, past its limit of \
-                 2^{MAX_CANDIDATES_LOG2}; use --engine auto",
+                 2^{MAX_CANDIDATES_LOG2}; use ⟨engine=auto⟩",
                 naive.candidates_log2()
             );
         }

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::puzzle::{Puzzle, Reach, Rules};
 use super::rule::{Preset, Rule, Target};
 use super::wiring::Wiring;
-use crate::model::fail;
+use crate::model::{excerpt, fail};
 use crate::{Board, Result};
 
 /// The most rows, columns or lamps.
@@ -19,7 +19,8 @@ pub(crate) enum Size {
     Rectangle(usize, usize),
 }
 
-/// Describes a [`Puzzle`]. The settings mirror the command's flags, and errors name them so.
+/// Describes a [`Puzzle`]. Errors name each setting by its key, as [`Settings`](crate::text::Settings)
+/// has it.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct PuzzleBuilder {
@@ -125,10 +126,10 @@ impl PuzzleBuilder {
     pub fn build(self) -> Result<Puzzle> {
         let this = self.settle()?;
         let Some(layout) = this.layout()? else {
-            fail!(Invalid, "the puzzle has no size; give --size, --preset or --wiring");
+            fail!(Invalid, "the puzzle has no size; give ⟨size⟩, ⟨preset⟩ or ⟨wiring⟩");
         };
-        let shape = mask("--shape", this.shape.clone(), layout)?;
-        let pressable = match (&shape, mask("--pressable", this.pressable.clone(), layout)?) {
+        let shape = mask("⟨shape⟩", this.shape.clone(), layout)?;
+        let pressable = match (&shape, mask("⟨pressable⟩", this.pressable.clone(), layout)?) {
             (Some(shape), Some(mask)) => {
                 Some(shape.iter().zip(mask.iter()).map(|(a, b)| a & b).collect())
             }
@@ -150,9 +151,9 @@ impl PuzzleBuilder {
         }));
         match puzzle.target() {
             Target::Value(value) if *value >= puzzle.modulus() => {
-                fail!(Invalid, "--target {value} is no state mod {}", puzzle.modulus())
+                fail!(Invalid, "⟨target={value}⟩ is no state mod {}", puzzle.modulus())
             }
-            Target::Board(board) => puzzle.check(board).map_err(|e| e.within("--target"))?,
+            Target::Board(board) => puzzle.check(board).map_err(|e| e.within("⟨target⟩"))?,
             _ => {}
         }
         Ok(puzzle)
@@ -163,28 +164,28 @@ impl PuzzleBuilder {
         if let Some(states) = &self.states {
             check_states(states)?;
             if let Some(modulus) = self.modulus.filter(|&m| usize::from(m) != states.len()) {
-                fail!(Invalid, "--states names {} states, but --mod is {modulus}", states.len());
+                fail!(Invalid, "⟨states⟩ names {} states, but ⟨mod⟩ is {modulus}", states.len());
             }
             self.modulus = Some(states.len() as u8);
         }
         if let Some(modulus @ 0..2) = self.modulus {
-            fail!(Invalid, "--mod {modulus} is out of range; the modulus is 2 to 255");
+            fail!(Invalid, "⟨mod={modulus}⟩ is out of range; the modulus is 2 to 255");
         }
         let is_hex = self.rule == Some(Rule::Hex);
         let clashes = [
-            ("--stencil", self.stencil.is_some(), "--rule", self.rule.is_some()),
-            ("--stencil", self.stencil.is_some(), "--preset", self.preset.is_some()),
-            ("--wrap", self.wrap, "--rule hex", is_hex),
+            ("⟨stencil⟩", self.stencil.is_some(), "⟨rule⟩", self.rule.is_some()),
+            ("⟨stencil⟩", self.stencil.is_some(), "⟨preset⟩", self.preset.is_some()),
+            ("⟨wrap⟩", self.wrap, "⟨rule=hex⟩", is_hex),
         ];
         let grid_only = [
-            ("--preset", self.preset.is_some()),
-            ("--rule", self.rule.is_some()),
-            ("--stencil", self.stencil.is_some()),
-            ("--wrap", self.wrap),
-            ("--shape", self.shape.is_some()),
-            ("--pressable", self.pressable.is_some()),
+            ("⟨preset⟩", self.preset.is_some()),
+            ("⟨rule⟩", self.rule.is_some()),
+            ("⟨stencil⟩", self.stencil.is_some()),
+            ("⟨wrap⟩", self.wrap),
+            ("⟨shape⟩", self.shape.is_some()),
+            ("⟨pressable⟩", self.pressable.is_some()),
         ];
-        let wired = grid_only.map(|(flag, given)| ("--wiring", self.wiring.is_some(), flag, given));
+        let wired = grid_only.map(|(flag, given)| ("⟨wiring⟩", self.wiring.is_some(), flag, given));
         if let Some((a, _, b, _)) = clashes.into_iter().chain(wired).find(|c| c.1 && c.3) {
             fail!(Invalid, "{a} cannot be used with {b}; drop one of them");
         }
@@ -192,18 +193,18 @@ impl PuzzleBuilder {
             let (side, rule, modulus, wrap) = preset.settings();
             let square = [Size::Side(side), Size::Rectangle(side, side)];
             let fixed = [
-                ("--size", side.to_string(), self.size.is_some_and(|size| !square.contains(&size))),
-                ("--rule", rule.to_string(), self.rule.is_some_and(|given| given != rule)),
-                ("--mod", modulus.to_string(), self.modulus.is_some_and(|given| given != modulus)),
+                ("size", side.to_string(), self.size.is_some_and(|size| !square.contains(&size))),
+                ("rule", rule.to_string(), self.rule.is_some_and(|given| given != rule)),
+                ("mod", modulus.to_string(), self.modulus.is_some_and(|given| given != modulus)),
             ];
-            if let Some((flag, value, _)) = fixed.iter().find(|setting| setting.2) {
-                fail!(Invalid, "--preset {preset} means {flag} {value}, but another was given");
+            if let Some((key, value, _)) = fixed.iter().find(|setting| setting.2) {
+                fail!(Invalid, "⟨preset={preset}⟩ means ⟨{key}={value}⟩, but another was given");
             }
             let wrap = self.wrap || wrap;
             self = self.size(side).rule(rule).modulus(modulus).wrap(wrap);
         }
         if self.reach.is_some() && self.rule != Some(Rule::Ring) {
-            fail!(Invalid, "--reach applies only to --rule ring");
+            fail!(Invalid, "⟨reach⟩ applies only to ⟨rule=ring⟩");
         }
         Ok(self)
     }
@@ -216,7 +217,7 @@ impl PuzzleBuilder {
                 fail!(Invalid, "the wiring has no cells");
             }
             if self.size.is_some_and(|s| s != Size::Side(len) && s != Size::Rectangle(1, len)) {
-                fail!(Invalid, "--size contradicts --wiring, which has {len} cells; drop --size");
+                fail!(Invalid, "⟨size⟩ contradicts ⟨wiring⟩, which has {len} cells; drop ⟨size⟩");
             }
             return Ok(Some(Layout::List { len }));
         }
@@ -234,9 +235,9 @@ impl PuzzleBuilder {
         Ok(Some(match (self.rule, size) {
             (Some(Rule::Hex), Size::Side(side)) => Layout::Hex { side },
             (Some(Rule::Ring), Size::Side(len) | Size::Rectangle(1, len)) => Layout::List { len },
-            (Some(Rule::Hex), _) => fail!(Invalid, "--size for --rule hex is one number, the side"),
+            (Some(Rule::Hex), _) => fail!(Invalid, "⟨size⟩ for ⟨rule=hex⟩ is one number, the side"),
             (Some(Rule::Ring), _) => {
-                fail!(Invalid, "--size for --rule ring is the lamps, one number")
+                fail!(Invalid, "⟨size⟩ for ⟨rule=ring⟩ is the lamps, one number")
             }
             _ => Layout::Grid { rows, cols },
         }))
@@ -279,14 +280,14 @@ impl PuzzleBuilder {
 
 fn check_states(states: &[char]) -> Result<()> {
     if !(2..=255).contains(&states.len()) {
-        fail!(Invalid, "--states needs 2 to 255 symbols, such as NESW or 123");
+        fail!(Invalid, "⟨states⟩ needs 2 to 255 symbols, such as NESW or 123");
     }
     for (index, &symbol) in states.iter().enumerate() {
         if symbol.is_whitespace() || symbol.is_control() || "_,;/|\"'[]{}()".contains(symbol) {
-            fail!(Invalid, "--states cannot use {symbol:?}, which has its own meaning in a board");
+            fail!(Invalid, "⟨states⟩ cannot use {symbol:?}, which has its own meaning in a board");
         }
         if states[..index].contains(&symbol) {
-            fail!(Invalid, "--states names {symbol:?} twice");
+            fail!(Invalid, "⟨states⟩ names `{}` twice", excerpt(&symbol.to_string()));
         }
     }
     Ok(())
@@ -295,10 +296,10 @@ fn check_states(states: &[char]) -> Result<()> {
 fn stencil_steps(cols: usize, pattern: &Board) -> Result<Vec<(isize, isize)>> {
     let rows = pattern.len().checked_div(cols).unwrap_or(0);
     if rows * cols != pattern.len() || rows.is_multiple_of(2) || cols.is_multiple_of(2) {
-        fail!(Invalid, "--stencil needs odd sides to have a centre, but it is {rows}x{cols}");
+        fail!(Invalid, "⟨stencil⟩ needs odd sides to have a centre, but it is {rows}x{cols}");
     }
     if pattern.ceiling() > 1 {
-        fail!(Invalid, "--stencil may hold only 0 and 1");
+        fail!(Invalid, "⟨stencil⟩ may hold only 0 and 1");
     }
     let from_centre = |index: usize, len: usize| index as isize - (len / 2) as isize;
     let reached = (0..pattern.len()).filter(|&at| pattern.at(at) == 1);

@@ -1,6 +1,9 @@
 //! The one error type.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, io};
+
+use super::message::{Message, Spelling, excerpt, plainly};
 
 /// A result whose error is douse's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,15 +27,18 @@ pub enum ErrorKind {
 }
 
 /// What went wrong and, for text, where.
+///
+/// It displays settings by their keys. A front end can have them [spelled](Self::spelled) its way.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
     kind: ErrorKind,
-    message: String,
+    message: Message,
     line: Option<u64>,
     excerpt: String,
+    source: Option<io::Error>,
 }
 
 /// Returns early with an [`Error`] of the named kind and a formatted message.
@@ -47,9 +53,10 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
-            message: message.into(),
+            message: Message(message.into()),
             line: None,
             excerpt: String::new(),
+            source: None,
         }))
     }
 
@@ -71,7 +78,7 @@ impl Error {
     pub(crate) fn within(mut self, setting: &str) -> Self {
         let line = self.0.line.take().filter(|&line| line > 1);
         let place = line.map_or(String::new(), |line| format!(", line {line}"));
-        self.0.message = format!("{setting}{place}: {}", self.0.message);
+        self.0.message = Message(format!("{setting}{place}: {}", self.0.message.0));
         self
     }
 
@@ -84,38 +91,47 @@ impl Error {
     pub fn line(&self) -> Option<u64> {
         self.0.line
     }
-}
 
-/// The start of `text`, made safe to print on a terminal.
-pub(crate) fn excerpt(text: &str) -> String {
-    const SHOWN: usize = 72;
-    let printable = |c: char| if c.is_control() && c != '\t' { '\u{fffd}' } else { c };
-    let mut chars = text.trim().chars();
-    let mut shown: String = chars.by_ref().take(SHOWN).map(printable).collect();
-    if chars.next().is_some() {
-        shown.push('…');
+    /// The key of the setting at fault, or else of the first that could put it right, such as
+    /// `"mod"`.
+    pub fn setting(&self) -> Option<&str> {
+        self.0.message.setting()
     }
-    shown
+
+    /// The whole error, with each setting spelled as a front end has it.
+    pub fn spelled(&self, spelling: Spelling) -> String {
+        let mut text = self.0.message.spelled(spelling);
+        if let Some(line) = self.0.line {
+            text = format!("line {line}: {text}");
+        }
+        if !self.0.excerpt.is_empty() {
+            text = format!("{text}\n    {}", self.0.excerpt);
+        }
+        text
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = self.0.line {
-            write!(f, "line {line}: ")?;
-        }
-        f.write_str(&self.0.message)?;
-        if !self.0.excerpt.is_empty() {
-            write!(f, "\n    {}", self.0.excerpt)?;
-        }
-        Ok(())
+        f.write_str(&self.spelled(plainly))
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.source.as_ref()?)
+    }
+}
+
+// An `io::Error` can box anything, so it lacks these. Here it is only ever read.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string())
+    fn from(source: io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io, source.to_string());
+        error.0.source = Some(source);
+        error
     }
 }
 

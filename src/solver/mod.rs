@@ -99,7 +99,7 @@ impl Solver {
                     fail!(
                         Unsupported,
                         "the sweep engine takes flat plus-rule boards mod 2 up to 16x16, and mod-4 \
-                         puzzles of up to {} buttons; use --engine auto",
+                         puzzles of up to {} buttons; use ⟨engine=auto⟩",
                         dials::MAX_SWEPT
                     );
                 };

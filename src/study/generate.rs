@@ -224,7 +224,7 @@ impl std::fmt::Debug for Levels {
 
 fn out_of_time() -> crate::Error {
     let message = "the search ran out of time before it proved another board with that par; one \
-                   may still exist, so try a longer --time-limit or a lower par";
+                   may still exist, so try a longer ⟨time-limit⟩ or a lower par";
     crate::Error::new(crate::ErrorKind::Stopped, message)
 }
 

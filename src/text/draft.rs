@@ -156,7 +156,7 @@ impl Draft {
             }
             None if row.max(len) > MAX_SIDE => fail!(
                 TooLarge,
-                "the board is past the limit of {MAX_SIDE} a side; if these are many boards, give --size"
+                "the board is past the limit of {MAX_SIDE} a side; if these are many boards, give ⟨size⟩"
             ),
             _ => self.rows = row,
         }
@@ -229,19 +229,19 @@ impl Draft {
             }
             (Some(layout), _) => fail!(
                 Invalid,
-                "the board that starts here is cut off: it has {rows} of the {} rows of {layout}; check it, or --size",
+                "the board that starts here is cut off: it has {rows} of the {} rows of {layout}; check it, or ⟨size⟩",
                 layout.rows()
             ),
             (None, Form::Ring | Form::Wired) => Layout::List { len },
             (None, Form::Hex) => {
-                fail!(Invalid, "a hexagon's first row has at least 2 cells; or give --size")
+                fail!(Invalid, "a hexagon's first row has at least 2 cells; or give ⟨size⟩")
             }
             (None, Form::Grid) if rows == 1 && !self.closed && !one_row => {
                 let square = (len.isqrt().pow(2) == len)
-                    .then(|| format!(", --size {} if it is a whole board", len.isqrt()));
+                    .then(|| format!(", ⟨size={}⟩ if it is a whole board", len.isqrt()));
                 fail!(
                     Invalid,
-                    "a board of one row; give --size 1x{len} if that is meant{}, or the full --size \
+                    "a board of one row; give ⟨size=1x{len}⟩ if that is meant{}, or the full ⟨size⟩ \
                      if blank lines part the rows",
                     square.unwrap_or_default()
                 )

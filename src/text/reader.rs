@@ -8,7 +8,7 @@ use super::strict::Template;
 use super::{flip, json};
 use crate::model::fail;
 use crate::simd::Cpu;
-use crate::{Backend, Batch, Entry, Result};
+use crate::{Backend, Batch, Entry, Message, Result};
 
 /// Reads boards one by one, in bounded memory. It ends after its first error.
 ///
@@ -86,12 +86,17 @@ impl<R: Read> Reader<R> {
             }
         };
         (entry.name, entry.par) = (entry.name.or(name), entry.par.or(par));
-        Ok(Some(Entry { line, note: self.scanner.memory.note.take(), ..entry }))
+        if std::mem::take(&mut self.scanner.memory.assumed_dark) {
+            const DARK: &str = "a 10x10 of only `#` is read as dark, as at the judge";
+            entry.note = Some(DARK);
+            entry.notes.push(Message(format!("{DARK}; ⟨on=#⟩ lights it")));
+        }
+        Ok(Some(Entry { line, ..entry }))
     }
 
     fn flip(&self, id: &str) -> Result<Entry> {
         if let Some(flag) = self.settings.values.keys().next() {
-            fail!(Invalid, "a Flip ID carries its own puzzle; drop --{flag}");
+            fail!(Invalid, "a Flip ID carries its own puzzle; drop ⟨{flag}⟩");
         }
         flip::parse(id).map(|(puzzle, board)| Entry::new(puzzle, board))
     }

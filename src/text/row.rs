@@ -131,7 +131,7 @@ impl Rows {
                 let Some(number) = token.parse().ok().filter(|&number| number < u8::MAX) else {
                     fail!(
                         Invalid,
-                        "`{}` is too large for a cell, whatever the --mod",
+                        "`{}` is too large for a cell, whatever the ⟨mod⟩",
                         excerpt(token)
                     );
                 };

@@ -80,7 +80,7 @@ impl Settings {
     /// Parses one setting, and names it in any error.
     fn get<T>(&self, key: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         let parsed = self.values.get(key).map(|value| parse(value)).transpose();
-        parsed.map_err(|error| error.within(&format!("--{key}")))
+        parsed.map_err(|error| error.within(&format!("⟨{key}⟩")))
     }
 
     /// Every setting that says how boards are read.
@@ -116,10 +116,10 @@ impl Settings {
         let on = self.values.get("on").map(|symbols| symbols.chars().collect::<Vec<_>>());
         match &on {
             Some(_) if builder.states.is_some() => {
-                fail!(Invalid, "--on cannot be used with --states; drop one of them")
+                fail!(Invalid, "⟨on⟩ cannot be used with ⟨states⟩; drop one of them")
             }
             Some(on) if on.iter().all(|&symbol| is_separator(symbol) || symbol == '_') => {
-                fail!(Invalid, "--on needs the symbol of a lit cell, as in --on X")
+                fail!(Invalid, "⟨on⟩ needs the symbol of a lit cell, as in ⟨on=X⟩")
             }
             _ => {}
         }

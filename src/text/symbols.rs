@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Layout, fail};
+use crate::model::{Layout, excerpt, fail};
 use crate::{Error, Result};
 
 /// One cell, as it was typed.
@@ -20,7 +20,7 @@ impl fmt::Display for Cell {
             Self::Symbol(symbol) if symbol.is_control() => {
                 write!(f, "`{}`", symbol.escape_default())
             }
-            Self::Symbol(symbol) => write!(f, "`{symbol}`"),
+            Self::Symbol(symbol) => write!(f, "`{}`", excerpt(&symbol.to_string())),
             Self::Hole => f.write_str("`_`"),
         }
     }
@@ -50,8 +50,8 @@ fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + Clone + '_ {
 pub(super) struct Memory {
     /// Whether `#` is lit.
     hash: Option<bool>,
-    /// A remark for the user about the last board.
-    pub(super) note: Option<&'static str>,
+    /// Whether the last board was taken as dark for want of anything better.
+    pub(super) assumed_dark: bool,
 }
 
 /// The symbols that the settings allow.
@@ -114,8 +114,8 @@ impl Alphabet {
         if let Cell::Symbol(symbol) = new {
             match &self.states {
                 Some(states) if Self::find(states, symbol).is_none() => {
-                    let states: String = states.iter().collect();
-                    fail!(Invalid, "stray character {new}: it is not one of --states {states}");
+                    let states = excerpt(&states.iter().collect::<String>());
+                    fail!(Invalid, "stray character {new}: it is not one of ⟨states={states}⟩");
                 }
                 _ if symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER => {
                     fail!(
@@ -126,7 +126,7 @@ impl Alphabet {
                 None if self.on.is_none() && !paired([symbol].into_iter()) => fail!(
                     Invalid,
                     "stray character {new}; type cells as 1/0, O/#, #/., */., X/. or x/-, or name \
-                     your symbols with --on or --states"
+                     your symbols with ⟨on⟩ or ⟨states⟩"
                 ),
                 _ => {}
             }
@@ -193,16 +193,14 @@ impl Alphabet {
         let on = match (a, b, memory.hash) {
             ('#', '#', Some(lit)) => lit.then_some('#'),
             ('#', '#', None) if layout == (Layout::Grid { rows: 10, cols: 10 }) => {
-                memory.note = Some(
-                    "a 10x10 of only `#` is read as dark, as at the judge; --on '#' lights it",
-                );
+                memory.assumed_dark = true;
                 memory.hash = Some(false);
                 None
             }
             ('#', '#', None) => {
                 fail!(
                     Invalid,
-                    "a board of only `#` could be lit or dark; add --on '#' if lit, or --on O if dark"
+                    "a board of only `#` could be lit or dark; add ⟨on=#⟩ if lit, or ⟨on=O⟩ if dark"
                 )
             }
             _ => {
@@ -212,7 +210,7 @@ impl Alphabet {
                     let first = symbols(seen).next().unwrap_or(a);
                     fail!(
                         Invalid,
-                        "these symbols do not say which is lit; name it with --on, as in --on {first}"
+                        "these symbols do not say which is lit; name it with ⟨on⟩, as in ⟨on={first}⟩"
                     );
                 };
                 // A board of only `O` or only `.` hints at `#`, but overrules nothing.
@@ -231,13 +229,13 @@ impl Alphabet {
         };
         let (largest, modulus) = (numbers().max().unwrap_or(0), self.modulus);
         let mut hints =
-            vec![format!("--mod {} or more if the states run from 0", u16::from(largest) + 1)];
+            vec![format!("⟨mod={}⟩ or more if the states run from 0", u16::from(largest) + 1)];
         if largest <= 9 && numbers().all(|number| number > 0) {
             let states: String = (1..=largest).map(|digit| char::from(b'0' + digit)).collect();
-            hints.push(format!("--states {states} if they run from 1"));
+            hints.push(format!("⟨states={states}⟩ if they run from 1"));
         }
         if layout == (Layout::Grid { rows: 3, cols: 3 }) && modulus != 4 {
-            hints.push("--preset safe for the 3x3 safe of dials 0 to 3".into());
+            hints.push("⟨preset=safe⟩ for the 3x3 safe of dials 0 to 3".into());
         }
         let hints = hints.join(", or ");
         Error::invalid(format!(

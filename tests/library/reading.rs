@@ -10,6 +10,11 @@ fn settings(flags: &str) -> Settings {
     pairs.fold(Settings::new(), |settings, (key, value)| settings.set(key, value).unwrap())
 }
 
+/// An error as the command prints it.
+fn flagged(error: &douse::Error) -> String {
+    error.spelled(|key, value| format!("--{key} {}", value.unwrap_or("")).trim_end().into())
+}
+
 fn entries(text: &[u8], flags: &str) -> douse::Result<Vec<Entry>> {
     Reader::new(text, &settings(flags))?.collect()
 }
@@ -175,7 +180,7 @@ fn refusals_name_the_line_and_the_remedy() {
     ];
     for (text, flags, line, cause) in cases {
         let error = entries(text.as_bytes(), flags).expect_err(text);
-        assert!(error.line() == Some(line) && error.to_string().contains(cause), "{text}: {error}");
+        assert!(error.line() == Some(line) && flagged(&error).contains(cause), "{text}: {error}");
     }
 }
 
@@ -196,8 +201,9 @@ fn contradictory_settings_name_both_sides() {
         ("--wiring a: b; a: c", "twice"),
     ];
     for (flags, cause) in cases {
-        let error = settings(flags).puzzle().expect_err(flags).to_string();
-        assert!(error.contains(cause), "{flags}: {error}");
+        let error = settings(flags).puzzle().expect_err(flags);
+        assert!(flagged(&error).contains(cause), "{flags}: {error}");
+        assert!(!error.to_string().contains("--"), "{flags}: {error}");
     }
 }
 
@@ -282,4 +288,16 @@ fn every_backend_parses_in_simd() {
     reader.next().unwrap().unwrap();
     while reader.read_batch(&mut batch, usize::MAX).unwrap() > 0 {}
     assert_eq!(batch.len(), 4999);
+}
+
+#[test]
+fn errors_name_their_setting_and_keep_their_source() {
+    let error = settings("--mod ⟨size⟩").puzzle().unwrap_err();
+    assert_eq!(error.setting(), Some("mod"));
+    assert_eq!(flagged(&error), "--mod: `<size>` is not a modulus from 2 to 255");
+
+    let puzzle = Puzzle::lights(3, 3).unwrap();
+    let full = puzzle.write_board(&puzzle.all_on(), &mut [0; 4][..]).unwrap_err();
+    let source = std::error::Error::source(&full).unwrap().downcast_ref::<std::io::Error>();
+    assert_eq!(source.unwrap().kind(), std::io::ErrorKind::WriteZero);
 }

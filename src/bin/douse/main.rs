@@ -103,7 +103,7 @@ fn main() -> ExitCode {
     ExitCode::from(match outcome {
         Ok(outcome) => outcome as u8,
         Err(error) => {
-            say!("{error:#}");
+            say!("{}", output::describe(&error));
             match error.downcast_ref().map(douse::Error::kind) {
                 Some(douse::ErrorKind::Stopped) => Outcome::Unproved as u8,
                 _ => 2,

@@ -82,3 +82,28 @@ impl Write for Output {
         self.0.flush().map_err(explain)
     }
 }
+
+/// The command's [`Spelling`](douse::Spelling): a flag, as it is typed in a shell.
+pub fn as_flag(key: &str, value: Option<&str>) -> String {
+    match value {
+        None => format!("--{key}"),
+        Some(value) if value.chars().all(|c| c.is_alphanumeric() || c == '-') => {
+            format!("--{key} {value}")
+        }
+        Some(value) => format!("--{key} '{value}'"),
+    }
+}
+
+/// An error after its contexts, with settings as flags.
+pub fn describe(error: &anyhow::Error) -> String {
+    let mut parts = Vec::new();
+    for cause in error.chain() {
+        if let Some(own) = cause.downcast_ref::<douse::Error>() {
+            // It states its own source.
+            parts.push(own.spelled(as_flag));
+            break;
+        }
+        parts.push(cause.to_string());
+    }
+    parts.join(": ")
+}

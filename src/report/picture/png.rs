@@ -1,10 +1,10 @@
 //! A bitmap for boards of any size, written a row at a time.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use super::palette::{DARK, LIT, PAPER, blend, overlay};
 use crate::model::{Entry, fail};
-use crate::{Answer, Error, ErrorKind, Result};
+use crate::{Answer, Result};
 
 /// The most cells of a picture.
 const MAX_CELLS: usize = 1 << 30;
@@ -37,7 +37,10 @@ pub fn write_png(entry: &Entry, answer: &Answer, out: impl Write) -> Result<()> 
     let shade = |value: u8| {
         (usize::from(value) * usize::from(SHADES - 1) / usize::from(puzzle.modulus() - 1)) as u8
     };
-    let failed = |error: png::EncodingError| Error::new(ErrorKind::Io, error.to_string());
+    let failed = |error| match error {
+        png::EncodingError::IoError(error) => error,
+        other => io::Error::other(other),
+    };
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Indexed);
     encoder
@@ -70,5 +73,5 @@ pub fn write_png(entry: &Entry, answer: &Answer, out: impl Write) -> Result<()> 
         }
     }
     stream.finish().map_err(failed)?;
-    writer.finish().map_err(failed)
+    Ok(writer.finish().map_err(failed)?)
 }

@@ -8,7 +8,7 @@ use douse::text::Entry;
 use douse::{Board, Puzzle, Wiring};
 
 use super::table::{Framing, Judge, Sizing};
-use crate::output::printable;
+use crate::output::{describe, printable};
 
 /// The lines of an input that are not blank.
 struct Input<R> {
@@ -40,7 +40,7 @@ impl<R: Read> Input<R> {
 
     fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         let shown: String = printable(self.text()).chars().take(72).collect();
-        anyhow!("line {}: {error:#}\n    {shown}", self.lines.number)
+        anyhow!("line {}: {}\n    {shown}", self.lines.number, describe(&error))
     }
 }
 

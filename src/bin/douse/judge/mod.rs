@@ -106,7 +106,7 @@ impl Judge {
             Ok(out.flush()?)
         });
         match outcome {
-            Err(error) if !proved => output::say!("{error:#}"),
+            Err(error) if !proved => output::say!("{}", output::describe(&error)),
             Ok(()) if self.reply == Reply::Sum => writeln!(out, "{sum}")?,
             outcome => outcome?,
         }

@@ -187,7 +187,9 @@ impl Session<'_> {
     /// Solves and prints one board, which `place` names in messages.
     fn answer(&mut self, entry: &Entry, place: &str) -> Result<Solver> {
         let (args, here) = (self.args, || place.to_owned());
-        entry.note.into_iter().for_each(|note| say!("{place}: {note}"));
+        for note in &entry.notes {
+            say!("{place}: {}", note.spelled(output::as_flag));
+        }
         let solver = self.solver(&entry.puzzle).with_context(here)?;
         self.boards += 1;
         if args.check {
