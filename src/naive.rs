@@ -38,7 +38,7 @@ impl Naive {
         let mut buttons = Vec::new();
         for slot in (0..puzzle.slots()).rev().filter(|&slot| puzzle.has_button(slot)) {
             let mut reaches = Vec::new();
-            puzzle.for_each_reached(slot, |cell| reaches.push(cell));
+            puzzle.for_each_reached(slot, |cell, _| reaches.push(cell));
             let settles =
                 reaches.iter().copied().filter(|&c| std::mem::take(&mut open[c])).collect();
             buttons.push(Button { slot, reaches, settles });

@@ -25,11 +25,6 @@ pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
     puzzle.apply(aim, &presses).expect("only buttons are pressed")
 }
 
-/// The length of a solution's presses.
-pub fn slots(puzzle: &Puzzle) -> usize {
-    puzzle.slots()
-}
-
 /// The target; for a uniform one, the dark board.
 pub fn aim(puzzle: &Puzzle) -> Board {
     puzzle.first_aim()

@@ -28,7 +28,9 @@ pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'s
     let modulus = u64::from(puzzle.modulus());
     for slot in (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)) {
         let mut change = 0;
-        puzzle.for_each_reached(slot, |cell| change += u64::from(weights.at(cell)));
+        puzzle.for_each_reached(slot, |cell, steps| {
+            change += u64::from(steps) * u64::from(weights.at(cell))
+        });
         ensure(change % modulus == 0, "a press changes the witness's sum")?;
     }
     let sum = |board: &Board| {

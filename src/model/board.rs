@@ -50,6 +50,34 @@ impl Board {
         (place < self.len).then(|| self.at(place))
     }
 
+    /// Changes the value at `place`, in place unless a clone shares the memory.
+    ///
+    /// # Panics
+    ///
+    /// If `place` is past the end.
+    pub fn set(&mut self, place: usize, value: u8) {
+        assert!(place < self.len, "place {place} is past the end of {} places", self.len);
+        let old = self.at(place);
+        if old == value {
+            return;
+        }
+        match &mut self.cells {
+            Cells::Bits(words) if value < 2 => {
+                Arc::make_mut(words)[place / 64] ^= 1 << (place % 64)
+            }
+            Cells::Bytes(bytes) => {
+                Arc::make_mut(bytes)[place] = value;
+                if old > 1 && bytes.iter().all(|&other| other < 2) {
+                    *self = self.iter().collect();
+                }
+            }
+            _ => {
+                let changed = |(other, old)| if other == place { value } else { old };
+                *self = self.iter().enumerate().map(changed).collect();
+            }
+        }
+    }
+
     /// The values in reading order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = u8> + '_ {
         (0..self.len).map(|place| self.at(place))
@@ -219,14 +247,19 @@ impl BoardWriter {
     /// Appends the lowest `count` bits of `word`, at most 64.
     #[inline]
     pub(crate) fn push_bits(&mut self, word: u64, count: usize) {
-        let (word, used) = (word & low_bits(count), self.len % 64);
+        let word = word & low_bits(count);
+        let used = self.len % 64;
         if !self.bytes.is_empty() {
             self.bytes.extend((0..count).map(|bit| (word >> bit) as u8 & 1));
         } else if used == 0 {
-            self.bits.extend((count > 0).then_some(word));
+            if count > 0 {
+                self.bits.push(word);
+            }
         } else {
             self.bits[self.len / 64] |= word << used;
-            self.bits.extend((used + count > 64).then(|| word >> (64 - used)));
+            if used + count > 64 {
+                self.bits.push(word >> (64 - used));
+            }
         }
         self.len += count;
     }
@@ -259,6 +292,12 @@ impl FromIterator<u8> for Board {
 impl From<&[u8]> for Board {
     fn from(values: &[u8]) -> Self {
         values.iter().copied().collect()
+    }
+}
+
+impl From<Vec<u8>> for Board {
+    fn from(values: Vec<u8>) -> Self {
+        Self::from(&values[..])
     }
 }
 

@@ -1,6 +1,7 @@
 //! The rules of a puzzle. Presses commute, so a puzzle is `board + A·presses = target (mod M)`,
 //! and this file defines `A`.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -79,6 +80,25 @@ impl Puzzle {
         self.0.pressable.as_ref().map_or(self.slots(), |mask| mask.sum() as usize)
     }
 
+    /// The length of a list of presses: the buttons of a wiring, or else the places.
+    pub fn slots(&self) -> usize {
+        self.wiring().map_or(self.places(), |wiring| wiring.buttons.len())
+    }
+
+    /// The named rule. `None` for a wiring, and for a stencil that is not the plus.
+    pub fn rule(&self) -> Option<Rule> {
+        match self.0.reach {
+            Reach::Steps { rule, .. } => rule,
+            Reach::RowCol => Some(Rule::RowCol),
+            Reach::Wiring(_) => None,
+        }
+    }
+
+    /// The places of the longest row.
+    pub fn columns(&self) -> usize {
+        self.0.layout.cols()
+    }
+
     /// The places of each row. A ring or a wiring is one row.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
         let layout = self.0.layout;
@@ -110,23 +130,50 @@ impl Puzzle {
         self.filled(1)
     }
 
-    /// The board after some presses, given as a count per button.
+    /// The cells that one press of a button turns, in order, each with how far it goes.
+    ///
+    /// It is empty where there is no button.
+    pub fn reached(&self, slot: usize) -> Vec<(usize, u8)> {
+        let mut cells = BTreeMap::new();
+        if self.has_button(slot) {
+            self.for_each_reached(slot, |cell, steps| {
+                let total = cells.entry(cell).or_default();
+                *total = self.turned(*total, steps, 1);
+            });
+        }
+        cells.into_iter().filter(|&(_, steps)| steps != 0).collect()
+    }
+
+    /// Presses one button once, in place. After an error the board is as it was.
+    ///
+    /// ```
+    /// let puzzle = douse::Puzzle::lights(2, 3)?;
+    /// let mut board = puzzle.parse("000/000")?;
+    /// puzzle.press(&mut board, 1)?;
+    /// assert_eq!(puzzle.display(&board).to_string(), "111\n010");
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn press(&self, board: &mut Board, slot: usize) -> Result<()> {
+        self.check(board)?;
+        self.check_button(slot)?;
+        self.for_each_reached(slot, |cell, steps| {
+            board.set(cell, self.turned(board.at(cell), steps, 1));
+        });
+        Ok(())
+    }
+
+    /// The board after some presses, given as a count for each of the [slots](Self::slots).
     pub fn apply(&self, board: &Board, presses: &Board) -> Result<Board> {
         self.check(board)?;
         if presses.len() != self.slots() {
             fail!(Invalid, "the presses have {} entries, not {}", presses.len(), self.slots());
         }
-        let modulus = u16::from(self.modulus());
         let mut cells = board.to_vec();
         for (slot, times) in presses.iter().enumerate().filter(|&(_, times)| times > 0) {
-            if !self.has_button(slot) {
-                fail!(Invalid, "{} is pressed, but has no button", self.button_name(slot));
-            }
-            self.for_each_reached(slot, |cell| {
-                cells[cell] = ((u16::from(cells[cell]) + u16::from(times)) % modulus) as u8;
-            });
+            self.check_button(slot)?;
+            self.turn(&mut cells, slot, times);
         }
-        Ok(Board::from(&cells[..]))
+        Ok(cells.into())
     }
 
     /// Whether the board meets the target.
@@ -174,11 +221,6 @@ impl Puzzle {
             Reach::Wiring(wiring) => Some(wiring),
             _ => None,
         }
-    }
-
-    /// The length of a solution's presses.
-    pub(crate) fn slots(&self) -> usize {
-        self.wiring().map_or(self.places(), |wiring| wiring.buttons.len())
     }
 
     /// The board with every cell at `value`.
@@ -231,16 +273,36 @@ impl Puzzle {
         move |a, b| a.wrapping_sub(b).wrapping_add(if a < b { modulus } else { 0 })
     }
 
-    /// Calls `visit` with each cell that a button adds 1 to; twice if it adds 2.
-    pub(crate) fn for_each_reached(&self, slot: usize, mut visit: impl FnMut(usize)) {
+    /// A cell's value after `times` presses that each turn it by `steps`.
+    fn turned(&self, value: u8, steps: u8, times: u8) -> u8 {
+        let total = u16::from(value) + u16::from(steps) * u16::from(times);
+        (total % u16::from(self.modulus())) as u8
+    }
+
+    /// Presses a button `times` times.
+    pub(crate) fn turn(&self, cells: &mut [u8], slot: usize, times: u8) {
+        self.for_each_reached(slot, |cell, steps| {
+            cells[cell] = self.turned(cells[cell], steps, times);
+        });
+    }
+
+    /// The slots that have a button.
+    pub(crate) fn button_slots(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
+        (0..self.slots()).filter(|&slot| self.has_button(slot))
+    }
+
+    /// Calls `visit` with each cell that a press turns, and by how much. A cell may come up again.
+    pub(crate) fn for_each_reached(&self, slot: usize, mut visit: impl FnMut(usize, u8)) {
         let layout = self.0.layout;
         let (rows, cols) = (layout.rows(), layout.cols());
         if let Some(wiring) = self.wiring() {
-            return wiring.buttons[slot].iter().copied().for_each(visit);
+            return wiring.buttons[slot].iter().for_each(|&cell| visit(cell, 1));
         }
         let (row, col) = layout.position(slot);
         let mut visit_at = |row: usize, col: usize| {
-            layout.place(row, col).filter(|&place| self.has_cell(place)).map(&mut visit);
+            if let Some(place) = layout.place(row, col).filter(|&place| self.has_cell(place)) {
+                visit(place, 1);
+            }
         };
         let Reach::Steps { steps, .. } = &self.0.reach else {
             (0..cols).for_each(|other| visit_at(row, other));
@@ -276,6 +338,13 @@ impl Puzzle {
         let plus = matches!(rules.reach, Reach::Steps { rule: Some(Rule::Plus), .. });
         let plain = plus && rules.wrap == wrap && rules.modulus == 2 && rules.pressable.is_none();
         plain.then(|| (rules.layout.rows(), rules.layout.cols()))
+    }
+
+    fn check_button(&self, slot: usize) -> Result<()> {
+        if !self.has_button(slot) {
+            fail!(Invalid, "{} is pressed, but has no button", self.button_name(slot));
+        }
+        Ok(())
     }
 
     /// Checks that a board is a state of this puzzle.

@@ -61,7 +61,7 @@ pub(crate) fn unpack(dials: u32, len: usize) -> Board {
 fn buttons(puzzle: &Puzzle) -> (Vec<usize>, Vec<u32>) {
     let effect = |slot: usize| {
         let mut dials = 0;
-        puzzle.for_each_reached(slot, |cell| dials = add(dials, 1 << (2 * cell)));
+        puzzle.for_each_reached(slot, |cell, _| dials = add(dials, 1 << (2 * cell)));
         (slot, dials)
     };
     (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)).map(effect).unzip()

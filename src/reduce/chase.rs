@@ -54,14 +54,14 @@ impl Links {
     fn new(puzzle: &Puzzle, ring: &Ring) -> Self {
         let buttons = || (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot));
         let mut starts = vec![0; puzzle.places() + 1];
-        buttons().for_each(|slot| puzzle.for_each_reached(slot, |cell| starts[cell + 1] += 1));
+        buttons().for_each(|slot| puzzle.for_each_reached(slot, |cell, _| starts[cell + 1] += 1));
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
 
         // A repeat adds to the weight of the link before it, and leaves a spare link of weight 0.
         let mut links = vec![Link::default(); starts[puzzle.places()] as usize];
         let mut ends = starts.clone();
         for slot in buttons() {
-            puzzle.for_each_reached(slot, |cell| {
+            puzzle.for_each_reached(slot, |cell, _| {
                 let (button, end) = (slot as u32, &mut ends[cell]);
                 if *end == starts[cell] || links[*end as usize - 1].button != button {
                     *end += 1;

@@ -1,5 +1,6 @@
 //! Boards and levels as text that the reader takes back.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -31,6 +32,18 @@ impl Puzzle {
             }
         }
         Ok(out.write_all(&text)?)
+    }
+
+    /// A board as [`Self::write_board`] writes it, less the last line break. A board that is no
+    /// state of this puzzle shows the reason.
+    pub fn display<'a>(&'a self, board: &'a Board) -> impl fmt::Display + 'a {
+        fmt::from_fn(move |f| {
+            let mut text = Vec::new();
+            match self.write_board(board, &mut text) {
+                Ok(()) => f.write_str(String::from_utf8_lossy(&text).trim_end()),
+                Err(error) => write!(f, "({error})"),
+            }
+        })
     }
 
     /// Writes presses or weights as JSON numbers: rows for a grid, and otherwise a flat list.

@@ -62,7 +62,7 @@ impl Distances {
         let ring = Ring::new(puzzle.modulus());
         let mut moves = Matrix::zeros(&ring, puzzle.buttons() + 1, puzzle.places());
         for (row, slot) in (1..).zip((0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot))) {
-            puzzle.for_each_reached(slot, |cell| {
+            puzzle.for_each_reached(slot, |cell, _| {
                 moves.set(row, cell, ring.add(moves.get(row, cell), 1))
             });
         }

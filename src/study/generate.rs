@@ -8,7 +8,6 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::RangeInclusive;
 
 use super::distances::Distances;
-use crate::algebra::Ring;
 use crate::model::{BoardWriter, Entry, Watch, fail};
 use crate::random::Random;
 use crate::{Answer, Board, Control, Puzzle, Result, Solver, Target};
@@ -233,27 +232,19 @@ fn out_of_time() -> crate::Error {
 struct Walk<'a> {
     solver: &'a Solver,
     watch: &'a Watch<'a>,
-    ring: Ring,
     cells: Vec<u8>,
 }
 
 impl<'a> Walk<'a> {
     fn new(solver: &'a Solver, watch: &'a Watch<'a>) -> Self {
         let puzzle = solver.puzzle();
-        Self {
-            solver,
-            watch,
-            ring: Ring::new(puzzle.modulus()),
-            cells: puzzle.first_aim().to_vec(),
-        }
+        Self { solver, watch, cells: puzzle.first_aim().to_vec() }
     }
 
     /// Makes the board need `times` more presses of a button.
     fn turn(&mut self, slot: usize, times: u8) {
-        let (ring, cells) = (&self.ring, &mut self.cells);
-        self.solver
-            .puzzle()
-            .for_each_reached(slot, |cell| cells[cell] = ring.add(cells[cell], ring.neg(times)));
+        let puzzle = self.solver.puzzle();
+        puzzle.turn(&mut self.cells, slot, puzzle.modulus() - times);
     }
 
     fn measure(&self) -> Result<(Board, u64)> {
@@ -269,8 +260,7 @@ impl<'a> Walk<'a> {
         if *puzzle.target() == Target::Uniform {
             self.cells = puzzle.filled(random.below(modulus.into()) as u8).to_vec();
         }
-        let mut buttons: Vec<usize> =
-            (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)).collect();
+        let mut buttons: Vec<usize> = puzzle.button_slots().collect();
         let (mut open, mut pressed) = (buttons.clone(), HashMap::new());
         for _ in 0..goal {
             let at = random.below(open.len());

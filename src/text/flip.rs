@@ -69,7 +69,7 @@ pub(super) fn parse(id: &str) -> Result<(Puzzle, Board)> {
     let buttons: Vec<Vec<usize>> = (0..cells).map(reached).collect();
     let is_plus = buttons.iter().enumerate().all(|(button, reached)| {
         let mut usual = Vec::new();
-        plus.for_each_reached(button, |cell| usual.push(cell));
+        plus.for_each_reached(button, |cell, _| usual.push(cell));
         usual == *reached
     });
     if is_plus {

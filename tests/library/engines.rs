@@ -200,8 +200,7 @@ fn all_solutions_are_the_least_ones_in_reading_order() {
     let mut random = Random::new(7);
     for _ in 0..150 {
         let puzzle = small_puzzle(&mut |bound| random.below(bound));
-        let (slots, modulus) =
-            (douse::internals::slots(&puzzle) as u32, u64::from(puzzle.modulus()));
+        let (slots, modulus) = (puzzle.slots() as u32, u64::from(puzzle.modulus()));
         let Some(vectors) = modulus.checked_pow(slots).filter(|&vectors| vectors <= 7000) else {
             continue;
         };

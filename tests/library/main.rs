@@ -2,5 +2,6 @@
 
 mod big;
 mod engines;
+mod playing;
 mod reading;
 mod studying;

@@ -228,8 +228,7 @@ fn what_is_written_is_read_back() {
         assert_eq!(puzzle.parse(&text).ok().as_ref(), Some(&board), "{puzzle:?}\n{text}");
 
         let (mut entry, mut json) = (Entry::new(puzzle.clone(), board), Vec::new());
-        let presses = (0..douse::internals::slots(&puzzle))
-            .map(|slot| u8::from(puzzle.has_button(slot)) * 11);
+        let presses = (0..puzzle.slots()).map(|slot| u8::from(puzzle.has_button(slot)) * 11);
         (entry.name, entry.par, entry.presses) =
             (Some("a \"b\"".into()), Some(3), Some(presses.collect()));
         entry.write_json(&mut json).unwrap();

@@ -28,7 +28,7 @@ fn entry(puzzle: &Puzzle, board: Board) -> Entry {
 
 /// The board that `times` presses of one button make from another.
 fn pressed(puzzle: &Puzzle, board: &Board, slot: usize, times: u8) -> Option<Board> {
-    let presses = (0..internals::slots(puzzle)).map(|other| if other == slot { times } else { 0 });
+    let presses = (0..puzzle.slots()).map(|other| if other == slot { times } else { 0 });
     puzzle.apply(board, &presses.collect()).ok()
 }
 
@@ -140,7 +140,7 @@ impl Inputs {
         let mut entries = Vec::new();
         for puzzle in chosen {
             let (aim, last, top) =
-                (internals::aim(puzzle), internals::slots(puzzle) - 1, puzzle.modulus() - 1);
+                (internals::aim(puzzle), puzzle.slots() - 1, puzzle.modulus() - 1);
             let mut boards = vec![aim.clone(), puzzle.all_on()];
             for times in [top, puzzle.modulus() / 2, 1] {
                 boards.extend(
@@ -250,8 +250,8 @@ impl Inputs {
 fn simpler_boards(Entry { puzzle, board, .. }: &Entry) -> impl Iterator<Item = Entry> + '_ {
     let (aim, top) = (internals::aim(puzzle), puzzle.modulus() - 1);
     let times = (1..=top).rev().filter(move |&times| times <= 3 || times == top);
-    let presses = (0..internals::slots(puzzle))
-        .flat_map(move |slot| times.clone().map(move |times| (slot, times)));
+    let presses =
+        (0..puzzle.slots()).flat_map(move |slot| times.clone().map(move |times| (slot, times)));
     let presses = presses.filter_map(|(slot, times)| pressed(puzzle, board, slot, times));
     let wrong = aim
         .to_vec()
