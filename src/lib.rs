@@ -29,6 +29,7 @@ mod model;
 mod naive;
 mod packed;
 mod parallel;
+mod problem;
 mod random;
 mod reduce;
 mod report;
@@ -48,4 +49,4 @@ pub use packed::Batch;
 #[cfg(feature = "picture")]
 pub use report::picture;
 pub use simd::Backend;
-pub use solver::{Engine, Options, Solutions, Solver};
+pub use solver::{Engine, Options, Solutions, Solver, Solvers};

@@ -1,7 +1,7 @@
 //! The reference solver. It works a cell at a time, imports only the model, and shares no logic
 //! with the fast engines, which are all tested against it. Read this file first.
 
-use crate::model::{Watch, fail};
+use crate::model::{Bounds, Watch, fail};
 use crate::{Board, Puzzle, Result};
 
 /// The most candidates that a search may be expected to try, as a power of two.
@@ -9,9 +9,13 @@ const MAX_CANDIDATES_LOG2: f64 = 32.0;
 /// The search recurses once a button.
 const MAX_BUTTONS: usize = 4096;
 
-/// The best presses found, and whether every candidate was tried.
+/// The best presses found.
 pub(crate) struct Outcome {
-    pub(crate) best: Option<Vec<u8>>,
+    pub(crate) presses: Vec<u8>,
+    pub(crate) count: u64,
+    /// The value that they take every cell to, if the target is uniform.
+    pub(crate) target: Option<u8>,
+    /// Whether every candidate was tried.
     pub(crate) complete: bool,
 }
 
@@ -20,11 +24,14 @@ pub(crate) struct Naive {
     buttons: Vec<Button>,
     /// Cells that no button reaches.
     fixed: Vec<usize>,
+    /// Whether the buttons turned out to be those of Lights Out.
+    is_lights_out: bool,
 }
 
 struct Button {
     slot: usize,
-    reaches: Vec<usize>,
+    /// Each cell that a press turns, and by how much.
+    reaches: Vec<(usize, u8)>,
     /// The cells that no later button reaches.
     settles: Vec<usize>,
 }
@@ -36,17 +43,17 @@ impl Naive {
         }
         let mut open = vec![true; puzzle.places()];
         let mut buttons = Vec::new();
-        for slot in (0..puzzle.slots()).rev().filter(|&slot| puzzle.has_button(slot)) {
-            let mut reaches = Vec::new();
-            puzzle.for_each_reached(slot, |cell, _| reaches.push(cell));
-            let settles =
-                reaches.iter().copied().filter(|&c| std::mem::take(&mut open[c])).collect();
+        for slot in puzzle.button_slots().rev() {
+            let reaches = puzzle.reached(slot);
+            let cells = reaches.iter().map(|&(cell, _)| cell);
+            let settles = cells.filter(|&cell| std::mem::take(&mut open[cell])).collect();
             buttons.push(Button { slot, reaches, settles });
         }
         buttons.reverse();
 
         let fixed = (0..open.len()).filter(|&cell| open[cell]).collect();
-        let naive = Self { puzzle: puzzle.clone(), buttons, fixed };
+        let is_lights_out = is_lights_out(puzzle, &buttons);
+        let naive = Self { puzzle: puzzle.clone(), buttons, fixed, is_lights_out };
         if naive.candidates_log2() > MAX_CANDIDATES_LOG2 {
             fail!(
                 Unsupported,
@@ -64,113 +71,145 @@ impl Naive {
         free as f64 * f64::from(self.puzzle.modulus()).log2()
     }
 
-    /// The fewest presses that turn `board` into `aim`.
-    pub(crate) fn solve(&self, board: &Board, aim: &Board, watch: &Watch) -> Outcome {
-        let (cells, aim) = (board.to_vec(), aim.to_vec());
-        if let Some((rows, cols)) = self.puzzle.plain_lights(false).filter(|&(rows, _)| rows > 1) {
-            let wrong: Vec<bool> = cells.iter().zip(&aim).map(|(cell, aim)| cell != aim).collect();
-            return chase_every_first_row(rows, cols, &wrong, watch);
-        }
-        let mut search = Backtrack {
+    /// The fewest presses that take `board` to the target, if any do.
+    pub(crate) fn solve(&self, board: &Board, watch: &Watch<Board>) -> Result<Option<Outcome>> {
+        let mut search = Search {
             modulus: self.puzzle.modulus(),
+            cells: board.to_vec(),
+            aim: Vec::new(),
+            target: None,
             presses: vec![0; self.puzzle.slots()],
-            outcome: Outcome { best: None, complete: true },
-            fewest: usize::MAX,
+            best: None,
+            fewest: u64::MAX,
             steps: 0,
-            cells,
-            aim,
+            stopped: false,
             watch,
         };
-        if search.settled(&self.fixed) {
-            search.decide(&self.buttons, 0);
-        }
-        search.outcome
-    }
-}
-
-/// Lights Out. Once the first row's presses are chosen, a light that is still on can only be put
-/// out from the cell below it, so try every first row and see whether the last row ends dark.
-fn chase_every_first_row(rows: usize, cols: usize, board: &[bool], watch: &Watch) -> Outcome {
-    let mut outcome = Outcome { best: None, complete: true };
-    let mut fewest = usize::MAX;
-    let mut lit = board.to_vec();
-    let mut presses = vec![0; rows * cols];
-    for first_row in 0..1u64 << cols {
-        if first_row % 4096 == 4095 && watch.stopped() {
-            outcome.complete = false;
-            break;
-        }
-        lit.copy_from_slice(board);
-        let mut count = 0;
-        for row in 0..rows {
-            for col in 0..cols {
-                let cell = row * cols + col;
-                let press = if row == 0 { first_row >> col & 1 == 1 } else { lit[cell - cols] };
-                presses[cell] = u8::from(press);
-                if press {
-                    count += 1;
-                    lit[cell] ^= true;
-                    if row > 0 {
-                        lit[cell - cols] ^= true;
-                    }
-                    if row + 1 < rows {
-                        lit[cell + cols] ^= true;
-                    }
-                    if col > 0 {
-                        lit[cell - 1] ^= true;
-                    }
-                    if col + 1 < cols {
-                        lit[cell + 1] ^= true;
-                    }
-                }
+        for (target, aim) in self.puzzle.aims() {
+            search.target = target;
+            search.aim = aim.to_vec();
+            if self.is_lights_out {
+                search.chase_every_first_row(self.puzzle.rows().len(), self.puzzle.columns());
+            } else if search.settled(&self.fixed) {
+                search.backtrack(&self.buttons, 0);
             }
         }
-        if count < fewest && !lit[(rows - 1) * cols..].contains(&true) {
-            fewest = count;
-            outcome.best = Some(presses.clone());
+        let complete = !search.stopped;
+        if search.best.is_none() && !complete {
+            fail!(Stopped, "the naive engine was stopped before it found a solution");
         }
+        let count = search.fewest;
+        Ok(search.best.map(|(presses, target)| Outcome { presses, count, target, complete }))
     }
-    outcome
 }
 
-/// Any puzzle. Press each button 0, 1, 2, … times in turn, and back up as soon as a cell that no
-/// later button reaches is wrong, or the presses are no fewer than the best so far.
-struct Backtrack<'a> {
+/// Whether every cell of a rectangle has a button that flips it and its four neighbours.
+fn is_lights_out(puzzle: &Puzzle, buttons: &[Button]) -> bool {
+    let (rows, cols) = (puzzle.rows().len(), puzzle.columns());
+    let is_plus = |button: &Button| {
+        let (row, col) = (button.slot / cols, button.slot % cols);
+        let near = |&cell: &usize| row.abs_diff(cell / cols) + col.abs_diff(cell % cols) <= 1;
+        let around = button.slot.saturating_sub(cols)..(button.slot + cols + 1).min(rows * cols);
+        around.filter(near).map(|cell| (cell, 1)).eq(button.reaches.iter().copied())
+    };
+    let has_every_button = buttons.len() == rows * cols && puzzle.places() == rows * cols;
+    puzzle.modulus() == 2 && rows > 1 && has_every_button && buttons.iter().all(is_plus)
+}
+
+struct Search<'a> {
     modulus: u8,
     cells: Vec<u8>,
     aim: Vec<u8>,
+    /// The aim's value, if the target is uniform.
+    target: Option<u8>,
     presses: Vec<u8>,
-    outcome: Outcome,
-    fewest: usize,
+    /// The best presses so far with their target, and their count.
+    best: Option<(Vec<u8>, Option<u8>)>,
+    fewest: u64,
     steps: u64,
-    watch: &'a Watch<'a>,
+    stopped: bool,
+    watch: &'a Watch<'a, Board>,
 }
 
-impl Backtrack<'_> {
+impl Search<'_> {
+    fn keep(&mut self, count: u64) {
+        self.fewest = count;
+        self.best = Some((self.presses.clone(), self.target));
+    }
+
+    /// Counts a step, and looks at the watch after `every` of them.
+    fn step(&mut self, every: u64) {
+        self.steps += 1;
+        if self.steps.is_multiple_of(every) {
+            if let Some((presses, _)) = &self.best {
+                self.watch.report(Bounds::at_most(self.fewest), &|| presses[..].into());
+            }
+            self.stopped |= self.watch.clock.stopped();
+        }
+    }
+
+    /// Lights Out. Once the first row's presses are chosen, a light that is still on can only be put
+    /// out from the cell below it, so try every first row and see whether the last row ends dark.
+    fn chase_every_first_row(&mut self, rows: usize, cols: usize) {
+        let wrong: Vec<bool> = self.cells.iter().zip(&self.aim).map(|(a, b)| a != b).collect();
+        let mut lit = wrong.clone();
+        for first_row in 0..1u64 << cols {
+            self.step(4096);
+            if self.stopped {
+                return;
+            }
+            lit.copy_from_slice(&wrong);
+            let presses = &mut self.presses[..];
+            let mut count = 0;
+            for row in 0..rows {
+                for col in 0..cols {
+                    let cell = row * cols + col;
+                    let press = if row == 0 { first_row >> col & 1 == 1 } else { lit[cell - cols] };
+                    presses[cell] = u8::from(press);
+                    if press {
+                        count += 1;
+                        lit[cell] ^= true;
+                        if row > 0 {
+                            lit[cell - cols] ^= true;
+                        }
+                        if row + 1 < rows {
+                            lit[cell + cols] ^= true;
+                        }
+                        if col > 0 {
+                            lit[cell - 1] ^= true;
+                        }
+                        if col + 1 < cols {
+                            lit[cell + 1] ^= true;
+                        }
+                    }
+                }
+            }
+            if count < self.fewest && !lit[(rows - 1) * cols..].contains(&true) {
+                self.keep(count);
+            }
+        }
+    }
+
     fn settled(&self, cells: &[usize]) -> bool {
         cells.iter().all(|&cell| self.cells[cell] == self.aim[cell])
     }
 
-    fn decide(&mut self, buttons: &[Button], count: usize) {
-        let Some((button, later)) = buttons.split_first() else {
-            self.fewest = count;
-            self.outcome.best = Some(self.presses.clone());
-            return;
-        };
-        self.steps += 1;
-        if self.steps.is_multiple_of(1 << 16) && self.watch.stopped() {
-            self.outcome.complete = false;
-        }
+    /// Any puzzle. Press each button 0, 1, 2, … times in turn, and back up as soon as a cell that no
+    /// later button reaches is wrong, or the presses are no fewer than the best so far.
+    fn backtrack(&mut self, buttons: &[Button], count: u64) {
+        let Some((button, later)) = buttons.split_first() else { return self.keep(count) };
+        self.step(1 << 16);
         // A full turn of presses leaves the cells as they were.
         for times in 0..self.modulus {
-            let count = count + usize::from(times);
-            if self.outcome.complete && count < self.fewest && self.settled(&button.settles) {
+            let count = count + u64::from(times);
+            if !self.stopped && count < self.fewest && self.settled(&button.settles) {
                 self.presses[button.slot] = times;
-                self.decide(later, count);
+                self.backtrack(later, count);
             }
-            for &cell in &button.reaches {
-                let next = self.cells[cell] + 1;
-                self.cells[cell] = if next == self.modulus { 0 } else { next };
+            let (cells, modulus) = (&mut self.cells[..], u16::from(self.modulus));
+            for &(cell, steps) in &button.reaches {
+                let next = u16::from(cells[cell]) + u16::from(steps);
+                cells[cell] = if next >= modulus { next - modulus } else { next } as u8;
             }
         }
     }

@@ -1,8 +1,12 @@
 //! The one seam to rayon.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::model::lock;
+/// Locks a mutex whose contents stay valid even if another holder panicked.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Lets `worker` drain `tasks`, on every thread of the current rayon pool if `worthwhile`.
 ///
@@ -41,11 +45,44 @@ pub(crate) fn share_until<I>(
 where
     I: Iterator + Send,
 {
-    let mut complete = true;
-    let tasks = tasks.enumerate().map_while(|(index, task)| {
-        complete &= index == 0 || !stopped();
-        complete.then_some(task)
+    let complete = AtomicBool::new(true);
+    share(tasks.enumerate(), worthwhile, |tasks| {
+        // A task has been taken by now, so `stopped` runs outside the lock on the tasks.
+        worker(&mut tasks.map_while(|(index, task)| {
+            if index > 0 && stopped() {
+                complete.store(false, Relaxed);
+                return None;
+            }
+            Some(task)
+        }));
     });
-    share(tasks, worthwhile, worker);
-    complete
+    complete.into_inner()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+    use std::time::{Duration, Instant};
+
+    use super::*;
+
+    #[test]
+    fn one_thread_goes_on_while_another_is_asking_whether_to_stop() {
+        let done = AtomicUsize::new(0);
+        let asked = AtomicBool::new(false);
+        // The first to ask waits for every other task, which it could not do under a lock.
+        let stopped = || {
+            let deadline = Instant::now() + Duration::from_secs(60);
+            let is_first = !asked.swap(true, Relaxed);
+            while is_first && done.load(Relaxed) < 99 && Instant::now() < deadline {
+                std::thread::yield_now();
+            }
+            Instant::now() >= deadline
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        let work = |tasks: &mut dyn Iterator<Item = i32>| {
+            tasks.for_each(|_| _ = done.fetch_add(1, Relaxed))
+        };
+        assert!(pool.install(|| share_until(0..100, true, stopped, work)));
+    }
 }

@@ -8,7 +8,8 @@
 
 use fearless_simd::Simd;
 
-use super::{Block, Matrix};
+use super::matrix::Matrix;
+use super::ring::Block;
 use crate::simd::{Cpu, dispatch};
 
 /// The leading entry of a row.
@@ -61,7 +62,7 @@ impl Howell {
         // A pivot of 1 is alone in its column, so its coefficient can be read straight from `b`.
         // Any other makes up what is missing.
         let times = |pivot: &Pivot, sum: &[Block]| {
-            ring.add(b[pivot.col], ring.neg(ring.get(sum, pivot.col))) / pivot.value
+            ring.sub(b[pivot.col], ring.get(sum, pivot.col)) / pivot.value
         };
         if sum.len() > 1 {
             for (row, pivot) in rows().filter(|(_, pivot)| pivot.value == 1) {

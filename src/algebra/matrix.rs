@@ -1,6 +1,6 @@
 //! Dense matrices of packed rows.
 
-use super::{Block, Ring};
+use super::ring::{Block, Ring};
 use crate::parallel::share;
 use crate::simd::{Cpu, dispatch};
 

@@ -22,6 +22,15 @@ where
     a ^ b ^ ((a & b & low) << 1)
 }
 
+/// The sum of the eight bytes of each word.
+#[inline(always)]
+pub(crate) fn total_of_bytes<S: Simd>(words: u64x8<S>) -> u64x8<S> {
+    const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
+    let pairs = (words & EVEN) + (words >> 8 & EVEN);
+    let quads = pairs + (pairs >> 16);
+    (quads + (quads >> 32)) & 0xffff
+}
+
 /// A cache line of packed entries, first entry lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
@@ -70,6 +79,11 @@ impl Ring {
     #[inline(always)]
     pub(crate) fn add(&self, a: u8, b: u8) -> u8 {
         if a >= self.modulus - b { a - (self.modulus - b) } else { a + b }
+    }
+
+    #[inline(always)]
+    pub(crate) fn sub(&self, a: u8, b: u8) -> u8 {
+        a.wrapping_sub(b).wrapping_add(if a < b { self.modulus } else { 0 })
     }
 
     #[inline(always)]
@@ -159,9 +173,33 @@ impl Ring {
         })
     }
 
-    pub(crate) fn pack(&self, values: impl ExactSizeIterator<Item = u8>) -> Vec<Block> {
+    /// Overwrites the start of a vector with an entry for each item.
+    #[inline(always)]
+    pub(crate) fn fill<T>(&self, vector: &mut [Block], items: &[T], entry: impl Fn(&T) -> u8) {
+        let width = 1 << self.shift;
+        let words = vector.iter_mut().flat_map(|block| &mut block.0);
+        for (word, items) in words.zip(items.chunks(self.per_word())) {
+            *word = items.iter().rev().fold(0, |word, item| word << width | u64::from(entry(item)));
+        }
+    }
+
+    /// Shows `visit` each item with its entry of a vector.
+    #[inline(always)]
+    pub(crate) fn for_each<T>(&self, vector: &[Block], items: &[T], mut visit: impl FnMut(&T, u8)) {
+        let words = vector.iter().flat_map(|block| &block.0);
+        for (mut word, items) in words.copied().zip(items.chunks(self.per_word())) {
+            for item in items {
+                visit(item, (word & self.mask()) as u8);
+                word >>= 1 << self.shift;
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn pack(&self, values: impl Iterator<Item = u8>) -> Vec<Block> {
+        let values: Vec<u8> = values.collect();
         let mut vector = self.zeros(values.len());
-        values.enumerate().for_each(|(index, value)| self.set(&mut vector, index, value));
+        self.fill(&mut vector, &values, |&value| value);
         vector
     }
 
@@ -234,12 +272,7 @@ impl Ring {
             0 => a.count_ones(),
             // A high bit counts twice.
             1 => a.count_ones() + (a & !LOW).count_ones(),
-            _ => {
-                const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
-                let pairs = (a & EVEN) + (a >> 8 & EVEN);
-                let quads = pairs + (pairs >> 16);
-                (quads + (quads >> 32)) & 0xffff
-            }
+            _ => total_of_bytes(a),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::Ring;
+use super::ring::Ring;
 
 /// The vectors of `digits` entries, numbered in base M with the first entry lowest.
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Random, solvable_board};
 use crate::model::fail;
+use crate::problem::{Class, Problem};
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
 
@@ -102,7 +103,7 @@ pub fn engines(group: &str, puzzle: &Puzzle, most: usize) -> Vec<Case> {
     works.extend(every(Work::Batch(Engine::Sweep), 256).filter(|_| takes(Engine::Sweep)));
     works.push((Work::OneByOne, Some(Backend::best()), 256));
     works.extend(every(Work::Batch(Engine::Direct), BATCH));
-    if puzzle.plain_lights(false) == Some((10, 10)) {
+    if Problem::new(puzzle).class == (Class::Lights { rows: 10, cols: 10 }) {
         works.extend(every(Work::Parse, BATCH));
         works.push((Work::ParseForgiving, None, 256));
     }

@@ -159,7 +159,7 @@ pub fn long_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
         let masked = builder.clone().shape(mask()).pressable(mask()).build();
         let puzzle = masked.or_else(|_| builder.build()).expect("the settings agree");
         if crate::naive::Naive::new(&puzzle).is_ok_and(|naive| naive.candidates_log2() <= 9.0)
-            && puzzle.max_reach() > 1
+            && puzzle.button_slots().any(|slot| puzzle.reached(slot).len() > 1)
         {
             return puzzle;
         }

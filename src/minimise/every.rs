@@ -5,24 +5,27 @@
 //! presses first, visits the solutions in order. A branch is entered only if the minimiser finds a
 //! least solution in it, so each solution costs a few searches, not a walk of the whole kernel.
 
-use super::Plan;
+use super::parts::Workspace;
+use super::plan::Plan;
 use crate::algebra::{Howell, Matrix};
-use crate::model::Watch;
+use crate::model::{Bounds, Watch};
+use crate::problem::Costs;
 use crate::simd::Cpu;
 
 pub(crate) struct Enumerator {
     cpu: Cpu,
     code: Howell,
+    costs: Costs,
     width: Option<usize>,
     /// For each depth, the plan for the generators from there on.
     plans: Vec<Option<Plan>>,
 }
 
 impl Enumerator {
-    pub(crate) fn new(cpu: Cpu, kernel: Matrix, width: Option<usize>) -> Self {
+    pub(crate) fn new(cpu: Cpu, kernel: Matrix, costs: &Costs, width: Option<usize>) -> Self {
         let code = Howell::new(cpu, kernel);
         let plans = (0..=code.pivots.len()).map(|_| None).collect();
-        Self { cpu, code, width, plans }
+        Self { cpu, code, costs: costs.clone(), width, plans }
     }
 
     /// The first `limit` members of the coset of `start` that have `count` presses, where no member
@@ -32,7 +35,7 @@ impl Enumerator {
         start: Vec<u8>,
         count: u64,
         limit: usize,
-        watch: &Watch,
+        watch: &Watch<Vec<u8>>,
     ) -> (Vec<Vec<u8>>, bool) {
         /// Plans for more generators than this are too large to keep.
         const KEPT: usize = 256;
@@ -41,14 +44,20 @@ impl Enumerator {
         let mut found = Vec::new();
         let mut branches = vec![(0, start)];
         while let Some((depth, mut presses)) = branches.pop() {
-            if presses.iter().map(|&times| u64::from(times)).sum::<u64>() > count {
+            let cost = self.costs.total(&presses);
+            if watch.poll(Bounds::at_most(cost), &|| presses.clone()) {
+                return (found, false);
+            }
+            if cost > count {
                 let rest = || matrix.select_rows(depth..pivots.len());
                 let plan = self.plans[depth]
                     .take()
-                    .unwrap_or_else(|| Plan::new(self.cpu, &rest(), self.width));
-                let bounds = plan.minimise(&mut presses, &|| count, &watch.silent());
+                    .unwrap_or_else(|| Plan::new(self.cpu, &rest(), &self.costs, self.width));
+                let bounds =
+                    plan.minimise(&mut presses, &|| count, watch, &mut Workspace::default());
                 self.plans[depth] = (pivots.len() - depth <= KEPT).then_some(plan);
-                if bounds.lower <= count && bounds.best > count || watch.stopped() {
+                if bounds.lower <= count && count < bounds.best {
+                    // The branch is neither shown to hold a least solution, nor ruled out.
                     return (found, false);
                 }
                 if bounds.best > count {

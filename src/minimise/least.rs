@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use crate::model::{Bounds, Watch, lock};
+use crate::model::{Bounds, Watch};
+use crate::parallel::lock;
 
 /// The least (cost, index) offered. Ties go to the lower index, so the winner does not depend on
 /// the order of the offers, and so on neither the threads nor the width of the vectors.
@@ -33,10 +34,9 @@ impl Least {
         least.0.checked_sub(u64::from(least.1 <= index))
     }
 
-    /// Reports to the watch, and asks it whether to stop.
-    pub(super) fn stopped(&self, watch: &Watch, lower: u64) -> bool {
-        let best = self.cost();
-        watch.note(Bounds { lower: lower.min(best), best });
-        watch.stopped()
+    /// Reports to the watch, and asks it whether to stop. `member` is the solution with an index.
+    pub(super) fn poll<T>(&self, watch: &Watch<T>, lower: u64, member: impl Fn(u128) -> T) -> bool {
+        let (best, index) = *lock(&self.0);
+        watch.poll(Bounds { lower: lower.min(best), best }, &|| member(index))
     }
 }

@@ -9,24 +9,40 @@
 
 use fearless_simd::prelude::*;
 
+use super::coset::Coset;
 use super::least::Least;
-use crate::algebra::Matrix;
-use crate::model::{Bounds, Watch};
+use super::method::{Job, Method};
+use crate::algebra::{Howell, Matrix};
+use crate::model::{Bounds, Watch, low_bits};
 use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
-/// The longest line, and the most buttons: their count must fit a lane.
+/// The longest line, past which the choices would take weeks; and the most buttons, whose count
+/// must fit a lane.
 const MAX_LINE: usize = 47;
 const MAX_BUTTONS: usize = 1 << 15;
-/// The bits of a choice that vary within a task.
+/// The bits of a choice that vary within a task. With the carry of [`flips`], they fit a lane.
 const TASK_BITS: usize = 14;
+/// More tasks than this pay for waking the other threads.
+const HEAVY_TASKS: u64 = 4;
+/// A line of a choice takes about 1/16 ns: a few vector operations for 32 choices.
+const LINE_LOG2: f64 = -4.0;
+/// Small puzzles come in batches, so this many lines stay off the heap.
+const INLINE_LINES: usize = 32;
 
-pub(super) struct RowCol {
-    cpu: Cpu,
+/// Takes that one kernel, and only equal weights.
+pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
+    if !job.is_binary() || job.weighted {
+        return None;
+    }
+    Some(Box::new(RowCol::recognise(&job.code.matrix)?))
+}
+
+struct RowCol {
     lines: usize,
     len: usize,
-    /// The distance in buttons between lines, and along one.
-    strides: (usize, usize),
+    /// Whether lines are rows, whose buttons are next to one another.
+    by_rows: bool,
 }
 
 /// The choice numbered `index`. This runs over exactly the masks with an even number of bits.
@@ -34,9 +50,52 @@ fn flips(index: u64) -> u64 {
     index ^ index << 1
 }
 
+impl Method for RowCol {
+    fn time_log2(&self) -> f64 {
+        (self.len - 1) as f64 + (self.lines as f64).log2() + LINE_LOG2
+    }
+
+    fn minimise(&self, cpu: Cpu, _: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        let mut inline = [0; INLINE_LINES];
+        let mut spilled = Vec::new();
+        let lines = inline.get_mut(..self.lines).unwrap_or_else(|| {
+            spilled.resize(self.lines, 0);
+            &mut spilled
+        });
+        for (index, line) in lines.iter_mut().enumerate() {
+            *line = self.read_line(coset, index);
+        }
+        let lines = &*lines;
+        let weight = coset.common_weight();
+        let start: u64 = lines.iter().map(|line| u64::from(line.count_ones())).sum();
+
+        // Until something is offered, index 0 stands for the coset as it is, which may be heavier
+        // than choice 0. So the first task is run before anything is reported.
+        let least = Least::new(start * weight);
+        let run = |task: u64| {
+            let (cost, index) =
+                dispatch!(cpu, simd => self.search(simd, lines, task << TASK_BITS, start));
+            least.offer(cost * weight, index.into());
+        };
+        run(0);
+        let tasks = 1 << (self.len - 1).saturating_sub(TASK_BITS);
+        let member = |index: u128| {
+            let mut member = coset.clone();
+            self.choose(lines, index as u64, start, &mut member);
+            member
+        };
+        let stopped = || least.poll(watch, 0, member);
+        let complete =
+            share_until(1..tasks, tasks > HEAVY_TASKS, stopped, |tasks| tasks.for_each(run));
+
+        self.choose(lines, least.index() as u64, start, coset);
+        Bounds::exact_if(complete, least.cost())
+    }
+}
+
 impl RowCol {
     /// Recognises the kernel from a binary basis, however the puzzle was described.
-    pub(super) fn new(cpu: Cpu, kernel: &Matrix) -> Option<Self> {
+    fn recognise(kernel: &Matrix) -> Option<Self> {
         let (rank, buttons) = (kernel.rows(), kernel.cols());
         let spans = |&(_, cols): &(usize, usize)| {
             (0..rank).all(|generator| {
@@ -55,60 +114,54 @@ impl RowCol {
                 && rows.min(cols) <= MAX_LINE
         };
         let (rows, cols) = shapes.filter(fits).find(spans)?;
-        let strides = if cols <= rows { (cols, 1) } else { (1, cols) };
-        Some(Self { cpu, lines: rows.max(cols), len: rows.min(cols), strides })
+        Some(Self { lines: rows.max(cols), len: rows.min(cols), by_rows: cols <= rows })
     }
 
-    /// Minimises presses for which a flip adds or takes away `half`.
-    pub(super) fn minimise(&self, presses: &mut [u8], half: u8, watch: &Watch) -> Bounds {
-        let button = |line: usize, at: usize| line * self.strides.0 + at * self.strides.1;
-        let pack = |line: usize| {
-            (0..self.len)
-                .fold(0, |bits, at| bits | u64::from(presses[button(line, at)] >= half) << at)
-        };
-        // Small puzzles come in batches, and stay off the heap.
-        let (mut small, mut large) = ([0; 32], Vec::new());
-        let lines = small.get_mut(..self.lines).unwrap_or_else(|| {
-            large.resize(self.lines, 0);
-            &mut large
-        });
-        lines.iter_mut().enumerate().for_each(|(line, bits)| *bits = pack(line));
-
-        let high: u64 = lines.iter().map(|line| u64::from(line.count_ones())).sum();
-        let total: u64 = presses.iter().map(|&times| u64::from(times)).sum();
-        let fixed = total - high * u64::from(half);
-        watch.frame(Bounds::exact(fixed), half.into());
-
-        let least = Least::new(high);
-        let tasks = 0..1_u64 << (self.len - 1).saturating_sub(TASK_BITS);
-        let stopped = || least.stopped(watch, 0);
-        let complete = share_until(tasks, self.len > TASK_BITS + 3, stopped, |tasks| {
-            dispatch!(self.cpu, simd => for task in tasks {
-                let (cost, index) = self.search(simd, lines, task << TASK_BITS, high);
-                least.offer(cost, index.into());
-            });
-        });
-
-        let all = (1 << self.len) - 1;
-        let lighter =
-            |bits: u64| if 2 * bits.count_ones() as usize > self.len { bits ^ all } else { bits };
-        let choice = flips(least.index() as u64);
-        lines.iter_mut().for_each(|line| *line = lighter(*line ^ choice));
-        if lines.iter().map(|line| u64::from(line.count_ones())).sum::<u64>() % 2 != high % 2 {
-            lines
-                .iter_mut()
-                .max_by_key(|line| line.count_ones())
-                .into_iter()
-                .for_each(|line| *line ^= all);
+    fn read_line(&self, coset: &Coset, line: usize) -> u64 {
+        if !self.by_rows {
+            let bit = |at: usize| u64::from(coset.get(at * self.lines + line)) << at;
+            return (0..self.len).map(bit).sum();
         }
-        for (line, bits) in lines.iter().enumerate() {
+        let start = line * self.len;
+        let word = |bit: usize| u128::from(coset.member[bit / 512].0[bit / 64 % 8]);
+        let window = word(start + self.len - 1) << 64 | word(start);
+        (window >> (start % 64)) as u64 & low_bits(self.len)
+    }
+
+    /// Flips the given buttons of a line.
+    fn flip_line(&self, coset: &mut Coset, line: usize, flipped: u64) {
+        let mut flip = |bit: usize, mask: u64| coset.member[bit / 512].0[bit / 64 % 8] ^= mask;
+        if self.by_rows {
+            let start = line * self.len;
+            let window = u128::from(flipped) << (start % 64);
+            flip(start, window as u64);
+            flip(start + self.len - 1, (window >> 64) as u64);
+        } else {
             for at in 0..self.len {
-                let times = &mut presses[button(line, at)];
-                *times = (*times).min(times.wrapping_sub(half)) + (bits >> at & 1) as u8 * half;
+                let bit = at * self.lines + line;
+                flip(bit, (flipped >> at & 1) << (bit % 64));
             }
         }
-        let best = fixed + least.cost() * u64::from(half);
-        Bounds { lower: if complete { best } else { fixed }, best }
+    }
+
+    /// Moves a coset, which has these lines and `start` presses, to the best member of a choice.
+    fn choose(&self, lines: &[u64], index: u64, start: u64, coset: &mut Coset) {
+        let all = low_bits(self.len);
+        let mut presses = 0;
+        // The presses and the index of the line with the least to lose.
+        let mut heaviest = (0, 0);
+        for (line, &before) in lines.iter().enumerate() {
+            let mut after = before ^ flips(index);
+            if 2 * after.count_ones() as usize > self.len {
+                after ^= all;
+            }
+            self.flip_line(coset, line, before ^ after);
+            presses += u64::from(after.count_ones());
+            heaviest = heaviest.max((after.count_ones(), line));
+        }
+        if presses % 2 != start % 2 {
+            self.flip_line(coset, heaviest.1, all);
+        }
     }
 
     /// The least cost and its index, among the choices of one task.
@@ -117,20 +170,24 @@ impl RowCol {
     /// has flipped exactly when the cost differs in parity from `start`.
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, lines: &[u64], first: u64, start: u64) -> (u64, u64) {
+        debug_assert!(self.len % 2 == 1 && first.is_multiple_of(1 << TASK_BITS));
         let choices = 1 << (self.len - 1).min(TASK_BITS);
-        let (zero, len) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, self.len as u16));
+        let zero = S::u16s::splat(simd, 0);
+        let len = S::u16s::splat(simd, self.len as u16);
         let ramp = S::u16s::from_fn(simd, |lane| lane as u16);
         let mut least = (u16::MAX, 0);
         for offset in (0..choices).step_by(S::u16s::LEN) {
             let index = (ramp + offset) & (choices - 1);
             let low_flips = index ^ (index + index);
-            let (mut costs, mut heaviest) = (zero, zero);
+            let mut costs = zero;
+            let mut heaviest = zero;
             for &line in lines {
                 let line = line ^ flips(first);
                 let weight =
                     (low_flips ^ line as u16).count_ones() + (line >> 16).count_ones() as u16;
                 let lighter = weight.min(len - weight);
-                (costs, heaviest) = (costs + lighter, heaviest.max(lighter));
+                costs += lighter;
+                heaviest = heaviest.max(lighter);
             }
             let odd = ((costs ^ start as u16) & 1).simd_ne(zero);
             let costs = odd.select(costs + len - heaviest - heaviest, costs);

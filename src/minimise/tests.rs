@@ -1,10 +1,15 @@
 //! Each method against a plainer one, on kernels too large for the naive engine.
 
-use super::part::{Coset, Method, Part};
+use super::coset::Coset;
+use super::method::{Job, Method, Offer};
+use super::planner::OFFERS;
 use super::sublattice::Sublattices;
-use super::syndrome::Trellis;
-use super::*;
+use super::{local, rowcol, transform};
+use crate::algebra::{Howell, Matrix, Ring};
+use crate::model::{Bounds, Clock};
+use crate::problem::Costs;
 use crate::random::Random;
+use crate::simd::Cpu;
 use crate::{Backend, Puzzle, Rule, Solver};
 
 fn cpus() -> impl Iterator<Item = Cpu> {
@@ -14,14 +19,31 @@ fn cpus() -> impl Iterator<Item = Cpu> {
 fn random_coset(code: &Howell, heaviest: usize, random: &mut Random) -> Coset {
     let (ring, len) = (code.matrix.ring().clone(), code.matrix.cols());
     let member = ring.pack((0..len).map(|_| random.below(ring.modulus().into()) as u8));
-    Coset { ring, member, weights: (0..len).map(|_| 1 + random.below(heaviest) as u64).collect() }
+    let weights = (0..len).map(|_| 1 + random.below(heaviest) as u64).collect();
+    Coset { costs: Costs::linear(ring.modulus()), ring, member, weights }
 }
 
-fn random_part(cpu: Cpu, modulus: u8, rows: usize, cols: usize, random: &mut Random) -> Part {
+fn random_code(modulus: u8, rows: usize, cols: usize, random: &mut Random) -> Howell {
     let entries: Vec<u8> = (0..rows * cols).map(|_| random.below(modulus.into()) as u8).collect();
-    let matrix =
-        Matrix::from_fn(&Ring::new(modulus), rows, cols, |row, col| entries[row * cols + col]);
-    Part::new(cpu, (0..cols).collect(), Howell::new(cpu, matrix), None)
+    let entry = |row: usize, col: usize| entries[row * cols + col];
+    Howell::new(Cpu::best(), Matrix::from_fn(&Ring::new(modulus), rows, cols, entry))
+}
+
+fn kernel(puzzle: &Puzzle) -> Howell {
+    Howell::new(Cpu::best(), Solver::new(puzzle).unwrap().kernel(usize::MAX))
+}
+
+/// What a method makes of the job that a coset poses.
+fn prepare(offer: Offer, cpu: Cpu, code: &Howell, coset: &Coset) -> Option<Box<dyn Method>> {
+    let weighted = coset.weights.iter().any(|&weight| weight != coset.weights[0]);
+    offer(&Job {
+        cpu,
+        code,
+        costs: &coset.costs,
+        weighted,
+        sublattices: None,
+        rival_log2: f64::MAX,
+    })
 }
 
 /// The least cost, by trying every sum of rows an entry at a time.
@@ -36,15 +58,21 @@ fn least_by_hand(code: &Howell, coset: &Coset) -> u64 {
             members.push(sum.collect());
         }
     }
-    let cost =
-        |member: &Vec<u8>| member.iter().zip(&coset.weights).map(|(&a, w)| u64::from(a) * w).sum();
+    let cost = |member: &Vec<u8>| (0..).zip(member).map(|(col, &a)| coset.cost_of(col, a)).sum();
     members.iter().map(cost).min().unwrap()
 }
 
-/// The proved least member by one method.
-fn least(part: &Part, method: &Method, coset: &Coset) -> Coset {
-    let mut coset = coset.clone();
-    assert_eq!(part.run(method, &mut coset, &Watch::endless()), coset.cost());
+/// The proved least member by one method, checked to lie in the coset.
+fn least(method: &dyn Method, cpu: Cpu, code: &Howell, start: &Coset) -> Coset {
+    let mut coset = start.clone();
+    let bounds = method.minimise(cpu, code, &mut coset, &Clock::endless().silent());
+    assert_eq!(bounds, Bounds::exact(coset.cost()));
+
+    let mut difference = coset.clone();
+    difference.add(cpu, &start.member, start.ring.modulus() - 1);
+    let mut wider = code.matrix.clone();
+    wider.push_row(&difference.member);
+    assert!(Howell::new(cpu, wider).orders().eq(code.orders()), "it left the coset");
     coset
 }
 
@@ -54,40 +82,66 @@ fn transform_is_exact_in_every_lane_width() {
     for (rank, cols, heaviest) in
         [(1, 3, 1), (5, 40, 1), (9, 70, 5000), (13, 30, 1 << 30), (18, 24, 3), (9, 33_000, 1)]
     {
-        let mut members = Vec::new();
-        for cpu in cpus() {
-            let mut random = Random::new(rank as u64);
-            let part = random_part(cpu, 2, rank, cols, &mut random);
-            let coset = random_coset(&part.code, heaviest, &mut random);
-            let found = least(&part, &Method::Transform(part.code.matrix.bit_columns()), &coset);
-            if members.is_empty() {
-                assert_eq!(found.cost(), least_by_hand(&part.code, &coset), "rank {rank}");
-            }
-            members.push(found.member);
-        }
-        assert!(members.iter().all(|member| *member == members[0]), "rank {rank}");
+        let mut random = Random::new(rank as u64);
+        let code = random_code(2, rank, cols, &mut random);
+        let coset = random_coset(&code, heaviest, &mut random);
+        let search = |cpu| {
+            least(&*prepare(transform::offer, cpu, &code, &coset).unwrap(), cpu, &code, &coset)
+        };
+        let found: Vec<Coset> = cpus().map(search).collect();
+        assert_eq!(found[0].cost(), least_by_hand(&code, &coset), "rank {rank}");
+        assert!(found.iter().all(|other| other.member == found[0].member), "rank {rank}");
     }
 }
 
 #[test]
-fn walk_and_syndromes_are_exact() {
+fn every_method_honours_the_costs_or_declines() {
     let mut random = Random::new(1);
-    for (modulus, rows, cols) in
-        [(3, 9, 12), (4, 7, 10), (6, 5, 7), (8, 4, 6), (12, 4, 6), (255, 2, 3), (2, 12, 20)]
-    {
-        for cpu in cpus() {
-            let part = random_part(cpu, modulus, rows, cols, &mut random);
-            let coset = random_coset(&part.code, 1, &mut random);
-            let expected = least_by_hand(&part.code, &coset);
-            assert_eq!(least(&part, &Method::Walk, &coset).cost(), expected, "mod {modulus}");
-            let trellis = Trellis::new(cpu, &part.code, f64::MAX).unwrap();
-            assert_eq!(
-                least(&part, &Method::Syndromes(trellis), &coset).cost(),
-                expected,
-                "mod {modulus}"
+    let shapes = [
+        (3, 9, 12),
+        (4, 7, 10),
+        (6, 5, 7),
+        (8, 4, 6),
+        (12, 4, 6),
+        (35, 2, 4),
+        (255, 2, 3),
+        (2, 12, 20),
+    ];
+    let mut codes =
+        shapes.map(|(modulus, rows, cols)| random_code(modulus, rows, cols, &mut random)).to_vec();
+    codes.push(kernel(&Puzzle::builder().rectangle(5, 7).rule(Rule::RowCol).build().unwrap()));
+
+    let mut taken = [0; OFFERS.len()];
+    for code in &codes {
+        let modulus = code.matrix.ring().modulus();
+        let table: Vec<u8> =
+            (0..modulus).map(|amount| amount.min(1) * (1 + random.below(99) as u8)).collect();
+        let uneven =
+            Costs::new(
+                modulus,
+                |amount| if modulus == 2 { amount } else { table[usize::from(amount)] },
             );
+        let plain = random_coset(code, 1, &mut random);
+        let cosets = [
+            Coset { weights: vec![3; code.matrix.cols()], ..plain.clone() },
+            Coset { costs: uneven.clone(), ..plain },
+            Coset { costs: uneven, ..random_coset(code, 9, &mut random) },
+        ];
+        for coset in &cosets {
+            let expected = least_by_hand(code, coset);
+            for (cpu, (index, offer)) in
+                cpus().flat_map(|cpu| std::iter::repeat(cpu).zip(OFFERS.into_iter().enumerate()))
+            {
+                if let Some(method) = prepare(offer, cpu, code, coset) {
+                    let cost = least(&*method, cpu, code, coset).cost();
+                    assert_eq!(cost, expected, "method {index}, mod {modulus}");
+                    taken[index] += 1;
+                }
+            }
         }
     }
+    // The sublattices need a grid, and have a test of their own.
+    assert_eq!(taken.map(|jobs| jobs > 0), [true, true, true, true, false]);
 }
 
 #[test]
@@ -96,27 +150,25 @@ fn sublattices_agree_with_the_transform_however_short_the_lists() {
     for (rows, cols) in
         [(19, 19), (23, 23), (30, 30), (33, 33), (19, 39), (23, 47), (29, 29), (62, 62)]
     {
-        let kernel = Solver::new(&Puzzle::lights(rows, cols).unwrap()).unwrap().kernel(usize::MAX);
+        let code = kernel(&Puzzle::lights(rows, cols).unwrap());
         let hint: Vec<usize> =
             (0..rows * cols).map(|at| at / cols % 2 * 2 + at % cols % 2).collect();
         for cpu in cpus() {
-            let part = Part::new(cpu, Vec::new(), Howell::new(cpu, kernel.clone()), None);
-            let transform = Method::Transform(part.code.matrix.bit_columns());
-            let mut cosets = vec![
-                random_coset(&part.code, 1, &mut random),
-                random_coset(&part.code, 9, &mut random),
-            ];
+            let mut cosets =
+                vec![random_coset(&code, 1, &mut random), random_coset(&code, 9, &mut random)];
             // Every cost of the all-pressed member is shared by many keys.
             cosets.push(Coset {
                 member: Ring::new(2).pack((0..rows * cols).map(|_| 1)),
                 ..cosets[0].clone()
             });
             for coset in cosets {
-                let expected = least(&part, &transform, &coset).cost();
+                let transform = prepare(transform::offer, cpu, &code, &coset).unwrap();
+                let expected = least(&*transform, cpu, &code, &coset).cost();
                 for capacity in [Some(1), Some(5), None] {
-                    let mut search = Sublattices::measure(&part.code.matrix, &hint).unwrap();
-                    (search.capacity, search.patient) = (capacity, true);
-                    let found = least(&part, &Method::Sublattices(Box::new(search)), &coset);
+                    let mut search = Sublattices::measure(&code.matrix, &hint).unwrap();
+                    search.capacity = capacity;
+                    search.budget = u128::MAX;
+                    let found = least(&search, cpu, &code, &coset);
                     assert_eq!(found.cost(), expected, "{rows}x{cols}, lists of {capacity:?}");
                 }
             }
@@ -128,22 +180,15 @@ fn sublattices_agree_with_the_transform_however_short_the_lists() {
 fn rowcol_agrees_with_the_general_search() {
     let mut random = Random::new(3);
     for (rows, cols) in [(3, 3), (3, 9), (9, 3), (7, 7), (11, 9), (17, 5), (3, 19)] {
-        let puzzle = Puzzle::builder().rectangle(rows, cols).rule(Rule::RowCol).build().unwrap();
-        let kernel = Solver::new(&puzzle).unwrap().kernel(usize::MAX);
+        let code =
+            kernel(&Puzzle::builder().rectangle(rows, cols).rule(Rule::RowCol).build().unwrap());
         for cpu in cpus() {
-            let special = Plan::new(cpu, &kernel, None);
-            assert!(matches!(special.search, Search::RowCol(_)));
-            let general =
-                Plan { half: Some(1), search: Search::Parts(Parts::new(cpu, &kernel, None)) };
             for _ in 0..5 {
-                let start: Vec<u8> = (0..rows * cols).map(|_| random.below(2) as u8).collect();
-                let (mut a, mut b) = (start.clone(), start);
-                let bounds = special.minimise(&mut a, &|| 0, &Watch::endless());
-                assert_eq!(bounds, general.minimise(&mut b, &|| 0, &Watch::endless()));
-                assert_eq!(bounds.best, a.iter().map(|&times| u64::from(times)).sum::<u64>());
-                let effect =
-                    |presses: &[u8]| puzzle.apply(&puzzle.all_on(), &presses.into()).unwrap();
-                assert_eq!(effect(&a), effect(&b));
+                let coset = random_coset(&code, 1, &mut random);
+                let [special, general] = [rowcol::offer, transform::offer].map(|offer| {
+                    least(&*prepare(offer, cpu, &code, &coset).unwrap(), cpu, &code, &coset).cost()
+                });
+                assert_eq!(special, general, "{rows}x{cols}");
             }
         }
     }
@@ -153,11 +198,11 @@ fn rowcol_agrees_with_the_general_search() {
 fn local_search_finds_a_planted_light_member() {
     let (cpu, mut random) = (Cpu::best(), Random::new(4));
     for modulus in [2, 3] {
-        let part = random_part(cpu, modulus, 70, 200, &mut random);
-        let mut coset = random_coset(&part.code, 1, &mut random);
+        let code = random_code(modulus, 70, 200, &mut random);
+        let mut coset = random_coset(&code, 1, &mut random);
         coset.member = coset.ring.pack((0..200).map(|col| u8::from(col % 50 == 7)));
-        (0..70).step_by(2).for_each(|row| coset.add(cpu, part.code.matrix.row(row), 1));
-        local::improve(cpu, &part.code, &mut coset, 2000, &Watch::endless());
+        (0..70).step_by(2).for_each(|row| coset.add(cpu, code.matrix.row(row), 1));
+        local::improve(cpu, &code, &mut coset, 2000, &Clock::endless().silent());
         assert_eq!(coset.cost(), 4);
     }
 }

@@ -15,17 +15,31 @@
 
 use fearless_simd::prelude::*;
 
+use super::coset::Coset;
 use super::least::Least;
-use super::part::Coset;
-use crate::algebra::Matrix;
-use crate::model::Watch;
+use super::method::{Job, Method};
+use crate::algebra::{Howell, Matrix};
+use crate::model::{Bounds, Watch};
 use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
 /// Slot bits that are transformed within the first-level cache.
 const LEAF_BITS: u32 = 9;
 const LEAF: usize = 1 << LEAF_BITS;
-const MAX_SLOT_BITS: u32 = 15;
+/// Slot bits whose butterflies run in registers, as the scores are compared.
+const HARVEST_BITS: u32 = 3;
+/// The slot bits of a block: usually, to stay in the second-level cache; and for so many columns
+/// that adding them all to each block would cost more than its transform.
+const SLOT_BITS: u32 = LEAF_BITS + HARVEST_BITS;
+const WIDE_SLOT_BITS: u32 = 15;
+/// A member takes about an eighth of a nanosecond, in 16-bit lanes of the widest vectors.
+const MEMBER_LOG2: f64 = -3.0;
+/// Up to this rank, a search is over too soon to be worth stopping; from the next, it pays for
+/// waking the other threads.
+const MOMENT_RANK: u32 = 20;
+const HEAVY_RANK: u32 = 22;
+/// Finds that are collected before the sink is asked for a tighter limit.
+const HAND_OVER: usize = 256;
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
@@ -36,7 +50,7 @@ pub(super) struct Column {
 
 impl Column {
     pub(super) fn new(bits: u64, coset: &Coset, col: usize) -> Self {
-        let weight = coset.weights[col] as i64;
+        let weight = coset.cost_of(col, 1) as i64;
         Self { bits, weight: if coset.get(col) == 1 { -weight } else { weight } }
     }
 }
@@ -63,25 +77,52 @@ impl Sink for Least {
     }
 
     fn accept(&self, found: &[(u64, u64)]) {
-        found.iter().min().into_iter().for_each(|&(cost, index)| self.offer(cost, index.into()));
+        if let Some(&(cost, index)) = found.iter().min() {
+            self.offer(cost, index.into());
+        }
     }
 }
 
-/// Moves a coset to its least member. Returns false if it was stopped first.
+/// Takes any binary code, with any weights.
+pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
+    let time_log2 = job.code.size_log2() + MEMBER_LOG2;
+    if !job.is_binary() || time_log2 >= job.rival_log2 {
+        return None;
+    }
+    Some(Box::new(Transform { columns: job.code.matrix.bit_columns(), time_log2 }))
+}
+
+struct Transform {
+    columns: Vec<u128>,
+    time_log2: f64,
+}
+
+impl Method for Transform {
+    fn time_log2(&self) -> f64 {
+        self.time_log2
+    }
+
+    fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        minimise(cpu, &code.matrix, &self.columns, coset, watch)
+    }
+}
+
+/// Moves a coset to its least member. `columns` are those of `code`.
 pub(super) fn minimise(
     cpu: Cpu,
     code: &Matrix,
     columns: &[u128],
     coset: &mut Coset,
-    watch: &Watch,
-) -> bool {
+    watch: &Watch<Coset>,
+) -> Bounds {
     let signed =
         columns.iter().enumerate().map(|(col, &bits)| Column::new(bits as u64, coset, col));
     let least = Least::new(coset.cost());
-    let complete =
-        scan(cpu, signed.collect(), code.rows() as u32, &least, &|| least.stopped(watch, 0));
-    coset.add_rows(cpu, code, least.index());
-    complete
+    let member = |index: u128| coset.plus_rows(cpu, code, index);
+    let stopped = || least.poll(watch, 0, member);
+    let complete = scan(cpu, signed.collect(), code.rows() as u32, &least, &stopped);
+    *coset = member(least.index());
+    Bounds::exact_if(complete, least.cost())
 }
 
 /// Shows `sink` every member of `rank` bits that is within its limit. Returns false if it was
@@ -93,16 +134,17 @@ pub(super) fn scan(
     sink: &dyn Sink,
     stopped: &(dyn Fn() -> bool + Sync),
 ) -> bool {
+    debug_assert!(rank < 64 && columns.iter().all(|column| column.bits >> rank == 0));
     columns.retain(|column| column.weight != 0);
     // No score or partial sum is larger than the total, which picks the narrowest lanes.
     let total: i64 = columns.iter().map(|column| column.weight.abs()).sum();
-    let job = Job { columns, rank, total, sink, stopped };
+    let scan = Scan { columns, rank, total, sink, stopped };
     if total <= i16::MAX.into() {
-        job.run::<i16>(cpu)
+        scan.run::<i16>(cpu)
     } else if total <= i32::MAX.into() {
-        job.run::<i32>(cpu)
+        scan.run::<i32>(cpu)
     } else {
-        job.run::<i64>(cpu)
+        scan.run::<i64>(cpu)
     }
 }
 
@@ -127,7 +169,7 @@ macro_rules! score {
 }
 score!(i16: i16s, i32: i32s, i64: i64s);
 
-struct Job<'a> {
+struct Scan<'a> {
     columns: Vec<Column>,
     rank: u32,
     total: i64,
@@ -135,12 +177,12 @@ struct Job<'a> {
     stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Job<'_> {
+impl Scan<'_> {
     fn run<T: Score>(mut self, cpu: Cpu) -> bool {
         let lane_bits = dispatch!(cpu, simd => lane_bits::<_, T>(simd));
         // A block should outnumber the columns, which are all added to each block.
-        let wanted = if self.columns.len() > 1 << 12 { MAX_SLOT_BITS } else { LEAF_BITS + 3 };
-        let slot_bits = wanted.min(self.rank.saturating_sub(lane_bits)).max(3);
+        let wanted = if self.columns.len() > 1 << SLOT_BITS { WIDE_SLOT_BITS } else { SLOT_BITS };
+        let slot_bits = wanted.min(self.rank.saturating_sub(lane_bits)).max(HARVEST_BITS);
         let block_bits = lane_bits + slot_bits;
         if slot_bits > LEAF_BITS {
             let leaf = |bits: u64| (bits & ((1 << block_bits) - 1)) >> (lane_bits + LEAF_BITS);
@@ -148,9 +190,8 @@ impl Job<'_> {
         }
 
         let blocks = 0..1_u64 << self.rank.saturating_sub(block_bits);
-        // A search that is over in a moment is not worth stopping.
-        let stopped = || self.rank > 20 && (self.stopped)();
-        share_until(blocks, self.rank >= 22, stopped, |blocks| {
+        let stopped = || self.rank > MOMENT_RANK && (self.stopped)();
+        share_until(blocks, self.rank >= HEAVY_RANK, stopped, |blocks| {
             dispatch!(cpu, simd => self.work::<_, T>(simd, slot_bits, blocks));
         })
     }
@@ -162,18 +203,19 @@ impl Job<'_> {
         slot_bits: u32,
         blocks: &mut dyn Iterator<Item = u64>,
     ) {
-        let (lanes, lane_bits) = (T::Vector::<S>::LEN, lane_bits::<S, T>(simd));
+        let lanes = T::Vector::<S>::LEN;
+        let lane_bits = lane_bits::<S, T>(simd);
         let zero = T::Vector::<S>::splat(simd, T::narrow(0));
         let signs = signs::<S, T>(simd);
-        let (mut slots, mut found) = (vec![zero; LEAF.max(1 << slot_bits)], Vec::new());
+        let mut slots = vec![zero; LEAF.max(1 << slot_bits)];
+        let mut found = Vec::new();
         let slot_of =
             |column: &Column| (column.bits >> lane_bits) as usize & ((1 << slot_bits) - 1);
         let mut leaves = vec![&self.columns[..0]; slots.len() / LEAF];
         for columns in self.columns.chunk_by(|a, b| slot_of(a) / LEAF == slot_of(b) / LEAF) {
             leaves[slot_of(&columns[0]) / LEAF] = columns;
         }
-        // The top three bits are left for `harvest`.
-        let inner_bits = LEAF_BITS.min(slot_bits - 3);
+        let inner_bits = LEAF_BITS.min(slot_bits - HARVEST_BITS);
 
         for block in blocks {
             let first = block << (lane_bits + slot_bits);
@@ -195,7 +237,7 @@ impl Job<'_> {
                 }
             }
             let slots = &mut slots[..1 << slot_bits];
-            stages(slots, inner_bits, slot_bits - 3);
+            stages(slots, inner_bits, slot_bits - HARVEST_BITS);
 
             self.harvest::<S, T>(slots, first, self.bar(limit), &mut found);
             self.hand_over(&mut found);
@@ -223,7 +265,9 @@ impl Job<'_> {
         mut bar: i64,
         found: &mut Vec<(u64, u64)>,
     ) {
-        let (lanes, gap) = (T::Vector::<S>::LEN, slots.len() / 8);
+        debug_assert!(slots.len().is_power_of_two() && slots.len() >= 1 << HARVEST_BITS);
+        let lanes = T::Vector::<S>::LEN;
+        let gap = slots.len() >> HARVEST_BITS;
         let only_least = self.sink.only_least();
         let mut rows = [&slots[..gap]; 8];
         for (index, row) in rows.iter_mut().enumerate() {
@@ -257,7 +301,7 @@ impl Job<'_> {
                 }
             }
             // The first block has no limit to speak of, so it learns one as it goes.
-            if found.len() >= 256 {
+            if found.len() >= HAND_OVER {
                 self.hand_over(found);
                 let Some(limit) = self.sink.limit(first) else { return };
                 bar = self.bar(limit);
@@ -275,7 +319,8 @@ fn lane_bits<S: Simd, T: Score>(_: S) -> u32 {
 #[inline(always)]
 fn signs<S: Simd, T: Score>(simd: S) -> Vec<[T::Vector<S>; 2]> {
     let lanes = T::Vector::<S>::LEN;
-    let (zero, one) = (T::narrow(0), T::Vector::<S>::splat(simd, T::narrow(1)));
+    let zero = T::narrow(0);
+    let one = T::Vector::<S>::splat(simd, T::narrow(1));
     let ramp = T::Vector::<S>::from_fn(simd, |lane| T::narrow(lane as i64));
     let mut signs = Vec::with_capacity(lanes);
     for bits in 0..lanes {

@@ -6,41 +6,95 @@
 //! at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
+use fearless_simd::{u8x16, u8x64, u64x8};
 
+use super::coset::Coset;
 use super::least::Least;
-use super::part::Coset;
-use crate::algebra::{Block, Howell};
-use crate::model::Watch;
+use super::method::{Job, Method};
+use crate::algebra::{Block, Howell, Ring, total_of_bytes};
+use crate::model::{Bounds, Watch};
 use crate::parallel::share_until;
+use crate::problem::Costs;
 use crate::simd::{Cpu, dispatch};
 
-/// The table grows while it has fewer sums than this, and stays within this many words.
+/// The table grows while it has fewer sums than this, and stays within this many words (16 MiB).
 const TABLE_SUMS: usize = 128;
 const TABLE_WORDS: usize = 1 << 21;
-/// Vector additions in a task.
+/// Vector additions in a task: about a tenth of a millisecond.
 const TASK: usize = 1 << 16;
+/// More tasks than this pay for waking the other threads.
+const HEAVY_TASKS: u64 = 4;
+/// A word of a member takes about half a nanosecond: some ten vector operations for eight of them.
+const WORD_LOG2: f64 = -1.0;
 
-/// Moves a coset to its least member. Returns false if it was stopped first.
+/// Takes any modulus above 2 and any costs, but only equal weights.
+pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
+    if job.is_binary() || job.weighted {
+        return None;
+    }
+    let ring = job.code.matrix.ring();
+    let words = job.code.matrix.cols().div_ceil(ring.per_word());
+    // Each shuffle table takes about as long again as the addition.
+    let tables = if job.costs.is_linear() { 0 } else { shuffle_tables(ring, job.costs).len() };
+    let time_log2 = job.code.size_log2() + ((words * (1 + tables)) as f64).log2() + WORD_LOG2;
+    Some(Box::new(EveryMember { time_log2 }))
+}
+
+struct EveryMember {
+    time_log2: f64,
+}
+
+impl Method for EveryMember {
+    fn time_log2(&self) -> f64 {
+        self.time_log2
+    }
+
+    fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        minimise(cpu, code, coset, watch)
+    }
+}
+
+/// Moves a coset with equal weights to its least member.
 ///
 /// Members are numbered in mixed radix, with the last generator lowest.
-pub(super) fn minimise(cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch) -> bool {
-    let walk = Walk::new(cpu, code);
+pub(super) fn minimise(cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+    let walk = Walk::new(cpu, code, coset);
     let steps: u64 = walk.orders[..walk.outer].iter().map(|&order| u64::from(order)).product();
     let per_task = (TASK / walk.table.len()).max(1) as u64;
+    let tasks = steps.div_ceil(per_task);
 
     let least = Least::new(coset.cost());
-    let (tasks, stopped) = (0..steps.div_ceil(per_task), || least.stopped(watch, 0));
-    let complete = share_until(tasks, steps > 4 * per_task, stopped, |tasks| {
+    let member = |index: u128| walk.advance(coset, index as u64).0;
+    let stopped = || least.poll(watch, 0, member);
+    let complete = share_until(0..tasks, tasks > HEAVY_TASKS, stopped, |tasks| {
         for task in tasks {
             let steps = task * per_task..steps.min((task + 1) * per_task);
-            let mut member = coset.clone();
-            let digits = walk.advance(&mut member, steps.start * walk.sums as u64);
-            dispatch!(cpu, simd => walk.run(simd, &mut member.member, digits, steps, &least));
+            let (mut start, digits) = walk.advance(coset, steps.start * walk.sums as u64);
+            let member = &mut start.member;
+            dispatch!(cpu, simd => if coset.costs.is_linear() {
+                walk.run::<_, true>(simd, member, digits, steps, &least);
+            } else {
+                walk.run::<_, false>(simd, member, digits, steps, &least);
+            });
         }
     });
-    walk.advance(coset, least.index() as u64);
-    complete
+    *coset = member(least.index());
+    Bounds::exact_if(complete, least.cost())
+}
+
+/// The costs as shuffle tables. Mod 4 there is one, for a nibble of two entries. Otherwise table `t`
+/// has the values from `16 * t`.
+fn shuffle_tables(ring: &Ring, costs: &Costs) -> Vec<[u8; 16]> {
+    let table = |cost: &dyn Fn(u8) -> u64| std::array::from_fn(|nibble| cost(nibble as u8) as u8);
+    if ring.modulus() == 4 {
+        return vec![table(&|nibble| costs.of(nibble & 3) + costs.of(nibble >> 2))];
+    }
+    (0..ring.modulus()).step_by(16).map(|first| table(&|nibble| costs.of(first + nibble))).collect()
+}
+
+#[inline(always)]
+fn lookup<S: Simd>(simd: S, table: &[u8; 16], nibbles: u8x64<S>) -> u8x64<S> {
+    u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(nibbles)
 }
 
 struct Walk<'a> {
@@ -53,14 +107,19 @@ struct Walk<'a> {
     words: usize,
     /// For each eight sums, a block for each word. Spare lanes repeat the zero sum.
     table: Vec<Block>,
+    /// From [`shuffle_tables`].
+    prices: Vec<[u8; 16]>,
+    weight: u64,
 }
 
 impl<'a> Walk<'a> {
-    fn new(cpu: Cpu, code: &'a Howell) -> Self {
-        let (matrix, orders) = (&code.matrix, code.orders().collect::<Vec<_>>());
+    fn new(cpu: Cpu, code: &'a Howell, coset: &Coset) -> Self {
+        let matrix = &code.matrix;
+        let orders: Vec<u8> = code.orders().collect();
         let ring = matrix.ring();
         let words = matrix.cols().div_ceil(ring.per_word());
-        let (mut sums, mut outer) = (vec![ring.zeros(matrix.cols())], orders.len());
+        let mut sums = vec![ring.zeros(matrix.cols())];
+        let mut outer = orders.len();
         while outer > 0
             && sums.len() < TABLE_SUMS
             && sums.len() * usize::from(orders[outer - 1]) * words <= TABLE_WORDS
@@ -78,22 +137,41 @@ impl<'a> Walk<'a> {
                 table[index / 8 * words + word].0[index % 8] = sum[word / 8].0[word % 8];
             }
         }
-        Self { cpu, code, orders, outer, sums: sums.len(), words, table }
+        let prices = shuffle_tables(ring, &coset.costs);
+        let weight = coset.common_weight();
+        Self { cpu, code, orders, outer, sums: sums.len(), words, table, prices, weight }
     }
 
-    /// Adds the codeword numbered `index`, and returns its digits.
-    fn advance(&self, coset: &mut Coset, mut index: u64) -> Vec<u8> {
+    /// A coset plus the codeword numbered `index`, and that number's digits.
+    fn advance(&self, coset: &Coset, mut index: u64) -> (Coset, Vec<u8>) {
+        let mut sum = coset.clone();
         let mut digits = vec![0; self.orders.len()];
         for (row, &order) in self.orders.iter().enumerate().rev() {
             digits[row] = (index % u64::from(order)) as u8;
             index /= u64::from(order);
-            coset.add(self.cpu, self.code.matrix.row(row), digits[row]);
+            sum.add(self.cpu, self.code.matrix.row(row), digits[row]);
         }
-        digits
+        debug_assert_eq!(index, 0);
+        (sum, digits)
+    }
+
+    /// The cost of the entries in each word, by table.
+    #[inline(always)]
+    fn price<S: Simd>(&self, simd: S, words: u64x8<S>) -> u64x8<S> {
+        let bytes = words.to_bytes();
+        let (low, high) = (bytes & 15, bytes >> 4);
+        let mut costs = lookup(simd, &self.prices[0], low);
+        if self.code.matrix.ring().modulus() == 4 {
+            costs += lookup(simd, &self.prices[0], high);
+        }
+        for (index, table) in self.prices.iter().enumerate().skip(1) {
+            costs = high.simd_eq(index as u8).select(lookup(simd, table, low), costs);
+        }
+        total_of_bytes(costs.bitcast())
     }
 
     #[inline(always)]
-    fn run<S: Simd>(
+    fn run<S: Simd, const LINEAR: bool>(
         &self,
         simd: S,
         member: &mut [Block],
@@ -101,23 +179,23 @@ impl<'a> Walk<'a> {
         steps: std::ops::Range<u64>,
         least: &Least,
     ) {
-        let (matrix, ring) = (&self.code.matrix, self.code.matrix.ring());
-        let mut bar = least.cost() + 1;
+        let matrix = &self.code.matrix;
+        let ring = matrix.ring();
+        let mut bar = least.cost() / self.weight.max(1) + 1;
         for step in steps {
             for (group, sums) in self.table.chunks_exact(self.words).enumerate() {
                 let mut costs = u64x8::splat(simd, 0);
                 for (word, sums) in sums.iter().enumerate() {
                     let here = u64x8::splat(simd, member[word / 8].0[word % 8]);
-                    costs += ring.weights(ring.sum(simd, sums.load(simd), here));
+                    let sum = ring.sum(simd, sums.load(simd), here);
+                    costs += if LINEAR { ring.weights(sum) } else { self.price(simd, sum) };
                 }
                 if costs.simd_lt(bar).any_true() {
                     for (lane, &cost) in costs.iter().enumerate() {
                         if cost < bar {
                             bar = cost;
-                            least.offer(
-                                cost,
-                                (step * self.sums as u64 + (8 * group + lane) as u64).into(),
-                            );
+                            let index = step * self.sums as u64 + (8 * group + lane) as u64;
+                            least.offer(cost * self.weight, index.into());
                         }
                     }
                 }

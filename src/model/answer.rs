@@ -58,12 +58,36 @@ impl Bounds {
         Self { lower: count, best: count }
     }
 
+    /// A solution, and nothing proved.
+    pub(crate) fn at_most(best: u64) -> Self {
+        Self { lower: 0, best }
+    }
+
+    /// The bounds after a search that was either `complete` or proved nothing.
+    pub(crate) fn exact_if(complete: bool, best: u64) -> Self {
+        if complete { Self::exact(best) } else { Self::at_most(best) }
+    }
+
+    /// The same, knowing also that nothing costs less than `floor`.
+    pub(crate) fn raised_to(self, floor: u64) -> Self {
+        Self { lower: self.lower.max(floor), ..self }
+    }
+
     pub(crate) fn proved(self) -> bool {
         self.lower >= self.best
     }
 
     pub(crate) fn count(self) -> Count {
         Count(self.best | if self.proved() { 0 } else { Count::UNPROVED })
+    }
+}
+
+/// The bounds of two independent pieces together.
+impl std::ops::Add for Bounds {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { lower: self.lower + other.lower, best: self.best + other.best }
     }
 }
 

@@ -246,33 +246,6 @@ impl Puzzle {
         self.aims().next().expect("every target has an aim").1
     }
 
-    /// `aim - board`: what the presses must add to each cell.
-    pub(crate) fn need(&self, board: &Board, aim: &Board) -> Board {
-        let minus = self.minus();
-        match aim.constant() {
-            Some(value) => board.clone().map(|cell| minus(value, cell)),
-            None => aim.iter().zip(board.iter()).map(|(aim, cell)| minus(aim, cell)).collect(),
-        }
-    }
-
-    /// [`Self::need`], a byte a cell, into a buffer.
-    pub(crate) fn write_need(&self, board: &Board, aim: &Board, need: &mut Vec<u8>) {
-        let minus = self.minus();
-        board.write_bytes(need);
-        match aim.constant() {
-            Some(aim) => need.iter_mut().for_each(|cell| *cell = minus(aim, *cell)),
-            None => {
-                need.iter_mut().zip(aim.iter()).for_each(|(cell, aim)| *cell = minus(aim, *cell))
-            }
-        }
-    }
-
-    /// Subtraction of states.
-    fn minus(&self) -> impl Fn(u8, u8) -> u8 + use<> {
-        let modulus = self.modulus();
-        move |a, b| a.wrapping_sub(b).wrapping_add(if a < b { modulus } else { 0 })
-    }
-
     /// A cell's value after `times` presses that each turn it by `steps`.
     fn turned(&self, value: u8, steps: u8, times: u8) -> u8 {
         let total = u16::from(value) + u16::from(steps) * u16::from(times);
@@ -316,28 +289,6 @@ impl Puzzle {
         for &(down, right) in steps {
             visit_at(go(row, down, rows), go(col, right, cols));
         }
-    }
-
-    /// No fewer presses can add `need`, since each puts only so much right.
-    pub(crate) fn floor(&self, need: &Board) -> u64 {
-        need.sum().div_ceil(self.max_reach().max(1) as u64)
-    }
-
-    /// No press adds more than this to the sum of the cells.
-    pub(crate) fn max_reach(&self) -> usize {
-        match &self.0.reach {
-            Reach::Steps { steps, .. } => steps.len(),
-            Reach::RowCol => self.0.layout.rows() + self.0.layout.cols() - 1,
-            Reach::Wiring(wiring) => wiring.buttons.iter().map(Vec::len).max().unwrap_or(0),
-        }
-    }
-
-    /// The size, if this is a whole rectangle with the plus rule mod 2, flat or wrapped as asked.
-    pub(crate) fn plain_lights(&self, wrap: bool) -> Option<(usize, usize)> {
-        let rules = &*self.0;
-        let plus = matches!(rules.reach, Reach::Steps { rule: Some(Rule::Plus), .. });
-        let plain = plus && rules.wrap == wrap && rules.modulus == 2 && rules.pressable.is_none();
-        plain.then(|| (rules.layout.rows(), rules.layout.cols()))
     }
 
     fn check_button(&self, slot: usize) -> Result<()> {

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use crate::packed::lights::{self, Shape};
-use crate::packed::{BLOCK, Lanes, dials};
-use crate::{Board, Puzzle, Result, Target};
+use super::dials;
+use super::lanes::{BLOCK, Lanes};
+use super::lights::{self, Shape};
+use crate::problem::{Class, Problem};
+use crate::{Board, Puzzle, Result};
 
 /// Boards to [solve together](crate::Solver::solve_batch). The layout is private.
 ///
@@ -35,12 +37,13 @@ pub(crate) enum Store {
 impl Batch {
     /// An empty batch for boards of this puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        let aim = puzzle.aims().next().filter(|_| *puzzle.target() != Target::Uniform);
-        let store = match (aim, Shape::of(puzzle)) {
-            (Some((_, aim)), Some(shape)) => {
+        let problem = Problem::new(puzzle);
+        let store = match (problem.class, problem.only_aim()) {
+            (Class::Lights { rows, cols }, Some(aim)) => {
+                let shape = Shape { rows, cols };
                 Store::Lights { shape, aim: shape.pack(&aim), rows: Vec::new() }
             }
-            (Some((_, aim)), None) if dials::fits(puzzle) => {
+            (Class::Dials, Some(aim)) => {
                 Store::Dials { aim: dials::pack(aim.iter()), needs: Vec::new() }
             }
             _ => Store::Boards(Vec::new()),

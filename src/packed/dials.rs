@@ -13,11 +13,10 @@ use fearless_simd::u64x8;
 
 use super::lanes::{BLOCK, Lanes, lookup};
 use crate::algebra::{Block, Matrix, Ring, System, add_dials};
+use crate::problem::{Class, MAX_DIALS, Problem};
 use crate::simd::{Cpu, dispatch};
-use crate::{Board, Count, Puzzle};
+use crate::{Board, Count};
 
-/// The most dials, and the most buttons.
-const MAX: usize = 16;
 /// The most solutions a board for which the direct method tries them all.
 const MAX_SOLUTIONS_LOG2: f64 = 10.0;
 /// The most buttons that the sweep takes.
@@ -45,10 +44,6 @@ pub(crate) fn weight(presses: u32) -> u32 {
     presses.count_ones() + (presses & !LOW).count_ones()
 }
 
-pub(crate) fn fits(puzzle: &Puzzle) -> bool {
-    puzzle.modulus() == 4 && puzzle.places().max(puzzle.slots()) <= MAX
-}
-
 pub(crate) fn pack(values: impl Iterator<Item = u8>) -> u32 {
     values.enumerate().fold(0, |dials, (index, value)| dials | u32::from(value) << (2 * index))
 }
@@ -58,13 +53,11 @@ pub(crate) fn unpack(dials: u32, len: usize) -> Board {
 }
 
 /// Each button's slot and what it adds to the dials.
-fn buttons(puzzle: &Puzzle) -> (Vec<usize>, Vec<u32>) {
-    let effect = |slot: usize| {
-        let mut dials = 0;
-        puzzle.for_each_reached(slot, |cell, _| dials = add(dials, 1 << (2 * cell)));
-        (slot, dials)
-    };
-    (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)).map(effect).unzip()
+fn buttons(problem: &Problem) -> (Vec<usize>, Vec<u32>) {
+    debug_assert_eq!(problem.class, Class::Dials);
+    let matrix = problem.matrix();
+    let effects = (0..matrix.rows()).map(|row| matrix.row(row)[0].0[0] as u32);
+    (problem.buttons().collect(), effects.collect())
 }
 
 /// Every sum of multiples of the generators, each below its order. The first varies fastest.
@@ -109,17 +102,18 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    pub(crate) fn new(cpu: Cpu, puzzle: &Puzzle) -> Option<Self> {
-        if !fits(puzzle) || puzzle.buttons() > MAX_SWEPT {
+    /// `None` if there are more than [`MAX_SWEPT`] buttons.
+    pub(crate) fn new(cpu: Cpu, problem: &Problem) -> Option<Self> {
+        let (slots, mut effects) = buttons(problem);
+        if slots.len() > MAX_SWEPT {
             return None;
         }
-        let (slots, mut effects) = buttons(puzzle);
         // Padding buttons do nothing, so a least solution never presses them.
         effects.resize(effects.len().max(INNER), 0);
         let inner = span(effects[..INNER].iter().map(|&effect| (effect, 4)));
         let outer = span(effects[INNER..].iter().map(|&effect| (neg(effect), 4)));
-        let (bits, mut adding) =
-            (Ring::new(2), vec![[Candidates::default(); 16]; puzzle.places().div_ceil(2)]);
+        let bits = Ring::new(2);
+        let mut adding = vec![[Candidates::default(); 16]; problem.places().div_ceil(2)];
         for (presses, effect) in inner.into_iter().enumerate() {
             for (pair, adding) in adding.iter_mut().enumerate() {
                 bits.set(&mut adding[effect as usize >> (4 * pair) & 15], presses, 1);
@@ -199,10 +193,12 @@ pub(crate) struct Direct {
 }
 
 impl Direct {
-    pub(crate) fn new(cpu: Cpu, puzzle: &Puzzle) -> Option<Self> {
-        let (slots, effects) = fits(puzzle).then(|| buttons(puzzle))?;
+    /// `None` if there are too many quiet patterns to try them all.
+    pub(crate) fn new(cpu: Cpu, problem: &Problem) -> Option<Self> {
+        let (slots, effects) = buttons(problem);
         let dial = |button: usize, cell: usize| (effects[button] >> (2 * cell)) as u8 & 3;
-        let system = System::new(cpu, &Matrix::from_fn(&Ring::new(4), slots.len(), MAX, dial));
+        let system =
+            System::new(cpu, &Matrix::from_fn(&Ring::new(4), slots.len(), MAX_DIALS, dial));
         let (image, kernel) = (&system.image, &system.kernel);
         if kernel.size_log2() > MAX_SOLUTIONS_LOG2 {
             return None;
@@ -234,7 +230,7 @@ impl Direct {
             .iter()
             .map(|quiet| std::array::from_fn(|pair| weigh(quiet >> (4 * pair))))
             .collect();
-        let nibbles = puzzle.places().max(puzzle.slots()).div_ceil(2);
+        let nibbles = problem.places().max(problem.slots()).div_ceil(2);
         Some(Self { cpu, nibbles, steps, quiet, weights })
     }
 

@@ -18,10 +18,10 @@ use super::lanes::{BLOCK, Lanes, lookup};
 use crate::algebra::{Matrix, Ring, System};
 use crate::model::{BoardWriter, low_bits};
 use crate::simd::{Cpu, dispatch};
-use crate::{Board, Count, Puzzle};
+use crate::{Board, Count};
 
 /// The most rows, and the most columns.
-pub(crate) const MAX: usize = 16;
+pub(crate) const MAX: usize = crate::problem::MAX_PACKED_SIDE;
 
 /// Lit cells or presses. Column 0 is the lowest bit, and unused rows are zero.
 pub(crate) type Rows = [u16; MAX];
@@ -34,11 +34,6 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub(crate) fn of(puzzle: &Puzzle) -> Option<Self> {
-        let (rows, cols) = puzzle.plain_lights(false)?;
-        (rows.max(cols) <= MAX).then_some(Self { rows, cols })
-    }
-
     #[inline(always)]
     pub(crate) fn mask(self) -> u16 {
         low_bits(self.cols) as u16

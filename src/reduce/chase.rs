@@ -12,30 +12,16 @@ use std::sync::{Mutex, OnceLock};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::{MAX_WIRED, affordable_patterns};
+use super::room::affordable_patterns;
+use crate::Result;
 use crate::algebra::{self, Block, Matrix, Ring, System};
-use crate::model::{Reach, fail, lock};
-use crate::parallel::share;
+use crate::model::fail;
+use crate::parallel::{lock, share};
+use crate::problem::{Link, Links, Problem};
 use crate::simd::{Cpu, dispatch};
-use crate::{Puzzle, Result};
 
-/// The most places of a grid that is chased cell by cell.
-const MAX_PLACES: usize = 1 << 22;
-/// The most (button, cell) pairs.
-const MAX_LINKS: usize = 1 << 27;
 /// Up to this many cells and buttons, one dense product is quicker than two chases.
 const SMALL: usize = 128;
-
-/// The most unknowns, and the most equations, of a dense system.
-fn max_dense(modulus: u8) -> usize {
-    if modulus == 2 { MAX_WIRED } else { 4096 }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Link {
-    button: u32,
-    weight: u8,
-}
 
 /// A cell whose last link is to the button that it forces.
 struct Step {
@@ -44,49 +30,11 @@ struct Step {
     inverse: u8,
 }
 
-/// For each cell, the buttons that reach it.
-struct Links {
-    starts: Vec<u32>,
-    links: Vec<Link>,
-}
-
-impl Links {
-    fn new(puzzle: &Puzzle, ring: &Ring) -> Self {
-        let buttons = || (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot));
-        let mut starts = vec![0; puzzle.places() + 1];
-        buttons().for_each(|slot| puzzle.for_each_reached(slot, |cell, _| starts[cell + 1] += 1));
-        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
-
-        // A repeat adds to the weight of the link before it, and leaves a spare link of weight 0.
-        let mut links = vec![Link::default(); starts[puzzle.places()] as usize];
-        let mut ends = starts.clone();
-        for slot in buttons() {
-            puzzle.for_each_reached(slot, |cell, _| {
-                let (button, end) = (slot as u32, &mut ends[cell]);
-                if *end == starts[cell] || links[*end as usize - 1].button != button {
-                    *end += 1;
-                }
-                let link = &mut links[*end as usize - 1];
-                *link = Link { button, weight: ring.add(link.weight, 1) };
-            });
-        }
-        Self { starts, links }
-    }
-
+impl Step {
+    /// The button that it forces, and the cell's other links.
     #[inline(always)]
-    fn range(&self, cell: u32) -> std::ops::Range<usize> {
-        self.starts[cell as usize] as usize..self.starts[cell as usize + 1] as usize
-    }
-
-    #[inline(always)]
-    fn of(&self, cell: u32) -> &[Link] {
-        &self.links[self.range(cell)]
-    }
-
-    /// The button that a step forces, and the cell's other links.
-    #[inline(always)]
-    fn split(&self, step: &Step) -> (usize, &[Link]) {
-        let (forced, others) = self.of(step.cell).split_last().expect("a step has a forced link");
+    fn split<'a>(&self, links: &'a Links) -> (usize, &'a [Link]) {
+        let (forced, others) = links.of(self.cell).split_last().expect("a step has a forced link");
         (forced.button as usize, others)
     }
 }
@@ -100,61 +48,67 @@ struct Schedule {
     steps: Vec<Step>,
     seeds: Vec<u32>,
     checks: Vec<u32>,
+    /// Whether the seeds are all the slots, and the checks all the places, in order.
+    is_trivial: bool,
 }
 
 impl Schedule {
-    fn new(cpu: Cpu, puzzle: &Puzzle) -> Self {
-        let ring = Ring::new(puzzle.modulus());
-        let (slots, layout) = (puzzle.slots(), puzzle.layout());
-        let mut links = Links::new(puzzle, &ring);
+    fn new(cpu: Cpu, problem: &Problem) -> Self {
+        let ring = problem.ring.clone();
+        let slots = problem.slots();
+        let mut links = Links::new(problem);
         let inverses: Vec<_> = (0..ring.modulus())
             .map(|w| (ring.divisor(w) == 1).then(|| ring.normaliser(w)))
             .collect();
 
         // Move along the long side, so that the seeds lie across the short one.
-        let (rows, cols) = (layout.rows(), layout.cols());
+        let (rows, cols) = problem.extent;
         let sideways = cols > rows && rows > 1;
         let nth = |n: usize| if sideways { n % rows * cols + n / rows } else { n };
         let rank = |at: usize| if sideways { at % cols * rows + at / cols } else { at };
 
-        let chased = slots.max(puzzle.places()) > SMALL;
-        let (mut steps, mut checks) = (Vec::new(), Vec::new());
-        let (mut decided, mut forced) = (vec![false; slots], vec![false; slots]);
-        for cell in (0..puzzle.places()).map(nth).filter(|&cell| puzzle.has_cell(cell)) {
-            let range = links.range(cell as u32);
-            let own = &mut links.links[range];
-            let inverse = |link: &Link| inverses[usize::from(link.weight)];
-            let open =
-                |link: &Link| chased && !decided[link.button as usize] && inverse(link).is_some();
-            let latest = (0..own.len()).filter(|&at| open(&own[at]));
-            if let Some(at) = latest.max_by_key(|&at| rank(own[at].button as usize)) {
-                forced[own[at].button as usize] = true;
-                steps.extend(inverse(&own[at]).map(|inverse| Step { cell: cell as u32, inverse }));
-                own.swap(at, own.len() - 1);
-                for link in own.iter().filter(|link| link.weight != 0) {
-                    decided[link.button as usize] = true;
-                }
-            } else {
+        let chased = slots.max(problem.places()) > SMALL;
+        let mut steps = Vec::new();
+        let mut checks = Vec::new();
+        let mut decided = vec![false; slots];
+        let mut forced = vec![false; slots];
+        for cell in (0..problem.places()).map(nth).filter(|&cell| problem.counts(cell)) {
+            let own = links.of_mut(cell as u32);
+            let open = |(at, link): (usize, &Link)| {
+                let inverse = inverses[usize::from(link.weight)]?;
+                (chased && !decided[link.button as usize]).then_some((at, inverse))
+            };
+            let candidates = own.iter().enumerate().filter_map(open);
+            let latest = candidates.max_by_key(|&(at, _)| rank(own[at].button as usize));
+            let Some((at, inverse)) = latest else {
                 // A check is evaluated last, so its buttons may still be forced by later cells.
                 checks.push(cell as u32);
+                continue;
+            };
+            forced[own[at].button as usize] = true;
+            steps.push(Step { cell: cell as u32, inverse });
+            own.swap(at, own.len() - 1);
+            for link in own.iter().filter(|link| link.weight != 0) {
+                decided[link.button as usize] = true;
             }
         }
-        let seeds = (0..slots).filter(|&slot| puzzle.has_button(slot) && !forced[slot]);
-        let seeds = seeds.map(|slot| slot as u32).collect();
-        Self { cpu, ring, slots, links, steps, seeds, checks }
+        let seeds = problem.buttons().filter(|&slot| !forced[slot]);
+        let seeds: Vec<u32> = seeds.map(|slot| slot as u32).collect();
+        let is_trivial = seeds.len() == slots && checks.len() == problem.places() && !sideways;
+        Self { cpu, ring, slots, links, steps, seeds, checks, is_trivial }
     }
 
     /// What a cell still needs after the presses of `links`.
     #[inline(always)]
     fn missing(&self, need: u8, links: &[Link], presses: &[u8]) -> u8 {
         let term = |link: &Link| u32::from(link.weight) * u32::from(presses[link.button as usize]);
-        self.ring.add(need, self.ring.neg(self.ring.reduce(links.iter().map(term).sum())))
+        self.ring.sub(need, self.ring.reduce(links.iter().map(term).sum()))
     }
 
     /// Fills in the forced presses from the seeds.
     fn chase(&self, need: &[u8], presses: &mut [u8]) {
         for step in &self.steps {
-            let (button, others) = self.links.split(step);
+            let (button, others) = step.split(&self.links);
             let missing = self.missing(need[step.cell as usize], others, presses);
             presses[button] =
                 if step.inverse == 1 { missing } else { self.ring.mul(missing, step.inverse) };
@@ -184,8 +138,10 @@ impl Schedule {
     ) {
         /// The most threads that hold a block for every button at once.
         const THREADS: usize = 4;
+        /// Vector additions that pay for waking the other threads: about a millisecond.
+        const HEAVY: usize = 1 << 20;
         let blocks = self.ring.blocks(count);
-        let heavy = blocks * self.links.links.len() > 1 << 20;
+        let heavy = blocks.saturating_mul(self.links.len()) > HEAVY;
         share(0..blocks.min(THREADS), heavy, |tasks| {
             let mut presses = Vec::new();
             for block in tasks.flat_map(|first| (first..blocks).step_by(THREADS)) {
@@ -194,7 +150,7 @@ impl Schedule {
                     presses[button as usize] = seed(index, block);
                 }
                 dispatch!(self.cpu, simd => for step in &self.steps {
-                    let (button, others) = self.links.split(step);
+                    let (button, others) = step.split(&self.links);
                     let effect = self.effect(simd, others, &presses);
                     presses[button].store(self.ring.scaled(simd, effect, self.ring.neg(step.inverse)));
                 });
@@ -243,39 +199,16 @@ pub(crate) struct Chase {
 }
 
 impl Chase {
-    pub(crate) fn new(cpu: Cpu, puzzle: &Puzzle) -> Result<Self> {
-        let (places, slots, modulus) = (puzzle.places(), puzzle.slots(), puzzle.modulus());
-        let limit = max_dense(modulus);
-        let links = match &puzzle.0.reach {
-            Reach::Wiring(wiring) => wiring.buttons.iter().map(Vec::len).sum(),
-            _ => slots.saturating_mul(puzzle.max_reach()),
-        };
-        if !matches!(puzzle.0.reach, Reach::Steps { .. }) && places.max(slots) > limit {
-            fail!(
-                TooLarge,
-                "the puzzle has {slots} buttons and {places} cells; the limit for a wiring or \
-                 rowcol mod {modulus} is {limit} of each"
-            );
-        }
-        if places > MAX_PLACES {
-            fail!(
-                TooLarge,
-                "the puzzle has {places} cells, past the limit of {MAX_PLACES}; only flat, whole \
-                 plus-rule boards mod 2 can be larger"
-            );
-        }
-        if links > MAX_LINKS {
-            fail!(
-                TooLarge,
-                "the buttons reach {links} cells in all, past the limit of {MAX_LINKS}"
-            );
-        }
-        let schedule = Schedule::new(cpu, puzzle);
+    pub(crate) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
+        problem.check_limits()?;
+        let schedule = Schedule::new(cpu, problem);
         let dense = schedule.seeds.len().max(schedule.checks.len());
-        if dense > limit {
+        if dense > problem.max_dense() {
             fail!(
                 TooLarge,
-                "chasing leaves a dense system of size {dense}; the limit mod {modulus} is {limit}"
+                "chasing leaves a dense system of size {dense}; the limit mod {} is {}",
+                problem.ring.modulus(),
+                problem.max_dense()
             );
         }
         let system = System::new(cpu, &schedule.core().transposed());
@@ -333,6 +266,13 @@ impl Chase {
     /// Finds presses that add `need` to the cells, if there are any.
     pub(crate) fn solve(&self, need: &[u8], presses: &mut Vec<u8>, work: &mut Workspace) -> bool {
         let schedule = &self.schedule;
+        if schedule.is_trivial {
+            // Nothing is chased, so the system is the whole puzzle.
+            let found = self.system.solve(schedule.cpu, need, &mut work.system);
+            presses.clear();
+            presses.extend_from_slice(found.unwrap_or_default());
+            return found.is_some();
+        }
         self.residue(need, presses, &mut work.residue);
         let Some(seeds) = self.system.solve(schedule.cpu, &work.residue, &mut work.system) else {
             return false;
@@ -371,7 +311,7 @@ impl Chase {
             weigh(schedule.checks[at], weight, &mut changes);
         }
         for step in schedule.steps.iter().rev() {
-            let weight = ring.neg(ring.mul(changes[links.split(step).0], step.inverse));
+            let weight = ring.neg(ring.mul(changes[step.split(links).0], step.inverse));
             weigh(step.cell, weight, &mut changes);
         }
         Some(weights)

@@ -9,7 +9,7 @@
 
 use std::sync::OnceLock;
 
-use super::affordable_patterns;
+use super::room::affordable_patterns;
 use super::rows::{BoardRows, Chaser};
 use crate::Board;
 use crate::algebra::{Matrix, Poly, Ring};
@@ -57,7 +57,8 @@ impl Plus {
     pub(crate) fn new(cpu: Cpu, rows: usize, cols: usize) -> Self {
         // The algebra costs the square of the width. Turning a board costs a copy of it, so only
         // thin ones are turned.
-        let sideways = cols > 8 * rows;
+        const THIN: usize = 8;
+        let sideways = cols > THIN * rows;
         let (height, width) = if sideways { (cols, rows) } else { (rows, cols) };
         Self::upright(cpu, height, width, sideways)
     }

@@ -7,8 +7,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::plus::{X, X_PLUS_1};
-use super::{Chaser, Plus, affordable_patterns};
+use super::plus::{Plus, X, X_PLUS_1};
+use super::room::affordable_patterns;
+use super::rows::Chaser;
 use crate::Board;
 use crate::algebra::{Matrix, Poly};
 use crate::model::{low_bits, word_at};
@@ -62,12 +63,13 @@ impl Tile {
         })
     }
 
-    /// Chases a solution, and returns its presses. For each cell of the tile it also returns the
-    /// presses on its mirror images, as they are and if they were all flipped.
-    pub(crate) fn fold(&self, board: &Plus, lit: &Board, first: &[u64]) -> (u64, Vec<[u64; 2]>) {
+    /// Chases a solution, and returns its presses. For each cell of the tile it also returns what
+    /// flipping all its mirror images would add to them.
+    pub(crate) fn fold(&self, board: &Plus, lit: &Board, first: &[u64]) -> (u64, Vec<i64>) {
         // Rows are cut into whole periods, and each period is added to a row of counters.
         let period = 2 * self.cols + 2;
-        let span = (period * 1024_usize.div_ceil(period)).min(board.width);
+        const MIN_SPAN: usize = 1024;
+        let span = MIN_SPAN.next_multiple_of(period).min(board.width);
         let stride = span.next_multiple_of(64);
         let mut counters = vec![0_u32; self.rows * stride];
         let mut count = 0;
@@ -81,16 +83,15 @@ impl Tile {
         });
 
         let images = ((board.height + 1) / (self.rows + 1)) * ((board.width + 1) / (self.cols + 1));
-        let mut costs = vec![[0, images as u64]; self.rows * self.cols];
+        let mut surcharges = vec![images as i64; self.rows * self.cols];
         for (row, counters) in counters.chunks(stride).enumerate() {
             for (col, &pressed) in counters[..span].iter().enumerate() {
                 if let Some(col) = mirror(col, self.cols) {
-                    let [kept, flipped] = &mut costs[row * self.cols + col];
-                    (*kept, *flipped) = (*kept + u64::from(pressed), *flipped - u64::from(pressed));
+                    surcharges[row * self.cols + col] -= 2 * i64::from(pressed);
                 }
             }
         }
-        (count, costs)
+        (count, surcharges)
     }
 
     /// Adds to a board's first row that of a quiet pattern, given by the tile cells it flips.

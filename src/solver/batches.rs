@@ -3,12 +3,12 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::general::Scratch;
-use super::{Method, Solver};
-use crate::model::{Watch, fail, lock};
+use super::engines::Fast;
+use super::prepared::{Method, Scratch, Solver};
+use crate::model::{Clock, fail};
 use crate::packed::lights::{self, MAX};
 use crate::packed::{BLOCK, Lanes, Store, dials};
-use crate::parallel::share;
+use crate::parallel::{lock, share};
 use crate::{Batch, Control, Count, Result};
 
 /// Work that pays for waking the other threads, in boards times solutions a board.
@@ -61,20 +61,20 @@ impl Solver {
         }
         let exact =
             |count: Option<u32>| Ok(Count::from_lane(count.map_or(-1, |count| count as i32)));
-        match (&self.0.method, &batch.store) {
-            (Method::Lights(engine), Store::Lights { shape, rows, .. }) => {
+        match (self.method(), &batch.store) {
+            (Method::Fast(Fast::Lights(engine)), Store::Lights { shape, rows, .. }) => {
                 by_lanes(rows, shape.rows, engine.solutions(), counts, |rows, counts| {
                     engine.batch(rows, counts)
                 });
                 Ok(())
             }
-            (Method::Dials(engine), Store::Dials { needs, .. }) => {
+            (Method::Fast(Fast::Dials(engine)), Store::Dials { needs, .. }) => {
                 by_lanes(needs, dials::PLANES, engine.solutions(), counts, |needs, counts| {
                     engine.batch(needs, counts)
                 });
                 Ok(())
             }
-            (Method::LightsSweep(engine), Store::Lights { shape, rows, .. }) => {
+            (Method::Fast(Fast::LightsSweep(engine)), Store::Lights { shape, rows, .. }) => {
                 one_by_one(counts, |index, _| {
                     let mut lit = [0; MAX];
                     let rows = &rows[index / BLOCK * shape.rows..][..shape.rows];
@@ -82,15 +82,14 @@ impl Solver {
                     exact(engine.sweep(&lit).map(|presses| lights::weight(&presses)))
                 })
             }
-            (Method::DialsSweep(engine), Store::Dials { needs, .. }) => {
+            (Method::Fast(Fast::DialsSweep(engine)), Store::Dials { needs, .. }) => {
                 one_by_one(counts, |index, _| {
                     exact(engine.solve(dials::from_planes(needs, index)).map(dials::weight))
                 })
             }
             _ => one_by_one(counts, |index, scratch| {
                 let board = batch.get(index).expect("there is a board for each count");
-                let bounds = self.search(&board, &Watch::new(control), scratch, |_, _, _| {})?;
-                Ok(bounds.map_or(Count::UNSOLVABLE, |bounds| bounds.count()))
+                self.count(&board, &Clock::new(control), scratch)
             }),
         }
     }
@@ -116,7 +115,9 @@ fn one_by_one(
     counts: &mut [Count],
     solve: impl Fn(usize, &mut Scratch) -> Result<Count> + Sync,
 ) -> Result<()> {
-    let (start, mut scratch, mut done) = (Instant::now(), Scratch::default(), 0);
+    let start = Instant::now();
+    let mut scratch = Scratch::default();
+    let mut done = 0;
     let mut each = SLOW;
     while done < counts.len() && (each >= SLOW || each * (done as u32) < HEAVY / 8) {
         counts[done] = solve(done, &mut scratch)?;
@@ -126,7 +127,8 @@ fn one_by_one(
 
     let rest = &mut counts[done..];
     let per_task = HEAVY.as_nanos().div_ceil(each.as_nanos()) as usize;
-    let (heavy, outcome) = (rest.len() > 2 * per_task, Mutex::new(Ok(())));
+    let heavy = rest.len() > 2 * per_task;
+    let outcome = Mutex::new(Ok(()));
     share(rest.chunks_mut(per_task).enumerate(), heavy, |tasks| {
         let mut scratch = Scratch::default();
         for (task, counts) in tasks {

@@ -2,73 +2,62 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::Plan;
-use crate::model::{Bounds, Layout, Watch};
-use crate::reduce::{Chase, Workspace};
+use crate::minimise::{self, Plan};
+use crate::model::{Bounds, Lazy, Watch};
+use crate::problem::Problem;
+use crate::reduce::{self, Chase};
 use crate::simd::Cpu;
-use crate::{Board, Puzzle, Result};
+use crate::{Board, Result};
 
-pub(crate) struct General {
+pub(super) struct General {
     cpu: Cpu,
-    pub(crate) chase: Chase,
-    width: Option<usize>,
+    pub(super) chase: Chase,
     /// Made by the first search, with whether it covers the whole kernel.
     plan: OnceLock<(Plan, bool)>,
 }
 
-/// Buffers that one board after another can reuse.
+/// Buffers that one board of a puzzle after another can reuse.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct Workspace {
     need: Vec<u8>,
     pub(super) presses: Vec<u8>,
-    workspace: Workspace,
-}
-
-/// The width of the grid that the buttons lie on, if they do.
-pub(crate) fn grid_width(puzzle: &Puzzle) -> Option<usize> {
-    match puzzle.layout() {
-        Layout::Grid { cols, .. } => Some(cols),
-        _ => None,
-    }
+    reduce: reduce::Workspace,
+    minimise: minimise::Workspace,
 }
 
 impl General {
-    pub(super) fn new(cpu: Cpu, puzzle: &Puzzle) -> Result<Self> {
-        Ok(Self {
-            cpu,
-            chase: Chase::new(cpu, puzzle)?,
-            width: grid_width(puzzle),
-            plan: OnceLock::new(),
-        })
+    pub(super) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
+        Ok(Self { cpu, chase: Chase::new(cpu, problem)?, plan: OnceLock::new() })
     }
 
-    /// Leaves in `scratch` presses that take `board` to `aim`: the least, unless `watch` is `None`.
+    /// Leaves in `work` presses that take `board` to `aim`: the least, unless `watch` is `None`.
     pub(super) fn solve(
         &self,
-        puzzle: &Puzzle,
-        [board, aim]: [&Board; 2],
-        watch: Option<&Watch>,
-        scratch: &mut Scratch,
+        problem: &Problem,
+        board: &Board,
+        aim: &Board,
+        watch: Option<&Watch<Board>>,
+        work: &mut Workspace,
     ) -> Option<Bounds> {
-        let Scratch { need, presses, workspace } = scratch;
-        puzzle.write_need(board, aim, need);
-        if !self.chase.solve(need, presses, workspace) {
+        let Workspace { need, presses, reduce, minimise } = work;
+        problem.write_need(board, aim, need);
+        if !self.chase.solve(need, presses, reduce) {
             return None;
         }
-        let count = || presses.iter().map(|&times| u64::from(times)).sum();
-        if self.chase.generators() == 0 {
-            return Some(Bounds::exact(count()));
-        }
-        let Some(watch) = watch else { return Some(Bounds { lower: 0, best: count() }) };
+        let is_unique = self.chase.generators() == 0;
+        let Some(watch) = watch.filter(|_| !is_unique) else {
+            return Some(Bounds::exact_if(is_unique, problem.costs.total(presses)));
+        };
+
         let (plan, whole) = self.plan.get_or_init(|| {
             let kernel = self.chase.kernel(usize::MAX);
-            (Plan::new(self.cpu, &kernel, self.width), kernel.rows() == self.chase.generators())
+            let plan = Plan::new(self.cpu, &kernel, &problem.costs, problem.width);
+            (plan, kernel.rows() == self.chase.generators())
         });
-        let floor = &|| puzzle.floor(&Board::from(&need[..]));
-        Some(if *whole {
-            plan.minimise(presses, floor, watch)
-        } else {
-            Bounds { lower: 0, ..plan.minimise(presses, floor, &watch.silent()) }
-        })
+        // A search of some quiet patterns proves nothing about the others.
+        let sound = |bounds: Bounds| if *whole { bounds } else { Bounds::at_most(bounds.best) };
+        let tell = |bounds, best: Lazy<Vec<u8>>| watch.tell(sound(bounds), &|| best().into());
+        let floor = || problem.floor(&need[..].into());
+        Some(sound(plan.minimise(presses, &floor, &watch.relay(&tell), minimise)))
     }
 }

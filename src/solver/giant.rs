@@ -4,16 +4,16 @@
 use std::sync::OnceLock;
 
 use crate::Board;
-use crate::minimise::{Floor, Parts};
-use crate::model::{Bounds, Watch};
+use crate::minimise::{Flips, Workspace};
+use crate::model::{Bounds, Lazy, Watch};
 use crate::reduce::{Plus, Tile};
 use crate::simd::Cpu;
 
-pub(crate) struct Giant {
+pub(super) struct Giant {
     cpu: Cpu,
-    pub(crate) plus: Plus,
+    pub(super) plus: Plus,
     /// Made by the first search. `None` if no tile is small enough.
-    search: OnceLock<Option<(Tile, Parts)>>,
+    search: OnceLock<Option<(Tile, Flips)>>,
 }
 
 impl Giant {
@@ -21,44 +21,51 @@ impl Giant {
         Self { cpu, plus: Plus::new(cpu, rows, cols), search: OnceLock::new() }
     }
 
+    /// The presses that follow from a first row of an oriented board.
+    pub(super) fn presses(&self, lit: &Board, first: &[u64]) -> Board {
+        self.plus.restore(self.plus.presses(lit, first))
+    }
+
     /// The first row of a solution for an oriented board: the least, unless `watch` is `None`.
     pub(super) fn solve(
         &self,
         lit: &Board,
-        floor: Floor,
-        watch: Option<&Watch>,
+        floor: Lazy<u64>,
+        watch: Option<&Watch<Board>>,
     ) -> Option<(Vec<u64>, Bounds)> {
         let plus = &self.plus;
-        let mut first = plus.first_row(lit)?;
-        let search =
-            watch.filter(|_| plus.nullity() > 0).and_then(|watch| Some((watch, self.search()?)));
-        let Some((watch, (tile, parts))) = search else {
-            let best = plus.count(lit, &first);
-            return Some((
-                first,
-                Bounds { lower: if plus.nullity() == 0 { best } else { 0 }, best },
-            ));
+        let first = plus.first_row(lit)?;
+        let is_unique = plus.nullity() == 0;
+        let search = watch.filter(|_| !is_unique).and_then(|watch| Some((watch, self.search()?)));
+        let Some((watch, (tile, flips))) = search else {
+            let count = plus.count(lit, &first);
+            return Some((first, Bounds::exact_if(is_unique, count)));
         };
 
-        let (count, costs) = tile.fold(plus, lit, &first);
-        let fixed = count - costs.iter().map(|[kept, _]| kept).sum::<u64>();
-        // The bounds of a search of some quiet patterns say nothing about the others.
-        let (whole, silent) = (tile.kernel.rows() == plus.nullity(), watch.silent());
-        let (flips, bounds) = parts.minimise_flips(
-            costs.into_iter(),
-            fixed,
-            floor,
-            if whole { watch } else { &silent },
-        );
-        tile.unfold(plus, &flips, &mut first);
-        Some((first, if whole { bounds } else { Bounds { lower: 0, ..bounds } }))
+        let unfold = |choice: &[u8]| {
+            let mut first = first.clone();
+            tile.unfold(plus, &flips.buttons(choice).collect::<Vec<_>>(), &mut first);
+            first
+        };
+        // A search of some quiet patterns proves nothing about the others.
+        let whole = tile.kernel.rows() == plus.nullity();
+        let sound = |bounds: Bounds| if whole { bounds } else { Bounds::at_most(bounds.best) };
+        let tell = |bounds, choice: Lazy<Vec<u8>>| {
+            watch.tell(sound(bounds), &|| self.presses(lit, &unfold(&choice())));
+        };
+
+        let (count, surcharges) = tile.fold(plus, lit, &first);
+        let mut work = Workspace::default();
+        let (choice, bounds) =
+            flips.minimise(count, surcharges.into_iter(), floor, &watch.relay(&tell), &mut work);
+        Some((unfold(choice), sound(bounds)))
     }
 
-    fn search(&self) -> Option<&(Tile, Parts)> {
+    fn search(&self) -> Option<&(Tile, Flips)> {
         let prepare = || {
             let tile = Tile::new(&self.plus)?;
-            let parts = Parts::new(self.cpu, &tile.kernel, Some(tile.cols));
-            Some((tile, parts))
+            let flips = Flips::new(self.cpu, &tile.kernel, false, Some(tile.cols));
+            Some((tile, flips))
         };
         self.search.get_or_init(prepare).as_ref()
     }

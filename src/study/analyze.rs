@@ -1,10 +1,8 @@
 //! The linear algebra of a puzzle, in numbers.
 
-use super::Magnitude;
-use crate::algebra::Ring;
-use crate::reduce::torus_nullity;
-use crate::simd::Cpu;
-use crate::{Board, Puzzle, Result, Solver, Target};
+use super::magnitude::Magnitude;
+use crate::solver::Census;
+use crate::{Board, Puzzle, Result, Solver};
 
 /// What [`analyze`] finds.
 #[derive(Clone, Debug)]
@@ -32,35 +30,23 @@ pub struct Analysis {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn analyze(puzzle: &Puzzle) -> Result<Analysis> {
-    let torus = puzzle.plain_lights(true).filter(|&(rows, cols)| rows.min(cols) >= 3);
-    match torus.filter(|_| *puzzle.target() != Target::Uniform) {
-        Some((rows, cols)) => {
-            Ok(from_orders(puzzle, &vec![2; torus_nullity(Cpu::best(), rows, cols)], 1))
-        }
-        None => Ok(analyze_with(&Solver::new(puzzle)?)),
-    }
+    Ok(from_census(puzzle, &Census::new(puzzle)?))
 }
 
 pub(super) fn analyze_with(solver: &Solver) -> Analysis {
-    // For a uniform target, the values that the dark board can reach.
-    let puzzle = solver.puzzle();
-    let dark = puzzle.filled(0);
-    let reachable = match puzzle.target() {
-        Target::Uniform => puzzle.aims().filter(|(_, aim)| solver.can_reach(&dark, aim)).count(),
-        _ => 1,
-    };
-    from_orders(puzzle, &solver.orders(), reachable as u8)
+    from_census(solver.puzzle(), &Census::of(solver))
 }
 
-fn from_orders(puzzle: &Puzzle, orders: &[u8], reachable: u8) -> Analysis {
-    let (modulus, buttons) = (puzzle.modulus(), puzzle.buttons() as u64);
-    let aims = if *puzzle.target() == Target::Uniform { modulus } else { 1 };
+fn from_census(puzzle: &Puzzle, census: &Census) -> Analysis {
+    let Census { orders, aims, linked_aims } = census;
+    let modulus = puzzle.modulus();
+    let buttons = puzzle.buttons() as u64;
     let power = |exponent: u64| Magnitude::default().times(modulus, exponent as i64);
     let quiet = orders.iter().fold(Magnitude::default(), |product, &order| product.times(order, 1));
-    let solutions_per_board = quiet.times(reachable, 1);
-    let solvable_boards = power(buttons).times(aims, 1).over(&solutions_per_board);
-    let ring = Ring::new(modulus);
-    let nullity = (1..modulus).all(|value| ring.divisor(value) == 1).then_some(orders.len() as u64);
+    let solutions_per_board = quiet.times(*linked_aims, 1);
+    let solvable_boards = power(buttons).times(*aims, 1).over(&solutions_per_board);
+    let is_prime = (2..modulus).all(|divisor| !modulus.is_multiple_of(divisor));
+    let nullity = is_prime.then_some(orders.len() as u64);
     Analysis {
         rank: nullity.map(|nullity| buttons - nullity),
         nullity,

@@ -4,10 +4,10 @@
 //! syndrome. Presses commute, so shortest paths take one pass over the table for each button.
 
 use super::analyze::analyze_with;
-use crate::algebra::{Howell, Matrix, Ring, Syndromes};
+use crate::algebra::{Howell, Matrix, Syndromes};
 use crate::model::fail;
 use crate::simd::{Cpu, dispatch};
-use crate::{Board, Puzzle, Result, Solver, Target};
+use crate::{Board, Result, Solver};
 
 /// The most entries of a table, and entries times passes, as powers of two.
 pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
@@ -42,7 +42,7 @@ pub fn distribution(solver: &Solver) -> Result<Distribution> {
 }
 
 pub(super) struct Distances {
-    puzzle: Puzzle,
+    solver: Solver,
     span: Howell,
     syndromes: Syndromes,
     pub(super) pars: Vec<u16>,
@@ -50,7 +50,7 @@ pub(super) struct Distances {
 
 impl Distances {
     pub(super) fn new(solver: &Solver, max_log2: u32) -> Result<Self> {
-        let (puzzle, boards) = (solver.puzzle(), analyze_with(solver).solvable_boards);
+        let boards = analyze_with(solver).solvable_boards;
         if boards.log2() > f64::from(max_log2) + 1e-9 {
             fail!(
                 TooLarge,
@@ -59,19 +59,15 @@ impl Distances {
         }
 
         // A row for each move: a press costs 1, and choosing another uniform value is free.
-        let ring = Ring::new(puzzle.modulus());
-        let mut moves = Matrix::zeros(&ring, puzzle.buttons() + 1, puzzle.places());
-        for (row, slot) in (1..).zip((0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot))) {
-            puzzle.for_each_reached(slot, |cell, _| {
-                moves.set(row, cell, ring.add(moves.get(row, cell), 1))
-            });
-        }
-        if *puzzle.target() == Target::Uniform {
-            puzzle.all_on().iter().enumerate().for_each(|(cell, value)| moves.set(0, cell, value));
-        }
+        let problem = solver.problem();
+        let ring = &problem.ring;
+        let free = |place| u8::from(problem.has_choice_of_aims && problem.counts(place));
+        let mut moves = Matrix::from_fn(ring, 1, problem.places(), |_, place| free(place));
+        let buttons = problem.matrix();
+        (0..buttons.rows()).for_each(|row| moves.push_row(buttons.row(row)));
         let span = Howell::new(Cpu::best(), moves.clone());
         let (modulus, digits) = (ring.modulus(), span.pivots.len());
-        let Some(syndromes) = Syndromes::new(&ring, digits, 1 << max_log2) else {
+        let Some(syndromes) = Syndromes::new(ring, digits, 1 << max_log2) else {
             fail!(
                 TooLarge,
                 "the distribution needs a table of {modulus}^{digits} entries, past the limit of 2^{max_log2}"
@@ -108,7 +104,7 @@ impl Distances {
             before.clone_from(&pars);
             syndromes.relax(&before, &mut pars, step, cost);
         }
-        Ok(Self { puzzle: puzzle.clone(), span, syndromes, pars })
+        Ok(Self { solver: solver.clone(), span, syndromes, pars })
     }
 
     pub(super) fn counts(&self) -> Vec<u64> {
@@ -121,7 +117,7 @@ impl Distances {
 
     /// The board with a syndrome.
     pub(super) fn board(&self, syndrome: usize) -> Board {
-        let (ring, places) = (self.span.matrix.ring(), self.puzzle.places());
+        let (ring, places) = (self.span.matrix.ring(), self.solver.problem().places());
         let (mut wanted, mut need) = (vec![0; places], ring.zeros(places));
         self.span
             .pivots
@@ -130,6 +126,6 @@ impl Distances {
             .for_each(|(pivot, entry)| wanted[pivot.col] = entry);
         dispatch!(Cpu::best(), simd => self.span.combine(simd, &wanted, &mut need));
         let need = (0..places).map(|place| ring.get(&need, place)).collect();
-        self.puzzle.need(&need, &self.puzzle.first_aim())
+        self.solver.problem().need(&need, &self.solver.puzzle().first_aim())
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::RangeInclusive;
 
 use super::distances::Distances;
-use crate::model::{BoardWriter, Entry, Watch, fail};
+use crate::model::{BoardWriter, Clock, Entry, fail};
 use crate::random::Random;
 use crate::{Answer, Board, Control, Puzzle, Result, Solver, Target};
 
@@ -49,6 +49,7 @@ pub fn random_boards(puzzle: &Puzzle, seed: u64) -> impl Iterator<Item = Board> 
 /// A seed gives the same levels on every platform, backend and thread count. The request fails as
 /// [`Impossible`](crate::ErrorKind::Impossible) if those boards provably do not exist. The time
 /// limit applies to each level, and running out of it is [`Stopped`](crate::ErrorKind::Stopped).
+/// Progress is that of the board being tried.
 ///
 /// ```
 /// use douse::{Control, Puzzle, Solver, study};
@@ -176,8 +177,9 @@ pub struct Levels {
 
 impl Levels {
     fn make(&mut self) -> Result<Entry> {
-        let (solver, random, watch) =
-            (&self.solver, &mut self.random, Watch::new(&self.control).silent());
+        let solver = &self.solver;
+        let random = &mut self.random;
+        let clock = Clock::new(&self.control);
         let board = match &mut self.source {
             Source::Table { table, pools } => {
                 pools.retain(|pool| !pool.is_empty());
@@ -188,13 +190,13 @@ impl Levels {
             Source::Walk { seen } => loop {
                 let goal = self.par.start()
                     + random.below((self.par.end() - self.par.start() + 1) as usize) as u64;
-                let (board, par) = Walk::new(solver, &watch).towards(goal, random)?;
+                let (board, par) = Walk::new(solver, &clock).towards(goal, random)?;
                 if self.par.contains(&par) && seen.insert(board.clone()) {
                     break board;
                 }
             },
         };
-        let Answer::Minimum(solution) = solver.answer(&board, &watch)? else {
+        let Answer::Minimum(solution) = solver.answer(&board, &clock)? else {
             return Err(out_of_time());
         };
         let mut entry = Entry::new(solver.puzzle().clone(), board);
@@ -231,14 +233,14 @@ fn out_of_time() -> crate::Error {
 /// engine cannot affect its path.
 struct Walk<'a> {
     solver: &'a Solver,
-    watch: &'a Watch<'a>,
+    clock: &'a Clock<'a>,
     cells: Vec<u8>,
 }
 
 impl<'a> Walk<'a> {
-    fn new(solver: &'a Solver, watch: &'a Watch<'a>) -> Self {
+    fn new(solver: &'a Solver, clock: &'a Clock<'a>) -> Self {
         let puzzle = solver.puzzle();
-        Self { solver, watch, cells: puzzle.first_aim().to_vec() }
+        Self { solver, clock, cells: puzzle.first_aim().to_vec() }
     }
 
     /// Makes the board need `times` more presses of a button.
@@ -249,8 +251,8 @@ impl<'a> Walk<'a> {
 
     fn measure(&self) -> Result<(Board, u64)> {
         let board = Board::from(&self.cells[..]);
-        let par = self.solver.answer(&board, self.watch)?.minimum();
-        par.filter(|_| !self.watch.stopped()).map(|par| (board, par)).ok_or_else(out_of_time)
+        let par = self.solver.answer(&board, self.clock)?.minimum();
+        par.filter(|_| !self.clock.stopped()).map(|par| (board, par)).ok_or_else(out_of_time)
     }
 
     /// A board of par `goal`, or the hardest that was met on the way.

@@ -104,7 +104,10 @@ impl Template {
     }
 
     fn cut_pieces(&self) -> Option<Vec<Piece>> {
-        let shape = Shape::of(&self.puzzle).filter(|_| self.stride() <= 64 * MAX_PIECES)?;
+        if self.stride() > 64 * MAX_PIECES || self.puzzle.is_list() {
+            return None;
+        }
+        let Store::Lights { shape, .. } = Batch::new(&self.puzzle).store else { return None };
         let packed = |row: &[u16]| usize::from(row[shape.cols - 1] - row[0]) == shape.cols - 1;
         self.cells.chunks(shape.cols).all(packed).then_some(())?;
         let symbol = |value: u8| self.values.iter().position(|&other| other == value);

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use douse::internals::oracle::{some_boards, verify};
 use douse::internals::{Random, solvable_board};
-use douse::{Answer, Backend, Board, Control, Options, Puzzle, Rule, Solver, Wiring};
+use douse::{
+    Answer, Backend, Board, Control, Engine, Options, Puzzle, Rule, Solver, Target, Wiring,
+};
 
 fn solve(puzzle: &Puzzle, board: &Board) -> Answer {
     let answer = Solver::new(puzzle).unwrap().solve(board).unwrap();
@@ -159,6 +161,57 @@ fn a_stopped_search_gives_honest_bounds() {
             assert_eq!(verify(&puzzle, &puzzle.all_on(), &answer), Ok(()));
             assert!((solution.lower_bound()..=solution.count()).contains(&minimum), "{answer:?}");
             assert!(micros > 0 || matches!(answer, Answer::Bound(_)));
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_search_shows_its_best_presses() {
+    let mut random = Random::new(6);
+    let grid = |rule, side, modulus| Puzzle::builder().rule(rule).size(side).modulus(modulus);
+    let mut button = |_| (0..4).map(|_| random.below(80)).collect();
+    let sparse = Wiring::new(80, (0..300).map(&mut button).collect());
+    let mut button = |_| (0..20).filter(|_| random.below(2) == 0).collect();
+    let few_checks = Wiring::new(20, (0..400).map(&mut button).collect());
+    let searches = [
+        ("sublattices", grid(Rule::Plus, 123, 2), Engine::Auto),
+        ("uniform", grid(Rule::Plus, 123, 2).target(Target::Uniform), Engine::Auto),
+        ("rowcol", grid(Rule::RowCol, 41, 2), Engine::Auto),
+        ("walk", grid(Rule::RowCol, 10, 3), Engine::Auto),
+        ("local", Puzzle::builder().wiring(sparse), Engine::Auto),
+        ("syndromes", Puzzle::builder().wiring(few_checks), Engine::Auto),
+        ("part of a kernel", grid(Rule::Block, 500, 2), Engine::Auto),
+        ("naive", grid(Rule::Plus, 30, 2), Engine::Naive),
+    ];
+    for (name, builder, engine) in searches {
+        let puzzle = builder.build().unwrap();
+        let board = match engine {
+            Engine::Naive => Board::filled(puzzle.places(), 0),
+            _ => puzzle
+                .apply(
+                    &Board::filled(puzzle.places(), 0),
+                    &(0..puzzle.slots()).map(|_| random.below(2) as u8).collect(),
+                )
+                .unwrap(),
+        };
+        let (cancel, seen) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+        let (flag, log) = (Arc::clone(&cancel), Arc::clone(&seen));
+        let control =
+            Control::new().cancel_on(cancel).on_progress_with_presses(move |now, presses| {
+                let mut log = log.lock().unwrap();
+                log.push((now, presses()));
+                // A slow machine is still in the warm-up by now, and a quick one past it.
+                flag.store(log.len() >= 4, Ordering::Relaxed);
+            });
+        let solver = Solver::with_options(&puzzle, &Options::new().engine(engine)).unwrap();
+        let answer = solver.solve_with(&board, &control).unwrap();
+        let seen = seen.lock().unwrap();
+        assert!(!seen.is_empty(), "{name}");
+        for (now, presses) in seen.iter() {
+            assert!(puzzle.is_solved(&puzzle.apply(&board, presses).unwrap()), "{name}");
+            assert_eq!(presses.sum(), now.best, "{name}");
+            let count = answer.solution().unwrap().count();
+            assert!((now.lower_bound..=now.best).contains(&count), "{name}: {now:?}, {answer:?}");
         }
     }
 }

@@ -3,18 +3,25 @@
 use std::sync::Mutex;
 
 use crate::minimise::transform::{self, Column, Sink};
-use crate::model::lock;
+use crate::parallel::lock;
 use crate::simd::Cpu;
 
 /// A cost that no entry has. Sums of a few of them do not overflow.
 pub(super) const NEVER: u64 = u64::MAX / 8;
 
+/// The keys of one cost.
+#[derive(PartialEq)]
+pub(super) struct Level {
+    cost: u64,
+    /// Where its keys end.
+    pub(super) end: usize,
+}
+
 /// Every entry that costs less than `cut`, and no other.
 pub(super) struct List {
     /// Keys, by cost.
     pub(super) keys: Vec<u64>,
-    /// Each cost, and where its keys end.
-    pub(super) levels: Vec<(u64, usize)>,
+    pub(super) levels: Vec<Level>,
     pub(super) cut: u64,
     pub(super) capacity: usize,
 }
@@ -39,7 +46,7 @@ impl List {
         let mut end = 0;
         let level = |entries: &[(u64, u64)]| {
             end += entries.len();
-            (entries[0].0, end)
+            Level { cost: entries[0].0, end }
         };
         let levels = pile.entries.chunk_by(|a, b| a.0 == b.0).map(level).collect();
         let keys = pile.entries.iter().map(|entry| entry.1).collect();
@@ -48,16 +55,16 @@ impl List {
 
     /// The cost of a level; past the last, a lower bound on it.
     pub(super) fn cost(&self, level: usize) -> u64 {
-        self.levels.get(level).map_or(self.cut, |level| level.0)
+        self.levels.get(level).map_or(self.cut, |level| level.cost)
     }
 
     /// The number of entries in the levels before this one.
     pub(super) fn before(&self, level: usize) -> usize {
-        level.checked_sub(1).map_or(0, |previous| self.levels[previous].1)
+        level.checked_sub(1).map_or(0, |previous| self.levels[previous].end)
     }
 
     pub(super) fn keys(&self, level: usize) -> &[u64] {
-        &self.keys[self.before(level)..self.levels[level].1]
+        &self.keys[self.before(level)..self.levels[level].end]
     }
 }
 
@@ -92,6 +99,7 @@ impl Sink for Heap {
         let mut pile = lock(&self.0);
         let cut = pile.cut;
         pile.entries.extend(found.iter().filter(|entry| entry.0 < cut));
+        // Trimming takes a pass over the entries, so it waits for half as many again.
         if pile.entries.len() > pile.capacity * 3 / 2 {
             pile.trim();
         }

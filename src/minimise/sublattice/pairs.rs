@@ -3,14 +3,13 @@
 use std::ops::BitXor;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
 
-use super::Lattice;
+use super::lattice::Lattice;
 use super::linear::{Basis, Linear, gather};
 use super::list::List;
-use crate::algebra::{Block, Matrix, Ring};
+use super::scale::Scale;
+use crate::algebra::Block;
 use crate::minimise::least::Least;
-use crate::minimise::transform::Column;
 use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
@@ -19,6 +18,10 @@ const MAX_UNFIXED: usize = 10;
 /// New keys in a task, and old ones. The patterns of the new keys stay in the first-level cache.
 const NEW_KEYS: usize = 96;
 const OLD_KEYS: usize = 8192;
+/// Making a new key's pattern takes about as long as weighing this many pairs.
+const PAIRS_PER_NEW_KEY: usize = 16;
+/// Pairs that pay for waking the other threads: about a tenth of a millisecond.
+const HEAVY_PAIRS: u128 = 1 << 16;
 
 /// What one key contributes to a codeword.
 #[derive(Clone, Copy, Default)]
@@ -86,85 +89,12 @@ impl Join {
     }
 }
 
-/// Weighs one lattice from its key, by xor and popcount.
-///
-/// A *pattern* has a bit for each binary digit of each column's weight, and each of its words
-/// holds digits of one value. Patterns are linear in the key.
-pub(super) struct Scale {
-    /// For each byte of a key, the pattern of each of its values.
-    patterns: Matrix,
-    /// The columns that are pressed at key 0.
-    pressed: Vec<Block>,
-    /// The value of each word's digits, as a shift.
-    shifts: Vec<Block>,
-}
-
-impl Scale {
-    pub(super) fn new(rank: u32, columns: &[Column]) -> Self {
-        let (mut digits, mut word_shifts) = (Vec::new(), Vec::new());
-        let used = columns.iter().fold(0, |used, column| used | column.weight.unsigned_abs());
-        for shift in (0..64).filter(|shift| used >> shift & 1 == 1) {
-            digits.extend(
-                columns.iter().filter(|column| column.weight.unsigned_abs() >> shift & 1 == 1),
-            );
-            digits.resize(digits.len().next_multiple_of(64), Column { bits: 0, weight: 0 });
-            word_shifts.resize(digits.len() / 64, shift);
-        }
-        let ring = Ring::new(2);
-        let mut patterns = Matrix::zeros(&ring, 256 * rank.div_ceil(8) as usize, digits.len());
-        let mut pressed = ring.zeros(digits.len().max(1));
-        let mut shifts = pressed.clone();
-        for (at, digit) in digits.iter().enumerate() {
-            ring.set(&mut pressed, at, u8::from(digit.weight < 0));
-            shifts[at / 512].0[at / 64 % 8] = word_shifts[at / 64];
-            for bit in 0..rank as usize {
-                patterns.set(bit / 8 * 256 + (1 << (bit % 8)), at, (digit.bits >> bit) as u8 & 1);
-            }
-        }
-        for row in 0..patterns.rows() {
-            let lowest = (row % 256) & row.wrapping_neg();
-            if lowest != row % 256 {
-                for block in 0..pressed.len() {
-                    let [a, b] = [row - lowest, row / 256 * 256 + lowest]
-                        .map(|row| patterns.row(row)[block].0);
-                    patterns.row_mut(row)[block].0 = std::array::from_fn(|word| a[word] ^ b[word]);
-                }
-            }
-        }
-        Self { patterns, pressed, shifts }
-    }
-
-    fn blocks(&self) -> usize {
-        self.pressed.len()
-    }
-
-    /// Adds the pattern of a key to `to`.
-    #[inline(always)]
-    fn add_pattern<S: Simd>(&self, simd: S, key: u64, to: &mut [Block]) {
-        for (table, byte) in (0..self.patterns.rows()).step_by(256).zip(key.to_le_bytes()) {
-            for (to, from) in to.iter_mut().zip(self.patterns.row(table + usize::from(byte))) {
-                to.store(to.load(simd) ^ from.load(simd));
-            }
-        }
-    }
-
-    /// The cost of the columns in which two patterns differ.
-    #[inline(always)]
-    fn distance<S: Simd>(&self, simd: S, a: &[Block], b: &[Block]) -> u64 {
-        let mut costs = u64x8::splat(simd, 0);
-        for ((a, b), shifts) in a.iter().zip(b).zip(&self.shifts) {
-            costs += (a.load(simd) ^ b.load(simd)).count_ones() << shifts.load(simd);
-        }
-        costs.reduce_sum()
-    }
-
-    #[inline(always)]
-    fn cost<S: Simd>(&self, simd: S, key: u64, scratch: &mut Vec<Block>) -> u64 {
-        scratch.clear();
-        scratch.resize(self.blocks(), Block::default());
-        self.add_pattern(simd, key, scratch);
-        self.distance(simd, scratch, &self.pressed)
-    }
+/// A lattice whose key follows from the two that are paired.
+#[derive(Clone, Copy)]
+pub(super) struct Unpaired<'a> {
+    pub(super) key: &'a Linear<u64>,
+    pub(super) scale: &'a Scale,
+    pub(super) frontier: u64,
 }
 
 /// Pairs one newly passed level with the passed keys of one other lattice.
@@ -175,8 +105,8 @@ pub(super) struct Pairing<'a> {
     pub(super) later: bool,
     /// The cost of the new keys.
     pub(super) cost: u64,
-    /// The remaining lattices, each with its frontier.
-    pub(super) rest: Vec<(&'a Linear<u64>, &'a Scale, u64)>,
+    /// The remaining lattices: at least one.
+    pub(super) rest: Vec<Unpaired<'a>>,
     pub(super) least: &'a Least,
 }
 
@@ -210,7 +140,7 @@ impl Pairing<'_> {
             let old = old[from..to].chunks(OLD_KEYS / self.join.unfixed.len());
             old.flat_map(|old| new.chunks(NEW_KEYS).map(move |new| (old, new)))
         });
-        let heavy = self.join.pairs(old.len() + 16, new.len()) > 1 << 16;
+        let heavy = self.join.pairs(old.len() + PAIRS_PER_NEW_KEY, new.len()) > HEAVY_PAIRS;
         share_until(groups, heavy, stopped, |tasks| {
             let mut scratch = Default::default();
             dispatch!(self.cpu, simd => for (old, new) in tasks {
@@ -229,18 +159,21 @@ impl Pairing<'_> {
         scratch: &mut [Vec<Block>; 3],
     ) {
         let [patterns, pattern, spare] = scratch;
-        let ((key, scale, _), others) = (self.rest[0], &self.rest[1..]);
+        let Unpaired { key, scale, .. } = self.rest[0];
+        let others = &self.rest[1..];
+        debug_assert!(new.iter().all(|half| half.shared == old[0].0.shared));
         patterns.clear();
         patterns.resize(new.len() * scale.blocks(), Block::default());
         for (half, pattern) in new.iter().zip(patterns.chunks_exact_mut(scale.blocks())) {
             scale.add_pattern(simd, key.apply(half.codeword), pattern);
         }
 
-        let frontiers: u64 = others.iter().map(|other| other.2).sum();
+        let frontiers: u64 = others.iter().map(|other| other.frontier).sum();
         let mut best = self.least.cost();
         for (half, cost) in old {
             for unfixed in &self.join.unfixed {
-                let (codeword, known) = (half.codeword ^ unfixed, cost + self.cost);
+                let codeword = half.codeword ^ unfixed;
+                let known = cost + self.cost;
                 pattern.clone_from(&scale.pressed);
                 scale.add_pattern(simd, key.apply(codeword), pattern);
                 for (half, other) in new.iter().zip(patterns.chunks_exact(scale.blocks())) {
@@ -249,7 +182,7 @@ impl Pairing<'_> {
                         continue;
                     }
                     let codeword = codeword ^ half.codeword;
-                    for (key, scale, _) in others {
+                    for Unpaired { key, scale, .. } in others {
                         total += scale.cost(simd, key.apply(codeword), spare);
                     }
                     if total <= best {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use douse::text::Entry;
-use douse::{Control, Options, Solver};
+use douse::{Control, Options, Solvers};
 
 pub use self::table::{Framing, Judge, Sizing};
 use self::table::{JUDGES, Reply};
@@ -70,11 +70,11 @@ impl Judge {
         control: &Control,
         out: &mut impl Write,
     ) -> Result<bool> {
-        let (mut last, mut sum, mut proved): (Option<Solver>, u64, bool) = (None, 0, true);
+        let mut solvers = Solvers::new(options);
+        let mut sum = 0;
+        let mut proved = true;
         let outcome = self.read(input, to_end, |Entry { puzzle, board, name, .. }| {
-            let known = last.take().filter(|solver| *solver.puzzle() == puzzle);
-            let solver =
-                last.insert(known.map_or_else(|| Solver::with_options(&puzzle, options), Ok)?);
+            let solver = solvers.get(&puzzle)?;
             let answer = solver.solve_with(&board, control)?;
             let name = name.map_or(String::new(), |name| name + " ");
             match (answer.minimum(), self.reply, self.unsolvable) {

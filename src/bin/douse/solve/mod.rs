@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use douse::text::{Entry, Reader, Settings};
-use douse::{Answer, Backend, Control, Options, Puzzle, Solver};
+use douse::{Answer, Backend, Control, Puzzle, Solver, Solvers};
 
 use self::check::Tally;
 use self::report::Picture;
@@ -77,13 +77,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let (settings, signals) = (args.puzzle.settings()?, Signals::ctrl_c()?);
     let mut session = Session {
         args,
-        options: args.run.start(None)?.any(args.any),
+        solvers: Solvers::new(&args.run.start(None)?.any(args.any)),
         backend: args.run.backend()?.unwrap_or_else(Backend::best),
         control: signals.attach(args.run.control()),
         picture: args.picture.as_deref().map(Picture::new).transpose()?,
         signals,
         out,
-        solvers: Vec::new(),
         tally: Tally::default(),
         boards: 0,
         unproved: false,
@@ -122,13 +121,11 @@ fn all_on_puzzle(size: &str, settings: &Settings, sized: bool) -> Result<Puzzle>
 struct Session<'a> {
     args: &'a Args,
     out: &'a mut Output,
-    options: Options,
     backend: Backend,
     control: Control,
     signals: Signals,
     picture: Option<Picture>,
-    /// The last few puzzles met, latest first.
-    solvers: Vec<Solver>,
+    solvers: Solvers,
     tally: Tally,
     boards: u64,
     unproved: bool,
@@ -169,28 +166,13 @@ impl Session<'_> {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn solver(&mut self, puzzle: &Puzzle) -> Result<Solver> {
-        /// Puzzles up to this size are cheap to keep prepared.
-        const SMALL: usize = 1024;
-        const KEPT: usize = 64;
-        if let Some(at) = self.solvers.iter().position(|solver| solver.puzzle() == puzzle) {
-            self.solvers[..=at].rotate_right(1);
-        } else {
-            self.solvers
-                .retain(|solver| solver.puzzle().places().max(solver.puzzle().buttons()) <= SMALL);
-            self.solvers.truncate(KEPT - 1);
-            self.solvers.insert(0, Solver::with_options(puzzle, &self.options)?);
-        }
-        Ok(self.solvers[0].clone())
-    }
-
     /// Solves and prints one board, which `place` names in messages.
     fn answer(&mut self, entry: &Entry, place: &str) -> Result<Solver> {
         let (args, here) = (self.args, || place.to_owned());
         for note in &entry.notes {
             say!("{place}: {}", note.spelled(output::as_flag));
         }
-        let solver = self.solver(&entry.puzzle).with_context(here)?;
+        let solver = self.solvers.get(&entry.puzzle).with_context(here)?.clone();
         self.boards += 1;
         if args.check {
             let checked =

@@ -1,0 +1,61 @@
+//! What a method works on.
+
+use crate::algebra::{Block, Matrix, Ring};
+use crate::problem::Costs;
+use crate::simd::{Cpu, dispatch};
+
+/// A member of a coset, and its cost table: column `c` at value `v` costs
+/// `weights[c] * costs.of(v)`.
+#[derive(Clone)]
+pub(super) struct Coset {
+    pub(super) ring: Ring,
+    pub(super) costs: Costs,
+    pub(super) member: Vec<Block>,
+    pub(super) weights: Vec<u64>,
+}
+
+impl Coset {
+    /// The zero member, with every weight at 1.
+    pub(super) fn new(ring: &Ring, costs: &Costs, columns: usize) -> Self {
+        Self {
+            ring: ring.clone(),
+            costs: costs.clone(),
+            member: ring.zeros(columns),
+            weights: vec![1; columns],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, col: usize) -> u8 {
+        self.ring.get(&self.member, col)
+    }
+
+    pub(super) fn cost_of(&self, col: usize, value: u8) -> u64 {
+        self.weights[col] * self.costs.of(value)
+    }
+
+    pub(super) fn cost(&self) -> u64 {
+        self.ring.support(&self.member).map(|(col, value)| self.cost_of(col, value)).sum()
+    }
+
+    /// What a unit of the costs is worth, for a method that declines unequal weights.
+    pub(super) fn common_weight(&self) -> u64 {
+        debug_assert!(self.weights.iter().all(|&weight| weight == self.weights[0]));
+        self.weights[0]
+    }
+
+    pub(super) fn add(&mut self, cpu: Cpu, row: &[Block], times: u8) {
+        debug_assert_eq!(row.len(), self.member.len());
+        dispatch!(cpu, simd => self.ring.add_scaled(simd, &mut self.member, row, times));
+    }
+
+    /// This member, plus the rows of a binary code that the bits of `choice` name.
+    pub(super) fn plus_rows(&self, cpu: Cpu, code: &Matrix, choice: u128) -> Self {
+        debug_assert!(code.rows() <= 128);
+        let mut sum = self.clone();
+        for row in (0..code.rows()).filter(|row| choice >> row & 1 == 1) {
+            sum.add(cpu, code.row(row), 1);
+        }
+        sum
+    }
+}

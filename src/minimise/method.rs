@@ -1,0 +1,45 @@
+//! The one interface of the exact methods.
+
+use super::coset::Coset;
+use crate::algebra::Howell;
+use crate::model::{Bounds, Watch};
+use crate::problem::Costs;
+use crate::simd::Cpu;
+
+/// A code whose cosets are to be searched, as the planner offers it to each method.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub(super) cpu: Cpu,
+    /// It has no zero column.
+    pub(super) code: &'a Howell,
+    /// What each value of a column costs, for each unit of its weight. For a binary code it is
+    /// linear, since the weights say everything.
+    pub(super) costs: &'a Costs,
+    /// Whether the columns of a coset may differ in weight.
+    pub(super) weighted: bool,
+    /// For buttons on a grid, the parities of each column's row and column, from 0 to 3.
+    pub(super) sublattices: Option<&'a [usize]>,
+    /// The [time](Method::time_log2) to beat.
+    pub(super) rival_log2: f64,
+}
+
+impl Job<'_> {
+    pub(super) fn is_binary(&self) -> bool {
+        self.code.matrix.ring().modulus() == 2
+    }
+}
+
+/// A method's answer to a job. It must decline one whose costs it would not honour, and should
+/// decline at once if it cannot beat the rival.
+pub(super) type Offer = fn(&Job) -> Option<Box<dyn Method>>;
+
+/// A way to search one code, prepared.
+pub(super) trait Method: Send + Sync {
+    /// Rough nanoseconds for a coset, as a power of two. It depends only on the job, never on the
+    /// machine, so that the same method, and so the same presses, come out everywhere.
+    fn time_log2(&self) -> f64;
+
+    /// Moves a coset of the job's code to the least member found, and returns its bounds. They meet
+    /// unless the watch stops it or it gives up.
+    fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds;
+}

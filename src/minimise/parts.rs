@@ -1,0 +1,160 @@
+//! A kernel split into independent parts, and the order in which they are searched.
+
+use super::classes::{self, Classes};
+use super::coset::Coset;
+use super::method::Job;
+use super::planner::{HOPELESS_LOG2, Part};
+use crate::algebra::{Howell, Matrix};
+use crate::model::{Bounds, Lazy, Watch};
+use crate::problem::Costs;
+use crate::simd::Cpu;
+
+/// Buffers that one coset of a kernel after another can reuse.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    /// For each class, its value, and for a binary kernel what flipping it adds to the cost.
+    pub(super) values: Vec<u8>,
+    pub(super) surcharges: Vec<i64>,
+    pub(super) states: Vec<State>,
+}
+
+/// How far the search of one part has come.
+pub(super) struct State {
+    coset: Coset,
+    bounds: Bounds,
+}
+
+pub(super) struct Parts {
+    pub(super) classes: Classes,
+    costs: Costs,
+    /// Each with the class of each of its columns. Quickest first, so that a time limit costs the
+    /// least.
+    parts: Vec<(Vec<usize>, Part)>,
+}
+
+/// The total of the parts' bounds and of a cost that no search changes.
+fn total<'a>(fixed: u64, parts: impl Iterator<Item = &'a State>) -> Bounds {
+    parts.fold(Bounds::exact(fixed), |sum, part| sum + part.bounds)
+}
+
+impl Parts {
+    /// `weighted` says whether classes may differ in weight, and `width` is a hint: the buttons lie
+    /// on a grid that wide.
+    pub(super) fn new(
+        cpu: Cpu,
+        kernel: &Matrix,
+        classes: Classes,
+        costs: &Costs,
+        weighted: bool,
+        width: Option<usize>,
+    ) -> Self {
+        let sublattice = |&class: &usize| {
+            let button = classes.first[class];
+            width.map(|width| button / width % 2 * 2 + button % width % 2)
+        };
+        let plan = |(columns, code): (Vec<usize>, Howell)| {
+            let sublattices: Option<Vec<usize>> = columns.iter().map(sublattice).collect();
+            let sublattices = sublattices.as_deref();
+            let job =
+                Job { cpu, code: &code, costs, weighted, sublattices, rival_log2: HOPELESS_LOG2 };
+            (columns, Part::new(job))
+        };
+        let split = classes::split(&Howell::new(cpu, classes.columns(kernel)));
+        let mut parts: Vec<_> = split.into_iter().map(plan).collect();
+        parts.sort_by(|(_, a), (_, b)| a.time_log2.total_cmp(&b.time_log2));
+        Self { classes, costs: costs.clone(), parts }
+    }
+
+    /// Minimises `fixed + Σ weight · cost of value` over the coset of `values`, which has one for
+    /// each class. No total is below `floor`, so a slow search is skipped once that is met.
+    pub(super) fn minimise(
+        &self,
+        values: &mut [u8],
+        weight: impl Fn(usize) -> u64,
+        fixed: u64,
+        floor: Lazy<u64>,
+        watch: &Watch<Vec<u8>>,
+        states: &mut Vec<State>,
+    ) -> Bounds {
+        self.load(values, weight, states);
+
+        // Quick parts are finished, and every slow one gets a decent solution before any of them
+        // can use up the time.
+        for (index, (_, part)) in self.parts.iter().enumerate() {
+            self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
+                if part.is_slow() {
+                    part.warm_up(coset, watch)
+                } else {
+                    part.minimise(coset, *bounds, watch)
+                }
+            });
+        }
+
+        let floor = std::cell::LazyCell::new(floor);
+        let slow = self.parts.iter().enumerate().filter(|(_, (_, part))| part.is_slow());
+        for (index, (_, part)) in slow {
+            if total(fixed, states.iter()).best <= *floor {
+                break;
+            }
+            self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
+                part.minimise(coset, *bounds, watch)
+            });
+        }
+
+        self.store(states.iter().map(|state| &state.coset), values);
+        total(fixed, states.iter())
+    }
+
+    /// Deals the classes out to the parts.
+    fn load(&self, values: &[u8], weight: impl Fn(usize) -> u64, states: &mut Vec<State>) {
+        if states.is_empty() {
+            states.extend(self.parts.iter().map(|(columns, part)| State {
+                coset: Coset::new(part.code.matrix.ring(), &self.costs, columns.len()),
+                bounds: Bounds::exact(0),
+            }));
+        }
+        debug_assert_eq!(states.len(), self.parts.len(), "the workspace is another kernel's");
+        for ((columns, _), State { coset, bounds }) in self.parts.iter().zip(states) {
+            let mut cost = 0;
+            for (own, &class) in coset.weights.iter_mut().zip(columns) {
+                *own = weight(class);
+                cost += *own * self.costs.of(values[class]);
+            }
+            coset.ring.fill(&mut coset.member, columns, |&class| values[class]);
+            *bounds = Bounds::at_most(cost);
+        }
+    }
+
+    /// The inverse of [`Self::load`].
+    fn store<'a>(&self, cosets: impl Iterator<Item = &'a Coset>, values: &mut [u8]) {
+        for ((columns, _), coset) in self.parts.iter().zip(cosets) {
+            coset.ring.for_each(&coset.member, columns, |&class, value| values[class] = value);
+        }
+    }
+
+    /// Runs a search of one part, with a watch that puts the other parts around what it hears.
+    fn advance(
+        &self,
+        index: usize,
+        fixed: u64,
+        states: &mut [State],
+        watch: &Watch<Vec<u8>>,
+        search: impl FnOnce(&mut State, &Watch<Coset>) -> Bounds,
+    ) {
+        let (before, rest) = states.split_at_mut(index);
+        let (state, after) = rest.split_first_mut().expect("each part has a state");
+        let tell = |bounds: Bounds, coset: Lazy<Coset>| {
+            watch.tell(total(fixed, before.iter().chain(&*after)) + bounds, &|| {
+                let coset = coset();
+                let [before, after] = [&*before, &*after].map(|part| part.iter().map(|s| &s.coset));
+                let mut values = vec![0; self.classes.first.len()];
+                self.store(before.chain([&coset]).chain(after), &mut values);
+                values
+            });
+        };
+        let relay = watch.relay(&tell);
+        state.bounds = search(state, &relay);
+        // Many short searches make a long one.
+        relay.report(state.bounds, &|| state.coset.clone());
+    }
+}

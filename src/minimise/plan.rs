@@ -1,0 +1,107 @@
+//! From a kernel and the costs to a search over presses.
+
+use super::classes::Classes;
+use super::flips::Flips;
+use super::parts::{Parts, Workspace};
+use crate::algebra::{Matrix, Ring};
+use crate::model::{Bounds, Lazy, Watch};
+use crate::problem::Costs;
+use crate::simd::Cpu;
+
+/// How to search the cosets of one kernel.
+pub(crate) struct Plan {
+    costs: Costs,
+    search: Search,
+}
+
+enum Search {
+    /// With each amount after half a turn more, and what that adds to its cost.
+    Flips(Flips, Box<[(u8, i16); 256]>),
+    Dials(Parts),
+}
+
+impl Plan {
+    /// `width` is a hint: the buttons lie on a grid that wide. It only ever affects the speed.
+    pub(crate) fn new(cpu: Cpu, kernel: &Matrix, costs: &Costs, width: Option<usize>) -> Self {
+        let ring = kernel.ring();
+        let half = ring.modulus() / 2;
+        let halved = |row: usize| kernel.support(row).all(|(_, value)| value == half);
+        let is_binary = ring.modulus() == 2
+            || ring.modulus().is_multiple_of(2) && (0..kernel.rows()).all(halved);
+        if !is_binary {
+            let parts = Parts::new(cpu, kernel, Classes::single(kernel), costs, false, width);
+            return Self { costs: costs.clone(), search: Search::Dials(parts) };
+        }
+
+        let mut flipped = Box::new([(0, 0); 256]);
+        for amount in 0..ring.modulus() {
+            let other = ring.add(amount, half);
+            flipped[usize::from(amount)] =
+                (other, costs.of(other) as i16 - costs.of(amount) as i16);
+        }
+        let alike = flipped[..half.into()].iter().all(|flip| flip.1.abs() == flipped[0].1.abs());
+        let flips = if ring.modulus() == 2 {
+            Flips::new(cpu, kernel, alike, width)
+        } else {
+            let bit = |row: usize, col: usize| u8::from(kernel.get(row, col) != 0);
+            let bits = Matrix::from_fn(&Ring::new(2), kernel.rows(), kernel.cols(), bit);
+            Flips::new(cpu, &bits, alike, width)
+        };
+        Self { costs: costs.clone(), search: Search::Flips(flips, flipped) }
+    }
+
+    /// Replaces `presses` by the least member of their coset, or the best found before the watch
+    /// stops. A proved result depends on neither the backend nor the threads.
+    ///
+    /// The caller knows that nothing costs less than `floor`. A slow search is skipped once that is
+    /// met, and its bounds are then left for the caller to raise.
+    pub(crate) fn minimise(
+        &self,
+        presses: &mut [u8],
+        floor: Lazy<u64>,
+        watch: &Watch<Vec<u8>>,
+        work: &mut Workspace,
+    ) -> Bounds {
+        let tell = |bounds, choice: Lazy<Vec<u8>>| {
+            watch.tell(bounds, &|| {
+                let mut presses = presses.to_vec();
+                self.apply(&choice(), &mut presses);
+                presses
+            });
+        };
+        let watch = &watch.relay(&tell);
+        let cost = self.costs.total(presses);
+        let (choice, bounds) = match &self.search {
+            Search::Flips(flips, flipped) => {
+                let surcharges = presses.iter().map(|&times| flipped[usize::from(times)].1.into());
+                flips.minimise(cost, surcharges, floor, watch, work)
+            }
+            Search::Dials(parts) => {
+                let Workspace { values, states, .. } = work;
+                values.clear();
+                values.extend(parts.classes.first.iter().map(|&button| presses[button]));
+                let fixed = cost - self.costs.total(values);
+                let bounds = parts.minimise(values, |_| 1, fixed, floor, watch, states);
+                (&values[..], bounds)
+            }
+        };
+        self.apply(choice, presses);
+        bounds
+    }
+
+    /// Changes the presses by what was chosen for each class.
+    fn apply(&self, choice: &[u8], presses: &mut [u8]) {
+        match &self.search {
+            Search::Flips(flips, flipped) => {
+                for (times, flip) in presses.iter_mut().zip(flips.buttons(choice)) {
+                    *times = if flip { flipped[usize::from(*times)].0 } else { *times };
+                }
+            }
+            Search::Dials(parts) => {
+                for (&button, &times) in parts.classes.first.iter().zip(choice) {
+                    presses[button] = times;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The press matrix. Every engine that needs one gets it from here.
+
+use std::ops::Range;
+
+use super::lower::Problem;
+use crate::algebra::Matrix;
+
+/// One entry of the press matrix.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Link {
+    /// The button's slot.
+    pub(crate) button: u32,
+    /// What a press adds to the cell. It may be 0.
+    pub(crate) weight: u8,
+}
+
+/// For each cell that counts, the buttons that reach it, each once.
+pub(crate) struct Links {
+    starts: Vec<u32>,
+    links: Vec<Link>,
+}
+
+impl Links {
+    /// The problem must be [within the limits](Problem::check_limits).
+    pub(crate) fn new(problem: &Problem) -> Self {
+        let mut starts = vec![0; problem.places() + 1];
+        problem.for_each_coefficient(|_, cell, _| starts[cell + 1] += 1);
+        for cell in 1..starts.len() {
+            starts[cell] += starts[cell - 1];
+        }
+
+        // A repeat adds to the weight of the link before it, and leaves a spare link of weight 0.
+        let mut links = vec![Link::default(); starts[problem.places()] as usize];
+        let mut ends = starts.clone();
+        problem.for_each_coefficient(|slot, cell, weight| {
+            let button = slot as u32;
+            let end = &mut ends[cell];
+            if *end == starts[cell] || links[*end as usize - 1].button != button {
+                *end += 1;
+            }
+            let link = &mut links[*end as usize - 1];
+            *link = Link { button, weight: problem.ring.add(link.weight, weight) };
+        });
+        Self { starts, links }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.links.len()
+    }
+
+    #[inline(always)]
+    fn range(&self, cell: u32) -> Range<usize> {
+        self.starts[cell as usize] as usize..self.starts[cell as usize + 1] as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(&self, cell: u32) -> &[Link] {
+        &self.links[self.range(cell)]
+    }
+
+    /// A cell's links, to be put in another order.
+    pub(crate) fn of_mut(&mut self, cell: u32) -> &mut [Link] {
+        let range = self.range(cell);
+        &mut self.links[range]
+    }
+}
+
+impl Problem {
+    /// The links as a dense matrix: a row for each of the [buttons](Self::buttons), and a column
+    /// for each place.
+    pub(crate) fn matrix(&self) -> Matrix {
+        let links = Links::new(self);
+        let buttons: Vec<usize> = self.buttons().collect();
+        let mut matrix = Matrix::zeros(&self.ring, buttons.len(), self.places());
+        for cell in 0..self.places() {
+            for link in links.of(cell as u32).iter().filter(|link| link.weight != 0) {
+                let row = buttons.partition_point(|&slot| slot < link.button as usize);
+                matrix.set(row, cell, link.weight);
+            }
+        }
+        matrix
+    }
+}

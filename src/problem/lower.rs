@@ -1,0 +1,224 @@
+//! From a puzzle's rules to equations, costs and an engine class.
+
+use super::costs::Costs;
+use crate::algebra::Ring;
+use crate::model::{Layout, Reach, Rules, fail};
+use crate::{Board, Puzzle, Result, Rule, Target};
+
+/// The most rows and columns of [`Class::Lights`]: a row is a `u16`.
+pub(crate) const MAX_PACKED_SIDE: usize = 16;
+/// The most cells, and the most buttons, of [`Class::Dials`]: they fill a `u32`.
+pub(crate) const MAX_DIALS: usize = 16;
+/// The most unknowns, and the most equations, of a dense system mod 2 and mod anything else.
+pub(crate) const MAX_WIRED: usize = 20_000;
+const MAX_WIRED_DIALS: usize = 4096;
+/// The most places, and the most (button, cell) pairs, that are listed one by one: about 1 GiB.
+const MAX_PLACES: usize = 1 << 22;
+const MAX_LINKS: usize = 1 << 27;
+
+/// The most special kind of engine that can take a problem. Every class but the last promises that
+/// each amount costs itself, and that every cell counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    /// [`Self::Plus`], with no side above [`MAX_PACKED_SIDE`].
+    Lights {
+        rows: usize,
+        cols: usize,
+    },
+    /// A whole, flat rectangle mod 2, where a press flips a cell and its four neighbours.
+    Plus {
+        rows: usize,
+        cols: usize,
+    },
+    /// The same on a torus with both sides at least 3, and with one aim.
+    Torus {
+        rows: usize,
+        cols: usize,
+    },
+    /// Mod 4, with up to [`MAX_DIALS`] places and slots.
+    Dials,
+    General,
+}
+
+/// `A·presses = aim - board` over a ring, at the least cost. It takes no memory in proportion to
+/// the size, so a giant board's matrix is never written out.
+pub(crate) struct Problem {
+    puzzle: Puzzle,
+    pub(crate) ring: Ring,
+    pub(crate) class: Class,
+    /// The same for every button.
+    pub(crate) costs: Costs,
+    /// Whether any one of several boards will do as the aim.
+    pub(crate) has_choice_of_aims: bool,
+    /// The rows and columns that the places lie in. This only ever affects the speed.
+    pub(crate) extent: (usize, usize),
+    /// The width of the grid that the buttons lie on, if they do. It too is only a hint.
+    pub(crate) width: Option<usize>,
+    /// Whether a press stays near its button, so that chasing can leave little.
+    local: bool,
+    /// There are no more (button, cell) pairs than this.
+    links: usize,
+    /// No press does more than this, with each cell's turn priced like a button's.
+    strongest: u64,
+}
+
+impl Problem {
+    pub(crate) fn new(puzzle: &Puzzle) -> Self {
+        // Every field is named, so that a new rule does not compile until it is lowered here.
+        let Rules { layout, reach, wrap, modulus, states: _, target, shape, pressable } =
+            &*puzzle.0;
+        let (rows, cols) = (layout.rows(), layout.cols());
+        let costs = Costs::linear(*modulus);
+
+        let has_choice_of_aims = match target {
+            Target::Value(_) | Target::Board(_) => false,
+            Target::Uniform => true,
+        };
+        let (links, strongest) = match reach {
+            Reach::Steps { steps, rule: _ } => {
+                (puzzle.buttons().saturating_mul(steps.len()), steps.len() as u64)
+            }
+            Reach::RowCol => {
+                let line = rows + cols - 1;
+                (puzzle.buttons().saturating_mul(line), line as u64)
+            }
+            Reach::Wiring(wiring) => {
+                let lens = wiring.buttons.iter().map(Vec::len);
+                (lens.clone().sum(), lens.max().unwrap_or(0) as u64)
+            }
+        };
+
+        let whole = shape.is_none() && pressable.is_none();
+        let plus = matches!(reach, Reach::Steps { rule: Some(Rule::Plus), .. });
+        let lights_out = plus && whole && *modulus == 2;
+        let class = if !costs.is_linear() {
+            Class::General
+        } else if lights_out && !wrap && rows.max(cols) <= MAX_PACKED_SIDE {
+            Class::Lights { rows, cols }
+        } else if lights_out && !wrap {
+            Class::Plus { rows, cols }
+        } else if lights_out && rows.min(cols) >= 3 && !has_choice_of_aims {
+            Class::Torus { rows, cols }
+        } else if *modulus == 4 && puzzle.places().max(puzzle.slots()) <= MAX_DIALS {
+            Class::Dials
+        } else {
+            Class::General
+        };
+
+        Self {
+            puzzle: puzzle.clone(),
+            ring: Ring::new(*modulus),
+            class,
+            costs,
+            has_choice_of_aims,
+            extent: (rows, cols),
+            width: matches!(layout, Layout::Grid { .. }).then_some(cols),
+            local: matches!(reach, Reach::Steps { .. }),
+            links,
+            strongest,
+        }
+    }
+
+    pub(crate) fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// The length of a board.
+    pub(crate) fn places(&self) -> usize {
+        self.puzzle.places()
+    }
+
+    /// The length of the presses.
+    pub(crate) fn slots(&self) -> usize {
+        self.puzzle.slots()
+    }
+
+    /// The slots that have a button, in order.
+    pub(crate) fn buttons(&self) -> impl Iterator<Item = usize> + '_ {
+        self.puzzle.button_slots()
+    }
+
+    /// Whether a place has an equation.
+    pub(crate) fn counts(&self, place: usize) -> bool {
+        self.puzzle.has_cell(place)
+    }
+
+    /// Calls `visit` with each (slot, cell that counts, what a press adds), slot by slot. A cell may
+    /// come up again within a slot.
+    pub(super) fn for_each_coefficient(&self, mut visit: impl FnMut(usize, usize, u8)) {
+        for slot in self.buttons() {
+            self.puzzle.for_each_reached(slot, |cell, steps| visit(slot, cell, steps));
+        }
+    }
+
+    /// Every board that meets the target, each with its value if there is a choice.
+    pub(crate) fn aims(&self) -> impl Iterator<Item = (Option<u8>, Board)> + '_ {
+        self.puzzle.aims()
+    }
+
+    /// The board that meets the target, unless there is a choice.
+    pub(crate) fn only_aim(&self) -> Option<Board> {
+        (!self.has_choice_of_aims).then(|| self.puzzle.first_aim())
+    }
+
+    /// `aim - board`: what the presses must add to each cell.
+    pub(crate) fn need(&self, board: &Board, aim: &Board) -> Board {
+        let minus = |aim, cell| self.ring.sub(aim, cell);
+        match aim.constant() {
+            Some(aim) => board.clone().map(|cell| minus(aim, cell)),
+            None => aim.iter().zip(board.iter()).map(|(aim, cell)| minus(aim, cell)).collect(),
+        }
+    }
+
+    /// [`Self::need`], a byte a cell, into a buffer.
+    pub(crate) fn write_need(&self, board: &Board, aim: &Board, need: &mut Vec<u8>) {
+        board.write_bytes(need);
+        match aim.constant() {
+            Some(aim) => need.iter_mut().for_each(|cell| *cell = self.ring.sub(aim, *cell)),
+            None => {
+                for (cell, aim) in need.iter_mut().zip(aim.iter()) {
+                    *cell = self.ring.sub(aim, *cell);
+                }
+            }
+        }
+    }
+
+    /// No cheaper presses can add `need`, since each move puts only so much right.
+    pub(crate) fn floor(&self, need: &Board) -> u64 {
+        need.sum().div_ceil(self.strongest.max(1))
+    }
+
+    /// The most unknowns, and the most equations, that are eliminated.
+    pub(crate) fn max_dense(&self) -> usize {
+        if self.ring.modulus() == 2 { MAX_WIRED } else { MAX_WIRED_DIALS }
+    }
+
+    /// Refuses a problem whose links are too many to list.
+    pub(crate) fn check_limits(&self) -> Result<()> {
+        let (places, slots) = (self.places(), self.slots());
+        if !self.local && places.max(slots) > self.max_dense() {
+            fail!(
+                TooLarge,
+                "the puzzle has {slots} buttons and {places} cells; the limit for a wiring or \
+                 rowcol mod {} is {} of each",
+                self.ring.modulus(),
+                self.max_dense()
+            );
+        }
+        if places > MAX_PLACES {
+            fail!(
+                TooLarge,
+                "the puzzle has {places} cells, past the limit of {MAX_PLACES}; only flat, whole \
+                 plus-rule boards mod 2 can be larger"
+            );
+        }
+        if self.links > MAX_LINKS {
+            let links = self.links;
+            fail!(
+                TooLarge,
+                "the buttons reach {links} cells in all, past the limit of {MAX_LINKS}"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+//! The one lowering of a [`Puzzle`](crate::Puzzle) to what the engines work on. Nothing that
+//! solves, other than the naive reference, looks at a puzzle's rules in any other way.
+
+mod costs;
+mod links;
+mod lower;
+
+pub(crate) use costs::Costs;
+pub(crate) use links::{Link, Links};
+pub(crate) use lower::{Class, MAX_DIALS, MAX_PACKED_SIDE, MAX_WIRED, Problem};

@@ -1,0 +1,105 @@
+//! The fast engines: which one a problem gets, and one board through it.
+
+use super::general::Workspace;
+use super::options::Engine;
+use super::reducer::Reducer;
+use crate::model::{Bounds, Watch, fail};
+use crate::packed::dials;
+use crate::packed::lights::{self, Lights, Shape};
+use crate::problem::{Class, MAX_PACKED_SIDE, Problem};
+use crate::simd::Cpu;
+use crate::{Board, Result};
+
+pub(super) enum Fast {
+    LightsSweep(Lights),
+    Lights(Lights),
+    DialsSweep(dials::Sweep),
+    Dials(dials::Direct),
+    Reducer(Reducer),
+}
+
+/// A solution, in the form that its engine found it.
+pub(super) enum Found {
+    Lights(Shape, lights::Rows),
+    Dials(u32),
+    /// In the workspace, so that a batch allocates nothing for it.
+    Workspace,
+    /// An oriented board, and the first row of its presses.
+    FirstRow(Board, Vec<u64>),
+}
+
+impl Fast {
+    pub(super) fn new(cpu: Cpu, problem: &Problem, engine: Engine) -> Result<Self> {
+        let sweep = engine == Engine::Sweep;
+        let packed = match problem.class {
+            Class::Lights { rows, cols } => {
+                let lights = Lights::new(cpu, Shape { rows, cols });
+                Some(if sweep { Self::LightsSweep(lights) } else { Self::Lights(lights) })
+            }
+            Class::Dials if sweep => dials::Sweep::new(cpu, problem).map(Self::DialsSweep),
+            Class::Dials => dials::Direct::new(cpu, problem).map(Self::Dials),
+            Class::Plus { .. } | Class::Torus { .. } | Class::General => None,
+        };
+        match packed {
+            Some(packed) => Ok(packed),
+            None if sweep => fail!(
+                Unsupported,
+                "the sweep engine takes flat plus-rule boards mod 2 up to \
+                 {MAX_PACKED_SIDE}x{MAX_PACKED_SIDE}, and mod-4 puzzles of up to {} buttons; use \
+                 ⟨engine=auto⟩",
+                dials::MAX_SWEPT
+            ),
+            None => Ok(Self::Reducer(Reducer::new(cpu, problem)?)),
+        }
+    }
+
+    /// The best presses found that take `board` to `aim`, if any do. With no watch, any will do.
+    pub(super) fn reach(
+        &self,
+        problem: &Problem,
+        board: &Board,
+        aim: &Board,
+        watch: Option<&Watch<Board>>,
+        work: &mut Workspace,
+    ) -> Option<(Found, Bounds)> {
+        let lit = |shape: Shape| {
+            let mut lit = shape.pack(board);
+            lit.iter_mut().zip(shape.pack(aim)).for_each(|(lit, aim)| *lit ^= aim);
+            lit
+        };
+        let by_rows = |shape: Shape, presses: lights::Rows| {
+            (Found::Lights(shape, presses), Bounds::exact(lights::weight(&presses).into()))
+        };
+        let need = || dials::add(dials::pack(aim.iter()), dials::neg(dials::pack(board.iter())));
+        let by_dials =
+            |presses: u32| (Found::Dials(presses), Bounds::exact(dials::weight(presses).into()));
+
+        Some(match self {
+            Self::Lights(lights) => by_rows(lights.shape, lights.direct(&lit(lights.shape))?),
+            Self::LightsSweep(lights) => by_rows(lights.shape, lights.sweep(&lit(lights.shape))?),
+            Self::Dials(direct) => by_dials(direct.solve(need())?),
+            Self::DialsSweep(sweep) => by_dials(sweep.solve(need())?),
+            Self::Reducer(Reducer::General(general)) => {
+                (Found::Workspace, general.solve(problem, board, aim, watch, work)?)
+            }
+            Self::Reducer(Reducer::Giant(giant)) => {
+                let lit = giant.plus.orient(problem.need(board, aim));
+                let (first, bounds) = giant.solve(&lit, &|| problem.floor(&lit), watch)?;
+                (Found::FirstRow(lit, first), bounds)
+            }
+        })
+    }
+
+    /// Writes out a solution. `kept` is what was in the workspace.
+    pub(super) fn presses(&self, problem: &Problem, found: &Found, kept: &[u8]) -> Board {
+        match (found, self) {
+            (Found::Lights(shape, rows), _) => shape.unpack(rows),
+            (Found::Dials(presses), _) => dials::unpack(*presses, problem.slots()),
+            (Found::Workspace, _) => kept.into(),
+            (Found::FirstRow(lit, first), Self::Reducer(Reducer::Giant(giant))) => {
+                giant.presses(lit, first)
+            }
+            (Found::FirstRow(..), _) => unreachable!("only the giant engine finds first rows"),
+        }
+    }
+}

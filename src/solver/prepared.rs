@@ -1,0 +1,247 @@
+//! A prepared puzzle, and one board through it.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::engines::{Fast, Found};
+use super::general::Workspace;
+use super::options::{Engine, Options};
+use super::reducer::Reducer;
+use crate::algebra::Matrix;
+use crate::model::{Bounds, Clock, Lazy, Watch};
+use crate::naive::Naive;
+use crate::problem::Problem;
+use crate::simd::Cpu;
+use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Witness};
+
+/// A puzzle, prepared once for any number of boards.
+///
+/// It is `Send + Sync`, and cloning is cheap. Big jobs run on the current rayon pool, so
+/// `ThreadPool::install` sets the threads; small ones never start a thread.
+///
+/// ```
+/// use douse::{Puzzle, Solver};
+///
+/// let puzzle = Puzzle::lights(5, 5)?;
+/// let answer = Solver::new(&puzzle)?.solve(&puzzle.all_on())?;
+/// assert_eq!(answer.minimum(), Some(15));
+/// # Ok::<(), douse::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Solver(Arc<Prepared>);
+
+struct Prepared {
+    problem: Problem,
+    cpu: Cpu,
+    any: bool,
+    method: Method,
+    /// For the methods that cannot give witnesses and kernels themselves.
+    reducer: OnceLock<Reducer>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
+pub(super) enum Method {
+    Naive(Naive),
+    Fast(Fast),
+}
+
+/// Buffers that one board of a puzzle after another can reuse.
+#[derive(Default)]
+pub(super) struct Scratch {
+    work: Workspace,
+    /// The presses that the workspace held for the best aim so far.
+    kept: Vec<u8>,
+}
+
+/// The best solution over the aims tried so far, and their bounds together.
+struct Best {
+    bounds: Bounds,
+    target: Option<u8>,
+    found: Found,
+}
+
+impl Solver {
+    /// Prepares a puzzle, or refuses one that is past the limits.
+    pub fn new(puzzle: &Puzzle) -> Result<Self> {
+        Self::with_options(puzzle, &Options::new())
+    }
+
+    /// Like [`Self::new`], with a say in how boards are solved.
+    pub fn with_options(puzzle: &Puzzle, options: &Options) -> Result<Self> {
+        let cpu = Cpu::new(options.backend.unwrap_or_else(Backend::best))?;
+        let problem = Problem::new(puzzle);
+        let method = if options.engine == Engine::Naive {
+            let naive = Naive::new(puzzle)?;
+            // Its witnesses come from a reducer.
+            problem.check_limits()?;
+            Method::Naive(naive)
+        } else {
+            Method::Fast(Fast::new(cpu, &problem, options.engine)?)
+        };
+        let any = options.any;
+        Ok(Self(Arc::new(Prepared { problem, cpu, any, method, reducer: OnceLock::new() })))
+    }
+
+    /// The puzzle that this solves.
+    pub fn puzzle(&self) -> &Puzzle {
+        self.0.problem.puzzle()
+    }
+
+    /// Solves one board, with no time limit. Fails only if it is not a state of the puzzle.
+    ///
+    /// The answer is a [`Bound`](Answer::Bound) if the kernel is beyond every exact method.
+    pub fn solve(&self, board: &Board) -> Result<Answer> {
+        self.solve_with(board, &Control::new())
+    }
+
+    /// Solves one board under a time limit, a cancellation flag or an observer.
+    ///
+    /// The naive engine can be stopped before it has any solution, which is an error.
+    pub fn solve_with(&self, board: &Board, control: &Control) -> Result<Answer> {
+        self.puzzle().check(board)?;
+        self.answer(board, &Clock::new(control))
+    }
+
+    pub(crate) fn answer(&self, board: &Board, clock: &Clock) -> Result<Answer> {
+        let solution = match self.method() {
+            Method::Naive(naive) => self.by_reference(naive, board, clock)?,
+            Method::Fast(fast) => {
+                let mut scratch = Scratch::default();
+                let best = clock.watch(|watch| self.search(fast, board, watch, &mut scratch));
+                best.map(|best| self.defer(best, scratch.kept))
+            }
+        };
+        Ok(solution.map_or_else(|| self.unsolvable(board), Answer::from))
+    }
+
+    /// The answer without its presses.
+    pub(super) fn count(
+        &self,
+        board: &Board,
+        clock: &Clock,
+        scratch: &mut Scratch,
+    ) -> Result<Count> {
+        let Method::Fast(fast) = self.method() else {
+            return Ok(self.answer(board, clock)?.count());
+        };
+        let best = clock.watch(|watch| self.search(fast, board, watch, scratch));
+        Ok(best.map_or(Count::UNSOLVABLE, |best| best.bounds.count()))
+    }
+
+    fn by_reference(
+        &self,
+        naive: &Naive,
+        board: &Board,
+        clock: &Clock,
+    ) -> Result<Option<Solution>> {
+        let Some(outcome) = clock.watch(|watch| naive.solve(board, watch))? else {
+            return Ok(None);
+        };
+        let presses = Board::from(outcome.presses);
+        Ok(Some(Solution {
+            bounds: Bounds::exact_if(outcome.complete, outcome.count),
+            target: outcome.target,
+            presses: Arc::new(move || presses.clone()),
+        }))
+    }
+
+    /// Tries every board that meets the target.
+    fn search(
+        &self,
+        fast: &Fast,
+        board: &Board,
+        watch: &Watch<Board>,
+        scratch: &mut Scratch,
+    ) -> Option<Best> {
+        let problem = self.problem();
+        let Scratch { work, kept } = scratch;
+        let mut best: Option<Best> = None;
+        for (target, aim) in problem.aims() {
+            let floor = || problem.floor(&problem.need(board, &aim));
+            let tell = |bounds: Bounds, presses: Lazy<Board>| match &best {
+                None if !problem.has_choice_of_aims => {
+                    watch.tell(bounds.raised_to(floor()), presses)
+                }
+                // One aim's lower bound says nothing about the others.
+                Some(best) if best.bounds.best <= bounds.best => {
+                    let presses = || fast.presses(problem, &best.found, kept);
+                    watch.tell(Bounds::at_most(best.bounds.best), &presses);
+                }
+                _ => watch.tell(Bounds::at_most(bounds.best), presses),
+            };
+            let relay = watch.relay(&tell);
+            let search = (!self.0.any).then_some(&relay);
+            let Some((found, mut bounds)) = fast.reach(problem, board, &aim, search, work) else {
+                continue;
+            };
+            if !bounds.proved() {
+                bounds = bounds.raised_to(floor());
+            }
+            // Many short searches make a long one.
+            relay.report(bounds, &|| fast.presses(problem, &found, &work.presses));
+
+            let lower =
+                best.as_ref().map_or(bounds.lower, |best| best.bounds.lower.min(bounds.lower));
+            match &mut best {
+                Some(best) if best.bounds.best <= bounds.best => best.bounds.lower = lower,
+                _ => {
+                    best = Some(Best { bounds: Bounds { lower, ..bounds }, target, found });
+                    std::mem::swap(kept, &mut work.presses);
+                }
+            }
+        }
+        best
+    }
+
+    /// A solution whose presses are written out only when somebody asks.
+    fn defer(&self, best: Best, kept: Vec<u8>) -> Solution {
+        let Best { bounds, target, found } = best;
+        let solver = self.clone();
+        let presses = Arc::new(move || match solver.method() {
+            Method::Fast(fast) => fast.presses(solver.problem(), &found, &kept),
+            Method::Naive(_) => unreachable!("the reference writes out its own presses"),
+        });
+        Solution { bounds, target, presses }
+    }
+
+    fn unsolvable(&self, board: &Board) -> Answer {
+        let solver = self.clone();
+        let board = board.clone();
+        Answer::Unsolvable(Witness(Arc::new(move || {
+            let problem = solver.problem();
+            solver.reducer().witness(problem.need(&board, &problem.only_aim()?))
+        })))
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    pub(super) fn cpu(&self) -> Cpu {
+        self.0.cpu
+    }
+
+    pub(super) fn method(&self) -> &Method {
+        &self.0.method
+    }
+
+    pub(super) fn reducer(&self) -> &Reducer {
+        if let Method::Fast(Fast::Reducer(reducer)) = self.method() {
+            return reducer;
+        }
+        self.0.reducer.get_or_init(|| {
+            Reducer::new(self.cpu(), self.problem()).expect("the other engines have lower limits")
+        })
+    }
+
+    /// Generators of the kernel: `most` of them, or as many as there is room for.
+    pub(crate) fn kernel(&self, most: usize) -> Matrix {
+        self.reducer().kernel(most)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("puzzle", self.puzzle()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,87 @@
+//! Every least solution of a board.
+
+use super::prepared::Solver;
+use crate::minimise::Enumerator;
+use crate::model::{Bounds, Clock, Lazy};
+use crate::{Answer, Board, Control, Result, Solution};
+
+/// The least solutions of a board, from [`Solver::all_solutions`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solutions {
+    /// The answer for the board.
+    pub answer: Answer,
+    /// Distinct solutions with that many presses, least in reading order first. Empty unless the
+    /// answer is a minimum.
+    pub presses: Vec<Board>,
+    /// Whether that is every least solution. If the time ran out, it may not be the first of them.
+    pub complete: bool,
+}
+
+impl Solver {
+    /// Lists up to `limit` of a board's least solutions.
+    ///
+    /// ```
+    /// use douse::{Control, Puzzle, Solver};
+    ///
+    /// let puzzle = Puzzle::lights(5, 5)?;
+    /// let all = Solver::new(&puzzle)?.all_solutions(&puzzle.all_on(), 10, &Control::new())?;
+    /// assert_eq!((all.presses.len(), all.complete), (4, true));
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn all_solutions(
+        &self,
+        board: &Board,
+        limit: usize,
+        control: &Control,
+    ) -> Result<Solutions> {
+        self.puzzle().check(board)?;
+        let clock = Clock::new(control);
+        let answer = self.answer(board, &clock)?;
+        let (mut presses, mut complete) = match &answer {
+            Answer::Minimum(least) => self.list(board, least, limit, &clock),
+            Answer::Bound(_) => (Vec::new(), false),
+            Answer::Unsolvable(_) => (Vec::new(), true),
+        };
+        complete &= presses.len() <= limit;
+        presses.truncate(limit);
+        Ok(Solutions { answer, presses, complete })
+    }
+
+    /// At least one of the solutions that are as good as `least`, and whether that is all.
+    fn list(
+        &self,
+        board: &Board,
+        least: &Solution,
+        limit: usize,
+        clock: &Clock,
+    ) -> (Vec<Board>, bool) {
+        let problem = self.problem();
+        let reducer = self.reducer();
+        let kernel = reducer.kernel(usize::MAX);
+        let mut complete = kernel.rows() == reducer.orders().len();
+        if kernel.rows() == 0 && !problem.has_choice_of_aims {
+            return (vec![least.presses()], complete);
+        }
+
+        let mut enumerator = Enumerator::new(self.cpu(), kernel, &problem.costs, problem.width);
+        let mut found = Vec::new();
+        clock.watch(|watch| {
+            // Whatever the side searches meet, the board's best is settled.
+            let settled = Bounds::exact(least.count());
+            let tell = |_, _: Lazy<Vec<u8>>| watch.tell(settled, &|| least.presses());
+            for (_, aim) in problem.aims() {
+                let Some(start) = reducer.any_presses(problem, board, &aim) else { continue };
+                let watch = watch.relay(&tell);
+                let (some, all) = enumerator.list(start.to_vec(), least.count(), limit, &watch);
+                found.extend(some);
+                complete &= all;
+            }
+        });
+        if found.is_empty() {
+            return (vec![least.presses()], complete);
+        }
+        found.sort_unstable();
+        (found.into_iter().map(Board::from).collect(), complete)
+    }
+}
