@@ -74,14 +74,9 @@ impl Howell {
             return;
         }
         // A short sum stays in a register, and a branch would cost more than an addition.
-        let mut total = sum[0].load(simd);
-        for (row, pivot) in rows().filter(|(_, pivot)| pivot.value == 1) {
-            total = ring.sum(
-                simd,
-                total,
-                ring.scaled(simd, matrix.row(row)[0].load(simd), b[pivot.col]),
-            );
-        }
+        debug_assert_eq!(matrix.blocks().len(), self.pivots.len());
+        let units = matrix.blocks().iter().zip(&self.pivots).filter(|(_, pivot)| pivot.value == 1);
+        let mut total = ring.combination(simd, units.map(|(row, pivot)| (row, b[pivot.col])));
         sum[0].store(total);
         for (row, pivot) in rows().filter(|(_, pivot)| pivot.value > 1) {
             let term = ring.scaled(simd, matrix.row(row)[0].load(simd), times(pivot, sum));

@@ -51,6 +51,12 @@ impl Matrix {
         &self.blocks[row * self.stride..][..self.stride]
     }
 
+    /// Every row in turn.
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
     #[inline(always)]
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [Block] {
         &mut self.blocks[row * self.stride..][..self.stride]

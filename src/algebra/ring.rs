@@ -265,6 +265,32 @@ impl Ring {
         }
     }
 
+    /// The sum of `factor * block` over some terms.
+    #[inline(always)]
+    pub(crate) fn combination<'a, S: Simd>(
+        &self,
+        simd: S,
+        terms: impl Iterator<Item = (&'a Block, u8)>,
+    ) -> u64x8<S> {
+        let zero = u64x8::splat(simd, 0);
+        if self.shift != 1 {
+            let mut total = zero;
+            for (block, factor) in terms {
+                total = self.sum(simd, total, self.scaled(simd, block.load(simd), factor));
+            }
+            return total;
+        }
+        // Mod 4, add up the terms of each factor apart, and multiply once.
+        let mut totals = [zero; 4];
+        for (block, factor) in terms {
+            let total = &mut totals[usize::from(factor & 3)];
+            *total = add_dials(*total, block.load(simd), u64x8::splat(simd, LOW));
+        }
+        let [_, once, twice, thrice] = totals;
+        let doubled = self.scaled(simd, twice ^ thrice, 2);
+        self.sum(simd, once, thrice) ^ doubled
+    }
+
     /// The sum, as integers, of the entries in each word.
     #[inline(always)]
     pub(crate) fn weights<S: Simd>(&self, a: u64x8<S>) -> u64x8<S> {
