@@ -14,13 +14,15 @@
 //! - A [`Solver`] prepares it once, and picks the engine and the SIMD [`Backend`].
 //! - It solves one [`Board`] into an [`Answer`], or a [`Batch`] of them into [`Count`]s.
 //! - A [`Control`] limits, cancels and observes a long search.
+//! - A [`Report`] tells an answer in words or as JSON.
 //! - [`text`] reads boards as people type them, and [`study`] analyses puzzles and makes levels.
 //!
-//! The library never prints and never exits.
+//! Outside `cli`, the library never prints and never exits.
 //!
 //! # Features
 //!
-//! - `cli` (default): the `douse` command. Set `default-features = false` to build without it.
+//! - `cli` (default): the `douse` command, and the `cli` module that runs it. Set
+//!   `default-features = false` to build without it.
 //! - `picture`: the `picture` module, which draws SVG and PNG.
 
 mod algebra;
@@ -36,6 +38,9 @@ mod report;
 mod simd;
 mod solver;
 
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod internals;
 pub mod study;
@@ -46,6 +51,7 @@ pub use model::{
     PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Wiring, Witness,
 };
 pub use packed::Batch;
+pub use report::Report;
 #[cfg(feature = "picture")]
 pub use report::picture;
 pub use simd::Backend;

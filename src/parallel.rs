@@ -1,11 +1,36 @@
 //! The one seam to rayon.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Locks a mutex whose contents stay valid even if another holder panicked.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+thread_local! {
+    /// Whether this thread is to work alone.
+    static ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The threads that a job may use.
+pub(crate) fn threads() -> usize {
+    if ALONE.get() { 1 } else { rayon::current_num_threads() }
+}
+
+/// Runs `work` on a pool of its own, which leaves the global one as it is.
+#[cfg(feature = "cli")]
+pub(crate) fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
+    if count > 1
+        && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(count).build()
+    {
+        return pool.install(work);
+    }
+    let before = ALONE.replace(true);
+    let result = work();
+    ALONE.set(before);
+    result
 }
 
 /// Lets `worker` drain `tasks`, on every thread of the current rayon pool if `worthwhile`.
@@ -19,7 +44,7 @@ pub(crate) fn share<I>(
 ) where
     I: Iterator + Send,
 {
-    let threads = if worthwhile { rayon::current_num_threads() } else { 1 };
+    let threads = if worthwhile { threads() } else { 1 };
     if threads == 1 {
         return worker(&mut tasks);
     }

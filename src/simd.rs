@@ -22,7 +22,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
 
     /// The backends that this CPU can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -34,7 +34,7 @@ impl Backend {
         Self::available().next().unwrap_or(Self::Scalar)
     }
 
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
             Self::Avx2 => "avx2",

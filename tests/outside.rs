@@ -11,7 +11,7 @@ mod run;
 
 use std::path::PathBuf;
 
-use douse::internals::oracle::verify;
+use douse::internals::verify;
 use douse::text::{Reader, Settings};
 use douse::{Puzzle, Solver, study};
 

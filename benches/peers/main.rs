@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use douse::internals::{cases, plain_chase};
+use douse::internals::cases::{self, plain_chase};
 use douse::{Backend, Board, Count, Engine, Options, Preset, Puzzle, Solver};
 
 use crate::gray::Walk;

@@ -4,9 +4,14 @@ use std::hint::black_box;
 use std::io::Cursor;
 use std::time::{Duration, Instant};
 
-use super::{Random, solvable_board};
+use super::verify::verify;
 use crate::model::fail;
 use crate::problem::{Class, Problem};
+use crate::random::Random;
+use crate::reduce::Chaser;
+use crate::simd::{Cpu, dispatch};
+use crate::study::sample::solvable_board;
+use crate::text::strict::Template;
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
 
@@ -141,6 +146,18 @@ pub fn batch(puzzle: &Puzzle, boards: &[Board]) -> Result<Batch> {
     Ok(batch)
 }
 
+/// One SIMD chase of the all-on square from an empty first row: the unit in which a giant solve is
+/// measured. Returns the residue.
+pub fn plain_chase(side: usize) -> Vec<u64> {
+    let mut lit = vec![0; Chaser::words(side)];
+    (0..side).for_each(|col| lit[col / 64] |= 1 << (col % 64));
+    let mut chaser = Chaser::new(side, &[]);
+    dispatch!(Cpu::best(), simd => for _ in 0..side {
+        chaser.step(simd, &lit);
+    });
+    chaser.row().to_vec()
+}
+
 /// The best time of `run` within about `budget`. Quick runs are timed in groups.
 pub fn time(budget: Duration, mut run: impl FnMut()) -> Duration {
     let (begin, mut best, mut group) = (Instant::now(), Duration::MAX, 1);
@@ -213,7 +230,7 @@ pub struct Job {
     solver: Solver,
     boards: Vec<Board>,
     text: Vec<u8>,
-    template: Option<super::Template>,
+    template: Option<Template>,
     batch: Batch,
     counts: Vec<Count>,
 }
@@ -269,8 +286,7 @@ impl Job {
                 |solver| {
                     self.boards.iter().zip(&self.counts).all(|(board, &count)| {
                         let sound = |answer| {
-                            super::oracle::verify(puzzle, board, &answer).is_ok()
-                                && answer.count() == count
+                            verify(puzzle, board, &answer).is_ok() && answer.count() == count
                         };
                         solver.solve(board).is_ok_and(sound)
                     })

@@ -1,43 +1,11 @@
 //! The checks that the property tests and the fuzz targets both run. They panic on a fault.
 
 use super::cases::batch;
-use super::{Random, solvable_board};
+use super::verify::verify;
+use crate::random::Random;
+use crate::study::sample::solvable_board;
 use crate::text::{Reader, Settings};
-use crate::{
-    Answer, Backend, Batch, Board, Count, Engine, Options, Puzzle, Rule, Solver, Target, Wiring,
-};
-
-/// Replays an answer's presses, or checks its witness against every button.
-pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'static str> {
-    let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
-    let Answer::Unsolvable(witness) = answer else {
-        let solution = answer.solution().ok_or("no solution")?;
-        let (presses, modulus) = (solution.presses(), puzzle.modulus());
-        let end = puzzle.apply(board, &presses).map_err(|_| "a press has no button")?;
-        ensure(puzzle.is_solved(&end), "the presses miss the target")?;
-        ensure(
-            solution.target().is_none_or(|value| end == puzzle.filled(value)),
-            "wrong uniform value",
-        )?;
-        ensure(presses.sum() == solution.count() && presses.ceiling() < modulus, "wrong count")?;
-        return ensure(solution.lower_bound() <= solution.count(), "the bounds cross");
-    };
-    let Some(weights) = witness.weights() else {
-        return ensure(*puzzle.target() == Target::Uniform, "no witness");
-    };
-    let modulus = u64::from(puzzle.modulus());
-    for slot in (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)) {
-        let mut change = 0;
-        puzzle.for_each_reached(slot, |cell, steps| {
-            change += u64::from(steps) * u64::from(weights.at(cell))
-        });
-        ensure(change % modulus == 0, "a press changes the witness's sum")?;
-    }
-    let sum = |board: &Board| {
-        board.iter().zip(weights.iter()).map(|(a, b)| u64::from(a) * u64::from(b)).sum::<u64>()
-    };
-    ensure(sum(board) % modulus != sum(&puzzle.first_aim()) % modulus, "the witness's sums agree")
-}
+use crate::{Backend, Batch, Board, Count, Engine, Options, Puzzle, Rule, Solver, Target, Wiring};
 
 /// Solves the boards with every engine and backend, singly and as a batch, and compares them all
 /// with the naive engine.

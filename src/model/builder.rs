@@ -153,7 +153,7 @@ impl PuzzleBuilder {
             Target::Value(value) if *value >= puzzle.modulus() => {
                 fail!(Invalid, "⟨target={value}⟩ is no state mod {}", puzzle.modulus())
             }
-            Target::Board(board) => puzzle.check(board).map_err(|e| e.within("⟨target⟩"))?,
+            Target::Board(board) => puzzle.check(board).map_err(|e| e.about("target"))?,
             _ => {}
         }
         Ok(puzzle)
@@ -219,7 +219,7 @@ impl PuzzleBuilder {
             if self.size.is_some_and(|s| s != Size::Side(len) && s != Size::Rectangle(1, len)) {
                 fail!(Invalid, "⟨size⟩ contradicts ⟨wiring⟩, which has {len} cells; drop ⟨size⟩");
             }
-            return Ok(Some(Layout::List { len }));
+            return Ok(Some(wiring.layout()));
         }
         let Some(size) = self.size else { return Ok(None) };
         let (rows, cols) = match size {

@@ -73,12 +73,17 @@ impl Error {
         self
     }
 
-    /// Names the setting whose value was at fault. A line within that value is no line of the
-    /// input, so it moves into the message.
-    pub(crate) fn within(mut self, setting: &str) -> Self {
+    /// Names the setting whose value was at fault.
+    pub(crate) fn about(self, key: &str) -> Self {
+        self.within(&format!("⟨{key}⟩"))
+    }
+
+    /// Names the value that was at fault. A line within that value is no line of the input, so it
+    /// moves into the message.
+    pub(crate) fn within(mut self, value: &str) -> Self {
         let line = self.0.line.take().filter(|&line| line > 1);
         let place = line.map_or(String::new(), |line| format!(", line {line}"));
-        self.0.message = Message(format!("{setting}{place}: {}", self.0.message.0));
+        self.0.message = Message(format!("{value}{place}: {}", self.0.message.0));
         self
     }
 

@@ -291,6 +291,28 @@ impl Puzzle {
         }
     }
 
+    /// The rows of the smallest stencil with this puzzle's steps, if it has no named rule.
+    pub(crate) fn stencil(&self) -> Option<String> {
+        let Reach::Steps { steps, rule: None } = &self.0.reach else { return None };
+        let nearest = |step: isize, len: usize| {
+            if self.0.wrap && step > len as isize / 2 { step - len as isize } else { step }
+        };
+        let layout = self.layout();
+        let steps: std::collections::HashSet<_> = steps
+            .iter()
+            .map(|step| (nearest(step.0, layout.rows()), nearest(step.1, layout.cols())))
+            .collect();
+        let (height, width) = steps
+            .iter()
+            .fold((0, 0), |far, step| (step.0.abs().max(far.0), step.1.abs().max(far.1)));
+        let row = |down: isize| -> String {
+            (-width..=width)
+                .map(|right| if steps.contains(&(down, right)) { '1' } else { '0' })
+                .collect()
+        };
+        Some((-height..=height).map(row).collect::<Vec<_>>().join("/"))
+    }
+
     fn check_button(&self, slot: usize) -> Result<()> {
         if !self.has_button(slot) {
             fail!(Invalid, "{} is pressed, but has no button", self.button_name(slot));

@@ -28,7 +28,7 @@ pub enum Rule {
 }
 
 impl Rule {
-    const NAMES: [(&str, Self); 7] = [
+    pub(crate) const NAMES: [(&str, Self); 7] = [
         ("plus", Self::Plus),
         ("x", Self::X),
         ("block", Self::Block),
@@ -87,7 +87,7 @@ pub enum Preset {
 }
 
 impl Preset {
-    const NAMES: [(&str, Self); 5] = [
+    pub(crate) const NAMES: [(&str, Self); 5] = [
         ("safe", Self::Safe),
         ("lights-out", Self::LightsOut),
         ("mini", Self::Mini),

@@ -8,5 +8,6 @@ mod tile;
 
 pub(crate) use chase::{Chase, Workspace};
 pub(crate) use plus::{Plus, torus_nullity};
+#[cfg(feature = "tools")]
 pub(crate) use rows::Chaser;
 pub(crate) use tile::Tile;

@@ -1,8 +1,12 @@
-//! Answers as JSON and as words.
+//! Boards and answers as text, as JSON, as words and as pictures.
 
 mod boards;
-mod counts;
+#[cfg(feature = "tools")]
+pub(crate) mod counts;
+pub(crate) mod draw;
+pub(crate) mod json;
 #[cfg(feature = "picture")]
 pub mod picture;
+pub(crate) mod words;
 
-pub use counts::write_counts;
+pub use words::Report;

@@ -23,7 +23,7 @@ pub enum Engine {
 }
 
 impl Engine {
-    const NAMES: [(&str, Self); 4] = [
+    pub(crate) const NAMES: [(&str, Self); 4] = [
         ("auto", Self::Auto),
         ("naive", Self::Naive),
         ("sweep", Self::Sweep),

@@ -6,6 +6,8 @@ mod check;
 mod distances;
 mod generate;
 mod magnitude;
+#[cfg(feature = "tools")]
+pub(crate) mod sample;
 
 pub use analyze::{Analysis, analyze, quiet_patterns};
 pub use check::{Verdict, check};

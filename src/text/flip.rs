@@ -3,9 +3,7 @@
 //! With N cells, bit `i·N + j` of the matrix says that pressing cell `i` flips cell `j`, and the
 //! grid has a bit for each cell that must be flipped. Both are hex, first bit highest.
 
-use std::sync::Arc;
-
-use crate::model::{Layout, fail};
+use crate::model::fail;
 use crate::{Board, Puzzle, Result, Wiring};
 
 /// The columns, the rows, and the rest from its `:` or `#` on.
@@ -75,9 +73,5 @@ pub(super) fn parse(id: &str) -> Result<(Puzzle, Board)> {
     if is_plus {
         return Ok((plus, board));
     }
-    let mut puzzle = Puzzle::builder().wiring(Wiring::new(cells, buttons)).build()?;
-    // There is a button on each cell, so it is still drawn as a grid.
-    Arc::get_mut(&mut puzzle.0).expect("the puzzle is not shared yet").layout =
-        Layout::Grid { rows, cols };
-    Ok((puzzle, board))
+    Ok((Puzzle::builder().wiring(Wiring::on_grid(cols, buttons)).build()?, board))
 }

@@ -1,42 +1,85 @@
 //! A JSON object that carries a board, and perhaps its own puzzle.
 
-use serde::Deserialize;
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::context::Context;
 use super::draft::Form;
-use super::settings::{Context, Settings};
+use super::settings::Settings;
 use super::symbols::Alphabet;
+use super::table::{Setting, TABLE, Takes};
 use super::units::Grammar;
 use crate::model::{Layout, excerpt, fail};
-use crate::{Entry, Error, Puzzle, Result, Wiring};
+use crate::{Entry, Error, Puzzle, Result};
 
-/// Most values are kept as text, and go through the same parsers as the flags.
-type Field<'a> = Option<&'a RawValue>;
+/// The keys that describe the entry, and not its puzzle.
+const ENTRY_KEYS: [&str; 4] = ["board", "name", "par", "presses"];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Object<'a> {
-    #[serde(borrow)]
-    board: Field<'a>,
-    name: Field<'a>,
-    par: Field<'a>,
-    presses: Field<'a>,
-    buttons: Option<Vec<Vec<usize>>>,
-    preset: Field<'a>,
-    size: Field<'a>,
-    rule: Field<'a>,
-    reach: Field<'a>,
-    stencil: Field<'a>,
-    wrap: Field<'a>,
-    #[serde(rename = "mod")]
-    modulus: Field<'a>,
-    states: Field<'a>,
-    on: Field<'a>,
-    target: Field<'a>,
-    shape: Field<'a>,
-    pressable: Field<'a>,
-    wiring: Field<'a>,
+/// An object's keys in order, repeats too. Values stay text, for the same parsers as the flags.
+struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
+
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'a> Deserialize<'a> for Object<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Object<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(pair) = map.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
+    }
+}
+
+impl<'a> Object<'a> {
+    /// A key's value. Null is as good as no key.
+    fn get(&self, key: &str) -> Option<&'a RawValue> {
+        self.0.iter().find(|(own, raw)| own.0 == key && raw.get() != "null").map(|pair| pair.1)
+    }
+
+    /// The value of the first key that is unknown or repeated, and what is wrong with it.
+    fn faulty_key(&self) -> Option<(&'a RawValue, String)> {
+        let known = || ENTRY_KEYS.into_iter().chain(TABLE.iter().map(|setting| setting.key));
+        let mut seen = Vec::new();
+        for (Key(key), raw) in &self.0 {
+            if !known().any(|known| known == key) {
+                let known = known().collect::<Vec<_>>().join(", ");
+                return Some((raw, format!("unknown key `{}`; choose from {known}", excerpt(key))));
+            }
+            if seen.contains(&key) {
+                return Some((raw, format!("duplicate key `{key}`")));
+            }
+            seen.push(key);
+        }
+        None
+    }
+
+    fn settings(&self) -> Result<Vec<(&'static Setting, String)>> {
+        let mut settings = Vec::new();
+        for setting in TABLE {
+            let Some(raw) = self.get(setting.key) else { continue };
+            if matches!(setting.takes, Takes::Symbols(_)) && raw.get().starts_with(['[', '{']) {
+                fail!(Invalid, "\"{}\" is a string, not `{}`", setting.key, excerpt(raw.get()));
+            }
+            settings.push((setting, text(raw)));
+        }
+        Ok(settings)
+    }
 }
 
 /// A string's contents, or any other value as JSON without needless escapes.
@@ -54,31 +97,37 @@ pub(super) type Cache = Option<(Settings, Context)>;
 
 /// Reads an object that starts on `line`. Its keys take the place of the same `flags`.
 pub(super) fn parse(json: &str, line: u64, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
+    // An error on one of the object's lines, counted from 0.
+    let blame = |error: Error, below: usize| {
+        error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))
+    };
     let object: Object = serde_json::from_str(json).map_err(|error| {
-        let (message, below) = (error.to_string(), error.line().saturating_sub(1));
+        let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
-        let cause: String =
-            cause.replace("unknown field", "unknown key").chars().take(400).collect();
-        let message =
-            format!("JSON, column {}: {}", error.column(), cause.replace(char::is_control, "?"));
-        Error::invalid(message).at(line + below as u64, json.lines().nth(below).unwrap_or(""))
+        let message = format!("JSON, column {}: {}", error.column(), excerpt(cause));
+        blame(Error::invalid(message), error.line().saturating_sub(1))
     })?;
-    entry(object, line, flags, cache)
-        .map_err(|error| error.at(line, json.lines().next().unwrap_or("")))
+    if let Some((raw, fault)) = object.faulty_key() {
+        let offset = raw.get().as_ptr().addr() - json.as_ptr().addr();
+        return Err(blame(Error::invalid(fault), json[..offset].matches('\n').count()));
+    }
+    entry(&object, flags, cache).map_err(|error| blame(error, 0))
 }
 
-fn entry(mut object: Object, line: u64, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
-    let Some(board) = object.board.map(text) else { fail!(Invalid, "the object has no \"board\"") };
-    let mut settings = settings(&object, flags)?;
-    if let Some(buttons) = object.buttons.take() {
-        if object.wiring.is_some() {
-            fail!(Invalid, "\"buttons\" cannot be used with \"wiring\"; drop one of them");
-        }
+fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
+    let Some(board) = object.get("board").map(text) else {
+        fail!(Invalid, "the object has no \"board\"")
+    };
+    let about_board = |error: Error| error.within("\"board\"");
+    let mut settings = flags.overlaid(object.settings()?);
+    if object.get("buttons").is_some() && object.get("size").is_none() {
         // The board says how many cells there are.
+        let mut unwired = settings.clone();
+        unwired.values.remove("buttons");
         let list =
-            Grammar { form: Form::Wired, layout: None, ..settings.resolve_grammar()?.grammar };
-        let cells = list.parse(&board).map_err(|error| error.within("\"board\""))?.board.len();
-        settings.buttons = Some(Wiring::new(cells, buttons));
+            Grammar { form: Form::Wired, layout: None, ..unwired.resolve_grammar()?.grammar };
+        let cells = list.parse(&board).map_err(about_board)?.board.len();
+        settings.values.insert("size", cells.to_string());
     }
     let context = match cache.take() {
         Some((known, context)) if known == settings => context,
@@ -86,17 +135,19 @@ fn entry(mut object: Object, line: u64, flags: &Settings, cache: &mut Cache) -> 
     };
     let (_, context) = cache.insert((settings, context));
 
-    let typed = context.grammar.parse(&board).map_err(|error| error.within("\"board\""))?;
-    let puzzle = context.puzzle(&typed)?;
-    let presses = object.presses.map(|presses| presses_grammar(&puzzle).parse(&text(presses)));
-    let presses = presses.transpose().map_err(|error| error.within("\"presses\""))?;
-    let par = |raw| {
-        text(raw).parse().map_err(|_| Error::invalid("\"par\" must be a whole number of presses"))
-    };
-    let par = object.par.map(par).transpose()?;
-    let mut entry = Entry::new(puzzle, typed.board);
-    (entry.name, entry.par, entry.line) = (object.name.map(text), par, line);
-    entry.presses = presses.map(|typed| typed.board);
+    let typed = context.grammar.parse(&board).map_err(about_board)?;
+    let mut entry = Entry::new(context.puzzle(&typed)?, typed.board);
+    entry.name = object.get("name").map(text);
+    if let Some(presses) = object.get("presses") {
+        let typed = presses_grammar(&entry.puzzle).parse(&text(presses));
+        entry.presses = Some(typed.map_err(|error| error.within("\"presses\""))?.board);
+    }
+    if let Some(par) = object.get("par") {
+        let Ok(par) = text(par).parse() else {
+            fail!(Invalid, "\"par\" must be a whole number of presses")
+        };
+        entry.par = Some(par);
+    }
     Ok(entry)
 }
 
@@ -105,49 +156,4 @@ fn presses_grammar(puzzle: &Puzzle) -> Grammar {
     let layout =
         if puzzle.is_wiring() { Layout::List { len: puzzle.slots() } } else { puzzle.layout() };
     Grammar { alphabet, layout: Some(layout), ..puzzle.grammar() }
-}
-
-fn settings(object: &Object, flags: &Settings) -> Result<Settings> {
-    // A new kind of puzzle drops the flags that described the old kind.
-    let rewired = object.buttons.is_some() || object.wiring.is_some() || object.preset.is_some();
-    let reruled = rewired || object.rule.is_some() || object.stencil.is_some();
-    let restated = object.preset.is_some() || object.modulus.is_some() || object.states.is_some();
-    let mut settings = flags.clone();
-    settings.values.retain(|&key, _| match key {
-        "preset" | "size" | "wrap" | "shape" | "pressable" => !rewired,
-        "rule" | "reach" | "stencil" | "wiring" => !reruled,
-        "mod" => !restated,
-        _ => true,
-    });
-
-    let fields = [
-        ("preset", object.preset),
-        ("size", object.size),
-        ("rule", object.rule),
-        ("reach", object.reach),
-        ("stencil", object.stencil),
-        ("wrap", object.wrap),
-        ("mod", object.modulus),
-        ("states", object.states),
-        ("on", object.on),
-        ("target", object.target),
-        ("shape", object.shape),
-        ("pressable", object.pressable),
-        ("wiring", object.wiring),
-    ];
-    for (key, raw) in fields {
-        let Some(raw) = raw else { continue };
-        let value = text(raw);
-        let is_list = raw.get().starts_with(['[', '{']);
-        if is_list && matches!(key, "states" | "on" | "wiring") {
-            fail!(
-                Invalid,
-                "\"{key}\" is a string, as its flag takes it, not `{}`",
-                excerpt(&value)
-            );
-        }
-        settings = settings
-            .set(key, if key == "size" { value.trim_matches(['[', ']']) } else { &value })?;
-    }
-    Ok(settings)
 }

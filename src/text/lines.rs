@@ -1,6 +1,6 @@
 //! From bytes to lines: any line ending, UTF-8 or UTF-16, and bounded memory.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 
 use crate::{Error, ErrorKind, Result};
 
@@ -23,7 +23,7 @@ enum Encoding {
 }
 
 /// A source of text, split into lines.
-pub struct Lines<R> {
+pub(crate) struct Lines<R> {
     source: R,
     encoding: Encoding,
     buffer: Vec<u8>,
@@ -35,12 +35,12 @@ pub struct Lines<R> {
     after_cr: bool,
     exhausted: bool,
     /// The number of the last line read.
-    pub number: u64,
+    pub(crate) number: u64,
 }
 
 impl<R: Read> Lines<R> {
     /// Reads nothing yet.
-    pub fn new(source: R) -> Self {
+    pub(crate) fn new(source: R) -> Self {
         Self {
             source,
             encoding: Encoding::Undecided,
@@ -120,7 +120,7 @@ impl<R: Read> Lines<R> {
 
     /// Reads the next line into `line`, without its ending. Returns false at the end of the input.
     /// Never waits for a byte past the line.
-    pub fn read_line(&mut self, line: &mut String) -> Result<bool> {
+    pub(crate) fn read_line(&mut self, line: &mut String) -> Result<bool> {
         let mut scanned = 0;
         let len = loop {
             if self.after_cr && self.start < self.end {
@@ -187,7 +187,8 @@ impl<R: Read> Lines<R> {
     }
 }
 
-impl<R: Read + Seek> Lines<R> {
+#[cfg(feature = "tools")]
+impl<R: Read + io::Seek> Lines<R> {
     /// Where the next line starts in the source, if the source holds these very bytes.
     pub(super) fn position(&mut self) -> Option<u64> {
         let unread = self.unread().filter(|_| matches!(self.encoding, Encoding::Utf8))?.len();
@@ -196,7 +197,7 @@ impl<R: Read + Seek> Lines<R> {
 
     /// Moves on to a later [position](Self::position).
     pub(super) fn jump(&mut self, position: u64, lines: u64) -> Result<()> {
-        self.source.seek(SeekFrom::Start(position))?;
+        self.source.seek(io::SeekFrom::Start(position))?;
         self.exhausted = false;
         self.consume(self.end - self.start, lines);
         Ok(())

@@ -15,6 +15,7 @@
 //! ```
 
 mod brackets;
+mod context;
 mod draft;
 mod flip;
 mod heading;
@@ -26,6 +27,7 @@ mod scanner;
 mod settings;
 pub(crate) mod strict;
 mod symbols;
+pub(crate) mod table;
 mod units;
 mod wiring;
 

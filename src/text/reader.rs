@@ -1,14 +1,14 @@
 //! A stream of boards, each with its puzzle.
 
-use std::io::{Read, Seek};
+use std::io::Read;
 
+use super::context::Context;
 use super::scanner::{Body, Scanned, Scanner};
-use super::settings::{Context, Settings};
+use super::settings::Settings;
 use super::strict::Template;
 use super::{flip, json};
 use crate::model::fail;
-use crate::simd::Cpu;
-use crate::{Backend, Batch, Entry, Message, Result};
+use crate::{Batch, Entry, Message, Result};
 
 /// Reads boards one by one, in bounded memory. It ends after its first error.
 ///
@@ -102,20 +102,21 @@ impl<R: Read> Reader<R> {
     }
 }
 
-/// For the command, whose threads each parse their own stretch of a file. Not a stable API.
-#[doc(hidden)]
-impl<R: Read + Seek> Reader<R> {
-    pub fn parse_on(&mut self, backend: Backend) -> Result<()> {
+/// For the command, whose threads each parse their own stretch of a file.
+#[cfg(feature = "tools")]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+impl<R: Read + std::io::Seek> Reader<R> {
+    pub(crate) fn parse_on(&mut self, backend: crate::Backend) -> Result<()> {
         self.template
             .iter_mut()
-            .try_for_each(|template| Cpu::new(backend).map(|cpu| template.cpu = cpu))
+            .try_for_each(|template| crate::simd::Cpu::new(backend).map(|cpu| template.cpu = cpu))
     }
 
-    pub fn template(&mut self) -> Option<(Template, u64)> {
+    pub(crate) fn template(&mut self) -> Option<(Template, u64)> {
         Some((self.template.clone()?, self.scanner.units.lines.position()?))
     }
 
-    pub fn skip_boards(&mut self, count: u64) -> Result<()> {
+    pub(crate) fn skip_boards(&mut self, count: u64) -> Result<()> {
         let Some((template, position)) = self.template() else {
             fail!(Io, "the input can no longer be skipped")
         };

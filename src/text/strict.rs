@@ -22,7 +22,7 @@ const MAX_PIECES: usize = 6;
 
 /// The form of a board's text.
 #[derive(Clone, Debug)]
-pub struct Template {
+pub(crate) struct Template {
     puzzle: Puzzle,
     pub(super) cpu: Cpu,
     record: Vec<u8>,
@@ -126,12 +126,12 @@ impl Template {
     }
 
     /// The puzzle of its boards.
-    pub fn puzzle(&self) -> &Puzzle {
+    pub(crate) fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }
 
     /// The bytes of a record.
-    pub fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.record.len()
     }
 
@@ -148,7 +148,7 @@ impl Template {
 
     /// Appends the records at the start of `bytes` to a batch of this puzzle, and returns how many
     /// there were.
-    pub fn parse(&self, bytes: &[u8], batch: &mut Batch) -> usize {
+    pub(crate) fn parse(&self, bytes: &[u8], batch: &mut Batch) -> usize {
         assert_eq!(batch.puzzle(), &self.puzzle);
         let before = batch.len();
         if let Store::Lights { shape, .. } = batch.store {

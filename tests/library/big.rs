@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use douse::internals::oracle::{some_boards, verify};
-use douse::internals::{Random, solvable_board};
+use douse::internals::oracle::some_boards;
+use douse::internals::{Random, solvable_board, verify};
 use douse::{
     Answer, Backend, Board, Control, Engine, Options, Puzzle, Rule, Solver, Target, Wiring,
 };

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use douse::internals::oracle::{compare_engines, long_puzzle, small_puzzle, some_boards, verify};
-use douse::internals::{Random, cases};
+use douse::internals::oracle::{compare_engines, long_puzzle, small_puzzle, some_boards};
+use douse::internals::{Random, cases, verify};
 use douse::{
     Backend, Batch, Board, Control, Count, Engine, ErrorKind, Options, Preset, Puzzle, Rule,
     Solver, Target, Wiring,

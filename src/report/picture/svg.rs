@@ -3,6 +3,8 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::palette::{Colour, DARK, LIT, PAPER, blend, overlay};
 use crate::model::{Entry, Layout, fail};
 use crate::{Answer, Result};
@@ -48,7 +50,7 @@ impl Canvas {
 
     /// A line of text below everything so far.
     fn line(&mut self, text: &str) {
-        let (y, right) = (self.height + LINE, 2.0 + LETTER * text.chars().count() as f64);
+        let (y, right) = (self.height + LINE, 2.0 + LETTER * text.width() as f64);
         let style = "text-anchor=\"start\"";
         self.add(
             format_args!("<text x=\"2\" y=\"{}\" {style}>{}</text>", y - 6.0, escape(text)),
@@ -98,8 +100,7 @@ pub fn write_svg(entry: &Entry, answer: &Answer, mut out: impl Write) -> Result<
     let names = (0..puzzle.places())
         .map(|at| puzzle.cell_name(at))
         .chain((0..puzzle.slots()).map(|at| puzzle.button_name(at)));
-    let step =
-        PITCH.max(LETTER * names.map(|name| name.chars().count() + 1).max().unwrap_or(0) as f64);
+    let step = PITCH.max(LETTER * names.map(|name| name.width() + 1).max().unwrap_or(0) as f64);
     let listed = |top: f64, index: usize| {
         (
             step * ((index % FOLD) as f64 + 0.5),

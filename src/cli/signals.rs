@@ -1,16 +1,36 @@
 //! Ctrl-C, and the progress line of a long search.
 
 use std::io::{IsTerminal, Write};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
-use douse::Control;
-use signal_hook::flag;
+use signal_hook::{consts, flag};
+
+use crate::Control;
+use crate::parallel::lock;
+
+#[cfg(unix)]
+const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM, consts::SIGQUIT, consts::SIGHUP];
+#[cfg(not(unix))]
+const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM];
+
+/// The error with which a signal ends a run that has no search to report on.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
 
 /// Signals that end the process at once, except during [`Self::shield`], where the first only
 /// raises a flag.
+#[derive(Clone)]
 pub struct Signals {
     raised: Arc<AtomicBool>,
     fatal: Arc<AtomicBool>,
@@ -19,19 +39,24 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub fn new(signals: &[i32]) -> Result<Self> {
+    /// Starts a run. Handlers cannot be taken back, so there is one set for the process.
+    pub fn watch() -> Result<Self> {
+        static INSTALLED: Mutex<Option<Signals>> = Mutex::new(None);
+        let mut installed = lock(&INSTALLED);
+        let signals = installed.clone().map_or_else(Self::install, Ok)?;
+        signals.raised.store(false, SeqCst);
+        Ok(installed.insert(signals).clone())
+    }
+
+    fn install() -> Result<Self> {
         let [raised, fatal, shown] =
             [false, true, false].map(|value| Arc::new(AtomicBool::new(value)));
-        for &signal in signals {
+        for &signal in SIGNALS {
             flag::register_conditional_default(signal, Arc::clone(&fatal))?;
             flag::register(signal, Arc::clone(&raised))?;
             flag::register(signal, Arc::clone(&fatal))?;
         }
         Ok(Self { raised, fatal, shown })
-    }
-
-    pub fn ctrl_c() -> Result<Self> {
-        Self::new(&[signal_hook::consts::SIGINT])
     }
 
     pub fn raised(&self) -> bool {
@@ -57,7 +82,7 @@ impl Signals {
         if !std::io::stderr().is_terminal() {
             return control;
         }
-        control.on_progress(move |douse::Progress { best, lower_bound, elapsed, .. }| {
+        control.on_progress(move |crate::Progress { best, lower_bound, elapsed, .. }| {
             if elapsed >= QUIET_FOR {
                 shown.store(true, SeqCst);
                 let seconds = elapsed.as_secs();

@@ -3,13 +3,14 @@
 use std::io::Write;
 
 use anyhow::Result;
-use douse::study::{self, Analysis, Distribution};
-use douse::{Board, Puzzle, Solver};
-use serde_json::{Value, json};
 
-use crate::flags::{PuzzleFlags, RunFlags};
-use crate::output::Output;
-use crate::{Outcome, draw};
+use crate::cli::flags::{PuzzleFlags, RunFlags};
+use crate::cli::outcome::Outcome;
+use crate::cli::output::Output;
+use crate::report::draw::Pen;
+use crate::report::json::{self, Cells};
+use crate::study::{self, Analysis, Distribution};
+use crate::{Board, Puzzle, Solver};
 
 /// The most quiet patterns that are drawn, and the most digits of a number in JSON.
 const PATTERNS: usize = 4;
@@ -35,23 +36,24 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
-    run: RunFlags,
+    pub run: RunFlags,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let (puzzle, options) = (args.puzzle.puzzle()?, args.run.start(None)?);
+    let puzzle = args.puzzle.puzzle()?;
+    let options = args.run.options()?;
+    let pen = Pen { puzzle: &puzzle, coloured: out.is_coloured() };
     let analysis = study::analyze(&puzzle)?;
     let solver = || Solver::with_options(&puzzle, &options);
     let distribution = args.distribution.then(|| study::distribution(&solver()?)).transpose()?;
-    let drawable = analysis.nullity != Some(0) && draw::fits(&puzzle);
+    let drawable = analysis.nullity != Some(0) && pen.fits();
     let patterns = if drawable { study::quiet_patterns(&solver()?, PATTERNS) } else { Vec::new() };
     if args.json {
-        writeln!(out, "{}", object(&puzzle, &analysis, &patterns, distribution)?)?;
+        json::write_line(&Object::new(&puzzle, &analysis, &patterns, distribution.as_ref()), out)?;
         return Ok(Outcome::Answered);
     }
 
     let bars = out.is_terminal();
-    let out = &mut out.styled();
     let known = |value: Option<u64>| {
         value.map_or("none for a composite modulus".into(), |value| value.to_string())
     };
@@ -68,7 +70,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     writeln!(out, "solvable boards      {} ({share})", analysis.solvable_boards)?;
     for (number, pattern) in (1..).zip(&patterns) {
         writeln!(out, "\nQuiet pattern {number}: these presses change nothing.")?;
-        draw::presses(out, &puzzle, pattern)?;
+        write!(out, "{}", std::fmt::from_fn(|f| pen.presses(f, pattern)))?;
     }
     if let Some(Distribution { counts, hardest, .. }) = distribution {
         let most = counts.iter().copied().max().unwrap_or(1);
@@ -87,30 +89,45 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     Ok(Outcome::Answered)
 }
 
-fn object(
-    puzzle: &Puzzle,
-    analysis: &Analysis,
-    patterns: &[Board],
-    distribution: Option<Distribution>,
-) -> Result<Value> {
-    let rows = |values: &Board| -> Result<Value> {
-        let mut text = Vec::new();
-        puzzle.write_json(values, &mut text)?;
-        Ok(serde_json::from_slice(&text)?)
-    };
-    let mut object = json!({
-        "cells": puzzle.cells(),
-        "buttons": puzzle.buttons(),
-        "mod": puzzle.modulus(),
-        "rank": analysis.rank,
-        "nullity": analysis.nullity,
-        "solutions_per_board": analysis.solutions_per_board.decimal(DIGITS),
-        "solvable_boards": analysis.solvable_boards.decimal(DIGITS),
-        "quiet_patterns": patterns.iter().map(rows).collect::<Result<Vec<_>>>()?,
-    });
-    if let Some(distribution) = distribution {
-        object["hardest"] = rows(&distribution.hardest)?;
-        object["distribution"] = distribution.counts.into();
+/// What `--json` prints.
+#[derive(serde::Serialize)]
+struct Object<'a> {
+    buttons: usize,
+    cells: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distribution: Option<&'a [u64]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hardest: Option<Cells<'a>>,
+    #[serde(rename = "mod")]
+    modulus: u8,
+    nullity: Option<u64>,
+    quiet_patterns: Vec<Cells<'a>>,
+    rank: Option<u64>,
+    solutions_per_board: Option<String>,
+    solvable_boards: Option<String>,
+}
+
+impl<'a> Object<'a> {
+    fn new(
+        puzzle: &'a Puzzle,
+        analysis: &Analysis,
+        patterns: &'a [Board],
+        distribution: Option<&'a Distribution>,
+    ) -> Self {
+        Self {
+            buttons: puzzle.buttons(),
+            cells: puzzle.cells(),
+            distribution: distribution.map(|distribution| &distribution.counts[..]),
+            hardest: distribution.map(|distribution| Cells::numbers(puzzle, &distribution.hardest)),
+            modulus: puzzle.modulus(),
+            nullity: analysis.nullity,
+            quiet_patterns: patterns
+                .iter()
+                .map(|pattern| Cells::numbers(puzzle, pattern))
+                .collect(),
+            rank: analysis.rank,
+            solutions_per_board: analysis.solutions_per_board.decimal(DIGITS),
+            solvable_boards: analysis.solvable_boards.decimal(DIGITS),
+        }
     }
-    Ok(object)
 }

@@ -6,17 +6,19 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use douse::internals::{Template, write_counts};
-use douse::text::Reader;
-use douse::{Backend, Batch, Control, Count, Solver};
-use rayon::prelude::*;
 
-use crate::output::Output;
-use crate::signals::Signals;
+use crate::cli::output::Output;
+use crate::cli::signals::Signals;
+use crate::parallel::{self, lock, share};
+use crate::report::counts::write_counts;
+use crate::text::Reader;
+use crate::text::strict::Template;
+use crate::{Backend, Batch, Control, Count, Solver};
 
 /// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
 const STRETCH: usize = 128 << 10;
@@ -150,7 +152,7 @@ impl<'a> Stream<'a> {
         job @ Job { solver, signals, .. }: Job,
         out: &mut Output,
     ) -> Result<(u64, u64)> {
-        let threads = rayon::current_num_threads().min(MAX_THREADS);
+        let threads = parallel::threads().min(MAX_THREADS);
         self.workers.resize_with(threads, || Worker::new(solver));
         // Whole blocks of the batch engine, and few enough to bound the text of a round.
         let per_stretch = (STRETCH / template.stride()).next_multiple_of(128).min(2048);
@@ -177,8 +179,13 @@ impl<'a> Stream<'a> {
                 }
                 done
             };
-            let mut done: Vec<_> = signals
-                .shield(|| self.workers.par_iter_mut().enumerate().flat_map_iter(work).collect());
+            let done = Mutex::new(Vec::new());
+            signals.shield(|| {
+                share(self.workers.iter_mut().enumerate(), true, |workers| {
+                    workers.map(work).for_each(|own| lock(&done).extend(own))
+                });
+            });
+            let mut done = std::mem::take(&mut *lock(&done));
             done.sort_unstable_by_key(|stretch| stretch.0);
             round = if start.elapsed() < PROMPT { (2 * round).min(ROUND) } else { round };
 

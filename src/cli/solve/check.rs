@@ -4,13 +4,25 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
-use douse::Count;
-use douse::study::Verdict;
-use douse::text::Entry;
-use serde_json::json;
 
-use crate::Outcome;
-use crate::output::{Output, counted, printable};
+use crate::cli::outcome::Outcome;
+use crate::cli::output::Output;
+use crate::model::printable;
+use crate::report::json;
+use crate::report::words::counted;
+use crate::study::Verdict;
+use crate::{Count, Entry};
+
+/// A line of `--check --json`.
+#[derive(serde::Serialize)]
+struct Checked<'a> {
+    check: &'a str,
+    count: Option<u64>,
+    line: u64,
+    name: Option<&'a str>,
+    par: Option<u64>,
+    status: &'a str,
+}
 
 #[derive(Default)]
 pub struct Tally {
@@ -32,7 +44,9 @@ impl Tally {
         json: bool,
     ) -> Result<()> {
         self.levels += 1;
-        count.minimum().into_iter().for_each(|par| *self.by_par.entry(par).or_default() += 1);
+        if let Some(par) = count.minimum() {
+            *self.by_par.entry(par).or_default() += 1;
+        }
         let (word, fault, total) = match verdict {
             Verdict::Sound => ("ok", String::new(), None),
             Verdict::Unsolvable => ("unsolvable", "unsolvable".into(), Some(&mut self.unsolvable)),
@@ -54,16 +68,19 @@ impl Tally {
                 Some(&mut self.unproved),
             ),
         };
-        total.into_iter().for_each(|total| *total += 1);
+        if let Some(total) = total {
+            *total += 1;
+        }
         if json {
-            let (name, line, par, status) =
-                (&level.name, level.line, level.par, super::report::status(count));
-            let count = count.presses();
-            writeln!(
-                out,
-                "{}",
-                json!({"name": name, "line": line, "check": word, "par": par, "status": status, "count": count})
-            )?;
+            let checked = Checked {
+                check: word,
+                count: count.presses(),
+                line: level.line,
+                name: level.name.as_deref(),
+                par: level.par,
+                status: json::status(count),
+            };
+            json::write_line(&checked, &mut *out)?;
         } else if verdict != Verdict::Sound {
             let name =
                 level.name.as_deref().map_or_else(|| format!("level {}", self.levels), printable);

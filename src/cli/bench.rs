@@ -5,15 +5,14 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use douse::internals::cases::{self, Case};
-use douse::{Backend, Board, Count, Engine, Puzzle, Solver};
 use serde_json::json;
 
-use crate::Outcome;
-use crate::flags::{self, PuzzleFlags, RunFlags};
-use crate::output::{Output, say};
-use crate::program::{self, Fault, Program};
-use crate::stress::clipped;
+use crate::cli::flags::{self, PuzzleFlags, RunFlags};
+use crate::cli::outcome::Outcome;
+use crate::cli::output::{Output, say};
+use crate::cli::program::{self, Fault, Program, clipped};
+use crate::internals::cases::{self, Case};
+use crate::{Backend, Board, Count, Engine, Puzzle, Solver};
 
 const EXAMPLES: &str = "\
 Every case checks its answers. It runs on one thread unless --threads says otherwise; --engine and
@@ -42,7 +41,7 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
-    run: RunFlags,
+    pub run: RunFlags,
 }
 
 struct Row {
@@ -54,15 +53,15 @@ struct Row {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let solver = Solver::with_options(&args.puzzle.puzzle()?, &args.run.start(Some(1))?)?;
+    let solver = Solver::with_options(&args.puzzle.puzzle()?, &args.run.options()?)?;
     let (puzzle, backend) = (solver.puzzle(), args.run.backend()?);
     if puzzle.places() > 1 << 20 {
         anyhow::bail!(
             "bench takes boards of up to 2^20 cells; time `douse solve --all-on` for a giant one"
         );
     }
-    let group = if args.puzzle == PuzzleFlags::default() { "lights-10x10" } else { "puzzle" };
-    let mut cases = if args.puzzle == PuzzleFlags::default() && args.program.is_empty() {
+    let group = if args.puzzle.is_empty() { "lights-10x10" } else { "puzzle" };
+    let mut cases = if args.puzzle.is_empty() && args.program.is_empty() {
         cases::all()
     } else {
         // Fit the batch to the puzzle, whose boards may take seconds each.

@@ -1,11 +1,11 @@
 //! Valid inputs for a judge or a puzzle: edge cases, random ones, and smaller versions of one.
 
 use anyhow::{Result, bail};
-use douse::internals::{self, Random, cases};
-use douse::text::Entry;
-use douse::{Board, Control, Count, Options, Puzzle, Solver, Wiring, study};
 
-use crate::judge::{Framing, Judge, Sizing};
+use crate::cli::judge::{self, Framing, Judge, Sizing};
+use crate::random::Random;
+use crate::study::sample::solvable_board;
+use crate::{Board, Control, Count, Entry, Options, Puzzle, Solver, Wiring, study};
 
 /// One input: usually one board.
 pub type Input = Vec<Entry>;
@@ -34,7 +34,9 @@ fn pressed(puzzle: &Puzzle, board: &Board, slot: usize, times: u8) -> Option<Boa
 
 /// A board with one cell changed.
 fn with_cell(board: &Board, place: usize, value: u8) -> Board {
-    board.iter().enumerate().map(|(other, old)| if other == place { value } else { old }).collect()
+    let mut board = board.clone();
+    board.set(place, value);
+    board
 }
 
 fn machine(lights: usize, buttons: Vec<Vec<usize>>) -> Option<Puzzle> {
@@ -47,7 +49,7 @@ impl Inputs {
         match &self.format {
             Format::Judge(judge) => Ok(judge.write(input)),
             Format::Plain(solver) => {
-                Ok(String::from_utf8(cases::text(solver.puzzle(), &[input[0].board.clone()])?)?)
+                Ok(format!("{}\n\n", solver.puzzle().display(&input[0].board)))
             }
         }
     }
@@ -139,8 +141,7 @@ impl Inputs {
 
         let mut entries = Vec::new();
         for puzzle in chosen {
-            let (aim, last, top) =
-                (internals::aim(puzzle), puzzle.slots() - 1, puzzle.modulus() - 1);
+            let (aim, last, top) = (puzzle.first_aim(), puzzle.slots() - 1, puzzle.modulus() - 1);
             let mut boards = vec![aim.clone(), puzzle.all_on()];
             for times in [top, puzzle.modulus() / 2, 1] {
                 boards.extend(
@@ -177,7 +178,7 @@ impl Inputs {
             let puzzle = &puzzles[random.below(puzzles.len())];
             let board = match random.below(3) {
                 0 => study::random_boards(puzzle, random.word()).next(),
-                _ => Some(internals::solvable_board(puzzle, random)),
+                _ => Some(solvable_board(puzzle, random)),
             };
             input
                 .extend(board.map(|board| entry(puzzle, board)).filter(|entry| self.allows(entry)));
@@ -234,9 +235,9 @@ impl Inputs {
                 board.get(place / width(small) * width(puzzle) + place % width(small)).unwrap_or(0)
             };
             entries.push(entry(small, (0..small.places()).map(cell).collect()));
-            entries.extend((0..4).map(|_| entry(small, internals::solvable_board(small, random))));
+            entries.extend((0..4).map(|_| entry(small, solvable_board(small, random))));
         }
-        let buttons = internals::wiring(puzzle);
+        let buttons = if puzzle.is_wiring() { judge::buttons(puzzle) } else { Vec::new() };
         for dropped in 0..buttons.len() {
             let fewer =
                 machine(board.len(), [&buttons[..dropped], &buttons[dropped + 1..]].concat());
@@ -248,7 +249,7 @@ impl Inputs {
 
 /// The solved board; then one button pressed, each way; then one cell put right.
 fn simpler_boards(Entry { puzzle, board, .. }: &Entry) -> impl Iterator<Item = Entry> + '_ {
-    let (aim, top) = (internals::aim(puzzle), puzzle.modulus() - 1);
+    let (aim, top) = (puzzle.first_aim(), puzzle.modulus() - 1);
     let times = (1..=top).rev().filter(move |&times| times <= 3 || times == top);
     let presses =
         (0..puzzle.slots()).flat_map(move |slot| times.clone().map(move |times| (slot, times)));

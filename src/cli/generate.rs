@@ -4,12 +4,11 @@ use std::io::{IsTerminal, Write};
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
-use douse::text::Entry;
-use douse::{Solver, study};
 
-use crate::Outcome;
-use crate::flags::{self, PuzzleFlags, RunFlags};
-use crate::output::{Output, say};
+use crate::cli::flags::{self, PuzzleFlags, RunFlags};
+use crate::cli::outcome::Outcome;
+use crate::cli::output::{Output, say};
+use crate::{Entry, Solver, study};
 
 const EXAMPLES: &str = "\
 The puzzle is 10x10 Lights Out unless the flags say otherwise.
@@ -40,7 +39,7 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
-    run: RunFlags,
+    pub run: RunFlags,
 }
 
 fn par(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
@@ -55,7 +54,7 @@ fn par(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let (puzzle, options, seed) =
-        (args.puzzle.puzzle()?, args.run.start(None)?, flags::seed(args.seed));
+        (args.puzzle.puzzle()?, args.run.options()?, flags::seed(args.seed));
     if args.seed.is_none() && std::io::stderr().is_terminal() {
         say!("--seed {seed}");
     }

@@ -7,14 +7,15 @@ use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use douse::text::Entry;
-use douse::{Control, Options, Solvers};
 
+use crate::{Control, Entry, Options, Solvers};
+
+pub use self::format::buttons;
 pub use self::table::{Framing, Judge, Sizing};
 use self::table::{JUDGES, Reply};
-use crate::Outcome;
-use crate::flags::RunFlags;
-use crate::output::{self, Output};
+use crate::cli::flags::RunFlags;
+use crate::cli::outcome::Outcome;
+use crate::cli::output::{self, Output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +31,7 @@ pub struct Args {
     /// The input [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
-    run: RunFlags,
+    pub run: RunFlags,
 }
 
 /// The judge with a name, or with that name after its site's prefix.
@@ -53,7 +54,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         }
         return Ok(Outcome::Answered);
     };
-    let (judge, options) = (find(name)?, args.run.start(None)?);
+    let (judge, options) = (find(name)?, args.run.options()?);
     let (file, name) = output::open(args.file.as_deref().unwrap_or(Path::new("-")))?;
     let proved = judge.answer(&file, !file.is_terminal(), &options, &args.run.control(), out);
     Ok(if proved.context(name)? { Outcome::Answered } else { Outcome::Unproved })

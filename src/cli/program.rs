@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::signals::Signals;
+use crate::cli::signals::{Interrupted, Signals};
+use crate::model::printable;
 
 /// The most output beyond the size of the input, and the most of standard error that is kept.
 const MAX_OUTPUT: usize = 1 << 20;
@@ -62,18 +63,14 @@ impl<'a> Program<'a> {
         // Orphans come back to this process, so even one that leaves its group can be found.
         #[cfg(target_os = "linux")]
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-        #[cfg(unix)]
-        let signals = [signal_hook::consts::TERM_SIGNALS, &[signal_hook::consts::SIGHUP]].concat();
-        #[cfg(not(unix))]
-        let signals = signal_hook::consts::TERM_SIGNALS;
-        Ok(Self { command, limit, signals: Signals::new(&signals)? })
+        Ok(Self { command, limit, signals: Signals::watch()? })
     }
 
-    /// Runs it on one input. At a signal, this kills it and exits.
+    /// Runs it on one input. At a signal, this kills it and fails.
     pub fn run(&self, input: &[u8], expected: &str) -> Result<Run> {
         let run = self.signals.shield(|| self.supervise(input));
         if self.signals.raised() {
-            std::process::exit(crate::Outcome::Interrupted as i32);
+            return Err(Interrupted.into());
         }
         let mut run = run?;
         run.fault =
@@ -184,5 +181,20 @@ fn kill_orphans() {
             }
             std::thread::sleep(Duration::from_micros(200));
         }
+    }
+}
+
+/// The start of what a program printed.
+pub fn clipped(text: &str) -> String {
+    const LINES: usize = 40;
+    let lines = text
+        .trim_end()
+        .lines()
+        .take(LINES)
+        .map(|line| printable(&line.chars().take(200).collect::<String>()));
+    match lines.collect::<Vec<_>>().join("\n") {
+        shown if shown.is_empty() => "(nothing)".into(),
+        shown if text.trim_end().lines().nth(LINES).is_some() => shown + "\n…",
+        shown => shown,
     }
 }

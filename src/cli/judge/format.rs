@@ -3,12 +3,12 @@
 use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, bail};
-use douse::internals::{self, Lines};
-use douse::text::Entry;
-use douse::{Board, Puzzle, Wiring};
 
 use super::table::{Framing, Judge, Sizing};
-use crate::output::{describe, printable};
+use crate::cli::output::describe;
+use crate::model::excerpt;
+use crate::text::lines::Lines;
+use crate::{Board, Entry, Puzzle, Wiring};
 
 /// The lines of an input that are not blank.
 struct Input<R> {
@@ -39,7 +39,7 @@ impl<R: Read> Input<R> {
     }
 
     fn blame(&self, error: anyhow::Error) -> anyhow::Error {
-        let shown: String = printable(self.text()).chars().take(72).collect();
+        let shown = excerpt(self.text());
         anyhow!("line {}: {}\n    {shown}", self.lines.number, describe(&error))
     }
 }
@@ -182,7 +182,7 @@ impl Judge {
                     lines.push(format!("{} {}", rows.len(), board.len() / rows.len()))
                 }
                 Sizing::Machine => {
-                    lines.push(machine_line(&rows[0], internals::wiring(puzzle)));
+                    lines.push(machine_line(&rows[0], &buttons(puzzle)));
                     continue;
                 }
             }
@@ -191,6 +191,12 @@ impl Judge {
         lines.extend((self.framing == Framing::Named).then(|| "end".to_owned()));
         lines.join("\n") + "\n"
     }
+}
+
+/// The lights of each button of a machine.
+pub fn buttons(machine: &Puzzle) -> Vec<Vec<usize>> {
+    let lights = |slot| machine.reached(slot).into_iter().map(|(light, _)| light).collect();
+    (0..machine.slots()).map(lights).collect()
 }
 
 /// The braces belong to part 2. They get what one press of every button adds, which is reachable.

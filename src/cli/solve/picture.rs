@@ -1,63 +1,11 @@
-//! Answers for programs and for files: JSON and pictures.
+//! `--picture`.
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use douse::text::Entry;
-use douse::{Answer, Solutions, Target, picture};
-use serde_json::Value;
 
-/// One line of `--json`. Presses are streamed, since a giant board has billions.
-pub fn json(
-    out: &mut impl Write,
-    entry: &Entry,
-    answer: &Answer,
-    all: Option<&Solutions>,
-) -> Result<()> {
-    let puzzle = &entry.puzzle;
-    write!(out, "{{")?;
-    if let Some(name) = &entry.name {
-        write!(out, "\"name\":{},", Value::from(&**name))?;
-    }
-    let (status, count) = (status(answer.count()), Value::from(answer.count().presses()));
-    write!(out, "\"status\":\"{status}\",\"count\":{count}")?;
-    if let Answer::Bound(solution) = answer {
-        write!(out, ",\"lower_bound\":{}", solution.lower_bound())?;
-    }
-    if *puzzle.target() == Target::Uniform {
-        write!(
-            out,
-            ",\"target\":{}",
-            Value::from(answer.solution().and_then(douse::Solution::target))
-        )?;
-    }
-    let mut key = |key: &str, values: Option<douse::Board>| -> Result<()> {
-        write!(out, ",\"{key}\":{}", if values.is_none() { "null" } else { "" })?;
-        Ok(values.iter().try_for_each(|values| puzzle.write_json(values, &mut *out))?)
-    };
-    key("presses", answer.solution().map(douse::Solution::presses))?;
-    if let Answer::Unsolvable(witness) = answer {
-        key("witness", witness.weights())?;
-    }
-    if let Some(all) = all {
-        write!(out, ",\"complete\":{},\"solutions\":[", all.complete)?;
-        for (index, presses) in all.presses.iter().enumerate() {
-            write!(out, "{}", if index > 0 { "," } else { "" })?;
-            puzzle.write_json(presses, &mut *out)?;
-        }
-        write!(out, "]")?;
-    }
-    Ok(writeln!(out, "}}")?)
-}
-
-pub fn status(count: douse::Count) -> &'static str {
-    match count.presses() {
-        None => "unsolvable",
-        Some(_) if count.is_bound() => "bound",
-        Some(_) => "minimum",
-    }
-}
+use crate::{Answer, Entry, picture};
 
 /// Where `--picture` goes, and in which format.
 pub struct Picture {

@@ -8,14 +8,16 @@ use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use douse::Solver;
-use douse::internals::Random;
 
 use self::inputs::{Format, Input, Inputs};
-use crate::flags::{self, PuzzleFlags, RunFlags};
-use crate::output::{Output, counted, printable, say};
-use crate::program::{Fault, Program, Run};
-use crate::{Outcome, judge};
+use crate::Solver;
+use crate::cli::flags::{self, PuzzleFlags, RunFlags};
+use crate::cli::judge;
+use crate::cli::outcome::Outcome;
+use crate::cli::output::{Output, say};
+use crate::cli::program::{Fault, Program, Run, clipped};
+use crate::random::Random;
+use crate::report::words::counted;
 
 /// The default time for one run of the program, and the time allowed for shrinking.
 const RUN_LIMIT: Duration = Duration::from_secs(2);
@@ -51,7 +53,7 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
-    run: RunFlags,
+    pub run: RunFlags,
 }
 
 struct Failure {
@@ -100,8 +102,8 @@ impl Tester<'_> {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let (options, seed) = (args.run.start(None)?, flags::seed(args.seed));
-    let format = match (&args.judge, args.puzzle != PuzzleFlags::default()) {
+    let (options, seed) = (args.run.options()?, flags::seed(args.seed));
+    let format = match (&args.judge, !args.puzzle.is_empty()) {
         (Some(name), false) => Format::Judge(judge::find(name)?),
         (None, true) => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
         (Some(_), true) => bail!("a judge has its own puzzle; drop the judge or the puzzle flags"),
@@ -148,16 +150,4 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     }
     writeln!(out, "{} passed (seed {seed})", counted(passed, "case", "cases"))?;
     Ok(Outcome::Answered)
-}
-
-/// The start of what a program printed.
-pub fn clipped(text: &str) -> String {
-    const LINES: usize = 40;
-    let lines =
-        text.trim_end().lines().take(LINES).map(|line| line.chars().take(200).collect::<String>());
-    match printable(&lines.collect::<Vec<_>>().join("\n")) {
-        shown if shown.is_empty() => "(nothing)".into(),
-        shown if text.trim_end().lines().nth(LINES).is_some() => shown + "\n…",
-        shown => shown,
-    }
 }

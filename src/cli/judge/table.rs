@@ -1,6 +1,6 @@
 //! The judges. To add one, add an entry here: `judge` and `stress` both work from it.
 
-use douse::{PuzzleBuilder, Rule, Target};
+use crate::{PuzzleBuilder, Rule, Target};
 
 /// How an input gives the size of a board.
 #[derive(Clone, Copy, PartialEq)]

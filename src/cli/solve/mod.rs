@@ -1,8 +1,7 @@
 //! `douse solve`.
 
 mod check;
-mod report;
-mod show;
+mod picture;
 mod stream;
 
 use std::fs::File;
@@ -11,16 +10,17 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use douse::text::{Entry, Reader, Settings};
-use douse::{Answer, Backend, Control, Puzzle, Solver, Solvers};
 
 use self::check::Tally;
-use self::report::Picture;
+use self::picture::Picture;
 use self::stream::{Job, Stream};
-use crate::Outcome;
-use crate::flags::{PuzzleFlags, RunFlags};
-use crate::output::{self, Output, say};
-use crate::signals::Signals;
+use crate::cli::flags::{PuzzleFlags, RunFlags};
+use crate::cli::outcome::Outcome;
+use crate::cli::output::{self, Output, say};
+use crate::cli::signals::Signals;
+use crate::report::words::counted;
+use crate::text::{Reader, Settings};
+use crate::{Answer, Backend, Control, Entry, Puzzle, Report, Solver, Solvers};
 
 const EXAMPLES: &str = "\
 Prints a line a board: the minimum, -1 if there is no solution, or <=N if a solution was found but
@@ -70,14 +70,15 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
-    run: RunFlags,
+    pub run: RunFlags,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let (settings, signals) = (args.puzzle.settings()?, Signals::ctrl_c()?);
+    let settings = args.puzzle.settings()?;
+    let signals = Signals::watch()?;
     let mut session = Session {
         args,
-        solvers: Solvers::new(&args.run.start(None)?.any(args.any)),
+        solvers: Solvers::new(&args.run.options()?.any(args.any)),
         backend: args.run.backend()?.unwrap_or_else(Backend::best),
         control: signals.attach(args.run.control()),
         picture: args.picture.as_deref().map(Picture::new).transpose()?,
@@ -89,7 +90,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     };
 
     if let Some(size) = &args.all_on {
-        let puzzle = all_on_puzzle(size, &settings, args.puzzle.size.is_some())?;
+        let puzzle = all_on_puzzle(size, &settings, args.puzzle.has("size"))?;
         session.answer(&Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on")?;
     } else if let Some(board) = &args.board {
         let _ = session.read(Reader::new(Cursor::new(board), &settings)?, None, "--board")?;
@@ -151,7 +152,7 @@ impl Session<'_> {
                 if bounds > 0 && !self.args.any {
                     say!(
                         "{name}: {} not proved; try a longer --time-limit",
-                        output::counted(bounds, "more answer is", "more answers are")
+                        counted(bounds, "more answer is", "more answers are")
                     );
                     self.unproved = true;
                 }
@@ -176,7 +177,7 @@ impl Session<'_> {
         self.boards += 1;
         if args.check {
             let checked =
-                self.signals.shield(|| douse::study::check(&solver, entry, &self.control));
+                self.signals.shield(|| crate::study::check(&solver, entry, &self.control));
             self.tally.add(self.out, entry, place, checked.with_context(here)?, args.json)?;
             return Ok(solver);
         }
@@ -191,15 +192,16 @@ impl Session<'_> {
             false => solver.solve_with(&entry.board, &self.control).map(|answer| (answer, None)),
         });
         let (answer, all) = solved.with_context(here)?;
+        let report =
+            Report::new(entry, &answer)?.coloured(self.out.is_coloured()).spelled(output::as_flag);
+        let report = all.as_ref().map_or(report, |all| report.with_solutions(all));
         if args.json {
-            report::json(self.out, entry, &answer, all.as_ref())?;
+            report.write_json(&mut *self.out)?;
         } else if args.show {
-            show::answer(&mut self.out.styled(), entry, &answer, self.boards > 1)?;
+            write!(self.out, "{}{report}", if self.boards > 1 { "\n" } else { "" })?;
         } else {
-            writeln!(self.out, "{}", answer.count())?;
-        }
-        if let Some(all) = all.as_ref().filter(|_| !args.json) {
-            show::all_solutions(&mut self.out.styled(), &entry.puzzle, all, args.show)?;
+            let listing = std::fmt::from_fn(|f| report.listing(f, false));
+            write!(self.out, "{}\n{listing}", answer.count())?;
         }
         self.out.flush()?;
 

@@ -35,59 +35,72 @@ pub fn open(path: &Path) -> anyhow::Result<(File, String)> {
     Ok((file.with_context(|| name.clone())?, name))
 }
 
-/// A user's text, with nothing that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+/// Buffered standard output.
+pub struct Output {
+    stream: BufWriter<Box<dyn Write + Send>>,
+    is_terminal: bool,
+    is_coloured: bool,
 }
-
-/// "1 press", "2 presses".
-pub fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
-/// Buffered standard output. A closed pipe ends the process quietly.
-pub struct Output(BufWriter<File>);
 
 impl Output {
     pub fn new() -> anyhow::Result<Self> {
-        Ok(Self(BufWriter::with_capacity(1 << 16, raw(io::stdout())?)))
+        let stdout = io::stdout();
+        let is_terminal = stdout.is_terminal();
+        let is_coloured = AutoStream::choice(&stdout) != ColorChoice::Never;
+        // A Windows console needs std for its UTF-16, and anstream for its colours.
+        let stream: Box<dyn Write + Send> =
+            if is_terminal { Box::new(AutoStream::auto(stdout)) } else { Box::new(raw(stdout)?) };
+        Ok(Self { stream: BufWriter::with_capacity(1 << 16, stream), is_terminal, is_coloured })
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.0.get_ref().is_terminal()
+        self.is_terminal
     }
 
-    /// The same stream, dropping colours unless they are wanted.
-    pub fn styled(&mut self) -> AutoStream<&mut (dyn Write + 'static)> {
-        match AutoStream::choice(&io::stdout()) {
-            ColorChoice::Never => AutoStream::never(self),
-            _ => AutoStream::always_ansi(self),
+    pub fn is_coloured(&self) -> bool {
+        self.is_coloured
+    }
+
+    /// Writes what is left, if anybody is still reading.
+    pub fn finish(mut self) -> io::Result<()> {
+        match self.flush() {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            flushed => flushed,
         }
     }
 }
 
 fn explain(error: io::Error) -> io::Error {
-    if error.kind() == io::ErrorKind::BrokenPipe {
-        std::process::exit(0);
-    }
     io::Error::new(error.kind(), format!("cannot write the output: {error}"))
 }
 
 impl Write for Output {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(explain)
+        self.stream.write(bytes).map_err(explain)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.stream.write_all(bytes).map_err(explain)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().map_err(explain)
+        self.stream.flush().map_err(explain)
     }
 }
 
-/// The command's [`Spelling`](douse::Spelling): a flag, as it is typed in a shell.
+/// Whether an error says only that the reader of the output has gone.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The command's [`Spelling`](crate::Spelling): a flag, as it is typed in a shell.
 pub fn as_flag(key: &str, value: Option<&str>) -> String {
     match value {
         None => format!("--{key}"),
-        Some(value) if value.chars().all(|c| c.is_alphanumeric() || c == '-') => {
+        Some(value) if value.chars().all(|c| c.is_alphanumeric() || "-.".contains(c)) => {
             format!("--{key} {value}")
         }
         Some(value) => format!("--{key} '{value}'"),
@@ -98,7 +111,7 @@ pub fn as_flag(key: &str, value: Option<&str>) -> String {
 pub fn describe(error: &anyhow::Error) -> String {
     let mut parts = Vec::new();
     for cause in error.chain() {
-        if let Some(own) = cause.downcast_ref::<douse::Error>() {
+        if let Some(own) = cause.downcast_ref::<crate::Error>() {
             // It states its own source.
             parts.push(own.spelled(as_flag));
             break;

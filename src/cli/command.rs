@@ -1,0 +1,143 @@
+//! The arguments, and the subcommand that they lead to.
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::outcome::Outcome;
+use super::output::{self, Output, say};
+use super::signals::Interrupted;
+use super::{analyze, bench, generate, judge, solve, stress};
+use crate::ErrorKind;
+use crate::parallel::on_threads;
+
+/// Finds the fewest presses that solve a toggle puzzle, and proves it.
+#[derive(Parser)]
+#[command(name = "douse", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  douse solve --board 010/111/010 --show
+  douse solve --preset safe --board 312/011/323
+  douse generate --size 5 --par 12 --count 3 --seed 1
+  douse analyze --size 5 --distribution
+  douse stress 14939 -- ./my-solution
+
+Exit status: 0 answered, 1 a check found a fault, 2 bad usage or input, 3 no proof.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve every board in the files, or on standard input
+    Solve(solve::Args),
+    /// Make boards: random ones, or solvable ones with an exact par
+    Generate(generate::Args),
+    /// Describe a puzzle: its solutions, solvable share, quiet patterns and distances
+    Analyze(analyze::Args),
+    /// Read and write exactly as an online judge does
+    Judge(judge::Args),
+    /// Hunt for an input on which your program is wrong
+    Stress(stress::Args),
+    /// Measure each engine and backend on this CPU, and your program beside them
+    Bench(bench::Args),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Examples:\n  source <(douse completions bash)\n  douse completions fish | source"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    /// How many threads it was told to use, or uses unless told.
+    fn threads(&self) -> Option<u16> {
+        match self {
+            Self::Solve(solve::Args { run, .. })
+            | Self::Generate(generate::Args { run, .. })
+            | Self::Analyze(analyze::Args { run, .. })
+            | Self::Judge(judge::Args { run, .. })
+            | Self::Stress(stress::Args { run, .. }) => run.threads,
+            Self::Bench(args) => args.run.threads.or(Some(1)),
+            Self::Completions { .. } => None,
+        }
+    }
+
+    fn run(&self, out: &mut Output) -> Result<Outcome> {
+        match self {
+            Self::Solve(args) => solve::run(args, out),
+            Self::Generate(args) => generate::run(args, out),
+            Self::Analyze(args) => analyze::run(args, out),
+            Self::Judge(args) => judge::run(args, out),
+            Self::Stress(args) => stress::run(args, out),
+            Self::Bench(args) => bench::run(args, out),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "douse", &mut script);
+                out.write_all(&script)?;
+                Ok(Outcome::Answered)
+            }
+        }
+    }
+}
+
+fn parse_and_run(args: Vec<OsString>, out: &mut Output) -> Result<Outcome> {
+    match Cli::try_parse_from(args) {
+        Ok(Cli { command }) => match command.threads() {
+            Some(threads) => on_threads(threads.into(), || command.run(out)),
+            None => command.run(out),
+        },
+        Err(usage) if usage.use_stderr() => {
+            // If this fails, there is nobody left to tell.
+            let _ = usage.print();
+            Ok(Outcome::Refused)
+        }
+        Err(help) => {
+            let help = help.render();
+            if out.is_coloured() { write!(out, "{}", help.ansi()) } else { write!(out, "{help}") }?;
+            Ok(Outcome::Answered)
+        }
+    }
+}
+
+/// Runs the command on the process's standard streams, and returns its exit status. The first
+/// argument is the command's own name.
+///
+/// It may be called any number of times, one call at a time. A subcommand that watches for Ctrl-C or
+/// a request to terminate leaves those signals to end the process afterwards.
+///
+/// ```
+/// assert_eq!(douse::cli::run(["douse", "solve", "--threads", "2", "--board", "11/10"]), 0);
+/// assert_eq!(douse::cli::run(["douse", "solve", "--threads", "1", "--board", "11/1"]), 2);
+/// assert_eq!(douse::cli::run(["douse", "--no-such-flag"]), 2);
+/// ```
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let args = args.into_iter().map(Into::into).collect();
+    let outcome = Output::new().and_then(|mut out| {
+        let outcome = parse_and_run(args, &mut out);
+        // Answers that came before an error are still printed.
+        let flushed = out.finish();
+        let outcome = outcome?;
+        flushed?;
+        Ok(outcome)
+    });
+    outcome.unwrap_or_else(|error| conclude(&error)) as u8
+}
+
+/// Tells the user of an error, unless it only ends the run.
+fn conclude(error: &anyhow::Error) -> Outcome {
+    if error.is::<Interrupted>() {
+        return Outcome::Interrupted;
+    }
+    if output::is_closed_pipe(error) {
+        return Outcome::Answered;
+    }
+    say!("{}", output::describe(error));
+    match error.downcast_ref().map(crate::Error::kind) {
+        Some(ErrorKind::Stopped) => Outcome::Unproved,
+        _ => Outcome::Refused,
+    }
+}

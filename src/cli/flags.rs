@@ -1,0 +1,138 @@
+//! The flags that several commands share.
+
+use std::fs::File;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::simd::Cpu;
+use crate::text::Settings;
+use crate::text::table::{Setting, TABLE, Takes};
+use crate::{Backend, Control, Engine, Options, Puzzle};
+
+/// The puzzle flags that were given. There is one for each row of the table of settings.
+pub struct PuzzleFlags(Vec<(&'static Setting, String)>);
+
+fn flag(setting: &Setting) -> Option<Arg> {
+    let flag = Arg::new(setting.key).long(setting.key).help(setting.help);
+    Some(match setting.takes {
+        Takes::Switch => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        Takes::Choice(names) => flag.value_name("NAME").value_parser(names()),
+        Takes::Word(name) => flag.value_name(name),
+        Takes::Symbols(name) | Takes::Text(name) => flag.value_name(name).allow_hyphen_values(true),
+        Takes::Json => return None,
+    })
+}
+
+impl clap::Args for PuzzleFlags {
+    fn augment_args(command: Command) -> Command {
+        command
+            .next_help_heading("Puzzle (a long value may be @FILE)")
+            .args(TABLE.iter().filter_map(flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for PuzzleFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |setting: &'static Setting| {
+            Some((setting, matches.try_get_one::<String>(setting.key).ok()??.clone()))
+        };
+        Ok(Self(TABLE.iter().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl PuzzleFlags {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(setting, _)| setting.key == key)
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::new();
+        for (Setting { key, takes, .. }, value) in &self.0 {
+            settings = match (takes, value.strip_prefix('@')) {
+                (Takes::Text(_), Some(path)) if !path.is_empty() => {
+                    let file = File::open(path).map_err(Into::into);
+                    let loaded = file.and_then(|file| settings.set_from(key, file));
+                    loaded.with_context(|| format!("--{key} {value}"))?
+                }
+                _ => settings.set(key, value)?,
+            };
+        }
+        Ok(settings)
+    }
+
+    /// The puzzle, for a command that has no board to take a size from. The default is 10×10.
+    pub fn puzzle(&self) -> Result<Puzzle> {
+        let settings = self.settings()?;
+        let sized = if settings.has_size()? { settings } else { settings.set("size", "10")? };
+        Ok(sized.puzzle()?)
+    }
+}
+
+/// Parses a number of seconds.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "expected a number of seconds, such as 0.5 or 60".into())
+}
+
+/// The seed that was given, or a fresh one.
+pub fn seed(given: Option<u64>) -> u64 {
+    use std::hash::BuildHasher;
+    given.unwrap_or_else(|| std::hash::RandomState::new().hash_one(0) >> 32)
+}
+
+fn backend_names() -> Vec<&'static str> {
+    std::iter::once("auto").chain(Backend::ALL.map(Backend::name)).collect()
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// naive: cell by cell. sweep: every candidate, in SIMD batches. direct: linear algebra
+    #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(Engine::NAMES.map(|(name, _)| name)).try_map(|name| name.parse::<Engine>()))]
+    pub engine: Engine,
+    /// The instruction set
+    #[arg(long, default_value = "auto", value_parser = backend_names())]
+    simd: String,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// For one board's search; 0 is no limit [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+}
+
+impl RunFlags {
+    pub fn backend(&self) -> Result<Option<Backend>> {
+        Ok((self.simd != "auto").then(|| self.simd.parse()).transpose()?)
+    }
+
+    /// Checks the backend before any input is read.
+    pub fn options(&self) -> Result<Options> {
+        let options = Options::new().engine(self.engine);
+        let Some(backend) = self.backend()? else { return Ok(options) };
+        Cpu::new(backend)?;
+        Ok(options.backend(backend))
+    }
+
+    pub fn control(&self) -> Control {
+        match self.time_limit.unwrap_or(Duration::from_secs(60)) {
+            Duration::ZERO => Control::new(),
+            limit => Control::new().time_limit(limit),
+        }
+    }
+}

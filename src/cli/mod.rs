@@ -1,0 +1,16 @@
+//! The `douse` command, as a function.
+
+mod analyze;
+mod bench;
+mod command;
+mod flags;
+mod generate;
+mod judge;
+mod outcome;
+mod output;
+mod program;
+mod signals;
+mod solve;
+mod stress;
+
+pub use command::run;

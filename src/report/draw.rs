@@ -1,0 +1,152 @@
+//! Boards drawn in characters. Colour only adds to marks that are there without it.
+
+use std::fmt::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::{Board, Puzzle};
+
+/// The most places, and the most columns of a grid, that are drawn.
+const MAX_PLACES: usize = 4096;
+const MAX_COLUMNS: usize = 64;
+/// A ring or a wiring is folded to fit this many columns of a terminal.
+const FOLD: usize = 76;
+/// The least distance between cells: a symbol in brackets.
+const PITCH: usize = 3;
+
+/// A terminal's code for a colour.
+#[derive(Clone, Copy)]
+pub(super) struct Ink(&'static str);
+
+const LIT: Ink = Ink("\x1b[1m\x1b[33m");
+const DARK: Ink = Ink("\x1b[2m");
+pub(super) const PRESS: Ink = Ink("\x1b[1m\x1b[36m");
+pub(super) const WITNESS: Ink = Ink("\x1b[1m\x1b[31m");
+
+/// Text with its colours, and the columns that it takes.
+#[derive(Default)]
+struct Glyph {
+    text: String,
+    width: usize,
+}
+
+/// Draws the boards of one puzzle.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen<'a> {
+    pub(crate) puzzle: &'a Puzzle,
+    pub(crate) coloured: bool,
+}
+
+impl Pen<'_> {
+    /// Whether a board is small enough to draw.
+    pub(crate) fn fits(self) -> bool {
+        let puzzle = self.puzzle;
+        puzzle.places() <= MAX_PLACES && (puzzle.is_list() || puzzle.columns() <= MAX_COLUMNS)
+    }
+
+    /// Whether cells are drawn as lights, not as digits or named states.
+    pub(super) fn has_lights(self) -> bool {
+        self.puzzle.modulus() == 2 && [0, 1].map(|value| self.puzzle.symbol(value)) == ["0", "1"]
+    }
+
+    fn glyph(self, parts: &[(Ink, &str)]) -> Glyph {
+        let paint = |&(Ink(code), text): &(Ink, &str)| match self.coloured {
+            true => format!("{code}{text}\x1b[0m"),
+            false => text.to_owned(),
+        };
+        let width = parts.iter().map(|(_, text)| text.width()).sum();
+        Glyph { text: parts.iter().map(paint).collect(), width }
+    }
+
+    /// A cell with no mark. The space stands where a mark's bracket would.
+    fn bare(self, ink: Ink, text: &str) -> Glyph {
+        self.glyph(&[(ink, &format!(" {text}"))])
+    }
+
+    /// Draws a board. A marked cell is in brackets, with its mark if that can be more than 1.
+    pub(super) fn board(
+        self,
+        out: &mut dyn Write,
+        board: &Board,
+        marks: Option<(&Board, Ink)>,
+    ) -> fmt::Result {
+        let puzzle = self.puzzle;
+        self.grid(out, |place| {
+            let value = board.get(place).unwrap_or(0);
+            let symbol = match self.has_lights() {
+                true => [".", "O"][usize::from(value)].into(),
+                false => puzzle.symbol(value),
+            };
+            let ink = if value == 0 { DARK } else { LIT };
+            match marks.and_then(|(marks, ink)| Some((marks.get(place)?, ink))) {
+                None | Some((0, _)) => self.bare(ink, &symbol),
+                Some((mark, marker)) => {
+                    let close = if puzzle.modulus() > 2 { format!("x{mark}]") } else { "]".into() };
+                    self.glyph(&[(marker, "["), (ink, &symbol), (marker, &close)])
+                }
+            }
+        })
+    }
+
+    /// Draws presses by themselves.
+    pub(crate) fn presses(self, out: &mut dyn Write, presses: &Board) -> fmt::Result {
+        if self.puzzle.is_wiring() {
+            return writeln!(out, "  {}", self.list(presses));
+        }
+        self.grid(out, |place| match presses.get(place) {
+            None | Some(0) => self.bare(DARK, "."),
+            Some(times) => self.bare(PRESS, &times.to_string()),
+        })
+    }
+
+    /// "C once, D 3 times".
+    pub(super) fn list(self, presses: &Board) -> String {
+        let item = |(slot, times): (usize, u8)| match times {
+            0 => None,
+            1 => Some(format!("{} once", self.puzzle.button_name(slot))),
+            _ => Some(format!("{} {times} times", self.puzzle.button_name(slot))),
+        };
+        presses.iter().enumerate().filter_map(item).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Lays out the cells under their column numbers or names.
+    fn grid(self, out: &mut dyn Write, cell: impl Fn(usize) -> Glyph) -> fmt::Result {
+        let puzzle = self.puzzle;
+        let glyph = |place| if puzzle.has_cell(place) { cell(place) } else { Glyph::default() };
+        let cells: Vec<Glyph> = (0..puzzle.places()).map(glyph).collect();
+        let heading = |col: usize| match puzzle.is_list() {
+            true => self.bare(DARK, &puzzle.cell_name(col)),
+            false => self.bare(DARK, &(col + 1).to_string()),
+        };
+        let headings: Vec<Glyph> = (0..puzzle.columns()).map(heading).collect();
+
+        let is_hex = puzzle.rows().any(|row| row.len() < puzzle.columns());
+        let widest = cells.iter().chain(&headings).map(|cell| cell.width).fold(PITCH, usize::max);
+        // Half a column indents a hexagon.
+        let pitch = if is_hex || widest > PITCH { (widest + 1).next_multiple_of(2) } else { PITCH };
+        let mut line = |label: &str, indent: usize, cells: &[Glyph]| {
+            let mut text =
+                self.glyph(&[(DARK, &format!("{label:>3}"))]).text + &" ".repeat(1 + indent);
+            for cell in cells {
+                text.extend([cell.text.as_str(), &" ".repeat(pitch - cell.width)]);
+            }
+            writeln!(out, "{}", text.trim_end())
+        };
+
+        if puzzle.is_list() {
+            let per_line = (FOLD / pitch).max(1);
+            for (names, cells) in headings.chunks(per_line).zip(cells.chunks(per_line)) {
+                line("", 0, names)?;
+                line("", 0, cells)?;
+            }
+            return Ok(());
+        }
+        if !is_hex {
+            line("", 0, &headings)?;
+        }
+        for (number, row) in (1_usize..).zip(puzzle.rows()) {
+            line(&number.to_string(), (puzzle.columns() - row.len()) * pitch / 2, &cells[row])?;
+        }
+        Ok(())
+    }
+}

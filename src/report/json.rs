@@ -1,0 +1,171 @@
+//! Boards, levels and answers as JSON. Boards are streamed, since a giant one has billions of cells.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::text::table::{TABLE, Value};
+use crate::{Answer, Board, Count, Entry, Puzzle, Result, Solution, Solutions, Target};
+
+/// Writes a value and a line break.
+pub(crate) fn write_line(value: &impl Serialize, mut out: impl Write) -> Result<()> {
+    serde_json::to_writer(&mut out, value).map_err(io::Error::from)?;
+    Ok(out.write_all(b"\n")?)
+}
+
+/// What the values of a board stand for.
+#[derive(Clone, Copy)]
+enum Kind {
+    Numbers,
+    /// Symbols if the states are named, and null in a hole.
+    State,
+}
+
+/// Rows for a grid, and otherwise a flat list.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<'a> {
+    puzzle: &'a Puzzle,
+    values: &'a Board,
+    kind: Kind,
+}
+
+impl<'a> Cells<'a> {
+    pub(crate) fn numbers(puzzle: &'a Puzzle, values: &'a Board) -> Self {
+        Self { puzzle, values, kind: Kind::Numbers }
+    }
+
+    fn state(puzzle: &'a Puzzle, values: &'a Board) -> Self {
+        Self { puzzle, values, kind: Kind::State }
+    }
+}
+
+impl Serialize for Cells<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.puzzle.is_list() || self.values.len() != self.puzzle.places() {
+            return Row(*self, 0..self.values.len()).serialize(serializer);
+        }
+        serializer.collect_seq(self.puzzle.rows().map(|places| Row(*self, places)))
+    }
+}
+
+struct Row<'a>(Cells<'a>, Range<usize>);
+
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Cells { puzzle, values, kind } = self.0;
+        let places = self.1.clone();
+        let cell = |place: usize| puzzle.has_cell(place).then(|| values.at(place));
+        match kind {
+            Kind::Numbers => serializer.collect_seq(places.map(|place| values.at(place))),
+            Kind::State if puzzle.0.states.is_none() => serializer.collect_seq(places.map(cell)),
+            Kind::State => {
+                serializer.collect_seq(places.map(|place| Some(puzzle.symbol(cell(place)?))))
+            }
+        }
+    }
+}
+
+impl Puzzle {
+    /// Writes presses or weights as JSON numbers: rows for a grid, and otherwise a flat list.
+    pub fn write_json(&self, values: &Board, out: impl Write) -> Result<()> {
+        let mut out = io::BufWriter::new(out);
+        serde_json::to_writer(&mut out, &Cells::numbers(self, values)).map_err(io::Error::from)?;
+        out.into_inner().map_err(io::IntoInnerError::into_error)?;
+        Ok(())
+    }
+}
+
+impl Entry {
+    /// Writes a line of JSON that a [`Reader`](crate::text::Reader) takes back with no settings.
+    pub fn write_json(&self, out: impl Write) -> Result<()> {
+        self.puzzle.check(&self.board)?;
+        write_line(&Level(self), out)
+    }
+}
+
+struct Level<'a>(&'a Entry);
+
+impl Serialize for Level<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Entry { puzzle, board, name, par, presses, .. } = self.0;
+        let mut map = serializer.serialize_map(None)?;
+        if let Some(name) = name {
+            map.serialize_entry("name", name)?;
+        }
+        for setting in TABLE {
+            let key = setting.key;
+            match (setting.value)(puzzle) {
+                None => {}
+                Some(Value::Plain(value)) => map.serialize_entry(key, &value)?,
+                Some(Value::Mask(mask)) => {
+                    map.serialize_entry(key, &Cells::numbers(puzzle, mask))?
+                }
+                Some(Value::State(state)) => {
+                    map.serialize_entry(key, &Cells::state(puzzle, state))?
+                }
+            }
+        }
+        map.serialize_entry("board", &Cells::state(puzzle, board))?;
+        if let Some(par) = par {
+            map.serialize_entry("par", par)?;
+        }
+        if let Some(presses) = presses {
+            map.serialize_entry("presses", &Cells::numbers(puzzle, presses))?;
+        }
+        map.end()
+    }
+}
+
+/// The `status` of an answer.
+pub(crate) fn status(count: Count) -> &'static str {
+    match count.presses() {
+        None => "unsolvable",
+        Some(_) if count.is_bound() => "bound",
+        Some(_) => "minimum",
+    }
+}
+
+/// An answer, with every least solution if those were asked for.
+pub(super) struct Answered<'a> {
+    pub(super) entry: &'a Entry,
+    pub(super) answer: &'a Answer,
+    pub(super) all: Option<&'a Solutions>,
+}
+
+impl Serialize for Answered<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { entry: Entry { puzzle, name, .. }, answer, all } = self;
+        let mut map = serializer.serialize_map(None)?;
+        if let Some(name) = name {
+            map.serialize_entry("name", name)?;
+        }
+        map.serialize_entry("status", status(answer.count()))?;
+        map.serialize_entry("count", &answer.count().presses())?;
+        if let Answer::Bound(solution) = answer {
+            map.serialize_entry("lower_bound", &solution.lower_bound())?;
+        }
+        if *puzzle.target() == Target::Uniform {
+            map.serialize_entry("target", &answer.solution().and_then(Solution::target))?;
+        }
+        let presses = answer.solution().map(Solution::presses);
+        map.serialize_entry(
+            "presses",
+            &presses.as_ref().map(|presses| Cells::numbers(puzzle, presses)),
+        )?;
+        if let Answer::Unsolvable(witness) = answer {
+            let weights = witness.weights();
+            map.serialize_entry(
+                "witness",
+                &weights.as_ref().map(|weights| Cells::numbers(puzzle, weights)),
+            )?;
+        }
+        if let Some(all) = all {
+            let each: Vec<_> =
+                all.presses.iter().map(|presses| Cells::numbers(puzzle, presses)).collect();
+            map.serialize_entry("complete", &all.complete)?;
+            map.serialize_entry("solutions", &each)?;
+        }
+        map.end()
+    }
+}

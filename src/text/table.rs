@@ -1,0 +1,240 @@
+//! The one table of settings. Flags, help, completions, JSON keys in and out, and
+//! [`Settings`](super::Settings) all come from it.
+
+use serde_json::json;
+
+use super::context::Context;
+use super::heading;
+use crate::model::{Layout, Reach, excerpt};
+use crate::{Board, Error, Preset, Puzzle, Result, Rule, Target};
+
+/// One setting.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints help"))]
+pub(crate) struct Setting {
+    pub(crate) key: &'static str,
+    pub(crate) takes: Takes,
+    pub(crate) help: &'static str,
+    /// What it describes. As a JSON key, it drops the flags that describe any of `replaces`.
+    pub(super) aspect: Aspect,
+    pub(super) replaces: &'static [Aspect],
+    pub(super) read: Read,
+    /// Its value for a puzzle, unless that goes without saying.
+    pub(crate) value: fn(&Puzzle) -> Option<Value<'_>>,
+}
+
+/// The kind of value, with what help calls it.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints help"))]
+pub(crate) enum Takes {
+    /// `true` or `false`; as a flag, nothing.
+    Switch,
+    Choice(fn() -> Vec<&'static str>),
+    Word(&'static str),
+    /// Any characters at all, but no list in JSON.
+    Symbols(&'static str),
+    /// Text that may be long enough to keep in a file.
+    Text(&'static str),
+    /// It is a JSON key, and no flag.
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aspect {
+    Frame,
+    Reach,
+    Modulus,
+    Other,
+}
+
+/// How a value is read. Rules come first, since they say how cells are typed.
+#[derive(Clone, Copy)]
+pub(super) enum Read {
+    Rules(fn(&mut Context, &str) -> Result<()>),
+    Cells(fn(&mut Context, &str) -> Result<()>),
+}
+
+/// The value of a setting. Boards can be huge, so they are not copied.
+pub(crate) enum Value<'a> {
+    Plain(serde_json::Value),
+    Mask(&'a Board),
+    State(&'a Board),
+}
+
+fn plain(value: impl Into<serde_json::Value>) -> Option<Value<'static>> {
+    Some(Value::Plain(value.into()))
+}
+
+/// Stores what was parsed, or says what was expected.
+fn store<T>(place: &mut Option<T>, parsed: Option<T>, text: &str, expected: &str) -> Result<()> {
+    let refusal = || Error::invalid(format!("`{}` is not {expected}", excerpt(text)));
+    *place = Some(parsed.ok_or_else(refusal)?);
+    Ok(())
+}
+
+/// What a row leaves out.
+const USUAL: Setting = Setting {
+    key: "",
+    takes: Takes::Json,
+    help: "",
+    aspect: Aspect::Other,
+    replaces: &[],
+    read: Read::Rules(|_, _| Ok(())),
+    value: |_| None,
+};
+
+/// In the order that they are read, listed and written.
+pub(crate) const TABLE: &[Setting] = &[
+    Setting {
+        key: "preset",
+        takes: Takes::Choice(|| Preset::NAMES.map(|(name, _)| name).into()),
+        help: "A well-known puzzle",
+        aspect: Aspect::Frame,
+        replaces: &[Aspect::Frame, Aspect::Reach, Aspect::Modulus],
+        read: Read::Rules(|to, text| text.parse().map(|preset| to.builder.preset = Some(preset))),
+        ..USUAL
+    },
+    Setting {
+        key: "size",
+        takes: Takes::Word("RxC"),
+        help: "Rows and columns, as RxC or N. For hex, the side; for ring, the lamps",
+        aspect: Aspect::Frame,
+        read: Read::Rules(|to, text| {
+            let size = heading::size(text.trim_matches(['[', ']']));
+            store(&mut to.builder.size, size, text, "N or RxC, from 1")
+        }),
+        value: |puzzle| match puzzle.layout() {
+            _ if puzzle.wiring().is_some() => None,
+            Layout::Grid { rows, cols } => plain(format!("{rows}x{cols}")),
+            Layout::Hex { side } | Layout::List { len: side } => plain(side),
+        },
+        ..USUAL
+    },
+    Setting {
+        key: "rule",
+        takes: Takes::Choice(|| Rule::NAMES.map(|(name, _)| name).into()),
+        help: "Which cells a press reaches [default: plus]",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Reach],
+        read: Read::Rules(|to, text| text.parse().map(|rule| to.builder.rule = Some(rule))),
+        value: |puzzle| plain(puzzle.rule()?.to_string()),
+    },
+    Setting {
+        key: "reach",
+        takes: Takes::Word("K"),
+        help: "For a ring: the lamps that a press reaches to each side [default: 1]",
+        aspect: Aspect::Reach,
+        read: Read::Rules(|to, text| {
+            store(&mut to.builder.reach, text.parse().ok(), text, "a count of lamps")
+        }),
+        value: |puzzle| match &puzzle.0.reach {
+            Reach::Steps { steps, rule: Some(Rule::Ring) } => plain(steps.len() / 2),
+            _ => None,
+        },
+        ..USUAL
+    },
+    Setting {
+        key: "stencil",
+        takes: Takes::Text("ROWS"),
+        help: "Any pattern with odd sides, centred on the pressed cell, such as 010/111/010",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Reach],
+        read: Read::Rules(Context::read_stencil),
+        value: |puzzle| plain(puzzle.stencil()?),
+    },
+    Setting {
+        key: "wiring",
+        takes: Takes::Text("TEXT"),
+        help: "Buttons parted by `;`. `B: A C` turns A and C; `B->(A,C)` turns B too",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Frame, Aspect::Reach],
+        read: Read::Rules(|to, text| to.wire(text.parse()?)),
+        ..USUAL
+    },
+    Setting {
+        key: "buttons",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Frame, Aspect::Reach],
+        read: Read::Rules(Context::read_index_lists),
+        value: |puzzle| plain(json!(puzzle.wiring()?.buttons)),
+        ..USUAL
+    },
+    Setting {
+        key: "wrap",
+        takes: Takes::Switch,
+        help: "Join opposite edges into a torus",
+        aspect: Aspect::Frame,
+        read: Read::Rules(|to, text| {
+            let mut wrap = None;
+            store(&mut wrap, text.parse().ok(), text, "true or false")?;
+            to.builder.wrap = wrap == Some(true);
+            Ok(())
+        }),
+        value: |puzzle| plain((puzzle.0.wrap && !puzzle.is_list()).then_some(true)?),
+        ..USUAL
+    },
+    Setting {
+        key: "mod",
+        takes: Takes::Word("M"),
+        help: "The number of states, 2 to 255 [default: 2]",
+        aspect: Aspect::Modulus,
+        replaces: &[Aspect::Modulus],
+        read: Read::Rules(|to, text| {
+            store(&mut to.builder.modulus, text.parse().ok(), text, "a modulus from 2 to 255")
+        }),
+        value: |puzzle| plain(puzzle.modulus()),
+    },
+    Setting {
+        key: "states",
+        takes: Takes::Symbols("SYMBOLS"),
+        help: "The symbols of states 0, 1, ..., such as NESW or 123. Sets the modulus",
+        replaces: &[Aspect::Modulus],
+        read: Read::Rules(|to, text| {
+            to.builder = std::mem::take(&mut to.builder).states(text);
+            Ok(())
+        }),
+        value: |puzzle| plain(puzzle.0.states.as_ref()?.iter().collect::<String>()),
+        ..USUAL
+    },
+    Setting {
+        key: "on",
+        takes: Takes::Symbols("CHARS"),
+        help: "The lit symbols, where the text does not settle it",
+        read: Read::Rules(Context::read_lit_symbols),
+        ..USUAL
+    },
+    Setting {
+        key: "shape",
+        takes: Takes::Text("MASK"),
+        help: "A board of 0 and 1: which cells exist",
+        aspect: Aspect::Frame,
+        read: Read::Cells(|to, text| to.mask(text).map(|mask| to.builder.shape = Some(mask))),
+        value: |puzzle| puzzle.0.shape.as_ref().map(Value::Mask),
+        ..USUAL
+    },
+    Setting {
+        key: "pressable",
+        takes: Takes::Text("MASK"),
+        help: "A board of 0 and 1: which cells have a button",
+        aspect: Aspect::Frame,
+        read: Read::Cells(|to, text| to.mask(text).map(|mask| to.builder.pressable = Some(mask))),
+        value: |puzzle| {
+            let mask = puzzle.0.pressable.as_ref().filter(|_| puzzle.0.pressable != puzzle.0.shape);
+            mask.map(Value::Mask)
+        },
+        ..USUAL
+    },
+    Setting {
+        key: "target",
+        takes: Takes::Text("T"),
+        help: "One value for all cells, a board, or `uniform` for any one value [default: 0]",
+        read: Read::Cells(|to, text| to.target(text).map(|target| to.builder.target = target)),
+        value: |puzzle| match puzzle.target() {
+            Target::Value(0) => None,
+            Target::Value(value) if puzzle.0.states.is_none() => plain(*value),
+            Target::Value(value) => plain(puzzle.symbol(*value)),
+            Target::Uniform => plain("uniform"),
+            Target::Board(board) => Some(Value::State(board)),
+        },
+        ..USUAL
+    },
+];
