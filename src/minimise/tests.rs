@@ -114,13 +114,10 @@ fn every_method_honours_the_costs_or_declines() {
     let mut taken = [0; OFFERS.len()];
     for code in &codes {
         let modulus = code.matrix.ring().modulus();
-        let table: Vec<u8> =
-            (0..modulus).map(|amount| amount.min(1) * (1 + random.below(99) as u8)).collect();
-        let uneven =
-            Costs::new(
-                modulus,
-                |amount| if modulus == 2 { amount } else { table[usize::from(amount)] },
-            );
+        let table: Vec<u8> = (0..modulus)
+            .map(|amount| amount.min(1) * (1 + random.below(usize::from(modulus) - 1) as u8))
+            .collect();
+        let uneven = Costs::new(modulus, |amount| table[usize::from(amount)]);
         let plain = random_coset(code, 1, &mut random);
         let cosets = [
             Coset { weights: vec![3; code.matrix.cols()], ..plain.clone() },

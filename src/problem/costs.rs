@@ -1,6 +1,7 @@
 //! What presses cost.
 
-/// The moves that it takes to turn a button by each amount. Amount 0 is free.
+/// The moves that it takes to turn a button by each amount. Amount 0 is free, and none costs as
+/// much as a full turn of presses.
 #[derive(Clone, Debug)]
 pub(crate) struct Costs {
     /// An entry for every byte, so that a lookup needs no bounds check.
@@ -10,7 +11,7 @@ pub(crate) struct Costs {
 
 impl Costs {
     pub(crate) fn new(modulus: u8, cost: impl Fn(u8) -> u8) -> Self {
-        debug_assert_eq!(cost(0), 0);
+        debug_assert!(cost(0) == 0 && (0..modulus).all(|amount| cost(amount) < modulus));
         let mut table = [0; 256];
         for amount in 0..modulus {
             table[usize::from(amount)] = cost(amount);

@@ -151,14 +151,7 @@ impl Template {
     pub(crate) fn parse(&self, bytes: &[u8], batch: &mut Batch) -> usize {
         assert_eq!(batch.puzzle(), &self.puzzle);
         let before = batch.len();
-        if let Store::Lights { shape, .. } = batch.store {
-            dispatch!(self.cpu, simd => match self.pieces.len() {
-                0 => {}
-                // The 10×10 board, with its loop unrolled.
-                2 => self.parse_rows(simd, &self.pieces[..2], shape, bytes, batch),
-                _ => self.parse_rows(simd, &self.pieces, shape, bytes, batch),
-            });
-        }
+        self.parse_in_simd(bytes, batch);
         for record in bytes.chunks_exact(self.stride()).skip(batch.len() - before) {
             let values =
                 self.cells.iter().map(|&at| self.values[usize::from(record[usize::from(at)])]);
@@ -171,6 +164,17 @@ impl Template {
         batch.len() - before
     }
 
+    /// Takes as many records as the SIMD path can, which may be none.
+    fn parse_in_simd(&self, bytes: &[u8], batch: &mut Batch) {
+        let Store::Lights { shape, .. } = batch.store else { return };
+        dispatch!(self.cpu, simd => match self.pieces.len() {
+            0 => {}
+            // The 10×10 board, with its loop unrolled.
+            2 => self.parse_rows(simd, &self.pieces[..2], shape, bytes, batch),
+            _ => self.parse_rows(simd, &self.pieces, shape, bytes, batch),
+        });
+    }
+
     /// Takes blocks of records until one has a bad byte.
     #[inline(always)]
     fn parse_rows<S: Simd>(
@@ -181,7 +185,9 @@ impl Template {
         mut bytes: &[u8],
         batch: &mut Batch,
     ) {
-        let (stride, reach) = (self.stride(), 64 * pieces.len());
+        let stride = self.stride();
+        let reach = 64 * pieces.len();
+        debug_assert!(stride <= reach && pieces.len() <= MAX_PIECES);
         let mut masks = [Lanes::<u64>::default(); MAX_PIECES + 1];
         while bytes.len() >= stride {
             // The last pieces of the last records would reach past the end, so those are copied.
@@ -222,6 +228,33 @@ impl Template {
                 },
             );
             bytes = &bytes[count * stride..];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Backend, Board};
+
+    #[test]
+    fn every_backend_parses_in_simd() {
+        for (rows, cols) in [(3, 4), (10, 10), (16, 16)] {
+            let puzzle = Puzzle::lights(rows, cols).unwrap();
+            let boards: Vec<Board> = crate::study::random_boards(&puzzle, 1).take(300).collect();
+            let records: Vec<String> =
+                boards.iter().map(|board| format!("{}\n\n", puzzle.display(board))).collect();
+            let grammar = puzzle.grammar();
+            let typed = grammar.parse(&records[0]).unwrap();
+            let mut template =
+                Template::learn(records[0].as_bytes(), &typed, &puzzle, &grammar).unwrap();
+            for backend in Backend::available() {
+                template.cpu = Cpu::new(backend).unwrap();
+                let mut batch = Batch::new(&puzzle);
+                template.parse_in_simd(records.concat().as_bytes(), &mut batch);
+                let parsed: Vec<Board> = (0..).map_while(|index| batch.get(index)).collect();
+                assert_eq!(parsed, boards, "{backend}, {rows}x{cols}");
+            }
         }
     }
 }

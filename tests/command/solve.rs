@@ -23,11 +23,8 @@ fn json_has_the_documented_keys() {
         json!({"status": "minimum", "count": 1, "target": 2, "presses": [0, 1]})
     );
     let bound = answer("--any --all-on 19");
-    assert!(
-        bound["status"] == "bound"
-            && bound["lower_bound"].as_u64() <= Some(141)
-            && bound["count"].as_u64() >= Some(141)
-    );
+    let [lower, count] = ["lower_bound", "count"].map(|key| bound[key].as_u64().expect(key));
+    assert!(bound["status"] == "bound" && 0 < lower && lower <= 141 && 141 <= count, "{bound}");
     let all = answer("--all-on 5 --all-solutions --limit 3");
     assert_eq!((&all["complete"], all["solutions"].as_array().unwrap().len()), (&json!(false), 3));
 }

@@ -22,10 +22,23 @@ fn solver(puzzle: &Puzzle, engine: Engine, backend: Backend) -> Solver {
 #[test]
 fn the_expected_backends_are_under_test() {
     let names: Vec<String> = Backend::available().map(|backend| backend.to_string()).collect();
-    // An emulated run says what its CPU must offer.
-    let expected = std::env::var("DOUSE_EXPECT_BACKENDS").unwrap_or_else(|_| "scalar".into());
-    assert!(names.join(",").ends_with(&expected), "{names:?}");
-    assert!(std::env::var("DOUSE_EXPECT_BACKENDS").is_err() || names.join(",") == expected);
+    // An emulated run says what its CPU must offer. Otherwise the standard library is asked.
+    let expected = std::env::var("DOUSE_EXPECT_BACKENDS").unwrap_or_else(|_| detected().into());
+    assert_eq!(names.join(","), expected);
+}
+
+fn detected() -> &'static str {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        use std::arch::is_x86_feature_detected as has;
+        if has!("avx512vbmi2") && has!("avx512bitalg") && has!("gfni") && has!("vaes") {
+            return "avx512,avx2,scalar";
+        }
+        if has!("avx2") && has!("fma") && has!("bmi2") {
+            return "avx2,scalar";
+        }
+    }
+    if cfg!(target_arch = "aarch64") { "neon,scalar" } else { "scalar" }
 }
 
 #[test]

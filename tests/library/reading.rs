@@ -274,12 +274,7 @@ fn the_fast_reader_agrees_with_the_forgiving_one() {
 }
 
 #[test]
-fn every_backend_parses_in_simd() {
-    for case in cases::all().iter().filter(|case| case.work == cases::Work::Parse) {
-        let mut job = case.prepare().unwrap();
-        job.run();
-        assert!(job.is_correct(), "{}", case.name());
-    }
+fn the_fast_reader_takes_a_whole_run() {
     let puzzle = Puzzle::lights(10, 10).unwrap();
     let text = cases::text(&puzzle, &some_boards(&puzzle, 5000, &mut Random::new(3))).unwrap();
     let (mut reader, mut batch) =
