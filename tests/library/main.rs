@@ -2,6 +2,7 @@
 
 mod big;
 mod engines;
+mod imports;
 mod playing;
 mod reading;
 mod studying;
