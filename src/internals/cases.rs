@@ -1,7 +1,6 @@
 //! The one list of benchmark cases, for criterion, callgrind, the profiler and `douse bench`.
 
 use std::hint::black_box;
-use std::io::Cursor;
 use std::time::{Duration, Instant};
 
 use super::verify::verify;
@@ -206,10 +205,9 @@ impl Case {
         };
         let is_parse = self.work.is_parse();
         let text = if is_parse { text(puzzle, &boards)? } else { Vec::new() };
-        let mut reader = Reader::new(Cursor::new(&text), &Settings::new())?;
+        let mut reader = Reader::new(&text[..], &Settings::new())?;
         reader.next().transpose()?;
-        reader.parse_on(backend)?;
-        let template = reader.template().map(|(template, _)| template);
+        let template = reader.template(backend)?.cloned();
         Ok(Job {
             work: self.work,
             solver: Solver::with_options(puzzle, &options)?,

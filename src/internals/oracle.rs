@@ -146,7 +146,7 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) {
     }
 
     let read = |fast: bool| {
-        let source = Trickle(text, if fast { chunk.max(4) } else { usize::MAX });
+        let source = Trickle(text, if fast { chunk.max(1) } else { usize::MAX });
         let (mut reader, mut found) = (Reader::new(source, settings).ok()?, Vec::new());
         while let Some(entry) = reader.next() {
             let entry = match entry {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
 use crate::{Error, ErrorKind, Result};
 
 /// The most bytes of a line, or of a list or JSON object that spans lines.
@@ -12,20 +14,34 @@ const MAX_MARKED: usize = 16 << 10;
 const FIRST_READ: usize = 4 << 10;
 const FULL_READ: usize = 128 << 10;
 
-enum Encoding {
-    Undecided,
-    Utf8,
-    /// With the bytes of a character that is not yet whole.
-    Utf16 {
-        unit: fn([u8; 2]) -> u16,
-        pending: Vec<u8>,
-    },
+/// A source's first bytes, and then the rest of it, as UTF-8.
+type Decoded<R> = DecodeReaderBytes<io::Chain<io::Cursor<Vec<u8>>, io::Take<R>>, Vec<u8>>;
+
+/// Transcodes by the byte-order mark. With none, two ASCII characters in UTF-16 stand for one.
+fn decode<R: Read>(mut source: R) -> io::Result<Decoded<R>> {
+    let mut head = Vec::new();
+    let mut ended = source.by_ref().take(3).read_to_end(&mut head)? < 3;
+    // Three bytes of UTF-8 may be a whole board, which must not wait for a fourth.
+    if !ended && head.contains(&0) {
+        ended = source.by_ref().take(1).read_to_end(&mut head)? == 0;
+    }
+    let unmarked = match head[..] {
+        [b'\t'..=b'~', 0, b'\t'..=b'~', 0] => Some(encoding_rs::UTF_16LE),
+        [0, b'\t'..=b'~', 0, b'\t'..=b'~'] => Some(encoding_rs::UTF_16BE),
+        _ => None,
+    };
+    // A terminal would wait for a second end of input.
+    let whole = io::Cursor::new(head).chain(source.take(if ended { 0 } else { u64::MAX }));
+    Ok(DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(whole))
 }
 
 /// A source of text, split into lines.
 pub(crate) struct Lines<R> {
-    source: R,
-    encoding: Encoding,
+    /// The source, until the first read.
+    source: Option<R>,
+    decoded: Option<Decoded<R>>,
+    /// The bytes that have come out of it.
+    delivered: u64,
     buffer: Vec<u8>,
     /// `buffer[start..end]` is unread.
     start: usize,
@@ -42,8 +58,9 @@ impl<R: Read> Lines<R> {
     /// Reads nothing yet.
     pub(crate) fn new(source: R) -> Self {
         Self {
-            source,
-            encoding: Encoding::Undecided,
+            source: Some(source),
+            decoded: None,
+            delivered: 0,
             buffer: Vec::new(),
             start: 0,
             end: 0,
@@ -64,56 +81,29 @@ impl<R: Read> Lines<R> {
         let busy = self.end == self.buffer.len();
         if keep > 0 {
             self.buffer.copy_within(keep..self.end, 0);
-            (self.start, self.end, self.mark) =
-                (self.start - keep, self.end - keep, self.mark.map(|_| 0));
+            self.start -= keep;
+            self.end -= keep;
+            self.mark = self.mark.map(|_| 0);
         }
         if busy && self.buffer.len() < FULL_READ.max(2 * self.end) {
             self.buffer.resize((2 * self.buffer.len()).clamp(FIRST_READ, MAX_LINE + FULL_READ), 0);
         }
-        let from = self.end;
-        self.read()?;
-        if let Encoding::Undecided = self.encoding {
-            // One byte of UTF-16 looks like no line yet, so waiting for a second delays nothing.
-            while self.end == 1 && !self.exhausted && !matches!(self.buffer[0], b'\n' | b'\r') {
-                self.read()?;
-            }
-            let utf16 = |unit| Encoding::Utf16 { unit, pending: Vec::new() };
-            self.encoding = match self.buffer[..self.end] {
-                [0xff, 0xfe, ..] | [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] => {
-                    utf16(u16::from_le_bytes)
-                }
-                [0xfe, 0xff, ..] | [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] => {
-                    utf16(u16::from_be_bytes)
-                }
-                _ => Encoding::Utf8,
-            };
-        }
-        if let Encoding::Utf16 { unit, pending } = &mut self.encoding {
-            pending.extend(&self.buffer[from..self.end]);
-            let mut units: Vec<u16> =
-                pending.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-            units.pop_if(|last| (0xd800..0xdc00).contains(last));
-            pending.drain(..2 * units.len());
-            let mut text = String::from_utf16_lossy(&units);
-            if self.exhausted && !pending.is_empty() {
-                text.push(char::REPLACEMENT_CHARACTER);
-            }
-            self.end = from + text.len();
-            self.buffer.resize(self.buffer.len().max(self.end), 0);
-            self.buffer[from..self.end].copy_from_slice(text.as_bytes());
-        }
-        Ok(!self.exhausted || self.end > from)
+        let count = self.read()?;
+        self.end += count;
+        self.delivered += count as u64;
+        self.exhausted = count == 0;
+        Ok(count > 0)
     }
 
-    fn read(&mut self) -> io::Result<()> {
+    fn read(&mut self) -> io::Result<usize> {
+        if let Some(source) = self.source.take() {
+            self.decoded = Some(decode(source)?);
+        }
+        let Some(decoded) = &mut self.decoded else { return Ok(0) };
         loop {
-            match self.source.read(&mut self.buffer[self.end..]) {
+            match decoded.read(&mut self.buffer[self.end..]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-                Ok(count) => {
-                    (self.end, self.exhausted) = (self.end + count, count == 0);
-                    return Ok(());
-                }
+                result => return result,
             }
         }
     }
@@ -183,23 +173,24 @@ impl<R: Read> Lines<R> {
 
     /// Passes over some of [`Self::unread`].
     pub(super) fn consume(&mut self, bytes: usize, lines: u64) {
-        (self.start, self.number, self.mark) = (self.start + bytes, self.number + lines, None);
-    }
-}
-
-#[cfg(feature = "tools")]
-impl<R: Read + io::Seek> Lines<R> {
-    /// Where the next line starts in the source, if the source holds these very bytes.
-    pub(super) fn position(&mut self) -> Option<u64> {
-        let unread = self.unread().filter(|_| matches!(self.encoding, Encoding::Utf8))?.len();
-        self.source.stream_position().ok()?.checked_sub(unread as u64)
+        self.start += bytes;
+        self.number += lines;
+        self.mark = None;
     }
 
-    /// Moves on to a later [position](Self::position).
-    pub(super) fn jump(&mut self, position: u64, lines: u64) -> Result<()> {
-        self.source.seek(io::SeekFrom::Start(position))?;
-        self.exhausted = false;
+    /// Where the next line starts in the source, given that `taken` bytes were read from it. `None`
+    /// unless those are the very bytes that came out.
+    #[cfg(feature = "cli")]
+    pub(super) fn position(&self, taken: u64) -> Option<u64> {
+        let unread = self.unread()?.len() as u64;
+        (taken == self.delivered).then(|| taken - unread)
+    }
+
+    /// Goes on from a later [position](Self::position), to which the source has been moved.
+    #[cfg(feature = "cli")]
+    pub(super) fn resume_at(&mut self, position: u64, lines: u64) {
         self.consume(self.end - self.start, lines);
-        Ok(())
+        self.delivered = position;
+        self.exhausted = false;
     }
 }

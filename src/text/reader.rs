@@ -12,7 +12,7 @@ use crate::{Batch, Entry, Message, Result};
 
 /// Reads boards one by one, in bounded memory. It ends after its first error.
 ///
-/// It does its own buffering, and never waits for input past the end of a board.
+/// It does its own buffering, and never waits for input past the end of a board or the third byte.
 pub struct Reader<R> {
     scanner: Scanner<R>,
     settings: Settings,
@@ -102,28 +102,30 @@ impl<R: Read> Reader<R> {
     }
 }
 
-/// For the command, whose threads each parse their own stretch of a file.
+/// For the benchmarks, and for the command, whose threads each parse their own stretch of a file.
 #[cfg(feature = "tools")]
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
-impl<R: Read + std::io::Seek> Reader<R> {
-    pub(crate) fn parse_on(&mut self, backend: crate::Backend) -> Result<()> {
-        self.template
-            .iter_mut()
-            .try_for_each(|template| crate::simd::Cpu::new(backend).map(|cpu| template.cpu = cpu))
+impl<R: Read> Reader<R> {
+    /// The form of the last board, made to parse on a backend.
+    pub(crate) fn template(&mut self, backend: crate::Backend) -> Result<Option<&Template>> {
+        if let Some(template) = &mut self.template {
+            template.cpu = crate::simd::Cpu::new(backend)?;
+        }
+        Ok(self.template.as_ref())
     }
 
-    pub(crate) fn template(&mut self) -> Option<(Template, u64)> {
-        Some((self.template.clone()?, self.scanner.units.lines.position()?))
+    /// Where the next board starts in the source, given that `taken` bytes were read from it. `None`
+    /// if it is being transcoded.
+    #[cfg(feature = "cli")]
+    pub(crate) fn offset(&self, taken: u64) -> Option<u64> {
+        self.scanner.units.lines.position(taken)
     }
 
-    pub(crate) fn skip_boards(&mut self, count: u64) -> Result<()> {
-        let Some((template, position)) = self.template() else {
-            fail!(Io, "the input can no longer be skipped")
-        };
-        self.scanner
-            .units
-            .lines
-            .jump(position + count * template.stride() as u64, count * template.lines())
+    /// Goes on from a later position, to which the source has been moved past some boards that are
+    /// typed like the last.
+    #[cfg(feature = "cli")]
+    pub(crate) fn resume_at(&mut self, position: u64, boards: u64) {
+        let lines = self.template.as_ref().map_or(0, Template::lines);
+        self.scanner.units.lines.resume_at(position, boards * lines);
     }
 }
 

@@ -44,6 +44,21 @@ fn a_long_stream_is_answered_in_order_by_every_route() {
 }
 
 #[test]
+fn a_long_file_is_the_same_in_every_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = output("douse generate --size 4 --random --count 60000 --seed 1");
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(folder.path().join("plain"), &text).unwrap();
+    std::fs::write(folder.path().join("marked"), format!("\u{feff}{text}")).unwrap();
+    std::fs::write(folder.path().join("wide"), utf16).unwrap();
+    std::fs::write(folder.path().join("later"), format!("skip\n{text}")).unwrap();
+    let script =
+        "cat plain | douse solve > a; douse solve marked | cmp - a && douse solve wide | cmp - a &&
+        { read line; douse solve; } < later | cmp - a && wc -l < a";
+    assert_eq!(crate::run::run_in(folder.path(), script).out.trim(), "60000");
+}
+
+#[test]
 fn boards_before_a_bad_one_are_answered() {
     let ran = run(
         "douse generate --random --count 60000 --seed 2 | sed '600001s/./?/' > f; douse solve --threads 2 f",

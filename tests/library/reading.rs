@@ -295,3 +295,14 @@ fn errors_name_their_setting_and_keep_their_source() {
     let source = std::error::Error::source(&full).unwrap().downcast_ref::<std::io::Error>();
     assert_eq!(source.unwrap().kind(), std::io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn utf_16_needs_no_mark_however_it_arrives() {
+    let text = "Level 𝟙\r\n110\r\n100\r\n\r\n011\r\n001\r\n";
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
+        assert_eq!(read(&bytes, ""), "110/100 011/001");
+        assert_eq!(entries(&bytes, "").unwrap()[0].name.as_deref(), Some("Level 𝟙"));
+        (1..=5).for_each(|chunk| compare_readers(&bytes, &Settings::new(), chunk));
+    }
+}

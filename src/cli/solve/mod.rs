@@ -5,7 +5,7 @@ mod picture;
 mod stream;
 
 use std::fs::File;
-use std::io::{Cursor, IsTerminal, Read, Seek, Write};
+use std::io::{IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -93,7 +93,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         let puzzle = all_on_puzzle(size, &settings, args.puzzle.has("size"))?;
         session.answer(&Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on")?;
     } else if let Some(board) = &args.board {
-        let _ = session.read(Reader::new(Cursor::new(board), &settings)?, None, "--board")?;
+        let _ = session.read(Reader::new(board.as_bytes(), &settings)?, None, "--board")?;
     } else {
         let stdin = [PathBuf::from("-")];
         for path in if args.files.is_empty() { &stdin } else { &args.files[..] } {
@@ -134,7 +134,7 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Answers every board of one input. Breaks at Ctrl-C.
-    fn read<R: Read + Seek>(
+    fn read<R: Read>(
         &mut self,
         mut reader: Reader<R>,
         file: Option<&File>,

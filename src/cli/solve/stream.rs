@@ -5,7 +5,7 @@
 //! first one that is cut short.
 
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -88,21 +88,24 @@ fn read_at(_: &File, _: &mut [u8], _: u64) -> usize {
 }
 
 pub struct Stream<'a> {
-    /// The input, if it can be read at any offset.
-    file: Option<&'a File>,
+    /// The input, if it can be read at any offset, and the offset at which the reader started.
+    file: Option<(&'a File, u64)>,
     backend: Backend,
     workers: Vec<Worker>,
 }
 
 impl<'a> Stream<'a> {
+    /// Nothing has been read from `file` yet.
     pub fn new(file: Option<&'a File>, backend: Backend) -> Self {
         let seekable =
             |file: &&File| cfg!(unix) && file.metadata().is_ok_and(|metadata| metadata.is_file());
-        Self { file: file.filter(seekable), backend, workers: Vec::new() }
+        let file =
+            file.filter(seekable).and_then(|mut file| Some((file, file.stream_position().ok()?)));
+        Self { file, backend, workers: Vec::new() }
     }
 
     /// Answers the boards that are typed like the reader's last. Returns how many got only a bound.
-    pub fn run<R: Read + Seek>(
+    pub fn run<R: Read>(
         &mut self,
         reader: &mut Reader<R>,
         job @ Job { solver, signals, .. }: Job,
@@ -113,7 +116,9 @@ impl<'a> Stream<'a> {
         if self.workers.first().is_none_or(|worker| worker.batch.puzzle() != solver.puzzle()) {
             self.workers = vec![Worker::new(solver)];
         }
-        reader.parse_on(self.backend)?;
+        if reader.template(self.backend)?.is_none() {
+            return Ok(0);
+        }
         let (mut limit, mut run, mut bounds) = (1, 0, 0);
         while !signals.raised() {
             let worker = &mut self.workers[0];
@@ -131,11 +136,15 @@ impl<'a> Stream<'a> {
             limit = if quick { (4 * limit).min(STRETCH) } else { limit };
             run = if quick { run + worker.batch.len() } else { 0 };
 
-            if let Some(file) = self.file.filter(|_| run >= LONG_RUN)
-                && let Some((template, position)) = reader.template()
+            if let Some((mut file, origin)) = self.file.filter(|_| run >= LONG_RUN)
+                && let Some(position) = reader.offset(file.stream_position()? - origin)
+                && let Some(template) = reader.template(self.backend)?
             {
-                let (boards, more) = self.run_rounds(file, &template, position, job, out)?;
-                reader.skip_boards(boards)?;
+                let (boards, more) =
+                    self.run_rounds(file, template, origin + position, job, out)?;
+                let position = position + boards * template.stride() as u64;
+                file.seek(SeekFrom::Start(origin + position))?;
+                reader.resume_at(position, boards);
                 (run, bounds) = (0, bounds + more);
             }
         }
