@@ -126,3 +126,39 @@ fn published_sequences() {
         study::distribution(&Solver::new(&Puzzle::lights(5, 5).unwrap()).unwrap()).unwrap().counts;
     assert_eq!(counts.into_iter().enumerate().collect::<Vec<_>>(), sequence("A079873"));
 }
+
+/// Runs the commands of a file of cases, other than those whose name starts with `skipped`.
+fn cases_hold(file: &str, skipped: Option<&str>) {
+    let folder = tempfile::tempdir().unwrap();
+    let input = folder.path().join("input");
+    for case in read(&format!("cases/{file}.jsonl")).lines().map(run::json) {
+        let name = case["name"].as_str().unwrap();
+        if skipped.is_some_and(|prefix| name.starts_with(prefix)) {
+            continue;
+        }
+        std::fs::write(&input, case["in"].as_str().unwrap()).unwrap();
+        let ran = std::process::Command::new(env!("CARGO_BIN_EXE_douse"))
+            .args(case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()))
+            .stdin(std::fs::File::open(&input).unwrap())
+            .output()
+            .unwrap();
+        let [out, err] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        if case["or_refusal"] == true && ran.status.code() == Some(2) {
+            assert!(err.starts_with("douse: "), "{name}: {err}");
+            continue;
+        }
+        assert_eq!(
+            ran.status.code(),
+            Some(case["exit"].as_i64().unwrap_or(0) as i32),
+            "{name}: {err}"
+        );
+        let lines = serde_json::Value::from(out.lines().collect::<Vec<_>>());
+        assert!(case["out"].is_null() || case["out"] == lines, "{name}: {out}");
+    }
+}
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
+fn typed_cases() {
+    cases_hold("typed", None);
+}

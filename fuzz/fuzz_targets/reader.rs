@@ -51,6 +51,16 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         compare_readers(&boards, &Settings::new(), 1 << 20);
     }
 
+    // What a symbol means can depend on the boards before it, whichever reader took those.
+    let mut boards = Vec::new();
+    for &byte in text.iter().take(6) {
+        let [first, rest] = [byte & 7, byte >> 3 & 7].map(|at| b"#.O#.x-1"[usize::from(at)]);
+        let mut board = [[rest; 10].as_slice(), b"\n"].concat().repeat(10);
+        board[0] = first;
+        boards.extend(board.into_iter().chain([b'\n']));
+    }
+    compare_readers(&boards, &Settings::new(), 1 << 20);
+
     // The same text as the value of a flag.
     let flag = settings.set_from(KEYS[usize::from(*chunk) % KEYS.len()], text);
     drop(flag.and_then(|settings| settings.puzzle()));

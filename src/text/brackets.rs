@@ -1,19 +1,28 @@
 //! Lists as JSON, Python, NumPy, MATLAB and Mathematica write them.
 
 use super::row::{Rows, Style, is_separator, is_space};
-use crate::Result;
 use crate::model::{excerpt, fail};
+use crate::{Error, ErrorKind, Result};
 
 /// The deepest that brackets may nest.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
+/// The most lists side by side that are held at once.
+const MAX_SIBLINGS: usize = 1 << 20;
 
-fn closer(open: u8) -> Option<u8> {
+pub(super) fn too_deep() -> Error {
+    Error::new(ErrorKind::TooLarge, format!("brackets nest deeper than the limit of {MAX_DEPTH}"))
+}
+
+pub(super) fn closer(open: u8) -> Option<u8> {
     [*b"[]", *b"{}", *b"()"].into_iter().find(|pair| pair[0] == open).map(|pair| pair[1])
 }
 
 /// Where a line's list starts, after any `board =` or `np.array(`.
 pub(super) fn start(line: &str) -> Option<usize> {
     let at = line.find(['[', '{', '('])?;
+    if super::remarks::is_comment(&line[..at]) {
+        return None;
+    }
     let prefix = line[..at].trim_matches(is_space);
     let list = line[at + 1..].trim_start();
     if line[at..].starts_with('(') && prefix.ends_with(char::is_alphabetic) {
@@ -31,7 +40,7 @@ pub(super) struct Nesting {
 }
 
 impl Nesting {
-    pub(super) fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         !self.closers.is_empty()
     }
 
@@ -45,7 +54,7 @@ impl Nesting {
                 self.quoted = true;
             } else if let Some(closer) = closer(byte) {
                 if self.closers.len() == MAX_DEPTH {
-                    fail!(TooLarge, "brackets nest deeper than the limit of {MAX_DEPTH}");
+                    return Err(too_deep());
                 }
                 self.closers.push(closer);
             } else if b"]})".contains(&byte) {
@@ -61,20 +70,27 @@ impl Nesting {
     }
 }
 
+/// Whether this is what follows the list in `array([…], dtype=uint8)`.
+pub(super) fn is_tail(text: &str) -> bool {
+    text.starts_with("dtype") && !text.contains(['[', '/'])
+        || text.trim_end_matches(is_separator) == ")"
+}
+
 /// The lists that stand side by side in `text`, brackets included. Empty if it starts with none.
 fn lists(mut text: &str) -> Result<Vec<&str>> {
     let mut lists = Vec::new();
     loop {
         text = text.trim_start_matches(|c: char| is_space(c) || matches!(c, ',' | ';'));
         let is_list = text.bytes().next().and_then(closer).is_some();
-        // What follows the list in `array([…], dtype=uint8)`.
-        let is_tail = text.starts_with("dtype") || text.trim_end_matches(is_separator) == ")";
-        if text.is_empty() || !is_list && (lists.is_empty() || is_tail) {
+        if text.is_empty() || !is_list && (lists.is_empty() || is_tail(text)) {
             return Ok(lists);
         }
         let Some(len) = Nesting::default().feed(text)?.filter(|_| is_list) else {
             fail!(Invalid, "expected a list in brackets, but found `{}`", excerpt(text));
         };
+        if lists.len() == MAX_SIBLINGS {
+            fail!(TooLarge, "a list holds more than the limit of {MAX_SIBLINGS} lists");
+        }
         lists.push(&text[..len]);
         text = &text[len..];
     }
@@ -124,6 +140,7 @@ fn collect<'a>(
     }
 
     let mut rows = Rows { whole: nested || siblings.len() > 1, ..Rows::default() };
+    let mut boards = Vec::new();
     for body in siblings.iter().map(|&list| inside(list)) {
         if body.contains(['[', '{', '(']) {
             fail!(
@@ -142,11 +159,27 @@ fn collect<'a>(
             Rows::parse(&lines.collect::<String>(), style)?
         };
         if part.cells.is_empty() {
-            fail!(Invalid, "a list is empty; give at least one cell");
+            fail!(Invalid, "a list is empty; give at least one cell, and type 0 for a dark one");
+        }
+        if siblings.len() > 1 && part.lens.len() > 1 && !style.single {
+            // Each list has its rows as strings, and so is a board.
+            boards.push(Item::Rows(part));
+            continue;
         }
         rows.whole |= part.whole;
         rows.cells.extend(part.cells);
         rows.lens.extend(part.lens);
+    }
+    if !boards.is_empty() {
+        if !rows.cells.is_empty() {
+            fail!(Invalid, "a list mixes boards with rows");
+        }
+        items.extend(boards);
+        return Ok(());
+    }
+    if !nested && siblings.len() > 1 && rows.cells.len() == siblings.len() {
+        // `[1][0][1]` is a row of cells in boxes.
+        rows = Rows { lens: vec![rows.cells.len()], whole: false, ..rows };
     }
     items.push(Item::Rows(rows));
     Ok(())

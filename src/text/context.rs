@@ -1,17 +1,25 @@
 //! Settings, parsed: the puzzle so far, and how its boards are typed.
 
 use super::draft::{Form, Typed};
-use super::row::is_separator;
-use super::symbols::{Alphabet, Cell};
+use super::row::{is_separator, is_space, word};
+use super::symbols::{self, Alphabet};
 use super::units::Grammar;
+use super::wiring;
 use crate::model::{Layout, Reach, Size, excerpt, fail};
-use crate::{Board, Puzzle, PuzzleBuilder, Result, Rule, Target, Wiring};
+use crate::{Board, Message, Puzzle, PuzzleBuilder, Result, Rule, Target, Wiring};
 
 pub(super) struct Context {
     pub(super) builder: PuzzleBuilder,
     pub(super) grammar: Grammar,
     /// The puzzle of the last board, which the next is likely to share.
     puzzle: Option<Puzzle>,
+    /// Remarks on how the settings were read, until somebody passes them on.
+    pub(super) notes: Vec<Message>,
+    /// A target of several digits, as packed cells. Whether it is those, or one value, depends on how
+    /// many cells the puzzle has.
+    packed_target: Option<Board>,
+    /// Which places of the target have a cell, if any has none.
+    target_shape: Option<Board>,
 }
 
 fn size_of(layout: Layout) -> Size {
@@ -25,8 +33,15 @@ impl Context {
     /// Plain Lights Out, of each board's own size.
     pub(super) fn new() -> Self {
         let grammar =
-            Grammar { alphabet: Alphabet::BINARY, form: Form::Grid, layout: None, one_row: false };
-        Self { builder: PuzzleBuilder::default(), grammar, puzzle: None }
+            Grammar { alphabet: Alphabet::DIGITS, form: Form::Grid, layout: None, one_row: false };
+        Self {
+            builder: PuzzleBuilder::default(),
+            grammar,
+            puzzle: None,
+            notes: Vec::new(),
+            packed_target: None,
+            target_shape: None,
+        }
     }
 
     pub(super) fn read_stencil(&mut self, text: &str) -> Result<()> {
@@ -35,7 +50,13 @@ impl Context {
         Ok(())
     }
 
-    pub(super) fn wire(&mut self, wiring: Wiring) -> Result<()> {
+    pub(super) fn read_wiring(&mut self, text: &str) -> Result<()> {
+        let (wiring, note) = wiring::parse(text)?;
+        self.notes.extend(note);
+        self.wire(wiring)
+    }
+
+    fn wire(&mut self, wiring: Wiring) -> Result<()> {
         if self.builder.wiring.replace(wiring.into()).is_some() {
             fail!(Invalid, "the buttons are described twice; drop one description");
         }
@@ -52,6 +73,7 @@ impl Context {
             Some(Size::Side(cells) | Size::Rectangle(_, cells)) => cells,
             None => lists.iter().flatten().max().map_or(0, |last| last.saturating_add(1)),
         };
+        self.notes.extend(wiring::check_index_lists(&lists, cells)?);
         self.wire(Wiring::new(cells, lists))
     }
 
@@ -59,7 +81,7 @@ impl Context {
         if text.chars().all(|symbol| is_separator(symbol) || symbol == '_') {
             fail!(Invalid, "expected the symbol of a lit cell, as in ⟨on=X⟩");
         }
-        self.grammar.alphabet.on = Some(text.chars().collect());
+        self.grammar.alphabet.on = Some(symbols::named(text)?.chars().collect());
         Ok(())
     }
 
@@ -85,51 +107,93 @@ impl Context {
     /// Once everything is read, builds the puzzle if it has a size, to report any fault early.
     pub(super) fn finish(mut self) -> Result<Self> {
         if self.grammar.layout.is_some() {
-            self.puzzle = Some(self.builder.clone().build()?);
+            self.puzzle = Some(self.build_from(self.builder.clone())?);
         }
         Ok(self)
     }
 
     pub(super) fn mask(&mut self, text: &str) -> Result<Board> {
-        self.setting(text, Alphabet::BINARY)
+        Ok(self.setting(text, Alphabet::DIGITS)?.board)
     }
 
     /// Parses a mask or a target. If it shows a size, that is the puzzle's.
-    fn setting(&mut self, text: &str, alphabet: Alphabet) -> Result<Board> {
+    fn setting(&mut self, text: &str, alphabet: Alphabet) -> Result<Typed> {
         let typed = Grammar { alphabet, one_row: true, ..self.grammar.clone() }.parse(text)?;
         if !matches!(typed.layout, Layout::Grid { rows: 1, .. }) {
-            (self.builder.size, self.grammar.layout) =
-                (Some(size_of(typed.layout)), Some(typed.layout));
+            self.builder.size = Some(size_of(typed.layout));
+            self.grammar.layout = Some(typed.layout);
         }
-        Ok(typed.board)
+        Ok(typed)
     }
 
     pub(super) fn target(&mut self, text: &str) -> Result<Target> {
-        let (alphabet, lone) = (&self.grammar.alphabet, text.trim_matches(super::row::is_space));
+        let alphabet = self.grammar.alphabet.clone();
+        let lone = text.trim_matches(is_space).replace(symbols::is_presentation, "");
         if lone.eq_ignore_ascii_case("uniform") {
             return Ok(Target::Uniform);
         }
-        let is_number = !lone.is_empty() && lone.bytes().all(|byte| byte.is_ascii_digit());
+        let digits = lone.strip_suffix('.').unwrap_or(&lone);
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
         if is_number && (alphabet.has_numbers() || alphabet.states.is_none()) {
-            let Some(value) = lone.parse().ok().filter(|&value| value < alphabet.modulus) else {
-                fail!(
-                    Invalid,
-                    "{} is no state mod {}; a lone number is one value, so write a board as 0 1 1 or 01/10",
-                    excerpt(lone),
-                    alphabet.modulus
-                );
-            };
-            return Ok(Target::Value(value));
+            return self.target_in_digits(digits, digits.len() > 1 && digits == lone);
         }
-        if lone.chars().count() == 1
-            || super::row::word(lone, alphabet).is_some_and(|cell| cell != Cell::Hole)
-        {
+        if lone.chars().count() == 1 || word(&lone, &alphabet).is_some() {
             let one = Some(Layout::List { len: 1 });
             let cell =
-                Grammar { form: Form::Wired, layout: one, ..self.grammar.clone() }.parse(lone)?;
+                Grammar { form: Form::Wired, layout: one, ..self.grammar.clone() }.parse(&lone)?;
+            if cell.shape.is_some() {
+                fail!(Invalid, "a hole is no value to reach");
+            }
             return Ok(Target::Value(cell.board.at(0)));
         }
-        self.setting(text, alphabet.clone()).map(Target::Board)
+        let typed = self.setting(text, alphabet)?;
+        self.target_shape = typed.shape;
+        Ok(Target::Board(typed.board))
+    }
+
+    /// One value, or packed cells if there is a digit for each.
+    fn target_in_digits(&mut self, digits: &str, may_be_packed: bool) -> Result<Target> {
+        let modulus = self.grammar.alphabet.modulus;
+        let value = digits.parse().ok().filter(|&value: &u8| value < modulus);
+        if may_be_packed {
+            let packed: Board = digits.bytes().map(|byte| byte - b'0').collect();
+            // Below mod 11, nobody pads a value.
+            if value.is_none_or(|value| value > 0 && modulus <= 10) {
+                return Ok(Target::Board(packed));
+            }
+            self.packed_target = Some(packed);
+        }
+        let Some(value) = value else {
+            fail!(Invalid, "{} is no state mod {modulus}", excerpt(digits))
+        };
+        Ok(Target::Value(value))
+    }
+
+    /// The puzzle, if the settings fix its size.
+    pub(super) fn build(&self) -> Result<Puzzle> {
+        let puzzle = self.build_from(self.builder.clone())?;
+        self.check_target(&puzzle).map(|()| puzzle)
+    }
+
+    fn build_from(&self, mut builder: PuzzleBuilder) -> Result<Puzzle> {
+        let places = builder.layout()?.map(Layout::places);
+        if let Some(packed) = self
+            .packed_target
+            .as_ref()
+            .filter(|packed| Some(packed.len()) == places && packed.sum() > 0)
+        {
+            builder.target = Target::Board(packed.clone());
+        }
+        builder.build()
+    }
+
+    /// A hole in the target is no value, so the puzzle must have one there too.
+    fn check_target(&self, puzzle: &Puzzle) -> Result<()> {
+        if let Some(place) = cell_in_hole(puzzle, self.target_shape.as_ref()) {
+            let name = puzzle.cell_name(place);
+            fail!(Invalid, "⟨target⟩ has a hole at {name}, but the puzzle has a cell there");
+        }
+        Ok(())
     }
 
     /// The puzzle that a board belongs to, with the board's own size and holes.
@@ -146,19 +210,27 @@ impl Context {
             }
             None => {
                 let size = Some(size_of(typed.layout));
-                PuzzleBuilder { size, shape: shape.cloned(), ..self.builder.clone() }.build()?
+                self.build_from(PuzzleBuilder {
+                    size,
+                    shape: shape.cloned(),
+                    ..self.builder.clone()
+                })?
             }
         };
         self.puzzle = Some(puzzle.clone());
+        self.check_target(&puzzle)?;
         check(&puzzle, typed).map(|()| puzzle)
     }
 }
 
+/// The first place where a puzzle has a cell, and some text of this shape had a hole.
+fn cell_in_hole(puzzle: &Puzzle, shape: Option<&Board>) -> Option<usize> {
+    shape?.iter().enumerate().position(|(place, exists)| exists == 0 && puzzle.has_cell(place))
+}
+
 /// Checks a typed board against a puzzle's holes.
 fn check(puzzle: &Puzzle, typed: &Typed) -> Result<()> {
-    let mut holes =
-        typed.shape.iter().flat_map(|shape| shape.iter().enumerate()).filter(|place| place.1 == 0);
-    if let Some((place, _)) = holes.find(|&(place, _)| puzzle.has_cell(place)) {
+    if let Some(place) = cell_in_hole(puzzle, typed.shape.as_ref()) {
         fail!(
             Invalid,
             "the board has a hole at {}, but the shape has a cell there",

@@ -1,5 +1,6 @@
 //! A board that is being read, at a bit a cell.
 
+use super::doubts;
 use super::row::Rows;
 use super::symbols::{Alphabet, Cell, Memory};
 use crate::model::{BoardWriter, Layout, MAX_SIDE, excerpt, fail};
@@ -41,12 +42,45 @@ pub(super) struct Draft {
     margin: usize,
     /// A line held the whole board.
     closed: bool,
+    /// Where the first row has spaces, and whether another has them elsewhere.
+    spacing: Vec<bool>,
+    first_is_spaced: bool,
+    pub(super) is_unevenly_spaced: bool,
+    /// The number that the next row starts with, for as long as the first column counts the rows.
+    next_label: Option<u8>,
 }
 
 impl Draft {
     pub(super) fn new(form: Form, layout: Option<Layout>) -> Self {
-        let (cells, seen, origins) = Default::default();
-        Self { form, layout, cells, seen, origins, rows: 0, width: 0, margin: 0, closed: false }
+        Self {
+            form,
+            layout,
+            cells: BoardWriter::default(),
+            seen: Vec::new(),
+            origins: Vec::new(),
+            rows: 0,
+            width: 0,
+            margin: 0,
+            closed: false,
+            spacing: Vec::new(),
+            first_is_spaced: false,
+            is_unevenly_spaced: false,
+            next_label: None,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Whether the first column counts the rows, from 0 or from 1.
+    pub(super) fn has_numbered_rows(&self) -> bool {
+        self.next_label.is_some() && self.rows >= 2
+    }
+
+    /// The text of the first row, or its start.
+    pub(super) fn first_line(&self) -> &str {
+        self.origins.first().map_or("", |origin| &origin.1)
     }
 
     pub(super) fn is_complete(&self) -> bool {
@@ -60,7 +94,7 @@ impl Draft {
 
     /// Places an error on the first line of the board.
     pub(super) fn blame(&self, error: Error) -> Error {
-        error.at(self.line(), self.origins.first().map_or("", |origin| &origin.1))
+        error.at(self.line(), self.first_line())
     }
 
     /// Adds the cells of a line. On an error the draft is of no further use.
@@ -84,11 +118,45 @@ impl Draft {
             self.cells.push(known.unwrap_or(self.seen.len() - 1) as u8);
         }
         if self.rows == 0 {
-            (self.width, self.margin) = (rows.lens[0], rows.margin);
+            self.width = rows.lens[0];
+            self.margin = rows.margin;
+        }
+        if self.form == Form::Grid && !rows.whole {
+            self.note_appearance(rows, text);
         }
         match self.form {
             Form::Ring | Form::Wired => self.fit_list(rows),
             Form::Grid | Form::Hex => self.fit_rows(rows),
+        }
+    }
+
+    /// Follows what could show that this is a paste with labels, or with spaces for cells.
+    fn note_appearance(&mut self, row: &Rows, text: &str) {
+        let label = if let Cell::Number(number) = row.cells[0] { Some(number) } else { None };
+        let is_next =
+            |&label: &u8| if self.rows == 0 { label <= 1 } else { Some(label) == self.next_label };
+        self.next_label = label.filter(is_next).map(|label| label + 1);
+
+        // Digits are often indented unevenly, and never drawn as a picture.
+        let text = if label.is_some() { text.trim_start() } else { text };
+        let spaces = text.trim_start_matches('\u{feff}').trim_end().chars().map(|c| c == ' ');
+        if self.rows == 0 {
+            self.spacing = spaces.collect();
+            self.first_is_spaced = self.spacing.contains(&true);
+        } else if self.first_is_spaced || text.trim_end().contains(' ') {
+            self.is_unevenly_spaced |= !spaces.eq(self.spacing.iter().copied());
+        }
+    }
+
+    /// Whether it has only lit cells, with spaces between them where dark ones would be.
+    fn has_spaces_for_off(&self, memory: &Memory) -> bool {
+        let is_square_with_them = self.spacing.len() == self.rows && self.rows > self.width;
+        match self.seen[..] {
+            [Cell::Number(1)] => self.is_unevenly_spaced,
+            [Cell::Symbol(symbol)] => {
+                memory.legend == [(symbol, 1)] && (self.is_unevenly_spaced || is_square_with_them)
+            }
+            _ => false,
         }
     }
 
@@ -125,6 +193,16 @@ impl Draft {
         if self.form == Form::Hex && self.layout.is_none() && self.width > 1 {
             self.layout = Some(Layout::Hex { side: self.width.min(MAX_SIDE) });
         }
+        let is_one_longer = self.rows == 1 && rows.lens == [self.width + 1];
+        if is_one_longer
+            && self.form == Form::Grid
+            && doubts::numbers_the_columns(self.first_line())
+        {
+            return Err(doubts::labels());
+        }
+        if self.seen.len() == 1 && self.is_unevenly_spaced && rows.lens != [self.width] {
+            return Err(doubts::spaces_for_off());
+        }
         if rows.margin != self.margin {
             fail!(
                 Invalid,
@@ -139,7 +217,8 @@ impl Draft {
     }
 
     fn count_row(&mut self, len: usize) -> Result<()> {
-        let (row, width) = (self.rows + 1, self.width);
+        let row = self.rows + 1;
+        let width = self.width;
         match self.layout {
             Some(layout) if row > layout.rows() => {
                 fail!(Invalid, "the board has too many rows for {layout}")
@@ -176,7 +255,8 @@ impl Draft {
         else {
             return Ok(false);
         };
-        let plain = self.form == Form::Grid && self.seen.len() <= 2 && self.margin == 0;
+        let is_packed = self.margin == 0 && !self.first_is_spaced;
+        let plain = self.form == Form::Grid && self.seen.len() <= 2 && is_packed;
         if !plain || line.len() != self.width || line.len() < 8 {
             return Ok(false);
         }
@@ -184,6 +264,7 @@ impl Draft {
             return Ok(false);
         }
         self.count_row(line.len())?;
+        self.next_label = None;
         for chunk in line.chunks(64) {
             let mut flags = [0; 64];
             flags.iter_mut().zip(chunk).for_each(|(flag, &byte)| *flag = u8::from(byte != first));
@@ -210,6 +291,9 @@ impl Draft {
             let (line, text) = &self.origins[index];
             error.at(*line, text)
         })?;
+        if self.layout.is_none() && self.has_spaces_for_off(memory) {
+            return Err(self.blame(doubts::spaces_for_off()));
+        }
         let indices = std::mem::take(&mut self.cells).finish();
         let hole = self.seen.iter().position(|&cell| cell == Cell::Hole);
         let shape =
@@ -221,7 +305,8 @@ impl Draft {
     }
 
     fn final_layout(&self, one_row: bool) -> Result<Layout> {
-        let (rows, len) = (self.rows, self.cells.len());
+        let rows = self.rows;
+        let len = self.cells.len();
         Ok(match (self.layout, self.form) {
             (Some(layout), _) if len == layout.places() => layout,
             (Some(layout @ Layout::List { .. }), _) => {

@@ -1,10 +1,10 @@
 //! The game IDs of Simon Tatham's Flip: `WxH:MATRIX,GRID`.
 //!
 //! With N cells, bit `i·N + j` of the matrix says that pressing cell `i` flips cell `j`, and the
-//! grid has a bit for each cell that must be flipped. Both are hex, first bit highest.
+//! grid has a bit for each cell that is dark. The aim is to light them all. Both are hex, first bit highest.
 
 use crate::model::fail;
-use crate::{Board, Puzzle, Result, Wiring};
+use crate::{Board, Puzzle, Result, Target, Wiring};
 
 /// The columns, the rows, and the rest from its `:` or `#` on.
 fn split(text: &str) -> Option<(usize, usize, &str)> {
@@ -57,9 +57,10 @@ pub(super) fn parse(id: &str) -> Result<(Puzzle, Board)> {
     let Some((matrix, grid)) = rest.split_once(',') else {
         fail!(Invalid, "a Flip ID is WxH:MATRIX,GRID, and this has no comma");
     };
-    let plus = Puzzle::lights(rows, cols)?;
+    let all_lit = Puzzle::builder().target(Target::Value(1));
+    let plus = all_lit.clone().rectangle(rows, cols).build()?;
     let cells = plus.places();
-    let board = bits("grid", grid, cells)?;
+    let board = bits("grid", grid, cells)?.map(|dark| 1 - dark);
     let matrix = bits("matrix", matrix, cells.saturating_mul(cells))?;
 
     let reached =
@@ -73,5 +74,5 @@ pub(super) fn parse(id: &str) -> Result<(Puzzle, Board)> {
     if is_plus {
         return Ok((plus, board));
     }
-    Ok((Puzzle::builder().wiring(Wiring::on_grid(cols, buttons)).build()?, board))
+    Ok((all_lit.wiring(Wiring::on_grid(cols, buttons)).build()?, board))
 }

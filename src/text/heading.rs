@@ -1,87 +1,136 @@
-//! What may stand above a board: titles and a size line.
+//! What stands above a board, and whether all of it can safely be left out of the board.
 
-use super::row::{is_separator, tokens, word};
-use super::symbols::{Alphabet, Cell};
-use crate::Error;
-use crate::model::Size;
+use super::row::is_separator;
+use super::symbols::Alphabet;
+use super::title::{Neighbour, Suspicion, Title};
+use super::{flip, remarks};
+use crate::model::{Layout, excerpt};
+use crate::{Message, Result};
 
-/// `5`, `3 5`, `3,5`, `3x5` or `3 × 5`.
-pub(super) fn size(text: &str) -> Option<Size> {
-    let fields = text.split(|c| is_separator(c) && c != '/' || matches!(c, 'x' | 'X' | '×'));
-    let number = |field: &str| field.parse().ok().filter(|_| !field.starts_with(['0', '+']));
-    let crosses = text.matches(['x', 'X', '×']).count();
-    let mut numbers = fields.filter(|field| !field.is_empty()).map(number);
-    match (numbers.next()??, numbers.next(), numbers.next(), crosses) {
-        (side, None, _, 0) => Some(Size::Side(side)),
-        (rows, Some(cols), None, 0 | 1) => Some(Size::Rectangle(rows, cols?)),
-        _ => None,
-    }
+/// The most lines of titles above one board.
+const MAX_TITLES: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Heading {
+    pub(super) titles: Vec<Title>,
+    pub(super) size: Option<Layout>,
+    /// From the line of a level.
+    pub(super) name: Option<String>,
+    pub(super) par: Option<u64>,
+    pub(super) notes: Vec<Message>,
 }
 
-/// A line that is no row. It is a title, unless it turns out to resemble the board below it.
-pub(super) struct Title {
-    pub(super) text: String,
-    /// Why it is no row, and where.
-    pub(super) objection: Error,
+/// What the input has shown so far, that titles are judged by.
+#[derive(Default)]
+pub(super) struct History {
+    pub(super) last_board: Option<Neighbour>,
+    /// The stems of the last titles. One that differs only in its digits is the next of a series.
+    stems: Vec<String>,
 }
 
-impl Title {
-    /// Whether a line that is no row could be a title at all.
-    pub(super) fn is_possible(line: &str) -> bool {
-        const MAX_LEN: usize = 1000;
-        let printable = !line.contains(|c: char| c.is_control() && !c.is_whitespace());
-        line.len() <= MAX_LEN && printable && line.contains(char::is_alphabetic)
+impl Heading {
+    pub(super) fn add_title(&mut self, title: Title) -> Result<()> {
+        // Lines of one shape are a board in unknown symbols, and must not vanish as titles.
+        if !remarks::is_comment(&title.text) {
+            self.refuse(|above| above.is_shaped_like(&title).then_some(Suspicion::Mistyped))?;
+        }
+        let follows_size = self.size.is_some() && !remarks::is_comment(&title.text);
+        if follows_size || self.titles.len() == MAX_TITLES {
+            return Err(title.refusal(Suspicion::Mistyped));
+        }
+        self.titles.push(title);
+        Ok(())
     }
 
-    /// How many cells it would have as a row.
-    fn width(&self) -> usize {
-        tokens(&self.text).map(|token| token.chars().count()).sum()
+    /// Fails at the first title that is suspect.
+    fn refuse(&mut self, suspect: impl Fn(&Title) -> Option<Suspicion>) -> Result<()> {
+        let mut titles = self.titles.iter().enumerate();
+        match titles.find_map(|(index, title)| Some((index, suspect(title)?))) {
+            Some((index, suspicion)) => Err(self.titles.remove(index).refusal(suspicion)),
+            None => Ok(()),
+        }
     }
 
-    /// Whether both are one run of characters, or both single characters, and equally long.
-    pub(super) fn is_shaped_like(&self, other: &Self) -> bool {
-        let shape = |title: &Self| (tokens(&title.text).count(), title.width());
-        let (fields, width) = shape(self);
-        (fields, width) == shape(other)
-            && (fields == 1 || fields == width)
-            && Self::is_possible(&other.text)
+    /// Fails if a title is a mistyped row of a board. This needs only the board's first row.
+    pub(super) fn refuse_mistyped(&mut self, alphabet: &Alphabet, board: &Neighbour) -> Result<()> {
+        self.refuse(|title| title.is_mistyped_row(alphabet, board).then_some(Suspicion::Mistyped))
     }
 
-    /// Whether it is one run of `width` characters, and no capitalised word.
-    pub(super) fn is_scramble(&self, width: usize) -> bool {
-        let mut chars = self.text.trim_matches(is_separator).chars();
-        let capitalised = chars.next().is_some_and(char::is_uppercase)
-            && chars.next().is_some_and(char::is_lowercase);
-        !capitalised && tokens(&self.text).count() == 1 && self.width() == width
-    }
-
-    /// Whether it is more likely a mistyped row of a board `width` wide with the cells `seen`.
-    pub(super) fn resembles_row(&self, alphabet: &Alphabet, seen: &[Cell], width: usize) -> bool {
-        let is_cell = |token: &&str| {
-            word(token, alphabet).is_some()
-                || token.chars().count() == 1 && token.chars().all(|c| alphabet.fits(seen, c))
-        };
-        let (fields, cells) =
-            (tokens(&self.text).count(), tokens(&self.text).filter(is_cell).count());
-        // One number after a word, as in `Level 1`, is too little to go on.
-        let enough = if self.text.trim().contains([',', ';', '\t']) { 1 } else { 2 };
-        if cells >= enough && 2 * cells >= width.max(fields.saturating_sub(1)) {
-            return true;
+    /// Checks the titles above a board, whose size is `own` unless it was given.
+    pub(super) fn check(
+        &mut self,
+        alphabet: &Alphabet,
+        board: &Neighbour,
+        own: Option<Layout>,
+        history: &mut History,
+    ) -> Result<()> {
+        if self.titles.is_empty() {
+            return Ok(());
+        }
+        let is_new = |title: &Title| !history.stems.contains(&title.stem());
+        if own.is_some_and(|own| !board.on_one_line && own.rows() + 1 == own.cols()) {
+            // With a title for a row, the board would be a square.
+            self.refuse(|title| title.is_scramble(board.width).then_some(Suspicion::Mistyped))?;
+            let last = self.titles.last().map_or(0, |title| title.line);
+            self.refuse(|title| {
+                let is_row =
+                    title.line == last && is_new(title) && title.has_cells_for(alphabet, board);
+                is_row.then_some(Suspicion::HoldsCells)
+            })?;
         }
 
-        let fits = |c: &char| alphabet.fits(seen, *c);
-        let numeric = seen.iter().any(|cell| matches!(cell, Cell::Number(_)));
-        let looks_right =
-            |c: &char| fits(c) || if numeric { "OolI".contains(*c) } else { *c == '0' };
-        let chars = || self.text.chars().filter(|&c| !is_separator(c));
-        let (len, hits) = (self.width(), chars().filter(fits).count());
-        let foreign_word = |run: &str| run.chars().filter(|c| !looks_right(c)).count() >= 2;
-        let has_word = self.text.split(|c: char| !c.is_alphabetic()).any(foreign_word);
+        // A square is whole, as far as anybody can tell, and so is a board of the size given.
+        let is_whole = board.width.pow(2) == board.places || own.is_none() && !board.flows;
+        let mut serials = Vec::new();
+        for (index, title) in self.titles.iter().enumerate().filter(|(_, title)| is_new(title)) {
+            match title.holds_cells(alphabet, board) {
+                None => {}
+                Some(Suspicion::Serial) if is_whole && !board.on_one_line => {
+                    serials.push(excerpt(&title.text))
+                }
+                Some(suspicion) => return Err(self.titles.remove(index).refusal(suspicion)),
+            }
+        }
+        self.notes.extend(
+            serials
+                .iter()
+                .map(|title| Message(format!("`{title}` is read as a title, not as a row"))),
+        );
 
-        let slips_only = !has_word && 2 * chars().filter(looks_right).count() > len;
-        let same_width = len == width && 2 * hits >= len;
-        let row_then_remark = chars().take_while(fits).count() >= width.max(3);
-        let whole_board = len >= 9 && 4 * hits >= 3 * len;
-        slips_only || same_width || row_then_remark || whole_board
+        if let Some(above) = history.last_board.as_ref().filter(|above| above.on_one_line) {
+            self.refuse(|title| title.holds_cells(alphabet, above).filter(|_| is_new(title)))?;
+        }
+        history.stems = self.titles.iter().map(Title::stem).collect();
+        Ok(())
+    }
+
+    /// Fails if a title is a damaged JSON object or Flip ID.
+    pub(super) fn refuse_damaged_puzzles(&mut self) -> Result<()> {
+        self.refuse(|title| {
+            let is_damaged =
+                title.text.contains(['{', '}', '[', ']']) || flip::resembles_id(&title.text);
+            is_damaged.then_some(Suspicion::Mistyped)
+        })
+    }
+
+    /// Checks what is left at the end of the input: it must all be comments.
+    pub(super) fn check_end(&mut self, alphabet: &Alphabet, history: &History) -> Result<()> {
+        let Some(above) = &history.last_board else {
+            return self
+                .titles
+                .pop()
+                .map_or(Ok(()), |title| Err(title.refusal(Suspicion::Mistyped)));
+        };
+        self.refuse_damaged_puzzles()?;
+        if !above.cells.is_empty() {
+            self.refuse_mistyped(alphabet, above)?;
+        }
+        self.refuse(|title| title.holds_cells(alphabet, above))?;
+        self.refuse(|title| (!remarks::is_comment(&title.text)).then_some(Suspicion::Mistyped))
+    }
+
+    pub(super) fn name(&self) -> Option<String> {
+        let title = self.titles.first().map(|title| title.text.trim_matches(is_separator));
+        self.name.as_deref().or(title).map(str::to_owned)
     }
 }

@@ -76,7 +76,15 @@ impl<'a> Object<'a> {
             if matches!(setting.takes, Takes::Symbols(_)) && raw.get().starts_with(['[', '{']) {
                 fail!(Invalid, "\"{}\" is a string, not `{}`", setting.key, excerpt(raw.get()));
             }
-            settings.push((setting, text(raw)));
+            let mut value = text(raw);
+            if matches!(setting.takes, Takes::Text(_))
+                && value.len() > 1
+                && raw.get().starts_with(|c: char| c.is_ascii_digit())
+            {
+                // A number is one value, and the point keeps it from being read as packed cells.
+                value.push('.');
+            }
+            settings.push((setting, value));
         }
         Ok(settings)
     }
@@ -137,6 +145,7 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
 
     let typed = context.grammar.parse(&board).map_err(about_board)?;
     let mut entry = Entry::new(context.puzzle(&typed)?, typed.board);
+    entry.notes.append(&mut context.notes);
     entry.name = object.get("name").map(text);
     if let Some(presses) = object.get("presses") {
         let typed = presses_grammar(&entry.puzzle).parse(&text(presses));
@@ -152,7 +161,7 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
 }
 
 fn presses_grammar(puzzle: &Puzzle) -> Grammar {
-    let alphabet = Alphabet { modulus: u8::MAX, states: None, on: None };
+    let alphabet = Alphabet::plain(u8::MAX);
     let layout =
         if puzzle.is_wiring() { Layout::List { len: puzzle.slots() } } else { puzzle.layout() };
     Grammar { alphabet, layout: Some(layout), ..puzzle.grammar() }

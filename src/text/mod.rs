@@ -16,18 +16,24 @@
 
 mod brackets;
 mod context;
+mod doubts;
 mod draft;
 mod flip;
 mod heading;
 mod json;
+mod level;
 pub(crate) mod lines;
+mod lists;
 mod reader;
+mod remarks;
 mod row;
 mod scanner;
 mod settings;
+mod size;
 pub(crate) mod strict;
 mod symbols;
 pub(crate) mod table;
+mod title;
 mod units;
 mod wiring;
 

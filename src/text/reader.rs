@@ -70,7 +70,7 @@ impl<R: Read> Reader<R> {
 
     fn read(&mut self) -> Result<Option<Entry>> {
         self.template = None;
-        let Some(Scanned { body, line, name, par, bare }) = self.scanner.next()? else {
+        let Some(Scanned { body, line, name, par, notes, bare }) = self.scanner.next()? else {
             return Ok(None);
         };
         let mut entry = match body {
@@ -85,7 +85,10 @@ impl<R: Read> Reader<R> {
                 Entry::new(puzzle, typed.board)
             }
         };
-        (entry.name, entry.par) = (entry.name.or(name), entry.par.or(par));
+        entry.name = entry.name.or(name);
+        entry.par = entry.par.or(par);
+        entry.notes.append(&mut self.context.notes);
+        entry.notes.extend(notes);
         if std::mem::take(&mut self.scanner.memory.assumed_dark) {
             const DARK: &str = "a 10x10 of only `#` is read as dark, as at the judge";
             entry.note = Some(DARK);

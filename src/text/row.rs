@@ -1,8 +1,11 @@
 //! From one line to its rows of cells.
 
-use super::symbols::{Alphabet, Cell};
+use super::symbols::{Alphabet, Cell, is_presentation};
 use crate::Result;
-use crate::model::{excerpt, fail};
+use crate::model::{Layout, MAX_SIDE, excerpt, fail};
+
+/// Past this many bytes, the start of a line is tried alone, so that a hopeless one is refused soon.
+const LONG_LINE: usize = 2 << 20;
 
 /// How the tokens of a line are to be taken.
 #[derive(Clone, Copy)]
@@ -12,6 +15,8 @@ pub(super) struct Style<'a> {
     pub(super) ragged: bool,
     /// A row is known to be one cell, so `12` is twelve if the modulus allows.
     pub(super) single: bool,
+    /// The size, if it is known.
+    pub(super) layout: Option<Layout>,
 }
 
 /// The cells of a line. It is blank if there are none.
@@ -30,7 +35,7 @@ pub(super) fn is_space(c: char) -> bool {
 }
 
 /// Quotes only ever wrap cells, so they part them as a space does.
-fn is_gap(c: char) -> bool {
+pub(super) fn is_gap(c: char) -> bool {
     is_space(c) || matches!(c, '"' | '\'')
 }
 
@@ -72,10 +77,15 @@ pub(super) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
 
 impl Rows {
     pub(super) fn parse(line: &str, style: Style) -> Result<Self> {
+        if line.len() > LONG_LINE {
+            Self::try_start(&line[..line.floor_char_boundary(LONG_LINE)], style)?;
+        }
+        if !line.is_ascii() && line.contains(is_presentation) {
+            return Self::parse(&line.replace(is_presentation, ""), style);
+        }
         let mut rows = Self::default();
         let body = line.trim_matches(is_separator);
-        // A Markdown fence around a pasted board is as good as blank.
-        if body.is_empty() || body.starts_with("```") {
+        if body.is_empty() {
             return Ok(rows);
         }
         let delimiter = [';', '|', ',', '\t'].into_iter().find(|&c| body.contains(c));
@@ -119,8 +129,25 @@ impl Rows {
         Ok(rows)
     }
 
+    /// Fails if no board could start like this.
+    fn try_start(start: &str, style: Style) -> Result<()> {
+        // The last cell may have been cut in two.
+        let last = start.rfind(is_separator).filter(|at| start.len() - at <= 64);
+        let rows = Self::parse(&start[..last.unwrap_or(start.len())], style)?;
+        style.alphabet.admit_all(&rows.cells)?;
+        match style.layout {
+            Some(layout) if rows.cells.len() > layout.places() => {
+                fail!(Invalid, "the line has more cells than {layout}")
+            }
+            None if rows.lens.iter().fold(rows.lens.len(), |a, &b| a.max(b)) > 2 * MAX_SIDE => {
+                fail!(TooLarge, "the board is past the limit of {MAX_SIDE} a side")
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Adds one row: a run of packed cells, or cells with separators between.
-    pub(super) fn push_row(&mut self, text: &str, style: Style) -> Result<()> {
+    fn push_row(&mut self, text: &str, style: Style) -> Result<()> {
         let (alphabet, before) = (style.alphabet, self.cells.len());
         let spaced = tokens(text).nth(1).is_some() || style.single && alphabet.is_wide();
         for token in tokens(text) {

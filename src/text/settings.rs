@@ -6,7 +6,7 @@ use super::context::Context;
 use super::lines::{Lines, MAX_LINE};
 use super::table::{Read, Setting, TABLE};
 use crate::model::{choose, fail};
-use crate::{Puzzle, Result};
+use crate::{Message, Puzzle, Result};
 
 /// Puzzle settings as text, by the names of the command's flags. They need not fix a size, since a
 /// [`Reader`](super::Reader) can take that from each board.
@@ -50,6 +50,12 @@ impl Settings {
         self.set(key, &text)
     }
 
+    /// Remarks for the user on how the settings are read. A [`Reader`](super::Reader) passes them on
+    /// with its first entry.
+    pub fn notes(&self) -> Result<Vec<Message>> {
+        Ok(self.resolve()?.notes)
+    }
+
     /// Whether the settings fix the size. If not, each board gives its own.
     pub fn has_size(&self) -> Result<bool> {
         Ok(self.resolve()?.grammar.layout.is_some())
@@ -57,7 +63,7 @@ impl Settings {
 
     /// The puzzle, if the settings fix its size.
     pub fn puzzle(&self) -> Result<Puzzle> {
-        self.resolve()?.builder.build()
+        self.resolve()?.build()
     }
 
     /// These settings, with those of a JSON object in their place. A new kind of puzzle drops what

@@ -58,7 +58,7 @@ impl Template {
         }
         // With other digits, a line such as `01 10` could be the size line `10 10`.
         let digits = || String::from_utf8_lossy(record).replace('0', "1");
-        if typed.layout.rows() == 2 && super::heading::size(&digits()).is_some() {
+        if typed.layout.rows() == 2 && super::size::parse(&digits()).is_some() {
             return None;
         }
         let legend: Vec<(char, u8)> = match (typed.legend[0].0, &alphabet.states) {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use crate::model::{Layout, excerpt, fail};
 use crate::{Error, Result};
 
@@ -45,9 +47,28 @@ fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + Clone + '_ {
         .filter_map(|cell| if let Cell::Symbol(symbol) = cell { Some(*symbol) } else { None })
 }
 
+/// Whether a character only says how the one before it is drawn: as text, as an emoji or on a key.
+pub(super) fn is_presentation(c: char) -> bool {
+    matches!(c, '\u{fe0e}' | '\u{fe0f}' | '\u{20e3}')
+}
+
+/// The symbols that a setting names, one after another.
+pub(super) fn named(text: &str) -> Result<String> {
+    let symbols = text.replace(is_presentation, "");
+    if let Some(long) = symbols.graphemes(true).find(|symbol| symbol.chars().nth(1).is_some()) {
+        fail!(Invalid, "`{}` is made of several characters; use a simpler symbol", excerpt(long));
+    }
+    Ok(symbols)
+}
+
 /// What earlier boards of the same input settled.
+///
+/// A board whose symbols are all in the legend is read by it, and changes nothing here. The fast
+/// reader takes only such boards, so it cannot matter which reader has seen them.
 #[derive(Default)]
 pub(super) struct Memory {
+    /// The symbols of the last board that brought a new one, and their values.
+    pub(super) legend: Vec<(char, u8)>,
     /// Whether `#` is lit.
     hash: Option<bool>,
     /// Whether the last board was taken as dark for want of anything better.
@@ -63,8 +84,12 @@ pub(super) struct Alphabet {
 }
 
 impl Alphabet {
-    /// For masks and stencils.
-    pub(super) const BINARY: Self = Self { modulus: 2, states: None, on: None };
+    /// For masks and stencils, which have no modulus: a cell is any digit.
+    pub(super) const DIGITS: Self = Self::plain(10);
+
+    pub(super) const fn plain(modulus: u8) -> Self {
+        Self { modulus, states: None, on: None }
+    }
 
     /// Whether the user named the symbols, so that letters are never words.
     pub(super) fn is_custom(&self) -> bool {
@@ -96,6 +121,19 @@ impl Alphabet {
     fn find(named: &[char], symbol: char) -> Option<usize> {
         let exact = named.iter().position(|&other| other == symbol);
         exact.or_else(|| named.iter().position(|other| other.eq_ignore_ascii_case(&symbol)))
+    }
+
+    /// Checks that some cells can share a board.
+    pub(super) fn admit_all(&self, cells: &[Cell]) -> Result<()> {
+        let mut seen = Vec::new();
+        for (index, &cell) in cells.iter().enumerate() {
+            if !seen.contains(&cell) {
+                self.admit(&seen, cell)
+                    .map_err(|error| error.within(&format!("cell {}", index + 1)))?;
+                seen.push(cell);
+            }
+        }
+        Ok(())
     }
 
     /// Checks that a new cell can share a board with those `seen`.
@@ -160,15 +198,17 @@ impl Alphabet {
         if let Some(index) = seen.iter().position(too_large) {
             return Err((index, self.out_of_range(seen, seen[index], layout)));
         }
-        let lit = if self.states.is_some() {
-            Vec::new()
-        } else {
-            self.lit(seen, layout, memory).map_err(|e| (0, e))?
+        let known = |memory: &Memory, symbol: char| {
+            memory.legend.iter().find(|entry| entry.0 == symbol).map(|entry| entry.1)
         };
+        if self.states.is_none() && symbols(seen).any(|symbol| known(memory, symbol).is_none()) {
+            let lit = self.lit(seen, layout, memory).map_err(|error| (0, error))?;
+            memory.legend = symbols(seen).map(|c| (c, lit.contains(&c).into())).collect();
+        }
         let value = |cell: &Cell| match (*cell, &self.states) {
             (Cell::Number(number), _) => number,
             (Cell::Symbol(symbol), Some(states)) => Self::find(states, symbol).unwrap_or(0) as u8,
-            (Cell::Symbol(symbol), None) => lit.contains(&symbol).into(),
+            (Cell::Symbol(symbol), None) => known(memory, symbol).unwrap_or(0),
             (Cell::Hole, _) => 0,
         };
         Ok(seen.iter().map(value).collect())
@@ -227,7 +267,8 @@ impl Alphabet {
         let numbers = || {
             seen.iter().filter_map(|cell| if let Cell::Number(n) = cell { Some(*n) } else { None })
         };
-        let (largest, modulus) = (numbers().max().unwrap_or(0), self.modulus);
+        let largest = numbers().max().unwrap_or(0);
+        let modulus = self.modulus;
         let mut hints =
             vec![format!("⟨mod={}⟩ or more if the states run from 0", u16::from(largest) + 1)];
         if largest <= 9 && numbers().all(|number| number > 0) {
@@ -236,6 +277,9 @@ impl Alphabet {
         }
         if layout == (Layout::Grid { rows: 3, cols: 3 }) && modulus != 4 {
             hints.push("⟨preset=safe⟩ for the 3x3 safe of dials 0 to 3".into());
+        }
+        if layout.rows().max(layout.cols()).abs_diff(largest.into()) <= 2 && largest > 2 {
+            hints.push("no labels, if the rows or the columns are numbered".into());
         }
         let hints = hints.join(", or ");
         Error::invalid(format!(

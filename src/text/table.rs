@@ -4,7 +4,7 @@
 use serde_json::json;
 
 use super::context::Context;
-use super::heading;
+use super::{size, symbols};
 use crate::model::{Layout, Reach, excerpt};
 use crate::{Board, Error, Preset, Puzzle, Result, Rule, Target};
 
@@ -99,7 +99,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "Rows and columns, as RxC or N. For hex, the side; for ring, the lamps",
         aspect: Aspect::Frame,
         read: Read::Rules(|to, text| {
-            let size = heading::size(text.trim_matches(['[', ']']));
+            let size = size::parse(text.trim_matches(['[', ']']));
             store(&mut to.builder.size, size, text, "N or RxC, from 1")
         }),
         value: |puzzle| match puzzle.layout() {
@@ -147,7 +147,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "Buttons parted by `;`. `B: A C` turns A and C; `B->(A,C)` turns B too",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Frame, Aspect::Reach],
-        read: Read::Rules(|to, text| to.wire(text.parse()?)),
+        read: Read::Rules(Context::read_wiring),
         ..USUAL
     },
     Setting {
@@ -189,7 +189,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "The symbols of states 0, 1, ..., such as NESW or 123. Sets the modulus",
         replaces: &[Aspect::Modulus],
         read: Read::Rules(|to, text| {
-            to.builder = std::mem::take(&mut to.builder).states(text);
+            to.builder = std::mem::take(&mut to.builder).states(&symbols::named(text)?);
             Ok(())
         }),
         value: |puzzle| plain(puzzle.0.states.as_ref()?.iter().collect::<String>()),

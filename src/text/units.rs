@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::brackets::{self, Item, Nesting};
+use super::brackets::{self, Item};
 use super::draft::{Draft, Form};
-use super::flip;
-use super::lines::{Lines, MAX_LINE};
+use super::lines::Lines;
+use super::lists::List;
 use super::row::{Rows, Style, is_separator};
 use super::symbols::Alphabet;
+use super::{flip, remarks};
 use crate::model::{Layout, excerpt};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// What the settings say about boards.
 #[derive(Clone)]
@@ -25,13 +26,20 @@ pub(super) struct Grammar {
 impl Grammar {
     pub(super) fn style(&self) -> Style<'_> {
         let single = self.layout.is_some_and(|layout| layout.cols() == 1);
-        Style { alphabet: &self.alphabet, ragged: self.form != Form::Grid, single }
+        Style {
+            alphabet: &self.alphabet,
+            ragged: self.form != Form::Grid,
+            single,
+            layout: self.layout,
+        }
     }
 }
 
 /// A line, or a list that spans lines, classified.
 pub(super) enum Content {
     Blank,
+    /// A Markdown fence that opens with a word, such as the name of a language.
+    Fence(Error),
     Rows(Rows),
     Json(String),
     Flip(String),
@@ -55,89 +63,113 @@ pub(super) struct Units<R> {
     pub(super) grammar: Grammar,
     /// Units that were read ahead.
     pub(super) queue: VecDeque<Unit>,
+    /// The list that is being read.
+    list: Option<List>,
 }
 
 impl<R: Read> Units<R> {
     pub(super) fn new(source: R, grammar: Grammar) -> Self {
-        Self { lines: Lines::new(source), grammar, queue: VecDeque::new() }
+        Self { lines: Lines::new(source), grammar, queue: VecDeque::new(), list: None }
+    }
+
+    /// Whether the next unit starts at the next unread byte.
+    pub(super) fn is_drained(&self) -> bool {
+        self.queue.is_empty() && self.list.is_none()
     }
 
     /// The next unit. Plain rows go straight into `draft`, as long as it needs more.
     pub(super) fn next(&mut self, mut draft: Option<&mut Draft>) -> Result<Option<Unit>> {
-        if let Some(unit) = self.queue.pop_front() {
-            return Ok(Some(unit));
-        }
         let mut text = String::new();
         loop {
+            if let Some(unit) = self.queue.pop_front() {
+                return Ok(Some(unit));
+            }
+            if let Some(mut list) = self.list.take() {
+                self.read_from(&mut list)?;
+                self.list = (!list.is_finished()).then_some(list);
+                continue;
+            }
             if !self.lines.read_line(&mut text)? {
                 return Ok(None);
             }
-            let Some(draft) = &mut draft else { break };
-            if !draft
-                .push_packed(text.as_bytes())
-                .map_err(|error| error.at(self.lines.number, &text))?
+            let line = self.lines.number;
+            if let Some(draft) = &mut draft
+                && draft.push_packed(text.as_bytes()).map_err(|error| error.at(line, &text))?
             {
-                break;
+                if draft.is_complete() {
+                    return Ok(None);
+                }
+                continue;
             }
-            if draft.is_complete() {
-                return Ok(None);
-            }
-        }
-        let line = self.lines.number;
-        let Some(start) = brackets::start(&text) else {
-            return Ok(Some(Unit { content: self.classify(&text), line, text }));
-        };
 
-        self.gather(&mut text, start)?;
-        let shown = excerpt(text.lines().next().unwrap_or(""));
-        let items = brackets::parse(&text[start..], self.grammar.style());
-        let (mut offset, mut at) = (0, line);
-        for item in items.map_err(|error| error.at(line, &shown))? {
+            let opens_fence = text.trim_start().starts_with("```");
+            if let Some(inside) = remarks::unfenced(&text) {
+                text = inside.to_owned();
+            }
+            if let Some(start) = brackets::start(&text) {
+                self.list = Some(List::new(std::mem::take(&mut text), start, line));
+                continue;
+            }
+            let content = match self.classify(&text) {
+                Content::Other(error) if opens_fence && !text.trim().contains(' ') => {
+                    Content::Fence(error)
+                }
+                content => content,
+            };
+            return Ok(Some(Unit { content, line, text }));
+        }
+    }
+
+    /// The next unit, which is left to be read again.
+    pub(super) fn peek(&mut self) -> Result<Option<&Unit>> {
+        if let Some(unit) = self.next(None)? {
+            self.queue.push_front(unit);
+        }
+        Ok(self.queue.front())
+    }
+
+    /// Queues the units of the next piece of a list.
+    fn read_from(&mut self, list: &mut List) -> Result<()> {
+        let opening = list.opening().to_owned();
+        let Some(piece) = list.next(&mut self.lines)? else { return Ok(()) };
+        let shown =
+            if piece.is_item { excerpt(piece.text.lines().next().unwrap_or("")) } else { opening };
+        let blame = |error: Error| error.at(piece.line, &shown);
+        for item in brackets::parse(piece.text, self.grammar.style()).map_err(blame)? {
+            let mut line = piece.line;
             let content = match item {
+                Item::Rows(rows) if !rows.whole && piece.is_item => {
+                    return Err(blame(Error::invalid("a list mixes boards with rows")));
+                }
                 // A remark in brackets may be a title.
                 Item::Rows(rows) if !rows.whole && line == self.lines.number => self.admitted(rows),
                 Item::Rows(rows) => Content::Rows(rows),
                 Item::Json(json) => {
-                    let from = json.as_ptr().addr() - text.as_ptr().addr();
-                    at += text[offset..from].matches('\n').count() as u64;
-                    offset = from;
+                    if line < self.lines.number {
+                        let offset = json.as_ptr().addr() - piece.text.as_ptr().addr();
+                        line += piece.text[..offset].matches('\n').count() as u64;
+                    }
                     Content::Json(json.to_owned())
                 }
             };
-            self.queue.push_back(Unit { content, line: at, text: shown.clone() });
-        }
-        Ok(self.queue.pop_front())
-    }
-
-    /// Appends lines to `text` until the bracket at `start` closes.
-    fn gather(&mut self, text: &mut String, start: usize) -> Result<()> {
-        let (first, mut nesting, mut next) = (self.lines.number, Nesting::default(), String::new());
-        nesting.feed(&text[start..]).map_err(|error| error.at(first, text))?;
-        while nesting.is_open() {
-            if text.len() > MAX_LINE {
-                let message =
-                    format!("the list is longer than the limit of {} MiB", MAX_LINE >> 20);
-                return Err(Error::new(ErrorKind::TooLarge, message).at(first, ""));
-            }
-            if !self.lines.read_line(&mut next)? {
-                let error = Error::invalid("a bracket or a quote opened here is never closed");
-                return Err(error.at(first, text.lines().next().unwrap_or("")));
-            }
-            nesting.feed(&next).map_err(|error| error.at(self.lines.number, &next))?;
-            text.extend(["\n", &next]);
+            self.queue.push_back(Unit { content, line, text: shown.clone() });
         }
         Ok(())
     }
 
     pub(super) fn classify(&self, text: &str) -> Content {
+        /// The characters that are looked at to tell a binary file.
+        const SAMPLE: usize = 4096;
         if !self.grammar.alphabet.is_custom() && flip::is_id(text.trim_matches(is_separator)) {
             return Content::Flip(text.trim_matches(is_separator).to_owned());
         }
         let parsed = Rows::parse(text, self.grammar.style());
         let content = parsed.map_or_else(Content::Other, |rows| self.admitted(rows));
         let is_junk =
-            |c: char| c == char::REPLACEMENT_CHARACTER || c.is_control() && !is_separator(c);
-        if matches!(content, Content::Other(_)) && text.matches(is_junk).nth(2).is_some() {
+            |&c: &char| c == char::REPLACEMENT_CHARACTER || c.is_control() && !is_separator(c);
+        if matches!(content, Content::Other(_))
+            && text.chars().take(SAMPLE).filter(is_junk).count() > 2
+        {
             return Content::Other(Error::invalid(
                 "this looks like a binary file, not UTF-8 or UTF-16 text",
             ));
@@ -147,15 +179,10 @@ impl<R: Read> Units<R> {
 
     /// Rows count as such only if their symbols go together.
     fn admitted(&self, rows: Rows) -> Content {
-        let mut seen = Vec::new();
-        for (index, &cell) in rows.cells.iter().enumerate() {
-            if !seen.contains(&cell) {
-                if let Err(error) = self.grammar.alphabet.admit(&seen, cell) {
-                    return Content::Other(error.within(&format!("cell {}", index + 1)));
-                }
-                seen.push(cell);
-            }
+        match self.grammar.alphabet.admit_all(&rows.cells) {
+            Err(error) => Content::Other(error),
+            Ok(()) if rows.cells.is_empty() => Content::Blank,
+            Ok(()) => Content::Rows(rows),
         }
-        if seen.is_empty() { Content::Blank } else { Content::Rows(rows) }
     }
 }

@@ -3,6 +3,7 @@
 mod big;
 mod engines;
 mod imports;
+mod misreading;
 mod playing;
 mod reading;
 mod studying;

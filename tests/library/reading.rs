@@ -5,22 +5,22 @@ use douse::internals::{Random, cases};
 use douse::text::{Entry, Reader, Settings};
 use douse::{Batch, Puzzle};
 
-fn settings(flags: &str) -> Settings {
+pub fn settings(flags: &str) -> Settings {
     let pairs = flags.split("--").skip(1).map(|flag| flag.trim().split_once(' ').unwrap());
     pairs.fold(Settings::new(), |settings, (key, value)| settings.set(key, value).unwrap())
 }
 
 /// An error as the command prints it.
-fn flagged(error: &douse::Error) -> String {
+pub fn flagged(error: &douse::Error) -> String {
     error.spelled(|key, value| format!("--{key} {}", value.unwrap_or("")).trim_end().into())
 }
 
-fn entries(text: &[u8], flags: &str) -> douse::Result<Vec<Entry>> {
+pub fn entries(text: &[u8], flags: &str) -> douse::Result<Vec<Entry>> {
     Reader::new(text, &settings(flags))?.collect()
 }
 
 /// Each board as its values, with `/` between rows and a space between boards.
-fn read(text: impl AsRef<[u8]>, flags: &str) -> String {
+pub fn read(text: impl AsRef<[u8]>, flags: &str) -> String {
     let show = |Entry { puzzle, board, .. }: &Entry| {
         let cell = |at: usize| {
             if puzzle.has_cell(at) { format!("{:x}", board.get(at).unwrap()) } else { "_".into() }
@@ -117,7 +117,7 @@ fn settings_and_context_decide() {
         ("101\n0 1 1", "--wiring a: x y; b->(x)", "101 011"),
         ("{\"buttons\":[[0]],\"mod\":16,\"board\":[12]}", "--size 5", "c"),
         ("{\"board\":[[1,null],[2,1]]}", "--mod 3", "1_/21"),
-        ("2x1:f,8", "", "10"),
+        ("2x1:f,8", "", "01"),
     ];
     for (text, flags, expected) in cases {
         assert_eq!(read(text, flags), expected, "{text} {flags}");

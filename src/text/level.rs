@@ -1,0 +1,48 @@
+//! The line of a level in a pack: `NAME PAR ROWS`, or `PAR ID` for Flip, and perhaps a comment.
+
+use super::{flip, remarks};
+
+pub(super) struct Level<'a> {
+    /// It may have spaces.
+    pub(super) name: Option<&'a str>,
+    pub(super) par: u64,
+    pub(super) board: &'a str,
+}
+
+/// The parts of a line that has the shape of a level. The board is not checked.
+pub(super) fn split(line: &str) -> Option<Level<'_>> {
+    /// The most words before the board.
+    const MAX_WORDS: usize = 64;
+    let words: Vec<&str> = line.split_whitespace().take(MAX_WORDS).collect();
+    let is_board = |&at: &usize| {
+        let ends_the_level = words.get(at + 1).is_none_or(|next| starts_comment(next));
+        let has_par = words[at - 1].parse::<u64>().is_ok();
+        has_par && ends_the_level && (at > 1 && words[at].contains('/') || flip::is_id(words[at]))
+    };
+    let at = (1..words.len()).find(is_board)?;
+    // A level that is commented out is neither a level with a long name, nor to be skipped.
+    if at > 2 && remarks::is_comment_mark(words[0]) {
+        return None;
+    }
+    // In `easy 3 110 100/000`, what is lost is a slash, and 110 is no par.
+    let first_row = words[at].split('/').next()?;
+    let follows_number = at > 2 && words[at - 2].parse::<u64>().is_ok();
+    if follows_number && (first_row.is_empty() || first_row.len() == words[at - 1].len()) {
+        return None;
+    }
+    let name = line[..words[at - 1].as_ptr().addr() - line.as_ptr().addr()].trim();
+    Some(Level {
+        name: (at > 1).then_some(name),
+        par: words[at - 1].parse().ok()?,
+        board: words[at],
+    })
+}
+
+/// A mark by itself, or `#hard`; but not `#O#`, which may be a row that lost its slash.
+fn starts_comment(word: &str) -> bool {
+    let is_worded = || {
+        word.chars().skip(1).all(|c| c.is_ascii_lowercase())
+            && word.contains(|c: char| !"#ox".contains(c))
+    };
+    remarks::is_comment_mark(word) || remarks::is_comment(word) && is_worded()
+}

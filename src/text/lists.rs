@@ -1,0 +1,151 @@
+//! Lists that span lines. A list of boards is read a board at a time, however long it is.
+
+use std::io::Read;
+
+use super::brackets::{self, MAX_DEPTH, Nesting};
+use super::lines::{Lines, MAX_LINE};
+use super::row::is_space;
+use crate::model::excerpt;
+use crate::{Error, ErrorKind, Result};
+
+/// Text that starts with a bracket, and is being read.
+pub(super) struct List {
+    /// `text[at..]` is unread, and starts on `line`.
+    text: String,
+    at: usize,
+    line: u64,
+    /// The line on which it opened, and that line's start.
+    opening: (u64, String),
+    /// The closers of the lists of boards that are open.
+    outer: Vec<u8>,
+    /// Whether there has been such a list.
+    is_of_boards: bool,
+}
+
+/// Balanced text that starts with a bracket.
+pub(super) struct Piece<'a> {
+    pub(super) text: &'a str,
+    pub(super) line: u64,
+    /// Whether it is an item of a list of boards.
+    pub(super) is_item: bool,
+}
+
+fn is_opener(c: char) -> bool {
+    matches!(c, '[' | '{' | '(')
+}
+
+impl List {
+    /// `text` is the line with this number, and has a bracket at `at`.
+    pub(super) fn new(text: String, at: usize, line: u64) -> Self {
+        let opening = (line, excerpt(&text));
+        Self { text, at, line, opening, outer: Vec::new(), is_of_boards: false }
+    }
+
+    /// The start of its first line.
+    pub(super) fn opening(&self) -> &str {
+        &self.opening.1
+    }
+
+    fn rest(&self) -> &str {
+        &self.text[self.at..]
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.outer.is_empty() && self.at == self.text.len()
+    }
+
+    fn advance(&mut self, len: usize) {
+        let passed = &self.text.as_bytes()[self.at..][..len];
+        self.line += memchr::memchr_iter(b'\n', passed).count() as u64;
+        self.at += len;
+    }
+
+    /// The next board, or the whole of any other list. Reads no line that it does not need.
+    pub(super) fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Piece<'_>>> {
+        loop {
+            let item = self.rest().trim_start_matches(|c| is_space(c) || c == ',' || c == ';');
+            self.advance(self.rest().len() - item.len());
+            match self.rest().chars().next() {
+                None if self.outer.is_empty() => return Ok(None),
+                None => self.extend(lines)?,
+                Some(c) if self.outer.pop_if(|closer| char::from(*closer) == c).is_some() => {
+                    self.advance(1)
+                }
+                Some(c) if is_opener(c) && self.holds_boards(lines)? => self.enter()?,
+                Some(c) if is_opener(c) => return self.gather(lines).map(Some),
+                Some(_) if self.outer.is_empty() && brackets::is_tail(self.rest()) => {
+                    self.advance(self.rest().len())
+                }
+                Some(_) => {
+                    let error =
+                        Error::invalid("expected a board in brackets, or the end of the list");
+                    return Err(error.at(self.line, self.rest()));
+                }
+            }
+        }
+    }
+
+    /// Appends a line, and forgets what has been read.
+    fn extend(&mut self, lines: &mut Lines<impl Read>) -> Result<()> {
+        let (first, shown) = &self.opening;
+        if self.rest().len() > MAX_LINE {
+            let message = format!("the list is longer than the limit of {} MiB", MAX_LINE >> 20);
+            return Err(Error::new(ErrorKind::TooLarge, message).at(self.line, ""));
+        }
+        let mut next = String::new();
+        if !lines.read_line(&mut next)? {
+            return Err(Error::invalid("a bracket or a quote opened here is never closed")
+                .at(*first, shown));
+        }
+        self.text.drain(..self.at);
+        self.at = 0;
+        self.text.extend(["\n", &next]);
+        Ok(())
+    }
+
+    /// Whether the list that starts here has objects for items, or lists of lists.
+    fn holds_boards(&mut self, lines: &mut Lines<impl Read>) -> Result<bool> {
+        let mut scanned = 0;
+        let first = loop {
+            match self.rest()[scanned..].find(|c| !is_opener(c) && !is_space(c)) {
+                Some(found) => break scanned + found,
+                None => scanned = self.rest().len(),
+            }
+            self.extend(lines)?;
+        };
+        let (openers, value) = self.rest().split_at(first);
+        let after_key = value.strip_prefix('"').and_then(|key| key.split_once('"'));
+        let is_object = openers.trim_end().ends_with('{')
+            && after_key.is_some_and(|(_, after)| after.trim_start().starts_with(':'));
+        Ok(openers.matches(is_opener).nth(if is_object { 1 } else { 2 }).is_some())
+    }
+
+    fn enter(&mut self) -> Result<()> {
+        // A board takes two levels itself.
+        if self.outer.len() + 2 == MAX_DEPTH {
+            return Err(brackets::too_deep().at(self.line, self.rest()));
+        }
+        self.outer.extend(brackets::closer(self.rest().as_bytes()[0]));
+        self.is_of_boards = true;
+        self.advance(1);
+        Ok(())
+    }
+
+    /// Reads until the bracket here closes. Outside a list of boards, takes the rest of that line too.
+    fn gather(&mut self, lines: &mut Lines<impl Read>) -> Result<Piece<'_>> {
+        let mut nesting = Nesting::default();
+        let mut fed = 0;
+        let len = loop {
+            let unfed = &self.rest()[fed..];
+            match nesting.feed(unfed).map_err(|error| error.at(lines.number, unfed))? {
+                Some(len) if self.is_of_boards => break fed + len,
+                Some(_) => break self.rest().len(),
+                None => fed = self.rest().len(),
+            }
+            self.extend(lines)?;
+        };
+        let line = self.line;
+        self.advance(len);
+        Ok(Piece { text: &self.text[self.at - len..self.at], line, is_item: self.is_of_boards })
+    }
+}

@@ -1,0 +1,39 @@
+//! The shapes of lines that say nothing: comments, rules, table borders and fences.
+//!
+//! Most of their characters can also be cells, so a shape alone never has a line skipped.
+
+use super::row::is_space;
+
+const COMMENT_MARKS: [&str; 5] = ["#", "//", "%", ";", "--"];
+/// The fewest strokes of a rule, as in Markdown.
+const MIN_RULE: usize = 3;
+
+pub(super) fn is_comment(line: &str) -> bool {
+    let line = line.trim_start_matches(is_space);
+    COMMENT_MARKS.iter().any(|mark| line.starts_with(mark))
+}
+
+pub(super) fn is_comment_mark(word: &str) -> bool {
+    COMMENT_MARKS.contains(&word)
+}
+
+/// The stroke of a rule such as `---`, `=====` or `* * *`, or of an empty comment.
+pub(super) fn rule(line: &str) -> Option<char> {
+    let mut strokes = line.chars().filter(|&c| !is_space(c));
+    let stroke = strokes.next().filter(|&c| "-=*#~_—─═".contains(c))?;
+    let more = strokes.try_fold(0, |count, c| (c == stroke).then_some(count + 1))?;
+    (1 + more >= MIN_RULE || stroke == '#').then_some(stroke)
+}
+
+/// `|---|:-:|`, `--|--` or `+===+===+`.
+pub(super) fn is_border(line: &str) -> bool {
+    line.chars().all(|c| is_space(c) || "-=:|+".contains(c))
+        && line.contains(['|', '+'])
+        && line.contains(['-', '='])
+}
+
+/// A line without the Markdown fences at its ends, if it has any.
+pub(super) fn unfenced(line: &str) -> Option<&str> {
+    let line = line.trim_matches(is_space);
+    (line.starts_with("```") || line.ends_with("```")).then(|| line.trim_matches('`'))
+}

@@ -1,0 +1,22 @@
+//! A size as people write it.
+
+use super::row::is_separator;
+use crate::model::Size;
+
+/// `5`, `3 5`, `3,5`, `3x5` or `3 × 5`.
+pub(super) fn parse(text: &str) -> Option<Size> {
+    /// With room for the empty cells of a spreadsheet's row.
+    const MAX_LEN: usize = 1 << 16;
+    if text.len() > MAX_LEN {
+        return None;
+    }
+    let fields = text.split(|c| is_separator(c) && c != '/' || matches!(c, 'x' | 'X' | '×'));
+    let number = |field: &str| field.parse().ok().filter(|_| !field.starts_with(['0', '+']));
+    let crosses = text.matches(['x', 'X', '×']).count();
+    let mut numbers = fields.filter(|field| !field.is_empty()).map(number);
+    match (numbers.next()??, numbers.next(), numbers.next(), crosses) {
+        (side, None, _, 0) => Some(Size::Side(side)),
+        (rows, Some(cols), None, 0 | 1) => Some(Size::Rectangle(rows, cols?)),
+        _ => None,
+    }
+}
