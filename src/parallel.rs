@@ -1,8 +1,9 @@
 //! The one seam to rayon.
 
 use std::cell::Cell;
+use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// Locks a mutex whose contents stay valid even if another holder panicked.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -14,9 +15,16 @@ thread_local! {
     static ALONE: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The threads that a job may use.
+/// The threads that a job may use: one, if no others can be started.
 pub(crate) fn threads() -> usize {
-    if ALONE.get() { 1 } else { rayon::current_num_threads() }
+    // Rayon would panic if it had to start its global pool and could not. An error with no source
+    // says only that the pool is there already.
+    static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
+        let built = rayon::ThreadPoolBuilder::new().build_global();
+        built.err().is_none_or(|error| error.source().is_none())
+    });
+    let has_pool = || rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL;
+    if !ALONE.get() && has_pool() { rayon::current_num_threads() } else { 1 }
 }
 
 /// Runs `work` on a pool of its own, which leaves the global one as it is.

@@ -45,7 +45,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let pen = Pen { puzzle: &puzzle, coloured: out.is_coloured() };
     let analysis = study::analyze(&puzzle)?;
     let solver = || Solver::with_options(&puzzle, &options);
-    let distribution = args.distribution.then(|| study::distribution(&solver()?)).transpose()?;
+    let distribution = args
+        .distribution
+        .then(|| study::distribution_with(&solver()?, &args.run.control()))
+        .transpose()?;
     let drawable = analysis.nullity != Some(0) && pen.fits();
     let patterns = if drawable { study::quiet_patterns(&solver()?, PATTERNS) } else { Vec::new() };
     if args.json {

@@ -53,13 +53,14 @@ struct Row {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let solver = Solver::with_options(&args.puzzle.puzzle()?, &args.run.options()?)?;
-    let (puzzle, backend) = (solver.puzzle(), args.run.backend()?);
+    let puzzle = &args.puzzle.puzzle()?;
+    let backend = args.run.backend()?;
     if puzzle.places() > 1 << 20 {
         anyhow::bail!(
             "bench takes boards of up to 2^20 cells; time `douse solve --all-on` for a giant one"
         );
     }
+    let solver = Solver::with_options(puzzle, &args.run.options()?)?;
     let group = if args.puzzle.is_empty() { "lights-10x10" } else { "puzzle" };
     let mut cases = if args.puzzle.is_empty() && args.program.is_empty() {
         cases::all()
@@ -175,7 +176,7 @@ fn report(
         None if fault == Fault::Wrong => {
             say!("wrong answer: there are more lines than the {} boards", boards.len())
         }
-        None => say!("{fault}, on {} boards\n{}", boards.len(), run.errors.trim_end()),
+        None => say!("{fault}, on {} boards\n{}", boards.len(), clipped(&run.errors)),
     }
     Ok(())
 }

@@ -85,14 +85,16 @@ impl Command {
 }
 
 fn parse_and_run(args: Vec<OsString>, out: &mut Output) -> Result<Outcome> {
-    match Cli::try_parse_from(args) {
+    match Cli::try_parse_from(&args) {
         Ok(Cli { command }) => match command.threads() {
             Some(threads) => on_threads(threads.into(), || command.run(out)),
             None => command.run(out),
         },
         Err(usage) if usage.use_stderr() => {
+            // It quotes the arguments, so it is made again from ones that are safe to print.
+            let safe = Cli::try_parse_from(args.iter().map(output::shown)).err();
             // If this fails, there is nobody left to tell.
-            let _ = usage.print();
+            let _ = safe.filter(clap::Error::use_stderr).unwrap_or(usage).print();
             Ok(Outcome::Refused)
         }
         Err(help) => {

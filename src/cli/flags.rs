@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
+use super::output::{as_flag, say, shown};
 use crate::simd::Cpu;
 use crate::text::Settings;
 use crate::text::table::{Setting, TABLE, Takes};
@@ -67,7 +68,7 @@ impl PuzzleFlags {
                 (Takes::Text(_), Some(path)) if !path.is_empty() => {
                     let file = File::open(path).map_err(Into::into);
                     let loaded = file.and_then(|file| settings.set_from(key, file));
-                    loaded.with_context(|| format!("--{key} {value}"))?
+                    loaded.with_context(|| format!("--{key} {}", shown(value)))?
                 }
                 _ => settings.set(key, value)?,
             };
@@ -79,8 +80,17 @@ impl PuzzleFlags {
     pub fn puzzle(&self) -> Result<Puzzle> {
         let settings = self.settings()?;
         let sized = if settings.has_size()? { settings } else { settings.set("size", "10")? };
+        say_notes(&sized)?;
         Ok(sized.puzzle()?)
     }
+}
+
+/// Tells the user how the settings were read, where no reader will.
+pub fn say_notes(settings: &Settings) -> Result<()> {
+    for note in settings.notes()? {
+        say!("{}", note.spelled(as_flag));
+    }
+    Ok(())
 }
 
 /// Parses a number of seconds.

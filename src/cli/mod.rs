@@ -9,6 +9,7 @@ mod judge;
 mod outcome;
 mod output;
 mod program;
+mod reaper;
 mod signals;
 mod solve;
 mod stress;

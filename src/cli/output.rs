@@ -1,11 +1,14 @@
 //! The standard streams, without the panics of `println!`.
 
+use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
+
+use crate::model::printable;
 
 /// Prints a message on standard error. If that fails, there is nobody left to tell.
 macro_rules! say {
@@ -27,10 +30,20 @@ fn raw(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
+/// A path or a name from the command line, as text that cannot forge a line or an escape.
+pub fn shown(name: impl AsRef<OsStr>) -> String {
+    printable(&name.as_ref().to_string_lossy())
+}
+
+/// A file to read. A Windows console is read through std, which turns its UTF-16 into UTF-8.
+pub fn reader(file: &File) -> Box<dyn Read + '_> {
+    if cfg!(windows) && file.is_terminal() { Box::new(io::stdin()) } else { Box::new(file) }
+}
+
 /// Opens an input, where `-` is standard input, and gives its name for messages.
 pub fn open(path: &Path) -> anyhow::Result<(File, String)> {
     let is_stdin = path == Path::new("-");
-    let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+    let name = if is_stdin { "standard input".into() } else { shown(path) };
     let file = if is_stdin { raw(io::stdin()) } else { File::open(path) };
     Ok((file.with_context(|| name.clone())?, name))
 }
@@ -40,6 +53,8 @@ pub struct Output {
     stream: BufWriter<Box<dyn Write + Send>>,
     is_terminal: bool,
     is_coloured: bool,
+    /// Whether a closed pipe is no reason to stop.
+    outlives_reader: bool,
 }
 
 impl Output {
@@ -50,7 +65,12 @@ impl Output {
         // A Windows console needs std for its UTF-16, and anstream for its colours.
         let stream: Box<dyn Write + Send> =
             if is_terminal { Box::new(AutoStream::auto(stdout)) } else { Box::new(raw(stdout)?) };
-        Ok(Self { stream: BufWriter::with_capacity(1 << 16, stream), is_terminal, is_coloured })
+        Ok(Self {
+            stream: BufWriter::with_capacity(1 << 16, stream),
+            is_terminal,
+            is_coloured,
+            outlives_reader: false,
+        })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -61,32 +81,41 @@ impl Output {
         self.is_coloured
     }
 
+    /// From now on, drops what nobody reads. A check must reach its verdict, which its exit status
+    /// tells.
+    pub fn outlive_reader(&mut self) {
+        self.outlives_reader = true;
+    }
+
+    /// What a failed write comes to.
+    fn excuse(&mut self, error: io::Error) -> io::Result<()> {
+        if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe {
+            *self.stream.get_mut() = Box::new(io::sink());
+            return Ok(());
+        }
+        Err(io::Error::new(error.kind(), format!("cannot write the output: {error}")))
+    }
+
     /// Writes what is left, if anybody is still reading.
     pub fn finish(mut self) -> io::Result<()> {
-        match self.flush() {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            flushed => flushed,
-        }
+        self.outlive_reader();
+        self.flush()
     }
-}
-
-fn explain(error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write the output: {error}"))
 }
 
 impl Write for Output {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stream.write(bytes).map_err(explain)
+        self.write_all(bytes).map(|()| bytes.len())
     }
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.stream.write_all(bytes).map_err(explain)
+        self.stream.write_all(bytes).or_else(|error| self.excuse(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush().map_err(explain)
+        self.stream.flush().or_else(|error| self.excuse(error))
     }
 }
 

@@ -3,13 +3,16 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::io::{Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
+use std::thread::Builder;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::output::shown;
+use super::reaper::Reaper;
 use crate::cli::signals::{Interrupted, Signals};
 use crate::model::printable;
 
@@ -56,14 +59,12 @@ pub struct Program<'a> {
     /// Zero is no limit.
     limit: Duration,
     signals: Signals,
+    reaper: Reaper,
 }
 
 impl<'a> Program<'a> {
     pub fn new(command: &'a [OsString], limit: Duration) -> Result<Self> {
-        // Orphans come back to this process, so even one that leaves its group can be found.
-        #[cfg(target_os = "linux")]
-        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-        Ok(Self { command, limit, signals: Signals::watch()? })
+        Ok(Self { command, limit, signals: Signals::watch()?, reaper: Reaper::new()? })
     }
 
     /// Runs it on one input. At a signal, this kills it and fails.
@@ -88,9 +89,8 @@ impl<'a> Program<'a> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let (input, start) = (input.to_vec(), Instant::now());
-        let mut child = command
-            .spawn()
-            .with_context(|| format!("cannot run `{}`", self.command[0].display()))?;
+        let mut child =
+            command.spawn().with_context(|| format!("cannot run `{}`", shown(&self.command[0])))?;
 
         let flooded = Arc::new(AtomicBool::new(false));
         let output =
@@ -98,7 +98,11 @@ impl<'a> Program<'a> {
         let errors = collect(child.stderr.take(), MAX_ERRORS, None);
         // A program may stop reading early, so a failed write is not a fault.
         let stdin = child.stdin.take();
-        std::thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
+        let fed = Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
+        let (Ok(output), Ok(errors), Ok(_)) = (output, errors, fed) else {
+            self.reaper.kill(child);
+            anyhow::bail!("cannot start the three threads that feed a program and read from it");
+        };
 
         let ending = loop {
             let elapsed = start.elapsed();
@@ -113,7 +117,7 @@ impl<'a> Program<'a> {
             }
         };
         let elapsed = start.elapsed();
-        kill_all(child);
+        self.reaper.kill(child);
         let text = |stream: mpsc::Receiver<Vec<u8>>| {
             String::from_utf8_lossy(
                 &stream.recv_timeout(Duration::from_secs(2)).unwrap_or_default(),
@@ -135,53 +139,16 @@ fn collect(
     stream: Option<impl Read + Send + 'static>,
     most: usize,
     flooded: Option<Arc<AtomicBool>>,
-) -> mpsc::Receiver<Vec<u8>> {
+) -> std::io::Result<mpsc::Receiver<Vec<u8>>> {
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
+    Builder::new().spawn(move || {
         let (mut stream, mut bytes) = (stream?, Vec::new());
         stream.by_ref().take(most as u64).read_to_end(&mut bytes).ok()?;
         flooded.inspect(|flooded| flooded.store(bytes.len() == most, Relaxed));
         std::io::copy(&mut stream, &mut std::io::sink()).ok()?;
         sender.send(bytes).ok()
-    });
-    receiver
-}
-
-/// Kills a child and its descendants. Errors only mean that a process is gone already.
-fn kill_all(mut child: Child) {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(
-        rustix::process::Pid::from_child(&child),
-        rustix::process::Signal::KILL,
-    );
-    let _ = (child.kill(), child.wait());
-    #[cfg(target_os = "linux")]
-    kill_orphans();
-}
-
-/// Kills this process's remaining children, and those that it inherits from them.
-#[cfg(target_os = "linux")]
-fn kill_orphans() {
-    use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
-
-    let own_child = |entry: std::io::Result<std::fs::DirEntry>| {
-        let stat = std::fs::read_to_string(entry.ok()?.path().join("stat")).ok()?;
-        let parent = stat.rsplit_once(')')?.1.split_whitespace().nth(1)?;
-        (Pid::from_raw(parent.parse().ok()?)? == getpid())
-            .then(|| Pid::from_raw(stat.split(' ').next()?.parse().ok()?))?
-    };
-    let deadline = Instant::now() + Duration::from_secs(2);
-    // Waiting fails once there are no children at all, which is the usual case.
-    while let Ok(reaped) = wait(WaitOptions::NOHANG)
-        && Instant::now() < deadline
-    {
-        if reaped.is_none() {
-            for orphan in std::fs::read_dir("/proc").into_iter().flatten().filter_map(own_child) {
-                let _ = kill_process(orphan, Signal::KILL);
-            }
-            std::thread::sleep(Duration::from_micros(200));
-        }
-    }
+    })?;
+    Ok(receiver)
 }
 
 /// The start of what a program printed.

@@ -1,4 +1,4 @@
-//! Ctrl-C, and the progress line of a long search.
+//! Ctrl-C and other requests to stop, and the progress line of a long search.
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -15,6 +15,23 @@ use crate::parallel::lock;
 const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM, consts::SIGQUIT, consts::SIGHUP];
 #[cfg(not(unix))]
 const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM];
+
+/// Whether whoever started the process meant it to outlast a signal, as `nohup` does.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no safe function tells a signal's disposition")]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_: i32) -> bool {
+    false
+}
 
 /// The error with which a signal ends a run that has no search to report on.
 #[derive(Debug)]
@@ -51,7 +68,7 @@ impl Signals {
     fn install() -> Result<Self> {
         let [raised, fatal, shown] =
             [false, true, false].map(|value| Arc::new(AtomicBool::new(value)));
-        for &signal in SIGNALS {
+        for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
             flag::register_conditional_default(signal, Arc::clone(&fatal))?;
             flag::register(signal, Arc::clone(&raised))?;
             flag::register(signal, Arc::clone(&fatal))?;
@@ -69,7 +86,8 @@ impl Signals {
         let result = work();
         self.fatal.store(true, SeqCst);
         if self.shown.swap(false, SeqCst) {
-            let _ = std::io::stderr().write_all(b"\r\x1b[K");
+            overwrite_line("");
+            let _ = std::io::stderr().write_all(b"\r");
         }
         result
     }
@@ -86,9 +104,15 @@ impl Signals {
             if elapsed >= QUIET_FOR {
                 shown.store(true, SeqCst);
                 let seconds = elapsed.as_secs();
-                let line = format!("\r\x1b[Ksearching, {seconds} s: best {best}, at least {lower_bound} (Ctrl-C stops)");
-                let _ = std::io::stderr().write_all(line.as_bytes());
+                overwrite_line(&format!(
+                    "searching, {seconds} s: best {best}, at least {lower_bound} (Ctrl-C stops)"
+                ));
             }
         })
     }
+}
+
+/// Rewrites the last line of standard error. It pads with spaces, which every console understands.
+fn overwrite_line(text: &str) {
+    let _ = std::io::stderr().write_all(format!("\r{text:<72}").as_bytes());
 }

@@ -12,6 +12,9 @@ use crate::{Board, Result};
 /// The most rows, columns or lamps.
 pub(crate) const MAX_SIDE: usize = 100_000;
 
+/// The most places, with room for the sums that locate them. It matters only on 32 bits.
+const MAX_PLACES: usize = usize::MAX / 4;
+
 /// A size as it was given: `N` or `RxC`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Size {
@@ -226,12 +229,7 @@ impl PuzzleBuilder {
             Size::Side(side) => (side, side),
             Size::Rectangle(rows, cols) => (rows, cols),
         };
-        if rows.min(cols) == 0 {
-            fail!(Invalid, "the size must be at least 1");
-        }
-        if rows.max(cols) > MAX_SIDE || rows.checked_mul(cols).is_none_or(|n| n > usize::MAX / 4) {
-            fail!(TooLarge, "a side of {} is past the limit of {MAX_SIDE}", rows.max(cols));
-        }
+        check_size(if self.rule == Some(Rule::Ring) { 1 } else { rows }, cols, MAX_PLACES)?;
         Ok(Some(match (self.rule, size) {
             (Some(Rule::Hex), Size::Side(side)) => Layout::Hex { side },
             (Some(Rule::Ring), Size::Side(len) | Size::Rectangle(1, len)) => Layout::List { len },
@@ -278,6 +276,19 @@ impl PuzzleBuilder {
     }
 }
 
+fn check_size(rows: usize, cols: usize, max_places: usize) -> Result<()> {
+    if rows.min(cols) == 0 {
+        fail!(Invalid, "the size must be at least 1");
+    }
+    if rows.max(cols) > MAX_SIDE {
+        fail!(TooLarge, "a side of {} is past the limit of {MAX_SIDE}", rows.max(cols));
+    }
+    if rows.checked_mul(cols).is_none_or(|places| places > max_places) {
+        fail!(TooLarge, "{rows}x{cols} is past this machine's limit of {max_places} cells");
+    }
+    Ok(())
+}
+
 fn check_states(states: &[char]) -> Result<()> {
     if !(2..=255).contains(&states.len()) {
         fail!(Invalid, "⟨states⟩ needs 2 to 255 symbols, such as NESW or 123");
@@ -316,4 +327,16 @@ fn mask(flag: &str, mask: Option<Board>, layout: Layout) -> Result<Option<Board>
         fail!(Invalid, "{flag} may hold only 0 and 1");
     }
     Ok((mask.sum() < mask.len() as u64).then_some(mask))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_32_bit_machine_names_its_own_limit() {
+        let error = super::check_size(40_000, 40_000, u32::MAX as usize / 4).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "40000x40000 is past this machine's limit of 1073741823 cells"
+        );
+    }
 }

@@ -2,8 +2,14 @@
 
 use super::prepared::Solver;
 use crate::minimise::Enumerator;
-use crate::model::{Bounds, Clock, Lazy};
+use crate::model::{Bounds, Clock, Lazy, fail};
 use crate::{Answer, Board, Control, Result, Solution};
+
+/// The most buttons of a board whose solutions are listed.
+const MAX_SLOTS: usize = 1 << 28;
+/// The most bytes of a list, at a byte a button and this many more for each solution.
+const MAX_BYTES: usize = 1 << 28;
+const OVERHEAD: usize = 128;
 
 /// The least solutions of a board, from [`Solver::all_solutions`].
 #[derive(Clone, Debug)]
@@ -19,7 +25,8 @@ pub struct Solutions {
 }
 
 impl Solver {
-    /// Lists up to `limit` of a board's least solutions.
+    /// Lists up to `limit` of a board's least solutions, and no more than fit in 256 MiB. It takes up
+    /// to 2^28 buttons.
     ///
     /// ```
     /// use douse::{Control, Puzzle, Solver};
@@ -36,6 +43,14 @@ impl Solver {
         control: &Control,
     ) -> Result<Solutions> {
         self.puzzle().check(board)?;
+        let slots = self.puzzle().slots();
+        if slots > MAX_SLOTS {
+            fail!(
+                TooLarge,
+                "solutions are listed for up to {MAX_SLOTS} buttons, and this has {slots}"
+            );
+        }
+        let limit = limit.min((MAX_BYTES / (slots + OVERHEAD)).max(1));
         let clock = Clock::new(control);
         let answer = self.answer(board, &clock)?;
         let (mut presses, mut complete) = match &answer {
@@ -76,12 +91,15 @@ impl Solver {
                 let (some, all) = enumerator.list(start.to_vec(), least.count(), limit, &watch);
                 found.extend(some);
                 complete &= all;
+                // Each aim has a list of its own, and only the first of them all are wanted.
+                found.sort_unstable();
+                complete &= found.len() <= limit;
+                found.truncate(limit);
             }
         });
         if found.is_empty() {
             return (vec![least.presses()], complete);
         }
-        found.sort_unstable();
         (found.into_iter().map(Board::from).collect(), complete)
     }
 }

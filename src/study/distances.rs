@@ -5,9 +5,9 @@
 
 use super::analyze::analyze_with;
 use crate::algebra::{Howell, Matrix, Syndromes};
-use crate::model::fail;
+use crate::model::{Clock, fail};
 use crate::simd::{Cpu, dispatch};
-use crate::{Board, Result, Solver};
+use crate::{Board, Control, Result, Solver};
 
 /// The most entries of a table, and entries times passes, as powers of two.
 pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
@@ -35,7 +35,13 @@ pub struct Distribution {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn distribution(solver: &Solver) -> Result<Distribution> {
-    let table = Distances::new(solver, MAX_ENTRIES_LOG2)?;
+    distribution_with(solver, &Control::new())
+}
+
+/// Like [`distribution`], under a time limit or a cancellation flag. Running out is
+/// [`Stopped`](crate::ErrorKind::Stopped).
+pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribution> {
+    let table = Distances::new(solver, MAX_ENTRIES_LOG2, &Clock::new(control))?;
     let counts = table.counts();
     let hardest = table.pars.iter().position(|&par| usize::from(par) + 1 == counts.len());
     Ok(Distribution { hardest: table.board(hardest.unwrap_or(0)), counts })
@@ -49,7 +55,7 @@ pub(super) struct Distances {
 }
 
 impl Distances {
-    pub(super) fn new(solver: &Solver, max_log2: u32) -> Result<Self> {
+    pub(super) fn new(solver: &Solver, max_log2: u32, clock: &Clock) -> Result<Self> {
         let boards = analyze_with(solver).solvable_boards;
         if boards.log2() > f64::from(max_log2) + 1e-9 {
             fail!(
@@ -66,7 +72,8 @@ impl Distances {
         let buttons = problem.matrix();
         (0..buttons.rows()).for_each(|row| moves.push_row(buttons.row(row)));
         let span = Howell::new(Cpu::best(), moves.clone());
-        let (modulus, digits) = (ring.modulus(), span.pivots.len());
+        let modulus = ring.modulus();
+        let digits = span.pivots.len();
         let Some(syndromes) = Syndromes::new(ring, digits, 1 << max_log2) else {
             fail!(
                 TooLarge,
@@ -88,7 +95,8 @@ impl Distances {
         passes.sort_unstable();
         passes.dedup_by(|a, b| a == b && modulus == 2);
         passes.retain(|pass| pass.0 != 0);
-        let (entries, work_log2) = (syndromes.len(), max_log2 + MAX_WORK_OVER_ENTRIES_LOG2);
+        let entries = syndromes.len();
+        let work_log2 = max_log2 + MAX_WORK_OVER_ENTRIES_LOG2;
         if (entries as u64 * passes.len() as u64) >> work_log2 > 0 {
             fail!(
                 TooLarge,
@@ -101,6 +109,12 @@ impl Distances {
         pars[0] = 0;
         let mut before = Vec::new();
         for (step, cost) in passes {
+            if clock.stopped() {
+                fail!(
+                    Stopped,
+                    "the time ran out before every board was counted; try a longer ⟨time-limit⟩"
+                );
+            }
             before.clone_from(&pars);
             syndromes.relax(&before, &mut pars, step, cost);
         }

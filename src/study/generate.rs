@@ -74,7 +74,11 @@ pub fn levels(
     if solver.puzzle().slots() > MAX_BUTTONS {
         fail!(TooLarge, "levels are made for at most {MAX_BUTTONS} buttons");
     }
-    let table = Distances::new(solver, TABLE_LOG2).ok();
+    // Only its size may rule the table out, or a seed's levels would depend on the machine.
+    let table = match Distances::new(solver, TABLE_LOG2, &Clock::new(control)) {
+        Err(error) if error.kind() == crate::ErrorKind::TooLarge => None,
+        table => Some(table?),
+    };
     let counts = table.as_ref().map(Distances::counts);
     let ceiling =
         counts.as_ref().map_or_else(|| par_ceiling(solver), |counts| counts.len() as u64 - 1);

@@ -11,6 +11,6 @@ pub(crate) mod sample;
 
 pub use analyze::{Analysis, analyze, quiet_patterns};
 pub use check::{Verdict, check};
-pub use distances::{Distribution, distribution};
+pub use distances::{Distribution, distribution, distribution_with};
 pub use generate::{Levels, levels, random_boards};
 pub use magnitude::Magnitude;

@@ -47,6 +47,8 @@ fn each_judge_has_its_own_format() {
     for (judge, input, cause) in [
         ("14927", "2\\n1 1\\n", "line 3: the input ends"),
         ("14927", "19\\n", "limit is 18"),
+        ("14927", "1\\n1\\n", "start at 2"),
+        ("aoc-2025-10", "[#] (0)\\nend\\n[#] (0)\\n", "line 2: expected a machine"),
         ("safe", "0 0 0\\n0 4 0\\n", "line 2: stray"),
         ("aoc-2025-10", "[#.] (0,2)\\n", "index 2"),
         ("15000", "", "unknown judge"),

@@ -3,6 +3,7 @@
 
 mod contest;
 mod manual;
+mod process;
 mod run;
 mod solve;
 mod tools;

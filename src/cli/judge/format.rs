@@ -82,7 +82,8 @@ impl Judge {
             if count == usize::MAX {
                 match input.next()? {
                     None if index == 0 => bail!("line 1: the input is empty"),
-                    None | Some("end") => break,
+                    None => break,
+                    Some("end") if self.framing == Framing::Named => break,
                     Some(first) => name = Some(first.to_owned()),
                 }
             }
@@ -115,8 +116,14 @@ impl Judge {
 
     fn board(&self, input: &mut Input<impl Read>) -> Result<Entry> {
         let puzzle = match self.sizing {
-            Sizing::Square(_, most) => input.expect("the side", |text| {
-                numbers(text, "the side, one number", most).and_then(|[side]| self.grid(side, side))
+            Sizing::Square(least, most) => input.expect("the side", |text| {
+                let [side] = numbers(text, "the side, one number", most)?;
+                if side < least {
+                    bail!(
+                        "this judge's sides start at {least}; `douse solve` takes smaller boards"
+                    );
+                }
+                self.grid(side, side)
             })?,
             Sizing::Rectangle(most) => input.expect("the size", |text| {
                 numbers(text, "the rows and columns, two numbers", most)

@@ -43,7 +43,7 @@ pub fn find(name: &str) -> Result<&'static Judge> {
     };
     JUDGES.iter().find(|judge| judge.names.iter().any(is)).with_context(|| {
         let names: Vec<_> = JUDGES.iter().flat_map(|judge| judge.names).copied().collect();
-        format!("unknown judge `{name}`; choose from {}", names.join(", "))
+        format!("unknown judge `{}`; choose from {}", output::shown(name), names.join(", "))
     })
 }
 
@@ -56,7 +56,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     };
     let (judge, options) = (find(name)?, args.run.options()?);
     let (file, name) = output::open(args.file.as_deref().unwrap_or(Path::new("-")))?;
-    let proved = judge.answer(&file, !file.is_terminal(), &options, &args.run.control(), out);
+    let proved = judge.answer(
+        output::reader(&file),
+        !file.is_terminal(),
+        &options,
+        &args.run.control(),
+        out,
+    );
     Ok(if proved.context(name)? { Outcome::Answered } else { Outcome::Unproved })
 }
 
@@ -77,7 +83,7 @@ impl Judge {
         let outcome = self.read(input, to_end, |Entry { puzzle, board, name, .. }| {
             let solver = solvers.get(&puzzle)?;
             let answer = solver.solve_with(&board, control)?;
-            let name = name.map_or(String::new(), |name| name + " ");
+            let name = name.map_or(String::new(), |name| output::shown(name) + " ");
             match (answer.minimum(), self.reply, self.unsolvable) {
                 (None, ..) if answer.solution().is_some() => {
                     proved = false;

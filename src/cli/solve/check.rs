@@ -89,7 +89,7 @@ impl Tally {
         Ok(out.flush()?)
     }
 
-    pub fn finish(self, out: &mut Output, json: bool) -> Result<Outcome> {
+    pub fn finish(self, out: &mut Output, json: bool, cut_short: bool) -> Result<Outcome> {
         let Self { by_par, levels, unsolvable, wrong, unproved } = self;
         if !json {
             for (par, levels) in by_par {
@@ -102,7 +102,11 @@ impl Tally {
                 .filter(|fault| fault.0 > 0)
                 .map(|(count, what)| format!("{count} {what}"))
                 .collect();
-            let summary = if faults.is_empty() { "all sound".into() } else { faults.join(", ") };
+            let summary = match (faults.is_empty(), cut_short) {
+                (true, false) => "all sound".into(),
+                (true, true) => "sound, but the check was stopped".into(),
+                (false, _) => faults.join(", "),
+            };
             writeln!(out, "{}: {summary}", counted(levels, "level", "levels"))?;
         }
         Ok(match (unsolvable + wrong, unproved) {

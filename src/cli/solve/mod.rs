@@ -14,7 +14,7 @@ use anyhow::{Context, Result, bail};
 use self::check::Tally;
 use self::picture::Picture;
 use self::stream::{Job, Stream};
-use crate::cli::flags::{PuzzleFlags, RunFlags};
+use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{self, Output, say};
 use crate::cli::signals::Signals;
@@ -76,6 +76,9 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let settings = args.puzzle.settings()?;
     let signals = Signals::watch()?;
+    if args.check {
+        out.outlive_reader();
+    }
     let mut session = Session {
         args,
         solvers: Solvers::new(&args.run.options()?.any(args.any)),
@@ -89,32 +92,22 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         unproved: false,
     };
 
-    if let Some(size) = &args.all_on {
-        let puzzle = all_on_puzzle(size, &settings, args.puzzle.has("size"))?;
-        session.answer(&Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on")?;
-    } else if let Some(board) = &args.board {
-        let _ = session.read(Reader::new(board.as_bytes(), &settings)?, None, "--board")?;
-    } else {
-        let stdin = [PathBuf::from("-")];
-        for path in if args.files.is_empty() { &stdin } else { &args.files[..] } {
-            let (file, name) = output::open(path)?;
-            let reader = Reader::new(&file, &settings)?;
-            if file.is_terminal() {
-                say!("type a board, a row a line; a blank line ends it, and Ctrl-D quits");
-            }
-            if session.read(reader, Some(&file), &name)?.is_break() {
-                break;
-            }
-        }
+    match session.read_inputs(&settings) {
+        // Nobody reads the rest, but the exit status still tells of the answers so far.
+        Err(error) if output::is_closed_pipe(&error) => {}
+        result => result?,
     }
     session.finish()
 }
 
 fn all_on_puzzle(size: &str, settings: &Settings, sized: bool) -> Result<Puzzle> {
-    let puzzle =
-        settings.clone().set("size", size)?.puzzle().with_context(|| format!("--all-on {size}"))?;
+    let puzzle = settings
+        .clone()
+        .set("size", size)?
+        .puzzle()
+        .with_context(|| format!("--all-on {}", output::shown(size)))?;
     if sized && settings.puzzle()? != puzzle {
-        bail!("--all-on {size} contradicts --size; drop --size");
+        bail!("--all-on contradicts --size; drop --size");
     }
     Ok(puzzle)
 }
@@ -133,6 +126,31 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
+    fn read_inputs(&mut self, settings: &Settings) -> Result<()> {
+        let args = self.args;
+        if let Some(size) = &args.all_on {
+            let puzzle = all_on_puzzle(size, settings, args.puzzle.has("size"))?;
+            flags::say_notes(settings)?;
+            return self.answer(&Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on").map(drop);
+        }
+        if let Some(board) = &args.board {
+            return self.read(Reader::new(board.as_bytes(), settings)?, None, "--board").map(drop);
+        }
+        let stdin = [PathBuf::from("-")];
+        for path in if args.files.is_empty() { &stdin } else { &args.files[..] } {
+            let (file, name) = output::open(path)?;
+            let reader = Reader::new(output::reader(&file), settings)?;
+            if file.is_terminal() {
+                let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+                say!("type a board, a row a line; a blank line ends it, and {end} quits");
+            }
+            if self.read(reader, Some(&file), &name)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Answers every board of one input. Breaks at Ctrl-C.
     fn read<R: Read>(
         &mut self,
@@ -148,7 +166,8 @@ impl Session<'_> {
             let solver = self.answer(&entry, &format!("{name}: line {}", entry.line))?;
             if counts_only && !self.signals.raised() {
                 let job = Job { solver: &solver, control: &self.control, signals: &self.signals };
-                let bounds = stream.run(&mut reader, job, self.out)?;
+                let streamed = stream.run(&mut reader, job, self.out);
+                let bounds = std::mem::take(&mut stream.bounds);
                 if bounds > 0 && !self.args.any {
                     say!(
                         "{name}: {} not proved; try a longer --time-limit",
@@ -156,6 +175,7 @@ impl Session<'_> {
                     );
                     self.unproved = true;
                 }
+                streamed?;
             }
             if self.signals.raised() {
                 return Ok(ControlFlow::Break(()));
@@ -192,6 +212,10 @@ impl Session<'_> {
             false => solver.solve_with(&entry.board, &self.control).map(|answer| (answer, None)),
         });
         let (answer, all) = solved.with_context(here)?;
+        self.unproved |= answer.count().is_bound() && !args.any;
+        self.unproved |= all
+            .as_ref()
+            .is_some_and(|all| !all.complete && all.presses.len() < args.limit as usize);
         let report =
             Report::new(entry, &answer)?.coloured(self.out.is_coloured()).spelled(output::as_flag);
         let report = all.as_ref().map_or(report, |all| report.with_solutions(all));
@@ -210,19 +234,16 @@ impl Session<'_> {
             say!(
                 "{place}: not proved: the minimum is from {lower} to {best}; a longer --time-limit may narrow it"
             );
-            self.unproved = true;
         }
-        self.unproved |=
-            all.is_some_and(|all| !all.complete && all.presses.len() < args.limit as usize);
         if let Some(picture) = &self.picture {
-            picture.write(entry, &answer)?;
+            picture.write(entry, &answer, &self.signals)?;
         }
         Ok(solver)
     }
 
     fn finish(self) -> Result<Outcome> {
         let outcome = match self.args.check {
-            true => self.tally.finish(self.out, self.args.json)?,
+            true => self.tally.finish(self.out, self.args.json, self.signals.raised())?,
             false if self.unproved => Outcome::Unproved,
             false => Outcome::Answered,
         };

@@ -92,6 +92,8 @@ pub struct Stream<'a> {
     file: Option<(&'a File, u64)>,
     backend: Backend,
     workers: Vec<Worker>,
+    /// How many boards got only a bound, printed or not.
+    pub bounds: u64,
 }
 
 impl<'a> Stream<'a> {
@@ -101,25 +103,26 @@ impl<'a> Stream<'a> {
             |file: &&File| cfg!(unix) && file.metadata().is_ok_and(|metadata| metadata.is_file());
         let file =
             file.filter(seekable).and_then(|mut file| Some((file, file.stream_position().ok()?)));
-        Self { file, backend, workers: Vec::new() }
+        Self { file, backend, workers: Vec::new(), bounds: 0 }
     }
 
-    /// Answers the boards that are typed like the reader's last. Returns how many got only a bound.
+    /// Answers the boards that are typed like the reader's last.
     pub fn run<R: Read>(
         &mut self,
         reader: &mut Reader<R>,
         job @ Job { solver, signals, .. }: Job,
         out: &mut Output,
-    ) -> Result<u64> {
+    ) -> Result<()> {
         /// Boards in an unbroken run that make it worth starting the threads.
         const LONG_RUN: usize = 1 << 14;
         if self.workers.first().is_none_or(|worker| worker.batch.puzzle() != solver.puzzle()) {
             self.workers = vec![Worker::new(solver)];
         }
         if reader.template(self.backend)?.is_none() {
-            return Ok(0);
+            return Ok(());
         }
-        let (mut limit, mut run, mut bounds) = (1, 0, 0);
+        let mut limit = 1;
+        let mut run = 0;
         while !signals.raised() {
             let worker = &mut self.workers[0];
             worker.batch.clear();
@@ -128,7 +131,7 @@ impl<'a> Stream<'a> {
                 break;
             }
             let start = Instant::now();
-            bounds += signals.shield(|| worker.solve(job))?.bounds;
+            self.bounds += signals.shield(|| worker.solve(job))?.bounds;
             let quick = start.elapsed() < PROMPT;
             out.write_all(&worker.text)?;
             out.flush()?;
@@ -140,19 +143,17 @@ impl<'a> Stream<'a> {
                 && let Some(position) = reader.offset(file.stream_position()? - origin)
                 && let Some(template) = reader.template(self.backend)?
             {
-                let (boards, more) =
-                    self.run_rounds(file, template, origin + position, job, out)?;
+                let boards = self.run_rounds(file, template, origin + position, job, out)?;
                 let position = position + boards * template.stride() as u64;
                 file.seek(SeekFrom::Start(origin + position))?;
                 reader.resume_at(position, boards);
-                (run, bounds) = (0, bounds + more);
+                run = 0;
             }
         }
-        Ok(bounds)
+        Ok(())
     }
 
-    /// Answers the records from `position` on, on every thread. Returns how many there were, and
-    /// how many got only a bound.
+    /// Answers the records from `position` on, on every thread. Returns how many there were.
     fn run_rounds(
         &mut self,
         file: &File,
@@ -160,12 +161,14 @@ impl<'a> Stream<'a> {
         position: u64,
         job @ Job { solver, signals, .. }: Job,
         out: &mut Output,
-    ) -> Result<(u64, u64)> {
+    ) -> Result<u64> {
         let threads = parallel::threads().min(MAX_THREADS);
         self.workers.resize_with(threads, || Worker::new(solver));
         // Whole blocks of the batch engine, and few enough to bound the text of a round.
         let per_stretch = (STRETCH / template.stride()).next_multiple_of(128).min(2048);
-        let (stride, mut boards, mut bounds, mut round) = (template.stride(), 0, 0, 1);
+        let stride = template.stride();
+        let mut boards = 0;
+        let mut round = 1;
         loop {
             let (start, next) = (Instant::now(), AtomicUsize::new(0));
             let work = |(id, worker): (usize, &mut Worker)| {
@@ -200,11 +203,12 @@ impl<'a> Stream<'a> {
 
             for (_, id, stretch) in done {
                 let stretch = stretch?;
+                boards += stretch.boards as u64;
+                self.bounds += stretch.bounds;
                 out.write_all(&self.workers[id].text[stretch.text])?;
-                (boards, bounds) = (boards + stretch.boards as u64, bounds + stretch.bounds);
                 if stretch.boards < per_stretch || signals.raised() {
                     out.flush()?;
-                    return Ok((boards, bounds));
+                    return Ok(boards);
                 }
             }
             out.flush()?;

@@ -102,7 +102,9 @@ impl Tester<'_> {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let (options, seed) = (args.run.options()?, flags::seed(args.seed));
+    out.outlive_reader();
+    let options = args.run.options()?;
+    let seed = flags::seed(args.seed);
     let format = match (&args.judge, !args.puzzle.is_empty()) {
         (Some(name), false) => Format::Judge(judge::find(name)?),
         (None, true) => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
