@@ -48,9 +48,11 @@ mod unix {
             &puzzle,
             &cases::boards(&puzzle).take(1 << 20).collect::<Vec<_>>(),
         )?)?;
-        profile("file-to-answers", "a file of 10x10 boards to printed answers", || {
-            file_to_answers(File::open(&file)?)
-        })
+        profile(
+            "file-to-answers",
+            "a file of 10x10 boards to printed answers, less system calls",
+            || file_to_answers(File::open(&file)?),
+        )
     }
 
     /// What each thread of `douse solve` does.
@@ -87,14 +89,17 @@ mod unix {
         let own = own.or(name
             .strip_prefix("flamegraphs::unix::")
             .filter(|name| name.starts_with("file_to")));
-        let call = ["read", "write", "__libc_read", "__libc_write"]
-            .contains(&symbol)
-            .then(|| format!("{} (system call)", symbol.trim_start_matches("__libc_")));
-        own.filter(|name| !name.contains("closure")).map(str::to_owned).or(call)
+        own.filter(|name| !name.contains("closure")).map(str::to_owned)
     }
 
     fn profile(file: &str, title: &str, mut work: impl FnMut() -> Result<()>) -> Result<()> {
-        let (guard, start) = (pprof::ProfilerGuard::new(1000)?, Instant::now());
+        // Unwinding from a signal inside these libraries can deadlock.
+        let unsafe_to_unwind = ["libc", "libgcc", "pthread", "vdso"];
+        let guard = pprof::ProfilerGuardBuilder::default()
+            .frequency(1000)
+            .blocklist(&unsafe_to_unwind)
+            .build()?;
+        let start = Instant::now();
         while start.elapsed() < Duration::from_secs(5) {
             work()?;
         }
