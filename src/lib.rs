@@ -48,7 +48,7 @@ pub mod text;
 
 pub use model::{
     Answer, Board, Control, Count, Entry, Error, ErrorKind, Message, Preset, Progress, Puzzle,
-    PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Wiring, Witness,
+    PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,
 };
 pub use packed::Batch;
 pub use report::Report;

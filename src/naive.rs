@@ -22,7 +22,7 @@ pub(crate) struct Outcome {
 pub(crate) struct Naive {
     puzzle: Puzzle,
     buttons: Vec<Button>,
-    /// Cells that no button reaches.
+    /// Cells that count, and that no button reaches.
     fixed: Vec<usize>,
     /// Whether the buttons turned out to be those of Lights Out.
     is_lights_out: bool,
@@ -32,7 +32,7 @@ struct Button {
     slot: usize,
     /// Each cell that a press turns, and by how much.
     reaches: Vec<(usize, u8)>,
-    /// The cells that no later button reaches.
+    /// The cells that count, and that no later button reaches.
     settles: Vec<usize>,
 }
 
@@ -41,7 +41,8 @@ impl Naive {
         if puzzle.slots().max(puzzle.places()) > MAX_BUTTONS {
             fail!(Unsupported, "the naive engine takes at most {MAX_BUTTONS} buttons and cells");
         }
-        let mut open = vec![true; puzzle.places()];
+        // The cells that count, and that no button so far reaches.
+        let mut open: Vec<bool> = (0..puzzle.places()).map(|place| puzzle.counts(place)).collect();
         let mut buttons = Vec::new();
         for slot in puzzle.button_slots().rev() {
             let reaches = puzzle.reached(slot);
@@ -75,6 +76,9 @@ impl Naive {
     pub(crate) fn solve(&self, board: &Board, watch: &Watch<Board>) -> Result<Option<Outcome>> {
         let mut search = Search {
             modulus: self.puzzle.modulus(),
+            moves: (0..self.puzzle.modulus())
+                .map(|times| self.puzzle.moves_for(times).into())
+                .collect(),
             cells: board.to_vec(),
             aim: Vec::new(),
             target: None,
@@ -113,11 +117,18 @@ fn is_lights_out(puzzle: &Puzzle, buttons: &[Button]) -> bool {
         around.filter(near).map(|cell| (cell, 1)).eq(button.reaches.iter().copied())
     };
     let has_every_button = buttons.len() == rows * cols && puzzle.places() == rows * cols;
-    puzzle.modulus() == 2 && rows > 1 && has_every_button && buttons.iter().all(is_plus)
+    let all_count = (0..puzzle.places()).all(|place| puzzle.counts(place));
+    puzzle.modulus() == 2
+        && rows > 1
+        && all_count
+        && has_every_button
+        && buttons.iter().all(is_plus)
 }
 
 struct Search<'a> {
     modulus: u8,
+    /// The moves that each number of presses comes to.
+    moves: Vec<u64>,
     cells: Vec<u8>,
     aim: Vec<u8>,
     /// The aim's value, if the target is uniform.
@@ -201,7 +212,7 @@ impl Search<'_> {
         self.step(1 << 16);
         // A full turn of presses leaves the cells as they were.
         for times in 0..self.modulus {
-            let count = count + u64::from(times);
+            let count = count + self.moves[usize::from(times)];
             if !self.stopped && count < self.fewest && self.settled(&button.settles) {
                 self.presses[button.slot] = times;
                 self.backtrack(later, count);

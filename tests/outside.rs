@@ -162,3 +162,10 @@ fn cases_hold(file: &str, skipped: Option<&str>) {
 fn typed_cases() {
     cases_hold("typed", None);
 }
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
+fn game_cases() {
+    // The clock has 12^16 solutions a board, which no method here can search.
+    cases_hold("games", Some("rubiks-clock"));
+}

@@ -1,4 +1,4 @@
-//! Any rule, wiring, modulus and target: the count, the replay and the witness.
+//! Any rule, wiring, modulus, way of turning and target: the count, the replay and the witness.
 #![no_main]
 
 use douse::internals::Random;

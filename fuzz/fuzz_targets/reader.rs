@@ -4,7 +4,7 @@
 use douse::internals::oracle::compare_readers;
 use douse::text::Settings;
 
-const SETTINGS: [&[(&str, &str)]; 12] = [
+const SETTINGS: [&[(&str, &str)]; 15] = [
     &[],
     &[("size", "2")],
     &[("size", "1x3")],
@@ -14,12 +14,15 @@ const SETTINGS: [&[(&str, &str)]; 12] = [
     &[("mod", "12")],
     &[("states", "1ab")],
     &[("on", "X")],
+    &[("states", "12,3,red")],
+    &[("turns", "both"), ("mod", "5"), ("ignore-keys", "id")],
+    &[("matrix", "1 -1 0 2; 0 1 1 0")],
     &[("rule", "hex")],
     &[("rule", "ring")],
     &[("wiring", "A: A B; B->(C)")],
 ];
 
-const KEYS: [&str; 6] = ["wiring", "target", "shape", "stencil", "states", "size"];
+const KEYS: [&str; 8] = ["wiring", "matrix", "graph", "target", "shape", "stencil", "states", "size"];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [choice, chunk, text @ ..] = data else { return };

@@ -42,7 +42,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let puzzle = args.puzzle.puzzle()?;
     let options = args.run.options()?;
-    let pen = Pen { puzzle: &puzzle, coloured: out.is_coloured() };
+    let pen = Pen { puzzle: &puzzle, coloured: out.is_coloured(), fold: None };
     let analysis = study::analyze(&puzzle)?;
     let solver = || Solver::with_options(&puzzle, &options);
     let distribution = args
@@ -72,7 +72,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     writeln!(out, "solutions per board  {}", analysis.solutions_per_board)?;
     writeln!(out, "solvable boards      {} ({share})", analysis.solvable_boards)?;
     for (number, pattern) in (1..).zip(&patterns) {
-        writeln!(out, "\nQuiet pattern {number}: these presses change nothing.")?;
+        let nothing =
+            if puzzle.free_cells().is_empty() { "nothing" } else { "no cell that counts" };
+        writeln!(out, "\nQuiet pattern {number}: these presses change {nothing}.")?;
         write!(out, "{}", std::fmt::from_fn(|f| pen.presses(f, pattern)))?;
     }
     if let Some(Distribution { counts, hardest, .. }) = distribution {
@@ -126,7 +128,7 @@ impl<'a> Object<'a> {
             nullity: analysis.nullity,
             quiet_patterns: patterns
                 .iter()
-                .map(|pattern| Cells::numbers(puzzle, pattern))
+                .map(|pattern| Cells::presses(puzzle, pattern))
                 .collect(),
             rank: analysis.rank,
             solutions_per_board: analysis.solutions_per_board.decimal(DIGITS),

@@ -5,7 +5,9 @@ use super::verify::verify;
 use crate::random::Random;
 use crate::study::sample::solvable_board;
 use crate::text::{Reader, Settings};
-use crate::{Backend, Batch, Board, Count, Engine, Options, Puzzle, Rule, Solver, Target, Wiring};
+use crate::{
+    Backend, Batch, Board, Count, Engine, Options, Puzzle, Rule, Solver, Target, Turns, Wiring,
+};
 
 /// Solves the boards with every engine and backend, singly and as a batch, and compares them all
 /// with the naive engine.
@@ -61,25 +63,45 @@ pub fn some_boards(puzzle: &Puzzle, count: usize, random: &mut Random) -> Vec<Bo
 pub fn small_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
     let modulus = [2, 2, 3, 4, 4, 5, 6, 8, 9, 12, 16, 30, 210, 255][below(14)];
     let most = (17.0 / f64::from(modulus).log2()) as usize;
-    let mut builder = Puzzle::builder().modulus(modulus);
+    let mut builder = Puzzle::builder().modulus(modulus).turns(some_turns(below));
     let places;
     if below(2) == 0 {
         places = 1 + below(8);
         // Repeats make weights, and common weights make zero divisors.
+        let is_signed = below(2) == 0;
         let mut button = |_| {
             let times = [1, 1, 1, 2, 3, 4, 6][below(7)];
-            (0..below(6)).map(|_| below(places)).collect::<Vec<_>>().repeat(times)
+            let len = below(6);
+            let term = |_| (below(places), if is_signed { below(9) as i32 - 4 } else { 1 });
+            (0..len).map(term).collect::<Vec<_>>().repeat(times)
         };
         let mut buttons: Vec<_> = (0..most).map(&mut button).collect();
         buttons.truncate(below(most + 1) + 1);
-        builder = builder.wiring(Wiring::new(places, buttons));
+        let edges: Vec<_> = (0..below(12)).map(|_| (below(places), below(places))).collect();
+        builder = match below(4) {
+            0 if places <= most => builder.graph(places, &edges),
+            _ => builder.wiring(Wiring::with_steps(places, buttons)),
+        };
     } else {
         let rows = 1 + below(most.min(4));
         let cols = 1 + below(most / rows);
         let rules = [Rule::Plus, Rule::X, Rule::Block, Rule::RowCol, Rule::Knight];
         builder = builder.rectangle(rows, cols).wrap(below(2) == 0);
         (builder, places) = match below(8) {
-            5 => (builder.stencil(3, (0..9).map(|_| below(2) as u8).collect()), rows * cols),
+            5 => {
+                // Round a narrow torus, two different steps could reach one cell.
+                let heaviest = if rows.min(cols) >= 3 || below(2) == 0 { 9 } else { 1 };
+                if heaviest > 1 && rows.min(cols) < 3 {
+                    builder = builder.wrap(false);
+                }
+                (
+                    builder.stencil(
+                        3,
+                        (0..9).map(|_| (below(2) * (1 + below(heaviest))) as u8).collect(),
+                    ),
+                    rows * cols,
+                )
+            }
             6 => (builder.rule(Rule::Ring).size(rows * cols).reach(below(4)), rows * cols),
             7 if most >= 7 => (builder.rule(Rule::Hex).size(2).wrap(false), 7),
             rule => (builder.rule(rules[rule % 5]), rows * cols),
@@ -94,12 +116,29 @@ pub fn small_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
     }
     let plain = builder.clone().build().expect("the settings agree");
     let mut state = |place: usize| below(modulus.into()) as u8 * u8::from(plain.has_cell(place));
-    let (value, board) = (state(0), (0..places).map(state).collect());
-    let targets = [Target::Value(0), Target::Value(value), Target::Board(board), Target::Uniform];
-    builder
-        .target(targets[below(if modulus > 30 { 3 } else { 4 })].clone())
-        .build()
-        .expect("the target fits")
+    let value = state(0);
+    let values: Board = (0..places).map(state).collect();
+    let target = match below(if modulus > 30 { 4 } else { 5 }) {
+        0 => Target::Value(0),
+        1 => Target::Value(value),
+        2 => Target::Board(values),
+        3 => Target::Partial {
+            values,
+            counted: (0..places).map(|_| u8::from(below(3) > 0)).collect(),
+        },
+        _ => Target::Uniform,
+    };
+    if below(4) == 0 {
+        // Numbers that are not their own values, or words.
+        let stem = ["", "s"][below(2)];
+        let names: Vec<String> = (0..modulus).rev().map(|name| format!("{stem}{name}")).collect();
+        builder = builder.states(&names.join(","));
+    }
+    builder.target(target).build().expect("the target fits")
+}
+
+fn some_turns(below: &mut dyn FnMut(usize) -> usize) -> Turns {
+    [Turns::Up, Turns::Up, Turns::Both, Turns::Any][below(4)]
 }
 
 /// A puzzle that is long enough to be chased, and narrow enough for the naive engine.
@@ -111,18 +150,27 @@ pub fn long_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
             Puzzle::builder().modulus(modulus).rectangle(rows, cols).wrap(below(4) == 0);
         builder = match below(6) {
             0 => builder.rule(Rule::Ring).size(rows * cols).reach(cols),
-            1 => builder.stencil(3, (0..9).map(|_| below(2) as u8).collect()),
+            1 => builder
+                .wrap(false)
+                .stencil(3, (0..9).map(|_| [0, 0, 1, 1, 2, 5][below(6)]).collect()),
             2 => {
                 let button = |at: usize| {
-                    [vec![at], (0..below(3)).map(|_| at.saturating_sub(below(3))).collect()]
-                        .concat()
+                    let len = below(3);
+                    let near = (0..len).map(|_| (at.saturating_sub(below(3)), below(5) as i32 - 2));
+                    [(at, 1)].into_iter().chain(near).collect()
                 };
                 Puzzle::builder()
                     .modulus(modulus)
-                    .wiring(Wiring::new(130, (0..130).map(button).collect()))
+                    .wiring(Wiring::with_steps(130, (0..130).map(button).collect()))
             }
             rule => builder.rule([Rule::Plus, Rule::X, Rule::Block][rule - 3]),
         };
+        builder = builder.turns(some_turns(below));
+        if below(3) == 0 {
+            let places = builder.clone().build().expect("the settings agree").places();
+            let counted = (0..places).map(|_| u8::from(below(60) > 0)).collect();
+            builder = builder.target(Target::Partial { values: Board::filled(places, 0), counted });
+        }
         let mut mask = || (0..rows * cols).map(|_| u8::from(below(100) > 0)).collect();
         let masked = builder.clone().shape(mask()).pressable(mask()).build();
         let puzzle = masked.or_else(|_| builder.build()).expect("the settings agree");

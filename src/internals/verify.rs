@@ -14,12 +14,19 @@ pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'s
             solution.target().is_none_or(|value| end == puzzle.filled(value)),
             "wrong uniform value",
         )?;
-        ensure(presses.sum() == solution.count() && presses.ceiling() < modulus, "wrong count")?;
+        ensure(
+            puzzle.moves(&presses) == solution.count() && presses.ceiling() < modulus,
+            "wrong count",
+        )?;
         return ensure(solution.lower_bound() <= solution.count(), "the bounds cross");
     };
     let Some(weights) = witness.weights() else {
         return ensure(*puzzle.target() == Target::Uniform, "no witness");
     };
+    ensure(
+        puzzle.free_cells().iter().all(|&cell| weights.at(cell) == 0),
+        "the witness weighs a free cell",
+    )?;
     let modulus = u64::from(puzzle.modulus());
     for slot in (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)) {
         let mut change = 0;

@@ -100,7 +100,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The total number of presses.
+    /// The total number of presses; or of moves, under other [`Turns`](crate::Turns).
     pub fn count(&self) -> u64 {
         self.bounds.best
     }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::layout::Layout;
 use super::puzzle::{Puzzle, Reach, Rules};
-use super::rule::{Preset, Rule, Target};
+use super::rule::{Preset, Rule, Target, Turns};
+use super::states::States;
+use super::steps;
 use super::wiring::Wiring;
-use crate::model::{excerpt, fail};
+use crate::model::fail;
 use crate::{Board, Result};
 
 /// The most rows, columns or lamps.
@@ -22,6 +24,16 @@ pub(crate) enum Size {
     Rectangle(usize, usize),
 }
 
+impl Size {
+    /// How many cells it gives a wiring.
+    pub(crate) fn cells_of_a_list(self) -> usize {
+        match self {
+            Self::Side(cells) => cells,
+            Self::Rectangle(rows, cols) => rows.saturating_mul(cols),
+        }
+    }
+}
+
 /// Describes a [`Puzzle`]. Errors name each setting by its key, as [`Settings`](crate::text::Settings)
 /// has it.
 #[derive(Clone, Debug, Default)]
@@ -33,9 +45,13 @@ pub struct PuzzleBuilder {
     pub(crate) reach: Option<usize>,
     pub(crate) stencil: Option<(usize, Board)>,
     pub(crate) wiring: Option<Arc<Wiring>>,
+    /// The key of the setting that gave the wiring, and what was wrong with it.
+    pub(crate) wired_by: Option<&'static str>,
+    pub(crate) fault: Option<String>,
+    pub(crate) turns: Turns,
     pub(crate) wrap: bool,
     pub(crate) modulus: Option<u8>,
-    pub(crate) states: Option<Vec<char>>,
+    pub(crate) states: Option<States>,
     pub(crate) target: Target,
     pub(crate) shape: Option<Board>,
     pub(crate) pressable: Option<Board>,
@@ -84,15 +100,62 @@ impl PuzzleBuilder {
         Self { reach: Some(lamps), ..self }
     }
 
-    /// In place of a rule: a pattern of 0 and 1, `cols` wide, with odd sides, centred on the
-    /// pressed cell.
+    /// In place of a rule: a pattern `cols` wide, with odd sides, centred on the pressed cell. Each
+    /// value, up to 9, is the steps that a press turns that cell.
     pub fn stencil(self, cols: usize, pattern: Board) -> Self {
         Self { stencil: Some((cols, pattern)), ..self }
     }
 
     /// In place of a grid: buttons wired to cells in any way.
     pub fn wiring(self, wiring: Wiring) -> Self {
-        Self { wiring: Some(Arc::new(wiring)), ..self }
+        self.wired("wiring", Ok(wiring))
+    }
+
+    /// In place of a grid: a row for each button, with the steps that it turns each cell.
+    ///
+    /// ```
+    /// let levers = douse::Puzzle::builder().matrix(&[[1, -1, 0], [0, -1, 1]]).modulus(4).build()?;
+    /// assert_eq!(levers.reached(1), [(1, 3), (2, 1)]);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn matrix(self, rows: &[impl AsRef<[i32]>]) -> Self {
+        let len = |index: usize| rows.get(index).map_or(0, |row| row.as_ref().len());
+        let wiring = match (0..rows.len()).find(|&index| len(index) != len(0)) {
+            Some(index) => Err(format!(
+                "row {} has {} numbers, but the first has {}",
+                index + 1,
+                len(index),
+                len(0)
+            )),
+            None => Ok(Wiring::of_terms(
+                len(0),
+                rows.iter().map(|row| Wiring::row(row.as_ref())).collect(),
+            )),
+        };
+        self.wired("matrix", wiring)
+    }
+
+    /// In place of a grid: each vertex, from 0, is a cell and a button, which turns it and its
+    /// neighbours. An edge that is given again, either way round, counts once.
+    pub fn graph(self, vertices: usize, edges: &[(usize, usize)]) -> Self {
+        let wiring = match edges.iter().find(|(a, b)| *a.max(b) >= vertices) {
+            _ if vertices > MAX_SIDE => {
+                Err(format!("{vertices} vertices are past the limit of {MAX_SIDE}"))
+            }
+            Some(edge) => Err(format!("the edge {edge:?} leaves the {vertices} vertices")),
+            None => Ok(Wiring::of_graph(vertices, edges)),
+        };
+        self.wired("graph", wiring)
+    }
+
+    pub(crate) fn wired(self, key: &'static str, wiring: Result<Wiring, String>) -> Self {
+        let fault = wiring.as_ref().err().cloned();
+        Self { wiring: wiring.ok().map(Arc::new), wired_by: Some(key), fault, ..self }
+    }
+
+    /// What one move is.
+    pub fn turns(self, turns: Turns) -> Self {
+        Self { turns, ..self }
     }
 
     /// Joins opposite edges into a torus. A cell reached twice by wrapping counts once.
@@ -105,9 +168,10 @@ impl PuzzleBuilder {
         Self { modulus: Some(modulus), ..self }
     }
 
-    /// The symbols of states 0, 1, … in text. They set the modulus.
+    /// What stands for states 0, 1, … in text: symbols, as in `NESW`, or words or numbers with
+    /// commas, as in `12,3,6,9`. They set the modulus.
     pub fn states(self, symbols: &str) -> Self {
-        Self { states: Some(symbols.chars().collect()), ..self }
+        Self { states: Some(States::new(symbols)), ..self }
     }
 
     /// The state to reach.
@@ -133,10 +197,8 @@ impl PuzzleBuilder {
         };
         let shape = mask("⟨shape⟩", this.shape.clone(), layout)?;
         let pressable = match (&shape, mask("⟨pressable⟩", this.pressable.clone(), layout)?) {
-            (Some(shape), Some(mask)) => {
-                Some(shape.iter().zip(mask.iter()).map(|(a, b)| a & b).collect())
-            }
-            (shape, mask) => mask.or_else(|| shape.clone()),
+            (shape, Some(mask)) => Some(masked(&mask, shape.as_ref())),
+            (shape, None) => shape.clone(),
         };
         if shape.as_ref().is_some_and(|shape| shape.sum() == 0) {
             fail!(Invalid, "the shape has no cells");
@@ -148,7 +210,8 @@ impl PuzzleBuilder {
             wrap,
             modulus: this.modulus.unwrap_or(2),
             states: this.states,
-            target: this.target,
+            turns: this.turns,
+            target: settle_target(this.target, shape.as_ref(), layout)?,
             shape,
             pressable,
         }));
@@ -156,7 +219,14 @@ impl PuzzleBuilder {
             Target::Value(value) if *value >= puzzle.modulus() => {
                 fail!(Invalid, "⟨target={value}⟩ is no state mod {}", puzzle.modulus())
             }
-            Target::Board(board) => puzzle.check(board).map_err(|e| e.about("target"))?,
+            Target::Partial { .. }
+                if puzzle.0.states.iter().flat_map(|states| &states.0).any(|name| name == "?") =>
+            {
+                fail!(Invalid, "⟨states⟩ names `?`, which ⟨target⟩ needs for any value")
+            }
+            Target::Board(values) | Target::Partial { values, .. } => {
+                puzzle.check(values).map_err(|e| e.about("target"))?
+            }
             _ => {}
         }
         Ok(puzzle)
@@ -164,8 +234,12 @@ impl PuzzleBuilder {
 
     /// Expands the preset and the states, and refuses settings that contradict each other.
     pub(crate) fn settle(mut self) -> Result<Self> {
-        if let Some(states) = &self.states {
-            check_states(states)?;
+        let wired_by = format!("⟨{}⟩", self.wired_by.unwrap_or("wiring"));
+        if let Some(fault) = &self.fault {
+            fail!(Invalid, "{wired_by}: {fault}");
+        }
+        if let Some(names @ States(states)) = &self.states {
+            names.check()?;
             if let Some(modulus) = self.modulus.filter(|&m| usize::from(m) != states.len()) {
                 fail!(Invalid, "⟨states⟩ names {} states, but ⟨mod⟩ is {modulus}", states.len());
             }
@@ -188,7 +262,7 @@ impl PuzzleBuilder {
             ("⟨shape⟩", self.shape.is_some()),
             ("⟨pressable⟩", self.pressable.is_some()),
         ];
-        let wired = grid_only.map(|(flag, given)| ("⟨wiring⟩", self.wiring.is_some(), flag, given));
+        let wired = grid_only.map(|(flag, given)| (&*wired_by, self.wiring.is_some(), flag, given));
         if let Some((a, _, b, _)) = clashes.into_iter().chain(wired).find(|c| c.1 && c.3) {
             fail!(Invalid, "{a} cannot be used with {b}; drop one of them");
         }
@@ -219,8 +293,16 @@ impl PuzzleBuilder {
             if len == 0 {
                 fail!(Invalid, "the wiring has no cells");
             }
-            if self.size.is_some_and(|s| s != Size::Side(len) && s != Size::Rectangle(1, len)) {
-                fail!(Invalid, "⟨size⟩ contradicts ⟨wiring⟩, which has {len} cells; drop ⟨size⟩");
+            if len > Wiring::MAX_CELLS {
+                fail!(
+                    TooLarge,
+                    "the wiring has {len} cells, past the limit of {}",
+                    Wiring::MAX_CELLS
+                );
+            }
+            if self.size.is_some_and(|size| size.cells_of_a_list() != len) {
+                let key = self.wired_by.unwrap_or("wiring");
+                fail!(Invalid, "⟨size⟩ contradicts ⟨{key}⟩, which has {len} cells; drop ⟨size⟩");
             }
             return Ok(Some(wiring.layout()));
         }
@@ -243,8 +325,10 @@ impl PuzzleBuilder {
 
     fn reach_on(&self, layout: Layout, wrap: bool) -> Result<Reach> {
         if let Some(wiring) = &self.wiring {
-            for (button, cells) in wiring.buttons.iter().enumerate() {
-                if let Some(cell) = cells.iter().find(|&&cell| cell >= wiring.cells) {
+            for (button, terms) in wiring.buttons.iter().enumerate() {
+                if let Some(cell) =
+                    terms.iter().map(|term| term.cell()).find(|&cell| cell >= wiring.cells)
+                {
                     let last = wiring.cells - 1;
                     fail!(Invalid, "button {button} lists index {cell}, out of range 0 to {last}");
                 }
@@ -253,27 +337,46 @@ impl PuzzleBuilder {
         }
         let (mut steps, rule) = match (&self.stencil, self.rule.unwrap_or_default()) {
             (Some((cols, pattern)), _) => {
-                let steps = stencil_steps(*cols, pattern)?;
-                let rule = (steps == Rule::Plus.steps()).then_some(Rule::Plus);
+                let steps = steps::of_stencil(*cols, pattern)?;
+                let rule = (steps == steps::of_rule(Rule::Plus)).then_some(Rule::Plus);
                 (steps, rule)
             }
             (None, Rule::RowCol) => return Ok(Reach::RowCol),
             (None, Rule::Ring) => {
-                let reach = self.reach.unwrap_or(1).min(layout.cols()) as isize;
-                ((-reach..=reach).map(|right| (0, right)).collect(), Some(Rule::Ring))
+                let reach = self.reach.unwrap_or(1).min(layout.cols());
+                (steps::of_ring(reach as isize), Some(Rule::Ring))
             }
-            (None, rule) => (rule.steps(), Some(rule)),
+            (None, rule) => (steps::of_rule(rule), Some(rule)),
         };
         if wrap {
-            for (down, right) in &mut steps {
-                *down = down.rem_euclid(layout.rows() as isize);
-                *right = right.rem_euclid(layout.cols() as isize);
-            }
-            steps.sort_unstable();
-            steps.dedup();
+            steps::wrap(&mut steps, layout)?;
+        }
+        for step in &mut steps {
+            step.weight %= self.modulus.unwrap_or(2);
         }
         Ok(Reach::Steps { steps, rule })
     }
+}
+
+/// Puts a partial target in its one form: 0 wherever it does not count, and whole if all cells do.
+fn settle_target(target: Target, shape: Option<&Board>, layout: Layout) -> Result<Target> {
+    let Target::Partial { values, counted } = target else { return Ok(target) };
+    let cells = shape.map_or(layout.places() as u64, Board::sum);
+    let counted = mask("⟨target⟩", Some(counted), layout)?.map(|counted| masked(&counted, shape));
+    Ok(match counted.filter(|counted| counted.sum() < cells) {
+        Some(counted) if values.len() == counted.len() => {
+            Target::Partial { values: masked(&values, Some(&counted)), counted }
+        }
+        _ => Target::Board(values),
+    })
+}
+
+/// The values where a mask has 1, and 0 elsewhere.
+fn masked(values: &Board, mask: Option<&Board>) -> Board {
+    mask.map_or_else(
+        || values.clone(),
+        |mask| values.iter().zip(mask.iter()).map(|(a, b)| a * b).collect(),
+    )
 }
 
 fn check_size(rows: usize, cols: usize, max_places: usize) -> Result<()> {
@@ -287,34 +390,6 @@ fn check_size(rows: usize, cols: usize, max_places: usize) -> Result<()> {
         fail!(TooLarge, "{rows}x{cols} is past this machine's limit of {max_places} cells");
     }
     Ok(())
-}
-
-fn check_states(states: &[char]) -> Result<()> {
-    if !(2..=255).contains(&states.len()) {
-        fail!(Invalid, "⟨states⟩ needs 2 to 255 symbols, such as NESW or 123");
-    }
-    for (index, &symbol) in states.iter().enumerate() {
-        if symbol.is_whitespace() || symbol.is_control() || "_,;/|\"'[]{}()".contains(symbol) {
-            fail!(Invalid, "⟨states⟩ cannot use {symbol:?}, which has its own meaning in a board");
-        }
-        if states[..index].contains(&symbol) {
-            fail!(Invalid, "⟨states⟩ names `{}` twice", excerpt(&symbol.to_string()));
-        }
-    }
-    Ok(())
-}
-
-fn stencil_steps(cols: usize, pattern: &Board) -> Result<Vec<(isize, isize)>> {
-    let rows = pattern.len().checked_div(cols).unwrap_or(0);
-    if rows * cols != pattern.len() || rows.is_multiple_of(2) || cols.is_multiple_of(2) {
-        fail!(Invalid, "⟨stencil⟩ needs odd sides to have a centre, but it is {rows}x{cols}");
-    }
-    if pattern.ceiling() > 1 {
-        fail!(Invalid, "⟨stencil⟩ may hold only 0 and 1");
-    }
-    let from_centre = |index: usize, len: usize| index as isize - (len / 2) as isize;
-    let reached = (0..pattern.len()).filter(|&at| pattern.at(at) == 1);
-    Ok(reached.map(|at| (from_centre(at / cols, rows), from_centre(at % cols, cols))).collect())
 }
 
 /// Checks a mask, and drops one that excludes nothing.

@@ -16,6 +16,8 @@ pub struct Entry {
     pub par: Option<u64>,
     /// The solution that the input claims.
     pub presses: Option<Board>,
+    /// For a wiring whose board was typed as a rectangle, its width. It only affects drawing.
+    pub columns: Option<usize>,
     /// The line on which it starts, from 1. It is 0 if it was not read from text.
     pub line: u64,
     /// Remarks for the user on how it was read.
@@ -34,6 +36,7 @@ impl Entry {
             name: None,
             par: None,
             presses: None,
+            columns: None,
             line: 0,
             notes: Vec::new(),
             note: None,

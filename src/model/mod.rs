@@ -10,6 +10,8 @@ mod layout;
 mod message;
 mod puzzle;
 mod rule;
+mod states;
+mod steps;
 mod watch;
 mod wiring;
 
@@ -28,6 +30,8 @@ pub use message::{Message, Spelling};
 pub(crate) use message::{excerpt, plainly, printable};
 pub use puzzle::Puzzle;
 pub(crate) use puzzle::{Reach, Rules};
-pub use rule::{Preset, Rule, Target};
+pub use rule::{Preset, Rule, Target, Turns};
+pub(crate) use states::States;
 pub(crate) use watch::{Clock, Lazy, Watch};
+pub(crate) use wiring::Term;
 pub use wiring::Wiring;

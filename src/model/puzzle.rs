@@ -6,14 +6,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::layout::Layout;
-use super::rule::{Rule, Target};
+use super::rule::{Rule, Target, Turns};
+use super::states::States;
+use super::steps::{self, Step};
 use super::wiring::Wiring;
 use crate::model::fail;
 use crate::{Board, Result};
 
 /// The rules of a toggle puzzle: its cells, its buttons, the modulus and the target.
 ///
-/// A press adds 1, modulo the modulus, to each cell that it reaches. Cloning is cheap.
+/// A press adds its steps, usually 1, modulo the modulus, to each cell that it reaches. Cloning is cheap.
 ///
 /// ```
 /// use douse::{Puzzle, Rule};
@@ -34,7 +36,8 @@ pub(crate) struct Rules {
     pub(crate) wrap: bool,
     pub(crate) modulus: u8,
     /// The symbols of the states, if they are not digits from 0.
-    pub(crate) states: Option<Vec<char>>,
+    pub(crate) states: Option<States>,
+    pub(crate) turns: Turns,
     pub(crate) target: Target,
     /// Masks. `None` stands for all ones.
     pub(crate) shape: Option<Board>,
@@ -44,9 +47,9 @@ pub(crate) struct Rules {
 /// What a press reaches.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
-    /// Distinct (down, right) steps; on a torus, they are still distinct after wrapping.
+    /// Steps to distinct cells, even on a torus. Their weights are below the modulus.
     Steps {
-        steps: Vec<(isize, isize)>,
+        steps: Vec<Step>,
         /// `None` for a stencil.
         rule: Option<Rule>,
     },
@@ -63,6 +66,43 @@ impl Puzzle {
     /// The state to reach.
     pub fn target(&self) -> &Target {
         &self.0.target
+    }
+
+    /// What one move is.
+    pub fn turns(&self) -> Turns {
+        self.0.turns
+    }
+
+    /// The moves that some presses take: what an answer counts.
+    ///
+    /// ```
+    /// use douse::{Puzzle, Turns};
+    ///
+    /// let puzzle = Puzzle::builder().rectangle(1, 3).modulus(8).turns(Turns::Both).build()?;
+    /// assert_eq!(puzzle.moves(&vec![2, 0, 7].into()), 3);
+    /// assert_eq!(puzzle.signed(7), -1);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn moves(&self, presses: &Board) -> u64 {
+        match self.0.turns {
+            Turns::Up => presses.sum(),
+            _ => presses.iter().map(|amount| u64::from(self.moves_for(amount))).sum(),
+        }
+    }
+
+    /// A button's amount as it is told: negative if [`Turns::Both`] makes backwards the shorter way.
+    pub fn signed(&self, amount: u8) -> i16 {
+        let modulus = self.modulus();
+        let is_back = self.0.turns == Turns::Both && (modulus / 2 + 1..modulus).contains(&amount);
+        i16::from(amount) - if is_back { i16::from(modulus) } else { 0 }
+    }
+
+    /// The moves that turn one button by an amount.
+    pub(crate) fn moves_for(&self, amount: u8) -> u8 {
+        match self.0.turns {
+            Turns::Up | Turns::Both => self.signed(amount).unsigned_abs() as u8,
+            Turns::Any => amount.min(1),
+        }
     }
 
     /// The length of a board: the cells and the holes.
@@ -108,6 +148,14 @@ impl Puzzle {
     /// Whether this place has a cell, not a hole.
     pub fn has_cell(&self, place: usize) -> bool {
         place < self.places() && self.0.shape.as_ref().is_none_or(|shape| shape.at(place) == 1)
+    }
+
+    /// Whether this place has a cell whose value matters to the target.
+    pub fn counts(&self, place: usize) -> bool {
+        match &self.0.target {
+            Target::Partial { counted, .. } => counted.get(place) == Some(1),
+            _ => self.has_cell(place),
+        }
     }
 
     /// Whether this index into a solution's presses has a button.
@@ -178,13 +226,17 @@ impl Puzzle {
 
     /// Whether the board meets the target.
     pub fn is_solved(&self, board: &Board) -> bool {
-        self.aims().any(|(_, aim)| aim == *board)
+        let Target::Partial { values, .. } = &self.0.target else {
+            return self.aims().any(|(_, aim)| aim == *board);
+        };
+        let is_right = |place: usize| !self.counts(place) || board.at(place) == values.at(place);
+        self.check(board).is_ok() && (0..self.places()).all(is_right)
     }
 
-    /// What stands for a value in text: its digits, or its symbol if the states are named.
+    /// What stands for a value in text: its digits, or its symbol or word if the states are named.
     pub fn symbol(&self, value: u8) -> String {
-        let named = self.0.states.as_ref().and_then(|states| states.get(usize::from(value)));
-        named.map_or_else(|| value.to_string(), char::to_string)
+        let named = self.0.states.as_ref().and_then(|states| states.0.get(usize::from(value)));
+        named.cloned().unwrap_or_else(|| value.to_string())
     }
 
     /// What to call a cell: its name in a wiring, `r2c3` on a grid, or its number. Rows, columns
@@ -223,6 +275,12 @@ impl Puzzle {
         }
     }
 
+    /// The cells in which any value will do.
+    pub(crate) fn free_cells(&self) -> Vec<usize> {
+        let Target::Partial { .. } = self.0.target else { return Vec::new() };
+        (0..self.places()).filter(|&place| self.has_cell(place) && !self.counts(place)).collect()
+    }
+
     /// The board with every cell at `value`.
     pub(crate) fn filled(&self, value: u8) -> Board {
         match &self.0.shape {
@@ -231,12 +289,13 @@ impl Puzzle {
         }
     }
 
-    /// Every board that meets the target, each with its value if the target is uniform.
+    /// Every board that meets the target, each with its value if the target is uniform. Cells that
+    /// do not count are 0.
     pub(crate) fn aims(&self) -> impl Iterator<Item = (Option<u8>, Board)> + '_ {
         let choices = if self.0.target == Target::Uniform { self.modulus() } else { 1 };
         (0..choices).map(|choice| match &self.0.target {
             Target::Value(value) => (None, self.filled(*value)),
-            Target::Board(board) => (None, board.clone()),
+            Target::Board(values) | Target::Partial { values, .. } => (None, values.clone()),
             Target::Uniform => (Some(choice), self.filled(choice)),
         })
     }
@@ -269,48 +328,36 @@ impl Puzzle {
         let layout = self.0.layout;
         let (rows, cols) = (layout.rows(), layout.cols());
         if let Some(wiring) = self.wiring() {
-            return wiring.buttons[slot].iter().for_each(|&cell| visit(cell, 1));
+            return wiring.buttons[slot]
+                .iter()
+                .for_each(|term| visit(term.cell(), term.forward(self.modulus())));
         }
         let (row, col) = layout.position(slot);
-        let mut visit_at = |row: usize, col: usize| {
+        let mut visit_at = |row: usize, col: usize, weight: u8| {
             if let Some(place) = layout.place(row, col).filter(|&place| self.has_cell(place)) {
-                visit(place, 1);
+                visit(place, weight);
             }
         };
         let Reach::Steps { steps, .. } = &self.0.reach else {
-            (0..cols).for_each(|other| visit_at(row, other));
-            return (0..rows).filter(|&other| other != row).for_each(|other| visit_at(other, col));
+            (0..cols).for_each(|other| visit_at(row, other, 1));
+            return (0..rows)
+                .filter(|&other| other != row)
+                .for_each(|other| visit_at(other, col, 1));
         };
         // A torus has forward steps only. Off a flat board, the index is out of range.
         let go = |from: usize, step: isize, len: usize| {
             let to = from.wrapping_add_signed(step);
             if self.0.wrap && to >= len { to - len } else { to }
         };
-        for &(down, right) in steps {
-            visit_at(go(row, down, rows), go(col, right, cols));
+        for &Step { down, right, weight } in steps {
+            visit_at(go(row, down, rows), go(col, right, cols), weight);
         }
     }
 
     /// The rows of the smallest stencil with this puzzle's steps, if it has no named rule.
     pub(crate) fn stencil(&self) -> Option<String> {
         let Reach::Steps { steps, rule: None } = &self.0.reach else { return None };
-        let nearest = |step: isize, len: usize| {
-            if self.0.wrap && step > len as isize / 2 { step - len as isize } else { step }
-        };
-        let layout = self.layout();
-        let steps: std::collections::HashSet<_> = steps
-            .iter()
-            .map(|step| (nearest(step.0, layout.rows()), nearest(step.1, layout.cols())))
-            .collect();
-        let (height, width) = steps
-            .iter()
-            .fold((0, 0), |far, step| (step.0.abs().max(far.0), step.1.abs().max(far.1)));
-        let row = |down: isize| -> String {
-            (-width..=width)
-                .map(|right| if steps.contains(&(down, right)) { '1' } else { '0' })
-                .collect()
-        };
-        Some((-height..=height).map(row).collect::<Vec<_>>().join("/"))
+        Some(steps::to_stencil(steps, self.0.wrap.then_some(self.0.layout)))
     }
 
     fn check_button(&self, slot: usize) -> Result<()> {

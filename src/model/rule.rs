@@ -1,4 +1,4 @@
-//! The words that describe a puzzle: rules, presets and targets.
+//! The words that describe a puzzle: rules, presets, turns and targets.
 
 use std::fmt;
 use std::str::FromStr;
@@ -121,6 +121,40 @@ impl fmt::Display for Preset {
     }
 }
 
+/// What one move is. An answer counts moves.
+///
+/// Whichever it is, presses are given as how far forward each button ends up, from 0 to the modulus.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Turns {
+    /// One press.
+    #[default]
+    Up,
+    /// One press, forwards or backwards.
+    Both,
+    /// One button turned by any amount.
+    Any,
+}
+
+impl Turns {
+    pub(crate) const NAMES: [(&str, Self); 3] =
+        [("up", Self::Up), ("both", Self::Both), ("any", Self::Any)];
+}
+
+impl FromStr for Turns {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose("way of turning", name, &Self::NAMES)
+    }
+}
+
+impl fmt::Display for Turns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}
+
 /// The state to reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -131,6 +165,13 @@ pub enum Target {
     Board(Board),
     /// Every cell at any one value, whichever is cheapest.
     Uniform,
+    /// Some cells at given values. Any value will do in the others.
+    Partial {
+        /// The values to reach.
+        values: Board,
+        /// A mask of the cells that must reach them.
+        counted: Board,
+    },
 }
 
 impl Default for Target {

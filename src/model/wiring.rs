@@ -4,18 +4,18 @@ use super::layout::Layout;
 
 /// Buttons wired to cells in any way.
 ///
-/// Make one from indices with [`Wiring::new`], or parse one with names:
+/// Make one from indices with [`Wiring::new`] or [`Wiring::with_steps`], or parse one with names:
 ///
 /// ```
-/// let wiring: douse::Wiring = "A: A B; B: B C; C->(A)".parse()?;
+/// let wiring: douse::Wiring = "A: A -B; B: B 2*C; C->(A)".parse()?;
 /// let puzzle = douse::Puzzle::builder().wiring(wiring).modulus(4).build()?;
-/// assert_eq!((puzzle.cells(), puzzle.buttons()), (3, 3));
+/// assert_eq!(puzzle.reached(0), [(0, 1), (1, 3)]);
 /// # Ok::<(), douse::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wiring {
     pub(crate) cells: usize,
-    pub(crate) buttons: Vec<Vec<usize>>,
+    pub(crate) buttons: Vec<Vec<Term>>,
     /// Empty if they go by number.
     pub(crate) cell_names: Vec<String>,
     pub(crate) button_names: Vec<String>,
@@ -23,10 +23,69 @@ pub struct Wiring {
     grid_width: Option<usize>,
 }
 
+/// A cell that a button turns, and how far. A dense wiring has a hundred million, so it is small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Term {
+    cell: u32,
+    pub(crate) steps: i32,
+}
+
+impl Term {
+    /// An index that does not fit is past every wiring's cells, and stays so.
+    pub(crate) fn new(cell: usize, steps: i32) -> Self {
+        Self { cell: cell.try_into().unwrap_or(u32::MAX), steps }
+    }
+
+    pub(crate) fn cell(self) -> usize {
+        self.cell as usize
+    }
+
+    /// The same turn as steps forward.
+    #[inline]
+    pub(crate) fn forward(self, modulus: u8) -> u8 {
+        if self.steps == 1 { 1 } else { self.steps.rem_euclid(modulus.into()) as u8 }
+    }
+}
+
 impl Wiring {
+    /// The most cells that a term can name.
+    pub(super) const MAX_CELLS: usize = u32::MAX as usize - 1;
+
     /// Each button lists the cells that it turns, from 0. A repeated index adds again.
     pub fn new(cells: usize, buttons: Vec<Vec<usize>>) -> Self {
+        let terms = |cells: Vec<usize>| cells.into_iter().map(|cell| Term::new(cell, 1)).collect();
+        Self::of_terms(cells, buttons.into_iter().map(terms).collect())
+    }
+
+    /// Each button lists the cells that it turns, each with its steps: negative ones go backwards.
+    pub fn with_steps(cells: usize, buttons: Vec<Vec<(usize, i32)>>) -> Self {
+        let terms =
+            |cells: Vec<_>| cells.into_iter().map(|(cell, steps)| Term::new(cell, steps)).collect();
+        Self::of_terms(cells, buttons.into_iter().map(terms).collect())
+    }
+
+    pub(crate) fn of_terms(cells: usize, buttons: Vec<Vec<Term>>) -> Self {
         Self { cells, buttons, cell_names: Vec::new(), button_names: Vec::new(), grid_width: None }
+    }
+
+    /// The terms of a matrix's row.
+    pub(crate) fn row(steps: &[i32]) -> Vec<Term> {
+        let turned = steps.iter().enumerate().filter(|&(_, &steps)| steps != 0);
+        turned.map(|(cell, &steps)| Term::new(cell, steps)).collect()
+    }
+
+    /// Each vertex turns itself and its neighbours, each once however often their edge is given.
+    pub(crate) fn of_graph(vertices: usize, edges: &[(usize, usize)]) -> Self {
+        let mut buttons: Vec<Vec<usize>> = (0..vertices).map(|vertex| vec![vertex]).collect();
+        for &(a, b) in edges {
+            buttons[a].push(b);
+            buttons[b].push(a);
+        }
+        for cells in &mut buttons {
+            cells.sort_unstable();
+            cells.dedup();
+        }
+        Self::new(vertices, buttons)
     }
 
     /// A button on each cell of a grid, turning any cells.

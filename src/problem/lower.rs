@@ -2,8 +2,8 @@
 
 use super::costs::Costs;
 use crate::algebra::Ring;
-use crate::model::{Layout, Reach, Rules, fail};
-use crate::{Board, Puzzle, Result, Rule, Target};
+use crate::model::{Layout, Reach, Rules, Term, fail};
+use crate::{Board, Puzzle, Result, Rule, Target, Turns};
 
 /// The most rows and columns of [`Class::Lights`]: a row is a `u16`.
 pub(crate) const MAX_PACKED_SIDE: usize = 16;
@@ -50,6 +50,8 @@ pub(crate) struct Problem {
     pub(crate) costs: Costs,
     /// Whether any one of several boards will do as the aim.
     pub(crate) has_choice_of_aims: bool,
+    /// A mask of the cells that have an equation, unless all do.
+    counted: Option<Board>,
     /// The rows and columns that the places lie in. This only ever affects the speed.
     pub(crate) extent: (usize, usize),
     /// The width of the grid that the buttons lie on, if they do. It too is only a hint.
@@ -65,33 +67,42 @@ pub(crate) struct Problem {
 impl Problem {
     pub(crate) fn new(puzzle: &Puzzle) -> Self {
         // Every field is named, so that a new rule does not compile until it is lowered here.
-        let Rules { layout, reach, wrap, modulus, states: _, target, shape, pressable } =
+        let Rules { layout, reach, wrap, modulus, states: _, turns, target, shape, pressable } =
             &*puzzle.0;
         let (rows, cols) = (layout.rows(), layout.cols());
-        let costs = Costs::linear(*modulus);
+        let costs = match turns {
+            Turns::Up => Costs::linear(*modulus),
+            Turns::Both => Costs::new(*modulus, |amount| amount.min(modulus - amount)),
+            Turns::Any => Costs::new(*modulus, |amount| amount.min(1)),
+        };
 
-        let has_choice_of_aims = match target {
-            Target::Value(_) | Target::Board(_) => false,
-            Target::Uniform => true,
+        let (has_choice_of_aims, counted) = match target {
+            Target::Value(_) | Target::Board(_) => (false, None),
+            Target::Uniform => (true, None),
+            Target::Partial { values: _, counted } => (false, Some(counted.clone())),
         };
         let (links, strongest) = match reach {
             Reach::Steps { steps, rule: _ } => {
-                (puzzle.buttons().saturating_mul(steps.len()), steps.len() as u64)
+                let strength = steps.iter().map(|step| costs.of(step.weight)).sum();
+                (puzzle.buttons().saturating_mul(steps.len()), strength)
             }
             Reach::RowCol => {
                 let line = rows + cols - 1;
                 (puzzle.buttons().saturating_mul(line), line as u64)
             }
             Reach::Wiring(wiring) => {
-                let lens = wiring.buttons.iter().map(Vec::len);
-                (lens.clone().sum(), lens.max().unwrap_or(0) as u64)
+                let strength = |terms: &Vec<Term>| {
+                    terms.iter().map(|term| costs.of(term.forward(*modulus))).sum()
+                };
+                let buttons = wiring.buttons.iter();
+                (buttons.clone().map(Vec::len).sum(), buttons.map(strength).max().unwrap_or(0))
             }
         };
 
         let whole = shape.is_none() && pressable.is_none();
         let plus = matches!(reach, Reach::Steps { rule: Some(Rule::Plus), .. });
         let lights_out = plus && whole && *modulus == 2;
-        let class = if !costs.is_linear() {
+        let class = if !costs.is_linear() || counted.is_some() {
             Class::General
         } else if lights_out && !wrap && rows.max(cols) <= MAX_PACKED_SIDE {
             Class::Lights { rows, cols }
@@ -111,6 +122,7 @@ impl Problem {
             class,
             costs,
             has_choice_of_aims,
+            counted,
             extent: (rows, cols),
             width: matches!(layout, Layout::Grid { .. }).then_some(cols),
             local: matches!(reach, Reach::Steps { .. }),
@@ -140,14 +152,20 @@ impl Problem {
 
     /// Whether a place has an equation.
     pub(crate) fn counts(&self, place: usize) -> bool {
-        self.puzzle.has_cell(place)
+        self.counted
+            .as_ref()
+            .map_or_else(|| self.puzzle.has_cell(place), |mask| mask.at(place) == 1)
     }
 
     /// Calls `visit` with each (slot, cell that counts, what a press adds), slot by slot. A cell may
     /// come up again within a slot.
     pub(super) fn for_each_coefficient(&self, mut visit: impl FnMut(usize, usize, u8)) {
         for slot in self.buttons() {
-            self.puzzle.for_each_reached(slot, |cell, steps| visit(slot, cell, steps));
+            self.puzzle.for_each_reached(slot, |cell, steps| {
+                if self.counted.as_ref().is_none_or(|mask| mask.at(cell) == 1) {
+                    visit(slot, cell, steps);
+                }
+            });
         }
     }
 
@@ -161,7 +179,7 @@ impl Problem {
         (!self.has_choice_of_aims).then(|| self.puzzle.first_aim())
     }
 
-    /// `aim - board`: what the presses must add to each cell.
+    /// `aim - board`: what the presses must add to each cell that counts.
     pub(crate) fn need(&self, board: &Board, aim: &Board) -> Board {
         let minus = |aim, cell| self.ring.sub(aim, cell);
         match aim.constant() {
@@ -183,9 +201,16 @@ impl Problem {
         }
     }
 
-    /// No cheaper presses can add `need`, since each move puts only so much right.
+    /// No cheaper presses can add `need`. Price each cell's turn like a button's: turns that add up
+    /// cost no more than their sum, so a move puts right at most what its own steps cost.
     pub(crate) fn floor(&self, need: &Board) -> u64 {
-        need.sum().div_ceil(self.strongest.max(1))
+        let wrong = if self.costs.is_linear() && self.counted.is_none() {
+            need.sum()
+        } else {
+            let counted = need.iter().enumerate().filter(|&(place, _)| self.counts(place));
+            counted.map(|(_, amount)| self.costs.of(amount)).sum()
+        };
+        wrong.div_ceil(self.strongest.max(1))
     }
 
     /// The most unknowns, and the most equations, that are eliminated.

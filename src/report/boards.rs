@@ -10,11 +10,13 @@ const CHUNK: usize = 1 << 16;
 
 impl Puzzle {
     /// Writes a board as bare rows, each on a line. Cells are packed unless they can take more than
-    /// a digit, and `_` is a hole.
+    /// a character, and `_` is a hole.
     pub fn write_board(&self, board: &Board, mut out: impl Write) -> crate::Result<()> {
         self.check(board)?;
         let plain = self.modulus() <= 10 && self.0.states.is_none() && self.0.shape.is_none();
-        let gap = if self.modulus() > 10 && self.0.states.is_none() { " " } else { "" };
+        let is_spaced =
+            self.0.states.as_ref().map_or(self.modulus() > 10, |states| states.symbols().is_none());
+        let gap = if is_spaced { " " } else { "" };
         let mut text = Vec::with_capacity((self.places() + self.rows().len()).min(CHUNK));
         for row in self.rows() {
             if plain {

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Board, Puzzle};
+use crate::{Board, Puzzle, Turns};
 
 /// The most places, and the most columns of a grid, that are drawn.
 const MAX_PLACES: usize = 4096;
@@ -16,12 +16,20 @@ const PITCH: usize = 3;
 
 /// A terminal's code for a colour.
 #[derive(Clone, Copy)]
-pub(super) struct Ink(&'static str);
+struct Ink(&'static str);
 
 const LIT: Ink = Ink("\x1b[1m\x1b[33m");
 const DARK: Ink = Ink("\x1b[2m");
-pub(super) const PRESS: Ink = Ink("\x1b[1m\x1b[36m");
-pub(super) const WITNESS: Ink = Ink("\x1b[1m\x1b[31m");
+const PRESS: Ink = Ink("\x1b[1m\x1b[36m");
+const WITNESS: Ink = Ink("\x1b[1m\x1b[31m");
+
+/// What is drawn over a board.
+#[derive(Clone, Copy)]
+pub(super) enum Marks<'a> {
+    None,
+    Presses(&'a Board),
+    Witness(&'a Board),
+}
 
 /// Text with its colours, and the columns that it takes.
 #[derive(Default)]
@@ -35,6 +43,8 @@ struct Glyph {
 pub(crate) struct Pen<'a> {
     pub(crate) puzzle: &'a Puzzle,
     pub(crate) coloured: bool,
+    /// Where to fold a list, if not where it fills the line.
+    pub(crate) fold: Option<usize>,
 }
 
 impl Pen<'_> {
@@ -63,28 +73,44 @@ impl Pen<'_> {
         self.glyph(&[(ink, &format!(" {text}"))])
     }
 
+    /// A cell's value, in its colour.
+    fn value(self, value: u8) -> (Ink, String) {
+        let symbol = match self.has_lights() {
+            true => [".", "O"][usize::from(value)].into(),
+            false => self.puzzle.symbol(value),
+        };
+        (if value == 0 { DARK } else { LIT }, symbol)
+    }
+
+    /// Draws a target, with `?` where any value will do.
+    pub(super) fn target(self, out: &mut dyn Write, values: &Board) -> fmt::Result {
+        self.grid(out, |place| {
+            let (ink, symbol) = self.value(values.at(place));
+            if self.puzzle.counts(place) { self.bare(ink, &symbol) } else { self.bare(DARK, "?") }
+        })
+    }
+
     /// Draws a board. A marked cell is in brackets, with its mark if that can be more than 1.
-    pub(super) fn board(
-        self,
-        out: &mut dyn Write,
-        board: &Board,
-        marks: Option<(&Board, Ink)>,
-    ) -> fmt::Result {
+    pub(super) fn board(self, out: &mut dyn Write, board: &Board, marks: Marks) -> fmt::Result {
         let puzzle = self.puzzle;
         self.grid(out, |place| {
-            let value = board.get(place).unwrap_or(0);
-            let symbol = match self.has_lights() {
-                true => [".", "O"][usize::from(value)].into(),
-                false => puzzle.symbol(value),
+            let (ink, symbol) = self.value(board.at(place));
+            let (marker, mark) = match marks {
+                Marks::None => (DARK, None),
+                Marks::Presses(presses) => (PRESS, presses.get(place)),
+                Marks::Witness(weights) => (WITNESS, weights.get(place)),
             };
-            let ink = if value == 0 { DARK } else { LIT };
-            match marks.and_then(|(marks, ink)| Some((marks.get(place)?, ink))) {
-                None | Some((0, _)) => self.bare(ink, &symbol),
-                Some((mark, marker)) => {
-                    let close = if puzzle.modulus() > 2 { format!("x{mark}]") } else { "]".into() };
-                    self.glyph(&[(marker, "["), (ink, &symbol), (marker, &close)])
+            let close = match (mark, marks) {
+                (None | Some(0), _) => return self.bare(ink, &symbol),
+                _ if puzzle.modulus() == 2 => "]".into(),
+                (Some(amount), Marks::Presses(_)) if puzzle.turns() != Turns::Up => {
+                    format!("{:+}]", puzzle.signed(amount))
                 }
-            }
+                (Some(mark), _) => format!("x{mark}]"),
+            };
+            let is_word = symbol.chars().nth(1).is_some() && symbol.ends_with(char::is_alphabetic);
+            let gap = if is_word && puzzle.modulus() > 2 { " " } else { "" };
+            self.glyph(&[(marker, "["), (ink, &(symbol + gap)), (marker, &close)])
         })
     }
 
@@ -95,18 +121,36 @@ impl Pen<'_> {
         }
         self.grid(out, |place| match presses.get(place) {
             None | Some(0) => self.bare(DARK, "."),
-            Some(times) => self.bare(PRESS, &times.to_string()),
+            Some(amount) => self.bare(PRESS, &self.puzzle.signed(amount).to_string()),
         })
     }
 
-    /// "C once, D 3 times".
+    /// "C once, D 3 times", or "lever 2: back 3 times".
     pub(super) fn list(self, presses: &Board) -> String {
-        let item = |(slot, times): (usize, u8)| match times {
-            0 => None,
-            1 => Some(format!("{} once", self.puzzle.button_name(slot))),
-            _ => Some(format!("{} {times} times", self.puzzle.button_name(slot))),
-        };
-        presses.iter().enumerate().filter_map(item).collect::<Vec<_>>().join(", ")
+        let pressed = presses.iter().enumerate().filter(|&(_, amount)| amount > 0);
+        pressed.map(|(slot, amount)| self.instruction(slot, amount)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn instruction(self, slot: usize, amount: u8) -> String {
+        let puzzle = self.puzzle;
+        let mut name = puzzle.button_name(slot);
+        if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            name = format!("button {name}");
+        }
+        let signed = puzzle.signed(amount);
+        let times =
+            if signed.abs() == 1 { "once".into() } else { format!("{} times", signed.abs()) };
+        match puzzle.turns() {
+            Turns::Both if puzzle.modulus() > 2 => {
+                format!("{name}: {} {times}", if signed < 0 { "back" } else { "forward" })
+            }
+            Turns::Any if puzzle.modulus() > 2 => format!("{name}: forward by {amount}"),
+            // Two numbers side by side would read as one.
+            _ if puzzle.is_list() && name.ends_with(|c: char| c.is_ascii_digit()) => {
+                format!("{name}: {times}")
+            }
+            _ => format!("{name} {times}"),
+        }
     }
 
     /// Lays out the cells under their column numbers or names.
@@ -134,7 +178,7 @@ impl Pen<'_> {
         };
 
         if puzzle.is_list() {
-            let per_line = (FOLD / pitch).max(1);
+            let per_line = self.fold.unwrap_or(FOLD / pitch).max(1);
             for (names, cells) in headings.chunks(per_line).zip(cells.chunks(per_line)) {
                 line("", 0, names)?;
                 line("", 0, cells)?;

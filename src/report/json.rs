@@ -4,9 +4,11 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::Value as Json;
 
+use crate::model::Term;
 use crate::text::table::{TABLE, Value};
-use crate::{Answer, Board, Count, Entry, Puzzle, Result, Solution, Solutions, Target};
+use crate::{Answer, Board, Count, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
 
 /// Writes a value and a line break.
 pub(crate) fn write_line(value: &impl Serialize, mut out: impl Write) -> Result<()> {
@@ -18,8 +20,12 @@ pub(crate) fn write_line(value: &impl Serialize, mut out: impl Write) -> Result<
 #[derive(Clone, Copy)]
 enum Kind {
     Numbers,
+    /// Signed, if buttons turn both ways.
+    Presses,
     /// Symbols if the states are named, and null in a hole.
     State,
+    /// A state, with `"?"` where any value will do.
+    Target,
 }
 
 /// Rows for a grid, and otherwise a flat list.
@@ -33,6 +39,10 @@ pub(crate) struct Cells<'a> {
 impl<'a> Cells<'a> {
     pub(crate) fn numbers(puzzle: &'a Puzzle, values: &'a Board) -> Self {
         Self { puzzle, values, kind: Kind::Numbers }
+    }
+
+    pub(crate) fn presses(puzzle: &'a Puzzle, values: &'a Board) -> Self {
+        Self { puzzle, values, kind: Kind::Presses }
     }
 
     fn state(puzzle: &'a Puzzle, values: &'a Board) -> Self {
@@ -55,19 +65,46 @@ impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Cells { puzzle, values, kind } = self.0;
         let places = self.1.clone();
-        let cell = |place: usize| puzzle.has_cell(place).then(|| values.at(place));
+        let is_named = puzzle.0.states.is_some();
+        let state = |place: usize| match values.at(place) {
+            _ if !puzzle.has_cell(place) => Json::Null,
+            _ if matches!(kind, Kind::Target) && !puzzle.counts(place) => "?".into(),
+            value if is_named => puzzle.symbol(value).into(),
+            value => value.into(),
+        };
         match kind {
             Kind::Numbers => serializer.collect_seq(places.map(|place| values.at(place))),
-            Kind::State if puzzle.0.states.is_none() => serializer.collect_seq(places.map(cell)),
-            Kind::State => {
-                serializer.collect_seq(places.map(|place| Some(puzzle.symbol(cell(place)?))))
+            Kind::Presses => {
+                serializer.collect_seq(places.map(|slot| puzzle.signed(values.at(slot))))
             }
+            Kind::State | Kind::Target => serializer.collect_seq(places.map(state)),
         }
     }
 }
 
+/// A list of numbers for each button, made one at a time.
+struct Buttons<'a>(&'a Wiring, fn(&[Term], usize) -> Vec<i64>);
+
+impl Serialize for Buttons<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(wiring, numbers) = self;
+        serializer.collect_seq(wiring.buttons.iter().map(|terms| numbers(terms, wiring.cells)))
+    }
+}
+
+fn index_list(terms: &[Term], _: usize) -> Vec<i64> {
+    terms.iter().map(|term| term.cell() as i64).collect()
+}
+
+fn matrix_row(terms: &[Term], cells: usize) -> Vec<i64> {
+    let mut row = vec![0; cells];
+    terms.iter().for_each(|term| row[term.cell()] += i64::from(term.steps));
+    row
+}
+
 impl Puzzle {
-    /// Writes presses or weights as JSON numbers: rows for a grid, and otherwise a flat list.
+    /// Writes presses or weights as JSON numbers: rows for a grid, and otherwise a flat list. They
+    /// are written as they are, never [signed](Self::signed).
     pub fn write_json(&self, values: &Board, out: impl Write) -> Result<()> {
         let mut out = io::BufWriter::new(out);
         serde_json::to_writer(&mut out, &Cells::numbers(self, values)).map_err(io::Error::from)?;
@@ -101,8 +138,14 @@ impl Serialize for Level<'_> {
                 Some(Value::Mask(mask)) => {
                     map.serialize_entry(key, &Cells::numbers(puzzle, mask))?
                 }
-                Some(Value::State(state)) => {
-                    map.serialize_entry(key, &Cells::state(puzzle, state))?
+                Some(Value::Target(values)) => {
+                    map.serialize_entry(key, &Cells { puzzle, values, kind: Kind::Target })?
+                }
+                Some(Value::Lists(wiring)) => {
+                    map.serialize_entry(key, &Buttons(wiring, index_list))?
+                }
+                Some(Value::Matrix(wiring)) => {
+                    map.serialize_entry(key, &Buttons(wiring, matrix_row))?
                 }
             }
         }
@@ -111,7 +154,7 @@ impl Serialize for Level<'_> {
             map.serialize_entry("par", par)?;
         }
         if let Some(presses) = presses {
-            map.serialize_entry("presses", &Cells::numbers(puzzle, presses))?;
+            map.serialize_entry("presses", &Cells::presses(puzzle, presses))?;
         }
         map.end()
     }
@@ -151,7 +194,7 @@ impl Serialize for Answered<'_> {
         let presses = answer.solution().map(Solution::presses);
         map.serialize_entry(
             "presses",
-            &presses.as_ref().map(|presses| Cells::numbers(puzzle, presses)),
+            &presses.as_ref().map(|presses| Cells::presses(puzzle, presses)),
         )?;
         if let Answer::Unsolvable(witness) = answer {
             let weights = witness.weights();
@@ -162,7 +205,7 @@ impl Serialize for Answered<'_> {
         }
         if let Some(all) = all {
             let each: Vec<_> =
-                all.presses.iter().map(|presses| Cells::numbers(puzzle, presses)).collect();
+                all.presses.iter().map(|presses| Cells::presses(puzzle, presses)).collect();
             map.serialize_entry("complete", &all.complete)?;
             map.serialize_entry("solutions", &each)?;
         }

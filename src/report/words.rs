@@ -3,14 +3,24 @@
 use std::fmt::{self, Write};
 use std::io;
 
-use super::draw::{self, Pen};
+use super::draw::{Marks, Pen};
 use super::json::{self, Answered};
 use crate::model::{plainly, printable};
-use crate::{Answer, Board, Entry, Result, Solution, Solutions, Spelling, Target, Witness};
+use crate::{
+    Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Spelling, Target, Turns, Witness,
+};
 
 /// "1 press", "2 presses".
 pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// An answer's count, in the puzzle's own unit.
+pub(super) fn moves(puzzle: &Puzzle, count: u64) -> String {
+    match puzzle.turns() {
+        Turns::Up => counted(count, "press", "presses"),
+        Turns::Both | Turns::Any => counted(count, "move", "moves"),
+    }
 }
 
 /// A board and its answer, as the command tells them. It displays as `--show` does: the aim, the
@@ -68,7 +78,7 @@ impl<'a> Report<'a> {
     }
 
     fn pen(&self) -> Pen<'a> {
-        Pen { puzzle: &self.entry.puzzle, coloured: self.coloured }
+        Pen { puzzle: &self.entry.puzzle, coloured: self.coloured, fold: self.entry.columns }
     }
 
     fn setting(&self, key: &str) -> String {
@@ -92,11 +102,17 @@ impl<'a> Report<'a> {
         };
         match (pen.puzzle.target(), self.answer.solution().and_then(Solution::target)) {
             (Target::Value(value), _) => writeln!(out, "Aim: turn {}.", state(*value)),
-            (Target::Board(target), _) if pen.fits() => {
+            (Target::Board(values), _) if pen.fits() => {
                 writeln!(out, "Aim: reach this board.")?;
-                pen.board(out, target, None)
+                pen.target(out, values)
             }
-            (Target::Board(_), _) => writeln!(out, "Aim: reach the target board."),
+            (Target::Partial { values, .. }, _) if pen.fits() => {
+                writeln!(out, "Aim: reach this board; any value will do at a ?.")?;
+                pen.target(out, values)
+            }
+            (Target::Board(_) | Target::Partial { .. }, _) => {
+                writeln!(out, "Aim: reach the target board.")
+            }
             (Target::Uniform, Some(value)) => {
                 writeln!(out, "Aim: make all cells alike; the best way turns {}.", state(value))
             }
@@ -107,7 +123,7 @@ impl<'a> Report<'a> {
     fn solution(&self, out: &mut dyn Write, solution: &Solution) -> fmt::Result {
         let pen = self.pen();
         let puzzle = pen.puzzle;
-        let count = counted(solution.count(), "press", "presses");
+        let count = moves(puzzle, solution.count());
         let lower = solution.lower_bound();
         match self.answer {
             _ if solution.count() == 0 => return writeln!(out, "Already solved: {count}."),
@@ -119,12 +135,16 @@ impl<'a> Report<'a> {
         }
         let presses = solution.presses();
         if puzzle.is_wiring() {
-            pen.board(out, &self.entry.board, None)?;
+            pen.board(out, &self.entry.board, Marks::None)?;
         } else {
-            pen.board(out, &self.entry.board, Some((&presses, draw::PRESS)))?;
-            let key = match puzzle.modulus() {
-                2 => "[ ] marks a press",
-                _ => "[1x2] marks a cell at 1 to press twice",
+            pen.board(out, &self.entry.board, Marks::Presses(&presses))?;
+            let key = match puzzle.turns() {
+                _ if puzzle.modulus() == 2 => "[ ] marks a press",
+                Turns::Up => "[1x2] marks a cell at 1 to press twice",
+                Turns::Both => {
+                    "[1+2] marks a cell at 1 to press forward twice, and [1-2] back twice"
+                }
+                Turns::Any => "[1+2] marks a cell at 1 whose button to turn by 2",
             };
             let places = if puzzle.is_list() { "" } else { "; r2c3 is row 2, column 3" };
             writeln!(out, "{key}{places}.")?;
@@ -141,11 +161,11 @@ impl<'a> Report<'a> {
             return self.too_large(out);
         }
         let Some(weights) = witness.weights() else {
-            pen.board(out, board, None)?;
+            pen.board(out, board, Marks::None)?;
             let target = self.setting("target");
             return writeln!(out, "No value can be reached; give one as {target} to see why.");
         };
-        pen.board(out, board, Some((&weights, draw::WITNESS)))?;
+        pen.board(out, board, Marks::Witness(&weights))?;
 
         let sum = |board: &Board| -> u64 {
             board.iter().zip(weights.iter()).map(|(a, b)| u64::from(a) * u64::from(b)).sum()
@@ -184,7 +204,8 @@ impl<'a> Report<'a> {
                 continue;
             }
             let mut line = |slots: std::ops::Range<usize>| {
-                let numbers = slots.filter_map(|slot| Some(presses.get(slot)?.to_string()));
+                let numbers = slots
+                    .filter_map(|slot| Some(pen.puzzle.signed(presses.get(slot)?).to_string()));
                 writeln!(out, "{}", numbers.collect::<Vec<_>>().join(" "))
             };
             if pen.puzzle.is_wiring() {

@@ -45,7 +45,8 @@ impl Fast {
             None if sweep => fail!(
                 Unsupported,
                 "the sweep engine takes flat plus-rule boards mod 2 up to \
-                 {MAX_PACKED_SIDE}x{MAX_PACKED_SIDE}, and mod-4 puzzles of up to {} buttons; use \
+                 {MAX_PACKED_SIDE}x{MAX_PACKED_SIDE}, and mod-4 puzzles of up to {} buttons with \
+                 ⟨turns=up⟩, where every cell counts; use \
                  ⟨engine=auto⟩",
                 dials::MAX_SWEPT
             ),

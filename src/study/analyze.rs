@@ -44,7 +44,10 @@ fn from_census(puzzle: &Puzzle, census: &Census) -> Analysis {
     let power = |exponent: u64| Magnitude::default().times(modulus, exponent as i64);
     let quiet = orders.iter().fold(Magnitude::default(), |product, &order| product.times(order, 1));
     let solutions_per_board = quiet.times(*linked_aims, 1);
-    let solvable_boards = power(buttons).times(*aims, 1).over(&solutions_per_board);
+    // Each board stands for every filling of the cells that do not count.
+    let solvable_boards = power(buttons + puzzle.free_cells().len() as u64)
+        .times(*aims, 1)
+        .over(&solutions_per_board);
     let is_prime = (2..modulus).all(|divisor| !modulus.is_multiple_of(divisor));
     let nullity = is_prime.then_some(orders.len() as u64);
     Analysis {
@@ -56,7 +59,7 @@ fn from_census(puzzle: &Puzzle, census: &Census) -> Analysis {
     }
 }
 
-/// Up to `most` independent quiet patterns: presses that change nothing. A giant puzzle gives
+/// Up to `most` independent quiet patterns: presses that change no cell that counts. A giant puzzle gives
 /// fewer, or none.
 pub fn quiet_patterns(solver: &Solver, most: usize) -> Vec<Board> {
     let kernel = solver.kernel(most);

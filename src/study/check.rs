@@ -40,7 +40,7 @@ pub fn check(solver: &Solver, level: &Entry, control: &Control) -> Result<(Verdi
     let solves = |presses: &crate::Board| {
         let reached =
             level.puzzle.apply(&level.board, presses).is_ok_and(|end| level.puzzle.is_solved(&end));
-        reached && level.par.is_none_or(|par| par == presses.sum())
+        reached && level.par.is_none_or(|par| par == level.puzzle.moves(presses))
     };
     let verdict = match answer.solution() {
         None => Verdict::Unsolvable,

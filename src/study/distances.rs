@@ -6,8 +6,9 @@
 use super::analyze::analyze_with;
 use crate::algebra::{Howell, Matrix, Syndromes};
 use crate::model::{Clock, fail};
+use crate::problem::Costs;
 use crate::simd::{Cpu, dispatch};
-use crate::{Board, Control, Result, Solver};
+use crate::{Board, Control, Puzzle, Result, Solver};
 
 /// The most entries of a table, and entries times passes, as powers of two.
 pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
@@ -42,9 +43,30 @@ pub fn distribution(solver: &Solver) -> Result<Distribution> {
 /// [`Stopped`](crate::ErrorKind::Stopped).
 pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribution> {
     let table = Distances::new(solver, MAX_ENTRIES_LOG2, &Clock::new(control))?;
-    let counts = table.counts();
+    let boards = |count: u64| count.checked_mul(fillings(solver.puzzle())?);
+    let Some(counts) = table.counts().into_iter().map(boards).collect::<Option<Vec<u64>>>() else {
+        fail!(TooLarge, "so many cells take any value that the counts are past the limit of 2^64");
+    };
     let hardest = table.pars.iter().position(|&par| usize::from(par) + 1 == counts.len());
     Ok(Distribution { hardest: table.board(hardest.unwrap_or(0)), counts })
+}
+
+/// The ways to fill the cells in which any value will do, if they fit a word.
+pub(super) fn fillings(puzzle: &Puzzle) -> Option<u64> {
+    u64::from(puzzle.modulus()).checked_pow(puzzle.free_cells().len().try_into().ok()?)
+}
+
+/// Rounds in which a button may be turned by one of the amounts listed, or left. Between them they
+/// make every amount, at its cost.
+fn rounds(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
+    if !costs.is_linear() {
+        return vec![(1..modulus).collect()];
+    }
+    (0..8)
+        .map(|bit| 1 << bit)
+        .take_while(|&amount| amount < modulus)
+        .map(|amount| vec![amount])
+        .collect()
 }
 
 pub(super) struct Distances {
@@ -56,7 +78,9 @@ pub(super) struct Distances {
 
 impl Distances {
     pub(super) fn new(solver: &Solver, max_log2: u32, clock: &Clock) -> Result<Self> {
-        let boards = analyze_with(solver).solvable_boards;
+        let puzzle = solver.puzzle();
+        let free = puzzle.free_cells().len() as i64;
+        let boards = analyze_with(solver).solvable_boards.times(puzzle.modulus(), -free);
         if boards.log2() > f64::from(max_log2) + 1e-9 {
             fail!(
                 TooLarge,
@@ -64,7 +88,7 @@ impl Distances {
             );
         }
 
-        // A row for each move: a press costs 1, and choosing another uniform value is free.
+        // A row for each move: a button has its costs, and choosing another uniform value is free.
         let problem = solver.problem();
         let ring = &problem.ring;
         let free = |place| u8::from(problem.has_choice_of_aims && problem.counts(place));
@@ -81,46 +105,53 @@ impl Distances {
             );
         };
 
-        // Taking 1, 2, 4, … of a move, each at most once, makes any number of it.
+        let step =
+            |row: usize| syndromes.index(span.pivots.iter().map(|pivot| moves.get(row, pivot.col)));
         let mut passes = Vec::new();
-        for row in 0..moves.rows() {
-            let step = syndromes.index(span.pivots.iter().map(|pivot| moves.get(row, pivot.col)));
-            for times in (0..8).map(|bit| 1 << bit).take_while(|&times| times < modulus) {
-                passes.push((
-                    syndromes.add_scaled(0, step, ring.neg(times)),
-                    u16::from(times) * u16::from(row > 0),
-                ));
+        for row in (0..moves.rows()).filter(|&row| step(row) != 0) {
+            for amounts in rounds(modulus, &problem.costs) {
+                let offer = |&amount: &u8| {
+                    let cost = if row == 0 { 0 } else { problem.costs.of(amount) as u16 };
+                    (syndromes.add_scaled(0, step(row), ring.neg(amount)), cost)
+                };
+                passes.push(
+                    amounts.iter().map(offer).filter(|&(step, _)| step != 0).collect::<Vec<_>>(),
+                );
             }
         }
-        passes.sort_unstable();
-        passes.dedup_by(|a, b| a == b && modulus == 2);
-        passes.retain(|pass| pass.0 != 0);
+        if modulus == 2 {
+            passes.sort_unstable();
+            passes.dedup();
+        }
         let entries = syndromes.len();
+        let offers: usize = passes.iter().map(Vec::len).sum();
         let work_log2 = max_log2 + MAX_WORK_OVER_ENTRIES_LOG2;
-        if (entries as u64 * passes.len() as u64) >> work_log2 > 0 {
+        if (entries as u64 * offers as u64) >> work_log2 > 0 {
             fail!(
                 TooLarge,
-                "the distribution needs {} passes over {entries} boards, past the limit of 2^{work_log2} steps",
-                passes.len()
+                "the distribution needs {offers} passes over {entries} boards, past the limit of 2^{work_log2} steps"
             );
         }
 
         let mut pars = vec![UNREACHED; entries];
         pars[0] = 0;
         let mut before = Vec::new();
-        for (step, cost) in passes {
-            if clock.stopped() {
-                fail!(
-                    Stopped,
-                    "the time ran out before every board was counted; try a longer ⟨time-limit⟩"
-                );
-            }
+        for pass in passes {
             before.clone_from(&pars);
-            syndromes.relax(&before, &mut pars, step, cost);
+            for (step, cost) in pass {
+                if clock.stopped() {
+                    fail!(
+                        Stopped,
+                        "the time ran out before every board was counted; try a longer ⟨time-limit⟩"
+                    );
+                }
+                syndromes.relax(&before, &mut pars, step, cost);
+            }
         }
         Ok(Self { solver: solver.clone(), span, syndromes, pars })
     }
 
+    /// How many syndromes have each par.
     pub(super) fn counts(&self) -> Vec<u64> {
         let mut counts = vec![0; usize::from(UNREACHED) + 1];
         self.pars.iter().for_each(|&par| counts[usize::from(par)] += 1);
@@ -129,7 +160,7 @@ impl Distances {
         counts
     }
 
-    /// The board with a syndrome.
+    /// The board with a syndrome, and 0 in the cells that do not count.
     pub(super) fn board(&self, syndrome: usize) -> Board {
         let (ring, places) = (self.span.matrix.ring(), self.solver.problem().places());
         let (mut wanted, mut need) = (vec![0; places], ring.zeros(places));

@@ -4,22 +4,20 @@
 //! from the table of all pars. A larger one presses at random and solves, and if the par falls
 //! short it walks from board to board, one press at a time, towards harder ones.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::distances::Distances;
+use super::ceiling::{most_boards, par_ceiling};
+use super::distances::{Distances, fillings};
+use super::walk::{Walk, fill_free_cells, out_of_time};
 use crate::model::{BoardWriter, Clock, Entry, fail};
 use crate::random::Random;
-use crate::{Answer, Board, Control, Puzzle, Result, Solver, Target};
+use crate::{Answer, Board, Control, Puzzle, Result, Solver};
 
 /// The largest table that levels are drawn from, as a power of two.
 const TABLE_LOG2: u32 = 25;
 /// The most buttons of a puzzle that levels are made for.
 const MAX_BUTTONS: usize = 1 << 24;
-/// Steps of a walk before it settles for any par in the range, or starts afresh.
-const STEPS: usize = 4000;
-/// A walk does not undo its last few steps.
-const TABU: usize = 3;
 
 /// Uniformly random boards, without end: repeats and unsolvable ones too.
 ///
@@ -86,9 +84,13 @@ pub fn levels(
         fail!(Impossible, "no board has par {low}: none needs more than {ceiling} presses");
     }
     let par = low..=high.min(ceiling);
+    let fillings = fillings(solver.puzzle()).unwrap_or(u64::MAX);
     let (available, how) = match &counts {
-        Some(counts) => (par.clone().map(|par| counts[par as usize]).sum(), "only"),
-        None => (press_vectors(solver.puzzle(), &par), "at most"),
+        Some(counts) => (
+            par.clone().map(|par| counts[par as usize]).sum::<u64>().saturating_mul(fillings),
+            "only",
+        ),
+        None => (most_boards(solver, &par), "at most"),
     };
     if count > available {
         let range = if low == high { low.to_string() } else { format!("{low}..{high}") };
@@ -106,9 +108,9 @@ pub fn levels(
             {
                 pools[usize::from(found) - low as usize].push(syndrome as u32);
             }
-            Source::Table { table, pools }
+            Source::Table { table: table.into(), pools, fillings, drawn: HashMap::new() }
         }
-        None => Source::Walk { seen: HashSet::new() },
+        None => Source::Walk,
     };
     Ok(Levels {
         solver: solver.clone(),
@@ -116,57 +118,21 @@ pub fn levels(
         random: Random::new(seed),
         par,
         left: count,
+        seen: HashSet::new(),
         source,
     })
 }
 
-/// No par is above this. Over all of a board's solutions, each button runs evenly through a coset
-/// of what the kernel can add to it, and the least solution is no heavier than the average.
-fn par_ceiling(solver: &Solver) -> u64 {
-    let (puzzle, kernel) = (solver.puzzle(), solver.kernel(usize::MAX));
-    let modulus = puzzle.modulus();
-    let mut strides = vec![modulus; puzzle.slots()];
-    for (slot, value) in (0..kernel.rows()).flat_map(|row| kernel.support(row)) {
-        strides[slot] = num_integer::gcd(strides[slot], value);
-    }
-    let buttons = (0..strides.len()).filter(|&slot| puzzle.has_button(slot));
-    buttons.map(|slot| u64::from(strides[slot]) + u64::from(modulus) - 2).sum::<u64>() / 2
-}
-
-/// At least the number of boards with these pars: the ways to make that many presses.
-fn press_vectors(puzzle: &Puzzle, par: &RangeInclusive<u64>) -> u64 {
-    // Only totals this near to none or to all can be rare enough to matter.
-    const NEAR: usize = 64;
-    type Series = [u64; NEAR];
-    let multiply = |a: &Series, b: &Series| -> Series {
-        std::array::from_fn(|n| {
-            (0..=n).map(|i| a[i].saturating_mul(b[n - i])).fold(0, u64::saturating_add)
-        })
-    };
-    let (buttons, modulus) = (puzzle.buttons() as u64, u64::from(puzzle.modulus()));
-    let one: Series = std::array::from_fn(|times| u64::from((times as u64) < modulus));
-    let mut ways: Series = std::array::from_fn(|times| u64::from(times == 0));
-    for bit in (0..u64::BITS - buttons.leading_zeros()).rev() {
-        ways = multiply(&ways, &ways);
-        if buttons >> bit & 1 == 1 {
-            ways = multiply(&ways, &one);
-        }
-    }
-    let most = buttons * (modulus - 1);
-    let of = |total: u64| ways.get(total.min(most - total) as usize).copied().unwrap_or(u64::MAX);
-    let aims = if *puzzle.target() == Target::Uniform { modulus } else { 1 };
-    par.clone().take(4 * NEAR).map(of).fold(0, u64::saturating_add).saturating_mul(aims)
-}
-
 enum Source {
-    /// For each par, the syndromes that have not been drawn yet.
     Table {
-        table: Distances,
+        table: Box<Distances>,
+        /// For each par, the syndromes that still have a board to give.
         pools: Vec<Vec<u32>>,
+        /// How many boards each has, and how many of them it has given.
+        fillings: u64,
+        drawn: HashMap<u32, u64>,
     },
-    Walk {
-        seen: HashSet<Board>,
-    },
+    Walk,
 }
 
 /// The iterator that [`levels`] returns. It ends after its first error.
@@ -176,6 +142,8 @@ pub struct Levels {
     random: Random,
     par: RangeInclusive<u64>,
     left: u64,
+    /// The boards so far, where the source could repeat one.
+    seen: HashSet<Board>,
     source: Source,
 }
 
@@ -183,15 +151,30 @@ impl Levels {
     fn make(&mut self) -> Result<Entry> {
         let solver = &self.solver;
         let random = &mut self.random;
+        let seen = &mut self.seen;
         let clock = Clock::new(&self.control);
         let board = match &mut self.source {
-            Source::Table { table, pools } => {
+            Source::Table { table, pools, fillings, drawn } => {
                 pools.retain(|pool| !pool.is_empty());
                 let pool = random.below(pools.len());
-                let drawn = random.below(pools[pool].len());
-                table.board(pools[pool].swap_remove(drawn) as usize)
+                let at = random.below(pools[pool].len());
+                let syndrome = pools[pool][at];
+                let mut board = table.board(syndrome as usize);
+                let mut given = 1;
+                if *fillings > 1 {
+                    let mut fill =
+                        || fill_free_cells(solver.puzzle(), board.to_vec(), random).into();
+                    board = std::iter::repeat_with(&mut fill)
+                        .find(|board: &Board| seen.insert(board.clone()))
+                        .expect("it never ends");
+                    given = *drawn.entry(syndrome).and_modify(|given| *given += 1).or_insert(1);
+                }
+                if given == *fillings {
+                    pools[pool].swap_remove(at);
+                }
+                board
             }
-            Source::Walk { seen } => loop {
+            Source::Walk => loop {
                 let goal = self.par.start()
                     + random.below((self.par.end() - self.par.start() + 1) as usize) as u64;
                 let (board, par) = Walk::new(solver, &clock).towards(goal, random)?;
@@ -204,7 +187,8 @@ impl Levels {
             return Err(out_of_time());
         };
         let mut entry = Entry::new(solver.puzzle().clone(), board);
-        (entry.par, entry.presses) = (Some(solution.count()), Some(solution.presses()));
+        entry.par = Some(solution.count());
+        entry.presses = Some(solution.presses());
         Ok(entry)
     }
 }
@@ -224,93 +208,5 @@ impl std::fmt::Debug for Levels {
             .field("par", &self.par)
             .field("left", &self.left)
             .finish_non_exhaustive()
-    }
-}
-
-fn out_of_time() -> crate::Error {
-    let message = "the search ran out of time before it proved another board with that par; one \
-                   may still exist, so try a longer ⟨time-limit⟩ or a lower par";
-    crate::Error::new(crate::ErrorKind::Stopped, message)
-}
-
-/// A board, and a way to change it by single presses. It uses only pars, never presses, so the
-/// engine cannot affect its path.
-struct Walk<'a> {
-    solver: &'a Solver,
-    clock: &'a Clock<'a>,
-    cells: Vec<u8>,
-}
-
-impl<'a> Walk<'a> {
-    fn new(solver: &'a Solver, clock: &'a Clock<'a>) -> Self {
-        let puzzle = solver.puzzle();
-        Self { solver, clock, cells: puzzle.first_aim().to_vec() }
-    }
-
-    /// Makes the board need `times` more presses of a button.
-    fn turn(&mut self, slot: usize, times: u8) {
-        let puzzle = self.solver.puzzle();
-        puzzle.turn(&mut self.cells, slot, puzzle.modulus() - times);
-    }
-
-    fn measure(&self) -> Result<(Board, u64)> {
-        let board = Board::from(&self.cells[..]);
-        let par = self.solver.answer(&board, self.clock)?.minimum();
-        par.filter(|_| !self.clock.stopped()).map(|par| (board, par)).ok_or_else(out_of_time)
-    }
-
-    /// A board of par `goal`, or the hardest that was met on the way.
-    fn towards(mut self, goal: u64, random: &mut Random) -> Result<(Board, u64)> {
-        let puzzle = self.solver.puzzle();
-        let (modulus, back) = (puzzle.modulus(), puzzle.modulus() - 1);
-        if *puzzle.target() == Target::Uniform {
-            self.cells = puzzle.filled(random.below(modulus.into()) as u8).to_vec();
-        }
-        let mut buttons: Vec<usize> = puzzle.button_slots().collect();
-        let (mut open, mut pressed) = (buttons.clone(), HashMap::new());
-        for _ in 0..goal {
-            let at = random.below(open.len());
-            self.turn(open[at], 1);
-            let times = pressed.entry(open[at]).or_insert(0);
-            *times += 1;
-            if *times == back {
-                open.swap_remove(at);
-            }
-        }
-
-        // One more press raises the par by 1 at most, so the walk cannot overshoot. It takes the
-        // first step up that it finds, and with none it takes a step down.
-        let mut hardest = self.measure()?;
-        let (mut par, mut recent) = (hardest.1, VecDeque::new());
-        for _ in 0..STEPS {
-            if par == goal {
-                break;
-            }
-            let mut step = None;
-            for next in 0..buttons.len() {
-                let slot = random.choose(&mut buttons[next..], 1)[0];
-                if recent.contains(&slot) {
-                    continue;
-                }
-                self.turn(slot, 1);
-                let found = self.measure()?;
-                self.turn(slot, back);
-                if step.as_ref().is_none_or(|(_, (_, best))| found.1 > *best) {
-                    step = Some((slot, found));
-                }
-                if step.as_ref().is_some_and(|(_, (_, best))| *best > par) {
-                    break;
-                }
-            }
-            let Some((slot, found)) = step else { break };
-            self.turn(slot, 1);
-            recent.push_front(slot);
-            recent.truncate(TABU);
-            par = found.1;
-            if par > hardest.1 {
-                hardest = found;
-            }
-        }
-        Ok(hardest)
     }
 }

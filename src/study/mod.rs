@@ -2,12 +2,14 @@
 //! exact par, and a check for level packs.
 
 mod analyze;
+mod ceiling;
 mod check;
 mod distances;
 mod generate;
 mod magnitude;
 #[cfg(feature = "tools")]
 pub(crate) mod sample;
+mod walk;
 
 pub use analyze::{Analysis, analyze, quiet_patterns};
 pub use check::{Verdict, check};

@@ -1,5 +1,6 @@
 //! Boards to try a solver on.
 
+use super::walk::fill_free_cells;
 use crate::random::Random;
 use crate::{Board, Puzzle};
 
@@ -13,5 +14,6 @@ pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
         random.below(puzzle.modulus().into()) as u8 * u8::from(pressed)
     };
     let presses = (0..puzzle.slots()).map(&mut times).collect();
-    puzzle.apply(aim, &presses).expect("only buttons are pressed")
+    let aim = fill_free_cells(puzzle, aim.to_vec(), random).into();
+    puzzle.apply(&aim, &presses).expect("only buttons are pressed")
 }

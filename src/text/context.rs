@@ -2,10 +2,10 @@
 
 use super::draft::{Form, Typed};
 use super::row::{is_separator, is_space, word};
-use super::symbols::{self, Alphabet};
+use super::symbols::{self, Alphabet, Cell};
 use super::units::Grammar;
-use super::wiring;
-use crate::model::{Layout, Reach, Size, excerpt, fail};
+use super::{indices, wiring};
+use crate::model::{Layout, Size, excerpt, fail};
 use crate::{Board, Message, Puzzle, PuzzleBuilder, Result, Rule, Target, Wiring};
 
 pub(super) struct Context {
@@ -51,30 +51,29 @@ impl Context {
     }
 
     pub(super) fn read_wiring(&mut self, text: &str) -> Result<()> {
-        let (wiring, note) = wiring::parse(text)?;
-        self.notes.extend(note);
-        self.wire(wiring)
-    }
-
-    fn wire(&mut self, wiring: Wiring) -> Result<()> {
-        if self.builder.wiring.replace(wiring.into()).is_some() {
-            fail!(Invalid, "the buttons are described twice; drop one description");
+        if indices::are_lists(text) {
+            return self.read_index_lists("wiring", text);
         }
-        Ok(())
+        self.wire("wiring", wiring::parse(text)?)
     }
 
-    /// Reads the cells of each button, from 0. Unless there is a size, the last cell is the last
-    /// that is listed.
-    pub(super) fn read_index_lists(&mut self, text: &str) -> Result<()> {
-        let Ok(lists) = serde_json::from_str::<Vec<Vec<usize>>>(text) else {
-            fail!(Invalid, "expected the cells of each button, from 0, as in [[0,1],[1,2]]");
-        };
-        let cells = match self.builder.size {
-            Some(Size::Side(cells) | Size::Rectangle(_, cells)) => cells,
-            None => lists.iter().flatten().max().map_or(0, |last| last.saturating_add(1)),
-        };
-        self.notes.extend(wiring::check_index_lists(&lists, cells)?);
-        self.wire(Wiring::new(cells, lists))
+    /// Unless there is a size, the last cell is the last that is listed.
+    pub(super) fn read_index_lists(&mut self, key: &'static str, text: &str) -> Result<()> {
+        self.wire(key, indices::parse(text, self.builder.size.map(Size::cells_of_a_list))?)
+    }
+
+    /// Takes the buttons that a setting describes, and the remarks on them.
+    pub(super) fn wire(
+        &mut self,
+        key: &'static str,
+        (wiring, notes): (Wiring, Vec<Message>),
+    ) -> Result<()> {
+        if let Some(other) = self.builder.wired_by {
+            fail!(Invalid, "⟨{other}⟩ describes the buttons too; drop one of them");
+        }
+        self.builder = std::mem::take(&mut self.builder).wired(key, Ok(wiring));
+        self.notes.extend(notes);
+        Ok(())
     }
 
     pub(super) fn read_lit_symbols(&mut self, text: &str) -> Result<()> {
@@ -92,13 +91,13 @@ impl Context {
         if grammar.alphabet.on.is_some() && builder.states.is_some() {
             fail!(Invalid, "⟨on⟩ cannot be used with ⟨states⟩; drop one of them");
         }
-        grammar.alphabet.modulus = builder.modulus.unwrap_or(2);
-        grammar.alphabet.states = builder.states.clone();
+        let alphabet = Alphabet::new(builder.modulus.unwrap_or(2), builder.states.as_ref());
+        grammar.alphabet = Alphabet { on: grammar.alphabet.on.take(), ..alphabet };
         grammar.layout = builder.layout()?;
         grammar.form = match builder.rule {
-            _ if builder.wiring.is_some() => Form::Wired,
+            _ if builder.wiring.is_some() => Form::List,
             Some(Rule::Hex) => Form::Hex,
-            Some(Rule::Ring) => Form::Ring,
+            Some(Rule::Ring) => Form::List,
             _ => Form::Grid,
         };
         Ok(())
@@ -127,20 +126,30 @@ impl Context {
     }
 
     pub(super) fn target(&mut self, text: &str) -> Result<Target> {
-        let alphabet = self.grammar.alphabet.clone();
+        let alphabet = Alphabet { has_any: true, ..self.grammar.alphabet.clone() };
         let lone = text.trim_matches(is_space).replace(symbols::is_presentation, "");
         if lone.eq_ignore_ascii_case("uniform") {
             return Ok(Target::Uniform);
         }
         let digits = lone.strip_suffix('.').unwrap_or(&lone);
         let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        if is_number && (alphabet.has_numbers() || alphabet.states.is_none()) {
+        if let Some(Cell::Number(value)) =
+            alphabet.find_word(&lone).or_else(|| alphabet.find_word(digits))
+        {
+            return Ok(Target::Value(value));
+        }
+        if is_number
+            && alphabet.words.is_none()
+            && (alphabet.has_numbers() || alphabet.states.is_none())
+        {
             return self.target_in_digits(digits, digits.len() > 1 && digits == lone);
         }
-        if lone.chars().count() == 1 || word(&lone, &alphabet).is_some() {
+        if lone.parse().is_ok_and(|symbol| alphabet.cell(symbol) != Cell::Any)
+            || word(&lone, &alphabet).is_some()
+        {
             let one = Some(Layout::List { len: 1 });
             let cell =
-                Grammar { form: Form::Wired, layout: one, ..self.grammar.clone() }.parse(&lone)?;
+                Grammar { form: Form::List, layout: one, ..self.grammar.clone() }.parse(&lone)?;
             if cell.shape.is_some() {
                 fail!(Invalid, "a hole is no value to reach");
             }
@@ -148,7 +157,10 @@ impl Context {
         }
         let typed = self.setting(text, alphabet)?;
         self.target_shape = typed.shape;
-        Ok(Target::Board(typed.board))
+        Ok(match typed.counted {
+            Some(counted) => Target::Partial { values: typed.board, counted },
+            None => Target::Board(typed.board),
+        })
     }
 
     /// One value, or packed cells if there is a digit for each.
@@ -191,7 +203,10 @@ impl Context {
     fn check_target(&self, puzzle: &Puzzle) -> Result<()> {
         if let Some(place) = cell_in_hole(puzzle, self.target_shape.as_ref()) {
             let name = puzzle.cell_name(place);
-            fail!(Invalid, "⟨target⟩ has a hole at {name}, but the puzzle has a cell there");
+            fail!(
+                Invalid,
+                "⟨target⟩ has a hole at {name}, but the puzzle has a cell there; type ? for any value"
+            );
         }
         Ok(())
     }
@@ -242,14 +257,12 @@ fn check(puzzle: &Puzzle, typed: &Typed) -> Result<()> {
 
 impl Puzzle {
     pub(super) fn grammar(&self) -> Grammar {
-        let form = match (self.layout(), &self.0.reach) {
-            (Layout::Grid { .. }, _) => Form::Grid,
-            (Layout::Hex { .. }, _) => Form::Hex,
-            (Layout::List { .. }, Reach::Wiring(_)) => Form::Wired,
-            (Layout::List { .. }, _) => Form::Ring,
+        let form = match self.layout() {
+            Layout::Grid { .. } => Form::Grid,
+            Layout::Hex { .. } => Form::Hex,
+            Layout::List { .. } => Form::List,
         };
-        let alphabet =
-            Alphabet { modulus: self.modulus(), states: self.0.states.clone(), on: None };
+        let alphabet = Alphabet::new(self.modulus(), self.0.states.as_ref());
         Grammar { alphabet, form, layout: Some(self.layout()), one_row: false }
     }
 

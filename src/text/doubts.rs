@@ -79,6 +79,16 @@ pub(super) fn labels() -> Error {
     Error::invalid("the rows or the columns seem to have labels; leave only the cells")
 }
 
+/// Whether a title labels one column more than the rows have cells.
+pub(super) fn heads_an_empty_column(title: &str, cols: usize) -> bool {
+    let labels: Vec<&str> = tokens(title).collect();
+    labels.len() == cols + 1 && is_sequence(&labels)
+}
+
+pub(super) fn empty_column() -> Error {
+    Error::invalid("the header has a column with no cells; type 0 in it, or drop its label")
+}
+
 pub(super) fn spaces_for_off() -> Error {
     Error::invalid(
         "a space seems to stand for a dark cell, but spaces only part cells; type 0 or . there",

@@ -11,10 +11,8 @@ use crate::{Board, Error, Result};
 pub(super) enum Form {
     Grid,
     Hex,
-    /// Cells flow over any lines.
-    Ring,
-    /// All the cells are on one line.
-    Wired,
+    /// A ring or a wiring: cells flow over any lines.
+    List,
 }
 
 /// A board as the text gave it.
@@ -23,6 +21,10 @@ pub(super) struct Typed {
     pub(super) board: Board,
     /// Which places have a cell, if any has none.
     pub(super) shape: Option<Board>,
+    /// Which places have a value, if any has a `?`.
+    pub(super) counted: Option<Board>,
+    /// The width of a list that was typed as a rectangle.
+    pub(super) columns: Option<usize>,
     /// Each distinct cell, and its value.
     pub(super) legend: Vec<(Cell, u8)>,
 }
@@ -42,6 +44,8 @@ pub(super) struct Draft {
     margin: usize,
     /// A line held the whole board.
     closed: bool,
+    /// The rows of a list differ in length.
+    is_ragged: bool,
     /// Where the first row has spaces, and whether another has them elsewhere.
     spacing: Vec<bool>,
     first_is_spaced: bool,
@@ -62,6 +66,7 @@ impl Draft {
             width: 0,
             margin: 0,
             closed: false,
+            is_ragged: false,
             spacing: Vec::new(),
             first_is_spaced: false,
             is_unevenly_spaced: false,
@@ -125,7 +130,7 @@ impl Draft {
             self.note_appearance(rows, text);
         }
         match self.form {
-            Form::Ring | Form::Wired => self.fit_list(rows),
+            Form::List => self.fit_list(rows),
             Form::Grid | Form::Hex => self.fit_rows(rows),
         }
     }
@@ -163,10 +168,10 @@ impl Draft {
     fn fit_list(&mut self, rows: &Rows) -> Result<()> {
         let len = self.cells.len();
         self.rows += 1;
-        self.closed =
-            self.form == Form::Wired || rows.whole && self.layout.is_none() && self.rows == 1;
+        self.closed = rows.whole && self.layout.is_none() && self.rows == 1;
+        self.is_ragged |= rows.lens.iter().any(|&len| len != self.width);
         match self.layout.map(Layout::places) {
-            Some(places) if len > places || self.closed && len < places => {
+            Some(places) if len > places => {
                 fail!(Invalid, "the board has {len} cells here, but the puzzle has {places}")
             }
             None if len > MAX_SIDE => {
@@ -248,7 +253,7 @@ impl Draft {
         let byte = |cell: &Cell| match *cell {
             Cell::Number(digit) => (digit < 10).then(|| b'0' + digit),
             Cell::Symbol(symbol) => symbol.is_ascii().then_some(symbol as u8),
-            Cell::Hole => None,
+            Cell::Hole | Cell::Any => None,
         };
         let (Some(first), Some(second)) =
             (self.seen.first().and_then(byte), self.seen.last().and_then(byte))
@@ -295,13 +300,25 @@ impl Draft {
             return Err(self.blame(doubts::spaces_for_off()));
         }
         let indices = std::mem::take(&mut self.cells).finish();
-        let hole = self.seen.iter().position(|&cell| cell == Cell::Hole);
-        let shape =
-            hole.map(|hole| indices.clone().map(|index| u8::from(usize::from(index) != hole)));
+        let all_but = |cell: Cell| {
+            let at = self.seen.iter().position(|&seen| seen == cell)?;
+            Some(indices.clone().map(|index| u8::from(usize::from(index) != at)))
+        };
+        let shape = all_but(Cell::Hole);
+        let counted = all_but(Cell::Any);
+        let is_rectangle = !self.is_ragged && (2..layout.places()).contains(&self.width);
+        let columns = (self.form == Form::List && is_rectangle).then_some(self.width);
         let value =
             |index: u8| values.get(usize::from(index)).copied().unwrap_or(1 - values[0].min(1));
         let board = indices.map(value);
-        Ok(Typed { layout, board, shape, legend: self.seen.into_iter().zip(values).collect() })
+        Ok(Typed {
+            layout,
+            board,
+            shape,
+            counted,
+            columns,
+            legend: self.seen.into_iter().zip(values).collect(),
+        })
     }
 
     fn final_layout(&self, one_row: bool) -> Result<Layout> {
@@ -317,7 +334,7 @@ impl Draft {
                 "the board that starts here is cut off: it has {rows} of the {} rows of {layout}; check it, or ⟨size⟩",
                 layout.rows()
             ),
-            (None, Form::Ring | Form::Wired) => Layout::List { len },
+            (None, Form::List) => Layout::List { len },
             (None, Form::Hex) => {
                 fail!(Invalid, "a hexagon's first row has at least 2 cells; or give ⟨size⟩")
             }

@@ -9,12 +9,14 @@ use serde_json::value::RawValue;
 
 use super::context::Context;
 use super::draft::Form;
+use super::indices;
+use super::names::words;
 use super::settings::Settings;
 use super::symbols::Alphabet;
 use super::table::{Setting, TABLE, Takes};
 use super::units::Grammar;
 use crate::model::{Layout, excerpt, fail};
-use crate::{Entry, Error, Puzzle, Result};
+use crate::{Board, Entry, Error, Puzzle, Result, Turns};
 
 /// The keys that describe the entry, and not its puzzle.
 const ENTRY_KEYS: [&str; 4] = ["board", "name", "par", "presses"];
@@ -59,7 +61,13 @@ impl<'a> Object<'a> {
         for (Key(key), raw) in &self.0 {
             if !known().any(|known| known == key) {
                 let known = known().collect::<Vec<_>>().join(", ");
-                return Some((raw, format!("unknown key `{}`; choose from {known}", excerpt(key))));
+                return Some((
+                    raw,
+                    format!(
+                        "unknown key `{}`; name it in ⟨ignore-keys⟩ if it is the game's own, or choose from {known}",
+                        excerpt(key)
+                    ),
+                ));
             }
             if seen.contains(&key) {
                 return Some((raw, format!("duplicate key `{key}`")));
@@ -69,14 +77,14 @@ impl<'a> Object<'a> {
         None
     }
 
-    fn settings(&self) -> Result<Vec<(&'static Setting, String)>> {
+    fn settings(&self) -> Vec<(&'static Setting, String)> {
         let mut settings = Vec::new();
         for setting in TABLE {
             let Some(raw) = self.get(setting.key) else { continue };
-            if matches!(setting.takes, Takes::Symbols(_)) && raw.get().starts_with(['[', '{']) {
-                fail!(Invalid, "\"{}\" is a string, not `{}`", setting.key, excerpt(raw.get()));
-            }
-            let mut value = text(raw);
+            let mut value = match setting.takes {
+                Takes::Symbols(_) => joined(raw),
+                _ => text(raw),
+            };
             if matches!(setting.takes, Takes::Text(_))
                 && value.len() > 1
                 && raw.get().starts_with(|c: char| c.is_ascii_digit())
@@ -86,7 +94,7 @@ impl<'a> Object<'a> {
             }
             settings.push((setting, value));
         }
-        Ok(settings)
+        settings
     }
 }
 
@@ -100,6 +108,14 @@ fn text(raw: &RawValue) -> String {
     }
 }
 
+/// [`text`], or the items of a list with commas between.
+fn joined(raw: &RawValue) -> String {
+    match serde_json::from_str::<Vec<&RawValue>>(raw.get()) {
+        Ok(items) => items.into_iter().map(text).collect::<Vec<_>>().join(","),
+        Err(_) => text(raw),
+    }
+}
+
 /// The settings of the last object, which the next is likely to share.
 pub(super) type Cache = Option<(Settings, Context)>;
 
@@ -109,12 +125,17 @@ pub(super) fn parse(json: &str, line: u64, flags: &Settings, cache: &mut Cache) 
     let blame = |error: Error, below: usize| {
         error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))
     };
-    let object: Object = serde_json::from_str(json).map_err(|error| {
+    let mut object: Object = serde_json::from_str(json).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
         let message = format!("JSON, column {}: {}", error.column(), excerpt(cause));
         blame(Error::invalid(message), error.line().saturating_sub(1))
     })?;
+    if let Some(keys) =
+        object.get("ignore-keys").map(joined).or_else(|| flags.values.get("ignore-keys").cloned())
+    {
+        object.0.retain(|(key, _)| !keys.split(',').any(|ignored| ignored.trim() == key.0));
+    }
     if let Some((raw, fault)) = object.faulty_key() {
         let offset = raw.get().as_ptr().addr() - json.as_ptr().addr();
         return Err(blame(Error::invalid(fault), json[..offset].matches('\n').count()));
@@ -127,13 +148,15 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
         fail!(Invalid, "the object has no \"board\"")
     };
     let about_board = |error: Error| error.within("\"board\"");
-    let mut settings = flags.overlaid(object.settings()?);
-    if object.get("buttons").is_some() && object.get("size").is_none() {
+    let mut settings = flags.overlaid(object.settings());
+    let lists = ["buttons", "wiring"]
+        .into_iter()
+        .find(|key| settings.values.get(key).is_some_and(|text| indices::are_lists(text)));
+    if let Some(key) = lists.filter(|_| !settings.values.contains_key("size")) {
         // The board says how many cells there are.
         let mut unwired = settings.clone();
-        unwired.values.remove("buttons");
-        let list =
-            Grammar { form: Form::Wired, layout: None, ..unwired.resolve_grammar()?.grammar };
+        unwired.values.remove(key);
+        let list = Grammar { form: Form::List, layout: None, ..unwired.resolve_grammar()?.grammar };
         let cells = list.parse(&board).map_err(about_board)?.board.len();
         settings.values.insert("size", cells.to_string());
     }
@@ -145,11 +168,12 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
 
     let typed = context.grammar.parse(&board).map_err(about_board)?;
     let mut entry = Entry::new(context.puzzle(&typed)?, typed.board);
+    entry.columns = typed.columns.filter(|_| entry.puzzle.is_wiring());
     entry.notes.append(&mut context.notes);
     entry.name = object.get("name").map(text);
     if let Some(presses) = object.get("presses") {
-        let typed = presses_grammar(&entry.puzzle).parse(&text(presses));
-        entry.presses = Some(typed.map_err(|error| error.within("\"presses\""))?.board);
+        let presses = read_presses(&entry.puzzle, &text(presses));
+        entry.presses = Some(presses.map_err(|error| error.within("\"presses\""))?);
     }
     if let Some(par) = object.get("par") {
         let Ok(par) = text(par).parse() else {
@@ -160,9 +184,37 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
     Ok(entry)
 }
 
-fn presses_grammar(puzzle: &Puzzle) -> Grammar {
+/// Reads presses as amounts forward.
+fn read_presses(puzzle: &Puzzle, text: &str) -> Result<Board> {
     let alphabet = Alphabet::plain(u8::MAX);
     let layout =
         if puzzle.is_wiring() { Layout::List { len: puzzle.slots() } } else { puzzle.layout() };
-    Grammar { alphabet, layout: Some(layout), ..puzzle.grammar() }
+    let grammar = Grammar { alphabet, layout: Some(layout), ..puzzle.grammar() };
+    if puzzle.turns() == Turns::Up {
+        return Ok(grammar.parse(text)?.board);
+    }
+
+    // Each sign is moved out of the text, and back onto its number.
+    let sizes = grammar.parse(&text.replace('-', ""))?.board;
+    let is_back: Vec<bool> = words(text)
+        .flat_map(|word| word.split(['/', ';']))
+        .filter(|word| !word.is_empty())
+        .map(|word| word.starts_with('-'))
+        .collect();
+    if is_back.contains(&true) && is_back.len() != sizes.len() {
+        fail!(Invalid, "part signed presses with commas or spaces");
+    }
+    let modulus = puzzle.modulus();
+    let most = if puzzle.turns() == Turns::Both { modulus / 2 } else { modulus - 1 };
+    if sizes.ceiling() > most {
+        fail!(
+            Invalid,
+            "with ⟨turns={}⟩, no button needs more than {most} either way",
+            puzzle.turns()
+        );
+    }
+    let forward = |(slot, size): (usize, u8)| {
+        if is_back.get(slot) == Some(&true) { (modulus - size) % modulus } else { size }
+    };
+    Ok(sizes.iter().enumerate().map(forward).collect())
 }

@@ -82,7 +82,10 @@ impl<R: Read> Reader<R> {
                 self.template = record.and_then(|record| {
                     Template::learn(record, &typed, &puzzle, &self.scanner.units.grammar)
                 });
-                Entry::new(puzzle, typed.board)
+                Entry {
+                    columns: typed.columns.filter(|_| puzzle.is_wiring()),
+                    ..Entry::new(puzzle, typed.board)
+                }
             }
         };
         entry.name = entry.name.or(name);
@@ -98,7 +101,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn flip(&self, id: &str) -> Result<Entry> {
-        if let Some(flag) = self.settings.values.keys().next() {
+        if let Some(flag) = self.settings.values.keys().find(|&&key| key != "ignore-keys") {
             fail!(Invalid, "a Flip ID carries its own puzzle; drop ⟨{flag}⟩");
         }
         flip::parse(id).map(|(puzzle, board)| Entry::new(puzzle, board))

@@ -58,7 +58,7 @@ pub(super) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
         ("none", Cell::Hole),
     ];
     if token.len() < 2 || alphabet.is_custom() {
-        return (token == "null").then_some(Cell::Hole);
+        return alphabet.find_word(token).or((token == "null").then_some(Cell::Hole));
     }
     if token.starts_with(|c: char| c.is_ascii_digit())
         && (token.contains('.') || token.contains("e+") || token.contains("E+"))
@@ -120,7 +120,8 @@ impl Rows {
         let numeric = style.alphabet.has_numbers() && body.contains(|c: char| c.is_ascii_digit());
         let uneven = tokens(body).any(|token| len(token) != first);
         let packed = if uneven { style.ragged || !numeric } else { first > 1 };
-        if packed && tokens(body).nth(1).is_some() && !(numeric && style.alphabet.is_wide()) {
+        let can_pack = style.alphabet.words.is_none() && !(numeric && style.alphabet.is_wide());
+        if packed && can_pack && tokens(body).nth(1).is_some() {
             rows.whole = true;
             tokens(body).try_for_each(|token| rows.push_row(token, style))?;
         } else {
@@ -148,11 +149,21 @@ impl Rows {
 
     /// Adds one row: a run of packed cells, or cells with separators between.
     fn push_row(&mut self, text: &str, style: Style) -> Result<()> {
-        let (alphabet, before) = (style.alphabet, self.cells.len());
+        let alphabet = style.alphabet;
+        let before = self.cells.len();
         let spaced = tokens(text).nth(1).is_some() || style.single && alphabet.is_wide();
         for token in tokens(text) {
             if let Some(cell) = word(token, alphabet) {
                 self.cells.push(cell);
+            } else if let Some(words) =
+                alphabet.words.as_ref().filter(|_| !token.chars().all(|c| alphabet.fits(&[], c)))
+            {
+                fail!(
+                    Invalid,
+                    "`{}` is not one of ⟨states={}⟩; part the cells with spaces",
+                    excerpt(token),
+                    excerpt(&words.join(","))
+                );
             } else if spaced && alphabet.has_numbers() && token.bytes().all(|b| b.is_ascii_digit())
             {
                 let Some(number) = token.parse().ok().filter(|&number| number < u8::MAX) else {

@@ -185,7 +185,7 @@ impl<R: Read> Scanner<R> {
 
         let Grammar { alphabet, form, layout, .. } = self.units.grammar.clone();
         let is_whole = rows.whole
-            || layout.map_or(form == Form::Ring, |layout| layout.places() == rows.cells.len());
+            || layout.map_or(form == Form::List, |layout| layout.places() == rows.cells.len());
         let above = self.history.last_board.as_ref().map(|board| &board.cells[..]);
         match above {
             Some(above) if !above.is_empty() && stroke != '_' && alphabet.fits(above, stroke) => {
@@ -225,7 +225,7 @@ impl<R: Read> Scanner<R> {
             width: draft.width,
             places: 0,
             on_one_line: draft.is_complete(),
-            flows: matches!(form, Form::Ring | Form::Wired),
+            flows: form == Form::List,
         };
         heading.refuse_mistyped(&alphabet, &board)?;
         pushed?;
@@ -246,7 +246,16 @@ impl<R: Read> Scanner<R> {
         {
             return Err(doubts::labels().at(title.line, &title.text));
         }
-        if form == Form::Ring && !is_sized && draft.rows > 1 {
+        if heading
+            .titles
+            .last()
+            .is_some_and(|title| doubts::heads_an_empty_column(&title.text, draft.width))
+            && form == Form::Grid
+            && !is_sized
+        {
+            return Err(doubts::empty_column().at(line, text));
+        }
+        if form == Form::List && !is_sized && draft.rows > 1 {
             let below = draft.len() - rows.cells.len();
             if below > 2 && size::parse(text) == Some(Size::Side(below)) {
                 return Err(doubts::count_above(below).at(line, text));
@@ -259,8 +268,10 @@ impl<R: Read> Scanner<R> {
         let typed = draft.finish(&alphabet, &mut self.memory, one_row)?;
         heading.check(&alphabet, &board, (!is_sized).then_some(typed.layout), &mut self.history)?;
         // Only what holds for every board in the same symbols may be remembered.
-        let symbols = match (board.cells.iter().find(|&&cell| cell != Cell::Hole), &alphabet.states)
-        {
+        let symbols = match (
+            board.cells.iter().find(|cell| !matches!(cell, Cell::Hole | Cell::Any)),
+            &alphabet.states,
+        ) {
             (Some(Cell::Symbol(_)), Some(states)) => vec![Cell::Symbol(states[0])],
             (Some(Cell::Symbol(_)), None) => {
                 self.memory.legend.iter().map(|entry| Cell::Symbol(entry.0)).collect()

@@ -53,7 +53,11 @@ impl Template {
         grammar: &Grammar,
     ) -> Option<Self> {
         let alphabet = &grammar.alphabet;
-        if record.last() != Some(&b'\n') || puzzle.0.shape.is_some() || alphabet.is_wide() {
+        if record.last() != Some(&b'\n')
+            || puzzle.0.shape.is_some()
+            || alphabet.is_wide()
+            || alphabet.words.is_some()
+        {
             return None;
         }
         // With other digits, a line such as `01 10` could be the size line `10 10`.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::model::{Layout, excerpt, fail};
+use crate::model::{Layout, States, excerpt, fail};
 use crate::{Error, Result};
 
 /// One cell, as it was typed.
@@ -13,6 +13,8 @@ pub(super) enum Cell {
     Number(u8),
     Symbol(char),
     Hole,
+    /// In a target: any value will do.
+    Any,
 }
 
 impl fmt::Display for Cell {
@@ -24,6 +26,7 @@ impl fmt::Display for Cell {
             }
             Self::Symbol(symbol) => write!(f, "`{}`", excerpt(&symbol.to_string())),
             Self::Hole => f.write_str("`_`"),
+            Self::Any => f.write_str("`?`"),
         }
     }
 }
@@ -81,6 +84,10 @@ pub(super) struct Alphabet {
     pub(super) modulus: u8,
     pub(super) states: Option<Vec<char>>,
     pub(super) on: Option<Vec<char>>,
+    /// States that are not all one character. Each is read as its number.
+    pub(super) words: Option<Vec<String>>,
+    /// Whether `?` may stand for any value.
+    pub(super) has_any: bool,
 }
 
 impl Alphabet {
@@ -88,17 +95,33 @@ impl Alphabet {
     pub(super) const DIGITS: Self = Self::plain(10);
 
     pub(super) const fn plain(modulus: u8) -> Self {
-        Self { modulus, states: None, on: None }
+        Self { modulus, states: None, on: None, words: None, has_any: false }
+    }
+
+    /// That of a puzzle's boards.
+    pub(super) fn new(modulus: u8, names: Option<&States>) -> Self {
+        let states = names.and_then(States::symbols);
+        let words = names.filter(|_| states.is_none()).map(|names| names.0.clone());
+        Self { states, words, ..Self::plain(modulus) }
+    }
+
+    /// The state that a word names. The other letter case will do, unless both are named.
+    pub(super) fn find_word(&self, token: &str) -> Option<Cell> {
+        let words = self.words.as_ref()?;
+        let exact = words.iter().position(|word| word == token);
+        let loose = || words.iter().position(|word| word.to_lowercase() == token.to_lowercase());
+        exact.or_else(loose).map(|index| Cell::Number(index as u8))
     }
 
     /// Whether the user named the symbols, so that letters are never words.
     pub(super) fn is_custom(&self) -> bool {
-        self.states.is_some() || self.on.is_some()
+        self.states.is_some() || self.on.is_some() || self.words.is_some()
     }
 
     /// Whether digits are numbers, not symbols that the user named.
     pub(super) fn has_numbers(&self) -> bool {
-        !self.states.iter().chain(&self.on).flatten().any(char::is_ascii_digit)
+        self.words.is_none()
+            && !self.states.iter().chain(&self.on).flatten().any(char::is_ascii_digit)
     }
 
     /// Whether a cell may take more than one digit.
@@ -109,6 +132,11 @@ impl Alphabet {
     pub(super) fn cell(&self, symbol: char) -> Cell {
         match symbol {
             '_' => Cell::Hole,
+            '?' if self.has_any
+                && !self.states.iter().chain(&self.on).flatten().any(|&c| c == '?') =>
+            {
+                Cell::Any
+            }
             '0'..='9' if self.has_numbers() => Cell::Number(symbol as u8 - b'0'),
             '０'..='９' if self.has_numbers() => {
                 Cell::Number((symbol as u32 - '０' as u32) as u8)
@@ -209,7 +237,7 @@ impl Alphabet {
             (Cell::Number(number), _) => number,
             (Cell::Symbol(symbol), Some(states)) => Self::find(states, symbol).unwrap_or(0) as u8,
             (Cell::Symbol(symbol), None) => known(memory, symbol).unwrap_or(0),
-            (Cell::Hole, _) => 0,
+            (Cell::Hole | Cell::Any, _) => 0,
         };
         Ok(seen.iter().map(value).collect())
     }
@@ -291,7 +319,11 @@ impl Alphabet {
     /// Whether `symbol` could be a cell of a board that has those `seen`.
     pub(super) fn fits(&self, seen: &[Cell], symbol: char) -> bool {
         let cell = self.cell(symbol);
-        let in_range = !matches!(cell, Cell::Number(number) if number >= self.modulus);
+        let in_range = match cell {
+            Cell::Number(number) => number < self.modulus,
+            Cell::Symbol(_) => self.words.is_none(),
+            Cell::Hole | Cell::Any => true,
+        };
         in_range && self.admit(seen, cell).is_ok()
     }
 }

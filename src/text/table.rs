@@ -1,12 +1,10 @@
 //! The one table of settings. Flags, help, completions, JSON keys in and out, and
 //! [`Settings`](super::Settings) all come from it.
 
-use serde_json::json;
-
 use super::context::Context;
-use super::{size, symbols};
+use super::{graph, indices, matrix, size, symbols};
 use crate::model::{Layout, Reach, excerpt};
-use crate::{Board, Error, Preset, Puzzle, Result, Rule, Target};
+use crate::{Board, Error, Preset, Puzzle, Result, Rule, Target, Turns, Wiring};
 
 /// One setting.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints help"))]
@@ -30,7 +28,7 @@ pub(crate) enum Takes {
     Switch,
     Choice(fn() -> Vec<&'static str>),
     Word(&'static str),
-    /// Any characters at all, but no list in JSON.
+    /// Any characters at all. In JSON, a list stands for its items with commas between.
     Symbols(&'static str),
     /// Text that may be long enough to keep in a file.
     Text(&'static str),
@@ -57,7 +55,17 @@ pub(super) enum Read {
 pub(crate) enum Value<'a> {
     Plain(serde_json::Value),
     Mask(&'a Board),
-    State(&'a Board),
+    /// A state with `?` where a cell does not count.
+    Target(&'a Board),
+    Lists(&'a Wiring),
+    Matrix(&'a Wiring),
+}
+
+/// Whether lists of indices say all of a wiring, and would not be taken for a matrix.
+fn fits_lists(wiring: &Wiring) -> bool {
+    let lists = wiring.buttons.iter().map(|terms| terms.iter().map(|term| term.cell()));
+    wiring.buttons.iter().flatten().all(|term| term.steps == 1)
+        && indices::matrix_width(lists, wiring.cells).is_none()
 }
 
 fn plain(value: impl Into<serde_json::Value>) -> Option<Value<'static>> {
@@ -135,7 +143,7 @@ pub(crate) const TABLE: &[Setting] = &[
     Setting {
         key: "stencil",
         takes: Takes::Text("ROWS"),
-        help: "Any pattern with odd sides, centred on the pressed cell, such as 010/111/010",
+        help: "Any pattern with odd sides, centred on the pressed cell, such as 010/111/010. A digit is that many steps",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Reach],
         read: Read::Rules(Context::read_stencil),
@@ -144,7 +152,7 @@ pub(crate) const TABLE: &[Setting] = &[
     Setting {
         key: "wiring",
         takes: Takes::Text("TEXT"),
-        help: "Buttons parted by `;`. `B: A C` turns A and C; `B->(A,C)` turns B too",
+        help: "Buttons parted by `;`. `B: A -C 2*D` turns A, C backwards and D twice; `B->(A,C)` turns B too. Or lists of indices, [[0,1],[1,2]]",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Frame, Aspect::Reach],
         read: Read::Rules(Context::read_wiring),
@@ -154,8 +162,26 @@ pub(crate) const TABLE: &[Setting] = &[
         key: "buttons",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Frame, Aspect::Reach],
-        read: Read::Rules(Context::read_index_lists),
-        value: |puzzle| plain(json!(puzzle.wiring()?.buttons)),
+        read: Read::Rules(|to, text| to.read_index_lists("buttons", text)),
+        value: |puzzle| puzzle.wiring().filter(|wiring| fits_lists(wiring)).map(Value::Lists),
+        ..USUAL
+    },
+    Setting {
+        key: "matrix",
+        takes: Takes::Text("ROWS"),
+        help: "A row for each button and a column for each cell, of signed steps, such as '1 -1 0; 0 2 1'",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Frame, Aspect::Reach],
+        read: Read::Rules(|to, text| to.wire("matrix", matrix::parse(text)?)),
+        value: |puzzle| puzzle.wiring().filter(|wiring| !fits_lists(wiring)).map(Value::Matrix),
+    },
+    Setting {
+        key: "graph",
+        takes: Takes::Text("EDGES"),
+        help: "An edge a line, or parted by `;`. A press turns a vertex and its neighbours",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Frame, Aspect::Reach],
+        read: Read::Rules(|to, text| to.wire("graph", graph::parse(text)?)),
         ..USUAL
     },
     Setting {
@@ -184,15 +210,30 @@ pub(crate) const TABLE: &[Setting] = &[
         value: |puzzle| plain(puzzle.modulus()),
     },
     Setting {
+        key: "turns",
+        takes: Takes::Choice(|| Turns::NAMES.map(|(name, _)| name).into()),
+        help: "What one move is. up: a press. both: a press either way. any: a button turned by any amount [default: up]",
+        read: Read::Rules(|to, text| text.parse().map(|turns| to.builder.turns = turns)),
+        value: |puzzle| {
+            plain(Some(puzzle.turns()).filter(|&turns| turns != Turns::Up)?.to_string())
+        },
+        ..USUAL
+    },
+    Setting {
         key: "states",
         takes: Takes::Symbols("SYMBOLS"),
-        help: "The symbols of states 0, 1, ..., such as NESW or 123. Sets the modulus",
+        help: "The symbols of states 0, 1, ..., such as NESW, or words or numbers such as red,green,blue. Sets the modulus",
         replaces: &[Aspect::Modulus],
         read: Read::Rules(|to, text| {
-            to.builder = std::mem::take(&mut to.builder).states(&symbols::named(text)?);
+            let symbols = if text.contains(',') {
+                text.replace(symbols::is_presentation, "")
+            } else {
+                symbols::named(text)?
+            };
+            to.builder = std::mem::take(&mut to.builder).states(&symbols);
             Ok(())
         }),
-        value: |puzzle| plain(puzzle.0.states.as_ref()?.iter().collect::<String>()),
+        value: |puzzle| plain(puzzle.0.states.as_ref()?.to_string()),
         ..USUAL
     },
     Setting {
@@ -226,15 +267,21 @@ pub(crate) const TABLE: &[Setting] = &[
     Setting {
         key: "target",
         takes: Takes::Text("T"),
-        help: "One value for all cells, a board, or `uniform` for any one value [default: 0]",
+        help: "One value for all cells, a board with ? where any value will do, or `uniform` for any one value [default: 0]",
         read: Read::Cells(|to, text| to.target(text).map(|target| to.builder.target = target)),
         value: |puzzle| match puzzle.target() {
             Target::Value(0) => None,
             Target::Value(value) if puzzle.0.states.is_none() => plain(*value),
             Target::Value(value) => plain(puzzle.symbol(*value)),
             Target::Uniform => plain("uniform"),
-            Target::Board(board) => Some(Value::State(board)),
+            Target::Board(values) | Target::Partial { values, .. } => Some(Value::Target(values)),
         },
+        ..USUAL
+    },
+    Setting {
+        key: "ignore-keys",
+        takes: Takes::Symbols("KEYS"),
+        help: "JSON keys that are the game's own, such as id,tier. Other unknown keys are errors",
         ..USUAL
     },
 ];

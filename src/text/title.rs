@@ -121,7 +121,8 @@ impl Title {
         let fields = tokens(text).count();
         let cells = tokens(text).filter(|token| is_one_cell(token, alphabet, seen)).count();
         // One number after a word, as in `Level 1`, is too little to go on.
-        let enough = if text.trim().contains([',', ';', '\t']) { 1 } else { 2 };
+        let enough =
+            if alphabet.words.is_some() || text.trim().contains([',', ';', '\t']) { 1 } else { 2 };
         let half_the_fields = cells >= enough && 2 * cells >= fields.saturating_sub(1).max(*width);
 
         let fits = |c: &char| alphabet.fits(seen, *c);

@@ -94,6 +94,7 @@ impl<R: Read> Units<R> {
             }
             let line = self.lines.number;
             if let Some(draft) = &mut draft
+                && self.grammar.alphabet.words.is_none()
                 && draft.push_packed(text.as_bytes()).map_err(|error| error.at(line, &text))?
             {
                 if draft.is_complete() {

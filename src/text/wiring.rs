@@ -1,49 +1,26 @@
-//! Wirings with names: `B: A C`, `1: [1, 2]` or `B->(A,C)`.
+//! Wirings with names: `B: A -C`, `1: [1, 2]` or `B->(A,C)`.
 
 use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
-use super::row::is_space;
-use crate::model::{excerpt, fail};
+use super::indices;
+use super::names::{self, words};
+use super::terms::{self, Step};
+use crate::model::{Term, excerpt, fail};
 use crate::{Error, Message, Result, Wiring};
 
-fn names(list: &str) -> impl Iterator<Item = &str> {
-    list.split(|c| is_space(c) || ",[](){}\"'".contains(c)).filter(|name| !name.is_empty())
+/// An entry as it was typed.
+struct Entry<'a> {
+    name: &'a str,
+    /// Whether it has an arrow, and so turns the cell of its own name too.
+    turns_itself: bool,
+    list: &'a str,
+    line: u64,
 }
 
-/// Sorts `2` before `10`, and `a2` before `A10`.
-fn natural_key(name: &str) -> Vec<(bool, usize, Vec<u8>)> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let key = |run: &[u8]| {
-        let digits = &run[run.iter().take_while(|&&byte| byte == b'0').count()..];
-        if run[0].is_ascii_digit() {
-            (false, digits.len(), digits.to_vec())
-        } else {
-            (true, 0, run.to_ascii_lowercase())
-        }
-    };
-    runs.map(key).collect()
-}
-
-/// A button's name and the cells that it turns.
-fn button(entry: &str) -> Result<(&str, Vec<&str>)> {
-    let arrow = entry.split_once("->").or_else(|| entry.split_once('→'));
-    let Some((head, list)) = arrow.or_else(|| entry.split_once(':')) else {
-        fail!(Invalid, "`{}` is no button; write `B: A C` or `B->(A,C)`", excerpt(entry));
-    };
-    if list.contains([':', '→']) || list.contains("->") {
-        fail!(Invalid, "`{}` holds several buttons; part them with `;`", excerpt(entry));
-    }
-    let &[name] = &names(head).collect::<Vec<_>>()[..] else {
-        fail!(Invalid, "`{}` needs one name before its cells", excerpt(entry));
-    };
-    Ok((name, arrow.map(|_| name).into_iter().chain(names(list)).collect()))
-}
-
-/// A button as it was typed.
 struct Button<'a> {
     name: &'a str,
-    cells: Vec<&'a str>,
+    steps: Vec<Step<'a>>,
     line: u64,
 }
 
@@ -51,17 +28,27 @@ impl FromStr for Wiring {
     type Err = Error;
 
     /// Buttons are parted by `;` or lines. Cells are in the natural order of their names, unless a
-    /// `cells:` entry lists them.
+    /// `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are taken too.
     fn from_str(text: &str) -> Result<Self> {
-        parse(text).map(|(wiring, _)| wiring)
+        let parsed =
+            if indices::are_lists(text) { indices::parse(text, None) } else { parse(text) };
+        parsed.map(|(wiring, _)| wiring)
     }
 }
 
 /// A wiring, and a note if the order of its cells may come as a surprise.
-pub(super) fn parse(text: &str) -> Result<(Wiring, Option<Message>)> {
-    let (listed, buttons) = entries(text)?;
-    let (cells, note) = match listed {
-        Some(cells) => (cells, None),
+pub(super) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
+    let (lists, entries): (Vec<_>, Vec<_>) =
+        entries(text)?.into_iter().partition(|entry| entry.name.eq_ignore_ascii_case("cells"));
+    if entries.is_empty() {
+        fail!(Invalid, "there are no buttons; write them as `A: A B; B: B C`");
+    }
+    let listed: Option<Vec<&str>> = lists.last().map(|entry| words(entry.list).collect());
+    let always_names = listed.iter().flatten().copied().collect();
+    let buttons =
+        entries.iter().map(|entry| button(entry, &always_names)).collect::<Result<Vec<_>>>()?;
+    let (cells, notes) = match listed {
+        Some(cells) => (cells, Vec::new()),
         None => infer_cells(&buttons)?,
     };
     let mut indices = HashMap::new();
@@ -73,87 +60,109 @@ pub(super) fn parse(text: &str) -> Result<(Wiring, Option<Message>)> {
 
     let mut wiring = Wiring::new(cells.len(), Vec::new());
     for button in buttons {
-        let index = |cell: &&str| {
-            let unknown =
-                || Error::invalid(format!("cell `{}` is not in the `cells:` list", excerpt(cell)));
-            indices.get(cell).copied().ok_or_else(|| unknown().at(button.line, ""))
+        let term = |&Step { cell, steps }: &Step| match indices.get(cell) {
+            Some(&index) => Ok(Term::new(index, steps)),
+            None if terms::could_be_steps(cell, |name| indices.contains_key(name)) => {
+                Err(terms::ambiguous(cell))
+            }
+            None => fail!(Invalid, "cell `{}` is not in the `cells:` list", excerpt(cell)),
         };
-        wiring.buttons.push(button.cells.iter().map(index).collect::<Result<_>>()?);
+        let terms = button.steps.iter().map(term).collect::<Result<_>>();
+        wiring.buttons.push(terms.map_err(|error| error.at(button.line, ""))?);
         wiring.button_names.push(excerpt(button.name));
     }
     wiring.cell_names = cells.into_iter().map(excerpt).collect();
-    Ok((wiring, note))
+    Ok((wiring, notes))
 }
 
-/// The `cells:` entry, if there is one, and the buttons.
-fn entries(text: &str) -> Result<(Option<Vec<&str>>, Vec<Button<'_>>)> {
-    let mut listed = None;
-    let mut buttons = Vec::new();
+fn entries(text: &str) -> Result<Vec<Entry<'_>>> {
+    let mut entries = Vec::new();
     let mut known = HashSet::new();
-    for (line, entries) in (1..).zip(text.lines()) {
-        for entry in entries.split([';', '\r']).filter(|entry| names(entry).next().is_some()) {
-            let (name, cells) = button(entry).map_err(|error| error.at(line, ""))?;
-            if !known.insert(name) {
-                let error = Error::invalid(format!("`{}` is defined twice", excerpt(name)));
-                return Err(error.at(line, entries));
+    for (line, whole) in (1..).zip(text.lines()) {
+        for text in whole.split([';', '\r']).filter(|text| words(text).next().is_some()) {
+            let entry = entry(text, line).map_err(|error| error.at(line, ""))?;
+            if !known.insert(entry.name) {
+                let error = Error::invalid(format!("`{}` is defined twice", excerpt(entry.name)));
+                return Err(error.at(line, whole));
             }
-            if name.eq_ignore_ascii_case("cells") {
-                listed = Some(cells);
-            } else {
-                buttons.push(Button { name, cells, line });
-            }
+            entries.push(entry);
         }
     }
-    if buttons.is_empty() {
-        fail!(Invalid, "there are no buttons; write them as `A: A B; B: B C`");
+    Ok(entries)
+}
+
+fn entry(text: &str, line: u64) -> Result<Entry<'_>> {
+    let arrow = text.split_once("->").or_else(|| text.split_once('→'));
+    let Some((head, list)) = arrow.or_else(|| text.split_once(':')) else {
+        fail!(Invalid, "`{}` is no button; write `B: A C` or `B->(A,C)`", excerpt(text));
+    };
+    if list.contains([':', '→']) || list.contains("->") {
+        fail!(Invalid, "`{}` holds several buttons; part them with `;`", excerpt(text));
     }
-    Ok((listed, buttons))
+    // A button's name may have spaces, as in `lever 2`; a cell's may not.
+    let name = match words(head).collect::<Vec<_>>()[..] {
+        [name] => name,
+        [_, _, ..] if arrow.is_none() && !head.contains(',') => head.trim(),
+        _ => fail!(Invalid, "`{}` needs one name before its cells", excerpt(text)),
+    };
+    Ok(Entry { name, turns_itself: arrow.is_some(), list, line })
+}
+
+fn button<'a>(entry: &Entry<'a>, listed: &HashSet<&str>) -> Result<Button<'a>> {
+    let mut steps = terms::parse(entry.list, listed).map_err(|error| error.at(entry.line, ""))?;
+    if entry.turns_itself {
+        steps.insert(0, Step { cell: entry.name, steps: 1 });
+    }
+    Ok(Button { name: entry.name, steps, line: entry.line })
 }
 
 /// The cells that some button turns, in natural order.
-fn infer_cells<'a>(buttons: &[Button<'a>]) -> Result<(Vec<&'a str>, Option<Message>)> {
-    let mut used = HashSet::new();
-    let as_typed: Vec<&str> = buttons
-        .iter()
-        .flat_map(|button| &button.cells)
-        .copied()
-        .filter(|&cell| used.insert(cell))
-        .collect();
+fn infer_cells<'a>(buttons: &[Button<'a>]) -> Result<(Vec<&'a str>, Vec<Message>)> {
+    let as_typed =
+        names::distinct(buttons.iter().flat_map(|button| &button.steps).map(|step| step.cell));
+    let known: HashSet<&str> =
+        as_typed.iter().copied().chain(buttons.iter().map(|button| button.name)).collect();
+    if let Some(&name) =
+        as_typed.iter().find(|name| terms::could_be_steps(name, |name| known.contains(name)))
+    {
+        let user = buttons.iter().find(|button| button.steps.iter().any(|step| step.cell == name));
+        return Err(terms::ambiguous(name).at(user.map_or(1, |button| button.line), ""));
+    }
     if let Some(run) = run_together(buttons, &as_typed) {
         fail!(
             Invalid,
-            "`{}` looks like several cells run together, or a mask; list the names of the cells that \
-             each button turns, parted by spaces, or name every cell in a `cells:` entry",
+            "`{}` looks like several cells run together, or a mask; part the names with spaces, give masks \
+             as ⟨matrix⟩, or name every cell in a `cells:` entry",
             excerpt(run)
         );
     }
-    let is_mask =
-        |button: &Button| button.cells.len() == buttons[0].cells.len() && button.cells.len() > 2;
-    if used.iter().all(|cell| ["0", "1"].contains(cell)) && buttons.iter().all(is_mask) {
-        fail!(Invalid, "these look like masks; list the names of the cells that each button turns");
+    let width = buttons[0].steps.len();
+    let is_mask = |button: &Button| button.steps.len() == width;
+    let repeats =
+        |button: &Button| names::distinct(button.steps.iter().map(|step| step.cell)).len() < width;
+    let is_numeric =
+        as_typed.iter().all(|cell| cell.parse::<usize>().is_ok_and(|number| number < width));
+    if is_numeric
+        && as_typed.contains(&"0")
+        && width > 2
+        && buttons.iter().all(is_mask)
+        && buttons.iter().any(repeats)
+    {
+        fail!(
+            Invalid,
+            "these look like masks or rows of steps; give them as ⟨matrix⟩, or name every cell in a `cells:` entry"
+        );
     }
 
-    let mut cells = as_typed.clone();
-    cells.sort_by_cached_key(|&name| (natural_key(name), name));
-    let note = (!has_obvious_order(&cells, &as_typed)).then(|| {
-        Message(format!(
-            "the cells are in the order {}; a `cells:` entry in ⟨wiring⟩ sets another",
-            excerpt(&cells.join(" "))
-        ))
-    });
-    Ok((cells, note))
-}
-
-/// Whether nobody would expect sorted names in any other order: they differ only in their numbers, or
-/// are letters that run on or were typed in order.
-fn has_obvious_order(sorted: &[&str], as_typed: &[&str]) -> bool {
-    let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    let stems: Vec<Vec<char>> = sorted.iter().map(|name| stem(name).chars().collect()).collect();
-    let runs_on = |pair: &[Vec<char>]| match (&pair[0][..], &pair[1][..]) {
-        (&[a], &[b]) => sorted == as_typed || u32::from(a).abs_diff(b.into()) <= 1,
-        (a, b) => a == b,
-    };
-    stems.windows(2).all(runs_on)
+    let cells = names::sorted(&as_typed);
+    let mut notes = Vec::new();
+    if !names::has_obvious_order(&cells, &as_typed) {
+        let order = excerpt(&cells.join(" "));
+        notes.push(Message(format!(
+            "the cells are in the order {order}; a `cells:` entry in ⟨wiring⟩ sets another"
+        )));
+    }
+    Ok((cells, notes))
 }
 
 /// A name such as `ABDE` or `110` that more likely stands for several cells.
@@ -175,7 +184,7 @@ fn run_together<'a>(buttons: &[Button<'a>], cells: &[&'a str]) -> Option<&'a str
 
     // Every button turns one cell, and their names are spelled from the same few characters.
     let lists_one =
-        |button: &Button| button.cells.iter().filter(|&&cell| cell != button.name).count() <= 1;
+        |button: &Button| button.steps.iter().filter(|step| step.cell != button.name).count() <= 1;
     let characters: HashSet<char> = cells.iter().flat_map(|cell| cell.chars()).collect();
     let spelled: usize = cells.iter().map(|cell| cell.chars().count()).sum();
     if buttons.iter().all(lists_one)
@@ -192,29 +201,4 @@ fn run_together<'a>(buttons: &[Button<'a>], cells: &[&'a str]) -> Option<&'a str
     let singles: HashSet<char> =
         cells.iter().filter(|cell| cell.len() == 1).flat_map(|cell| cell.chars()).collect();
     runs.find(|run| run.chars().all(|c| singles.contains(&c)) && !is_own(run))
-}
-
-/// Refuses lists of indices that are surely the rows of a matrix, and remarks on those that may be.
-pub(super) fn check_index_lists(lists: &[Vec<usize>], cells: usize) -> Result<Option<Message>> {
-    let has_repeat = |list: &Vec<usize>| list.iter().collect::<HashSet<_>>().len() < list.len();
-    let is_rectangle = lists.iter().all(|list| list.len() == lists[0].len());
-    if !is_rectangle || !lists.iter().any(has_repeat) {
-        return Ok(None);
-    }
-    let is_binary = lists.iter().flatten().all(|&index| index <= 1);
-    let is_turned = |cell: usize| lists.iter().any(|row| row[cell] == 1);
-    if cells > 2
-        && lists.len() > 1
-        && lists[0].len() == cells
-        && is_binary
-        && (0..cells).all(is_turned)
-    {
-        fail!(
-            Invalid,
-            "this looks like a matrix of 0 and 1; list the indices of each button's cells"
-        );
-    }
-    let note =
-        "the buttons are read as lists of indices, where a repeat adds again, not as a matrix";
-    Ok((lists[0].len() == cells).then(|| Message(note.into())))
 }

@@ -81,6 +81,19 @@ fn right_programs_pass() {
 }
 
 #[test]
+fn stress_honours_the_way_of_turning() {
+    let puzzle = "--size 3 --mod 5 --target '0?0/000/?00'";
+    let stress = |turns: &str| {
+        run(&format!(
+            "douse stress {puzzle} --turns both --seed 1 --cases 30 --time-limit 60 -- douse solve {puzzle} --engine naive --turns {turns}"
+        ))
+    };
+    assert_eq!(stress("both").out, "30 cases passed (seed 1)\n");
+    let ran = stress("up");
+    assert_eq!((ran.code, section(&ran.out, "expected output:")), (1, "1"));
+}
+
+#[test]
 fn classic_mistakes_are_caught_and_shrunk() {
     let ran =
         run(&format!("douse stress kattis-safe --seed 5 --cases 500 -- {} safe-once", *SOLUTIONS));

@@ -11,6 +11,14 @@ pub struct Ran {
 
 /// A shell with `douse` on its path.
 pub fn shell(script: &str) -> Command {
+    // Tests that run in the background inherit Ctrl-C ignored, and so would the command. A signal that
+    // is handled here starts at its default there.
+    static HANDLE_CTRL_C: std::sync::Once = std::sync::Once::new();
+    HANDLE_CTRL_C.call_once(|| {
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
+            .unwrap();
+    });
     let folder = Path::new(env!("CARGO_BIN_EXE_douse")).parent().unwrap();
     let mut command = Command::new("sh");
     command

@@ -169,6 +169,52 @@ fn colour_adds_nothing_but_colour() {
 }
 
 #[test]
+fn two_way_presses_are_signed_wherever_they_are_told() {
+    let solve = "douse solve --wiring '1: A; 2: B; 3: C' --mod 8 --board 631";
+    let told = |flags: &str| output(&format!("{solve} {flags}"));
+    assert_eq!(
+        json(&told("--turns both --json")),
+        json!({"status": "minimum", "count": 6, "presses": [2, -3, -1]})
+    );
+    assert_eq!(
+        json(&told("--turns any --json")),
+        json!({"status": "minimum", "count": 3, "presses": [2, 5, 7]})
+    );
+    assert!(told("--turns both --all-solutions").starts_with("6\n\n2 -3 -1\n"));
+    assert!(
+        told("--turns both --show")
+            .ends_with("button 1: forward 2 times, button 2: back 3 times, button 3: back once.\n")
+    );
+    assert!(told("--show").ends_with("button 1: 2 times, button 2: 5 times, button 3: 7 times.\n"));
+    assert!(told("--turns both --picture p.svg; cat p.svg").contains(">−3</text>"));
+}
+
+#[test]
+fn a_picture_shows_a_ring_as_one_and_a_witness_as_no_press() {
+    let svg = |flags: &str| output(&format!("douse solve {flags} --picture p.svg; cat p.svg"));
+    let witness = svg("--board 1000/0000/0000/0000");
+    assert!(
+        witness.contains("stroke-dasharray")
+            && witness.contains("not presses")
+            && !witness.contains("<circle")
+    );
+
+    let number = |line: &str, key: &str| -> f64 {
+        line.split(key).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
+    };
+    let ring = svg("--rule ring --board 00000000");
+    let lamps: Vec<_> = ring
+        .lines()
+        .filter(|line| line.contains("rx="))
+        .map(|line| (number(line, " x=\""), number(line, " y=\"")))
+        .collect();
+    let across: Vec<f64> = (0..4)
+        .map(|at| (lamps[at].0 - lamps[at + 4].0).hypot(lamps[at].1 - lamps[at + 4].1))
+        .collect();
+    assert!(across.iter().all(|distance| (distance - across[0]).abs() < 0.5), "{lamps:?}");
+}
+
+#[test]
 fn pictures_keep_labels_as_text_and_old_files_whole() {
     let svg = output(
         "echo '{\"name\":\"<b>&\",\"wiring\":\"<a>: x&y\",\"board\":[1]}' | douse solve --picture p.svg; cat p.svg",

@@ -11,6 +11,11 @@ fn generated_levels_check_out_with_no_flags() {
         "--rule hex --size 3",
         "--rule ring --size 9 --reach 2 --states abc",
         "--shape 110/111/011 --mod 12",
+        "--preset safe --turns both",
+        "--size 3 --states red,green,blue --turns any --target 'red ? red/? ? ?/blue blue green'",
+        "--matrix '1 -1 0; 0 2 1; 1 1 1' --mod 7 --turns both",
+        "--graph '1 2; 2 3; 3 4; 4 5; 2 5'  --mod 3",
+        "--size 3 --stencil 010/121/010 --mod 5",
         "--wiring 'A->(B); B->(C); C: C' --mod 6 --target uniform",
     ];
     for puzzle in puzzles {

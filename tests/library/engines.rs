@@ -224,8 +224,8 @@ fn all_solutions_are_the_least_ones_in_reading_order() {
         let solves =
             |presses: &Board| puzzle.apply(board, presses).is_ok_and(|end| puzzle.is_solved(&end));
         let mut expected: Vec<Board> = (0..vectors).map(vector).filter(solves).collect();
-        let least = expected.iter().map(Board::sum).min().unwrap();
-        expected.retain(|presses| presses.sum() == least);
+        let least = expected.iter().map(|presses| puzzle.moves(presses)).min().unwrap();
+        expected.retain(|presses| puzzle.moves(presses) == least);
 
         let solver = Solver::new(&puzzle).unwrap();
         for limit in [1, expected.len(), 10_000] {

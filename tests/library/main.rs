@@ -2,6 +2,7 @@
 
 mod big;
 mod engines;
+mod games;
 mod imports;
 mod misreading;
 mod playing;

@@ -228,7 +228,10 @@ fn what_is_written_is_read_back() {
         assert_eq!(puzzle.parse(&text).ok().as_ref(), Some(&board), "{puzzle:?}\n{text}");
 
         let (mut entry, mut json) = (Entry::new(puzzle.clone(), board), Vec::new());
-        let presses = (0..puzzle.slots()).map(|slot| u8::from(puzzle.has_button(slot)) * 11);
+        let presses = (0..puzzle.slots()).map(|slot| {
+            u8::from(puzzle.has_button(slot))
+                * if puzzle.turns() == douse::Turns::Up { 11 } else { puzzle.modulus() - 1 }
+        });
         (entry.name, entry.par, entry.presses) =
             (Some("a \"b\"".into()), Some(3), Some(presses.collect()));
         entry.write_json(&mut json).unwrap();
@@ -240,7 +243,8 @@ fn what_is_written_is_read_back() {
             (&back.name, back.par, &back.board, effect(&back)),
             (&entry.name, entry.par, &entry.board, effect(&entry))
         );
-        assert_eq!(back.puzzle.target(), puzzle.target());
+        assert_eq!((back.puzzle.target(), back.puzzle.turns()), (puzzle.target(), puzzle.turns()));
+        assert!((0..puzzle.slots()).all(|slot| back.puzzle.reached(slot) == puzzle.reached(slot)));
     }
 }
 

@@ -52,8 +52,11 @@ fn counts_match_solving_every_board() {
         assert_eq!(all.iter().map(|level| &level.board).collect::<HashSet<_>>().len(), all.len());
         for pattern in study::quiet_patterns(&solver, 3) {
             assert!(
-                pattern.sum() > 0
-                    && puzzle.apply(&puzzle.all_on(), &pattern).unwrap() == puzzle.all_on()
+                pattern.sum() > 0 && {
+                    let end = puzzle.apply(&puzzle.all_on(), &pattern).unwrap();
+                    (0..puzzle.places())
+                        .all(|place| !puzzle.counts(place) || end.get(place) == Some(1))
+                }
             );
         }
     }

@@ -1,13 +1,15 @@
 //! A labelled drawing for boards of ordinary size.
 
+use std::f64::consts::TAU;
 use std::fmt::Write as _;
 use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::palette::{Colour, DARK, LIT, PAPER, blend, overlay};
+use super::palette::{BACK, Colour, DARK, LIT, Overlay, PAPER, PRESS, WITNESS, blend};
 use crate::model::{Entry, Layout, fail};
-use crate::{Answer, Result};
+use crate::report::words::moves;
+use crate::{Answer, Puzzle, Result, Rule, Turns};
 
 /// The most cells and buttons of a drawing.
 const MAX_CELLS: usize = 250 * 250;
@@ -16,7 +18,7 @@ const PITCH: f64 = 48.0;
 const LINE: f64 = 22.0;
 /// The widest that a character of text is taken to be.
 const LETTER: f64 = 8.5;
-/// A ring or a wiring is folded after this many.
+/// A wiring is folded after this many, unless it was typed as a rectangle.
 const FOLD: usize = 16;
 
 fn hex([red, green, blue]: Colour) -> String {
@@ -50,7 +52,8 @@ impl Canvas {
 
     /// A line of text below everything so far.
     fn line(&mut self, text: &str) {
-        let (y, right) = (self.height + LINE, 2.0 + LETTER * text.width() as f64);
+        let y = self.height + LINE;
+        let right = 2.0 + LETTER * text.width() as f64;
         let style = "text-anchor=\"start\"";
         self.add(
             format_args!("<text x=\"2\" y=\"{}\" {style}>{}</text>", y - 6.0, escape(text)),
@@ -59,10 +62,22 @@ impl Canvas {
     }
 
     fn label(&mut self, (x, y): (f64, f64), colour: Colour, text: &str) {
-        let (fill, text) = (hex(colour), escape(text));
+        let width = text.width();
+        let fill = hex(colour);
+        let text = escape(text);
         self.add(
-            format_args!("<text x=\"{x}\" y=\"{:.1}\" fill=\"{fill}\">{text}</text>", y + 5.0),
-            (x, y + 12.0),
+            format_args!("<text x=\"{x:.1}\" y=\"{:.1}\" fill=\"{fill}\">{text}</text>", y + 5.0),
+            (x + LETTER * width as f64 / 2.0, y + 12.0),
+        );
+    }
+
+    /// A square with rounded corners.
+    fn tile(&mut self, (x, y): (f64, f64), half: f64, corner: f64, style: &str) {
+        let (left, up) = (x - half, y - half);
+        let side = 2.0 * half;
+        self.add(
+            format_args!("<rect x=\"{left:.1}\" y=\"{up:.1}\" width=\"{side}\" height=\"{side}\" rx=\"{corner}\" {style}/>"),
+            (x + half + 2.0, y + half + 2.0),
         );
     }
 
@@ -70,7 +85,7 @@ impl Canvas {
     fn mark(&mut self, (x, y): (f64, f64), radius: f64, colour: Colour, text: &str) {
         let style = format!("fill=\"{}\" stroke=\"#fff\" stroke-width=\"2\"", hex(colour));
         self.add(
-            format_args!("<circle cx=\"{x}\" cy=\"{y:.1}\" r=\"{radius}\" {style}/>"),
+            format_args!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius}\" {style}/>"),
             (x + radius, y + radius),
         );
         if !text.is_empty() {
@@ -79,84 +94,177 @@ impl Canvas {
     }
 }
 
-/// Draws an SVG: the cells from dark to yellow, with a blue disc on each button to press, or a red
-/// one on each cell of the witness.
+/// Where the cells go.
+struct Arrangement<'a> {
+    puzzle: &'a Puzzle,
+    top: f64,
+    /// The distance between cells, and between the items of a list, which have names under them.
+    pitch: f64,
+    step: f64,
+    fold: usize,
+}
+
+impl<'a> Arrangement<'a> {
+    fn new(entry: &'a Entry, top: f64) -> Self {
+        let puzzle = &entry.puzzle;
+        let room = |widest: Option<usize>| LETTER * (widest.unwrap_or(0) + 1) as f64;
+        let states = (0..puzzle.modulus()).map(|value| puzzle.symbol(value).width());
+        // A word shares its cell with a mark.
+        let pitch = PITCH.max(room(states.max()) + PITCH / 4.0);
+        let cells = (0..puzzle.places()).map(|at| puzzle.cell_name(at));
+        let names = cells.chain((0..puzzle.slots()).map(|at| puzzle.button_name(at)));
+        let step = pitch.max(room(names.map(|name| name.width()).max()));
+        Self { puzzle, top, pitch, step, fold: entry.columns.unwrap_or(FOLD).max(1) }
+    }
+
+    fn listed(&self, top: f64, index: usize, fold: usize) -> (f64, f64) {
+        let row = (index / fold) as f64;
+        (
+            self.step * ((index % fold) as f64 + 0.5),
+            top + (self.pitch + LINE) * row + self.pitch / 2.0,
+        )
+    }
+
+    /// The centre of a lamp of a ring, clockwise from the top, and that of its name outside.
+    fn on_ring(&self, place: usize) -> [(f64, f64); 2] {
+        let lamps = self.puzzle.places() as f64;
+        let radius = (self.step + 6.0) / 2.0 / (TAU / 2.0 / lamps.max(3.0)).sin();
+        let outside = radius + self.pitch / 2.0 + self.step / 2.5;
+        let centre = outside + self.step / 2.0;
+        let (sin, cos) = (TAU * place as f64 / lamps).sin_cos();
+        [radius, outside]
+            .map(|distance| (centre + distance * sin, self.top + centre - distance * cos))
+    }
+
+    /// The centre of a cell, and that of its name if it is given one.
+    fn place(&self, place: usize) -> ((f64, f64), Option<(f64, f64)>) {
+        let layout = self.puzzle.layout();
+        if self.puzzle.rule() == Some(Rule::Ring) {
+            let [cell, name] = self.on_ring(place);
+            return (cell, Some(name));
+        }
+        if self.puzzle.is_list() {
+            let (x, y) = self.listed(self.top, place, self.fold);
+            return ((x, y), Some((x, y + self.pitch / 2.0 + 10.0)));
+        }
+        let (row, _) = layout.position(place);
+        let places = layout.row(row);
+        let col = (place - places.start) as f64 + (layout.cols() - places.len()) as f64 / 2.0;
+        let squeeze = if let Layout::Hex { .. } = layout { 0.875 } else { 1.0 };
+        ((self.pitch * (col + 0.5), self.top + self.pitch * (squeeze * row as f64 + 0.5)), None)
+    }
+}
+
+/// The colour of a press, and its amount as it is written on it.
+fn press(puzzle: &Puzzle, amount: u8) -> (Colour, String) {
+    match (puzzle.signed(amount), puzzle.turns()) {
+        (back @ ..0, _) => (BACK, format!("−{}", -back)),
+        (_, Turns::Both | Turns::Any) if puzzle.modulus() > 2 => (PRESS, format!("+{amount}")),
+        _ if puzzle.is_wiring() => (PRESS, format!("{amount}×")),
+        _ if puzzle.modulus() == 2 => (PRESS, String::new()),
+        _ => (PRESS, amount.to_string()),
+    }
+}
+
+fn draw_caption(canvas: &mut Canvas, entry: &Entry, answer: &Answer, overlay: &Overlay) {
+    let puzzle = &entry.puzzle;
+    entry.name.iter().for_each(|name| canvas.line(name));
+    canvas.line(&match answer.count().presses() {
+        None => "No solution".into(),
+        Some(1) => moves(puzzle, 1),
+        Some(count) if answer.minimum().is_some() => moves(puzzle, count) + ", the fewest",
+        Some(count) => moves(puzzle, count) + ", not proved the fewest",
+    });
+    if overlay.is_witness && !overlay.is_empty() {
+        canvas.line("The dashed cells are the proof, not presses:");
+        canvas.line(&match puzzle.modulus() {
+            2 => "every press flips an even number of them.".into(),
+            modulus => format!("no press changes their weighted sum mod {modulus}."),
+        });
+    }
+    if !puzzle.free_cells().is_empty() {
+        canvas.line("Any value will do in a cell with a ?.");
+    }
+}
+
+fn draw_cell(
+    canvas: &mut Canvas,
+    entry: &Entry,
+    overlay: &Overlay,
+    arrangement: &Arrangement,
+    place: usize,
+) {
+    let puzzle = &entry.puzzle;
+    let ((x, y), name) = arrangement.place(place);
+    let value = entry.board.at(place);
+    let last = puzzle.modulus() - 1;
+    let ink = if value > last / 2 { DARK } else { PAPER };
+    let half = arrangement.pitch / 2.0 - 2.0;
+    let corner = if let Layout::Grid { .. } = puzzle.layout() { 7.0 } else { half };
+    canvas.tile((x, y), half, corner, &format!("fill=\"{}\"", hex(blend(DARK, LIT, value, last))));
+
+    let mark = if overlay.is_witness || !puzzle.is_wiring() { overlay.at(place) } else { 0 };
+    // A value and a mark share the cell, corner to corner.
+    let is_written = last > 1 || puzzle.0.states.is_some();
+    let shift = if is_written && mark > 0 { 9.0 } else { 0.0 };
+    if is_written {
+        let symbol = puzzle.symbol(value);
+        canvas.label(
+            (if symbol.width() > 2 { x } else { x - shift }, y - 0.75 * shift),
+            ink,
+            &symbol,
+        );
+    }
+    if mark > 0 && overlay.is_witness {
+        let dashes = format!(
+            "fill=\"none\" stroke=\"{}\" stroke-width=\"4\" stroke-dasharray=\"7 4\"",
+            hex(WITNESS)
+        );
+        canvas.tile((x, y), half - 1.0, corner, &dashes);
+        if last > 1 {
+            canvas.label((x + 0.5 * shift, y + shift), ink, &format!("×{mark}"));
+        }
+    } else if mark > 0 {
+        let (colour, text) = press(puzzle, mark);
+        canvas.mark((x + shift, y + shift + (half - 22.0) / 2.0), 12.0, colour, &text);
+    }
+    if !puzzle.counts(place) {
+        canvas.label((x + 0.6 * half, y - 0.55 * half), ink, "?");
+    }
+    if let Some(at) = name {
+        canvas.label(at, DARK, &puzzle.cell_name(place));
+    }
+}
+
+/// Lists the presses of a wiring, whose buttons are not on its cells.
+fn draw_buttons(canvas: &mut Canvas, overlay: &Overlay, arrangement: &Arrangement) {
+    let puzzle = arrangement.puzzle;
+    canvas.line("Press:");
+    let top = canvas.height;
+    for (index, slot) in (0..puzzle.slots()).filter(|&slot| overlay.at(slot) > 0).enumerate() {
+        let (x, y) = arrangement.listed(top, index, FOLD);
+        let (colour, text) = press(puzzle, overlay.at(slot));
+        canvas.mark((x, y), 18.0, colour, &text);
+        canvas.label((x, y + 32.0), DARK, &puzzle.button_name(slot));
+    }
+}
+
+/// Draws an SVG: the cells from dark to yellow, with a disc on each button to press, or dashes round
+/// each cell of the witness.
 pub fn write_svg(entry: &Entry, answer: &Answer, mut out: impl Write) -> Result<()> {
-    let (puzzle, layout) = (&entry.puzzle, entry.puzzle.layout());
+    let puzzle = &entry.puzzle;
     if puzzle.places().max(puzzle.slots()) > MAX_CELLS {
         fail!(TooLarge, "an SVG has at most {MAX_CELLS} cells; name a .png file for this board");
     }
-    let (marks, colour) = overlay(entry, answer)?;
+    let overlay = Overlay::new(entry, answer)?;
     let mut canvas = Canvas::default();
-    entry.name.iter().for_each(|name| canvas.line(name));
-    canvas.line(&match answer.solution().map(crate::Solution::count) {
-        None => "No solution".into(),
-        Some(1) => "1 press".into(),
-        Some(count) if answer.minimum().is_some() => format!("{count} presses, the fewest"),
-        Some(count) => format!("{count} presses, not proved the fewest"),
-    });
-
-    // A list has a name under each item, which may need more room than the item.
-    let names = (0..puzzle.places())
-        .map(|at| puzzle.cell_name(at))
-        .chain((0..puzzle.slots()).map(|at| puzzle.button_name(at)));
-    let step = PITCH.max(LETTER * names.map(|name| name.width() + 1).max().unwrap_or(0) as f64);
-    let listed = |top: f64, index: usize| {
-        (
-            step * ((index % FOLD) as f64 + 0.5),
-            top + (PITCH + LINE) * (index / FOLD) as f64 + PITCH / 2.0,
-        )
-    };
-    let (top, numbered) = (canvas.height, puzzle.modulus() > 2 || puzzle.0.states.is_some());
-    let number = |times: u8| if puzzle.modulus() > 2 { times.to_string() } else { String::new() };
-    let over_cells = !puzzle.is_wiring() || answer.solution().is_none();
-    for (row, places) in puzzle.rows().enumerate() {
-        for place in places.clone().filter(|&place| puzzle.has_cell(place)) {
-            let col = (place - places.start) as f64 + (layout.cols() - places.len()) as f64 / 2.0;
-            let (x, y) = match layout {
-                Layout::List { .. } => listed(top, place),
-                Layout::Hex { .. } => {
-                    (PITCH * (col + 0.5), top + PITCH * (0.875 * row as f64 + 0.5))
-                }
-                Layout::Grid { .. } => (PITCH * (col + 0.5), top + PITCH * (row as f64 + 0.5)),
-            };
-            let (value, last) = (entry.board.at(place), puzzle.modulus() - 1);
-            let (fill, corner) = (
-                hex(blend(DARK, LIT, value, last)),
-                if let Layout::Grid { .. } = layout { 7 } else { 22 },
-            );
-            let (left, up) = (x - 22.0, y - 22.0);
-            canvas.add(
-                format_args!("<rect x=\"{left}\" y=\"{up}\" width=\"44\" height=\"44\" rx=\"{corner}\" fill=\"{fill}\"/>"),
-                (x + PITCH / 2.0, y + PITCH / 2.0),
-            );
-            let mark = marks.as_ref().filter(|_| over_cells).map_or(0, |marks| marks.at(place));
-            // A number and a mark share the cell, corner to corner.
-            let shift = if numbered && mark > 0 { 9.0 } else { 0.0 };
-            if numbered {
-                let ink = if value > last / 2 { DARK } else { PAPER };
-                canvas.label((x - shift, y - shift + shift / 4.0), ink, &puzzle.symbol(value));
-            }
-            if mark > 0 {
-                canvas.mark((x + shift, y + shift), 12.0, colour, &number(mark));
-            }
-            if puzzle.is_list() {
-                canvas.label((x, y + 34.0), DARK, &puzzle.cell_name(place));
-                canvas.width = canvas.width.max(x + step / 2.0);
-            }
-        }
+    draw_caption(&mut canvas, entry, answer, &overlay);
+    let arrangement = Arrangement::new(entry, canvas.height);
+    for place in (0..puzzle.places()).filter(|&place| puzzle.has_cell(place)) {
+        draw_cell(&mut canvas, entry, &overlay, &arrangement, place);
     }
-    if let Some(presses) = marks.filter(|presses| !over_cells && presses.sum() > 0) {
-        canvas.line("Press:");
-        let top = canvas.height;
-        for (index, (slot, times)) in
-            presses.iter().enumerate().filter(|press| press.1 > 0).enumerate()
-        {
-            let (x, y) = listed(top, index);
-            canvas.mark((x, y), 18.0, colour, &format!("{times}×"));
-            canvas.label((x, y + 32.0), DARK, &puzzle.button_name(slot));
-            canvas.width = canvas.width.max(x + step / 2.0);
-        }
+    if puzzle.is_wiring() && !overlay.is_witness && !overlay.is_empty() {
+        draw_buttons(&mut canvas, &overlay, &arrangement);
     }
 
     let (width, height) = (canvas.width.ceil() + 20.0, canvas.height.ceil() + 20.0);

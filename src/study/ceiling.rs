@@ -1,0 +1,75 @@
+//! What can be said of a puzzle's pars without a table of them.
+
+use std::ops::RangeInclusive;
+
+use super::distances::fillings;
+use crate::Solver;
+
+/// No par is above this. Over all of a board's solutions, each button runs evenly through a coset
+/// of what the kernel can add to it, and the least solution costs no more than the average.
+pub(super) fn par_ceiling(solver: &Solver) -> u64 {
+    let problem = solver.problem();
+    let kernel = solver.kernel(usize::MAX);
+    let modulus = problem.ring.modulus();
+    let mut strides = vec![modulus; problem.slots()];
+    for (slot, value) in (0..kernel.rows()).flat_map(|row| kernel.support(row)) {
+        strides[slot] = num_integer::gcd(strides[slot], value);
+    }
+    // For each stride, the modulus times the average cost of its dearest coset.
+    let dearest = |stride: u8| {
+        let total = |first: u8| {
+            (first..modulus)
+                .step_by(stride.into())
+                .map(|amount| problem.costs.of(amount))
+                .sum::<u64>()
+        };
+        u64::from(stride) * (0..stride).map(total).max().unwrap_or(0)
+    };
+    let dearest: Vec<u64> = (0..=modulus).map(dearest).collect();
+    problem.buttons().map(|slot| dearest[usize::from(strides[slot])]).sum::<u64>()
+        / u64::from(modulus)
+}
+
+/// Only totals this near to none or to the most can be rare enough to matter.
+const NEAR: usize = 64;
+
+/// The ways to make each total.
+type Series = [u64; NEAR];
+
+fn product(a: &Series, b: &Series) -> Series {
+    std::array::from_fn(|n| {
+        (0..=n).map(|i| a[i].saturating_mul(b[n - i])).fold(0, u64::saturating_add)
+    })
+}
+
+/// The totals of `count` buttons, each of which adds one of `terms`.
+fn totals(terms: impl Iterator<Item = u64> + Clone, count: u64) -> Series {
+    let one: Series =
+        std::array::from_fn(|n| terms.clone().filter(|&term| term == n as u64).count() as u64);
+    let mut ways: Series = std::array::from_fn(|n| u64::from(n == 0));
+    for bit in (0..u64::BITS - count.leading_zeros()).rev() {
+        ways = product(&ways, &ways);
+        if count >> bit & 1 == 1 {
+            ways = product(&ways, &one);
+        }
+    }
+    ways
+}
+
+/// At least the number of boards with these pars, none above the ceiling: the ways to make that many
+/// moves.
+pub(super) fn most_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
+    let problem = solver.problem();
+    let buttons = problem.buttons().count() as u64;
+    let costs = (0..problem.ring.modulus()).map(|amount| problem.costs.of(amount));
+    let top = costs.clone().max().unwrap_or(0);
+    let from_none = totals(costs.clone(), buttons);
+    let from_most = totals(costs.map(|cost| top - cost), buttons);
+    let near = |series: &Series, total: u64| series.get(usize::try_from(total).ok()?).copied();
+    let ways = |total: u64| {
+        near(&from_none, total).or(near(&from_most, buttons * top - total)).unwrap_or(u64::MAX)
+    };
+    let vectors = par.clone().take(4 * NEAR).map(ways).fold(0, u64::saturating_add);
+    let aims = problem.aims().count() as u64;
+    vectors.saturating_mul(aims).saturating_mul(fillings(solver.puzzle()).unwrap_or(u64::MAX))
+}
