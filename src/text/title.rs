@@ -16,6 +16,9 @@ const USUAL_BOARD: usize = 9;
 const SMALLEST_BOARD: usize = 4;
 /// The most digits of a serial number that is taken for one on its own evidence.
 const SERIAL_DIGITS: usize = 4;
+/// Words that a number, and not a row, comes after.
+const NUMBERED: [&str; 12] =
+    ["level", "puzzle", "stage", "room", "round", "case", "test", "day", "seed", "no", "of", "par"];
 /// Letters that pass for digits.
 const LOOKALIKES: &str = "OolI";
 
@@ -38,13 +41,15 @@ pub(super) enum Suspicion {
     Mistyped,
     /// It has a row or a board among other text.
     HoldsCells,
-    /// It has a number that could be a row, as in `Level 101`.
+    /// It has a number that could be a row, as in `Nivel 101`.
     Serial,
 }
 
 pub(super) struct Title {
     pub(super) text: String,
     pub(super) line: u64,
+    /// The text without the numbers that it says are no cells, as `Level 101` does.
+    unnumbered: String,
     /// Why it is no row.
     objection: Error,
 }
@@ -57,7 +62,7 @@ impl Title {
         if text.len() > MAX_LEN || text.contains(is_junk) || !is_words() {
             return Err(objection.at(line, &text));
         }
-        Ok(Self { text, line, objection })
+        Ok(Self { unnumbered: unnumbered(&text), text, line, objection })
     }
 
     pub(super) fn refusal(self, suspicion: Suspicion) -> Error {
@@ -98,14 +103,14 @@ impl Title {
         !capitalised && tokens(&self.text).count() == 1 && self.width() == width
     }
 
-    /// Whether a whole row could be picked out of it, however scattered.
+    /// Whether it starts with a cell, and a whole row could be picked out of it, however scattered.
     pub(super) fn has_cells_for(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
         let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
         // Letters count only in runs that are cells throughout.
         let in_run = |run: &str| if run.chars().all(fits) { run.chars().count() } else { 0 };
         let letters: usize = self.text.split(|c: char| !c.is_alphabetic()).map(in_run).sum();
-        letters + self.text.chars().filter(|&c| !c.is_alphabetic() && fits(c)).count()
-            >= board.width
+        let others = self.text.chars().filter(|&c| !c.is_alphabetic() && fits(c)).count();
+        self.text.trim_start().starts_with(fits) && letters + others >= board.width
     }
 
     /// Whether it is more likely a mistyped row of a board.
@@ -158,7 +163,7 @@ impl Title {
         let width = if board.flows { board.width.min(3) } else { board.width }.max(2);
         let is_break = |c: char| is_separator(c) || ":=[](){}".contains(c) && !fits(c);
         let fields: Vec<&str> =
-            self.text.split(is_break).filter(|field| !field.is_empty()).collect();
+            self.unnumbered.split(is_break).filter(|field| !field.is_empty()).collect();
         let is_number = |field: &str| {
             alphabet.is_wide() && field.parse().is_ok_and(|n: u8| n < alphabet.modulus)
         };
@@ -185,7 +190,7 @@ impl Title {
 
     /// Each run of cells that is no piece of a longer word or number, with the text before it.
     fn runs(&self, fits: impl Fn(char) -> bool) -> impl Iterator<Item = (&str, &str)> {
-        let text = self.text.as_str();
+        let text = self.unnumbered.as_str();
         text.split(move |c| !fits(c)).filter(|run| !run.is_empty()).filter_map(move |run| {
             let (before, rest) = text.split_at(run.as_ptr().addr() - text.as_ptr().addr());
             let beside = [before.chars().next_back(), rest[run.len()..].chars().next()];
@@ -199,7 +204,7 @@ impl Title {
     /// The most cells that stand together, with at most one other character among them.
     fn longest_stretch(&self, fits: impl Fn(char) -> bool) -> usize {
         let is_filler = |c: char| is_separator(c) || "[](){}".contains(c);
-        let pieces = self.text.split(|c| !is_filler(c) && !fits(c));
+        let pieces = self.unnumbered.split(|c| !is_filler(c) && !fits(c));
         let cells: Vec<usize> =
             pieces.map(|piece| piece.chars().filter(|&c| fits(c)).count()).collect();
         let pairs = cells.windows(2).map(|pair| pair[0] + pair[1]);
@@ -211,14 +216,34 @@ impl Title {
     fn has_slashed_rows(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
         let least = if board.on_one_line { 2 } else { 3 };
         let is_row = |row: &str| row.chars().all(|c| alphabet.fits(&[], c));
-        self.text.split(|c: char| c != '/' && (is_separator(c) || ":=[](){}".contains(c))).any(
-            |field| {
+        self.unnumbered
+            .split(|c: char| c != '/' && (is_separator(c) || ":=[](){}".contains(c)))
+            .any(|field| {
                 let rows =
                     field.split('/').filter(|row| row.chars().count() >= least && is_row(row));
                 rows.count() >= least
-            },
-        )
+            })
     }
+}
+
+fn unnumbered(text: &str) -> String {
+    let mut kept = String::new();
+    let mut rest = text;
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let (before, number) = rest.split_at(start);
+        rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
+        let word = before
+            .trim_end_matches([' ', '#', '_', '-', '.'])
+            .rsplit(|c: char| !c.is_alphabetic())
+            .next();
+        let is_numbered =
+            word.is_some_and(|word| NUMBERED.iter().any(|known| known.eq_ignore_ascii_case(word)));
+        kept += before;
+        if !is_numbered || rest.starts_with('/') {
+            kept += &number[..number.len() - rest.len()];
+        }
+    }
+    kept + rest
 }
 
 fn is_one_cell(token: &str, alphabet: &Alphabet, seen: &[Cell]) -> bool {

@@ -35,7 +35,9 @@ fn remarks_are_skipped_and_pastes_are_read() {
         ("1,0;0,0\n1,1;0,1", "", "10/00 11/01"),
         ("X X X\nX X X\nX X X", "", "111/111/111"),
         ("Level 101\n110\n100\n000", "", "110/100/000"),
-        ("Level 9\n110\n100\n\nLevel 101\n011\n001", "", "110/100 011/001"),
+        ("Level 10 of 100 - 3x4\n1100\n1000\n0001", "", "1100/1000/0001"),
+        ("Room 101\n110\n100", "", "110/100"),
+        ("Nivel 9\n110\n100\n\nNivel 101\n011\n001", "", "110/100 011/001"),
         ("Level 10/10, saved 2011-10-01\n11000\n10000", "", "11000/10000"),
         ("Pack of 2\nThe last one 3 11/10 # hard\nb 1 01/11 // easy\n", "", "11/10 01/11"),
         ("[\n{\"board\": \"10/01\"}, {\n\"board\": \"11/01\"}\n]\n11/00", "", "10/01 11/01 11/00"),
@@ -47,7 +49,7 @@ fn remarks_are_skipped_and_pastes_are_read() {
     }
     let level = entries(b"The last one 3 11/10 # hard", "").unwrap().remove(0);
     assert_eq!((level.name.as_deref(), level.par), (Some("The last one"), Some(3)));
-    assert_eq!(entries(b"Level 101\n110\n100\n000", "").unwrap()[0].notes.len(), 1);
+    assert_eq!(entries(b"Nivel 101\n110\n100\n000", "").unwrap()[0].notes.len(), 1);
 }
 
 #[test]
