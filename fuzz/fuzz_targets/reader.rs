@@ -22,7 +22,8 @@ const SETTINGS: [&[(&str, &str)]; 15] = [
     &[("wiring", "A: A B; B->(C)")],
 ];
 
-const KEYS: [&str; 8] = ["wiring", "matrix", "graph", "target", "shape", "stencil", "states", "size"];
+const KEYS: [&str; 8] =
+    ["wiring", "matrix", "graph", "target", "shape", "stencil", "states", "size"];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [choice, chunk, text @ ..] = data else { return };
