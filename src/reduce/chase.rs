@@ -1,186 +1,18 @@
 //! Any puzzle, by chasing what can be chased and eliminating the rest.
-//!
-//! Visit the cells in order. A cell whose buttons are all decided is a *check*. Otherwise one of
-//! its undecided buttons is *forced*, since it alone can still put the cell right, and the others
-//! become *seeds*, which are free. Every press is then linear in the seeds, so only the dense
-//! system of seeds against checks needs elimination. On a grid the seeds are the first row or
-//! two, whatever the stencil, the holes and the wrapping; in a dense wiring they are nearly all
-//! the buttons.
 
 use std::sync::{Mutex, OnceLock};
 
-use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
-
 use super::room::affordable_patterns;
+use super::schedule::Schedule;
 use crate::Result;
-use crate::algebra::{self, Block, Matrix, Ring, System};
+use crate::algebra::{self, Matrix, System};
 use crate::model::fail;
-use crate::parallel::{lock, share};
-use crate::problem::{Link, Links, Problem};
-use crate::simd::{Cpu, dispatch};
+use crate::parallel::lock;
+use crate::problem::Problem;
+use crate::simd::Cpu;
 
 /// Up to this many cells and buttons, one dense product is quicker than two chases.
 const SMALL: usize = 128;
-
-/// A cell whose last link is to the button that it forces.
-struct Step {
-    cell: u32,
-    /// The inverse of that link's weight.
-    inverse: u8,
-}
-
-impl Step {
-    /// The button that it forces, and the cell's other links.
-    #[inline(always)]
-    fn split<'a>(&self, links: &'a Links) -> (usize, &'a [Link]) {
-        let (forced, others) = links.of(self.cell).split_last().expect("a step has a forced link");
-        (forced.button as usize, others)
-    }
-}
-
-/// The order of a chase.
-struct Schedule {
-    cpu: Cpu,
-    ring: Ring,
-    slots: usize,
-    links: Links,
-    steps: Vec<Step>,
-    seeds: Vec<u32>,
-    checks: Vec<u32>,
-    /// Whether the seeds are all the slots, and the checks all the places, in order.
-    is_trivial: bool,
-}
-
-impl Schedule {
-    fn new(cpu: Cpu, problem: &Problem) -> Self {
-        let ring = problem.ring.clone();
-        let slots = problem.slots();
-        let mut links = Links::new(problem);
-        let inverses: Vec<_> = (0..ring.modulus())
-            .map(|w| (ring.divisor(w) == 1).then(|| ring.normaliser(w)))
-            .collect();
-
-        // Move along the long side, so that the seeds lie across the short one.
-        let (rows, cols) = problem.extent;
-        let sideways = cols > rows && rows > 1;
-        let nth = |n: usize| if sideways { n % rows * cols + n / rows } else { n };
-        let rank = |at: usize| if sideways { at % cols * rows + at / cols } else { at };
-
-        let chased = slots.max(problem.places()) > SMALL;
-        let mut steps = Vec::new();
-        let mut checks = Vec::new();
-        let mut decided = vec![false; slots];
-        let mut forced = vec![false; slots];
-        for cell in (0..problem.places()).map(nth).filter(|&cell| problem.counts(cell)) {
-            let own = links.of_mut(cell as u32);
-            let open = |(at, link): (usize, &Link)| {
-                let inverse = inverses[usize::from(link.weight)]?;
-                (chased && !decided[link.button as usize]).then_some((at, inverse))
-            };
-            let candidates = own.iter().enumerate().filter_map(open);
-            let latest = candidates.max_by_key(|&(at, _)| rank(own[at].button as usize));
-            let Some((at, inverse)) = latest else {
-                // A check is evaluated last, so its buttons may still be forced by later cells.
-                checks.push(cell as u32);
-                continue;
-            };
-            forced[own[at].button as usize] = true;
-            steps.push(Step { cell: cell as u32, inverse });
-            own.swap(at, own.len() - 1);
-            for link in own.iter().filter(|link| link.weight != 0) {
-                decided[link.button as usize] = true;
-            }
-        }
-        let seeds = problem.buttons().filter(|&slot| !forced[slot]);
-        let seeds: Vec<u32> = seeds.map(|slot| slot as u32).collect();
-        let is_trivial = seeds.len() == slots && checks.len() == problem.places() && !sideways;
-        Self { cpu, ring, slots, links, steps, seeds, checks, is_trivial }
-    }
-
-    /// What a cell still needs after the presses of `links`.
-    #[inline(always)]
-    fn missing(&self, need: u8, links: &[Link], presses: &[u8]) -> u8 {
-        let term = |link: &Link| u32::from(link.weight) * u32::from(presses[link.button as usize]);
-        self.ring.sub(need, self.ring.reduce(links.iter().map(term).sum()))
-    }
-
-    /// Fills in the forced presses from the seeds.
-    fn chase(&self, need: &[u8], presses: &mut [u8]) {
-        for step in &self.steps {
-            let (button, others) = step.split(&self.links);
-            let missing = self.missing(need[step.cell as usize], others, presses);
-            presses[button] =
-                if step.inverse == 1 { missing } else { self.ring.mul(missing, step.inverse) };
-        }
-    }
-
-    #[inline(always)]
-    fn effect<S: Simd>(&self, simd: S, links: &[Link], presses: &[Block]) -> u64x8<S> {
-        let mut sum = u64x8::splat(simd, 0);
-        for link in links {
-            let mut term = presses[link.button as usize].load(simd);
-            if link.weight != 1 {
-                term = self.ring.scaled(simd, term, link.weight);
-            }
-            sum = self.ring.sum(simd, sum, term);
-        }
-        sum
-    }
-
-    /// Chases `count` choices of seeds on a board that needs nothing, a block of them at a time.
-    /// `seed` gives a seed's presses in a block of choices; `done` gets every button's.
-    fn chase_many(
-        &self,
-        count: usize,
-        seed: impl Fn(usize, usize) -> Block + Sync,
-        done: impl Fn(usize, &[Block]) + Sync,
-    ) {
-        /// The most threads that hold a block for every button at once.
-        const THREADS: usize = 4;
-        /// Vector additions that pay for waking the other threads: about a millisecond.
-        const HEAVY: usize = 1 << 20;
-        let blocks = self.ring.blocks(count);
-        let heavy = blocks.saturating_mul(self.links.len()) > HEAVY;
-        share(0..blocks.min(THREADS), heavy, |tasks| {
-            let mut presses = Vec::new();
-            for block in tasks.flat_map(|first| (first..blocks).step_by(THREADS)) {
-                presses.resize(self.slots, Block::default());
-                for (index, &button) in self.seeds.iter().enumerate() {
-                    presses[button as usize] = seed(index, block);
-                }
-                dispatch!(self.cpu, simd => for step in &self.steps {
-                    let (button, others) = step.split(&self.links);
-                    let effect = self.effect(simd, others, &presses);
-                    presses[button].store(self.ring.scaled(simd, effect, self.ring.neg(step.inverse)));
-                });
-                done(block, &presses);
-            }
-        });
-    }
-
-    /// What one press of each seed, chased, does to the checks: a row for each check.
-    fn core(&self) -> Matrix {
-        let ring = &self.ring;
-        let core = Mutex::new(Matrix::zeros(ring, self.checks.len(), self.seeds.len()));
-        let unit = |seed: usize, block: usize| {
-            let mut lanes = [Block::default()];
-            if ring.block_of(seed) == block {
-                ring.set(&mut lanes, seed % ring.per_block(), 1);
-            }
-            lanes[0]
-        };
-        self.chase_many(self.seeds.len(), unit, |block, presses| {
-            let mut effects = vec![Block::default(); self.checks.len()];
-            dispatch!(self.cpu, simd => for (effect, &cell) in effects.iter_mut().zip(&self.checks) {
-                effect.store(self.effect(simd, self.links.of(cell), presses));
-            });
-            let mut core = lock(&core);
-            effects.iter().enumerate().for_each(|(row, &effect)| core.row_mut(row)[block] = effect);
-        });
-        lock(&core).clone()
-    }
-}
 
 /// Buffers that one board after another can reuse.
 #[derive(Default)]
@@ -191,17 +23,22 @@ pub(crate) struct Workspace {
 
 /// A puzzle's equations, prepared for any board.
 pub(crate) struct Chase {
-    schedule: Schedule,
+    pub(crate) schedule: Schedule,
     /// Seeds against checks.
-    system: System,
+    pub(crate) system: System,
     /// The weightings of the checks that no seed changes.
     invariants: OnceLock<Matrix>,
 }
 
 impl Chase {
     pub(crate) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
+        Self::with_schedule(cpu, problem, problem.slots().max(problem.places()) > SMALL)
+    }
+
+    /// Unless `chased`, the whole puzzle is one dense system.
+    pub(crate) fn with_schedule(cpu: Cpu, problem: &Problem, chased: bool) -> Result<Self> {
         problem.check_limits()?;
-        let schedule = Schedule::new(cpu, problem);
+        let schedule = Schedule::new(cpu, problem, chased);
         let dense = schedule.seeds.len().max(schedule.checks.len());
         if dense > problem.max_dense() {
             fail!(

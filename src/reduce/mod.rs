@@ -1,9 +1,11 @@
 //! From a board to one solution and the kernel, or to a witness that there is no solution.
 
 mod chase;
+mod peel;
 mod plus;
 mod room;
 mod rows;
+mod schedule;
 mod tile;
 
 pub(crate) use chase::{Chase, Workspace};
