@@ -4,6 +4,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64};
+
 use crate::model::fail;
 use crate::{Error, Result};
 
@@ -125,3 +128,19 @@ macro_rules! dispatch {
     };
 }
 pub(crate) use dispatch;
+
+/// Looks up every byte, each below 16, in a table.
+#[inline(always)]
+pub(crate) fn lookup<S: Simd>(simd: S, table: &[u8; 16], nibbles: u8x64<S>) -> u8x64<S> {
+    /// Portable code has no shuffle, and 64 loads unrolled at every use take minutes to compile.
+    #[inline(never)]
+    fn bytewise(table: &[u8; 16], nibbles: &[u8]) -> [u8; 64] {
+        let nibbles = &nibbles[..64];
+        std::array::from_fn(|lane| table[usize::from(nibbles[lane] & 15)])
+    }
+
+    if simd.level().is_fallback() {
+        return u8x64::from_slice(simd, &bytewise(table, nibbles.as_slice()));
+    }
+    u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(nibbles)
+}

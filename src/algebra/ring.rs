@@ -7,7 +7,9 @@ use std::ops::{BitAnd, BitXor, Shl};
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u64x8};
+use fearless_simd::{u8x64, u64x8};
+
+use crate::simd::lookup;
 
 /// The low bit of every two-bit dial.
 const LOW: u64 = 0x5555_5555_5555_5555;
@@ -254,13 +256,11 @@ impl Ring {
             _ => {
                 let [low, high] = &self.products[usize::from(factor)];
                 let a = a.to_bytes();
-                let low = u8x64::block_splat(u8x16::from_slice(simd, low));
                 if self.modulus <= 16 {
-                    return low.swizzle_dyn_within_blocks(a).bitcast();
+                    return lookup(simd, low, a).bitcast();
                 }
-                let high = u8x64::block_splat(u8x16::from_slice(simd, high));
-                let low = low.swizzle_dyn_within_blocks(a & 15);
-                self.sum_bytes(simd, low, high.swizzle_dyn_within_blocks(a >> 4)).bitcast()
+                self.sum_bytes(simd, lookup(simd, low, a & 15), lookup(simd, high, a >> 4))
+                    .bitcast()
             }
         }
     }

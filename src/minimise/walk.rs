@@ -6,7 +6,7 @@
 //! at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u64x8};
+use fearless_simd::u64x8;
 
 use super::coset::Coset;
 use super::least::Least;
@@ -15,7 +15,7 @@ use crate::algebra::{Block, Howell, Ring, total_of_bytes};
 use crate::model::{Bounds, Watch};
 use crate::parallel::share_until;
 use crate::problem::Costs;
-use crate::simd::{Cpu, dispatch};
+use crate::simd::{Cpu, dispatch, lookup};
 
 /// The table grows while it has fewer sums than this, and stays within this many words (16 MiB).
 const TABLE_SUMS: usize = 128;
@@ -90,11 +90,6 @@ fn shuffle_tables(ring: &Ring, costs: &Costs) -> Vec<[u8; 16]> {
         return vec![table(&|nibble| costs.of(nibble & 3) + costs.of(nibble >> 2))];
     }
     (0..ring.modulus()).step_by(16).map(|first| table(&|nibble| costs.of(first + nibble))).collect()
-}
-
-#[inline(always)]
-fn lookup<S: Simd>(simd: S, table: &[u8; 16], nibbles: u8x64<S>) -> u8x64<S> {
-    u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(nibbles)
 }
 
 struct Walk<'a> {
