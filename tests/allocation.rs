@@ -29,8 +29,9 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn batches_allocate_nothing_per_board() {
     let (lights, safe) = (Puzzle::lights(10, 10).unwrap(), Puzzle::preset(Preset::Safe));
-    let direct = [Preset::LightsOut, Preset::Safe, Preset::AlienTiles]
-        .map(|preset| (Puzzle::preset(preset), Engine::Auto));
+    let direct =
+        [Preset::LightsOut, Preset::Safe, Preset::AlienTiles, Preset::Mini, Preset::LightsOut2000]
+            .map(|preset| (Puzzle::preset(preset), Engine::Auto));
     for (puzzle, engine) in
         [(lights.clone(), Engine::Auto), (lights, Engine::Sweep), (safe, Engine::Sweep)]
             .into_iter()
@@ -45,7 +46,7 @@ fn batches_allocate_nothing_per_board() {
         solver.solve_batch(&batch, &mut counts).unwrap();
         let allocations = ALLOCATIONS.load(Relaxed) - before;
         assert!(
-            allocations <= 16 * (1 + rayon::current_num_threads()),
+            allocations <= 24 * (1 + rayon::current_num_threads()),
             "{allocations} for {puzzle:?}"
         );
     }

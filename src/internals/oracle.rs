@@ -50,6 +50,14 @@ pub fn compare_engines(puzzle: &Puzzle, boards: &[Board]) {
             assert_eq!(counts, expected, "{who}, as a batch: {puzzle:?} {boards:?}");
         }
     }
+
+    let mut from_bytes = Batch::new(puzzle);
+    let bytes: Vec<u8> = boards.iter().flat_map(Board::iter).collect();
+    from_bytes.extend_from_bytes(&bytes).expect("the boards are valid");
+    assert!(
+        (0..).map_while(|index| from_bytes.get(index)).eq(boards.iter().cloned()),
+        "{puzzle:?}"
+    );
 }
 
 /// Solvable and arbitrary boards in turn.

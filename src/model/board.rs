@@ -106,6 +106,19 @@ impl Board {
         }
     }
 
+    /// Takes as many new values, in place if it can.
+    pub(crate) fn refill(&mut self, values: impl Iterator<Item = u8>) {
+        let Cells::Bytes(bytes) = &mut self.cells else { return *self = values.collect() };
+        let mut any = 0;
+        for (byte, value) in Arc::make_mut(bytes).iter_mut().zip(values) {
+            *byte = value;
+            any |= value;
+        }
+        if any < 2 {
+            *self = self.iter().collect();
+        }
+    }
+
     /// Replaces the contents of `bytes` by the values.
     pub(crate) fn write_bytes(&self, bytes: &mut Vec<u8>) {
         bytes.clear();

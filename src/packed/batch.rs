@@ -5,7 +5,10 @@ use std::fmt;
 use super::dials;
 use super::lanes::{BLOCK, Lanes};
 use super::lights::{self, Shape};
+use super::records::{Field, Format};
+use crate::model::fail;
 use crate::problem::{Class, Problem};
+use crate::simd::{Cpu, dispatch};
 use crate::{Board, Puzzle, Result};
 
 /// Boards to [solve together](crate::Solver::solve_batch). The layout is private.
@@ -16,9 +19,11 @@ pub struct Batch {
     puzzle: Puzzle,
     len: usize,
     pub(crate) store: Store,
+    /// A line for each place, where records are read before they are stored.
+    scratch: Vec<Lanes<u8>>,
 }
 
-/// The packed layouts hold what each board needs: the target, less the board.
+/// Lights and dials hold what each board needs: the target, less the board.
 #[derive(Clone)]
 pub(crate) enum Store {
     /// For each block of boards, each of its rows.
@@ -31,6 +36,8 @@ pub(crate) enum Store {
         aim: u32,
         needs: Vec<Lanes<u8>>,
     },
+    /// For each block of boards, each of its places.
+    Cells(Vec<Lanes<u8>>),
     Boards(Vec<Board>),
 }
 
@@ -46,9 +53,10 @@ impl Batch {
             (Class::Dials, Some(aim)) => {
                 Store::Dials { aim: dials::pack(aim.iter()), needs: Vec::new() }
             }
+            _ if problem.fits_lanes() => Store::Cells(Vec::new()),
             _ => Store::Boards(Vec::new()),
         };
-        Self { puzzle: puzzle.clone(), len: 0, store }
+        Self { puzzle: puzzle.clone(), len: 0, store, scratch: Vec::new() }
     }
 
     /// The puzzle that the boards belong to.
@@ -82,13 +90,138 @@ impl Batch {
                 let lit = shape.pack(board);
                 self.push_rows(1, |row, lanes| lanes[0] = lit[row]);
             }
-            Store::Dials { .. } => self.push_values(board.iter()),
+            Store::Dials { .. } | Store::Cells(_) => self.push_values(board.iter()),
             Store::Boards(boards) => {
                 boards.push(board.clone());
                 self.len += 1;
             }
         }
         Ok(())
+    }
+
+    /// Adds boards from their values, a byte a place, one board after another. For a small puzzle this
+    /// runs in SIMD. After an error, the boards before the bad one have been added.
+    ///
+    /// ```
+    /// let mut batch = douse::Batch::new(&douse::Puzzle::lights(2, 2)?);
+    /// batch.extend_from_bytes(&[1, 1, 1, 0, 0, 0, 0, 0])?;
+    /// assert_eq!((batch.len(), batch.get(0)), (2, Some(vec![1, 1, 1, 0].into())));
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn extend_from_bytes(&mut self, values: &[u8]) -> Result<()> {
+        let places = self.puzzle.places();
+        if !values.len().is_multiple_of(places) {
+            fail!(Invalid, "{} values are no whole number of boards of {places}", values.len());
+        }
+        let mut taken = 0;
+        if self.has_lanes() {
+            let field = |place: usize| {
+                if self.puzzle.has_cell(place) {
+                    Field::Cell(place as u16)
+                } else {
+                    Field::Fixed(0)
+                }
+            };
+            let legend: Vec<_> = (0..self.puzzle.modulus()).map(|value| (value, value)).collect();
+            let format = Format::new((0..places).map(field).collect(), &legend);
+            taken = format.map_or(0, |format| self.push_records(Cpu::best(), &format, values));
+        }
+        for (index, board) in values.chunks_exact(places).enumerate().skip(taken) {
+            self.push(&board.into()).map_err(|error| error.within(&format!("board {index}")))?;
+        }
+        Ok(())
+    }
+
+    /// Whether it keeps a board to a lane.
+    pub(crate) fn has_lanes(&self) -> bool {
+        !matches!(self.store, Store::Boards(_))
+    }
+
+    /// Adds the records at the start of `bytes`, a block at a time until one has a bad byte. Returns
+    /// how many.
+    pub(crate) fn push_records(&mut self, cpu: Cpu, format: &Format, bytes: &[u8]) -> usize {
+        let mut cells = std::mem::take(&mut self.scratch);
+        cells.resize(self.puzzle.places(), Lanes::default());
+        let available = bytes.len() / format.stride();
+        let mut taken = 0;
+        dispatch!(cpu, simd => while taken < available {
+            let count = self.room_in_block().min(available - taken);
+            if !format.read(simd, &bytes[taken * format.stride()..], count, &mut cells) {
+                break;
+            }
+            self.push_cells(&cells, count);
+            taken += count;
+        });
+        self.scratch = cells;
+        taken
+    }
+
+    /// Adds up to [`Self::room_in_block`] boards from a line for each place.
+    #[inline(always)]
+    fn push_cells(&mut self, cells: &[Lanes<u8>], count: usize) {
+        let lanes = self.len % BLOCK..self.len % BLOCK + count;
+        match &mut self.store {
+            &mut Store::Lights { shape, .. } => {
+                return self.push_rows(
+                    count,
+                    #[inline(always)]
+                    |row, lanes| {
+                        let mut bits = Lanes::<u16>::default();
+                        for cell in cells[row * shape.cols..][..shape.cols].iter().rev() {
+                            bits.0
+                                .iter_mut()
+                                .zip(&cell.0)
+                                .for_each(|(bits, &lit)| *bits = *bits << 1 | u16::from(lit));
+                        }
+                        lanes.copy_from_slice(&bits.0[..count]);
+                    },
+                );
+            }
+            Store::Dials { aim, needs } => {
+                let mut fours = cells.chunks(4);
+                for (plane, aim) in
+                    block_mut(needs, self.len, dials::PLANES).iter_mut().zip(aim.to_le_bytes())
+                {
+                    let mut need = Lanes::<u8>::default();
+                    for (dial, cell) in fours.next().unwrap_or_default().iter().enumerate().rev() {
+                        let aim = aim >> (2 * dial);
+                        need.0.iter_mut().zip(&cell.0).for_each(|(need, &value)| {
+                            *need = *need << 2 | aim.wrapping_sub(value) & 3
+                        });
+                    }
+                    plane.0[lanes.clone()].copy_from_slice(&need.0[..count]);
+                }
+            }
+            Store::Cells(all) => {
+                let block = block_mut(all, self.len, cells.len());
+                if count == BLOCK {
+                    block.copy_from_slice(cells);
+                } else {
+                    block.iter_mut().zip(cells).for_each(|(line, cell)| {
+                        line.0[lanes.clone()].copy_from_slice(&cell.0[..count])
+                    });
+                }
+            }
+            Store::Boards(_) => unreachable!("records are read only into lanes"),
+        }
+        self.len += count;
+    }
+
+    fn values<'a>(
+        &self,
+        cells: &'a [Lanes<u8>],
+        index: usize,
+    ) -> impl Iterator<Item = u8> + use<'a> {
+        let places = self.puzzle.places();
+        cells[index / BLOCK * places..][..places].iter().map(move |line| line.0[index % BLOCK])
+    }
+
+    /// [`Self::get`] for a board that is there, reusing the memory of the last one if it can.
+    pub(crate) fn load(&self, index: usize, board: &mut Option<Board>) {
+        match (&self.store, board) {
+            (Store::Cells(cells), Some(board)) => board.refill(self.values(cells, index)),
+            (_, board) => *board = self.get(index),
+        }
     }
 
     /// The board at `index`, or `None` past the end.
@@ -105,6 +238,7 @@ impl Batch {
                 dials::add(*aim, dials::neg(dials::from_planes(needs, index))),
                 self.puzzle.places(),
             ),
+            Store::Cells(cells) => self.values(cells, index).collect(),
             Store::Boards(boards) => boards[index].clone(),
         })
     }
@@ -112,16 +246,23 @@ impl Batch {
     /// Adds a board from values that are known to be a state of the puzzle.
     #[inline]
     pub(crate) fn push_values(&mut self, values: impl Iterator<Item = u8>) {
-        let Store::Dials { aim, needs } = &mut self.store else {
-            return self.push(&values.collect()).expect("the values are a state of the puzzle");
-        };
-        let (top, need) =
-            (self.len / BLOCK * dials::PLANES, dials::add(*aim, dials::neg(dials::pack(values))));
-        if needs.len() <= top {
-            needs.resize(top + dials::PLANES, Lanes::default());
-        }
-        for (plane, byte) in needs[top..].iter_mut().zip(need.to_le_bytes()) {
-            plane.0[self.len % BLOCK] = byte;
+        let lane = self.len % BLOCK;
+        match &mut self.store {
+            Store::Dials { aim, needs } => {
+                let need = dials::add(*aim, dials::neg(dials::pack(values)));
+                let planes = block_mut(needs, self.len, dials::PLANES);
+                planes
+                    .iter_mut()
+                    .zip(need.to_le_bytes())
+                    .for_each(|(plane, byte)| plane.0[lane] = byte);
+            }
+            Store::Cells(cells) => {
+                let lines = block_mut(cells, self.len, self.puzzle.places());
+                lines.iter_mut().zip(values).for_each(|(line, value)| line.0[lane] = value);
+            }
+            _ => {
+                return self.push(&values.collect()).expect("the values are a state of the puzzle");
+            }
         }
         self.len += 1;
     }
@@ -137,11 +278,8 @@ impl Batch {
         let Store::Lights { shape, aim, rows } = &mut self.store else {
             unreachable!("only Lights Out is stored by rows");
         };
-        let (top, lane) = (self.len / BLOCK * shape.rows, self.len % BLOCK);
-        if rows.len() <= top {
-            rows.resize(top + shape.rows, Lanes::default());
-        }
-        for (index, row) in rows[top..][..shape.rows].iter_mut().enumerate() {
+        let lane = self.len % BLOCK;
+        for (index, row) in block_mut(rows, self.len, shape.rows).iter_mut().enumerate() {
             let lanes = &mut row.0[lane..lane + count];
             fill(index, lanes);
             if aim[index] != 0 {
@@ -150,6 +288,20 @@ impl Batch {
         }
         self.len += count;
     }
+}
+
+/// The `lines` of the block that the board with this index goes in.
+#[inline(always)]
+fn block_mut<T: Copy + Default>(
+    all: &mut Vec<Lanes<T>>,
+    index: usize,
+    lines: usize,
+) -> &mut [Lanes<T>] {
+    let top = index / BLOCK * lines;
+    if all.len() <= top {
+        all.resize(top + lines, Lanes::default());
+    }
+    &mut all[top..][..lines]
 }
 
 impl fmt::Debug for Batch {

@@ -1,10 +1,15 @@
-//! Small puzzles in machine words: the home ground, and the hottest loops.
+//! A board to a lane: the home ground in machine words, and any other small puzzle in bytes.
 
 mod batch;
+mod circuit;
+mod compile;
 pub(crate) mod dials;
 mod lanes;
 pub(crate) mod lights;
+mod records;
 
 pub use batch::Batch;
 pub(crate) use batch::Store;
+pub(crate) use circuit::Circuit;
 pub(crate) use lanes::{BLOCK, Lanes};
+pub(crate) use records::{Field, Format};

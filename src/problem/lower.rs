@@ -9,6 +9,10 @@ use crate::{Board, Puzzle, Result, Rule, Target, Turns};
 pub(crate) const MAX_PACKED_SIDE: usize = 16;
 /// The most cells, and the most buttons, of [`Class::Dials`]: they fill a `u32`.
 pub(crate) const MAX_DIALS: usize = 16;
+/// The lane engine's largest modulus, whose values index a byte shuffle; and its most places and
+/// slots, for which a block's values stay in the second-level cache.
+const MAX_LANE_MODULUS: u8 = 16;
+const MAX_LANE_PLACES: usize = 1024;
 /// The most unknowns, and the most equations, of a dense system mod 2 and mod anything else.
 pub(crate) const MAX_WIRED: usize = 20_000;
 const MAX_WIRED_DIALS: usize = 4096;
@@ -56,10 +60,10 @@ pub(crate) struct Problem {
     pub(crate) extent: (usize, usize),
     /// The width of the grid that the buttons lie on, if they do. It too is only a hint.
     pub(crate) width: Option<usize>,
-    /// Whether a press stays near its button, so that chasing can leave little.
-    local: bool,
+    /// Whether a press stays near its button, so that a chase can go through the places in order.
+    pub(crate) is_local: bool,
     /// There are no more (button, cell) pairs than this.
-    links: usize,
+    pub(crate) links: usize,
     /// No press does more than this, with each cell's turn priced like a button's.
     strongest: u64,
 }
@@ -125,7 +129,7 @@ impl Problem {
             counted,
             extent: (rows, cols),
             width: matches!(layout, Layout::Grid { .. }).then_some(cols),
-            local: matches!(reach, Reach::Steps { .. }),
+            is_local: matches!(reach, Reach::Steps { .. }),
             links,
             strongest,
         }
@@ -167,6 +171,12 @@ impl Problem {
                 }
             });
         }
+    }
+
+    /// Whether a batch keeps a byte for each cell, for the lane engine.
+    pub(crate) fn fits_lanes(&self) -> bool {
+        self.ring.modulus() <= MAX_LANE_MODULUS
+            && self.places().max(self.slots()) <= MAX_LANE_PLACES
     }
 
     /// Every board that meets the target, each with its value if there is a choice.
@@ -221,7 +231,7 @@ impl Problem {
     /// Refuses a problem whose links are too many to list.
     pub(crate) fn check_limits(&self) -> Result<()> {
         let (places, slots) = (self.places(), self.slots());
-        if !self.local && places.max(slots) > self.max_dense() {
+        if !self.is_local && places.max(slots) > self.max_dense() {
             fail!(
                 TooLarge,
                 "the puzzle has {slots} buttons and {places} cells; the limit for a wiring or \

@@ -9,11 +9,13 @@ use crate::model::{Clock, fail};
 use crate::packed::lights::{self, MAX};
 use crate::packed::{BLOCK, Lanes, Store, dials};
 use crate::parallel::{lock, share};
-use crate::{Batch, Control, Count, Result};
+use crate::{Batch, Board, Control, Count, Result};
 
 /// Work that pays for waking the other threads, in boards times solutions a board.
 const HEAVY_LANES: usize = 1 << 16;
-/// The same, for boards that are solved one at a time.
+/// A solution of a packed engine takes about as long as this many shuffles of a circuit.
+const SHUFFLES_PER_SOLUTION: usize = 64;
+/// Work that pays for waking them, for boards that are solved one at a time.
 const HEAVY: Duration = Duration::from_micros(50);
 /// A board that takes this long spreads its own search over the threads.
 const SLOW: Duration = Duration::from_millis(20);
@@ -21,8 +23,8 @@ const SLOW: Duration = Duration::from_millis(20);
 impl Solver {
     /// Solves every board of a batch into `counts`, which must be as long.
     ///
-    /// Lights Out up to 16×16 and small mod-4 puzzles run a board to a SIMD lane, with no
-    /// allocation for any board.
+    /// A puzzle of up to 1,024 cells and buttons, a modulus up to 16 and about a thousand solutions a
+    /// board runs a board to a SIMD lane, with no allocation for any board.
     ///
     /// ```
     /// use douse::{Batch, Count, Preset, Puzzle, Solver};
@@ -59,6 +61,15 @@ impl Solver {
                 counts.len()
             );
         }
+        if let Store::Cells(cells) = &batch.store
+            && let Some(circuit) = self.circuit()
+        {
+            let work = 1 + circuit.work() / SHUFFLES_PER_SOLUTION;
+            by_lanes(cells, batch.puzzle().places(), work, counts, |cells, counts| {
+                circuit.batch(cells, counts)
+            });
+            return Ok(());
+        }
         let exact =
             |count: Option<u32>| Ok(Count::from_lane(count.map_or(-1, |count| count as i32)));
         match (self.method(), &batch.store) {
@@ -87,9 +98,10 @@ impl Solver {
                     exact(engine.solve(dials::from_planes(needs, index)).map(dials::weight))
                 })
             }
-            _ => one_by_one(counts, |index, scratch| {
-                let board = batch.get(index).expect("there is a board for each count");
-                self.count(&board, &Clock::new(control), scratch)
+            _ => one_by_one(counts, |index, (board, scratch)| {
+                batch.load(index, board);
+                let board = board.as_ref().expect("there is a board for each count");
+                self.count(board, &Clock::new(control), scratch)
             }),
         }
     }
@@ -113,10 +125,10 @@ fn by_lanes<T: Sync>(
 /// timed to decide how to share out the rest.
 fn one_by_one(
     counts: &mut [Count],
-    solve: impl Fn(usize, &mut Scratch) -> Result<Count> + Sync,
+    solve: impl Fn(usize, &mut (Option<Board>, Scratch)) -> Result<Count> + Sync,
 ) -> Result<()> {
     let start = Instant::now();
-    let mut scratch = Scratch::default();
+    let mut scratch = Default::default();
     let mut done = 0;
     let mut each = SLOW;
     while done < counts.len() && (each >= SLOW || each * (done as u32) < HEAVY / 8) {
@@ -130,7 +142,7 @@ fn one_by_one(
     let heavy = rest.len() > 2 * per_task;
     let outcome = Mutex::new(Ok(()));
     share(rest.chunks_mut(per_task).enumerate(), heavy, |tasks| {
-        let mut scratch = Scratch::default();
+        let mut scratch = Default::default();
         for (task, counts) in tasks {
             for (index, count) in (done + task * per_task..).zip(counts) {
                 match solve(index, &mut scratch) {

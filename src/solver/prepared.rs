@@ -10,6 +10,7 @@ use super::reducer::Reducer;
 use crate::algebra::Matrix;
 use crate::model::{Bounds, Clock, Lazy, Watch};
 use crate::naive::Naive;
+use crate::packed::Circuit;
 use crate::problem::Problem;
 use crate::simd::Cpu;
 use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Witness};
@@ -37,6 +38,8 @@ struct Prepared {
     method: Method,
     /// For the methods that cannot give witnesses and kernels themselves.
     reducer: OnceLock<Reducer>,
+    /// Made by the first batch that could use it.
+    circuit: OnceLock<Option<Circuit>>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
@@ -79,7 +82,14 @@ impl Solver {
             Method::Fast(Fast::new(cpu, &problem, options.engine)?)
         };
         let any = options.any;
-        Ok(Self(Arc::new(Prepared { problem, cpu, any, method, reducer: OnceLock::new() })))
+        Ok(Self(Arc::new(Prepared {
+            problem,
+            cpu,
+            any,
+            method,
+            reducer: OnceLock::new(),
+            circuit: OnceLock::new(),
+        })))
     }
 
     /// The puzzle that this solves.
@@ -232,6 +242,23 @@ impl Solver {
         self.0.reducer.get_or_init(|| {
             Reducer::new(self.cpu(), self.problem()).expect("the other engines have lower limits")
         })
+    }
+
+    /// The lane engine, if it takes this puzzle and the options ask for no other.
+    pub(super) fn circuit(&self) -> Option<&Circuit> {
+        let Method::Fast(Fast::Reducer(_) | Fast::Lights(_) | Fast::Dials(_)) = self.method()
+        else {
+            return None;
+        };
+        let compile = || {
+            let orders = self.reducer().orders();
+            // It always searches, and would prove what a single board leaves as a bound.
+            if self.0.any && !orders.is_empty() {
+                return None;
+            }
+            Circuit::new(self.cpu(), self.problem(), &orders)
+        };
+        self.0.circuit.get_or_init(compile).as_ref()
     }
 
     /// Generators of the kernel: `most` of them, or as many as there is room for.

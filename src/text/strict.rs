@@ -4,6 +4,9 @@
 //!
 //! For packed rows of Lights Out, a record is compared 64 bytes at a time with the all-dark and
 //! the all-lit record. The lit masks of a block of boards are then cut into rows, a board to a lane.
+//! Any other record of a small puzzle is transposed into lanes as a [`Format`].
+
+use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -12,11 +15,14 @@ use super::draft::Typed;
 use super::symbols::Cell;
 use super::units::Grammar;
 use crate::packed::lights::Shape;
-use crate::packed::{BLOCK, Lanes, Store};
+use crate::packed::{BLOCK, Field, Format, Lanes, Store};
 use crate::simd::{Cpu, dispatch};
 use crate::{Batch, Puzzle};
 
 const INVALID: u8 = u8::MAX;
+const HOLE: u8 = b'_';
+/// Fewer records than this are quicker one by one.
+const FEW_RECORDS: usize = 4;
 /// The most 64-byte pieces of a record that the SIMD path takes.
 const MAX_PIECES: usize = 6;
 
@@ -26,14 +32,16 @@ pub(crate) struct Template {
     puzzle: Puzzle,
     pub(super) cpu: Cpu,
     record: Vec<u8>,
-    /// The offsets of the cells, and of every other byte.
+    /// The offsets of the places, and of every byte that is the same in all records. A hole is both.
     cells: Vec<u16>,
     fixed: Vec<u16>,
     /// The value of each byte as a cell.
     values: [u8; 256],
     lines: u64,
-    /// Empty unless the SIMD path applies.
+    /// Empty unless these are packed rows of Lights Out.
     pieces: Vec<Piece>,
+    /// For any other record, worked out once a second one is met.
+    format: OnceLock<Option<Format>>,
 }
 
 /// 64 bytes of the all-dark record, of the all-lit one, and of a mask of the record's extent.
@@ -53,11 +61,7 @@ impl Template {
         grammar: &Grammar,
     ) -> Option<Self> {
         let alphabet = &grammar.alphabet;
-        if record.last() != Some(&b'\n')
-            || puzzle.0.shape.is_some()
-            || alphabet.is_wide()
-            || alphabet.words.is_some()
-        {
+        if record.last() != Some(&b'\n') || alphabet.is_wide() || alphabet.words.is_some() {
             return None;
         }
         // With other digits, a line such as `01 10` could be the size line `10 10`.
@@ -65,11 +69,13 @@ impl Template {
         if typed.layout.rows() == 2 && super::size::parse(&digits()).is_some() {
             return None;
         }
-        let legend: Vec<(char, u8)> = match (typed.legend[0].0, &alphabet.states) {
+        let known: Vec<(Cell, u8)> =
+            typed.legend.iter().copied().filter(|entry| entry.0 != Cell::Hole).collect();
+        let legend: Vec<(char, u8)> = match (known.first()?.0, &alphabet.states) {
             (Cell::Number(_), _) => ('0'..='9').zip(0..alphabet.modulus).collect(),
             (_, Some(states)) => states.iter().copied().zip(0..alphabet.modulus).collect(),
             // One symbol alone may mean something else beside another.
-            _ => match typed.legend[..] {
+            _ => match known[..] {
                 [(Cell::Symbol(a), x), (Cell::Symbol(b), y)]
                     if x != y && !a.eq_ignore_ascii_case(&b) =>
                 {
@@ -82,29 +88,47 @@ impl Template {
         for &(symbol, value) in &legend {
             values[symbol.is_ascii().then_some(symbol as usize)?] = value;
         }
-        let value = |at: &u16| values[usize::from(record[usize::from(*at)])];
-        let (cells, fixed): (Vec<u16>, Vec<u16>) =
+        let is_hole = |at: &u16| record[usize::from(*at)] == HOLE;
+        let value =
+            |at: &u16| if is_hole(at) { 0 } else { values[usize::from(record[usize::from(*at)])] };
+        let (cells, mut fixed): (Vec<u16>, Vec<u16>) =
             (0..record.len() as u16).partition(|at| value(at) != INVALID);
         let is_separator = |at: &u16| b" \t\r\n,;/|[]{}()\"'".contains(&record[usize::from(*at)]);
         if !cells.iter().map(value).eq(typed.board.iter()) || !fixed.iter().all(is_separator) {
             return None;
         }
 
+        fixed.extend(
+            (0..cells.len()).filter(|&place| !puzzle.has_cell(place)).map(|place| cells[place]),
+        );
+
         let pairs = record.windows(2).filter(|pair| pair[0] == b'\r' && pair[1] != b'\n');
         let lines = (pairs.count() + record.iter().filter(|&&byte| byte == b'\n').count()) as u64;
-        let (puzzle, record) = (puzzle.clone(), record.to_vec());
+
         let mut template = Self {
-            puzzle,
+            puzzle: puzzle.clone(),
             cpu: Cpu::best(),
-            record,
+            record: record.to_vec(),
             cells,
             fixed,
             values,
             lines,
             pieces: Vec::new(),
+            format: OnceLock::new(),
         };
         template.pieces = template.cut_pieces().unwrap_or_default();
         Some(template)
+    }
+
+    fn format(&self) -> Option<Format> {
+        let mut fields: Vec<Field> = self.record.iter().map(|&byte| Field::Fixed(byte)).collect();
+        for (place, &at) in
+            self.cells.iter().enumerate().filter(|&(place, _)| self.puzzle.has_cell(place))
+        {
+            fields[usize::from(at)] = Field::Cell(place as u16);
+        }
+        let legend = (0..=u8::MAX).zip(self.values).filter(|&(_, value)| value != INVALID);
+        Format::new(fields, &legend.collect::<Vec<_>>())
     }
 
     fn cut_pieces(&self) -> Option<Vec<Piece>> {
@@ -157,8 +181,11 @@ impl Template {
         let before = batch.len();
         self.parse_in_simd(bytes, batch);
         for record in bytes.chunks_exact(self.stride()).skip(batch.len() - before) {
-            let values =
-                self.cells.iter().map(|&at| self.values[usize::from(record[usize::from(at)])]);
+            let value = |&at: &u16| match record[usize::from(at)] {
+                HOLE if self.record[usize::from(at)] == HOLE => 0,
+                symbol => self.values[usize::from(symbol)],
+            };
+            let values = self.cells.iter().map(value);
             let same = |&at: &u16| record[usize::from(at)] == self.record[usize::from(at)];
             if values.clone().fold(0, u8::max) == INVALID || !self.fixed.iter().all(same) {
                 break;
@@ -170,9 +197,18 @@ impl Template {
 
     /// Takes as many records as the SIMD path can, which may be none.
     fn parse_in_simd(&self, bytes: &[u8], batch: &mut Batch) {
-        let Store::Lights { shape, .. } = batch.store else { return };
+        let (Store::Lights { shape, .. }, false) = (&batch.store, self.pieces.is_empty()) else {
+            // A block costs the same however few records it has.
+            if bytes.len() >= FEW_RECORDS * self.stride()
+                && batch.has_lanes()
+                && let Some(format) = self.format.get_or_init(|| self.format())
+            {
+                batch.push_records(self.cpu, format, bytes);
+            }
+            return;
+        };
+        let shape = *shape;
         dispatch!(self.cpu, simd => match self.pieces.len() {
-            0 => {}
             // The 10×10 board, with its loop unrolled.
             2 => self.parse_rows(simd, &self.pieces[..2], shape, bytes, batch),
             _ => self.parse_rows(simd, &self.pieces, shape, bytes, batch),
@@ -243,8 +279,12 @@ mod tests {
 
     #[test]
     fn every_backend_parses_in_simd() {
-        for (rows, cols) in [(3, 4), (10, 10), (16, 16)] {
-            let puzzle = Puzzle::lights(rows, cols).unwrap();
+        let grid = |side: usize| Puzzle::builder().size(side);
+        let holes = (0..25).map(|place| u8::from(place % 7 > 0)).collect();
+        let others =
+            [grid(17), grid(3).modulus(4), grid(5).states("NESW"), grid(5).modulus(3).shape(holes)];
+        for builder in [grid(3), grid(10), grid(16)].into_iter().chain(others) {
+            let puzzle = builder.build().unwrap();
             let boards: Vec<Board> = crate::study::random_boards(&puzzle, 1).take(300).collect();
             let records: Vec<String> =
                 boards.iter().map(|board| format!("{}\n\n", puzzle.display(board))).collect();
@@ -257,7 +297,7 @@ mod tests {
                 let mut batch = Batch::new(&puzzle);
                 template.parse_in_simd(records.concat().as_bytes(), &mut batch);
                 let parsed: Vec<Board> = (0..).map_while(|index| batch.get(index)).collect();
-                assert_eq!(parsed, boards, "{backend}, {rows}x{cols}");
+                assert_eq!(parsed, boards, "{backend}, {puzzle:?}");
             }
         }
     }

@@ -31,7 +31,7 @@ fn json_has_the_documented_keys() {
 
 #[test]
 fn a_long_stream_is_answered_in_order_by_every_route() {
-    for puzzle in ["--size 10", "--size 5", "--preset safe"] {
+    for puzzle in ["--size 10", "--size 5", "--preset safe", "--preset lights-out-2000"] {
         // Two runs of boards that are typed differently, so the fast path has to stop and restart.
         let script = format!(
             "douse generate {puzzle} --random --count 70000 --seed 1 > a; sed 's/$/\r/' a > b; cat a b a > c

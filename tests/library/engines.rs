@@ -61,7 +61,24 @@ fn batches_around_each_lane_boundary() {
     let mut random = Random::new(2);
     let all_on = Puzzle::builder().size(5).target(Target::Value(1)).build().unwrap();
     let dials = Puzzle::builder().size(4).rule(Rule::Block).modulus(4).build().unwrap();
-    for puzzle in [Puzzle::lights(10, 10).unwrap(), all_on, Puzzle::preset(Preset::Safe), dials] {
+    let holes = (0..16).map(|place| u8::from(place % 5 > 0)).collect();
+    let in_bytes = [
+        Puzzle::preset(Preset::Mini),
+        Puzzle::preset(Preset::LightsOut2000),
+        Puzzle::lights(17, 5).unwrap(),
+        Puzzle::builder().size(4).target(Target::Uniform).build().unwrap(),
+        Puzzle::builder()
+            .size(4)
+            .modulus(6)
+            .shape(holes)
+            .turns(douse::Turns::Both)
+            .build()
+            .unwrap(),
+    ];
+    for puzzle in [Puzzle::lights(10, 10).unwrap(), all_on, Puzzle::preset(Preset::Safe), dials]
+        .into_iter()
+        .chain(in_bytes)
+    {
         let boards = some_boards(&puzzle, 257, &mut random);
         let expected = counts(&solver(&puzzle, Engine::Naive, Backend::Scalar), &boards);
         for backend in Backend::available() {
@@ -71,7 +88,12 @@ fn batches_around_each_lane_boundary() {
                 .flat_map(|lanes| [lanes + 1, lanes, lanes - 1])
             {
                 batch.clear();
-                boards[257 - len..].iter().for_each(|board| batch.push(board).unwrap());
+                // One by one, and then from bytes, starting in the middle of a block.
+                let (first, rest) = boards[257 - len..].split_at(len / 3);
+                first.iter().for_each(|board| batch.push(board).unwrap());
+                batch
+                    .extend_from_bytes(&rest.iter().flat_map(Board::iter).collect::<Vec<u8>>())
+                    .unwrap();
                 let mut found = vec![Count::default(); len];
                 solver.solve_batch(&batch, &mut found).unwrap();
                 assert_eq!(found, expected[257 - len..], "{backend}, {len} boards");
@@ -79,6 +101,58 @@ fn batches_around_each_lane_boundary() {
             }
         }
     }
+}
+
+#[test]
+fn lanes_agree_with_single_boards_up_to_their_limits() {
+    let mut random = Random::new(8);
+    let grid = |side: usize, modulus: u8| Puzzle::builder().size(side).modulus(modulus);
+    let mut builders = vec![
+        grid(32, 3),
+        grid(31, 16),
+        grid(29, 2),
+        grid(19, 2),
+        grid(5, 2).rule(Rule::Block),
+        grid(9, 8).rule(Rule::Hex),
+    ];
+    for modulus in [2, 4, 7, 12, 16] {
+        let row = |_| (0..64).map(|_| random.below(modulus) as i32).collect::<Vec<_>>();
+        builders.push(
+            Puzzle::builder().modulus(modulus as u8).matrix(&(0..65).map(row).collect::<Vec<_>>()),
+        );
+    }
+    for builder in builders {
+        let puzzle = builder.build().unwrap();
+        let boards = some_boards(&puzzle, 6, &mut random);
+        let single = Solver::new(&puzzle).unwrap();
+        let expected: Vec<Count> =
+            boards.iter().map(|board| single.solve(board).unwrap().count()).collect();
+        for backend in Backend::available() {
+            assert_eq!(
+                counts(&solver(&puzzle, Engine::Auto, backend), &boards),
+                expected,
+                "{backend}: {puzzle:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bad_byte_is_named_by_its_board() {
+    let puzzle =
+        Puzzle::builder().size(2).modulus(3).shape(vec![1, 1, 1, 0].into()).build().unwrap();
+    for (at, value, cause) in [
+        (801, 3, "board 200: the board has a 3"),
+        (801, 17, "has a 17"),
+        (803, 1, "r2c2 is a hole"),
+    ] {
+        let mut bytes = vec![0; 1200];
+        bytes[at] = value;
+        let mut batch = Batch::new(&puzzle);
+        let error = batch.extend_from_bytes(&bytes).unwrap_err().to_string();
+        assert!(error.contains(cause) && batch.len() == 200, "{error}");
+    }
+    assert!(Batch::new(&puzzle).extend_from_bytes(&[0; 5]).is_err());
 }
 
 #[test]

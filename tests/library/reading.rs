@@ -260,10 +260,18 @@ fn the_fast_reader_agrees_with_the_forgiving_one() {
             cases::text(&puzzle, &some_boards(&puzzle, 270, &mut random)).unwrap(),
         )
         .unwrap();
+        let holed: String = plain
+            .lines()
+            .map(|row| format!("{}\n", row.replacen(['0', '1', '2', '3'], "_", 1)))
+            .collect();
         let judge = plain.replace('1', "O").replace('0', "#").replace("\n\n", "\n");
-        for text in
-            [plain.replace('\n', "\r\n"), plain.replace('0', "0 ").replace('1', "1 "), judge, plain]
-        {
+        for text in [
+            plain.replace('\n', "\r\n"),
+            plain.replace('0', "0 ").replace('1', "1 "),
+            judge,
+            holed,
+            plain,
+        ] {
             for settings in [&sized, &settings(&format!("--mod {modulus}"))] {
                 let mut bytes = text.clone().into_bytes();
                 compare_readers(&bytes, settings, 1 << 20);
