@@ -1,6 +1,7 @@
 //! douse beside its peers and baselines, on the same boards and in one run, with the target for each
 //! ratio: `cargo bench --bench peers`. It needs a C compiler, M4RI and GAP.
 
+mod files;
 mod gray;
 
 use std::error::Error;
@@ -17,8 +18,19 @@ use crate::gray::Walk;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+type Comparison = fn(&Path) -> Result<()>;
+
+const COMPARISONS: [(&str, Comparison); 8] = [
+    ("naive", naive),
+    ("m4ri", m4ri),
+    ("files", files::home),
+    ("general", files::general),
+    ("threads", threads),
+    ("walks", walks),
+    ("gap", gap),
+    ("giant", giant),
+];
 const BUDGET: Duration = Duration::from_secs(1);
-const DOUSE: &str = env!("CARGO_BIN_EXE_douse");
 
 /// The best time of some work, in nanoseconds.
 fn time(work: impl FnMut()) -> f64 {
@@ -40,7 +52,9 @@ fn row(work: &str, ours: f64, peer: &str, theirs: f64, target: f64) {
     let (ratio, ours, theirs) = (theirs / ours, cases::show_time(ours), cases::show_time(theirs));
     let (digits, missed) =
         (if ratio < 10.0 { 2 } else { 0 }, if ratio < target { ", missed" } else { "" });
-    println!("| {work} | {ours} | {peer} | {theirs} | {ratio:.digits$}× | {target}×{missed} |");
+    println!(
+        "| {work} | {ours} | {peer} | {theirs} | {ratio:.digits$}× | {target:.digits$}×{missed} |"
+    );
 }
 
 fn pipe(command: &mut Command, input: &[u8]) -> Result<String> {
@@ -88,46 +102,6 @@ fn m4ri(folder: &Path) -> Result<()> {
     let theirs = lines.next().ok_or("no output")?.parse()?;
     assert!(lines.eq(counts.iter().map(Count::to_string)), "M4RI disagrees");
     row("10×10 batch", ours, "M4RI", theirs, 10.0);
-    Ok(())
-}
-
-fn files(folder: &Path) -> Result<()> {
-    let generate = |count: &str| -> Result<String> {
-        let path = folder.join(count);
-        Command::new(DOUSE)
-            .args(["generate", "--random", "--seed", "1", "--count", count])
-            .stdout(std::fs::File::create(&path)?)
-            .status()?;
-        Ok(path.display().to_string())
-    };
-    let answers = folder.join("answers");
-    let run = |program: &str, args: &[&str]| {
-        time(|| {
-            let out = std::fs::File::create(&answers).expect("the folder is writable");
-            assert!(
-                Command::new(program)
-                    .args(args)
-                    .stdout(out)
-                    .status()
-                    .is_ok_and(|status| status.success())
-            );
-        })
-    };
-    let (many, one) = (generate("5000000")?, generate("1")?);
-    let floor = run("wc", &["-l", &many]);
-    for (threads, work, target) in
-        [("1", "5 million boards, file to answers", 0.5), ("2", "the same, on two threads", 1.0)]
-    {
-        row(work, run(DOUSE, &["solve", "--threads", threads, &many]), "`wc -l`", floor, target);
-        assert_eq!(std::fs::read_to_string(&answers)?.lines().count(), 5_000_000);
-    }
-    row(
-        "one board, start to exit",
-        run(DOUSE, &["solve", &one]),
-        "`douse --version`",
-        run(DOUSE, &["--version"]),
-        0.5,
-    );
     Ok(())
 }
 
@@ -235,7 +209,12 @@ fn main() -> Result<()> {
         "Backend: {}\n\n| work | douse | against | its time | speed ratio | target |\n|---|---|---|---|---|---|",
         Backend::best()
     );
-    for compare in [naive, m4ri, files, threads, walks, gap, giant] {
+    // Cargo passes `--bench`; any other argument picks comparisons by name.
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    for (name, compare) in COMPARISONS {
+        if !wanted.is_empty() && !wanted.iter().any(|wanted| wanted == name) {
+            continue;
+        }
         missing.extend(compare(folder.path()).err().map(|error| error.to_string()));
     }
     if missing.is_empty() {
