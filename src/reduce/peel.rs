@@ -42,9 +42,9 @@ impl Reaches {
     }
 }
 
-/// Reorders `cells`, which come sorted.
+/// Reorders `cells`. Among equals, the first in the given order is taken first.
 pub(super) fn reorder(cells: &mut Vec<u32>, links: &Links, slots: usize) {
-    let Some(&last) = cells.last().filter(|_| links.len() <= MAX_DEGREE * cells.len()) else {
+    let Some(&last) = cells.iter().max().filter(|_| links.len() <= MAX_DEGREE * cells.len()) else {
         return;
     };
     let reaches = Reaches::new(cells, links, slots);

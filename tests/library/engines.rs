@@ -114,6 +114,8 @@ fn lanes_agree_with_single_boards_up_to_their_limits() {
         grid(19, 2),
         grid(5, 2).rule(Rule::Block),
         grid(9, 8).rule(Rule::Hex),
+        // Wide, so its cells are visited by columns, and the last one visited is not the highest.
+        grid(2, 5).rectangle(2, 4).rule(Rule::RowCol).shape(vec![1, 1, 1, 1, 1, 0, 1, 0].into()),
     ];
     for modulus in [2, 4, 7, 12, 16] {
         let row = |_| (0..64).map(|_| random.below(modulus) as i32).collect::<Vec<_>>();
