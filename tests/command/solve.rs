@@ -31,13 +31,18 @@ fn json_has_the_documented_keys() {
 
 #[test]
 fn a_long_stream_is_answered_in_order_by_every_route() {
-    for puzzle in ["--size 10", "--size 5", "--preset safe", "--preset lights-out-2000"] {
+    for (puzzle, engine) in [
+        ("--size 10", "sweep"),
+        ("--size 5", "sweep"),
+        ("--preset safe", "sweep"),
+        ("--preset lights-out-2000", "direct"),
+    ] {
         // Two runs of boards that are typed differently, so the fast path has to stop and restart.
         let script = format!(
             "douse generate {puzzle} --random --count 70000 --seed 1 > a; sed 's/$/\r/' a > b; cat a b a > c
              douse solve {puzzle} --json a | sed 's/.*\"count\"://; s/,.*//; s/null/-1/' > one; cat one one one > all
              douse solve {puzzle} --threads 3 c | cmp - all && douse solve {puzzle} --threads 1 --simd scalar < c | cmp - all &&
-             cat c | douse solve {puzzle} --engine sweep | cmp - all && douse solve {puzzle} a - a < b | cmp - all && wc -l < all"
+             cat c | douse solve {puzzle} --engine {engine} | cmp - all && douse solve {puzzle} a - a < b | cmp - all && wc -l < all"
         );
         assert_eq!(output(&script).trim(), "210000");
     }
