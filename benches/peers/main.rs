@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use douse::internals::cases::{self, plain_chase};
-use douse::{Backend, Board, Count, Engine, Options, Preset, Puzzle, Solver};
+use douse::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Solver};
 
 use crate::gray::Walk;
 
@@ -20,11 +20,12 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 8] = [
+const COMPARISONS: [(&str, Comparison); 9] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
     ("general", files::general),
+    ("bytes", bytes),
     ("threads", threads),
     ("walks", walks),
     ("gap", gap),
@@ -102,6 +103,30 @@ fn m4ri(folder: &Path) -> Result<()> {
     let theirs = lines.next().ok_or("no output")?.parse()?;
     assert!(lines.eq(counts.iter().map(Count::to_string)), "M4RI disagrees");
     row("10×10 batch", ours, "M4RI", theirs, 10.0);
+    Ok(())
+}
+
+/// From a byte a cell to the counts, against filling the batch board by board.
+fn bytes(_: &Path) -> Result<()> {
+    let puzzle = Puzzle::lights(10, 10)?;
+    let (solver, mut batch) = (Solver::new(&puzzle)?, Batch::new(&puzzle));
+    let boards: Vec<Board> = cases::boards(&puzzle).take(cases::BATCH).collect();
+    let bytes: Vec<u8> = boards.iter().flat_map(Board::iter).collect();
+    let mut solve = |fill: &dyn Fn(&mut Batch) -> douse::Result<()>| {
+        let mut counts = vec![Count::default(); boards.len()];
+        let nanoseconds = time(|| {
+            batch.clear();
+            fill(&mut batch)
+                .and_then(|()| solver.solve_batch(&batch, &mut counts))
+                .expect("the boards are valid")
+        });
+        (nanoseconds / boards.len() as f64, counts)
+    };
+    let (ours, counts) = solve(&|batch| batch.extend_from_bytes(&bytes));
+    let (theirs, expected) =
+        solve(&|batch| bytes.chunks(100).try_for_each(|cells| batch.push(&Board::from(cells))));
+    assert_eq!(counts, expected);
+    row("10×10 batch, from bytes", ours, "a `Board` for each", theirs, 10.0);
     Ok(())
 }
 
