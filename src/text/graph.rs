@@ -15,6 +15,7 @@ const COLUMN_TITLES: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 type Edge<'a> = [&'a str; 2];
 
 pub(super) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
+    remarks::refuse_spreadsheet_errors(text)?;
     let mut edges = edges(text)?;
     let mut notes = Vec::new();
     let mut counted = Vec::new();

@@ -7,6 +7,7 @@ use crate::problem::MAX_WIRED;
 use crate::{Error, Message, Result, Wiring};
 
 pub(super) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
+    remarks::refuse_spreadsheet_errors(text)?;
     let first = text.lines().find(|line| !is_remark(line)).unwrap_or("");
     let rows = match brackets::start(first) {
         Some(at) => bracketed_rows(text, first.as_ptr().addr() - text.as_ptr().addr() + at)?,

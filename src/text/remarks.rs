@@ -3,6 +3,8 @@
 //! Most of their characters can also be cells, so a shape alone never has a line skipped.
 
 use super::row::is_space;
+use crate::model::excerpt;
+use crate::{Error, Result};
 
 const COMMENT_MARKS: [&str; 5] = ["#", "//", "%", ";", "--"];
 /// The fewest strokes of a rule, as in Markdown.
@@ -15,6 +17,27 @@ pub(super) fn is_comment(line: &str) -> bool {
 
 pub(super) fn is_comment_mark(word: &str) -> bool {
     COMMENT_MARKS.contains(&word)
+}
+
+/// Refuses a field such as `#REF!` or `#N/A`, whose row would pass for a comment. Spreadsheets
+/// translate these, so they are known by their shape.
+pub(super) fn refuse_spreadsheet_errors(text: &str) -> Result<()> {
+    let is_error = |word: &&str| {
+        word.starts_with('#')
+            && word.contains(char::is_uppercase)
+            && !word.contains(char::is_lowercase)
+            && (word.ends_with(['!', '?']) || word.starts_with("#N") && word.len() <= 4)
+    };
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| line.contains('#')) {
+        let fields = line.split([',', ';', '|', '\t', '"']);
+        if let Some(word) =
+            fields.filter_map(|field| field.split_whitespace().next()).find(is_error)
+        {
+            let message = format!("`{}` is a spreadsheet's error; mend that cell", excerpt(word));
+            return Err(Error::invalid(message).at(number, line));
+        }
+    }
+    Ok(())
 }
 
 /// The stroke of a rule such as `---`, `=====` or `* * *`, or of an empty comment.
