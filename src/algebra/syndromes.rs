@@ -55,6 +55,12 @@ impl Syndromes {
         })
     }
 
+    /// The vectors with no more digits than `index`. They are numbered the same.
+    pub(crate) fn up_to(&self, index: usize) -> Self {
+        let digits = index.checked_ilog(self.base()).map_or(0, |top| top as usize + 1);
+        Self { ring: self.ring.clone(), digits, len: self.base().pow(digits as u32) }
+    }
+
     /// Offers one move to every vector: `to[s] = min(to[s], from[s + step] + cost)`.
     ///
     /// The addition is split into a high half, which picks a run of `from`, and a low half, which

@@ -3,6 +3,11 @@
 //! A solvable board is named by what it needs at the pivot cells of the press matrix, its
 //! syndrome. Presses commute, so shortest paths take one pass over the table for each button.
 
+use std::ops::{ControlFlow, RangeInclusive};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u16x8, u16x32};
+
 use super::analyze::analyze_with;
 use crate::algebra::{Howell, Matrix, Syndromes};
 use crate::model::{Clock, fail};
@@ -15,6 +20,12 @@ pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
 const MAX_WORK_OVER_ENTRIES_LOG2: u32 = 7;
 /// Far above any par, with room to add one more move.
 const UNREACHED: u16 = u16::MAX - 256;
+
+/// The pars that one byte shuffle permutes.
+const SHUFFLED: usize = 8;
+
+/// A move: the syndrome that it adds, and its cost.
+type Offer = (usize, u16);
 
 /// What [`distribution`] finds.
 #[derive(Clone, Debug)]
@@ -47,7 +58,8 @@ pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribut
     let Some(counts) = table.counts().into_iter().map(boards).collect::<Option<Vec<u64>>>() else {
         fail!(TooLarge, "so many cells take any value that the counts are past the limit of 2^64");
     };
-    let hardest = table.pars.iter().position(|&par| usize::from(par) + 1 == counts.len());
+    let top = counts.len() as u16 - 1;
+    let hardest = table.scan(top..=top, |syndrome, _| ControlFlow::Break(syndrome)).break_value();
     Ok(Distribution { hardest: table.board(hardest.unwrap_or(0)), counts })
 }
 
@@ -69,11 +81,26 @@ fn rounds(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
         .collect()
 }
 
+/// [`Syndromes::relax`] mod 2, where a move pairs the entries up, so it needs no second table.
+fn relax_bits(pars: &mut [u16], step: usize, cost: u16) {
+    let order: [u8; 16] = std::array::from_fn(|byte| (byte ^ (2 * (step % SHUFFLED))) as u8);
+    let vectors = pars.as_chunks_mut::<SHUFFLED>().0;
+    dispatch!(Cpu::best(), simd => {
+        let order = u8x16::from_slice(simd, &order);
+        for index in 0..vectors.len() {
+            let bytes = u16x8::from_slice(simd, &vectors[index ^ (step / SHUFFLED)]).to_bytes();
+            let moved = u16x8::from_bytes(bytes.swizzle_dyn_within_blocks(order)) + cost;
+            let own = &mut vectors[index];
+            u16x8::from_slice(simd, own).min(moved).store_slice(own);
+        }
+    });
+}
+
 pub(super) struct Distances {
     solver: Solver,
     span: Howell,
     syndromes: Syndromes,
-    pub(super) pars: Vec<u16>,
+    pars: Vec<u16>,
 }
 
 impl Distances {
@@ -133,11 +160,20 @@ impl Distances {
             );
         }
 
+        // Until a move reaches a digit, the entries that have it need no visit.
+        let highest = |pass: &[Offer]| pass.iter().map(|&(step, _)| step).max().unwrap_or(0);
+        passes.sort_unstable_by_key(|pass| highest(pass));
         let mut pars = vec![UNREACHED; entries];
         pars[0] = 0;
         let mut before = Vec::new();
         for pass in passes {
-            before.clone_from(&pars);
+            let reached = syndromes.up_to(highest(&pass));
+            let pars = &mut pars[..reached.len()];
+            let in_place = modulus == 2 && pars.len() >= SHUFFLED;
+            if !in_place {
+                before.clear();
+                before.extend_from_slice(pars);
+            }
             for (step, cost) in pass {
                 if clock.stopped() {
                     fail!(
@@ -145,7 +181,11 @@ impl Distances {
                         "the time ran out before every board was counted; try a longer ⟨time-limit⟩"
                     );
                 }
-                syndromes.relax(&before, &mut pars, step, cost);
+                if in_place {
+                    relax_bits(pars, step, cost);
+                } else {
+                    reached.relax(&before, pars, step, cost);
+                }
             }
         }
         Ok(Self { solver: solver.clone(), span, syndromes, pars })
@@ -153,11 +193,41 @@ impl Distances {
 
     /// How many syndromes have each par.
     pub(super) fn counts(&self) -> Vec<u64> {
-        let mut counts = vec![0; usize::from(UNREACHED) + 1];
-        self.pars.iter().for_each(|&par| counts[usize::from(par)] += 1);
-        counts.pop();
+        // Neighbours often have the same par, so they count apart, and need not wait for each other.
+        const APART: usize = 4;
+        let mut tallies = vec![[0_u32; APART]; 1 << u16::BITS];
+        let (fours, rest) = self.pars.as_chunks::<APART>();
+        for four in fours {
+            (0..APART).for_each(|at| tallies[usize::from(four[at])][at] += 1);
+        }
+        rest.iter().for_each(|&par| tallies[usize::from(par)][0] += 1);
+        let total = |tally: &[u32; APART]| tally.iter().map(|&count| u64::from(count)).sum();
+        let mut counts: Vec<u64> = tallies[..UNREACHED.into()].iter().map(total).collect();
         while counts.pop_if(|count| *count == 0).is_some() {}
         counts
+    }
+
+    /// Shows `visit` each syndrome whose par is in a range, with that par, in order until it breaks.
+    #[inline(always)]
+    pub(super) fn scan<T>(
+        &self,
+        wanted: RangeInclusive<u16>,
+        mut visit: impl FnMut(usize, u16) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
+        let (low, span) = (*wanted.start(), wanted.end() - wanted.start());
+        let (vectors, rest) = self.pars.as_chunks::<32>();
+        dispatch!(Cpu::best(), simd => {
+            for (index, pars) in vectors.iter().enumerate() {
+                let mut hits = (u16x32::from_slice(simd, pars) - low).simd_le(span).to_bitmask();
+                while hits != 0 {
+                    let lane = hits.trailing_zeros() as usize % 32;
+                    hits &= hits - 1;
+                    visit(32 * index + lane, pars[lane])?;
+                }
+            }
+            let mut rest = (32 * vectors.len()..).zip(rest).filter(|(_, par)| wanted.contains(par));
+            rest.try_for_each(|(syndrome, &par)| visit(syndrome, par))
+        })
     }
 
     /// The board with a syndrome, and 0 in the cells that do not count.

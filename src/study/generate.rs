@@ -5,7 +5,7 @@
 //! short it walks from board to board, one press at a time, towards harder ones.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use super::ceiling::{most_boards, par_ceiling};
 use super::distances::{Distances, fillings};
@@ -100,14 +100,14 @@ pub fn levels(
         );
     }
 
-    let source = match table {
-        Some(table) => {
-            let mut pools = vec![Vec::new(); (par.end() - low + 1) as usize];
-            for (syndrome, &found) in
-                table.pars.iter().enumerate().filter(|entry| par.contains(&(*entry.1).into()))
-            {
+    let source = match table.zip(counts) {
+        Some((table, counts)) => {
+            let pool = |par: u64| Vec::with_capacity(counts[par as usize] as usize);
+            let mut pools: Vec<Vec<u32>> = par.clone().map(pool).collect();
+            let _ = table.scan::<()>(low as u16..=*par.end() as u16, |syndrome, found| {
                 pools[usize::from(found) - low as usize].push(syndrome as u32);
-            }
+                ControlFlow::Continue(())
+            });
             Source::Table { table: table.into(), pools, fillings, drawn: HashMap::new() }
         }
         None => Source::Walk,
