@@ -10,6 +10,7 @@ use fearless_simd::Simd;
 
 use super::matrix::Matrix;
 use super::ring::Block;
+use super::russians;
 use crate::simd::{Cpu, dispatch};
 
 /// The leading entry of a row.
@@ -31,6 +32,16 @@ pub(crate) struct Howell {
 
 impl Howell {
     pub(crate) fn new(cpu: Cpu, mut matrix: Matrix) -> Self {
+        if matrix.ring().modulus() > 2 || matrix.rows() < russians::MIN_ROWS {
+            return Self::pivot_by_pivot(cpu, matrix);
+        }
+        let cols = russians::reduce(cpu, &mut matrix);
+        matrix.truncate(cols.len());
+        let pivot = |col| Pivot { col, value: 1, feeds_later: true };
+        Self { matrix, pivots: cols.into_iter().map(pivot).collect() }
+    }
+
+    fn pivot_by_pivot(cpu: Cpu, mut matrix: Matrix) -> Self {
         let ring = matrix.ring().clone();
         let mut pivots = Vec::new();
         for col in 0..matrix.cols() {
@@ -185,4 +196,34 @@ impl System {
 pub(crate) struct Workspace {
     sum: Vec<Block>,
     values: Vec<u8>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Backend;
+    use crate::algebra::Ring;
+    use crate::random::Random;
+
+    #[test]
+    fn four_russians_give_the_same_form_as_plain_elimination() {
+        let mut random = Random::new(1);
+        // Dense and sparse, tall and wide, with repeated rows and empty columns.
+        for (rows, cols, one_in) in [(256, 63, 2), (300, 300, 2), (257, 2600, 2), (600, 700, 400)] {
+            let mut matrix = Matrix::zeros(&Ring::new(2), rows, cols);
+            for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
+                let is_set = col % 97 != 5 && random.below(one_in) == 0;
+                let value = if row % 50 == 49 { matrix.get(row - 7, col) } else { is_set.into() };
+                matrix.set(row, col, value);
+            }
+            assert_eq!(matrix.transposed().get(cols - 1, 3), matrix.get(3, cols - 1));
+            assert_eq!(matrix.transposed().transposed().blocks(), matrix.blocks());
+            let plain = Howell::pivot_by_pivot(Cpu::best(), matrix.clone());
+            for backend in Backend::available() {
+                let form = Howell::new(Cpu::new(backend).unwrap(), matrix.clone());
+                assert_eq!(form.matrix.blocks(), plain.matrix.blocks(), "{backend}");
+                assert!(form.pivots.iter().zip(&plain.pivots).all(|(a, b)| a.col == b.col));
+            }
+        }
+    }
 }

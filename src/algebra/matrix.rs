@@ -1,6 +1,7 @@
 //! Dense matrices of packed rows.
 
 use super::ring::{Block, Ring};
+use crate::model::transpose_bits;
 use crate::parallel::share;
 use crate::simd::{Cpu, dispatch};
 
@@ -57,6 +58,10 @@ impl Matrix {
         &self.blocks
     }
 
+    pub(super) fn blocks_mut(&mut self) -> &mut [Block] {
+        &mut self.blocks
+    }
+
     #[inline(always)]
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [Block] {
         &mut self.blocks[row * self.stride..][..self.stride]
@@ -100,9 +105,25 @@ impl Matrix {
     }
 
     pub(crate) fn transposed(&self) -> Self {
-        let mut matrix = Self::zeros(&self.ring, self.cols, self.rows());
-        for row in 0..self.rows() {
-            self.support(row).for_each(|(col, value)| matrix.set(col, row, value));
+        let rows = self.rows();
+        let mut matrix = Self::zeros(&self.ring, self.cols, rows);
+        if self.ring.modulus() > 2 {
+            for row in 0..rows {
+                self.support(row).for_each(|(col, value)| matrix.set(col, row, value));
+            }
+            return matrix;
+        }
+        for down in 0..rows.div_ceil(64) {
+            for across in 0..self.cols.div_ceil(64) {
+                let mut square = [0; 64];
+                for (word, row) in square.iter_mut().zip(64 * down..rows) {
+                    *word = self.row(row)[across / 8].0[across % 8];
+                }
+                transpose_bits(&mut square);
+                for (word, col) in square.into_iter().zip(64 * across..self.cols) {
+                    matrix.row_mut(col)[down / 8].0[down % 8] = word;
+                }
+            }
         }
         matrix
     }

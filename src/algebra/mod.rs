@@ -4,6 +4,7 @@ mod howell;
 mod matrix;
 mod poly;
 mod ring;
+mod russians;
 mod syndromes;
 
 pub(crate) use howell::{Howell, System, Workspace};

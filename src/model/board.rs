@@ -182,7 +182,7 @@ impl Board {
         for left in (0..cols).step_by(64) {
             for top in (0..rows).step_by(64) {
                 let mut square = std::array::from_fn(|row| self.word((top + row) * cols + left));
-                transpose(&mut square);
+                transpose_bits(&mut square);
                 strip.iter_mut().zip(square).for_each(|(column, word)| column[top / 64] = word);
             }
             strip.iter().take(cols - left).for_each(|column| writer.push_words(column, rows));
@@ -207,7 +207,7 @@ impl Board {
 }
 
 /// Transposes 64×64 bits, by swapping ever smaller off-diagonal blocks.
-fn transpose(square: &mut [u64; 64]) {
+pub(crate) fn transpose_bits(square: &mut [u64; 64]) {
     for gap in [32, 16, 8, 4, 2, 1] {
         let mask = u64::MAX / ((1 << gap) + 1);
         for row in (0..64).filter(|row| row & gap == 0) {

@@ -18,7 +18,7 @@ mod wiring;
 pub(crate) use answer::Bounds;
 pub use answer::{Answer, Count, Solution, Witness};
 pub use board::Board;
-pub(crate) use board::{BoardWriter, low_bits, word_at};
+pub(crate) use board::{BoardWriter, low_bits, transpose_bits, word_at};
 pub use builder::PuzzleBuilder;
 pub(crate) use builder::{MAX_SIDE, Size};
 pub use control::{Control, Progress};

@@ -324,13 +324,15 @@ impl Puzzle {
     }
 
     /// Calls `visit` with each cell that a press turns, and by how much. A cell may come up again.
+    #[inline]
     pub(crate) fn for_each_reached(&self, slot: usize, mut visit: impl FnMut(usize, u8)) {
         let layout = self.0.layout;
         let (rows, cols) = (layout.rows(), layout.cols());
         if let Some(wiring) = self.wiring() {
+            let modulus = self.modulus();
             return wiring.buttons[slot]
                 .iter()
-                .for_each(|term| visit(term.cell(), term.forward(self.modulus())));
+                .for_each(|term| visit(term.cell(), term.forward(modulus)));
         }
         let (row, col) = layout.position(slot);
         let mut visit_at = |row: usize, col: usize, weight: u8| {

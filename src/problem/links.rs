@@ -44,6 +44,11 @@ impl Links {
         Self { starts, links }
     }
 
+    /// For a puzzle that is never chased.
+    pub(crate) fn none(places: usize) -> Self {
+        Self { starts: vec![0; places + 1], links: Vec::new() }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.links.len()
     }
@@ -69,15 +74,25 @@ impl Problem {
     /// The links as a dense matrix: a row for each of the [buttons](Self::buttons), and a column
     /// for each place.
     pub(crate) fn matrix(&self) -> Matrix {
-        let links = Links::new(self);
-        let buttons: Vec<usize> = self.buttons().collect();
-        let mut matrix = Matrix::zeros(&self.ring, buttons.len(), self.places());
-        for cell in 0..self.places() {
-            for link in links.of(cell as u32).iter().filter(|link| link.weight != 0) {
-                let row = buttons.partition_point(|&slot| slot < link.button as usize);
-                matrix.set(row, cell, link.weight);
+        let ring = &self.ring;
+        let mut matrix = Matrix::zeros(ring, self.buttons().count(), self.places());
+        let mut amounts = vec![0; self.places().next_multiple_of(64)];
+        for (row, slot) in self.buttons().enumerate() {
+            amounts.fill(0);
+            if ring.modulus() == 2 {
+                self.for_each_turned(slot, |cell, weight| amounts[cell] ^= weight);
+            } else {
+                let add = |cell: usize, weight| amounts[cell] = ring.add(amounts[cell], weight);
+                self.for_each_turned(slot, add);
             }
+            ring.pack_into(matrix.row_mut(row), &amounts);
         }
         matrix
+    }
+
+    fn for_each_coefficient(&self, mut visit: impl FnMut(usize, usize, u8)) {
+        for slot in self.buttons() {
+            self.for_each_turned(slot, |cell, weight| visit(slot, cell, weight));
+        }
     }
 }

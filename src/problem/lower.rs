@@ -96,6 +96,10 @@ impl Problem {
             }
             Reach::Wiring(wiring) => {
                 let strength = |terms: &Vec<Term>| {
+                    // With no early exit, this is vectorised.
+                    if terms.iter().fold(0, |others, term| others | (term.steps ^ 1)) == 0 {
+                        return terms.len() as u64;
+                    }
                     terms.iter().map(|term| costs.of(term.forward(*modulus))).sum()
                 };
                 let buttons = wiring.buttons.iter();
@@ -161,16 +165,16 @@ impl Problem {
             .map_or_else(|| self.puzzle.has_cell(place), |mask| mask.at(place) == 1)
     }
 
-    /// Calls `visit` with each (slot, cell that counts, what a press adds), slot by slot. A cell may
-    /// come up again within a slot.
-    pub(super) fn for_each_coefficient(&self, mut visit: impl FnMut(usize, usize, u8)) {
-        for slot in self.buttons() {
-            self.puzzle.for_each_reached(slot, |cell, steps| {
-                if self.counted.as_ref().is_none_or(|mask| mask.at(cell) == 1) {
-                    visit(slot, cell, steps);
-                }
-            });
-        }
+    /// Calls `visit` with each cell that counts and that a button turns, and what a press adds. A
+    /// cell may come up again.
+    #[inline]
+    pub(super) fn for_each_turned(&self, slot: usize, mut visit: impl FnMut(usize, u8)) {
+        let Some(mask) = &self.counted else { return self.puzzle.for_each_reached(slot, visit) };
+        self.puzzle.for_each_reached(slot, |cell, steps| {
+            if mask.at(cell) == 1 {
+                visit(cell, steps);
+            }
+        });
     }
 
     /// Whether a batch keeps a byte for each cell, for the lane engine.

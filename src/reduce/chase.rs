@@ -13,6 +13,8 @@ use crate::simd::Cpu;
 
 /// Up to this many cells and buttons, one dense product is quicker than two chases.
 const SMALL: usize = 128;
+/// With more links than this for each cell, a wiring leaves nearly every button a seed.
+const DENSE: usize = super::peel::MAX_DEGREE;
 
 /// Buffers that one board after another can reuse.
 #[derive(Default)]
@@ -32,7 +34,9 @@ pub(crate) struct Chase {
 
 impl Chase {
     pub(crate) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
-        Self::with_schedule(cpu, problem, problem.slots().max(problem.places()) > SMALL)
+        let size = problem.slots().max(problem.places());
+        let is_dense = problem.width.is_none() && !problem.is_local && problem.links > DENSE * size;
+        Self::with_schedule(cpu, problem, size > SMALL && !is_dense)
     }
 
     /// Unless `chased`, the whole puzzle is one dense system.
@@ -48,7 +52,7 @@ impl Chase {
                 problem.max_dense()
             );
         }
-        let system = System::new(cpu, &schedule.core().transposed());
+        let system = System::new(cpu, &schedule.core(problem));
         Ok(Self { schedule, system, invariants: OnceLock::new() })
     }
 
@@ -122,13 +126,13 @@ impl Chase {
     }
 
     /// Weights of the cells whose sum no press changes, but `need` would.
-    pub(crate) fn witness(&self, need: &[u8]) -> Option<Vec<u8>> {
+    pub(crate) fn witness(&self, problem: &Problem, need: &[u8]) -> Option<Vec<u8>> {
         let schedule @ Schedule { ring, links, .. } = &self.schedule;
         let mut residue = Vec::new();
         self.residue(need, &mut Vec::new(), &mut residue);
-        let invariants = self
-            .invariants
-            .get_or_init(|| System::new(schedule.cpu, &schedule.core()).kernel.matrix);
+        let invariants = self.invariants.get_or_init(|| {
+            System::new(schedule.cpu, &schedule.core(problem).transposed()).kernel.matrix
+        });
         let sum = |row: usize| -> u32 {
             invariants.support(row).map(|(at, w)| u32::from(ring.mul(w, residue[at]))).sum()
         };

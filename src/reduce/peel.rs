@@ -7,7 +7,7 @@
 use crate::problem::Links;
 
 /// With more links than this for each cell, nearly every button ends up a seed in any order.
-const MAX_DEGREE: usize = 64;
+pub(super) const MAX_DEGREE: usize = 64;
 
 /// For each button, the cells that it turns.
 struct Reaches {

@@ -4,8 +4,8 @@
 //! its undecided buttons is *forced*, since it alone can still put the cell right, and the others
 //! become *seeds*, which are free. Every press is then linear in the seeds, so only the dense
 //! system of seeds against checks needs elimination. On a grid the seeds are the first row or
-//! two, whatever the stencil, the holes and the wrapping; in a dense wiring they are nearly all
-//! the buttons.
+//! two, whatever the stencil, the holes and the wrapping; in a dense wiring they would be
+//! nearly all the buttons, so it is not chased.
 
 use std::sync::Mutex;
 
@@ -52,7 +52,7 @@ impl Schedule {
     pub(super) fn new(cpu: Cpu, problem: &Problem, chased: bool) -> Self {
         let ring = problem.ring.clone();
         let slots = problem.slots();
-        let mut links = Links::new(problem);
+        let mut links = if chased { Links::new(problem) } else { Links::none(problem.places()) };
         let inverses: Vec<_> = (0..ring.modulus())
             .map(|w| (ring.divisor(w) == 1).then(|| ring.normaliser(w)))
             .collect();
@@ -80,7 +80,7 @@ impl Schedule {
             let own = links.of_mut(cell);
             let open = |(at, link): (usize, &Link)| {
                 let inverse = inverses[usize::from(link.weight)]?;
-                (chased && !decided[link.button as usize]).then_some((at, inverse))
+                (!decided[link.button as usize]).then_some((at, inverse))
             };
             let candidates = own.iter().enumerate().filter_map(open);
             let latest = candidates.max_by_key(|&(at, _)| rank(own[at].button as usize));
@@ -164,9 +164,16 @@ impl Schedule {
         });
     }
 
-    /// What one press of each seed, chased, does to the checks: a row for each check.
-    pub(super) fn core(&self) -> Matrix {
+    /// What one press of each seed, chased, does to the checks: a row for each seed.
+    pub(super) fn core(&self, problem: &Problem) -> Matrix {
         let ring = &self.ring;
+        if self.is_trivial {
+            return problem.matrix();
+        }
+        if self.steps.is_empty() {
+            let checks = self.checks.iter().map(|&cell| cell as usize);
+            return problem.matrix().transposed().select_rows(checks).transposed();
+        }
         let core = Mutex::new(Matrix::zeros(ring, self.checks.len(), self.seeds.len()));
         let unit = |seed: usize, block: usize| {
             let mut lanes = [Block::default()];
@@ -183,7 +190,7 @@ impl Schedule {
             let mut core = lock(&core);
             effects.iter().enumerate().for_each(|(row, &effect)| core.row_mut(row)[block] = effect);
         });
-        lock(&core).clone()
+        lock(&core).transposed()
     }
 }
 

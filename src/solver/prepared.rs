@@ -219,7 +219,7 @@ impl Solver {
         let board = board.clone();
         Answer::Unsolvable(Witness(Arc::new(move || {
             let problem = solver.problem();
-            solver.reducer().witness(problem.need(&board, &problem.only_aim()?))
+            solver.reducer().witness(problem, problem.need(&board, &problem.only_aim()?))
         })))
     }
 

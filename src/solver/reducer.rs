@@ -71,12 +71,12 @@ impl Reducer {
     }
 
     /// Weights of the cells whose sum no press changes, but `need` would.
-    pub(super) fn witness(&self, need: Board) -> Option<Board> {
+    pub(super) fn witness(&self, problem: &Problem, need: Board) -> Option<Board> {
         match self {
             Self::Giant(Giant { plus, .. }) => {
                 Some(plus.restore(plus.witness(&plus.orient(need))?))
             }
-            Self::General(general) => Some(general.chase.witness(&need.to_vec())?.into()),
+            Self::General(general) => Some(general.chase.witness(problem, &need.to_vec())?.into()),
         }
     }
 }
