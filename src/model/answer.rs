@@ -22,11 +22,13 @@ pub enum Answer {
 
 impl Answer {
     /// The fewest presses, if they are proved.
+    #[inline]
     pub fn minimum(&self) -> Option<u64> {
         self.count().minimum()
     }
 
     /// The solution, proved least or not.
+    #[inline]
     pub fn solution(&self) -> Option<&Solution> {
         match self {
             Self::Minimum(solution) | Self::Bound(solution) => Some(solution),
@@ -35,6 +37,7 @@ impl Answer {
     }
 
     /// The answer without its presses.
+    #[inline]
     pub fn count(&self) -> Count {
         self.solution().map_or(Count::UNSOLVABLE, |solution| solution.bounds.count())
     }
@@ -91,12 +94,24 @@ impl std::ops::Add for Bounds {
     }
 }
 
+/// Presses, in a form that costs little until somebody asks for them.
+#[derive(Clone)]
+pub(crate) enum Presses {
+    /// A bit for each, in the first `rows` words of `cols` bits. This needs no allocation.
+    Bits {
+        words: [u16; 16],
+        rows: u8,
+        cols: u8,
+    },
+    Deferred(Deferred),
+}
+
 /// Presses that take a board to the target.
 #[derive(Clone)]
 pub struct Solution {
     pub(crate) bounds: Bounds,
     pub(crate) target: Option<u8>,
-    pub(crate) presses: Deferred,
+    pub(crate) presses: Presses,
 }
 
 impl Solution {
@@ -121,7 +136,12 @@ impl Solution {
     ///
     /// They are produced by this call, which for a giant board takes a bit a cell.
     pub fn presses(&self) -> Board {
-        (self.presses)()
+        match &self.presses {
+            Presses::Bits { words, rows, cols } => {
+                Board::from_rows(&words[..usize::from(*rows)], usize::from(*cols))
+            }
+            Presses::Deferred(presses) => presses(),
+        }
     }
 }
 

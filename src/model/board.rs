@@ -106,6 +106,13 @@ impl Board {
         }
     }
 
+    /// A two-state board from a word for each row, first column lowest.
+    pub(crate) fn from_rows(rows: &[u16], cols: usize) -> Self {
+        let mut writer = BoardWriter::default();
+        rows.iter().for_each(|&row| writer.push_bits(row.into(), cols));
+        writer.finish()
+    }
+
     /// Takes as many new values, in place if it can.
     pub(crate) fn refill(&mut self, values: impl Iterator<Item = u8>) {
         let Cells::Bytes(bytes) = &mut self.cells else { return *self = values.collect() };

@@ -15,8 +15,8 @@ mod steps;
 mod watch;
 mod wiring;
 
-pub(crate) use answer::Bounds;
 pub use answer::{Answer, Count, Solution, Witness};
+pub(crate) use answer::{Bounds, Presses};
 pub use board::Board;
 pub(crate) use board::{BoardWriter, low_bits, transpose_bits, word_at};
 pub use builder::PuzzleBuilder;

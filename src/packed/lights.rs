@@ -16,7 +16,7 @@ use fearless_simd::prelude::*;
 
 use super::lanes::{BLOCK, Lanes, lookup};
 use crate::algebra::{Matrix, Ring, System};
-use crate::model::{BoardWriter, low_bits};
+use crate::model::low_bits;
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Count};
 
@@ -39,18 +39,19 @@ impl Shape {
         low_bits(self.cols) as u16
     }
 
+    #[inline]
     pub(crate) fn pack(self, board: &Board) -> Rows {
         let mut rows = [0; MAX];
-        for (index, row) in rows[..self.rows].iter_mut().enumerate() {
-            *row = board.word(index * self.cols) as u16 & self.mask();
+        // Four rows always fit a word.
+        for (top, four) in (0..self.rows).step_by(4).zip(rows.as_chunks_mut::<4>().0) {
+            let word = board.word(top * self.cols) & low_bits((self.rows - top) * self.cols);
+            *four = [0, 1, 2, 3].map(|row| (word >> (row * self.cols)) as u16 & self.mask());
         }
         rows
     }
 
     pub(crate) fn unpack(self, rows: &Rows) -> Board {
-        let mut writer = BoardWriter::default();
-        rows[..self.rows].iter().for_each(|&row| writer.push_bits(row.into(), self.cols));
-        writer.finish()
+        Board::from_rows(&rows[..self.rows], self.cols)
     }
 
     /// The presses that follow from a first row, and their residue.
@@ -88,8 +89,10 @@ where
     }
 }
 
+#[inline(always)]
 pub(crate) fn weight(rows: &Rows) -> u32 {
-    rows.iter().map(|row| row.count_ones()).sum()
+    let word = |four: &[u16; 4]| four.iter().rfold(0, |word, &row| word << 16 | u64::from(row));
+    rows.as_chunks().0.iter().map(|four| word(four).count_ones()).sum()
 }
 
 /// One size of Lights Out, prepared.
@@ -134,6 +137,7 @@ impl Lights {
     }
 
     /// The least solution, by linear algebra.
+    #[inline]
     pub(crate) fn direct(&self, lit: &Rows) -> Option<Rows> {
         let residue = self.shape.chase(lit, 0).1;
         let first = self.cancel.iter().enumerate().fold(0, |first, (index, [low, high])| {
@@ -141,6 +145,9 @@ impl Lights {
             first ^ u16::from_le_bytes([low[nibble], high[nibble]])
         });
         let (presses, 0) = self.shape.chase(lit, first) else { return None };
+        if self.quiet.is_empty() {
+            return Some(presses);
+        }
         dispatch!(self.cpu, _ => {
             let mut least = presses;
             for quiet in &self.quiet {

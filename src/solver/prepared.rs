@@ -8,12 +8,13 @@ use super::general::Workspace;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
 use crate::algebra::Matrix;
-use crate::model::{Bounds, Clock, Lazy, Watch};
+use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
 use crate::naive::Naive;
 use crate::packed::Circuit;
+use crate::packed::lights::{self, Lights};
 use crate::problem::Problem;
 use crate::simd::Cpu;
-use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Witness};
+use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Target, Witness};
 
 /// A puzzle, prepared once for any number of boards.
 ///
@@ -109,7 +110,23 @@ impl Solver {
     /// The naive engine can be stopped before it has any solution, which is an error.
     pub fn solve_with(&self, board: &Board, control: &Control) -> Result<Answer> {
         self.puzzle().check(board)?;
+        if let (Method::Fast(Fast::Lights(engine)), Target::Value(0)) =
+            (self.method(), self.puzzle().target())
+        {
+            return Ok(self.put_out(engine, board));
+        }
         self.answer(board, &Clock::new(control))
+    }
+
+    /// The home ground. It is solved in less time than it takes to set up a search, or to allocate.
+    fn put_out(&self, engine: &Lights, board: &Board) -> Answer {
+        let shape = engine.shape;
+        let Some(words) = engine.direct(&shape.pack(board)) else { return self.unsolvable(board) };
+        Answer::Minimum(Solution {
+            bounds: Bounds::exact(lights::weight(&words).into()),
+            target: None,
+            presses: Presses::Bits { words, rows: shape.rows as u8, cols: shape.cols as u8 },
+        })
     }
 
     pub(crate) fn answer(&self, board: &Board, clock: &Clock) -> Result<Answer> {
@@ -151,7 +168,7 @@ impl Solver {
         Ok(Some(Solution {
             bounds: Bounds::exact_if(outcome.complete, outcome.count),
             target: outcome.target,
-            presses: Arc::new(move || presses.clone()),
+            presses: Presses::Deferred(Arc::new(move || presses.clone())),
         }))
     }
 
@@ -211,7 +228,7 @@ impl Solver {
             Method::Fast(fast) => fast.presses(solver.problem(), &found, &kept),
             Method::Naive(_) => unreachable!("the reference writes out its own presses"),
         });
-        Solution { bounds, target, presses }
+        Solution { bounds, target, presses: Presses::Deferred(presses) }
     }
 
     fn unsolvable(&self, board: &Board) -> Answer {
