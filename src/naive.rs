@@ -72,6 +72,17 @@ impl Naive {
         free as f64 * f64::from(self.puzzle.modulus()).log2()
     }
 
+    /// The same at worst: a button that turns the cells it settles by zero divisors leaves a choice.
+    #[cfg(feature = "oracles")]
+    pub(crate) fn most_candidates_log2(&self) -> f64 {
+        let choices = |button: &Button| {
+            let settled = button.reaches.iter().filter(|(cell, _)| button.settles.contains(cell));
+            settled
+                .fold(self.puzzle.modulus(), |common, &(_, steps)| num_integer::gcd(common, steps))
+        };
+        self.buttons.iter().map(|button| f64::from(choices(button)).log2()).sum()
+    }
+
     /// The fewest presses that take `board` to the target, if any do.
     pub(crate) fn solve(&self, board: &Board, watch: &Watch<Board>) -> Result<Option<Outcome>> {
         let mut search = Search {
