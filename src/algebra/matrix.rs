@@ -58,10 +58,6 @@ impl Matrix {
         &self.blocks
     }
 
-    pub(super) fn blocks_mut(&mut self) -> &mut [Block] {
-        &mut self.blocks
-    }
-
     #[inline(always)]
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [Block] {
         &mut self.blocks[row * self.stride..][..self.stride]

@@ -197,27 +197,11 @@ impl Ring {
         }
     }
 
-    /// Overwrites the start of a vector with values, whose number is a multiple of 64.
-    pub(crate) fn pack_into(&self, vector: &mut [Block], values: &[u8]) {
-        /// Multiplies the low bit of each byte into the top byte, first lowest.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        debug_assert!(values.len().is_multiple_of(64));
-        if self.shift > 0 {
-            return self.fill(vector, values, |&value| value);
-        }
-        let words = vector.iter_mut().flat_map(|block| &mut block.0);
-        for (word, eights) in words.zip(values.as_chunks::<8>().0.as_chunks::<8>().0) {
-            let byte = |eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8;
-            *word = u64::from_le_bytes(eights.map(byte));
-        }
-    }
-
     #[cfg(test)]
     pub(crate) fn pack(&self, values: impl Iterator<Item = u8>) -> Vec<Block> {
-        let mut values: Vec<u8> = values.collect();
+        let values: Vec<u8> = values.collect();
         let mut vector = self.zeros(values.len());
-        values.resize(values.len().next_multiple_of(64), 0);
-        self.pack_into(&mut vector, &values);
+        self.fill(&mut vector, &values, |&value| value);
         vector
     }
 

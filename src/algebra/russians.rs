@@ -1,9 +1,15 @@
 //! Elimination mod 2 by the method of the Four Russians.
 //!
 //! Plain elimination adds half of the pivot rows to every other row. Here the pivots of a word of
-//! columns are taken together, and the 256 sums of each eight of their rows are tabulated. A row's
-//! word then names the eight sums that clear it: 8 additions in place of 32, and one pass over the
-//! matrix in place of 64.
+//! columns are taken together as one [`Step`], and the 256 sums of each eight of their rows are
+//! tabulated. A row's word then names the eight sums that clear it: 8 additions in place of 32.
+//!
+//! That leaves memory as the limit. So the matrix is cut into *strips*, each a block wide. The eight
+//! steps of one strip are found on it alone, and then replayed on each later strip while that is in
+//! the cache.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
 use super::matrix::Matrix;
 use super::ring::Block;
@@ -12,141 +18,154 @@ use crate::simd::{Cpu, dispatch};
 
 /// With fewer rows than this, the tables take longer to fill than they save.
 pub(super) const MIN_ROWS: usize = 256;
-/// The blocks of a row that are cleared at a time. Their tables, 512 KiB, stay in the second-level
-/// cache.
-const STRIP: usize = 4;
-/// Rows in a task, and in a job that is worth sharing out.
-const TASK: usize = 512;
-const HEAVY: usize = 4096;
-
-/// For each byte of a word and each value of it, a strip of the sum of the pivot rows that it names.
-type Tables = [[[Block; STRIP]; 256]; 8];
+/// Blocks that pay for waking the other threads: about a millisecond.
+const HEAVY: usize = 1 << 15;
 
 /// Brings a matrix to reduced row echelon form, and returns the column of each pivot.
 pub(super) fn reduce(cpu: Cpu, matrix: &mut Matrix) -> Vec<usize> {
     debug_assert_eq!(matrix.ring().modulus(), 2);
-    let mut room = vec![[Block::default(); STRIP]; 8 * 256];
-    let tables: &mut Tables = room.as_chunks_mut().0.try_into().expect("there are eight");
-    let mut pivots = Vec::new();
-    let mut keys = Vec::new();
-    for word in 0..matrix.cols().div_ceil(64) {
-        let rank = pivots.len();
-        let bits = gather_pivot_rows(matrix, rank, word);
-        if bits.is_empty() {
-            continue;
-        }
-        reduce_pivot_rows(cpu, matrix, rank, word, &bits);
-        let own = rank..rank + bits.len();
-        keys.clear();
-        keys.extend((0..matrix.rows()).map(|row| word_of(matrix, row, word)));
-        keys[own.clone()].fill(0);
+    let (rows, width) = (matrix.rows(), matrix.row(0).len());
+    let mut strips: Vec<Vec<Block>> = (0..width).map(|_| Vec::with_capacity(rows)).collect();
+    for row in 0..rows {
+        strips.iter_mut().zip(matrix.row(row)).for_each(|(strip, &block)| strip.push(block));
+    }
 
-        // The pivot rows are zero before this word, and often towards their end.
-        let end = |row| matrix.row(row).iter().rposition(|&block| block != Block::default());
-        let end = own.filter_map(end).max().map_or(0, |last| last + 1);
-        for start in (word / 8..end).step_by(STRIP) {
-            let strip = start..end.min(start + STRIP);
-            tabulate(cpu, matrix, rank, &bits, strip.clone(), tables);
-            clear(cpu, matrix, &keys, strip, tables);
+    let mut pivots = Vec::new();
+    let mut sums = Sums::new();
+    for index in 0..width {
+        let (strip, later) = strips[index..].split_first_mut().expect("the strip is there");
+        let mut steps = Vec::new();
+        for word in 0..8 {
+            let Some(step) = Step::find(strip, word, pivots.len()) else { continue };
+            step.replay(cpu, strip, &mut sums);
+            pivots.extend(step.pivots.iter().map(|(bit, _)| 512 * index + 64 * word + bit));
+            steps.push(step);
         }
-        pivots.extend(bits.iter().map(|bit| 64 * word + bit));
+        if !steps.is_empty() {
+            let heavy = later.len() * rows >= HEAVY;
+            share(later.iter_mut(), heavy, |strips| {
+                let mut sums = Sums::new();
+                for strip in strips {
+                    steps.iter().for_each(|step| step.replay(cpu, strip, &mut sums));
+                }
+            });
+        }
+    }
+
+    for row in 0..rows {
+        matrix.row_mut(row).iter_mut().zip(&strips).for_each(|(block, strip)| *block = strip[row]);
     }
     pivots
 }
 
-#[inline(always)]
-fn word_of(matrix: &Matrix, row: usize, word: usize) -> u64 {
-    matrix.row(row)[word / 8].0[word % 8]
+/// The row operations that reduce one word of columns.
+struct Step {
+    /// The row of its first pivot. The rows from there on are zero before the word.
+    rank: usize,
+    /// The rows that are moved there, one after another.
+    chosen: Vec<usize>,
+    /// Each pivot's bit, and the chosen rows that add up to its row.
+    pivots: Vec<(usize, u64)>,
+    /// For each row after the moves, the pivots whose rows are added to it.
+    keys: Vec<u64>,
 }
 
-/// Moves up to `rank` and on some rows that span this word of all those below, and returns the bits
-/// that their pivots will be.
-fn gather_pivot_rows(matrix: &mut Matrix, rank: usize, word: usize) -> Vec<usize> {
-    let mut by_lowest_bit = [0_u64; 64];
-    let mut found = 0;
-    for row in rank..matrix.rows() {
-        let mut rest = word_of(matrix, row, word);
-        while rest != 0 && by_lowest_bit[rest.trailing_zeros() as usize] != 0 {
-            rest ^= by_lowest_bit[rest.trailing_zeros() as usize];
-        }
-        if rest != 0 {
-            by_lowest_bit[rest.trailing_zeros() as usize] = rest;
-            matrix.swap_rows(rank + found, row);
-            found += 1;
-            if found == 64 {
+impl Step {
+    /// `None` if the word has no pivot.
+    fn find(strip: &[Block], word: usize, rank: usize) -> Option<Self> {
+        let mut keys: Vec<u64> = strip.iter().map(|block| block.0[word]).collect();
+        let mut chosen = Vec::new();
+        // For each pivot, a word with no other pivot's bit, and the chosen rows that make it.
+        let mut reduced = [(0_u64, 0_u64); 64];
+        let mut found = 0_u64;
+        for row in rank..keys.len() {
+            let (mut rest, mut parts) = (keys[row], 1 << chosen.len());
+            for bit in ones(rest & found) {
+                rest ^= reduced[bit].0;
+                parts ^= reduced[bit].1;
+            }
+            if rest == 0 {
+                continue;
+            }
+            let bit = rest.trailing_zeros() as usize;
+            for other in &mut reduced {
+                let has_bit = (other.0 >> bit & 1).wrapping_neg();
+                *other = (other.0 ^ rest & has_bit, other.1 ^ parts & has_bit);
+            }
+            reduced[bit] = (rest, parts);
+            found |= 1 << bit;
+            keys[row] = 0;
+            keys.swap(rank + chosen.len(), row);
+            chosen.push(row);
+            if found == u64::MAX {
                 break;
             }
         }
+        let pivots = ones(found).map(|bit| (bit, reduced[bit].1)).collect();
+        (found != 0).then_some(Self { rank, chosen, pivots, keys })
     }
-    (0..64).filter(|&bit| by_lowest_bit[bit] != 0).collect()
-}
 
-/// Plain elimination among those rows.
-fn reduce_pivot_rows(cpu: Cpu, matrix: &mut Matrix, rank: usize, word: usize, bits: &[usize]) {
-    let own = rank..rank + bits.len();
-    let mut source = Vec::new();
-    dispatch!(cpu, simd => for (pivot, &bit) in own.clone().zip(bits) {
-        let has_bit = |matrix: &Matrix, row: usize| word_of(matrix, row, word) >> bit & 1 == 1;
-        let first = (pivot..own.end).find(|&row| has_bit(matrix, row));
-        matrix.swap_rows(pivot, first.expect("the rows have a pivot at each bit"));
-        source.clear();
-        source.extend_from_slice(&matrix.row(pivot)[word / 8..]);
-        for row in own.clone() {
-            if row != pivot && has_bit(matrix, row) {
-                for (to, from) in matrix.row_mut(row)[word / 8..].iter_mut().zip(&source) {
-                    to.store(to.load(simd) ^ from.load(simd));
-                }
-            }
+    fn replay(&self, cpu: Cpu, strip: &mut [Block], sums: &mut Sums) {
+        for (to, &from) in (self.rank..).zip(&self.chosen) {
+            strip.swap(to, from);
         }
-    });
-}
-
-/// Fills the tables for a strip. A bit with no pivot adds nothing.
-fn tabulate(
-    cpu: Cpu,
-    matrix: &Matrix,
-    rank: usize,
-    bits: &[usize],
-    strip: std::ops::Range<usize>,
-    tables: &mut Tables,
-) {
-    let mut rows = [[Block::default(); STRIP]; 64];
-    for (row, &bit) in (rank..).zip(bits) {
-        rows[bit][..strip.len()].copy_from_slice(&matrix.row(row)[strip.clone()]);
+        let own = &mut strip[self.rank..][..self.chosen.len()];
+        if own.iter().all(|&block| block == Block::default()) {
+            return;
+        }
+        let mut rows = [Block::default(); 64];
+        rows[..own.len()].copy_from_slice(own);
+        sums.tabulate(cpu, &rows);
+        // A bit with no pivot adds nothing.
+        rows.fill(Block::default());
+        dispatch!(cpu, simd => for (own, &(bit, parts)) in own.iter_mut().zip(&self.pivots) {
+            own.store(sums.named_by(simd, parts));
+            rows[bit] = *own;
+        });
+        sums.tabulate(cpu, &rows);
+        dispatch!(cpu, simd => for (block, &key) in strip.iter_mut().zip(&self.keys) {
+            if key != 0 {
+                block.store(block.load(simd) ^ sums.named_by(simd, key));
+            }
+        });
     }
-    dispatch!(cpu, simd => for (table, rows) in tables.iter_mut().zip(rows.chunks(8)) {
-        for (bit, row) in rows.iter().enumerate() {
-            let (without, with) = table.split_at_mut(1 << bit);
-            for (with, without) in with.iter_mut().zip(&*without) {
-                for ((sum, a), b) in with.iter_mut().zip(without).zip(&row[..strip.len()]) {
-                    sum.store(a.load(simd) ^ b.load(simd));
-                }
-            }
-        }
-    });
 }
 
-/// Adds to a strip of each row the sums that its key names.
-fn clear(
-    cpu: Cpu,
-    matrix: &mut Matrix,
-    keys: &[u64],
-    strip: std::ops::Range<usize>,
-    tables: &Tables,
-) {
-    let stride = matrix.row(0).len();
-    let tasks = matrix.blocks_mut().chunks_mut(TASK * stride).zip(keys.chunks(TASK));
-    share(tasks, keys.len() >= HEAVY, |tasks| {
-        dispatch!(cpu, simd => for (rows, keys) in tasks {
-            for (row, &key) in rows.chunks_exact_mut(stride).zip(keys).filter(|row| *row.1 != 0) {
-                for (index, block) in (0..STRIP).zip(&mut row[strip.clone()]) {
-                    let mut sum = block.load(simd);
-                    for (table, byte) in tables.iter().zip(key.to_le_bytes()) {
-                        sum ^= table[usize::from(byte)][index].load(simd);
-                    }
-                    block.store(sum);
+/// The index of each bit that is set, lowest first.
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(bit)
+    })
+}
+
+/// For each eight of 64 rows, all their sums: 128 KiB.
+struct Sums(Vec<[Block; 256]>);
+
+impl Sums {
+    fn new() -> Self {
+        Self(vec![[Block::default(); 256]; 8])
+    }
+
+    fn tabulate(&mut self, cpu: Cpu, rows: &[Block; 64]) {
+        dispatch!(cpu, simd => for (table, rows) in self.0.iter_mut().zip(rows.chunks(8)) {
+            for (bit, row) in rows.iter().enumerate() {
+                let (without, with) = table.split_at_mut(1 << bit);
+                for (with, without) in with.iter_mut().zip(&*without) {
+                    with.store(without.load(simd) ^ row.load(simd));
                 }
             }
         });
-    });
+    }
+
+    /// The sum of the rows whose bits are set.
+    #[inline(always)]
+    fn named_by<S: Simd>(&self, simd: S, key: u64) -> u64x8<S> {
+        let mut sum = u64x8::splat(simd, 0);
+        for (table, byte) in self.0[..8].iter().zip(key.to_le_bytes()) {
+            sum ^= table[usize::from(byte)].load(simd);
+        }
+        sum
+    }
 }

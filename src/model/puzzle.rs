@@ -324,7 +324,7 @@ impl Puzzle {
     }
 
     /// Calls `visit` with each cell that a press turns, and by how much. A cell may come up again.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_reached(&self, slot: usize, mut visit: impl FnMut(usize, u8)) {
         let layout = self.0.layout;
         let (rows, cols) = (layout.rows(), layout.cols());

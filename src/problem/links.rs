@@ -76,16 +76,25 @@ impl Problem {
     pub(crate) fn matrix(&self) -> Matrix {
         let ring = &self.ring;
         let mut matrix = Matrix::zeros(ring, self.buttons().count(), self.places());
-        let mut amounts = vec![0; self.places().next_multiple_of(64)];
         for (row, slot) in self.buttons().enumerate() {
-            amounts.fill(0);
-            if ring.modulus() == 2 {
-                self.for_each_turned(slot, |cell, weight| amounts[cell] ^= weight);
-            } else {
-                let add = |cell: usize, weight| amounts[cell] = ring.add(amounts[cell], weight);
-                self.for_each_turned(slot, add);
+            let row = matrix.row_mut(row);
+            if ring.modulus() > 2 {
+                self.for_each_turned(slot, |cell, weight| {
+                    ring.set(row, cell, ring.add(ring.get(row, cell), weight));
+                });
+                continue;
             }
-            ring.pack_into(matrix.row_mut(row), &amounts);
+            // Cells mostly come in order, so a word is gathered in a register.
+            let mut flush = |word: usize, bits: u64| row[word / 8].0[word % 8] ^= bits;
+            let (mut word, mut bits) = (0, 0);
+            self.for_each_turned(slot, |cell, weight| {
+                if cell / 64 != word {
+                    flush(word, bits);
+                    (word, bits) = (cell / 64, 0);
+                }
+                bits ^= u64::from(weight) << (cell % 64);
+            });
+            flush(word, bits);
         }
         matrix
     }

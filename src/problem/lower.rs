@@ -20,6 +20,9 @@ const MAX_WIRED_DIALS: usize = 4096;
 const MAX_PLACES: usize = 1 << 22;
 const MAX_LINKS: usize = 1 << 27;
 
+/// The terms of a button of a dense wiring.
+const LONG_LIST: usize = 256;
+
 /// The most special kind of engine that can take a problem. Every class but the last promises that
 /// each amount costs itself, and that every cell counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,8 +99,8 @@ impl Problem {
             }
             Reach::Wiring(wiring) => {
                 let strength = |terms: &Vec<Term>| {
-                    // With no early exit, this is vectorised.
-                    if terms.iter().fold(0, |others, term| others | (term.steps ^ 1)) == 0 {
+                    // Mod 2 no term costs more than 1, so a long list need not be read.
+                    if *modulus == 2 && terms.len() > LONG_LIST {
                         return terms.len() as u64;
                     }
                     terms.iter().map(|term| costs.of(term.forward(*modulus))).sum()
@@ -167,7 +170,7 @@ impl Problem {
 
     /// Calls `visit` with each cell that counts and that a button turns, and what a press adds. A
     /// cell may come up again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_each_turned(&self, slot: usize, mut visit: impl FnMut(usize, u8)) {
         let Some(mask) = &self.counted else { return self.puzzle.for_each_reached(slot, visit) };
         self.puzzle.for_each_reached(slot, |cell, steps| {
