@@ -5,13 +5,16 @@
 //! whole table is added and weighed. Entries keep their packing, so mod 4 a lane weighs 32 buttons
 //! at a time.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::coset::Coset;
 use super::least::Least;
 use super::method::{Job, Method};
-use crate::algebra::{Block, Howell, Ring, total_of_bytes};
+use crate::algebra::{Block, Howell, Matrix, Ring, total_of_bytes};
 use crate::model::{Bounds, Watch};
 use crate::parallel::share_until;
 use crate::problem::Costs;
@@ -20,6 +23,8 @@ use crate::simd::{Cpu, dispatch, lookup};
 /// The table grows while it has fewer sums than this, and stays within this many words (16 MiB).
 const TABLE_SUMS: usize = 128;
 const TABLE_WORDS: usize = 1 << 21;
+/// The longest code whose table is kept from one coset to the next.
+const KEPT_COLUMNS: usize = 1024;
 /// Vector additions in a task: about a tenth of a millisecond.
 const TASK: usize = 1 << 16;
 /// More tasks than this pay for waking the other threads.
@@ -37,11 +42,13 @@ pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
     // Each shuffle table takes about as long again as the addition.
     let tables = if job.costs.is_linear() { 0 } else { shuffle_tables(ring, job.costs).len() };
     let time_log2 = job.code.size_log2() + ((words * (1 + tables)) as f64).log2() + WORD_LOG2;
-    Some(Box::new(EveryMember { time_log2 }))
+    Some(Box::new(EveryMember { time_log2, kept: OnceLock::new() }))
 }
 
 struct EveryMember {
     time_log2: f64,
+    /// The table of a short code, which takes longer to make than to search.
+    kept: OnceLock<Walk>,
 }
 
 impl Method for EveryMember {
@@ -50,36 +57,16 @@ impl Method for EveryMember {
     }
 
     fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
-        minimise(cpu, code, coset, watch)
+        if code.matrix.cols() > KEPT_COLUMNS {
+            return minimise(cpu, code, coset, watch);
+        }
+        self.kept.get_or_init(|| Walk::new(cpu, code, &coset.costs)).minimise(coset, watch)
     }
 }
 
 /// Moves a coset with equal weights to its least member.
-///
-/// Members are numbered in mixed radix, with the last generator lowest.
 pub(super) fn minimise(cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
-    let walk = Walk::new(cpu, code, coset);
-    let steps: u64 = walk.orders[..walk.outer].iter().map(|&order| u64::from(order)).product();
-    let per_task = (TASK / walk.table.len()).max(1) as u64;
-    let tasks = steps.div_ceil(per_task);
-
-    let least = Least::new(coset.cost());
-    let member = |index: u128| walk.advance(coset, index as u64).0;
-    let stopped = || least.poll(watch, 0, member);
-    let complete = share_until(0..tasks, tasks > HEAVY_TASKS, stopped, |tasks| {
-        for task in tasks {
-            let steps = task * per_task..steps.min((task + 1) * per_task);
-            let (mut start, digits) = walk.advance(coset, steps.start * walk.sums as u64);
-            let member = &mut start.member;
-            dispatch!(cpu, simd => if coset.costs.is_linear() {
-                walk.run::<_, true>(simd, member, digits, steps, &least);
-            } else {
-                walk.run::<_, false>(simd, member, digits, steps, &least);
-            });
-        }
-    });
-    *coset = member(least.index());
-    Bounds::exact_if(complete, least.cost())
+    Walk::new(cpu, code, &coset.costs).minimise(coset, watch)
 }
 
 /// The costs as shuffle tables. Mod 4 there is one, for a nibble of two entries. Otherwise table `t`
@@ -92,9 +79,9 @@ fn shuffle_tables(ring: &Ring, costs: &Costs) -> Vec<[u8; 16]> {
     (0..ring.modulus()).step_by(16).map(|first| table(&|nibble| costs.of(first + nibble))).collect()
 }
 
-struct Walk<'a> {
+struct Walk {
     cpu: Cpu,
-    code: &'a Howell,
+    code: Matrix,
     orders: Vec<u8>,
     /// The generators before this are on the odometer, and the rest in the table.
     outer: usize,
@@ -104,11 +91,10 @@ struct Walk<'a> {
     table: Vec<Block>,
     /// From [`shuffle_tables`].
     prices: Vec<[u8; 16]>,
-    weight: u64,
 }
 
-impl<'a> Walk<'a> {
-    fn new(cpu: Cpu, code: &'a Howell, coset: &Coset) -> Self {
+impl Walk {
+    fn new(cpu: Cpu, code: &Howell, costs: &Costs) -> Self {
         let matrix = &code.matrix;
         let orders: Vec<u8> = code.orders().collect();
         let ring = matrix.ring();
@@ -132,22 +118,47 @@ impl<'a> Walk<'a> {
                 table[index / 8 * words + word].0[index % 8] = sum[word / 8].0[word % 8];
             }
         }
-        let prices = shuffle_tables(ring, &coset.costs);
-        let weight = coset.common_weight();
-        Self { cpu, code, orders, outer, sums: sums.len(), words, table, prices, weight }
+        let prices = shuffle_tables(ring, costs);
+        Self { cpu, code: matrix.clone(), orders, outer, sums: sums.len(), words, table, prices }
     }
 
-    /// A coset plus the codeword numbered `index`, and that number's digits.
-    fn advance(&self, coset: &Coset, mut index: u64) -> (Coset, Vec<u8>) {
-        let mut sum = coset.clone();
-        let mut digits = vec![0; self.orders.len()];
-        for (row, &order) in self.orders.iter().enumerate().rev() {
+    /// Members are numbered in mixed radix, with the last generator lowest.
+    fn minimise(&self, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        let steps: u64 = self.orders[..self.outer].iter().map(|&order| u64::from(order)).product();
+        let per_task = (TASK / self.table.len()).max(1) as u64;
+        let tasks = steps.div_ceil(per_task);
+
+        let least = Least::new(coset.cost());
+        let member = |index: u128| {
+            let mut sum = coset.clone();
+            self.advance(&mut sum.member, index as u64);
+            sum
+        };
+        let stopped = || least.poll(watch, 0, member);
+        let complete = share_until(0..tasks, tasks > HEAVY_TASKS, stopped, |tasks| {
+            for task in tasks {
+                let steps = task * per_task..steps.min((task + 1) * per_task);
+                dispatch!(self.cpu, simd => if coset.costs.is_linear() {
+                    self.run::<_, true>(simd, coset, steps, &least);
+                } else {
+                    self.run::<_, false>(simd, coset, steps, &least);
+                });
+            }
+        });
+        self.advance(&mut coset.member, least.index() as u64);
+        Bounds::exact_if(complete, least.cost())
+    }
+
+    /// Adds the codeword numbered `index`, and returns that number's digits.
+    fn advance(&self, member: &mut [Block], mut index: u64) -> [u8; 64] {
+        let mut digits = [0; 64];
+        dispatch!(self.cpu, simd => for (row, &order) in self.orders.iter().enumerate().rev() {
             digits[row] = (index % u64::from(order)) as u8;
             index /= u64::from(order);
-            sum.add(self.cpu, self.code.matrix.row(row), digits[row]);
-        }
+            self.code.ring().add_scaled(simd, member, self.code.row(row), digits[row]);
+        });
         debug_assert_eq!(index, 0);
-        (sum, digits)
+        digits
     }
 
     /// The cost of the entries in each word, by table.
@@ -156,7 +167,7 @@ impl<'a> Walk<'a> {
         let bytes = words.to_bytes();
         let (low, high) = (bytes & 15, bytes >> 4);
         let mut costs = lookup(simd, &self.prices[0], low);
-        if self.code.matrix.ring().modulus() == 4 {
+        if self.code.ring().modulus() == 4 {
             costs += lookup(simd, &self.prices[0], high);
         }
         for (index, table) in self.prices.iter().enumerate().skip(1) {
@@ -169,19 +180,26 @@ impl<'a> Walk<'a> {
     fn run<S: Simd, const LINEAR: bool>(
         &self,
         simd: S,
-        member: &mut [Block],
-        mut digits: Vec<u8>,
+        coset: &Coset,
         steps: std::ops::Range<u64>,
         least: &Least,
     ) {
-        let matrix = &self.code.matrix;
+        let matrix = &self.code;
         let ring = matrix.ring();
-        let mut bar = least.cost() / self.weight.max(1) + 1;
+        let weight = coset.common_weight();
+        // The table alone covers a small code, and then nothing is copied.
+        let mut member = Cow::Borrowed(&coset.member[..]);
+        let mut digits = match self.outer {
+            0 => [0; 64],
+            _ => self.advance(member.to_mut(), steps.start * self.sums as u64),
+        };
+        let mut bar = least.cost() / weight.max(1) + 1;
         for step in steps {
+            let current: &[Block] = &member;
             for (group, sums) in self.table.chunks_exact(self.words).enumerate() {
                 let mut costs = u64x8::splat(simd, 0);
                 for (word, sums) in sums.iter().enumerate() {
-                    let here = u64x8::splat(simd, member[word / 8].0[word % 8]);
+                    let here = u64x8::splat(simd, current[word / 8].0[word % 8]);
                     let sum = ring.sum(simd, sums.load(simd), here);
                     costs += if LINEAR { ring.weights(sum) } else { self.price(simd, sum) };
                 }
@@ -190,7 +208,7 @@ impl<'a> Walk<'a> {
                         if cost < bar {
                             bar = cost;
                             let index = step * self.sums as u64 + (8 * group + lane) as u64;
-                            least.offer(cost * self.weight, index.into());
+                            least.offer(cost * weight, index.into());
                         }
                     }
                 }
@@ -199,7 +217,7 @@ impl<'a> Walk<'a> {
                 digits[row] += 1;
                 let wraps = digits[row] == self.orders[row];
                 let times = if wraps { ring.neg(self.orders[row] - 1) } else { 1 };
-                ring.add_scaled(simd, member, matrix.row(row), times);
+                ring.add_scaled(simd, member.to_mut(), matrix.row(row), times);
                 if !wraps {
                     break;
                 }
