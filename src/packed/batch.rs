@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use fearless_simd::Simd;
+
 use super::dials;
 use super::lanes::{BLOCK, Lanes};
 use super::lights::{self, Shape};
@@ -149,7 +151,7 @@ impl Batch {
             if !format.read(simd, &bytes[taken * format.stride()..], count, &mut cells) {
                 break;
             }
-            self.push_cells(&cells, count);
+            self.push_cells(simd, &cells, count);
             taken += count;
         });
         self.scratch = cells;
@@ -158,7 +160,7 @@ impl Batch {
 
     /// Adds up to [`Self::room_in_block`] boards from a line for each place.
     #[inline(always)]
-    fn push_cells(&mut self, cells: &[Lanes<u8>], count: usize) {
+    fn push_cells<S: Simd>(&mut self, simd: S, cells: &[Lanes<u8>], count: usize) {
         let lanes = self.len % BLOCK..self.len % BLOCK + count;
         match &mut self.store {
             &mut Store::Lights { shape, .. } => {
@@ -166,29 +168,16 @@ impl Batch {
                     count,
                     #[inline(always)]
                     |row, lanes| {
-                        let mut bits = Lanes::<u16>::default();
-                        for cell in cells[row * shape.cols..][..shape.cols].iter().rev() {
-                            bits.0
-                                .iter_mut()
-                                .zip(&cell.0)
-                                .for_each(|(bits, &lit)| *bits = *bits << 1 | u16::from(lit));
-                        }
+                        let bits = lights::join(simd, &cells[row * shape.cols..][..shape.cols]);
                         lanes.copy_from_slice(&bits.0[..count]);
                     },
                 );
             }
             Store::Dials { aim, needs } => {
                 let mut fours = cells.chunks(4);
-                for (plane, aim) in
-                    block_mut(needs, self.len, dials::PLANES).iter_mut().zip(aim.to_le_bytes())
-                {
-                    let mut need = Lanes::<u8>::default();
-                    for (dial, cell) in fours.next().unwrap_or_default().iter().enumerate().rev() {
-                        let aim = aim >> (2 * dial);
-                        need.0.iter_mut().zip(&cell.0).for_each(|(need, &value)| {
-                            *need = *need << 2 | aim.wrapping_sub(value) & 3
-                        });
-                    }
+                let planes = block_mut(needs, self.len, dials::PLANES);
+                for (plane, aim) in planes.iter_mut().zip(aim.to_le_bytes()) {
+                    let need = dials::needs(simd, aim, fours.next().unwrap_or_default());
                     plane.0[lanes.clone()].copy_from_slice(&need.0[..count]);
                 }
             }
@@ -214,6 +203,17 @@ impl Batch {
     ) -> impl Iterator<Item = u8> + use<'a> {
         let places = self.puzzle.places();
         cells[index / BLOCK * places..][..places].iter().map(move |line| line.0[index % BLOCK])
+    }
+
+    /// One value of a board that is there.
+    #[cfg(feature = "cli")]
+    pub(crate) fn value(&self, index: usize, place: usize) -> u8 {
+        match &self.store {
+            Store::Cells(cells) => {
+                cells[index / BLOCK * self.puzzle.places() + place].0[index % BLOCK]
+            }
+            _ => self.get(index).expect("the board is there").at(place),
+        }
     }
 
     /// [`Self::get`] for a board that is there, reusing the memory of the last one if it can.

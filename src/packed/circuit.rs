@@ -19,13 +19,14 @@ use std::cell::RefCell;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
-use super::lanes::{BLOCK, Lanes};
+use super::lanes::{BLOCK, Lanes, Table, Values, load, shuffle, store, widen_to_counts};
+use super::records;
 use crate::Count;
-use crate::simd::{Cpu, dispatch, lookup};
+use crate::model::Bounds;
+use crate::simd::{Cpu, dispatch};
 
 /// The index of a wire. The first are what each place needs.
 pub(super) type Wire = u32;
-pub(super) type Table = [u8; 16];
 
 /// A wire through a table.
 #[derive(Clone, Copy)]
@@ -53,6 +54,10 @@ pub(crate) struct Circuit {
     pub(super) inputs: Vec<Input>,
     /// Wires that are 0 exactly if the board is solvable.
     pub(super) checks: Vec<Wire>,
+    /// For each slot, its presses in some solution, unless they are always 0.
+    pub(super) presses: Vec<Option<Wire>>,
+    /// What each solution adds to those.
+    pub(super) quiet: Vec<Vec<u8>>,
     /// The cost of the buttons that every solution presses alike, and for each solution that of the
     /// others.
     pub(super) common_costs: Vec<Input>,
@@ -61,31 +66,15 @@ pub(crate) struct Circuit {
     pub(super) costs_per_byte: usize,
 }
 
-/// A byte for each board of a block.
-type Values<S> = [u8x64<S>; BLOCK / 64];
-/// A total for each: those of the even boards of a vector, then those of the odd ones.
+/// In a lane, no total or no choice.
+const NONE: u16 = u16::MAX;
+
+/// A total for each board of a block: those of the even boards of a vector, then those of the odd ones.
 type Totals<S> = [[u16x32<S>; 2]; BLOCK / 64];
 
 thread_local! {
     /// A few hundred kilobytes, which would take as long to clear as a block takes to solve.
     static WIRES: RefCell<Vec<Lanes<u8>>> = const { RefCell::new(Vec::new()) };
-}
-
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes<u8>) -> Values<S> {
-    [u8x64::from_slice(simd, &lanes.0[..64]), u8x64::from_slice(simd, &lanes.0[64..])]
-}
-
-#[inline(always)]
-pub(super) fn store<S: Simd>([low, high]: Values<S>, lanes: &mut Lanes<u8>) {
-    low.store_slice(&mut lanes.0[..64]);
-    high.store_slice(&mut lanes.0[64..]);
-}
-
-/// Looks up every byte, each below 16, in a table.
-#[inline(always)]
-pub(super) fn shuffle<S: Simd>(simd: S, table: &Table, [low, high]: Values<S>) -> Values<S> {
-    [lookup(simd, table, low), lookup(simd, table, high)]
 }
 
 impl Circuit {
@@ -95,33 +84,105 @@ impl Circuit {
         self.needs.len() * (self.inputs.len() + weighing)
     }
 
-    /// The minima of the boards in `blocks`, which hold a line for each place of each block.
-    pub(crate) fn batch(&self, blocks: &[Lanes<u8>], counts: &mut [Count]) {
-        let blocks = blocks.chunks(self.needs[0].len());
+    /// Lends room for the wires, and after them a line for each slot.
+    fn with_wires(&self, work: impl FnOnce(&mut [Lanes<u8>], &mut [Lanes<u8>])) {
         WIRES.with_borrow_mut(|wires| {
-            if wires.len() < self.wires {
-                wires.resize(self.wires, Lanes::default());
+            let len = self.wires + self.presses.len();
+            if wires.len() < len {
+                wires.resize(len, Lanes::default());
             }
-            dispatch!(self.cpu, simd => for (block, counts) in blocks.zip(counts.chunks_mut(BLOCK)) {
-                let minima = self.solve_block(simd, block, wires);
-                for (count, &minimum) in counts.iter_mut().zip(&minima.0) {
-                    *count = Count::from_lane((minimum as i16).into());
-                }
-            });
+            let (wires, lines) = wires[..len].split_at_mut(self.wires);
+            work(wires, lines);
         });
     }
 
-    /// Each board's minimum, or all ones if it has none.
-    #[inline(always)]
-    fn solve_block<S: Simd>(
+    /// The minima of the boards in `blocks`, which hold a line for each place of each block.
+    pub(crate) fn batch(&self, blocks: &[Lanes<u8>], counts: &mut [Count]) {
+        self.with_wires(|wires, _| {
+            for (block, counts) in blocks.chunks(self.needs[0].len()).zip(counts.chunks_mut(BLOCK))
+            {
+                let mut minima = Lanes([NONE; BLOCK]);
+                for needs in &self.needs {
+                    if let Some(wrong) = self.evaluate(needs, block, wires) {
+                        dispatch!(self.cpu, simd => {
+                            keep_least(simd, self.weigh(simd, wires), &wrong, &mut minima);
+                        });
+                    }
+                }
+                widen_to_counts(&minima, counts);
+            }
+        });
+    }
+
+    /// Like [`Self::batch`], with the presses, a byte each. Where several solutions are least, it
+    /// leaves the choice to the caller, and says so by making the count a bound.
+    pub(crate) fn batch_presses(
         &self,
-        simd: S,
+        blocks: &[Lanes<u8>],
+        counts: &mut [Count],
+        presses: &mut [u8],
+    ) {
+        let slots = self.presses.len();
+        let mut found = vec![0; presses.len().min(BLOCK * slots)];
+        counts.fill(Count::UNSOLVABLE);
+        let answers = counts.chunks_mut(BLOCK).zip(presses.chunks_mut(BLOCK * slots));
+        self.with_wires(|wires, lines| {
+            for (block, (counts, presses)) in blocks.chunks(self.needs[0].len()).zip(answers) {
+                let found = &mut found[..presses.len()];
+                for needs in &self.needs {
+                    let Some(wrong) = self.evaluate(needs, block, wires) else { continue };
+                    for (line, wire) in lines.iter_mut().zip(&self.presses) {
+                        *line = wire.map_or_else(Lanes::default, |wire| wires[wire as usize]);
+                    }
+                    records::write(self.cpu, lines, found);
+                    dispatch!(self.cpu, simd => {
+                        let mut minima = Lanes([NONE; BLOCK]);
+                        let (totals, choices) = self.choose(simd, wires);
+                        keep_least(simd, totals, &wrong, &mut minima);
+                        self.settle(&minima, &in_order(choices), found, counts, presses);
+                    });
+                }
+            }
+        });
+    }
+
+    /// For each board that this aim suits better than any before, adds its chosen quiet pattern to
+    /// the solution that was found.
+    #[inline(always)]
+    fn settle(
+        &self,
+        minima: &Lanes<u16>,
+        choices: &Lanes<u16>,
+        found: &[u8],
+        counts: &mut [Count],
+        presses: &mut [u8],
+    ) {
+        let slots = self.presses.len();
+        let solutions = presses.chunks_exact_mut(slots).zip(found.chunks_exact(slots));
+        for (lane, (count, (presses, found))) in counts.iter_mut().zip(solutions).enumerate() {
+            let minimum = u64::from(minima.0[lane]);
+            if minimum >= count.presses().unwrap_or(NONE.into()) {
+                continue;
+            }
+            let quiet = self.quiet.get(usize::from(choices.0[lane]));
+            *count = Bounds::exact_if(quiet.is_some(), minimum).count();
+            for ((press, found), added) in
+                presses.iter_mut().zip(found).zip(quiet.map_or(&[][..], Vec::as_slice))
+            {
+                *press = (found + added).min((found + added).wrapping_sub(self.modulus));
+            }
+        }
+    }
+
+    /// Runs the gates for one aim, and returns bytes that are 0 for the boards that can reach it,
+    /// unless none can.
+    fn evaluate(
+        &self,
+        needs: &[u32],
         block: &[Lanes<u8>],
         wires: &mut [Lanes<u8>],
-    ) -> Lanes<u16> {
-        let none = u16x32::splat(simd, u16::MAX);
-        let mut least: Totals<S> = [[none; 2]; BLOCK / 64];
-        for needs in &self.needs {
+    ) -> Option<Lanes<u8>> {
+        dispatch!(self.cpu, simd => {
             for ((wire, cell), &table) in wires.iter_mut().zip(block).zip(needs) {
                 store(shuffle(simd, &self.tables[table as usize], load(simd, cell)), wire);
             }
@@ -132,25 +193,10 @@ impl Circuit {
                 let [low, high] = load(simd, &wires[check as usize]);
                 wrong = [wrong[0] | low, wrong[1] | high];
             }
-            if (wrong[0].min(wrong[1])).simd_ne(0).all_true() {
-                continue;
-            }
-            let totals = self.weigh(simd, wires);
-            for half in 0..BLOCK / 64 {
-                let wrong = widen(wrong[half]);
-                for parity in 0..2 {
-                    let total = wrong[parity].simd_eq(0).select(totals[half][parity], none);
-                    least[half][parity] = least[half][parity].min(total);
-                }
-            }
-        }
-
-        let mut minima = Lanes::default();
-        for (minima, [even, odd]) in minima.0.chunks_exact_mut(64).zip(least) {
-            even.zip_low(odd).store_slice(&mut minima[..32]);
-            even.zip_high(odd).store_slice(&mut minima[32..]);
-        }
-        minima
+            let mut lanes = Lanes::default();
+            store(wrong, &mut lanes);
+            wrong[0].min(wrong[1]).simd_eq(0).any_true().then_some(lanes)
+        })
     }
 
     #[inline(always)]
@@ -196,7 +242,7 @@ impl Circuit {
     fn weigh<S: Simd>(&self, simd: S, wires: &[Lanes<u8>]) -> Totals<S> {
         let zero = [[u16x32::splat(simd, 0); 2]; BLOCK / 64];
         let common = self.add_costs(simd, zero, &self.common_costs, wires);
-        let mut least = [[u16x32::splat(simd, u16::MAX); 2]; BLOCK / 64];
+        let mut least = [[u16x32::splat(simd, NONE); 2]; BLOCK / 64];
         for costs in &self.solution_costs {
             let totals = self.add_costs(simd, common, costs, wires);
             for (least, totals) in least.iter_mut().zip(totals) {
@@ -204,6 +250,27 @@ impl Circuit {
             }
         }
         least
+    }
+
+    /// [`Self::weigh`], and the index of that solution, or [`NONE`] if several are least.
+    #[inline(always)]
+    fn choose<S: Simd>(&self, simd: S, wires: &[Lanes<u8>]) -> (Totals<S>, Totals<S>) {
+        let none = u16x32::splat(simd, NONE);
+        let zero = [[u16x32::splat(simd, 0); 2]; BLOCK / 64];
+        let common = self.add_costs(simd, zero, &self.common_costs, wires);
+        let mut least = [[none; 2]; BLOCK / 64];
+        let mut choices = least;
+        for (index, costs) in self.solution_costs.iter().enumerate() {
+            let index = u16x32::splat(simd, index as u16);
+            let totals = self.add_costs(simd, common, costs, wires);
+            let kept = least.as_flattened_mut().iter_mut().zip(choices.as_flattened_mut());
+            for ((least, choice), &total) in kept.zip(totals.as_flattened()) {
+                let unless_better = total.simd_eq(*least).select(none, *choice);
+                *choice = total.simd_lt(*least).select(index, unless_better);
+                *least = total.min(*least);
+            }
+        }
+        (least, choices)
     }
 
     #[inline(always)]
@@ -224,6 +291,30 @@ impl Circuit {
         }
         totals
     }
+}
+
+/// Lowers the minima to the totals, for the boards that are not wrong.
+#[inline(always)]
+fn keep_least<S: Simd>(simd: S, mut totals: Totals<S>, wrong: &Lanes<u8>, minima: &mut Lanes<u16>) {
+    for (totals, wrong) in totals.iter_mut().zip(load(simd, wrong)) {
+        for (total, wrong) in totals.iter_mut().zip(widen(wrong)) {
+            *total = wrong.simd_eq(0).select(*total, u16x32::splat(simd, NONE));
+        }
+    }
+    for (minimum, total) in minima.0.iter_mut().zip(in_order(totals).0) {
+        *minimum = total.min(*minimum);
+    }
+}
+
+/// Totals in the order of their boards.
+#[inline(always)]
+fn in_order<S: Simd>(totals: Totals<S>) -> Lanes<u16> {
+    let mut lanes = Lanes::default();
+    for (lanes, [even, odd]) in lanes.0.chunks_exact_mut(64).zip(totals) {
+        even.zip_low(odd).store_slice(&mut lanes[..32]);
+        even.zip_high(odd).store_slice(&mut lanes[32..]);
+    }
+    lanes
 }
 
 /// The even bytes, and the odd ones.

@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 
-use super::circuit::{Circuit, Gate, Input, Table, Wire};
+use super::circuit::{Circuit, Gate, Input, Wire};
+use super::lanes::Table;
 use crate::algebra::{Howell, Ring};
 use crate::problem::{Link, Problem};
 use crate::reduce::Chase;
@@ -66,6 +67,8 @@ impl Circuit {
             wires: compiler.wires as usize,
             needs,
             checks,
+            presses,
+            quiet,
             common_costs,
             solution_costs,
             costs_per_byte: 255 / (compiler.group * usize::from(modulus - 1)),

@@ -9,9 +9,10 @@
 //! the same way, since pressing a button four times does nothing.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
+use fearless_simd::{u8x64, u64x8};
 
-use super::lanes::{BLOCK, Lanes, lookup};
+use super::lanes::{BLOCK, Lanes, load, lookup, store};
+use super::records;
 use crate::algebra::{Block, Matrix, Ring, System, add_dials};
 use crate::problem::{Class, MAX_DIALS, Problem};
 use crate::simd::{Cpu, dispatch};
@@ -82,6 +83,20 @@ pub(crate) fn from_planes(planes: &[Lanes<u8>], index: usize) -> u32 {
     u32::from_le_bytes(std::array::from_fn(|plane| {
         planes[index / BLOCK * PLANES + plane].0[index % BLOCK]
     }))
+}
+
+/// A plane of a batch, from its byte of the aim and a line for each of its dials.
+#[inline(always)]
+pub(super) fn needs<S: Simd>(simd: S, aim: u8, dials: &[Lanes<u8>]) -> Lanes<u8> {
+    let mut need = [u8x64::splat(simd, 0); 2];
+    for (index, line) in dials.iter().enumerate().rev() {
+        let aim = u8x64::splat(simd, aim >> (2 * index));
+        let [low, high] = load(simd, line);
+        need = [need[0] << 2 | (aim - low) & 3, need[1] << 2 | (aim - high) & 3];
+    }
+    let mut plane = Lanes::default();
+    store(need, &mut plane);
+    plane
 }
 
 /// A bit for each way to press the first [`INNER`] buttons.
@@ -261,11 +276,28 @@ impl Direct {
                 } else {
                     self.solve_block::<_, 8>(simd, block, &mut minima);
                 }
-                for (count, &minimum) in counts.iter_mut().zip(&minima.0) {
-                    *count = Count::from_lane((minimum as i8).into());
-                }
+                widen_to_counts(&minima, counts);
             }
         });
+    }
+
+    /// Like [`Self::batch`], with the presses that [`Self::solve`] would give, a byte for each of
+    /// `slots`.
+    pub(crate) fn batch_presses(
+        &self,
+        blocks: &[Lanes<u8>],
+        slots: usize,
+        counts: &mut [Count],
+        presses: &mut [u8],
+    ) {
+        let mut lines = [Lanes::default(); MAX_DIALS];
+        let mut minima = Lanes::default();
+        let answers = counts.chunks_mut(BLOCK).zip(presses.chunks_mut(BLOCK * slots));
+        for (block, (counts, presses)) in blocks.as_chunks().0.iter().zip(answers) {
+            dispatch!(self.cpu, simd => self.least_presses(simd, block, &mut lines, &mut minima));
+            widen_to_counts(&minima, counts);
+            records::write(self.cpu, &lines[..slots], presses);
+        }
     }
 
     /// Writes each board's minimum, or all ones if it has none.
@@ -276,44 +308,111 @@ impl Direct {
         block: &[Lanes<u8>; PLANES],
         minima: &mut Lanes<u8>,
     ) {
-        let (lanes, planes) = (S::u8s::LEN, NIBBLES.div_ceil(2));
-        let (zero, low) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, LOW as u8));
+        let lanes = S::u8s::LEN;
+        let none = S::u8s::splat(simd, u8::MAX);
         for (start, minima) in (0..).step_by(lanes).zip(minima.0.chunks_exact_mut(lanes)) {
-            let (mut need, mut presses) = ([zero; PLANES], [zero; PLANES]);
-            for plane in 0..planes {
-                need[plane] = S::u8s::from_slice(simd, &block[plane].0[start..start + lanes]);
-            }
-            for (pair, step) in self.steps[..NIBBLES].iter().enumerate() {
-                let nibble = nibble::<S>(&need, pair);
-                for plane in 0..planes {
-                    presses[plane] = add_dials(
-                        presses[plane],
-                        lookup(simd, &step.presses.0[plane], nibble),
-                        low,
-                    );
-                    if plane >= pair / 2 {
-                        need[plane] =
-                            add_dials(need[plane], lookup(simd, &step.need.0[plane], nibble), low);
-                    }
-                }
-            }
-
-            let mut nibbles = [zero; NIBBLES];
-            for (pair, out) in nibbles.iter_mut().enumerate() {
-                *out = nibble::<S>(&presses, pair);
-            }
-            let mut least = !zero;
+            let (presses, left) = self.clear_pairs::<S, NIBBLES>(simd, block, start);
+            let nibbles = nibbles::<S, NIBBLES>(&presses);
+            let mut least = none;
             for tables in &self.weights {
-                let mut weight = zero;
-                for (table, &nibble) in tables.iter().zip(&nibbles) {
-                    weight += lookup(simd, table, nibble);
-                }
-                least = least.min(weight);
+                least = least.min(weigh_with(simd, &nibbles, tables));
             }
-            let solved = (need[0] | need[1] | need[2] | need[3]).simd_eq(zero);
-            solved.select(least, !zero).store_slice(minima);
+            left.simd_eq(0).select(least, none).store_slice(minima);
         }
     }
+
+    /// [`Self::solve_block`], keeping a line for each press of the first least solution.
+    #[inline(always)]
+    fn least_presses<S: Simd>(
+        &self,
+        simd: S,
+        block: &[Lanes<u8>; PLANES],
+        lines: &mut [Lanes<u8>; MAX_DIALS],
+        minima: &mut Lanes<u8>,
+    ) {
+        const NIBBLES: usize = 2 * PLANES;
+        let none = S::u8s::splat(simd, u8::MAX);
+        for start in (0..BLOCK).step_by(S::u8s::LEN) {
+            let lanes = start..start + S::u8s::LEN;
+            let (presses, left) = self.clear_pairs::<S, NIBBLES>(simd, block, start);
+            let nibbles = nibbles::<S, NIBBLES>(&presses);
+            let mut least = none;
+            let mut best = [none; PLANES];
+            for (tables, quiet) in self.weights.iter().zip(&self.quiet) {
+                let weight = weigh_with(simd, &nibbles, tables);
+                let is_better = weight.simd_lt(least);
+                least = least.min(weight);
+                for (best, byte) in best.iter_mut().zip(quiet.to_le_bytes()) {
+                    *best = is_better.select(S::u8s::splat(simd, byte), *best);
+                }
+            }
+            for (plane, lines) in lines.chunks_mut(4).enumerate() {
+                let mut four =
+                    add_dials(presses[plane], best[plane], S::u8s::splat(simd, LOW as u8));
+                for line in lines {
+                    (four & 3).store_slice(&mut line.0[lanes.clone()]);
+                    four >>= 2;
+                }
+            }
+            left.simd_eq(0).select(least, none).store_slice(&mut minima.0[lanes]);
+        }
+    }
+
+    /// Some presses for the vector of boards from lane `start`, and bytes that are 0 if they solve it.
+    #[inline(always)]
+    fn clear_pairs<S: Simd, const NIBBLES: usize>(
+        &self,
+        simd: S,
+        block: &[Lanes<u8>; PLANES],
+        start: usize,
+    ) -> ([S::u8s; PLANES], S::u8s) {
+        let planes = NIBBLES.div_ceil(2);
+        let low = S::u8s::splat(simd, LOW as u8);
+        let mut need = [S::u8s::splat(simd, 0); PLANES];
+        let mut presses = need;
+        for plane in 0..planes {
+            need[plane] = S::u8s::from_slice(simd, &block[plane].0[start..start + S::u8s::LEN]);
+        }
+        for (pair, step) in self.steps[..NIBBLES].iter().enumerate() {
+            let nibble = nibble::<S>(&need, pair);
+            for plane in 0..planes {
+                let more = lookup(simd, &step.presses.0[plane], nibble);
+                presses[plane] = add_dials(presses[plane], more, low);
+                if plane >= pair / 2 {
+                    let change = lookup(simd, &step.need.0[plane], nibble);
+                    need[plane] = add_dials(need[plane], change, low);
+                }
+            }
+        }
+        (presses, need[0] | need[1] | need[2] | need[3])
+    }
+}
+
+/// Turns each board's minimum, or all ones if it has none, into its count.
+#[inline(always)]
+fn widen_to_counts(minima: &Lanes<u8>, counts: &mut [Count]) {
+    for (count, &minimum) in counts.iter_mut().zip(&minima.0) {
+        *count = Count::from_lane((minimum as i8).into());
+    }
+}
+
+/// The weight of each lane's presses plus the quiet pattern of `tables`.
+#[inline(always)]
+fn weigh_with<S: Simd>(simd: S, nibbles: &[S::u8s], tables: &[[u8; 16]; 2 * PLANES]) -> S::u8s {
+    let mut weight = S::u8s::splat(simd, 0);
+    for (table, &nibble) in tables.iter().zip(nibbles) {
+        weight += lookup(simd, table, nibble);
+    }
+    weight
+}
+
+#[inline(always)]
+fn nibbles<S: Simd, const NIBBLES: usize>(planes: &[S::u8s; PLANES]) -> [S::u8s; NIBBLES] {
+    let mut nibbles = [planes[0]; NIBBLES];
+    for (pair, out) in nibbles.iter_mut().enumerate() {
+        *out = nibble::<S>(planes, pair);
+    }
+    nibbles
 }
 
 #[inline(always)]

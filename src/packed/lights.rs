@@ -10,11 +10,11 @@
 //!   the first row that cancels the residue, and chase again.
 //! - [`Lights::batch`] is the direct method with a board to a lane.
 
-use std::ops::{Add, BitAnd, BitXor, Shr};
-
 use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u16x32};
 
-use super::lanes::{BLOCK, Lanes, lookup};
+use super::lanes::{BLOCK, Lanes, load, lookup, widen_to_counts};
+use super::records;
 use crate::algebra::{Matrix, Ring, System};
 use crate::model::low_bits;
 use crate::simd::{Cpu, dispatch};
@@ -70,19 +70,22 @@ impl Shape {
 
 /// `N` vectors of chases in progress. One chase is a chain of dependent steps, so it takes several
 /// to keep the CPU busy.
-struct Chases<V, const N: usize> {
-    above: [V; N],
-    here: [V; N],
-    mask: V,
+struct Chases<S: Simd, const N: usize> {
+    above: [S::u16s; N],
+    here: [S::u16s; N],
+    mask: S::u16s,
 }
 
-impl<V, const N: usize> Chases<V, N>
-where
-    V: Copy + Add<Output = V> + BitAnd<Output = V> + BitXor<Output = V> + Shr<u32, Output = V>,
-{
+impl<S: Simd, const N: usize> Chases<S, N> {
+    #[inline(always)]
+    fn new(simd: S, shape: Shape, firsts: [S::u16s; N]) -> Self {
+        let above = [S::u16s::splat(simd, 0); N];
+        Self { above, here: firsts, mask: S::u16s::splat(simd, shape.mask()) }
+    }
+
     /// Moves vector `index` down a row. `p + p` is `p << 1` on more execution ports.
     #[inline(always)]
-    fn step(&mut self, index: usize, lit: V) {
+    fn step(&mut self, index: usize, lit: S::u16s) {
         let (above, p) = (self.above[index], self.here[index]);
         self.here[index] = (lit ^ above ^ p) ^ (((p + p) ^ (p >> 1)) & self.mask);
         self.above[index] = p;
@@ -93,6 +96,39 @@ where
 pub(crate) fn weight(rows: &Rows) -> u32 {
     let word = |four: &[u16; 4]| four.iter().rfold(0, |word, &row| word << 16 | u64::from(row));
     rows.as_chunks().0.iter().map(|four| word(four).count_ones()).sum()
+}
+
+/// A row of a block of boards, from a line for each of its cells.
+#[inline(always)]
+pub(super) fn join<S: Simd>(simd: S, cells: &[Lanes<u8>]) -> Lanes<u16> {
+    let mut row = Lanes::default();
+    for (half, row) in row.0.chunks_exact_mut(64).enumerate() {
+        let mut bytes = [u8x64::splat(simd, 0); 2];
+        for (byte, eight) in bytes.iter_mut().zip(cells.chunks(8)) {
+            for cell in eight.iter().rev() {
+                *byte = *byte + *byte + load(simd, cell)[half];
+            }
+        }
+        u16x32::from_bytes(bytes[0].zip_low(bytes[1])).store_slice(&mut row[..32]);
+        u16x32::from_bytes(bytes[0].zip_high(bytes[1])).store_slice(&mut row[32..]);
+    }
+    row
+}
+
+/// The inverse of [`join`].
+#[inline(always)]
+fn split<S: Simd>(simd: S, row: &Lanes<u16>, cells: &mut [Lanes<u8>]) {
+    for (half, row) in row.0.chunks_exact(64).enumerate() {
+        let first = u16x32::from_slice(simd, &row[..32]).to_bytes();
+        let second = u16x32::from_slice(simd, &row[32..]).to_bytes();
+        let mut bytes = [first.unzip_low(second), first.unzip_high(second)];
+        for (byte, eight) in bytes.iter_mut().zip(cells.chunks_mut(8)) {
+            for cell in eight {
+                (*byte & 1).store_slice(&mut cell.0[64 * half..][..64]);
+                *byte >>= 1;
+            }
+        }
+    }
 }
 
 /// One size of Lights Out, prepared.
@@ -136,6 +172,11 @@ impl Lights {
         self.quiet.len() + 1
     }
 
+    /// The nibbles of a row.
+    fn nibbles(&self) -> usize {
+        self.shape.cols.div_ceil(4)
+    }
+
     /// The least solution, by linear algebra.
     #[inline]
     pub(crate) fn direct(&self, lit: &Rows) -> Option<Rows> {
@@ -170,94 +211,216 @@ impl Lights {
         dispatch!(self.cpu, simd => {
             let mut minima = Lanes::default();
             for (block, counts) in blocks.chunks(self.shape.rows).zip(counts.chunks_mut(BLOCK)) {
-                self.solve_block(simd, block, &mut minima);
-                for (count, &minimum) in counts.iter_mut().zip(&minima.0) {
-                    *count = Count::from_lane((minimum as i16).into());
+                // The home ground gets its loops unrolled.
+                if (self.shape.rows, self.shape.cols) == (10, 10) && !simd.level().is_fallback() {
+                    self.solve_block(simd, &block[..10], 3, &mut minima);
+                } else {
+                    self.solve_block(simd, block, self.nibbles(), &mut minima);
                 }
+                widen_to_counts(&minima, counts);
             }
         });
     }
 
+    /// Like [`Self::batch`], with the presses that [`Self::direct`] would give, a byte each.
+    pub(crate) fn batch_presses(
+        &self,
+        blocks: &[Lanes<u16>],
+        counts: &mut [Count],
+        presses: &mut [u8],
+    ) {
+        let Shape { rows, cols } = self.shape;
+        let mut lines = [Lanes::default(); MAX * MAX];
+        let mut least = [Lanes::default(); MAX];
+        let mut minima = Lanes::default();
+        let answers = counts.chunks_mut(BLOCK).zip(presses.chunks_mut(BLOCK * rows * cols));
+        for (block, (counts, presses)) in blocks.chunks(rows).zip(answers) {
+            dispatch!(self.cpu, simd => {
+                self.least_presses(simd, block, &mut least, &mut minima);
+                widen_to_counts(&minima, counts);
+                for (lines, row) in lines.chunks_mut(cols).zip(&least[..rows]) {
+                    split(simd, row, lines);
+                }
+            });
+            records::write(self.cpu, &lines[..rows * cols], presses);
+        }
+    }
+
     /// Writes each board's minimum, or all ones if it has none.
     #[inline(always)]
-    fn solve_block<S: Simd>(&self, simd: S, block: &[Lanes<u16>], minima: &mut Lanes<u16>) {
+    fn solve_block<S: Simd>(
+        &self,
+        simd: S,
+        block: &[Lanes<u16>],
+        nibbles: usize,
+        minima: &mut Lanes<u16>,
+    ) {
         const N: usize = 4;
         let lanes = S::u16s::LEN;
-        let (zero, mask) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, self.shape.mask()));
         for start in (0..BLOCK).step_by(N * lanes) {
-            let at = |index: usize| start + index * lanes..start + (index + 1) * lanes;
-
-            let mut chases = Chases { above: [zero; N], here: [zero; N], mask };
-            for row in block {
-                for index in 0..N {
-                    chases.step(index, S::u16s::from_slice(simd, &row.0[at(index)]));
-                }
-            }
+            let residues = self.chase_from_nothing::<S, N>(simd, block, start);
+            let firsts = self.cancel_lanes(simd, residues, nibbles);
+            let (mut least, residues) = self.chase_and_count(simd, block, start, firsts);
             for index in 0..N {
-                chases.here[index] = self.cancel_lanes(simd, chases.here[index]);
-            }
-            let firsts = chases.here;
-
-            chases.above = [zero; N];
-            let mut least = [zero; N];
-            for row in block {
-                for (index, least) in least.iter_mut().enumerate() {
-                    *least += chases.here[index].count_ones();
-                    chases.step(index, S::u16s::from_slice(simd, &row.0[at(index)]));
-                }
-            }
-            for index in 0..N {
+                let at = start + index * lanes;
                 if !self.quiet.is_empty() {
-                    let other = self.least_other(simd, block, at(index), firsts[index]);
-                    least[index] = least[index].min(other);
+                    let presses = self.chase_and_keep(simd, block, at, firsts[index]).0;
+                    for quiet in &self.quiet {
+                        let weight = self.weigh_with(simd, &presses, quiet);
+                        least[index] = least[index].min(weight);
+                    }
                 }
-                let solved = chases.here[index].simd_eq(zero);
-                solved.select(least[index], !zero).store_slice(&mut minima.0[at(index)]);
+                let none = S::u16s::splat(simd, u16::MAX);
+                let minimum = residues[index].simd_eq(0).select(least[index], none);
+                minimum.store_slice(&mut minima.0[at..at + lanes]);
             }
         }
+    }
+
+    /// [`Self::solve_block`], keeping the rows of the first least solution.
+    #[inline(always)]
+    fn least_presses<S: Simd>(
+        &self,
+        simd: S,
+        block: &[Lanes<u16>],
+        rows: &mut [Lanes<u16>; MAX],
+        minima: &mut Lanes<u16>,
+    ) {
+        let lanes = S::u16s::LEN;
+        for at in (0..BLOCK).step_by(lanes) {
+            let residue = self.chase_from_nothing::<S, 1>(simd, block, at);
+            let [first] = self.cancel_lanes(simd, residue, self.nibbles());
+            let (presses, residue) = self.chase_and_keep(simd, block, at, first);
+            let mut best = presses;
+            let mut least = self.weigh_with(simd, &presses, &[0; MAX]);
+            for quiet in &self.quiet {
+                let weight = self.weigh_with(simd, &presses, quiet);
+                let is_better = weight.simd_lt(least);
+                least = least.min(weight);
+                for ((best, &press), &quiet) in
+                    best[..block.len()].iter_mut().zip(&presses).zip(quiet)
+                {
+                    *best = is_better.select(press ^ quiet, *best);
+                }
+            }
+            for (row, best) in rows[..block.len()].iter_mut().zip(best) {
+                best.store_slice(&mut row.0[at..at + lanes]);
+            }
+            let minimum = residue.simd_eq(0).select(least, S::u16s::splat(simd, u16::MAX));
+            minimum.store_slice(&mut minima.0[at..at + lanes]);
+        }
+    }
+
+    /// The residues of `N` vectors of boards from lane `start` on, with no first row pressed.
+    #[inline(always)]
+    fn chase_from_nothing<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        block: &[Lanes<u16>],
+        start: usize,
+    ) -> [S::u16s; N] {
+        let mut chases = Chases::new(simd, self.shape, [S::u16s::splat(simd, 0); N]);
+        for index in 0..N {
+            chases.here[index] = vector(simd, &block[0], start, index);
+        }
+        for row in &block[1..] {
+            for index in 0..N {
+                chases.step(index, vector(simd, row, start, index));
+            }
+        }
+        chases.here
+    }
+
+    /// The number of presses that follow from some first rows, and their residues.
+    #[inline(always)]
+    fn chase_and_count<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        block: &[Lanes<u16>],
+        start: usize,
+        firsts: [S::u16s; N],
+    ) -> ([S::u16s; N], [S::u16s; N]) {
+        let zeros = [S::u16s::splat(simd, 0); N];
+        let mut chases = Chases::new(simd, self.shape, firsts);
+        let mut counts = firsts;
+        for count in &mut counts {
+            *count = count.count_ones();
+        }
+        let (last, others) = block.split_last().expect("a board has a row");
+        for row in others {
+            for (index, count) in counts.iter_mut().enumerate() {
+                chases.step(index, vector(simd, row, start, index));
+                *count += chases.here[index].count_ones();
+            }
+        }
+        // With no quiet pattern, every board is solvable.
+        if self.quiet.is_empty() {
+            return (counts, zeros);
+        }
+        for index in 0..N {
+            chases.step(index, vector(simd, last, start, index));
+        }
+        (counts, chases.here)
+    }
+
+    /// The presses that follow from one vector of first rows, and their residues.
+    #[inline(always)]
+    fn chase_and_keep<S: Simd>(
+        &self,
+        simd: S,
+        block: &[Lanes<u16>],
+        start: usize,
+        first: S::u16s,
+    ) -> ([S::u16s; MAX], S::u16s) {
+        let mut chase = Chases::new(simd, self.shape, [first]);
+        let mut presses = [first; MAX];
+        for (press, row) in presses.iter_mut().zip(block) {
+            *press = chase.here[0];
+            chase.step(0, vector(simd, row, start, 0));
+        }
+        (presses, chase.here[0])
+    }
+
+    /// The weight of each lane's presses plus a quiet pattern.
+    #[inline(always)]
+    fn weigh_with<S: Simd>(&self, simd: S, presses: &[S::u16s; MAX], quiet: &Rows) -> S::u16s {
+        let mut weight = S::u16s::splat(simd, 0);
+        for (&press, &quiet) in presses[..self.shape.rows].iter().zip(quiet) {
+            weight += (press ^ quiet).count_ones();
+        }
+        weight
     }
 
     /// The first row that cancels each lane's residue, by byte shuffles. A lane's other byte has
     /// index 0, and a linear map takes 0 to 0.
     #[inline(always)]
-    fn cancel_lanes<S: Simd>(&self, simd: S, mut residue: S::u16s) -> S::u16s {
-        let mut bytes = [S::u16s::splat(simd, 0); 2];
-        for tables in &self.cancel[..self.shape.cols.div_ceil(4)] {
-            let nibbles = (residue & 15).to_bytes();
-            for (byte, table) in bytes.iter_mut().zip(tables) {
-                *byte ^= S::u16s::from_bytes(lookup(simd, table, nibbles));
-            }
-            residue >>= 4;
-        }
-        bytes[0] | bytes[1] << 8
-    }
-
-    /// The least weight of each lane's solution plus a quiet pattern.
-    #[inline(always)]
-    fn least_other<S: Simd>(
+    fn cancel_lanes<S: Simd, const N: usize>(
         &self,
         simd: S,
-        block: &[Lanes<u16>],
-        lanes: std::ops::Range<usize>,
-        first: S::u16s,
-    ) -> S::u16s {
-        let (zero, mask) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, self.shape.mask()));
-        let mut chase = Chases { above: [zero], here: [first], mask };
-        let mut presses = [zero; MAX];
-        for (press, row) in presses.iter_mut().zip(block) {
-            *press = chase.here[0];
-            chase.step(0, S::u16s::from_slice(simd, &row.0[lanes.clone()]));
-        }
-        let mut least = !zero;
-        for quiet in &self.quiet {
-            let mut weight = zero;
-            for (&press, &quiet) in presses[..block.len()].iter().zip(quiet) {
-                weight += (press ^ quiet).count_ones();
+        mut residues: [S::u16s; N],
+        nibbles: usize,
+    ) -> [S::u16s; N] {
+        let mut lows = [S::u16s::splat(simd, 0); N];
+        let mut highs = lows;
+        for [low, high] in &self.cancel[..nibbles] {
+            for index in 0..N {
+                let nibble = (residues[index] & 15).to_bytes();
+                lows[index] ^= S::u16s::from_bytes(lookup(simd, low, nibble));
+                highs[index] ^= S::u16s::from_bytes(lookup(simd, high, nibble));
+                residues[index] >>= 4;
             }
-            least = least.min(weight);
         }
-        least
+        for (low, high) in lows.iter_mut().zip(highs) {
+            *low |= high << 8;
+        }
+        lows
     }
+}
+
+/// The vector of a row that is `index` vectors after lane `start`.
+#[inline(always)]
+fn vector<S: Simd>(simd: S, row: &Lanes<u16>, start: usize, index: usize) -> S::u16s {
+    S::u16s::from_slice(simd, &row.0[start + index * S::u16s::LEN..][..S::u16s::LEN])
 }
 
 /// Lane `i` of the whole sweep chases the first row `i`. Presses are counted only for the rare
@@ -275,38 +438,63 @@ fn sweep<S: Simd>(simd: S, shape: Shape, lit: &Rows) -> Option<Rows> {
 #[inline(always)]
 fn sweep_by<S: Simd, const N: usize>(simd: S, shape: Shape, lit: &Rows) -> Option<Rows> {
     let lanes = S::u16s::LEN;
-    let (zero, mask) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, shape.mask()));
     let ramp = S::u16s::from_fn(simd, |lane| lane as u16);
-    let (mut least, mut fewest) = (None, u32::MAX);
+    let mut least = None;
     for start in (0..1 << shape.cols).step_by(N * lanes) {
-        let mut chases = Chases { above: [zero; N], here: [zero; N], mask };
-        for index in 0..N {
-            chases.here[index] = ramp + (start + index * lanes) as u16;
+        let mut firsts = [ramp; N];
+        for (index, first) in firsts.iter_mut().enumerate() {
+            *first += (start + index * lanes) as u16;
         }
-        for &lit in &lit[..shape.rows] {
-            let lit = S::u16s::splat(simd, lit);
-            for index in 0..N {
-                chases.step(index, lit);
-            }
-        }
-        for index in 0..N {
-            let dark = chases.here[index].simd_eq(zero);
-            if dark.all_false() {
-                continue;
-            }
-            let mut dark = dark.to_bitmask();
-            while dark != 0 {
-                let first = start + index * lanes + dark.trailing_zeros() as usize;
-                dark &= dark - 1;
-                // A narrow board has fewer first rows than there are lanes.
-                if first >> shape.cols == 0 {
-                    let (presses, _) = shape.chase(lit, first as u16);
-                    if weight(&presses) < fewest {
-                        (least, fewest) = (Some(presses), weight(&presses));
-                    }
-                }
-            }
+        let residues = chase_first_rows(simd, shape, lit, firsts);
+        for (index, residue) in residues.into_iter().enumerate() {
+            keep_least_dark::<S>(shape, lit, start + index * lanes, residue, &mut least);
         }
     }
     least
+}
+
+/// The residues of one board under many first rows.
+#[inline(always)]
+fn chase_first_rows<S: Simd, const N: usize>(
+    simd: S,
+    shape: Shape,
+    lit: &Rows,
+    firsts: [S::u16s; N],
+) -> [S::u16s; N] {
+    let mut chases = Chases::new(simd, shape, firsts);
+    for &lit in &lit[..shape.rows] {
+        let lit = S::u16s::splat(simd, lit);
+        for index in 0..N {
+            chases.step(index, lit);
+        }
+    }
+    chases.here
+}
+
+/// Offers to `least` each first row, from `start` on, whose lane has no residue.
+#[inline(always)]
+fn keep_least_dark<S: Simd>(
+    shape: Shape,
+    lit: &Rows,
+    start: usize,
+    residue: S::u16s,
+    least: &mut Option<Rows>,
+) {
+    let dark = residue.simd_eq(0);
+    if dark.all_false() {
+        return;
+    }
+    let mut dark = dark.to_bitmask();
+    while dark != 0 {
+        let first = start + dark.trailing_zeros() as usize;
+        dark &= dark - 1;
+        // A narrow board has fewer first rows than there are lanes.
+        if first >> shape.cols == 0 {
+            let (presses, _) = shape.chase(lit, first as u16);
+            match least {
+                Some(least) if weight(least) <= weight(&presses) => {}
+                _ => *least = Some(presses),
+            }
+        }
+    }
 }

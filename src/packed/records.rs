@@ -1,11 +1,11 @@
 //! From records of bytes, one after another, to lanes: a transposition, then a check and a shuffle of
-//! each byte of every record at once.
+//! each byte of every record at once. Presses leave by the same transposition.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
-use super::circuit::{Table, load, shuffle, store};
-use super::lanes::{BLOCK, Lanes};
+use super::lanes::{BLOCK, Lanes, Table, load, shuffle, store};
+use crate::simd::{Cpu, dispatch};
 
 /// The bytes of a record that are transposed at a time, and the records.
 const STRIP: usize = 16;
@@ -115,7 +115,46 @@ impl Format {
     }
 }
 
-/// A square that reaches past the last record, or past the last byte.
+/// Fills `records`, up to a block of them, with a byte from each line.
+pub(super) fn write(cpu: Cpu, lines: &[Lanes<u8>], records: &mut [u8]) {
+    let stride = lines.len();
+    let count = records.len() / stride;
+    debug_assert!(count <= BLOCK && count * stride == records.len());
+    // A short last strip spills into the start of the next record, so that is written after it.
+    dispatch!(cpu, simd => for (index, strip) in lines.chunks(STRIP).enumerate().rev() {
+        for first in (0..count).step_by(STRIP) {
+            let mut square = [u8x16::splat(simd, 0); STRIP];
+            for (row, line) in square.iter_mut().zip(strip) {
+                *row = u8x16::from_slice(simd, &line.0[first..first + STRIP]);
+            }
+            let square = transposed(square);
+            let rest = &mut records[first * stride + index * STRIP..];
+            if let Some(whole) = rest.get_mut(..(STRIP - 1) * stride + STRIP).filter(|_| first + STRIP <= count) {
+                for (record, bytes) in square.iter().enumerate() {
+                    bytes.store_slice(&mut whole[record * stride..][..STRIP]);
+                }
+            } else {
+                let mut rows = [[0; STRIP]; STRIP];
+                for (row, bytes) in rows.iter_mut().zip(&square) {
+                    bytes.store_slice(row);
+                }
+                write_cut_short(&rows[..STRIP.min(count - first)], stride, rest);
+            }
+        }
+    });
+}
+
+/// Writes a square that reaches past the last record, or past the last byte.
+#[inline(never)]
+fn write_cut_short(rows: &[[u8; STRIP]], stride: usize, bytes: &mut [u8]) {
+    for (index, row) in rows.iter().enumerate() {
+        let rest = &mut bytes[index * stride..];
+        let len = rest.len().min(STRIP);
+        rest[..len].copy_from_slice(&row[..len]);
+    }
+}
+
+/// Reads a square that reaches past the last record, or past the last byte.
 #[inline(never)]
 fn padded_square(bytes: &[u8], stride: usize, first: usize, count: usize) -> [[u8; STRIP]; STRIP] {
     std::array::from_fn(|index| {

@@ -50,23 +50,93 @@ impl Solver {
         counts: &mut [Count],
         control: &Control,
     ) -> Result<()> {
+        self.fill(batch, Answers { counts, presses: &mut [], slots: 0 }, control)
+    }
+
+    /// Like [`Self::solve_batch_with`], and writes the presses that [`Self::solve`] would give: a byte
+    /// for each of the puzzle's [slots](crate::Puzzle::slots), one board after another. They are 0 for
+    /// an unsolvable board.
+    ///
+    /// ```
+    /// use douse::{Batch, Control, Count, Puzzle, Solver};
+    ///
+    /// let puzzle = Puzzle::lights(2, 2)?;
+    /// let mut batch = Batch::new(&puzzle);
+    /// batch.extend_from_bytes(&[1, 1, 1, 0, 0, 1, 1, 1])?;
+    /// let (mut counts, mut presses) = ([Count::default(); 2], [0; 8]);
+    /// Solver::new(&puzzle)?.solve_batch_presses(&batch, &mut counts, &mut presses, &Control::new())?;
+    /// assert_eq!(presses, [1, 0, 0, 0, 0, 0, 0, 1]);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn solve_batch_presses(
+        &self,
+        batch: &Batch,
+        counts: &mut [Count],
+        presses: &mut [u8],
+        control: &Control,
+    ) -> Result<()> {
+        let slots = self.puzzle().slots();
+        if Some(presses.len()) != batch.len().checked_mul(slots) {
+            let (boards, room) = (batch.len(), presses.len());
+            fail!(
+                Invalid,
+                "{boards} boards have {slots} presses each, but there is room for {room}"
+            );
+        }
+        self.fill(batch, Answers { counts, presses, slots }, control)?;
+        for (count, presses) in counts.iter().zip(presses.chunks_mut(slots.max(1))) {
+            if count.presses().is_none() {
+                presses.fill(0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a batch runs a board to a lane. Every count is then proved.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_lanes(&self) -> bool {
+        let problem = self.problem();
+        match (problem.class, problem.has_choice_of_aims) {
+            (crate::problem::Class::Lights { .. } | crate::problem::Class::Dials, false) => {
+                matches!(self.method(), Method::Fast(Fast::Lights(_) | Fast::Dials(_)))
+            }
+            _ => problem.fits_lanes() && self.circuit().is_some(),
+        }
+    }
+
+    fn fill(&self, batch: &Batch, answers: Answers, control: &Control) -> Result<()> {
         if batch.puzzle() != self.puzzle() {
             fail!(Invalid, "the batch was made for another puzzle");
         }
-        if counts.len() != batch.len() {
-            fail!(
-                Invalid,
-                "the batch has {} boards, but there is room for {} counts",
-                batch.len(),
-                counts.len()
-            );
+        if answers.counts.len() != batch.len() {
+            let (boards, room) = (batch.len(), answers.counts.len());
+            fail!(Invalid, "the batch has {boards} boards, but there is room for {room} counts");
         }
+        let alone = |index: usize, presses: &mut [u8], (board, scratch): &mut Reused| {
+            batch.load(index, board);
+            let board = board.as_ref().expect("there is a board for each count");
+            self.count(board, &Clock::new(control), scratch, presses)
+        };
         if let Store::Cells(cells) = &batch.store
             && let Some(circuit) = self.circuit()
         {
             let work = 1 + circuit.work() / SHUFFLES_PER_SOLUTION;
-            by_lanes(cells, batch.puzzle().places(), work, counts, |cells, counts| {
-                circuit.batch(cells, counts)
+            by_lanes(cells, batch.puzzle().places(), work, answers, |cells, first, answers| {
+                let Answers { counts, presses, slots } = answers;
+                if slots == 0 {
+                    return circuit.batch(cells, counts);
+                }
+                circuit.batch_presses(cells, counts, presses);
+                // A tie is broken as it is for a board by itself.
+                let mut reused = Reused::default();
+                let each = (first..).zip(counts.iter_mut().zip(presses.chunks_mut(slots)));
+                for (index, (count, presses)) in each.filter(|(_, (count, _))| count.is_bound()) {
+                    batch.load(index, &mut reused.0);
+                    let board = reused.0.as_ref().expect("there is a board for each count");
+                    *count = self
+                        .count(board, &Clock::new(&Control::new()), &mut reused.1, presses)
+                        .expect("only the naive engine can fail");
+                }
             });
             return Ok(());
         }
@@ -74,19 +144,28 @@ impl Solver {
             |count: Option<u32>| Ok(Count::from_lane(count.map_or(-1, |count| count as i32)));
         match (self.method(), &batch.store) {
             (Method::Fast(Fast::Lights(engine)), Store::Lights { shape, rows, .. }) => {
-                by_lanes(rows, shape.rows, engine.solutions(), counts, |rows, counts| {
-                    engine.batch(rows, counts)
+                by_lanes(rows, shape.rows, engine.solutions(), answers, |rows, _, answers| {
+                    match answers.slots {
+                        0 => engine.batch(rows, answers.counts),
+                        _ => engine.batch_presses(rows, answers.counts, answers.presses),
+                    }
                 });
                 Ok(())
             }
             (Method::Fast(Fast::Dials(engine)), Store::Dials { needs, .. }) => {
-                by_lanes(needs, dials::PLANES, engine.solutions(), counts, |needs, counts| {
-                    engine.batch(needs, counts)
+                by_lanes(needs, dials::PLANES, engine.solutions(), answers, |needs, _, answers| {
+                    match answers.slots {
+                        0 => engine.batch(needs, answers.counts),
+                        slots => {
+                            engine.batch_presses(needs, slots, answers.counts, answers.presses)
+                        }
+                    }
                 });
                 Ok(())
             }
+            _ if answers.slots > 0 => one_by_one(answers, alone),
             (Method::Fast(Fast::LightsSweep(engine)), Store::Lights { shape, rows, .. }) => {
-                one_by_one(counts, |index, _| {
+                one_by_one(answers, |index, _, _| {
                     let mut lit = [0; MAX];
                     let rows = &rows[index / BLOCK * shape.rows..][..shape.rows];
                     lit.iter_mut().zip(rows).for_each(|(lit, row)| *lit = row.0[index % BLOCK]);
@@ -94,61 +173,89 @@ impl Solver {
                 })
             }
             (Method::Fast(Fast::DialsSweep(engine)), Store::Dials { needs, .. }) => {
-                one_by_one(counts, |index, _| {
+                one_by_one(answers, |index, _, _| {
                     exact(engine.solve(dials::from_planes(needs, index)).map(dials::weight))
                 })
             }
-            _ => one_by_one(counts, |index, (board, scratch)| {
-                batch.load(index, board);
-                let board = board.as_ref().expect("there is a board for each count");
-                self.count(board, &Clock::new(control), scratch)
-            }),
+            _ => one_by_one(answers, alone),
         }
     }
 }
 
-/// Runs a kernel over blocks of `per_block` lines each.
+/// Where the answers to some boards go.
+struct Answers<'a> {
+    counts: &'a mut [Count],
+    /// `slots` bytes for each board, which is 0 if no presses are wanted.
+    presses: &'a mut [u8],
+    slots: usize,
+}
+
+impl<'a> Answers<'a> {
+    /// Takes off those of the first boards, or of as many as there are.
+    fn take(&mut self, boards: usize) -> Self {
+        let boards = boards.min(self.counts.len());
+        Self {
+            counts: self.counts.split_off_mut(..boards).expect("there are as many"),
+            presses: self.presses.split_off_mut(..boards * self.slots).expect("each has its own"),
+            slots: self.slots,
+        }
+    }
+
+    /// Pieces of `boards` each, with the index of their first.
+    fn pieces(mut self, boards: usize) -> impl Iterator<Item = (usize, Self)> + Send {
+        (0..self.counts.len()).step_by(boards).map(move |first| (first, self.take(boards)))
+    }
+}
+
+/// Memory that passes from one board to the next.
+type Reused = (Option<Board>, Scratch);
+
+/// Runs a kernel over blocks of `per_block` lines each. It is told the index of its first board.
 fn by_lanes<T: Sync>(
     lines: &[Lanes<T>],
     per_block: usize,
     solutions: usize,
-    counts: &mut [Count],
-    kernel: impl Fn(&[Lanes<T>], &mut [Count]) + Sync,
+    answers: Answers,
+    kernel: impl Fn(&[Lanes<T>], usize, Answers) + Sync,
 ) {
-    let heavy = counts.len().saturating_mul(solutions) > 4 * HEAVY_LANES;
-    let blocks = (HEAVY_LANES / solutions).div_ceil(BLOCK);
-    let tasks = lines.chunks(blocks * per_block).zip(counts.chunks_mut(blocks * BLOCK));
-    share(tasks, heavy, |tasks| tasks.for_each(|(lines, counts)| kernel(lines, counts)));
+    let heavy = answers.counts.len().saturating_mul(solutions) > 4 * HEAVY_LANES;
+    let blocks = (HEAVY_LANES / solutions).div_ceil(BLOCK).max(1);
+    let tasks = lines.chunks(blocks * per_block).zip(answers.pieces(blocks * BLOCK));
+    share(tasks, heavy, |tasks| {
+        tasks.for_each(|(lines, (first, answers))| kernel(lines, first, answers))
+    });
 }
 
 /// Solves each board by itself. A board can cost nanoseconds or minutes, so the first ones are
 /// timed to decide how to share out the rest.
 fn one_by_one(
-    counts: &mut [Count],
-    solve: impl Fn(usize, &mut (Option<Board>, Scratch)) -> Result<Count> + Sync,
+    mut answers: Answers,
+    solve: impl Fn(usize, &mut [u8], &mut Reused) -> Result<Count> + Sync,
 ) -> Result<()> {
+    let solve_all = |first: usize, Answers { counts, presses, slots }, reused: &mut Reused| {
+        for (index, count) in counts.iter_mut().enumerate() {
+            *count = solve(first + index, &mut presses[index * slots..][..slots], reused)?;
+        }
+        Ok(())
+    };
     let start = Instant::now();
-    let mut scratch = Default::default();
+    let mut reused = Reused::default();
     let mut done = 0;
     let mut each = SLOW;
-    while done < counts.len() && (each >= SLOW || each * (done as u32) < HEAVY / 8) {
-        counts[done] = solve(done, &mut scratch)?;
+    while !answers.counts.is_empty() && (each >= SLOW || each * (done as u32) < HEAVY / 8) {
+        solve_all(done, answers.take(1), &mut reused)?;
         done += 1;
         each = (start.elapsed() / done as u32).max(Duration::from_nanos(1));
     }
 
-    let rest = &mut counts[done..];
     let per_task = HEAVY.as_nanos().div_ceil(each.as_nanos()) as usize;
-    let heavy = rest.len() > 2 * per_task;
+    let heavy = answers.counts.len() > 2 * per_task;
     let outcome = Mutex::new(Ok(()));
-    share(rest.chunks_mut(per_task).enumerate(), heavy, |tasks| {
-        let mut scratch = Default::default();
-        for (task, counts) in tasks {
-            for (index, count) in (done + task * per_task..).zip(counts) {
-                match solve(index, &mut scratch) {
-                    Ok(solved) => *count = solved,
-                    Err(error) => return *lock(&outcome) = Err(error),
-                }
+    share(answers.pieces(per_task), heavy, |tasks| {
+        let mut reused = Reused::default();
+        for (first, answers) in tasks {
+            if let Err(error) = solve_all(done + first, answers, &mut reused) {
+                return *lock(&outcome) = Err(error);
             }
         }
     });

@@ -141,18 +141,30 @@ impl Solver {
         Ok(solution.map_or_else(|| self.unsolvable(board), Answer::from))
     }
 
-    /// The answer without its presses.
+    /// The count of a board. Its presses are written out only if there is room for them.
     pub(super) fn count(
         &self,
         board: &Board,
         clock: &Clock,
         scratch: &mut Scratch,
+        presses: &mut [u8],
     ) -> Result<Count> {
         let Method::Fast(fast) = self.method() else {
-            return Ok(self.answer(board, clock)?.count());
+            let answer = self.answer(board, clock)?;
+            if let Some(solution) = answer.solution().filter(|_| !presses.is_empty()) {
+                presses.copy_from_slice(&solution.presses().to_vec());
+            }
+            return Ok(answer.count());
         };
-        let best = clock.watch(|watch| self.search(fast, board, watch, scratch));
-        Ok(best.map_or(Count::UNSOLVABLE, |best| best.bounds.count()))
+        let Some(best) = clock.watch(|watch| self.search(fast, board, watch, scratch)) else {
+            return Ok(Count::UNSOLVABLE);
+        };
+        match &best.found {
+            _ if presses.is_empty() => {}
+            Found::Workspace => presses.copy_from_slice(&scratch.kept),
+            found => presses.copy_from_slice(&fast.presses(self.problem(), found, &[]).to_vec()),
+        }
+        Ok(best.bounds.count())
     }
 
     fn by_reference(

@@ -232,3 +232,24 @@ fn an_observer_can_cancel() {
     assert!(progress.lower_bound <= solution.lower_bound() && solution.count() <= progress.best);
     assert_eq!(verify(&puzzle, &puzzle.all_on(), &answer), Ok(()));
 }
+
+#[test]
+fn dense_wirings_have_solutions_and_witnesses() {
+    let mut random = Random::new(9);
+    for (cells, buttons, modulus) in [(700, 690, 2), (300, 303, 2), (200, 199, 3)] {
+        let button = |_| (0..cells).filter(|_| random.below(2) == 0).collect();
+        let wiring = douse::Wiring::new(cells, (0..buttons).map(button).collect());
+        let whole = Puzzle::builder().wiring(wiring).modulus(modulus);
+        let counted = (0..cells).map(|cell| u8::from(cell != 7)).collect();
+        let partial = douse::Target::Partial { values: Board::filled(cells, 1), counted };
+        for builder in [whole.clone(), whole.target(partial)] {
+            let puzzle = builder.build().unwrap();
+            let solver = Solver::new(&puzzle).unwrap();
+            for (index, board) in some_boards(&puzzle, 4, &mut random).iter().enumerate() {
+                let answer = solver.solve(board).unwrap();
+                assert_eq!(verify(&puzzle, board, &answer), Ok(()));
+                assert!(index % 2 == 1 || answer.minimum().is_some());
+            }
+        }
+    }
+}

@@ -15,6 +15,24 @@ fn counts(solver: &Solver, boards: &[Board]) -> Vec<Count> {
     counts
 }
 
+fn presses(solver: &Solver, batch: &Batch) -> Vec<u8> {
+    let mut counts = vec![Count::default(); batch.len()];
+    let mut presses = vec![u8::MAX; batch.len() * solver.puzzle().slots()];
+    solver.solve_batch_presses(batch, &mut counts, &mut presses, &Control::new()).unwrap();
+    presses
+}
+
+/// What a batch's presses should be: those of each board by itself, replayed.
+fn presses_singly(puzzle: &Puzzle, boards: &[Board]) -> Vec<u8> {
+    let solver = Solver::new(puzzle).unwrap();
+    let of = |board| {
+        let answer = solver.solve(board).unwrap();
+        assert_eq!(verify(puzzle, board, &answer), Ok(()));
+        answer.solution().map_or(vec![0; puzzle.slots()], |solution| solution.presses().to_vec())
+    };
+    boards.iter().flat_map(of).collect()
+}
+
 fn solver(puzzle: &Puzzle, engine: Engine, backend: Backend) -> Solver {
     Solver::with_options(puzzle, &Options::new().engine(engine).backend(backend)).unwrap()
 }
@@ -81,6 +99,7 @@ fn batches_around_each_lane_boundary() {
     {
         let boards = some_boards(&puzzle, 257, &mut random);
         let expected = counts(&solver(&puzzle, Engine::Naive, Backend::Scalar), &boards);
+        let singly = presses_singly(&puzzle, &boards);
         for backend in Backend::available() {
             let (solver, mut batch) = (solver(&puzzle, Engine::Auto, backend), Batch::new(&puzzle));
             for len in [256, 128, 64, 32, 16, 8, 1]
@@ -97,6 +116,8 @@ fn batches_around_each_lane_boundary() {
                 let mut found = vec![Count::default(); len];
                 solver.solve_batch(&batch, &mut found).unwrap();
                 assert_eq!(found, expected[257 - len..], "{backend}, {len} boards");
+                let tail = &singly[(257 - len) * puzzle.slots()..];
+                assert_eq!(presses(&solver, &batch), tail, "{backend}, {len} boards");
                 assert_eq!((batch.get(0).as_ref(), batch.get(len)), (boards.get(257 - len), None));
             }
         }
@@ -129,12 +150,12 @@ fn lanes_agree_with_single_boards_up_to_their_limits() {
         let single = Solver::new(&puzzle).unwrap();
         let expected: Vec<Count> =
             boards.iter().map(|board| single.solve(board).unwrap().count()).collect();
+        let batch = cases::batch(&puzzle, &boards).unwrap();
+        let singly = presses_singly(&puzzle, &boards);
         for backend in Backend::available() {
-            assert_eq!(
-                counts(&solver(&puzzle, Engine::Auto, backend), &boards),
-                expected,
-                "{backend}: {puzzle:?}"
-            );
+            let solver = solver(&puzzle, Engine::Auto, backend);
+            assert_eq!(counts(&solver, &boards), expected, "{backend}: {puzzle:?}");
+            assert_eq!(presses(&solver, &batch), singly, "{backend}: {puzzle:?}");
         }
     }
 }
