@@ -22,6 +22,21 @@ const SETTINGS: [&[(&str, &str)]; 15] = [
     &[("wiring", "A: A B; B->(C)")],
 ];
 
+const FRAMED: [[&str; 3]; 4] = [
+    ["Level 8\n110\n001\n010\n\n", "Level 9\n010\n011\n010\n\n", "Level 10\n111\n001\n000\n\n"],
+    ["a cave 1 3 110/001\n", "a cave 2 4 010/001\n", "a cave 3 12 111/101\n"],
+    [
+        "{\"name\":\"a\",\"board\":[[0,1],[1,1]],\"par\":1,\"presses\":[[0,0],[0,1]]}\n",
+        "{\"name\":\"\",\"board\":[[1,1],[1,1]],\"par\":4,\"presses\":[[1,1],[1,1]]}\n",
+        "{\"name\":\"c d\",\"board\":[[0,1],[0,1]],\"par\":10,\"presses\":[[1,0],[1,0]]}\n",
+    ],
+    [
+        "{\"buttons\":[[0,1],[1]],\"board\":[1,0],\"target\":[0,0]}\n",
+        "{\"buttons\":[[2],[0,1]],\"board\":[1,0,1],\"target\":[0,1,1]}\n",
+        "{\"buttons\":[[0,2],[1],[3, 1]],\"board\":\"#..#\",\"target\":[0,1,1,0]}\n",
+    ],
+];
+
 const KEYS: [&str; 8] =
     ["wiring", "matrix", "graph", "target", "shape", "stencil", "states", "size"];
 
@@ -42,6 +57,20 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         &settings,
         1 << 20,
     );
+
+    // So do records in a frame. The input changes, adds and drops bytes of the third.
+    let mut edited =
+        FRAMED[usize::from(*chunk) % FRAMED.len()].map(|record| record.as_bytes().to_vec());
+    for &[at, byte] in text.as_chunks().0.iter().take(4) {
+        let record = &mut edited[2];
+        let at = usize::from(at) % record.len();
+        match byte {
+            0xff => _ = record.remove(at),
+            0x80.. => record.insert(at, byte - 0x80),
+            _ => record[at] = byte,
+        }
+    }
+    compare_readers(&edited.concat(), &Settings::new(), 1 << 20);
 
     // Valid rows reach the SIMD path. The end of the input overwrites one of their bytes.
     if let [rows, cols, .., at, byte] = *text {

@@ -4,6 +4,8 @@
 pub mod cases;
 #[cfg(feature = "oracles")]
 pub mod oracle;
+#[cfg(feature = "oracles")]
+mod readers;
 mod verify;
 
 pub use verify::verify;

@@ -1,12 +1,13 @@
 //! The checks that the property tests and the fuzz targets both run. They panic on a fault.
 
 use super::cases::batch;
+pub use super::readers::compare_readers;
 use super::verify::verify;
 use crate::random::Random;
 use crate::study::sample::solvable_board;
-use crate::text::{Reader, Settings};
 use crate::{
-    Backend, Batch, Board, Count, Engine, Options, Puzzle, Rule, Solver, Target, Turns, Wiring,
+    Backend, Batch, Board, Control, Count, Engine, Options, Puzzle, Rule, Solver, Target, Turns,
+    Wiring,
 };
 
 /// Solves the boards with every engine and backend, singly and as a batch, and compares them all
@@ -48,6 +49,19 @@ pub fn compare_engines(puzzle: &Puzzle, boards: &[Board]) {
             let mut counts = vec![Count::default(); boards.len()];
             solver.solve_batch(&batch, &mut counts).expect("the batch is valid");
             assert_eq!(counts, expected, "{who}, as a batch: {puzzle:?} {boards:?}");
+
+            let slots = puzzle.slots();
+            let bytes = |answer: &(Count, Option<Board>)| {
+                answer.1.as_ref().map_or(vec![0; slots], Board::to_vec)
+            };
+            let mut presses = vec![u8::MAX; boards.len() * slots];
+            counts.fill(Count::default());
+            solver
+                .solve_batch_presses(&batch, &mut counts, &mut presses, &Control::new())
+                .expect("the batch is valid");
+            assert_eq!(counts, expected, "{who}, with presses: {puzzle:?} {boards:?}");
+            let singly: Vec<u8> = answers.iter().flat_map(bytes).collect();
+            assert_eq!(presses, singly, "{who}, a batch's presses: {puzzle:?} {boards:?}");
         }
     }
 
@@ -182,42 +196,10 @@ pub fn long_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
         let mut mask = || (0..rows * cols).map(|_| u8::from(below(100) > 0)).collect();
         let masked = builder.clone().shape(mask()).pressable(mask()).build();
         let puzzle = masked.or_else(|_| builder.build()).expect("the settings agree");
-        if crate::naive::Naive::new(&puzzle).is_ok_and(|naive| naive.candidates_log2() <= 9.0)
+        if crate::naive::Naive::new(&puzzle).is_ok_and(|naive| naive.most_candidates_log2() <= 11.0)
             && puzzle.button_slots().any(|slot| puzzle.reached(slot).len() > 1)
         {
             return puzzle;
         }
     }
-}
-
-/// Reads a text with the forgiving reader alone, and again with the fast one in front, and
-/// compares the boards and the error. The second pass gets the text `chunk` bytes at a time.
-pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) {
-    struct Trickle<'a>(&'a [u8], usize);
-    impl std::io::Read for Trickle<'_> {
-        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-            let len = buffer.len().min(self.1);
-            self.0.read(&mut buffer[..len])
-        }
-    }
-
-    let read = |fast: bool| {
-        let source = Trickle(text, if fast { chunk.max(1) } else { usize::MAX });
-        let (mut reader, mut found) = (Reader::new(source, settings).ok()?, Vec::new());
-        while let Some(entry) = reader.next() {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => return Some((found, Some(error.to_string()))),
-            };
-            let mut batch = Batch::new(&entry.puzzle);
-            while fast
-                && reader.read_batch(&mut batch, 1000).expect("reading memory cannot fail") > 0
-            {
-            }
-            let boards = [entry.board].into_iter().chain((0..).map_while(|index| batch.get(index)));
-            found.extend(boards.map(|board| (entry.puzzle.clone(), board)));
-        }
-        Some((found, None))
-    };
-    assert_eq!(read(false), read(true), "{:?} {settings:?}", String::from_utf8_lossy(text));
 }

@@ -10,9 +10,13 @@ mod options;
 mod prepared;
 mod reducer;
 mod solutions;
+#[cfg(feature = "tools")]
+mod word;
 
 pub use cache::Solvers;
 pub(crate) use census::Census;
 pub use options::{Engine, Options};
 pub use prepared::Solver;
 pub use solutions::Solutions;
+#[cfg(feature = "tools")]
+pub(crate) use word::count_in_words;

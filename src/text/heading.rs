@@ -2,7 +2,7 @@
 
 use super::row::is_separator;
 use super::symbols::Alphabet;
-use super::title::{Neighbour, Suspicion, Title};
+use super::title::{Neighbour, Suspicion, Title, is_series};
 use super::{flip, remarks};
 use crate::model::{Layout, excerpt};
 use crate::{Message, Result};
@@ -49,6 +49,21 @@ impl Heading {
             Some((index, suspicion)) => Err(self.titles.remove(index).refusal(suspicion)),
             None => Ok(()),
         }
+    }
+
+    /// Whether its one title is that of the last board but for its numbers, and `board` is as wide. If
+    /// `board` is as long too, it has lost no row to the title, though that be `Level 10110`.
+    pub(super) fn continues_series(&self, board: &Neighbour, history: &History) -> bool {
+        let is_as_wide =
+            |last: &Neighbour| (last.width, last.on_one_line) == (board.width, board.on_one_line);
+        matches!(&self.titles[..], [title] if is_series(&title.text) && history.stems == [title.stem()])
+            && history.last_board.as_ref().is_some_and(is_as_wide)
+    }
+
+    /// Keeps the name, and leaves no title to be checked.
+    pub(super) fn accept_titles(&mut self) {
+        self.name = self.name();
+        self.titles.clear();
     }
 
     /// Fails if a title is a mistyped row of a board. This needs only the board's first row.

@@ -22,7 +22,7 @@ use crate::{Board, Entry, Error, Puzzle, Result, Turns};
 const ENTRY_KEYS: [&str; 4] = ["board", "name", "par", "presses"];
 
 /// An object's keys in order, repeats too. Values stay text, for the same parsers as the flags.
-struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
+pub(super) struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
 
 #[derive(serde::Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
@@ -49,8 +49,24 @@ impl<'a> Visitor<'a> for Object<'a> {
 }
 
 impl<'a> Object<'a> {
+    /// An object without the keys that it or the flags say to ignore, and their values.
+    pub(super) fn read(
+        json: &'a str,
+        flags: &Settings,
+    ) -> serde_json::Result<(Self, Vec<&'a RawValue>)> {
+        let mut object: Self = serde_json::from_str(json)?;
+        let own = object.get("ignore-keys").map(joined);
+        let Some(keys) = own.as_ref().or(flags.values.get("ignore-keys")) else {
+            return Ok((object, Vec::new()));
+        };
+        let is_ignored =
+            |(key, _): &mut (Key, _)| keys.split(',').any(|ignored| ignored.trim() == key.0);
+        let ignored = object.0.extract_if(.., is_ignored).map(|(_, raw)| raw).collect();
+        Ok((object, ignored))
+    }
+
     /// A key's value. Null is as good as no key.
-    fn get(&self, key: &str) -> Option<&'a RawValue> {
+    pub(super) fn get(&self, key: &str) -> Option<&'a RawValue> {
         self.0.iter().find(|(own, raw)| own.0 == key && raw.get() != "null").map(|pair| pair.1)
     }
 
@@ -77,7 +93,7 @@ impl<'a> Object<'a> {
         None
     }
 
-    fn settings(&self) -> Vec<(&'static Setting, String)> {
+    pub(super) fn settings(&self) -> Vec<(&'static Setting, String)> {
         let mut settings = Vec::new();
         for setting in TABLE {
             let Some(raw) = self.get(setting.key) else { continue };
@@ -125,17 +141,12 @@ pub(super) fn parse(json: &str, line: u64, flags: &Settings, cache: &mut Cache) 
     let blame = |error: Error, below: usize| {
         error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))
     };
-    let mut object: Object = serde_json::from_str(json).map_err(|error| {
+    let (object, _) = Object::read(json, flags).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
         let message = format!("JSON, column {}: {}", error.column(), excerpt(cause));
         blame(Error::invalid(message), error.line().saturating_sub(1))
     })?;
-    if let Some(keys) =
-        object.get("ignore-keys").map(joined).or_else(|| flags.values.get("ignore-keys").cloned())
-    {
-        object.0.retain(|(key, _)| !keys.split(',').any(|ignored| ignored.trim() == key.0));
-    }
     if let Some((raw, fault)) = object.faulty_key() {
         let offset = raw.get().as_ptr().addr() - json.as_ptr().addr();
         return Err(blame(Error::invalid(fault), json[..offset].matches('\n').count()));

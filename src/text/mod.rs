@@ -19,6 +19,10 @@ mod context;
 mod doubts;
 mod draft;
 mod flip;
+#[cfg(feature = "tools")]
+pub(crate) mod frame;
+#[cfg(feature = "tools")]
+mod framing;
 mod graph;
 mod heading;
 mod indices;
@@ -26,6 +30,8 @@ mod json;
 mod level;
 pub(crate) mod lines;
 mod lists;
+#[cfg(feature = "tools")]
+mod machine;
 mod matrix;
 mod names;
 mod reader;

@@ -7,6 +7,11 @@ use super::scanner::{Body, Scanned, Scanner};
 use super::settings::Settings;
 use super::strict::Template;
 use super::{flip, json};
+#[cfg(feature = "tools")]
+use super::{
+    frame::{Frame, Names},
+    framing,
+};
 use crate::model::fail;
 use crate::{Batch, Entry, Message, Result};
 
@@ -20,6 +25,8 @@ pub struct Reader<R> {
     objects: json::Cache,
     /// The form of the last board.
     template: Option<Template>,
+    /// The last body, if it has text around its board and a frame might be learned from it.
+    framed: Option<Body>,
     failed: bool,
 }
 
@@ -34,6 +41,7 @@ impl<R: Read> Reader<R> {
             context,
             objects: None,
             template: None,
+            framed: None,
             failed: false,
         })
     }
@@ -70,24 +78,27 @@ impl<R: Read> Reader<R> {
 
     fn read(&mut self) -> Result<Option<Entry>> {
         self.template = None;
+        self.framed = None;
         let Some(Scanned { body, line, name, par, notes, bare }) = self.scanner.next()? else {
             return Ok(None);
         };
-        let mut entry = match body {
-            Body::Json(text) => json::parse(&text, line, &self.settings, &mut self.objects)?,
-            Body::Flip(id) => self.flip(&id).map_err(|error| error.at(line, &id))?,
+        let mut entry = match &body {
+            Body::Json(text) => json::parse(text, line, &self.settings, &mut self.objects)?,
+            Body::Flip(id) => self.flip(id).map_err(|error| error.at(line, id))?,
             Body::Board(typed) => {
-                let puzzle = self.context.puzzle(&typed).map_err(|error| error.at(line, ""))?;
-                let record = self.scanner.units.lines.since_mark().filter(|_| bare);
+                let puzzle = self.context.puzzle(typed).map_err(|error| error.at(line, ""))?;
+                let is_alone = |record: &&[u8]| bare && name.is_none() && record.ends_with(b"\n");
+                let record = self.scanner.units.lines.since_mark().filter(is_alone);
                 self.template = record.and_then(|record| {
-                    Template::learn(record, &typed, &puzzle, &self.scanner.units.grammar)
+                    Template::learn(record, typed, &puzzle, &self.scanner.units.grammar)
                 });
                 Entry {
                     columns: typed.columns.filter(|_| puzzle.is_wiring()),
-                    ..Entry::new(puzzle, typed.board)
+                    ..Entry::new(puzzle, typed.board.clone())
                 }
             }
         };
+        self.framed = (bare && name.is_some() != matches!(body, Body::Json(_))).then_some(body);
         entry.name = entry.name.or(name);
         entry.par = entry.par.or(par);
         entry.notes.append(&mut self.context.notes);
@@ -117,6 +128,61 @@ impl<R: Read> Reader<R> {
             template.cpu = crate::simd::Cpu::new(backend)?;
         }
         Ok(self.template.as_ref())
+    }
+
+    /// The frame of the entry that was just read, if it has one. `is_rewired` says whether it has
+    /// another puzzle than the one before.
+    pub(crate) fn frame(
+        &self,
+        entry: &Entry,
+        is_rewired: bool,
+        backend: crate::Backend,
+    ) -> Option<Frame> {
+        let cpu = crate::simd::Cpu::new(backend).ok()?;
+        let units = &self.scanner.units;
+        let record = units.lines.since_mark()?;
+        match self.framed.as_ref()? {
+            Body::Board(typed) => framing::of_label(record, entry, typed, units, cpu),
+            Body::Json(text) => {
+                framing::of_object(record, text, entry, &self.settings, is_rewired, cpu)
+            }
+            Body::Flip(_) => None,
+        }
+    }
+
+    /// [`Self::read_batch`] for boards in a frame.
+    pub(crate) fn read_framed(
+        &mut self,
+        frame: &Frame,
+        batch: &mut Batch,
+        names: &mut Names,
+        limit: usize,
+    ) -> Result<usize> {
+        self.read_records(frame, |bytes| frame.parse(bytes, limit, batch, names))
+    }
+
+    /// Shows `take` the buttons and the need of up to `limit` machines, until it refuses one. Returns
+    /// how many it took.
+    pub(crate) fn read_machines(
+        &mut self,
+        frame: &Frame,
+        limit: usize,
+        take: impl FnMut(&[u64], u64) -> bool,
+    ) -> Result<usize> {
+        self.read_records(frame, |bytes| frame.parse_machines(bytes, limit, take))
+    }
+
+    /// `parse` says how many records it took, and how many bytes.
+    fn read_records(
+        &mut self,
+        frame: &Frame,
+        parse: impl FnOnce(&[u8]) -> (usize, usize),
+    ) -> Result<usize> {
+        let lines = &mut self.scanner.units.lines;
+        while lines.unread().is_some_and(|bytes| frame.is_prefix(bytes)) && lines.refill()? {}
+        let (count, len) = lines.unread().map_or((0, 0), parse);
+        lines.consume(len, count as u64 * frame.lines);
+        Ok(count)
     }
 
     /// Where the next board starts in the source, given that `taken` bytes were read from it. `None`

@@ -108,7 +108,7 @@ impl<R: Read> Scanner<R> {
             self.history.last_board = Some(board);
         }
         let name = heading.name();
-        let bare = self.bare && name.is_none() && self.is_between_boards();
+        let bare = self.bare && self.is_between_boards();
         Ok(Some(Scanned { body, line, name, par: heading.par, notes: heading.notes, bare }))
     }
 
@@ -227,11 +227,20 @@ impl<R: Read> Scanner<R> {
             on_one_line: draft.is_complete(),
             flows: form == Form::List,
         };
-        heading.refuse_mistyped(&alphabet, &board)?;
+        let may_be_next = pushed.is_ok() && heading.continues_series(&board, &self.history);
+        if !may_be_next {
+            heading.refuse_mistyped(&alphabet, &board)?;
+        }
         pushed?;
         self.fill(&mut draft)?;
 
         board.places = draft.len();
+        let last_places = self.history.last_board.as_ref().map(|last| last.places);
+        if may_be_next && last_places == Some(board.places) {
+            heading.accept_titles();
+        } else if may_be_next {
+            heading.refuse_mistyped(&alphabet, &board)?;
+        }
         if let Some(divider) = divided_at.filter(|_| draft.rows != draft.width) {
             return Err(inside_or_between(divider));
         }

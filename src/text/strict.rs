@@ -53,6 +53,12 @@ struct Piece {
     inside: [u8; 64],
 }
 
+/// The line endings of a record, which does not end in a carriage return.
+pub(super) fn count_lines(record: &[u8]) -> u64 {
+    let lone = record.windows(2).filter(|pair| pair[0] == b'\r' && pair[1] != b'\n');
+    (lone.count() + record.iter().filter(|&&byte| byte == b'\n').count()) as u64
+}
+
 impl Template {
     pub(super) fn learn(
         record: &[u8],
@@ -61,7 +67,7 @@ impl Template {
         grammar: &Grammar,
     ) -> Option<Self> {
         let alphabet = &grammar.alphabet;
-        if record.last() != Some(&b'\n') || alphabet.is_wide() || alphabet.words.is_some() {
+        if record.len() > usize::from(u16::MAX) || alphabet.is_wide() || alphabet.words.is_some() {
             return None;
         }
         // With other digits, a line such as `01 10` could be the size line `10 10`.
@@ -102,9 +108,6 @@ impl Template {
             (0..cells.len()).filter(|&place| !puzzle.has_cell(place)).map(|place| cells[place]),
         );
 
-        let pairs = record.windows(2).filter(|pair| pair[0] == b'\r' && pair[1] != b'\n');
-        let lines = (pairs.count() + record.iter().filter(|&&byte| byte == b'\n').count()) as u64;
-
         let mut template = Self {
             puzzle: puzzle.clone(),
             cpu: Cpu::best(),
@@ -112,7 +115,7 @@ impl Template {
             cells,
             fixed,
             values,
-            lines,
+            lines: count_lines(record),
             pieces: Vec::new(),
             format: OnceLock::new(),
         };
@@ -120,15 +123,37 @@ impl Template {
         Some(template)
     }
 
+    /// The same, to parse on this backend.
+    #[cfg(feature = "tools")]
+    pub(super) fn on(self, cpu: Cpu) -> Self {
+        Self { cpu, ..self }
+    }
+
+    /// For each symbol, the record that has it in every cell, and its value.
+    #[cfg(feature = "tools")]
+    pub(super) fn uniform_records(&self) -> impl Iterator<Item = (Vec<u8>, u8)> {
+        self.legend().map(|(symbol, value)| {
+            let mut record = self.record.clone();
+            self.places().for_each(|(_, at)| record[at] = symbol);
+            (record, value)
+        })
+    }
+
+    /// Each symbol, with its value.
+    fn legend(&self) -> impl Iterator<Item = (u8, u8)> {
+        (0..=u8::MAX).zip(self.values).filter(|&(_, value)| value != INVALID)
+    }
+
+    /// Each place that has a cell, with its offset.
+    fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+        let offsets = self.cells.iter().map(|&at| usize::from(at)).enumerate();
+        offsets.filter(|&(place, _)| self.puzzle.has_cell(place))
+    }
+
     fn format(&self) -> Option<Format> {
         let mut fields: Vec<Field> = self.record.iter().map(|&byte| Field::Fixed(byte)).collect();
-        for (place, &at) in
-            self.cells.iter().enumerate().filter(|&(place, _)| self.puzzle.has_cell(place))
-        {
-            fields[usize::from(at)] = Field::Cell(place as u16);
-        }
-        let legend = (0..=u8::MAX).zip(self.values).filter(|&(_, value)| value != INVALID);
-        Format::new(fields, &legend.collect::<Vec<_>>())
+        self.places().for_each(|(place, at)| fields[at] = Field::Cell(place as u16));
+        Format::new(fields, &self.legend().collect::<Vec<_>>())
     }
 
     fn cut_pieces(&self) -> Option<Vec<Piece>> {

@@ -80,7 +80,7 @@ impl Title {
 
     /// What it shares with the other titles of a numbered series.
     pub(super) fn stem(&self) -> String {
-        self.text.replace(|c: char| c.is_ascii_digit(), "")
+        stem(&self.text)
     }
 
     /// How many cells it would have as a row.
@@ -224,6 +224,16 @@ impl Title {
                 rows.count() >= least
             })
     }
+}
+
+/// A title without its numbers.
+pub(super) fn stem(title: &str) -> String {
+    title.replace(|c: char| c.is_ascii_digit(), "")
+}
+
+/// Whether a title has a word, and so could head a series of boards whatever its numbers.
+pub(super) fn is_series(title: &str) -> bool {
+    title.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1)
 }
 
 fn unnumbered(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod big;
 mod engines;
+mod framed;
 mod games;
 mod imports;
 mod misreading;

@@ -315,6 +315,6 @@ fn utf_16_needs_no_mark_however_it_arrives() {
         let bytes: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
         assert_eq!(read(&bytes, ""), "110/100 011/001");
         assert_eq!(entries(&bytes, "").unwrap()[0].name.as_deref(), Some("Level 𝟙"));
-        (1..=5).for_each(|chunk| compare_readers(&bytes, &Settings::new(), chunk));
+        (1..=5).for_each(|chunk| _ = compare_readers(&bytes, &Settings::new(), chunk));
     }
 }

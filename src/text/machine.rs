@@ -1,0 +1,107 @@
+//! A *machine*: a JSON line with a small wiring mod 2 of its own, read straight into words.
+//!
+//! Only the plainest spellings are taken. Any other is left to the forgiving reader, and so is anything
+//! that it would remark on or refuse.
+
+use crate::model::low_bits;
+
+/// The most buttons, and the most lamps.
+const MAX: usize = 64;
+
+/// A bit for each lamp, the first lowest.
+#[derive(Default)]
+pub(super) struct Machine {
+    buttons: Vec<u64>,
+    /// The board and perhaps a target, in either order, each with its number of lamps.
+    states: Vec<(u64, usize)>,
+}
+
+/// Reads a JSON list, with at most a space after each comma, from `at` to just after its end.
+#[inline(always)]
+fn list(
+    bytes: &[u8],
+    at: &mut usize,
+    mut item: impl FnMut(&mut usize) -> Option<()>,
+) -> Option<()> {
+    (*bytes.get(*at)? == b'[').then_some(())?;
+    loop {
+        *at += 1;
+        item(at)?;
+        match *bytes.get(*at)? {
+            b',' => *at += usize::from(*bytes.get(*at + 1)? == b' '),
+            b']' => break,
+            _ => return None,
+        }
+    }
+    *at += 1;
+    Some(())
+}
+
+/// Reads a number of one or two digits.
+#[inline(always)]
+fn number(bytes: &[u8], at: &mut usize) -> Option<usize> {
+    let [first, second] = bytes.get(*at..)?.first_chunk()?.map(|byte| byte.wrapping_sub(b'0'));
+    let has_two = (first > 0) & (second < 10);
+    *at += 1 + usize::from(has_two);
+    let [first, second] = [first, second].map(usize::from);
+    (first < 10).then_some(if has_two { 10 * first + second } else { first })
+}
+
+impl Machine {
+    pub(super) fn clear(&mut self) {
+        self.buttons.clear();
+        self.states.clear();
+    }
+
+    pub(super) fn buttons(&self) -> &[u64] {
+        &self.buttons
+    }
+
+    /// Reads `[[0,1],[1,2]]`, with no index twice in a list, and returns its length.
+    pub(super) fn read_buttons(&mut self, bytes: &[u8]) -> Option<usize> {
+        let mut len = 0;
+        list(bytes, &mut len, |at| {
+            let mut lamps = 0_u64;
+            list(bytes, at, |at| {
+                let index = number(bytes, at).filter(|&index| index < MAX)?;
+                (lamps >> index & 1 == 0).then(|| lamps |= 1 << index)
+            })?;
+            (self.buttons.len() < MAX).then(|| self.buttons.push(lamps))
+        })?;
+        Some(len)
+    }
+
+    /// Reads `[0,1,1]`, `"011"` or `".##"`, and returns its length.
+    pub(super) fn read_lamps(&mut self, bytes: &[u8]) -> Option<usize> {
+        let mut lit = 0;
+        let mut lamps = 0;
+        let mut add = |symbol: u8, [off, on]: [u8; 2]| {
+            ((symbol == off) | (symbol == on) && lamps < MAX).then(|| {
+                lit |= u64::from(symbol == on) << lamps;
+                lamps += 1;
+            })
+        };
+        let mut len = 0;
+        if let [b'"', text @ ..] = bytes {
+            let symbols = if text.first()?.is_ascii_digit() { *b"01" } else { *b".#" };
+            let inside = text.iter().take_while(|&&symbol| add(symbol, symbols).is_some()).count();
+            len = (*text.get(inside)? == b'"').then_some(inside + 2)?;
+        } else {
+            list(bytes, &mut len, |at| add(*bytes.get(*at)?, *b"01").map(|()| *at += 1))?;
+        }
+        self.states.push((lit, lamps));
+        // One symbol can be a value for every lamp, and `#` alone could be lit or dark.
+        let is_all_hashes = bytes[1] == b'#' && lit == low_bits(lamps);
+        (lamps > 1 && !is_all_hashes).then_some(len)
+    }
+
+    /// The lamps that must change, if the parts agree on how many there are. With no target, all must
+    /// reach `aim`.
+    pub(super) fn need(&self, aim: u8) -> Option<u64> {
+        let &(one, lamps) = self.states.first()?;
+        let all = low_bits(lamps);
+        let (other, length) = self.states.get(1).copied().unwrap_or((all * u64::from(aim), lamps));
+        let is_inside = self.buttons.iter().all(|&button| button & !all == 0);
+        (length == lamps && is_inside).then_some(one ^ other)
+    }
+}

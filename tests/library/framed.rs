@@ -1,0 +1,155 @@
+//! Titled boards, levels and JSON lines: the fast readers against the forgiving one.
+
+use douse::internals::Random;
+use douse::internals::oracle::{compare_readers, some_boards};
+use douse::text::{Reader, Settings};
+use douse::{Board, Puzzle};
+
+/// The text of the record with some number.
+type Form<'a> = &'a dyn Fn(usize, &Board) -> String;
+
+fn settings(pairs: &[(&str, &str)]) -> Settings {
+    pairs.iter().fold(Settings::new(), |settings, (key, value)| settings.set(key, value).unwrap())
+}
+
+fn rows(puzzle: &Puzzle, board: &Board, between: &str) -> String {
+    puzzle.display(board).to_string().trim().replace('\n', between)
+}
+
+fn lists(puzzle: &Puzzle, board: &Board) -> String {
+    let mut text = Vec::new();
+    puzzle.write_json(board, &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+/// The fast readers take all but the first few records, and agree whatever is changed or however the
+/// text arrives.
+fn check(records: &[String], settings: &Settings, random: &mut Random) {
+    let text = records.concat();
+    for (text, chunk) in
+        [(text.clone(), 1 << 20), (text.replace('\n', "\r\n"), 1 << 20), (text.clone(), 7)]
+    {
+        let taken = compare_readers(text.as_bytes(), settings, chunk);
+        assert!(taken + 8 >= records.len(), "only {taken} like {:?}", records[0]);
+    }
+    let short = records[..8].concat().into_bytes();
+    for _ in 0..150 {
+        let mut bytes = short.clone();
+        let at = bytes.len() / 2 + random.below(bytes.len() / 2);
+        let symbols = b"0129#.O\n\r ,\"\\[]}/_x-\xff";
+        let symbol = symbols[random.below(symbols.len())];
+        match random.below(3) {
+            0 => bytes[at] = symbol,
+            1 => bytes.insert(at, symbol),
+            _ => _ = bytes.remove(at),
+        }
+        compare_readers(&bytes, settings, 1 + random.below(300));
+    }
+}
+
+#[test]
+fn framed_boards_are_read_alike() {
+    let mut random = Random::new(1);
+    for (side, modulus) in [("3", "4"), ("5", "2"), ("10", "2"), ("4", "3")] {
+        let puzzle = settings(&[("size", side), ("mod", modulus)]).puzzle().unwrap();
+        let boards = some_boards(&puzzle, 150, &mut random);
+        let forms: [Form; 7] = [
+            &|n, board| format!("Level {}\n{}\n\n", 73 * n + 2, rows(&puzzle, board, "\n")),
+            &|n, board| format!("# wereld {}-{n:03}\n{}\n\n", n / 10, rows(&puzzle, board, "\n")),
+            &|n, board| format!("Case #{n}:\n{}\n", rows(&puzzle, board, "/")),
+            &|n, board| format!("cave{n} {} {}\n", n % 30, rows(&puzzle, board, "/")),
+            &|_, board| format!("{{\"board\":\"{}\"}}\n", rows(&puzzle, board, "/")),
+            &|n, board| {
+                let board = lists(&puzzle, board).replace(',', ", ");
+                format!(
+                    "{{\"id\": {n}, \"board\": {board}, \"name\": \"é[{}\"}}\n",
+                    "x".repeat(n % 5)
+                )
+            },
+            &|n, board| {
+                let board = lists(&puzzle, board);
+                format!(
+                    "{{\"name\":{n},\"mod\":{modulus},\"board\":{board},\"par\":{n},\"presses\":{board}}}\n"
+                )
+            },
+        ];
+        for form in forms {
+            let records: Vec<_> =
+                boards.iter().enumerate().map(|(n, board)| form(n, board)).collect();
+            check(&records, &settings(&[("mod", modulus), ("ignore-keys", "id")]), &mut random);
+            check(
+                &records,
+                &settings(&[("mod", modulus), ("size", side), ("ignore-keys", "id")]),
+                &mut random,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_numbered_title_may_look_like_a_row_once_its_series_is_known() {
+    let board = "1000000001\n".repeat(10);
+    let text = format!("Level 9999\n{board}\nLevel 10110\n{board}\n");
+    let read = |text: &str| {
+        Reader::new(text.as_bytes(), &Settings::new()).unwrap().collect::<Result<Vec<_>, _>>()
+    };
+    assert_eq!(read(&text).unwrap()[1].name.as_deref(), Some("Level 10110"));
+    // Above a board that is a row short, it may be that row.
+    assert!(read(&format!("Level 9999\n{board}\nLevel 10110\n{}\n", &board[11..])).is_err());
+}
+
+#[test]
+fn a_symbol_alone_in_json_is_read_as_it_is_by_itself() {
+    let taken = |boards: &[&str], more: &dyn Fn(usize) -> String| {
+        let line = |(n, board)| format!("{{\"board\":\"{board}\"{}}}\n", more(n));
+        let text: String = boards.iter().enumerate().map(line).collect();
+        compare_readers(text.as_bytes(), &Settings::new(), 1 << 20)
+    };
+    assert_eq!(taken(&["X./.X", "../..", "XX/XX", ".X/X."], &|_| String::new()), 3);
+    // By itself `#` is refused, whatever came before.
+    assert_eq!(taken(&["O#/#O", "#O/O#", "##/##"], &|_| String::new()), 0);
+    assert_eq!(taken(&[".#.", "#..", "...", "###"], &|n| format!(",\"buttons\":[[{}]]", n % 3)), 1);
+}
+
+#[test]
+fn lines_with_their_own_wirings_are_read_alike() {
+    let mut random = Random::new(2);
+    for form in 0..5 {
+        let mut machine = |n: usize| {
+            let lamps = 2 + n % 63;
+            let button = |_| {
+                let first = random.below(lamps);
+                (0..lamps).filter(|&lamp| lamp == first || random.below(3) == 0).collect()
+            };
+            let buttons: Vec<Vec<usize>> = (0..1 + n % 13).map(button).collect();
+            // All dark and all lit, at every length, and then at random.
+            let state: Vec<usize> =
+                (0..lamps).map(|_| if n < 126 { n / 63 } else { random.below(2) }).collect();
+            let text =
+                |symbols: [char; 2]| state.iter().map(|&lit| symbols[lit]).collect::<String>();
+            match form {
+                0 => format!("{{\"buttons\": {buttons:?}, \"board\": {state:?}}}\n"),
+                1 => format!(
+                    "{{\"board\":\"{}\",\"wiring\":{buttons:?}}}\n",
+                    text(['.', '#']).replacen('#', ".", 1)
+                )
+                .replace(' ', ""),
+                2 => format!(
+                    "{{\"mod\":2,\"buttons\":{buttons:?},\"board\":\"{}\",\"target\":1}}\n",
+                    text(['0', '1'])
+                ),
+                3 => format!(
+                    "{{\"target\":{state:?},\"buttons\":{buttons:?},\"board\":{:?}}}\n",
+                    vec![0; lamps]
+                ),
+                _ => format!(
+                    "{{\"name\":\"m{n}\",\"buttons\":{buttons:?},\"board\":{:?},\"target\":\"{}\"}}\n",
+                    vec![1; lamps],
+                    text(['0', '1'])
+                ),
+            }
+        };
+        let records: Vec<String> = (0..200).map(&mut machine).collect();
+        check(&records, &Settings::new(), &mut random);
+    }
+}
