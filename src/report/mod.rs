@@ -5,6 +5,8 @@ mod boards;
 pub(crate) mod counts;
 pub(crate) mod draw;
 pub(crate) mod json;
+#[cfg(feature = "cli")]
+pub(crate) mod minima;
 #[cfg(feature = "picture")]
 pub mod picture;
 pub(crate) mod words;

@@ -250,3 +250,71 @@ fn pictures_keep_labels_as_text_and_old_files_whole() {
         assert_eq!(ran.out, "2\nold\np.svg\n", "{}", ran.err);
     }
 }
+
+#[test]
+fn a_run_of_boards_gives_the_json_of_each_by_itself() {
+    use douse::text::{Reader, Settings};
+
+    let puzzles = [
+        "size=10",
+        "size=5",
+        "size=17",
+        "preset=safe",
+        "preset=lights-out-2000",
+        "size=4 rule=hex",
+        "size=20 rule=ring",
+        "size=4 mod=5 turns=both",
+        "size=3 mod=13 states=ABCDEFGHIJKMN",
+        "size=3 target=uniform",
+        "size=4 mod=3 target=uniform shape=0111/1111/1101/1111",
+        "buttons=[[0,1],[1,2],[2,3],[0],[3]]",
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for keys in puzzles {
+        let pairs = || keys.split(' ').map(|pair| pair.split_once('=').unwrap());
+        let settings =
+            pairs().fold(Settings::new(), |all, (key, value)| all.set(key, value).unwrap());
+        let flags: String = pairs().map(|(key, value)| format!(" --{key} '{value}'")).collect();
+        let puzzle = settings.puzzle().unwrap();
+        let solver = douse::Solver::new(&puzzle).unwrap();
+        let boards: Vec<_> = douse::internals::cases::boards(&puzzle).take(200).collect();
+        let mut files = [Vec::new(), Vec::new(), Vec::new()];
+        for (index, board) in boards.into_iter().enumerate() {
+            writeln!(files[0], "{}\n", puzzle.display(&board)).unwrap();
+            writeln!(files[1], "Level \"{index}\"\n{}\n", puzzle.display(&board)).unwrap();
+            let mut entry = douse::Entry::new(puzzle.clone(), board);
+            entry.name = Some(format!("étage {index}"));
+            entry.write_json(&mut files[2]).unwrap();
+        }
+        for text in files {
+            let mut expected = Vec::new();
+            for entry in Reader::new(&text[..], &settings).unwrap().map(Result::unwrap) {
+                let answer = solver.solve(&entry.board).unwrap();
+                douse::Report::new(&entry, &answer).unwrap().write_json(&mut expected).unwrap();
+            }
+            std::fs::write(folder.path().join("boards"), text).unwrap();
+            let ran =
+                crate::run::run_in(folder.path(), &format!("douse solve --json{flags} boards"));
+            assert_eq!(ran.out, String::from_utf8(expected).unwrap(), "{keys}: {}", ran.err);
+        }
+    }
+}
+
+#[test]
+fn a_waiting_program_gets_each_answer_of_a_framed_run() {
+    let titled = |n: usize| format!("Level {n}\n11/10\n");
+    let wired = |n: usize| format!("{{\"buttons\":[[0],[{}]],\"board\":[1,0,0]}}\n", 1 + n % 2);
+    let named = |n: usize| format!("{{\"name\":\"{n}\",\"board\":\"11/10\"}}\n");
+    for record in [titled, wired, named] {
+        let mut child =
+            shell("douse solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        for n in 2..30 {
+            input.write_all(record(n).as_bytes()).unwrap();
+            assert_eq!(answers.next().unwrap().unwrap(), "1");
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}

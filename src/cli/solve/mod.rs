@@ -3,6 +3,7 @@
 mod check;
 mod picture;
 mod stream;
+mod worker;
 
 use std::fs::File;
 use std::io::{IsTerminal, Read, Write};
@@ -13,14 +14,15 @@ use anyhow::{Context, Result, bail};
 
 use self::check::Tally;
 use self::picture::Picture;
-use self::stream::{Job, Stream};
+use self::stream::{Printing, Stream};
+use self::worker::Job;
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{self, Output, say};
 use crate::cli::signals::Signals;
 use crate::report::words::counted;
 use crate::text::{Reader, Settings};
-use crate::{Answer, Backend, Control, Entry, Puzzle, Report, Solver, Solvers};
+use crate::{Answer, Backend, Control, Engine, Entry, Puzzle, Report, Solver, Solvers};
 
 const EXAMPLES: &str = "\
 Prints a line a board: the minimum, -1 if there is no solution, or <=N if a solution was found but
@@ -158,15 +160,26 @@ impl Session<'_> {
         file: Option<&File>,
         name: &str,
     ) -> Result<ControlFlow<()>> {
-        let Args { show, json, check, all_solutions, picture, .. } = self.args;
-        let counts_only = !(*show || *json || *check || *all_solutions || picture.is_some());
-        let (before, mut stream) = (self.boards, Stream::new(file, self.backend));
+        let args = self.args;
+        let is_plain = !(args.show || args.check || args.all_solutions || args.picture.is_some());
+        let printing = match args.run.engine {
+            _ if args.json => Printing::Json,
+            Engine::Auto if !args.any => Printing::Counts,
+            _ => Printing::SolversCounts,
+        };
+        let before = self.boards;
+        let mut stream = Stream::new(file, self.backend, printing);
         while let Some(entry) = reader.next() {
             let entry = entry.with_context(|| name.to_owned())?;
             let solver = self.answer(&entry, &format!("{name}: line {}", entry.line))?;
-            if counts_only && !self.signals.raised() {
-                let job = Job { solver: &solver, control: &self.control, signals: &self.signals };
-                let streamed = stream.run(&mut reader, job, self.out);
+            if is_plain && !self.signals.raised() {
+                let job = Job {
+                    solver: &solver,
+                    control: &self.control,
+                    signals: &self.signals,
+                    json: None,
+                };
+                let streamed = stream.run(&mut reader, &entry, job, self.out);
                 let bounds = std::mem::take(&mut stream.bounds);
                 if bounds > 0 && !self.args.any {
                     say!(

@@ -1,6 +1,6 @@
-//! The fast path from text to printed counts, for runs of boards that are typed alike.
+//! The fast path from text to printed answers, for runs of boards that are typed alike.
 //!
-//! Such boards are all the same number of bytes apart. So in a regular file each thread can read,
+//! Bare boards are all the same number of bytes apart. So in a regular file each thread can read,
 //! parse, solve and format a stretch of its own, and the stretches are printed in order up to the
 //! first one that is cut short.
 
@@ -12,68 +12,40 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::worker::{Job, Worker};
 use crate::cli::output::Output;
-use crate::cli::signals::Signals;
+use crate::packed::BLOCK;
 use crate::parallel::{self, lock, share};
 use crate::report::counts::write_counts;
+use crate::report::minima::MinimaAsJson;
+use crate::solver::count_in_words;
 use crate::text::Reader;
+use crate::text::frame::{Frame, Names};
 use crate::text::strict::Template;
-use crate::{Backend, Batch, Control, Count, Solver};
+use crate::{Backend, Entry, Puzzle};
 
 /// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
 const STRETCH: usize = 128 << 10;
 /// The most stretches for each thread in one round, and the most threads.
 const ROUND: usize = 128;
 const MAX_THREADS: usize = 16;
-/// Batches grow while they take less than this, so that slow boards are still printed promptly.
+/// Batches grow while they take less than this, so that slow boards are still printed promptly, and
+/// while their text is shorter than this, so that it is still in the cache when it is written.
 const PROMPT: Duration = Duration::from_millis(20);
+const TEXT: usize = 256 << 10;
+/// A run of fewer boards than this was not worth setting up, so the next few entries try for none: twice
+/// as many each time, up to a limit.
+const SHORT_RUN: u64 = 4;
+const MAX_PAUSE: u32 = 64;
 
-/// What every board of a run is solved with.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub solver: &'a Solver,
-    pub control: &'a Control,
-    pub signals: &'a Signals,
-}
-
-/// A batch, its counts and their text.
-struct Worker {
-    bytes: Vec<u8>,
-    batch: Batch,
-    counts: Vec<Count>,
-    text: Vec<u8>,
-}
-
-/// What came of a stretch.
-struct Done {
-    boards: usize,
-    bounds: u64,
-    text: std::ops::Range<usize>,
-}
-
-impl Worker {
-    fn new(solver: &Solver) -> Self {
-        Self {
-            bytes: Vec::new(),
-            batch: Batch::new(solver.puzzle()),
-            counts: Vec::new(),
-            text: Vec::new(),
-        }
-    }
-
-    /// Solves the batch, and appends a line for each board.
-    fn solve(&mut self, Job { solver, control, signals }: Job) -> Result<Done> {
-        self.counts.resize(self.batch.len(), Count::default());
-        solver.solve_batch_with(&self.batch, &mut self.counts, control)?;
-        if signals.raised() {
-            // The boards after the one that was interrupted were never really searched.
-            let interrupted = self.counts.iter().position(|count| count.is_bound());
-            self.counts.truncate(interrupted.map_or(usize::MAX, |at| at + 1));
-        }
-        let start = self.text.len();
-        let bounds = write_counts(&self.counts, &mut self.text)?;
-        Ok(Done { boards: self.counts.len(), bounds, text: start..self.text.len() })
-    }
+/// What the command is to print.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Printing {
+    /// Counts, from whichever engine is quickest.
+    Counts,
+    /// Counts, from the solver alone, since its options say how to find them.
+    SolversCounts,
+    Json,
 }
 
 #[cfg(unix)]
@@ -91,66 +63,148 @@ pub struct Stream<'a> {
     /// The input, if it can be read at any offset, and the offset at which the reader started.
     file: Option<(&'a File, u64)>,
     backend: Backend,
+    printing: Printing,
     workers: Vec<Worker>,
+    /// The puzzle of the last entry.
+    puzzle: Option<Puzzle>,
+    /// The entries left in the pause after a short run, and how long the last pause was.
+    waiting: u32,
+    pause: u32,
     /// How many boards got only a bound, printed or not.
     pub bounds: u64,
 }
 
 impl<'a> Stream<'a> {
     /// Nothing has been read from `file` yet.
-    pub fn new(file: Option<&'a File>, backend: Backend) -> Self {
+    pub fn new(file: Option<&'a File>, backend: Backend, printing: Printing) -> Self {
         let seekable =
             |file: &&File| cfg!(unix) && file.metadata().is_ok_and(|metadata| metadata.is_file());
         let file =
             file.filter(seekable).and_then(|mut file| Some((file, file.stream_position().ok()?)));
-        Self { file, backend, workers: Vec::new(), bounds: 0 }
+        let workers = Vec::new();
+        Self { file, backend, printing, workers, puzzle: None, waiting: 0, pause: 0, bounds: 0 }
     }
 
-    /// Answers the boards that are typed like the reader's last.
+    /// Answers the boards that are typed like `entry`, the reader's last.
     pub fn run<R: Read>(
         &mut self,
         reader: &mut Reader<R>,
-        job @ Job { solver, signals, .. }: Job,
+        entry: &Entry,
+        job: Job,
         out: &mut Output,
     ) -> Result<()> {
+        let is_rewired =
+            self.puzzle.replace(entry.puzzle.clone()).is_some_and(|last| last != entry.puzzle);
+        let boards = if self.printing != Printing::Json && reader.template(self.backend)?.is_some()
+        {
+            return self.run_batches(reader, None, job, out).map(drop);
+        } else if self.waiting > 0 {
+            self.waiting -= 1;
+            return Ok(());
+        } else {
+            match reader.frame(entry, is_rewired, self.backend) {
+                Some(frame) if frame.has_machines() => {
+                    self.run_machines(reader, &frame, job, out)?
+                }
+                None if reader.template(self.backend)?.is_none() => 0,
+                frame => self.run_batches(reader, frame.as_ref(), job, out)?,
+            }
+        };
+        self.waiting = if boards < SHORT_RUN { self.pause } else { 0 };
+        self.pause = (2 * self.waiting + 1).min(MAX_PAUSE) * u32::from(boards < SHORT_RUN);
+        Ok(())
+    }
+
+    /// Answers JSON lines that each have their own wiring. Returns how many there were.
+    fn run_machines<R: Read>(
+        &self,
+        reader: &mut Reader<R>,
+        frame: &Frame,
+        job: Job,
+        out: &mut Output,
+    ) -> Result<u64> {
+        /// So many take no longer than [`PROMPT`], as a rule.
+        const LIMIT: usize = 1024;
+        let mut counts = Vec::new();
+        let mut text = Vec::new();
+        let mut machines = 0;
+        while self.printing == Printing::Counts && !job.signals.raised() {
+            counts.clear();
+            text.clear();
+            let solve = |buttons: &[u64], need| {
+                count_in_words(buttons, need).map(|count| counts.push(count)).is_some()
+            };
+            if reader.read_machines(frame, LIMIT, solve)? == 0 {
+                break;
+            }
+            machines += counts.len() as u64;
+            write_counts(&counts, &mut text)?;
+            out.write_all(&text)?;
+            out.flush()?;
+        }
+        Ok(machines)
+    }
+
+    /// Answers boards of one puzzle, bare or in a frame. Returns how many there were.
+    fn run_batches<R: Read>(
+        &mut self,
+        reader: &mut Reader<R>,
+        frame: Option<&Frame>,
+        job @ Job { solver, signals, .. }: Job,
+        out: &mut Output,
+    ) -> Result<u64> {
         /// Boards in an unbroken run that make it worth starting the threads.
         const LONG_RUN: usize = 1 << 14;
         if self.workers.first().is_none_or(|worker| worker.batch.puzzle() != solver.puzzle()) {
             self.workers = vec![Worker::new(solver)];
         }
-        if reader.template(self.backend)?.is_none() {
-            return Ok(());
+        // Only in lanes is every count a minimum. Finding out takes as long as some dozens of boards.
+        if self.printing == Printing::Json && !solver.has_lanes() {
+            return Ok(0);
         }
+        let json = (self.printing == Printing::Json).then(|| MinimaAsJson::new(solver.problem()));
+        let job = Job { json: json.as_ref(), ..job };
+        let mut names = Names::default();
         let mut limit = 1;
         let mut run = 0;
+        let mut total = 0;
         while !signals.raised() {
             let worker = &mut self.workers[0];
             worker.batch.clear();
             worker.text.clear();
-            if reader.read_batch(&mut worker.batch, limit)? == 0 {
+            let boards = match frame {
+                None => reader.read_batch(&mut worker.batch, limit)?,
+                Some(frame) => reader.read_framed(frame, &mut worker.batch, &mut names, limit)?,
+            };
+            if boards == 0 {
                 break;
             }
+            total += boards as u64;
+            let names = frame.is_some_and(Frame::has_names).then_some(&names);
             let start = Instant::now();
-            self.bounds += signals.shield(|| worker.solve(job))?.bounds;
+            self.bounds += signals.shield(|| worker.solve(job, names))?.bounds;
             let quick = start.elapsed() < PROMPT;
             out.write_all(&worker.text)?;
             out.flush()?;
             // A slow board keeps the threads busy by itself.
-            limit = if quick { (4 * limit).min(STRETCH) } else { limit };
-            run = if quick { run + worker.batch.len() } else { 0 };
+            if quick {
+                let fitting = (TEXT * boards / worker.text.len().max(1)).next_multiple_of(BLOCK);
+                limit = (4 * limit).min(fitting.max(1));
+            }
+            run = if quick { run + boards } else { 0 };
 
             if let Some((mut file, origin)) = self.file.filter(|_| run >= LONG_RUN)
                 && let Some(position) = reader.offset(file.stream_position()? - origin)
                 && let Some(template) = reader.template(self.backend)?
             {
-                let boards = self.run_rounds(file, template, origin + position, job, out)?;
+                let boards = self.run_rounds(file, template, origin + position, limit, job, out)?;
                 let position = position + boards * template.stride() as u64;
                 file.seek(SeekFrom::Start(origin + position))?;
                 reader.resume_at(position, boards);
                 run = 0;
             }
         }
-        Ok(())
+        Ok(total)
     }
 
     /// Answers the records from `position` on, on every thread. Returns how many there were.
@@ -159,13 +213,15 @@ impl<'a> Stream<'a> {
         file: &File,
         template: &Template,
         position: u64,
+        limit: usize,
         job @ Job { solver, signals, .. }: Job,
         out: &mut Output,
     ) -> Result<u64> {
         let threads = parallel::threads().min(MAX_THREADS);
         self.workers.resize_with(threads, || Worker::new(solver));
         // Whole blocks of the batch engine, and few enough to bound the text of a round.
-        let per_stretch = (STRETCH / template.stride()).next_multiple_of(128).min(2048);
+        let per_stretch =
+            (STRETCH / template.stride()).min(limit).clamp(1, 2048).next_multiple_of(BLOCK);
         let stride = template.stride();
         let mut boards = 0;
         let mut round = 1;
@@ -184,7 +240,7 @@ impl<'a> Stream<'a> {
                     worker.batch.clear();
                     let short =
                         template.parse(&worker.bytes[..len], &mut worker.batch) < per_stretch;
-                    done.push((stretch, id, worker.solve(job)));
+                    done.push((stretch, id, worker.solve(job, None)));
                     if short || signals.raised() {
                         next.store(usize::MAX / 2, Relaxed);
                     }
@@ -199,7 +255,11 @@ impl<'a> Stream<'a> {
             });
             let mut done = std::mem::take(&mut *lock(&done));
             done.sort_unstable_by_key(|stretch| stretch.0);
-            round = if start.elapsed() < PROMPT { (2 * round).min(ROUND) } else { round };
+            if start.elapsed() < PROMPT
+                && self.workers.iter().all(|worker| worker.text.len() < TEXT)
+            {
+                round = (2 * round).min(ROUND);
+            }
 
             for (_, id, stretch) in done {
                 let stretch = stretch?;
