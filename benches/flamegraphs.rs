@@ -25,11 +25,10 @@ mod unix {
 
     pub fn run() -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-        let graphs: [(&str, &[&str]); 4] = [
+        let graphs: [(&str, &[&str]); 3] = [
             ("sweep", &["lights-10x10/sweep"]),
             ("batch", &["lights-10x10/batch"]),
             ("dials", &["safe/sweep", "safe/batch"]),
-            ("search", &["all-on-39/direct"]),
         ];
         for (file, names) in graphs {
             let job = |name: &&str| cases::find(&format!("{name}/{}", Backend::best()))?.prepare();
@@ -43,23 +42,33 @@ mod unix {
             assert!(jobs.iter().all(cases::Job::is_correct));
         }
 
-        let (puzzle, mut file) = (Puzzle::lights(10, 10)?, tempfile::NamedTempFile::new()?);
-        file.write_all(&cases::text(
-            &puzzle,
-            &cases::boards(&puzzle).take(1 << 20).collect::<Vec<_>>(),
-        )?)?;
-        profile(
-            "file-to-answers",
-            "a file of 10x10 boards to printed answers, less system calls",
-            || file_to_answers(File::open(&file)?),
-        )
+        // Large enough that the search, and not its set-up, takes the time.
+        let puzzle = Puzzle::lights(79, 79)?;
+        let solver = Solver::new(&puzzle)?;
+        profile("search", "the all-on 79x79 board", || {
+            assert_eq!(solver.solve(&puzzle.all_on())?.minimum(), Some(2629));
+            Ok(())
+        })?;
+
+        let streams = [
+            ("file-to-answers", "10x10 boards", Settings::new().set("size", "10")?),
+            ("lanes", "Lights Out 2000", Settings::new().set("preset", "lights-out-2000")?),
+        ];
+        for (name, what, settings) in streams {
+            let puzzle = settings.puzzle()?;
+            let boards: Vec<_> = cases::boards(&puzzle).step_by(2).take(1 << 19).collect();
+            let mut file = tempfile::NamedTempFile::new()?;
+            file.write_all(&cases::text(&puzzle, &boards)?)?;
+            let title = format!("a file of {what} to printed answers, less system calls");
+            profile(name, &title, || file_to_answers(File::open(&file)?, &settings))?;
+        }
+        Ok(())
     }
 
     /// What each thread of `douse solve` does.
     #[inline(never)]
-    fn file_to_answers(file: File) -> Result<()> {
-        let (mut reader, mut out) =
-            (Reader::new(file, &Settings::new())?, File::create("/dev/null")?);
+    fn file_to_answers(file: File, settings: &Settings) -> Result<()> {
+        let (mut reader, mut out) = (Reader::new(file, settings)?, File::create("/dev/null")?);
         let puzzle = reader.next().ok_or("the file is empty")??.puzzle;
         let (solver, mut batch, mut counts, mut text) =
             (Solver::new(&puzzle)?, Batch::new(&puzzle), Vec::new(), Vec::new());

@@ -3,16 +3,17 @@
 
 mod files;
 mod gray;
+mod wirings;
 
 use std::error::Error;
 use std::hint::black_box;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use douse::internals::cases::{self, plain_chase};
-use douse::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Solver};
+use douse::{Backend, Batch, Board, Control, Count, Engine, Options, Preset, Puzzle, Solver};
 
 use crate::gray::Walk;
 
@@ -20,11 +21,14 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 9] = [
+const COMPARISONS: [(&str, Comparison); 12] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
     ("general", files::general),
+    ("forms", files::forms),
+    ("machines", files::machines),
+    ("wirings", wirings::compare),
     ("bytes", bytes),
     ("threads", threads),
     ("walks", walks),
@@ -48,14 +52,25 @@ fn case(name: &str) -> Result<(f64, Vec<Count>)> {
     Ok((nanoseconds, job.counts().to_vec()))
 }
 
-/// Prints how many times faster douse is than a peer, against the least ratio that is wanted.
+/// Prints how douse compares with a peer. It should be at least `target` times as fast.
 fn row(work: &str, ours: f64, peer: &str, theirs: f64, target: f64) {
-    let (ratio, ours, theirs) = (theirs / ours, cases::show_time(ours), cases::show_time(theirs));
-    let (digits, missed) =
-        (if ratio < 10.0 { 2 } else { 0 }, if ratio < target { ", missed" } else { "" });
-    println!(
-        "| {work} | {ours} | {peer} | {theirs} | {ratio:.digits$}× | {target:.digits$}×{missed} |"
-    );
+    let in_words = |speed: f64| {
+        let (times, what) = if speed < 1.0 { (1.0 / speed, "its time") } else { (speed, "faster") };
+        format!("{times:.*}× {what}", usize::from(times < 10.0))
+    };
+    let missed = if theirs / ours < target { ", missed" } else { "" };
+    let (ratio, target) = (in_words(theirs / ours), in_words(target));
+    let (ours, theirs) = (cases::show_time(ours), cases::show_time(theirs));
+    println!("| {work} | {ours} | {peer} | {theirs} | {ratio} | {target}{missed} |");
+}
+
+/// Builds one of the C programs beside this file.
+fn compile(name: &str, folder: &Path) -> Result<PathBuf> {
+    let source = format!("{}/benches/peers/{name}.c", env!("CARGO_MANIFEST_DIR"));
+    let program = folder.join(name);
+    let flags = ["-O3", "-march=native", &source, "-lm4ri", "-lm", "-o"];
+    pipe(Command::new("cc").args(flags).arg(&program), b"")?;
+    Ok(program)
 }
 
 fn pipe(command: &mut Command, input: &[u8]) -> Result<String> {
@@ -86,14 +101,7 @@ fn naive(_: &Path) -> Result<()> {
 }
 
 fn m4ri(folder: &Path) -> Result<()> {
-    let (source, program) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/m4ri.c"), folder.join("m4ri"));
-    pipe(
-        Command::new("cc")
-            .args(["-O3", "-march=native", source, "-lm4ri", "-lm", "-o"])
-            .arg(&program),
-        b"",
-    )?;
+    let program = compile("m4ri", folder)?;
     let puzzle = Puzzle::lights(10, 10)?;
     let text =
         cases::text(&puzzle, &cases::boards(&puzzle).take(cases::BATCH).collect::<Vec<_>>())?;
@@ -102,7 +110,7 @@ fn m4ri(folder: &Path) -> Result<()> {
     let mut lines = output.lines();
     let theirs = lines.next().ok_or("no output")?.parse()?;
     assert!(lines.eq(counts.iter().map(Count::to_string)), "M4RI disagrees");
-    row("10×10 batch", ours, "M4RI", theirs, 10.0);
+    row("10×10 batch, packed", ours, "M4RI", theirs, 30.0);
     Ok(())
 }
 
@@ -127,6 +135,33 @@ fn bytes(_: &Path) -> Result<()> {
         solve(&|batch| bytes.chunks(100).try_for_each(|cells| batch.push(&Board::from(cells))));
     assert_eq!(counts, expected);
     row("10×10 batch, from bytes", ours, "a `Board` for each", theirs, 10.0);
+
+    let mut counts = counts;
+    let mut presses = vec![0; bytes.len()];
+    let ours = time(|| {
+        batch.clear();
+        batch.extend_from_bytes(&bytes).expect("the boards are valid");
+        solver
+            .solve_batch_presses(&batch, &mut counts, &mut presses, &Control::new())
+            .expect("there is room");
+    });
+    let mut singly = Vec::new();
+    let theirs = time(|| {
+        singly.clear();
+        for cells in bytes.chunks(100) {
+            let answer = solver.solve(&cells.into()).expect("the board is valid");
+            singly.extend(answer.solution().expect("it is solvable").presses().iter());
+        }
+    });
+    assert_eq!(presses, singly);
+    let each = |time: f64| time / boards.len() as f64;
+    row(
+        "the same, with presses as bytes",
+        each(ours),
+        "`Solver::solve` for each",
+        each(theirs),
+        10.0,
+    );
     Ok(())
 }
 
@@ -231,7 +266,7 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let (folder, mut missing) = (tempfile::tempdir()?, Vec::new());
     println!(
-        "Backend: {}\n\n| work | douse | against | its time | speed ratio | target |\n|---|---|---|---|---|---|",
+        "Backend: {}\n\n| work | douse | against | its time | ratio | target |\n|---|---|---|---|---|---|",
         Backend::best()
     );
     // Cargo passes `--bench`; any other argument picks comparisons by name.
