@@ -10,5 +10,5 @@ mod syndromes;
 pub(crate) use howell::{Howell, System, Workspace};
 pub(crate) use matrix::Matrix;
 pub(crate) use poly::Poly;
-pub(crate) use ring::{Block, Ring, add_dials, total_of_bytes};
+pub(crate) use ring::{Block, Ring, add_dials};
 pub(crate) use syndromes::Syndromes;

@@ -24,15 +24,6 @@ where
     a ^ b ^ ((a & b & low) << 1)
 }
 
-/// The sum of the eight bytes of each word.
-#[inline(always)]
-pub(crate) fn total_of_bytes<S: Simd>(words: u64x8<S>) -> u64x8<S> {
-    const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
-    let pairs = (words & EVEN) + (words >> 8 & EVEN);
-    let quads = pairs + (pairs >> 16);
-    (quads + (quads >> 32)) & 0xffff
-}
-
 /// A cache line of packed entries, first entry lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
@@ -239,8 +230,9 @@ impl Ring {
         }
     }
 
+    /// The same for entries that are bytes.
     #[inline(always)]
-    fn sum_bytes<S: Simd>(&self, simd: S, a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
+    pub(crate) fn sum_bytes<S: Simd>(&self, simd: S, a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
         let room = u8x64::splat(simd, self.modulus) - b;
         a.simd_ge(room).select(a - room, a + b)
     }
@@ -291,17 +283,6 @@ impl Ring {
         self.sum(simd, once, thrice) ^ doubled
     }
 
-    /// The sum, as integers, of the entries in each word.
-    #[inline(always)]
-    pub(crate) fn weights<S: Simd>(&self, a: u64x8<S>) -> u64x8<S> {
-        match self.shift {
-            0 => a.count_ones(),
-            // A high bit counts twice.
-            1 => a.count_ones() + (a & !LOW).count_ones(),
-            _ => total_of_bytes(a),
-        }
-    }
-
     /// `to += factor * from`.
     #[inline(always)]
     pub(crate) fn add_scaled<S: Simd>(
@@ -347,8 +328,6 @@ mod tests {
                     let mut values = Vec::new();
                     ring.unpack(&to, 599, &mut values);
                     assert!(values.into_iter().eq((0..599).map(|i| ring.get(&to, i))));
-                    let sum = dispatch!(cpu, s => ring.weights(to[0].load(s)).reduce_sum());
-                    assert_eq!(sum, ring.support(&to[..1]).map(|(_, v)| u64::from(v)).sum::<u64>());
                 }
             }
         }

@@ -34,23 +34,23 @@ pub(super) fn lookup<S: Simd>(simd: S, table: &[u8; 16], nibbles: S::u8s) -> S::
 }
 
 /// A byte shuffle.
-pub(super) type Table = [u8; 16];
+pub(crate) type Table = [u8; 16];
 /// A byte for each board of a block.
-pub(super) type Values<S> = [u8x64<S>; BLOCK / 64];
+pub(crate) type Values<S> = [u8x64<S>; BLOCK / 64];
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes<u8>) -> Values<S> {
+pub(crate) fn load<S: Simd>(simd: S, lanes: &Lanes<u8>) -> Values<S> {
     [u8x64::from_slice(simd, &lanes.0[..64]), u8x64::from_slice(simd, &lanes.0[64..])]
 }
 
 #[inline(always)]
-pub(super) fn store<S: Simd>([low, high]: Values<S>, lanes: &mut Lanes<u8>) {
+pub(crate) fn store<S: Simd>([low, high]: Values<S>, lanes: &mut Lanes<u8>) {
     low.store_slice(&mut lanes.0[..64]);
     high.store_slice(&mut lanes.0[64..]);
 }
 
 /// [`lookup`] for a whole block.
 #[inline(always)]
-pub(super) fn shuffle<S: Simd>(simd: S, table: &Table, [low, high]: Values<S>) -> Values<S> {
+pub(crate) fn shuffle<S: Simd>(simd: S, table: &Table, [low, high]: Values<S>) -> Values<S> {
     [simd::lookup(simd, table, low), simd::lookup(simd, table, high)]
 }

@@ -11,5 +11,5 @@ mod records;
 pub use batch::Batch;
 pub(crate) use batch::Store;
 pub(crate) use circuit::Circuit;
-pub(crate) use lanes::{BLOCK, Lanes};
+pub(crate) use lanes::{BLOCK, Lanes, Table, Values, load, shuffle, store};
 pub(crate) use records::{Field, Format};

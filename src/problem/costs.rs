@@ -33,6 +33,16 @@ impl Costs {
         self.table[usize::from(amount)].into()
     }
 
+    /// What the dearest amount costs.
+    pub(crate) fn highest(&self) -> u64 {
+        self.table.iter().copied().fold(0, u8::max).into()
+    }
+
+    /// The costs of the amounts from 0, from 16, and so on.
+    pub(crate) fn in_sixteens(&self) -> &[[u8; 16]] {
+        self.table.as_chunks().0
+    }
+
     pub(crate) fn total(&self, amounts: &[u8]) -> u64 {
         if self.linear {
             amounts.iter().map(|&amount| u64::from(amount)).sum()

@@ -1,0 +1,144 @@
+//! What each group costs, as shuffle tables.
+
+use std::collections::HashMap;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::groups::Groups;
+use crate::algebra::Ring;
+use crate::packed::{Lanes, Table, Values, load, shuffle, store};
+use crate::problem::Costs;
+use crate::simd::{Cpu, dispatch};
+
+/// A price times the [unit](Self::unit) is never above the true cost, and equals it if the weights are
+/// equal, or small.
+pub(in crate::minimise) struct Prices {
+    pub(in crate::minimise) unit: u64,
+    /// No price is above this.
+    pub(super) highest: u8,
+    /// For each group, where its tables start: one for each byte that may be added to it.
+    starts: Vec<u32>,
+    tables: Vec<Table>,
+    /// Above mod 16 no shuffle is wide enough, and a table only repeats the added value.
+    wide: Option<Wide>,
+}
+
+struct Wide {
+    cpu: Cpu,
+    ring: Ring,
+    costs: Costs,
+}
+
+impl Prices {
+    pub(in crate::minimise) fn new(
+        groups: &Groups,
+        costs: &Costs,
+        weight: impl Fn(usize) -> u64,
+    ) -> Self {
+        let ring = &groups.ring;
+        let dearest = costs.highest();
+        let weights = || (0..groups.len()).flat_map(|group| groups.columns(group)).map(&weight);
+        if ring.modulus() > 16 {
+            let lightest = weights().min().unwrap_or(1);
+            let costs =
+                if lightest == 0 { Costs::new(ring.modulus(), |_| 0) } else { costs.clone() };
+            return Self {
+                unit: lightest.max(1),
+                highest: dearest as u8,
+                starts: vec![0; groups.len()],
+                tables: (0..=u8::MAX).map(|added| [added; 16]).collect(),
+                wide: Some(Wide { cpu: groups.cpu, ring: ring.clone(), costs }),
+            };
+        }
+
+        let most = weights().max().unwrap_or(0) * dearest * Groups::size(ring) as u64;
+        let common = weights().fold(0, num_integer::gcd).max(1);
+        let unit = common * (most / common).div_ceil(u8::MAX.into()).max(1);
+        let mut known = HashMap::new();
+        let mut tables = Vec::new();
+        let mut last = None;
+        let mut start = |group: usize| {
+            let mut shares = [0; 4];
+            shares
+                .iter_mut()
+                .zip(groups.columns(group))
+                .for_each(|(share, col)| *share = weight(col) / unit);
+            if let Some((_, start)) = last.filter(|&(same, _)| same == shares) {
+                return start;
+            }
+            let start = *known.entry(shares).or_insert_with(|| {
+                tables.extend((0..16).map(|added| table(groups, costs, shares, added)));
+                tables.len() as u32 - 16
+            });
+            last.insert((shares, start)).1
+        };
+        let starts = (0..groups.len()).map(&mut start).collect();
+        let highest = tables.as_flattened().iter().copied().max().unwrap_or(0);
+        Self { unit, highest, starts, tables, wide: None }
+    }
+
+    /// For each group, the table that prices it once `word` is added.
+    #[inline(always)]
+    pub(in crate::minimise) fn tables<'a>(
+        &'a self,
+        word: &'a [u8],
+    ) -> impl Iterator<Item = &'a Table> {
+        self.starts
+            .iter()
+            .zip(word)
+            .map(|(&start, &added)| &self.tables[start as usize + usize::from(added)])
+    }
+
+    /// The price of a group that is 0 before the addition.
+    pub(in crate::minimise) fn of_zero(&self, table: &Table) -> u8 {
+        self.wide.as_ref().map_or(table[0], |wide| wide.costs.of(table[0]) as u8)
+    }
+
+    /// The price of a group in each lane.
+    #[inline(always)]
+    pub(in crate::minimise) fn of<S: Simd>(
+        &self,
+        simd: S,
+        table: &Table,
+        lanes: &Lanes<u8>,
+    ) -> Values<S> {
+        match &self.wide {
+            None => shuffle(simd, table, load(simd, lanes)),
+            Some(wide) => load(simd, &wide.prices(table[0], lanes)),
+        }
+    }
+}
+
+/// The price of each nibble after `added`, for columns that count so many times each.
+fn table(groups: &Groups, costs: &Costs, shares: [u64; 4], added: u8) -> Table {
+    let (ring, bits) = (&groups.ring, groups.bits());
+    let entry = |nibble: u8, at: usize| u32::from(nibble >> (at * bits) & ((1 << bits) - 1));
+    std::array::from_fn(|nibble| {
+        let cost = |at: usize| {
+            shares[at] * costs.of(ring.reduce(entry(nibble as u8, at) + entry(added, at)))
+        };
+        (0..Groups::size(ring)).map(cost).sum::<u64>() as u8
+    })
+}
+
+impl Wide {
+    #[cold]
+    fn prices(&self, added: u8, lanes: &Lanes<u8>) -> Lanes<u8> {
+        let mut prices = Lanes::default();
+        dispatch!(self.cpu, simd => {
+            let added = u8x64::splat(simd, added);
+            let [a, b] = load(simd, lanes);
+            let [a, b] = [self.ring.sum_bytes(simd, a, added), self.ring.sum_bytes(simd, b, added)];
+            let mut costs = [a, b];
+            // A table for each sixteen amounts.
+            let tables = if self.costs.is_linear() { 0 } else { self.ring.modulus().div_ceil(16) };
+            for (index, table) in (0..tables).zip(self.costs.in_sixteens()) {
+                let [low, high] = shuffle(simd, table, [a & 15, b & 15]);
+                costs = [(a >> 4).simd_eq(index).select(low, costs[0]), (b >> 4).simd_eq(index).select(high, costs[1])];
+            }
+            store(costs, &mut prices);
+        });
+        prices
+    }
+}
