@@ -104,9 +104,36 @@ impl Howell {
         self.pivots.iter().map(|pivot| self.matrix.ring().modulus() / pivot.value)
     }
 
+    /// Adds to a vector the member of the span that has this number, in mixed radix.
+    pub(crate) fn add_member(&self, cpu: Cpu, vector: &mut [Block], mut number: u64) {
+        dispatch!(cpu, simd => for (row, order) in self.orders().map(u64::from).enumerate() {
+            let times = (number % order) as u8;
+            self.matrix.ring().add_scaled(simd, vector, self.matrix.row(row), times);
+            number /= order;
+        });
+        debug_assert_eq!(number, 0);
+    }
+
+    /// The size of the span, which must fit a word.
+    pub(crate) fn size(&self) -> u64 {
+        self.orders().map(u64::from).product()
+    }
+
     /// The size of the span, as a power of two.
     pub(crate) fn size_log2(&self) -> f64 {
         self.orders().map(|order| f64::from(order).log2()).sum()
+    }
+}
+
+impl Matrix {
+    /// Makes `col` a column of zeros with a 1 in `row`, if the rows from there on can make a unit in it.
+    /// Either way, the rows span what they did.
+    pub(crate) fn pivot_on_unit(&mut self, cpu: Cpu, row: usize, col: usize) -> bool {
+        let is_unit = gather_pivot(cpu, self, row, col) == Some(1);
+        if is_unit {
+            self.eliminate(cpu, row, col);
+        }
+        is_unit
     }
 }
 

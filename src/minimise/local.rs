@@ -3,7 +3,7 @@
 //! Each round searches a small random subspace exactly, after changing the basis a little. When
 //! that stops paying, the search restarts from the member that leaves the basis's pivot columns
 //! unpressed, which is how information-set decoding finds very light solutions. It is seeded and
-//! runs on one thread, so it always takes the same path.
+//! runs on one thread, so a seed always takes the same path.
 
 use super::coset::Coset;
 use super::{transform, walk};
@@ -66,6 +66,7 @@ pub(super) fn improve(
     code: &Howell,
     best: &mut Coset,
     patience: u32,
+    seed: u64,
     watch: &Watch<Coset>,
 ) -> Bounds {
     let subspace = match code.matrix.ring().modulus() {
@@ -74,7 +75,7 @@ pub(super) fn improve(
     };
     let restart_after = STALE_ROUNDS + (code.pivots.len() / subspace) as u32;
 
-    let mut random = Random::new(0);
+    let mut random = Random::new(seed);
     let pivots = code.pivots.iter().map(|pivot| (pivot.value == 1).then_some(pivot.col)).collect();
     let mut basis = Basis { cpu, matrix: code.matrix.clone(), pivots };
     let mut rows: Vec<usize> = (0..code.matrix.rows()).collect();

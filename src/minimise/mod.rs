@@ -13,6 +13,7 @@ mod classes;
 mod coset;
 mod every;
 mod flips;
+mod information;
 mod lanes;
 mod least;
 mod local;

@@ -3,7 +3,7 @@
 use super::classes::{self, Classes};
 use super::coset::Coset;
 use super::method::Job;
-use super::planner::{HOPELESS_LOG2, Part};
+use super::planner::{HOPELESS_LOG2, Part, ROUNDS};
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::problem::Costs;
@@ -82,23 +82,26 @@ impl Parts {
         // can use up the time.
         for (index, (_, part)) in self.parts.iter().enumerate() {
             self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
-                if part.is_slow() {
-                    part.warm_up(coset, watch)
-                } else {
-                    part.minimise(coset, *bounds, watch)
-                }
+                part.start(coset, *bounds, watch)
             });
         }
 
+        // The others take turns, for as long as there is time.
         let floor = std::cell::LazyCell::new(floor);
-        let slow = self.parts.iter().enumerate().filter(|(_, (_, part))| part.is_slow());
-        for (index, (_, part)) in slow {
-            if total(fixed, states.iter()).best <= *floor {
-                break;
+        let is_over = |states: &[State]| {
+            let known = total(fixed, states.iter());
+            known.proved() || known.best <= *floor || watch.clock.stopped()
+        };
+        let mut round = *ROUNDS.start();
+        while !is_over(states) && (ROUNDS.contains(&round) || watch.clock.has_limit()) {
+            for (index, (_, part)) in self.parts.iter().enumerate() {
+                if !states[index].bounds.proved() && !is_over(states) {
+                    self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
+                        part.go_on(round, coset, *bounds, watch)
+                    });
+                }
             }
-            self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
-                part.minimise(coset, *bounds, watch)
-            });
+            round += 1;
         }
 
         self.store(states.iter().map(|state| &state.coset), values);

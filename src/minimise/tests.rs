@@ -1,6 +1,7 @@
 //! Each method against a plainer one, on kernels too large for the naive engine.
 
 use super::coset::Coset;
+use super::information::{self, Effort};
 use super::method::{Job, Method, Offer};
 use super::planner::OFFERS;
 use super::sublattice::Sublattices;
@@ -67,13 +68,16 @@ fn least(method: &dyn Method, cpu: Cpu, code: &Howell, start: &Coset) -> Coset {
     let mut coset = start.clone();
     let bounds = method.minimise(cpu, code, &mut coset, &Clock::endless().silent());
     assert_eq!(bounds, Bounds::exact(coset.cost()));
+    assert_in_coset(cpu, code, start, &coset);
+    coset
+}
 
+fn assert_in_coset(cpu: Cpu, code: &Howell, start: &Coset, coset: &Coset) {
     let mut difference = coset.clone();
     difference.add(cpu, &start.member, start.ring.modulus() - 1);
     let mut wider = code.matrix.clone();
     wider.push_row(&difference.member);
     assert!(Howell::new(cpu, wider).orders().eq(code.orders()), "it left the coset");
-    coset
 }
 
 #[test]
@@ -199,7 +203,70 @@ fn local_search_finds_a_planted_light_member() {
         let mut coset = random_coset(&code, 1, &mut random);
         coset.member = coset.ring.pack((0..200).map(|col| u8::from(col % 50 == 7)));
         (0..70).step_by(2).for_each(|row| coset.add(cpu, code.matrix.row(row), 1));
-        local::improve(cpu, &code, &mut coset, 2000, &Clock::endless().silent());
+        local::improve(cpu, &code, &mut coset, 2000, 0, &Clock::endless().silent());
         assert_eq!(coset.cost(), 4);
+    }
+}
+
+#[test]
+fn information_sets_agree_with_enumeration_however_small_the_tables() {
+    let mut random = Random::new(5);
+    let shapes = [
+        (2, 12, 14),
+        (2, 11, 22),
+        (2, 10, 45),
+        (3, 7, 20),
+        (4, 6, 13),
+        (6, 5, 11),
+        (12, 3, 9),
+        (20, 3, 7),
+    ];
+    for (modulus, rows, cols) in shapes.repeat(4) {
+        // A row of zero divisors, if there are any, is a rider.
+        let ring = Ring::new(modulus);
+        let factor = if modulus > 2 && modulus % 2 == 0 && random.below(2) == 0 { 2 } else { 1 };
+        let dense = random_code(modulus, rows, cols, &mut random).matrix;
+        let entry = |row, col| ring.mul(dense.get(row, col), if row == 0 { factor } else { 1 });
+        let code = Howell::new(Cpu::best(), Matrix::from_fn(&ring, dense.rows(), cols, entry));
+
+        let both = Costs::new(modulus, |amount| amount.min(modulus - amount));
+        let any = Costs::new(modulus, |amount| amount.min(1));
+        let mut uneven = random_coset(&code, [4, 900][random.below(2)], &mut random);
+        uneven.weights[random.below(cols)] = 0;
+        let plain = random_coset(&code, 1, &mut random);
+        let cosets = [
+            Coset { costs: both, ..plain.clone() },
+            Coset { costs: any, ..plain.clone() },
+            plain,
+            uneven,
+        ];
+        for start in &cosets {
+            let expected = least_by_hand(&code, start);
+            // The least effort that is not declined leaves nearly everything to the proof.
+            for (room, proof_ns) in
+                [(0, f64::MAX), (300, f64::MAX), (1 << 22, f64::MAX), (300, 0.0), (300, 1e5)]
+            {
+                let search = |cpu| {
+                    let mut coset = start.clone();
+                    let effort = Effort { ns: 30_000.0, proof_ns, room };
+                    let known = Bounds::at_most(start.cost());
+                    let bounds = information::search(
+                        cpu,
+                        &code,
+                        &mut coset,
+                        known,
+                        effort,
+                        &Clock::endless().silent(),
+                    );
+                    assert_in_coset(cpu, &code, start, &coset);
+                    assert_eq!(bounds.best, coset.cost());
+                    assert!(bounds.lower <= expected, "mod {modulus}, {rows}x{cols}");
+                    assert!(bounds.proved() || proof_ns < f64::MAX, "mod {modulus}, {rows}x{cols}");
+                    (bounds, coset.member)
+                };
+                let found: Vec<_> = cpus().map(search).collect();
+                assert!(found.iter().all(|other| *other == found[0]));
+            }
+        }
     }
 }

@@ -45,6 +45,10 @@ impl<'a> Clock<'a> {
         self.start.map_or(Duration::ZERO, |start| start.elapsed())
     }
 
+    pub(crate) fn has_limit(&self) -> bool {
+        self.control.time_limit.is_some()
+    }
+
     pub(crate) fn stopped(&self) -> bool {
         self.control.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed))
             || self.control.time_limit.is_some_and(|limit| self.elapsed() >= limit)

@@ -1,0 +1,55 @@
+//! The best member so far, shared between threads.
+
+use std::sync::Mutex;
+
+use crate::minimise::coset::Coset;
+use crate::model::{Bounds, Watch};
+use crate::parallel::lock;
+
+/// The best member so far, with its cost and the number of the task that found it. Ties go to the lower
+/// number.
+pub(super) struct Best<'a> {
+    found: Mutex<(u64, u128, Coset)>,
+    /// No member that is still to be seen costs less.
+    pub(super) lower: u64,
+    watch: &'a Watch<'a, Coset>,
+}
+
+impl<'a> Best<'a> {
+    pub(super) fn new(coset: &Coset, bounds: Bounds, watch: &'a Watch<'a, Coset>) -> Self {
+        Self { found: Mutex::new((bounds.best, 0, coset.clone())), lower: bounds.lower, watch }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        let best = lock(&self.found).0;
+        Bounds { lower: self.lower.min(best), best }
+    }
+
+    pub(super) fn member(&self) -> Coset {
+        lock(&self.found).2.clone()
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.watch.clock.stopped()
+    }
+
+    /// Reports to the watch, and asks it whether to stop.
+    pub(super) fn poll(&self) -> bool {
+        let (best, _, member) = lock(&self.found).clone();
+        self.watch.poll(Bounds { lower: self.lower.min(best), best }, &|| member.clone())
+    }
+
+    /// The highest cost with which a task could still win, if it could.
+    pub(super) fn limit(&self, task: u128) -> Option<u64> {
+        let found = lock(&self.found);
+        found.0.checked_sub(u64::from(found.1 <= task)).filter(|&limit| limit >= self.lower)
+    }
+
+    pub(super) fn offer(&self, task: u128, member: Coset) {
+        let cost = member.cost();
+        let mut found = lock(&self.found);
+        if (cost, task) < (found.0, found.1) {
+            *found = (cost, task, member);
+        }
+    }
+}
