@@ -17,8 +17,8 @@ pub(super) struct Job<'a> {
     pub(super) costs: &'a Costs,
     /// Whether the columns of a coset may differ in weight.
     pub(super) weighted: bool,
-    /// For buttons on a grid, the parities of each column's row and column, from 0 to 3.
-    pub(super) sublattices: Option<&'a [usize]>,
+    /// For buttons on a grid, the row and the column of the grid that each column is at.
+    pub(super) positions: Option<&'a [(usize, usize)]>,
     /// The [time](Method::time_log2) to beat.
     pub(super) rival_log2: f64,
 }

@@ -48,15 +48,15 @@ impl Parts {
         weighted: bool,
         width: Option<usize>,
     ) -> Self {
-        let sublattice = |&class: &usize| {
+        let position = |&class: &usize| {
             let button = classes.first[class];
-            width.map(|width| button / width % 2 * 2 + button % width % 2)
+            width.map(|width| (button / width, button % width))
         };
         let plan = |(columns, code): (Vec<usize>, Howell)| {
-            let sublattices: Option<Vec<usize>> = columns.iter().map(sublattice).collect();
-            let sublattices = sublattices.as_deref();
+            let positions: Option<Vec<_>> = columns.iter().map(position).collect();
+            let positions = positions.as_deref();
             let job =
-                Job { cpu, code: &code, costs, weighted, sublattices, rival_log2: HOPELESS_LOG2 };
+                Job { cpu, code: &code, costs, weighted, positions, rival_log2: HOPELESS_LOG2 };
             (columns, Part::new(job))
         };
         let split = classes::split(&Howell::new(cpu, classes.columns(kernel)));

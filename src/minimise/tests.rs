@@ -2,6 +2,7 @@
 
 use super::coset::Coset;
 use super::information::{self, Effort};
+use super::lists::Limits;
 use super::method::{Job, Method, Offer};
 use super::planner::OFFERS;
 use super::sublattice::Sublattices;
@@ -37,14 +38,7 @@ fn kernel(puzzle: &Puzzle) -> Howell {
 /// What a method makes of the job that a coset poses.
 fn prepare(offer: Offer, cpu: Cpu, code: &Howell, coset: &Coset) -> Option<Box<dyn Method>> {
     let weighted = coset.weights.iter().any(|&weight| weight != coset.weights[0]);
-    offer(&Job {
-        cpu,
-        code,
-        costs: &coset.costs,
-        weighted,
-        sublattices: None,
-        rival_log2: f64::MAX,
-    })
+    offer(&Job { cpu, code, costs: &coset.costs, weighted, positions: None, rival_log2: f64::MAX })
 }
 
 /// The least cost, by trying every sum of rows an entry at a time.
@@ -167,8 +161,7 @@ fn sublattices_agree_with_the_transform_however_short_the_lists() {
                 let expected = least(&*transform, cpu, &code, &coset).cost();
                 for capacity in [Some(1), Some(5), None] {
                     let mut search = Sublattices::measure(&code.matrix, &hint).unwrap();
-                    search.capacity = capacity;
-                    search.budget = u128::MAX;
+                    search.limits = Limits { capacity, budget: u128::MAX };
                     let found = least(&search, cpu, &code, &coset);
                     assert_eq!(found.cost(), expected, "{rows}x{cols}, lists of {capacity:?}");
                 }

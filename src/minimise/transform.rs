@@ -18,6 +18,7 @@ use fearless_simd::prelude::*;
 use super::coset::Coset;
 use super::least::Least;
 use super::method::{Job, Method};
+use super::sink::Sink;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::parallel::share_until;
@@ -52,34 +53,6 @@ impl Column {
     pub(super) fn new(bits: u64, coset: &Coset, col: usize) -> Self {
         let weight = coset.cost_of(col, 1) as i64;
         Self { bits, weight: if coset.get(col) == 1 { -weight } else { weight } }
-    }
-}
-
-/// Receives the cheap members.
-pub(super) trait Sink: Sync {
-    /// Whether only the cheapest member matters, so that each one found can tighten the limit.
-    fn only_least(&self) -> bool;
-
-    /// The highest cost that is still wanted among the members from `first` on, if any is.
-    fn limit(&self, first: u64) -> Option<u64>;
-
-    /// Takes some (cost, member) pairs.
-    fn accept(&self, found: &[(u64, u64)]);
-}
-
-impl Sink for Least {
-    fn only_least(&self) -> bool {
-        true
-    }
-
-    fn limit(&self, first: u64) -> Option<u64> {
-        self.limit_from(first.into())
-    }
-
-    fn accept(&self, found: &[(u64, u64)]) {
-        if let Some(&(cost, index)) = found.iter().min() {
-            self.offer(cost, index.into());
-        }
     }
 }
 

@@ -20,7 +20,7 @@ const KEPT_COLUMNS: usize = 1024;
 const TASK: usize = 1 << 24;
 /// More tasks than this pay for waking the other threads.
 const HEAVY_TASKS: u64 = 4;
-/// Above mod 16, a group takes about this many times as long.
+/// Above mod 16, a group takes about this many times as long, and once more for each table of costs.
 const WIDE: f64 = 8.0;
 
 /// Takes any modulus above 2 and any costs, but only equal weights.
@@ -30,7 +30,9 @@ pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
     }
     let ring = job.code.matrix.ring();
     let groups = job.code.matrix.cols().div_ceil(Groups::size(ring)) as f64;
-    let member_ns = groups * GROUP_NS * if ring.modulus() > 16 { WIDE } else { 1.0 };
+    let tables = if job.costs.is_linear() { 0 } else { ring.modulus().div_ceil(16) };
+    let member_ns =
+        groups * GROUP_NS * if ring.modulus() > 16 { WIDE + f64::from(tables) } else { 1.0 };
     let time_log2 = job.code.size_log2() + member_ns.log2();
     Some(Box::new(EveryMember { time_log2, kept: OnceLock::new() }))
 }

@@ -3,7 +3,7 @@
 use super::linear::{Basis, Linear, gather};
 
 /// The most bits of a key. One transform of that many takes about an hour.
-pub(super) const MAX_KEY_BITS: u32 = 44;
+const MAX_KEY_BITS: u32 = 44;
 
 pub(super) struct Lattice {
     /// Each column's index in the code, and its bits as a function of the key.

@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 
 use super::lattice::Lattice;
 use super::linear::{Basis, Linear, gather};
-use super::list::List;
 use super::scale::Scale;
 use crate::algebra::Block;
 use crate::minimise::least::Least;
+use crate::minimise::lists::List;
 use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
@@ -126,9 +126,6 @@ impl Pairing<'_> {
             old.extend(
                 list.keys(level).iter().map(|&key| (old_half.apply(key.into()), list.cost(level))),
             );
-        }
-        if old.is_empty() {
-            return true;
         }
         old.sort_by_key(|(half, _)| half.shared);
         let mut new: Vec<Half> = keys.iter().map(|&key| new_half.apply(key.into())).collect();

@@ -1,10 +1,9 @@
-//! The lightest entries of one sublattice, in levels of equal cost.
+//! The lightest entries of one part, in levels of equal cost.
 
 use std::sync::Mutex;
 
-use crate::minimise::transform::{self, Column, Sink};
+use crate::minimise::sink::Sink;
 use crate::parallel::lock;
-use crate::simd::Cpu;
 
 /// A cost that no entry has. Sums of a few of them do not overflow.
 pub(super) const NEVER: u64 = u64::MAX / 8;
@@ -18,7 +17,7 @@ pub(super) struct Level {
 }
 
 /// Every entry that costs less than `cut`, and no other.
-pub(super) struct List {
+pub(in crate::minimise) struct List {
     /// Keys, by cost.
     pub(super) keys: Vec<u64>,
     pub(super) levels: Vec<Level>,
@@ -28,16 +27,10 @@ pub(super) struct List {
 
 impl List {
     /// As many whole levels as fit `capacity`: none, if too many entries tie for the lightest.
-    /// `None` if it was stopped.
-    pub(super) fn new(
-        cpu: Cpu,
-        columns: &[Column],
-        rank: u32,
-        capacity: usize,
-        stopped: &(dyn Fn() -> bool + Sync),
-    ) -> Option<Self> {
+    /// `None` if the scan says that it was stopped.
+    pub(super) fn new(capacity: usize, scan: impl FnOnce(&dyn Sink) -> bool) -> Option<Self> {
         let heap = Heap(Mutex::new(Pile { entries: Vec::new(), cut: NEVER, capacity }));
-        if !transform::scan(cpu, columns.to_vec(), rank, &heap, stopped) {
+        if !scan(&heap) {
             return None;
         }
         let mut pile = lock(&heap.0);
@@ -54,16 +47,16 @@ impl List {
     }
 
     /// The cost of a level; past the last, a lower bound on it.
-    pub(super) fn cost(&self, level: usize) -> u64 {
+    pub(in crate::minimise) fn cost(&self, level: usize) -> u64 {
         self.levels.get(level).map_or(self.cut, |level| level.cost)
     }
 
     /// The number of entries in the levels before this one.
-    pub(super) fn before(&self, level: usize) -> usize {
+    pub(in crate::minimise) fn before(&self, level: usize) -> usize {
         level.checked_sub(1).map_or(0, |previous| self.levels[previous].end)
     }
 
-    pub(super) fn keys(&self, level: usize) -> &[u64] {
+    pub(in crate::minimise) fn keys(&self, level: usize) -> &[u64] {
         &self.keys[self.before(level)..self.levels[level].end]
     }
 }
