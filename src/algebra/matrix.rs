@@ -100,6 +100,16 @@ impl Matrix {
         matrix
     }
 
+    /// The given columns, in the given order.
+    pub(crate) fn select_columns(&self, cols: &[usize]) -> Self {
+        let mut matrix = Self::zeros(&self.ring, self.rows(), cols.len());
+        for row in 0..self.rows() {
+            let from = self.row(row);
+            self.ring.fill(matrix.row_mut(row), cols, |&col| self.ring.get(from, col));
+        }
+        matrix
+    }
+
     pub(crate) fn transposed(&self) -> Self {
         let rows = self.rows();
         let mut matrix = Self::zeros(&self.ring, self.cols, rows);

@@ -22,6 +22,7 @@ mod method;
 mod parts;
 mod plan;
 mod planner;
+mod product;
 mod rowcol;
 mod sink;
 mod sublattice;

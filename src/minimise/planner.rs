@@ -8,14 +8,20 @@
 use super::coset::Coset;
 use super::information::{self, Effort};
 use super::method::{Job, Method, Offer};
-use super::{local, rowcol, sublattice, syndrome, transform, walk};
+use super::{local, product, rowcol, sublattice, syndrome, transform, walk};
 use crate::algebra::Howell;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
 
 /// Every exact method. One that may give up comes after those that it falls back on.
-pub(super) const OFFERS: [Offer; 5] =
-    [rowcol::offer, transform::offer, walk::offer, syndrome::offer, sublattice::offer];
+pub(super) const OFFERS: [Offer; 6] = [
+    rowcol::offer,
+    transform::offer,
+    walk::offer,
+    syndrome::offer,
+    sublattice::offer,
+    product::offer,
+];
 
 /// Four milliseconds. Up to this, the exact method runs at once.
 const INSTANT_LOG2: f64 = 22.0;

@@ -5,8 +5,9 @@ use super::information::{self, Effort};
 use super::lists::Limits;
 use super::method::{Job, Method, Offer};
 use super::planner::OFFERS;
+use super::product::Product;
 use super::sublattice::Sublattices;
-use super::{local, rowcol, transform};
+use super::{local, rowcol, transform, walk};
 use crate::algebra::{Howell, Matrix, Ring};
 use crate::model::{Bounds, Clock};
 use crate::problem::Costs;
@@ -135,8 +136,8 @@ fn every_method_honours_the_costs_or_declines() {
             }
         }
     }
-    // The sublattices need a grid, and have a test of their own.
-    assert_eq!(taken.map(|jobs| jobs > 0), [true, true, true, true, false]);
+    // The sublattices and the products need a grid, and have tests of their own.
+    assert_eq!(taken.map(|jobs| jobs > 0), [true, true, true, true, false, false]);
 }
 
 #[test]
@@ -145,9 +146,7 @@ fn sublattices_agree_with_the_transform_however_short_the_lists() {
     for (rows, cols) in
         [(19, 19), (23, 23), (30, 30), (33, 33), (19, 39), (23, 47), (29, 29), (62, 62)]
     {
-        let code = kernel(&Puzzle::lights(rows, cols).unwrap());
-        let hint: Vec<usize> =
-            (0..rows * cols).map(|at| at / cols % 2 * 2 + at % cols % 2).collect();
+        let (code, hint) = with_parities(rows, cols);
         for cpu in cpus() {
             let mut cosets =
                 vec![random_coset(&code, 1, &mut random), random_coset(&code, 9, &mut random)];
@@ -262,4 +261,126 @@ fn information_sets_agree_with_enumeration_however_small_the_tables() {
             }
         }
     }
+}
+
+#[test]
+fn products_agree_with_enumeration_however_short_the_lists() {
+    let mut random = Random::new(6);
+    // Each with its classes. Mod 6, `rowcol` has locals of zero divisors, or generators besides the product.
+    let puzzles = [
+        (Rule::RowCol, false, (4, 7), 3, 1),
+        (Rule::RowCol, false, (5, 5), 4, 1),
+        (Rule::RowCol, false, (5, 5), 6, 1),
+        (Rule::RowCol, false, (4, 4), 6, 1),
+        (Rule::RowCol, false, (7, 9), 2, 1),
+        (Rule::Block, false, (5, 8), 3, 1),
+        (Rule::Block, false, (5, 2), 17, 1),
+        (Rule::Block, true, (6, 6), 2, 3),
+        (Rule::Block, true, (6, 9), 2, 3),
+        (Rule::Block, true, (6, 3), 3, 3),
+        (Rule::Block, true, (6, 3), 4, 3),
+    ];
+    for (rule, wrap, (rows, cols), modulus, classes) in puzzles {
+        let name = format!("{rule} {rows}x{cols} mod {modulus}");
+        let builder =
+            Puzzle::builder().rectangle(rows, cols).rule(rule).wrap(wrap).modulus(modulus);
+        let code = kernel(&builder.build().unwrap());
+        let labels: Vec<usize> = (0..rows * cols).map(|at| at / cols).collect();
+        let plain = random_coset(&code, 1, &mut random);
+        let both = Costs::new(modulus, |amount| amount.min(modulus - amount));
+        let mut cosets = vec![
+            Coset { costs: both, ..random_coset(&code, 1, &mut random) },
+            // Every cost of this member is shared by many keys.
+            Coset { member: plain.ring.pack((0..rows * cols).map(|_| 1)), ..plain.clone() },
+            plain,
+        ];
+        if modulus == 2 || code.size_log2() < 17.0 {
+            cosets.extend([9, 5000].map(|heaviest| random_coset(&code, heaviest, &mut random)));
+        }
+        for coset in cosets {
+            let every = [transform::offer, walk::offer]
+                .into_iter()
+                .find_map(|offer| prepare(offer, Cpu::best(), &code, &coset));
+            let expected = match every.filter(|_| code.size_log2() >= 17.0) {
+                Some(every) => least(&*every, Cpu::best(), &code, &coset).cost(),
+                None => least_by_hand(&code, &coset),
+            };
+            for capacity in [Some(1), None] {
+                let search = |cpu| {
+                    let mut product = Product::find(cpu, &code, &labels).expect(&name);
+                    assert_eq!(product.classes(), classes, "{name}");
+                    product.limits.capacity = capacity;
+                    least(&product, cpu, &code, &coset)
+                };
+                let found: Vec<Coset> = cpus().map(search).collect();
+                assert_eq!(found[0].cost(), expected, "{name}");
+                assert!(found.iter().all(|other| other.member == found[0].member), "{name}");
+            }
+        }
+    }
+}
+
+/// The kernel of a grid, with the sublattice of each column.
+fn with_parities(rows: usize, cols: usize) -> (Howell, Vec<usize>) {
+    let hint = (0..rows * cols).map(|at| at / cols % 2 * 2 + at % cols % 2).collect();
+    (kernel(&Puzzle::lights(rows, cols).unwrap()), hint)
+}
+
+#[test]
+fn sublattices_that_give_up_leave_honest_bounds() {
+    let (code, hint) = with_parities(30, 30);
+    let cpu = Cpu::best();
+    let start = random_coset(&code, 1, &mut Random::new(7));
+    let expected =
+        least(&*prepare(transform::offer, cpu, &code, &start).unwrap(), cpu, &code, &start).cost();
+    let mut search = Sublattices::measure(&code.matrix, &hint).unwrap();
+    for budget in [0, 1, 10] {
+        search.limits.budget = budget;
+        let mut coset = start.clone();
+        let bounds = search.minimise(cpu, &code, &mut coset, &Clock::endless().silent());
+        assert_in_coset(cpu, &code, &start, &coset);
+        assert!(0 < bounds.lower && bounds.lower <= expected && !bounds.proved(), "{bounds:?}");
+        assert_eq!(bounds.best, coset.cost());
+    }
+}
+
+#[test]
+fn sublattices_use_every_bit_of_a_wide_codeword() {
+    let mut random = Random::new(8);
+    let ring = Ring::new(2);
+    // Four parts, of which any two fix the codeword: x, y, x + y and x + Ay, with A and A + 1 invertible.
+    const HALF: usize = 33;
+    let image = |part: usize, bit: usize| -> u64 {
+        let unit = 1 << (bit % HALF);
+        // Multiplication by t, modulo t^33 + t^13 + 1.
+        let times_t = if bit % HALF == HALF - 1 { 1 << 13 | 1 } else { unit << 1 };
+        [[unit, 0], [0, unit], [unit, unit], [unit, times_t]][part][bit / HALF]
+    };
+    let columns: Vec<(usize, u64)> =
+        (0..4 * 90).map(|col| (col % 4, random.word() >> (64 - HALF))).collect();
+    let entry = |row: usize, col: usize| {
+        (image(columns[col].0, row) & columns[col].1).count_ones() as u8 % 2
+    };
+    let code = Howell::new(Cpu::best(), Matrix::from_fn(&ring, 2 * HALF, columns.len(), entry));
+    assert_eq!(code.matrix.rows(), 66);
+    let hint: Vec<usize> = columns.iter().map(|column| column.0).collect();
+
+    // A light member, hidden by a codeword that has the top bits. Information sets give the same answer.
+    let cpu = Cpu::best();
+    let mut start = random_coset(&code, 1, &mut random);
+    start.member = ring.pack((0..columns.len()).map(|col| u8::from(col % 13 == 0)));
+    (0..66).filter(|row| row % 3 != 0).for_each(|row| start.add(cpu, code.matrix.row(row), 1));
+    let mut other = start.clone();
+    let known = Bounds::at_most(start.cost());
+    let bounds = information::search(
+        cpu,
+        &code,
+        &mut other,
+        known,
+        Effort::new(24.0, 40.0),
+        &Clock::endless().silent(),
+    );
+    assert_eq!(bounds, Bounds::exact(28));
+    let found = least(&Sublattices::measure(&code.matrix, &hint).unwrap(), cpu, &code, &start);
+    assert_eq!(found.member, other.member);
 }

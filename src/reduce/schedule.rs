@@ -171,8 +171,8 @@ impl Schedule {
             return problem.matrix();
         }
         if self.steps.is_empty() {
-            let checks = self.checks.iter().map(|&cell| cell as usize);
-            return problem.matrix().transposed().select_rows(checks).transposed();
+            let checks: Vec<usize> = self.checks.iter().map(|&cell| cell as usize).collect();
+            return problem.matrix().select_columns(&checks);
         }
         let core = Mutex::new(Matrix::zeros(ring, self.checks.len(), self.seeds.len()));
         let unit = |seed: usize, block: usize| {

@@ -78,12 +78,15 @@ impl Prices {
         Self { unit, highest, starts, tables, wide: None }
     }
 
+    /// The table that prices a group once a byte is added to it.
+    #[inline(always)]
+    pub(in crate::minimise) fn table(&self, group: usize, added: u8) -> &Table {
+        &self.tables[self.starts[group] as usize + usize::from(added)]
+    }
+
     /// For each group, the table that prices it once `word` is added.
     #[inline(always)]
-    pub(in crate::minimise) fn tables<'a>(
-        &'a self,
-        word: &'a [u8],
-    ) -> impl Iterator<Item = &'a Table> {
+    pub(super) fn tables<'a>(&'a self, word: &'a [u8]) -> impl Iterator<Item = &'a Table> {
         self.starts
             .iter()
             .zip(word)
