@@ -231,7 +231,8 @@ impl Search<'_> {
             let (cells, modulus) = (&mut self.cells[..], u16::from(self.modulus));
             for &(cell, steps) in &button.reaches {
                 let next = u16::from(cells[cell]) + u16::from(steps);
-                cells[cell] = if next >= modulus { next - modulus } else { next } as u8;
+                // Below the modulus, the difference wraps round to something larger.
+                cells[cell] = next.min(next.wrapping_sub(modulus)) as u8;
             }
         }
     }
