@@ -6,9 +6,9 @@
 //! last row is the *residue*, and a solution is a first row whose residue is zero.
 //!
 //! - [`Lights::sweep`] chases every first row, one to a lane.
-//! - [`Lights::direct`] uses that the residue is linear in the first row: chase from zero, look up
-//!   the first row that cancels the residue, and chase again.
-//! - [`Lights::batch`] is the direct method with a board to a lane.
+//! - [`Lights::direct`] uses that the residue is linear in the first row: chase from zero, and add
+//!   the tabulated chase of the first row that cancels the residue.
+//! - [`Lights::batch`] does that with a board to a lane, where a second chase is quicker than a table.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
@@ -39,7 +39,7 @@ impl Shape {
         low_bits(self.cols) as u16
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pack(self, board: &Board) -> Rows {
         let mut rows = [0; MAX];
         // Four rows always fit a word.
@@ -138,6 +138,8 @@ pub(crate) struct Lights {
     /// For each nibble of a residue, the low bytes and the high bytes of the first row that
     /// cancels it. The map is linear, so the four lookups add up.
     cancel: [[[u8; 16]; 2]; 4],
+    /// For each value of each nibble, the chase of that first row on a dark board.
+    cancelling: Box<[[(Rows, u16); 16]; 4]>,
     /// Every quiet pattern but the empty one.
     quiet: Vec<Rows>,
 }
@@ -164,7 +166,10 @@ impl Lights {
             firsts = firsts.iter().flat_map(|&first| [first, first ^ generator]).collect();
         }
         let quiet = firsts[1..].iter().map(|&first| from_dark(first).0).collect();
-        Self { shape, cpu, cancel, quiet }
+        let chases = |[low, high]: [[u8; 16]; 2]| {
+            std::array::from_fn(|nibble| from_dark(u16::from_le_bytes([low[nibble], high[nibble]])))
+        };
+        Self { shape, cpu, cancel, cancelling: Box::new(cancel.map(chases)), quiet }
     }
 
     /// The number of solutions of a solvable board.
@@ -178,14 +183,18 @@ impl Lights {
     }
 
     /// The least solution, by linear algebra.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn direct(&self, lit: &Rows) -> Option<Rows> {
-        let residue = self.shape.chase(lit, 0).1;
-        let first = self.cancel.iter().enumerate().fold(0, |first, (index, [low, high])| {
-            let nibble = usize::from(residue >> (4 * index) & 15);
-            first ^ u16::from_le_bytes([low[nibble], high[nibble]])
-        });
-        let (presses, 0) = self.shape.chase(lit, first) else { return None };
+        let (mut presses, residue) = self.shape.chase(lit, 0);
+        let mut left = residue;
+        for (index, chases) in self.cancelling.iter().enumerate() {
+            let (more, change) = &chases[usize::from(residue >> (4 * index) & 15)];
+            presses = std::array::from_fn(|row| presses[row] ^ more[row]);
+            left ^= change;
+        }
+        if left != 0 {
+            return None;
+        }
         if self.quiet.is_empty() {
             return Some(presses);
         }
@@ -211,12 +220,7 @@ impl Lights {
         dispatch!(self.cpu, simd => {
             let mut minima = Lanes::default();
             for (block, counts) in blocks.chunks(self.shape.rows).zip(counts.chunks_mut(BLOCK)) {
-                // The home ground gets its loops unrolled.
-                if (self.shape.rows, self.shape.cols) == (10, 10) && !simd.level().is_fallback() {
-                    self.solve_block(simd, &block[..10], 3, &mut minima);
-                } else {
-                    self.solve_block(simd, block, self.nibbles(), &mut minima);
-                }
+                self.solve_block(simd, block, &mut minima);
                 widen_to_counts(&minima, counts);
             }
         });
@@ -248,18 +252,12 @@ impl Lights {
 
     /// Writes each board's minimum, or all ones if it has none.
     #[inline(always)]
-    fn solve_block<S: Simd>(
-        &self,
-        simd: S,
-        block: &[Lanes<u16>],
-        nibbles: usize,
-        minima: &mut Lanes<u16>,
-    ) {
+    fn solve_block<S: Simd>(&self, simd: S, block: &[Lanes<u16>], minima: &mut Lanes<u16>) {
         const N: usize = 4;
         let lanes = S::u16s::LEN;
         for start in (0..BLOCK).step_by(N * lanes) {
             let residues = self.chase_from_nothing::<S, N>(simd, block, start);
-            let firsts = self.cancel_lanes(simd, residues, nibbles);
+            let firsts = self.cancel_lanes(simd, residues);
             let (mut least, residues) = self.chase_and_count(simd, block, start, firsts);
             for index in 0..N {
                 let at = start + index * lanes;
@@ -289,7 +287,7 @@ impl Lights {
         let lanes = S::u16s::LEN;
         for at in (0..BLOCK).step_by(lanes) {
             let residue = self.chase_from_nothing::<S, 1>(simd, block, at);
-            let [first] = self.cancel_lanes(simd, residue, self.nibbles());
+            let [first] = self.cancel_lanes(simd, residue);
             let (presses, residue) = self.chase_and_keep(simd, block, at, first);
             let mut best = presses;
             let mut least = self.weigh_with(simd, &presses, &[0; MAX]);
@@ -398,11 +396,10 @@ impl Lights {
         &self,
         simd: S,
         mut residues: [S::u16s; N],
-        nibbles: usize,
     ) -> [S::u16s; N] {
         let mut lows = [S::u16s::splat(simd, 0); N];
         let mut highs = lows;
-        for [low, high] in &self.cancel[..nibbles] {
+        for [low, high] in &self.cancel[..self.nibbles()] {
             for index in 0..N {
                 let nibble = (residues[index] & 15).to_bytes();
                 lows[index] ^= S::u16s::from_bytes(lookup(simd, low, nibble));
