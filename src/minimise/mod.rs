@@ -13,6 +13,7 @@ mod classes;
 mod coset;
 mod every;
 mod flips;
+mod halves;
 mod information;
 mod lanes;
 mod least;

@@ -8,16 +8,17 @@
 use super::coset::Coset;
 use super::information::{self, Effort};
 use super::method::{Job, Method, Offer};
-use super::{local, product, rowcol, sublattice, syndrome, transform, walk};
+use super::{halves, local, product, rowcol, sublattice, syndrome, transform, walk};
 use crate::algebra::Howell;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
 
 /// Every exact method. One that may give up comes after those that it falls back on.
-pub(super) const OFFERS: [Offer; 6] = [
+pub(super) const OFFERS: [Offer; 7] = [
     rowcol::offer,
     transform::offer,
     walk::offer,
+    halves::offer,
     syndrome::offer,
     sublattice::offer,
     product::offer,

@@ -105,6 +105,7 @@ fn every_method_honours_the_costs_or_declines() {
         (35, 2, 4),
         (255, 2, 3),
         (2, 12, 20),
+        (4, 9, 30),
     ];
     let mut codes =
         shapes.map(|(modulus, rows, cols)| random_code(modulus, rows, cols, &mut random)).to_vec();
@@ -137,7 +138,7 @@ fn every_method_honours_the_costs_or_declines() {
         }
     }
     // The sublattices and the products need a grid, and have tests of their own.
-    assert_eq!(taken.map(|jobs| jobs > 0), [true, true, true, true, false, false]);
+    assert_eq!(taken.map(|jobs| jobs > 0), [true, true, true, true, true, false, false]);
 }
 
 #[test]

@@ -34,26 +34,38 @@ const HARVEST_BITS: u32 = 3;
 const SLOT_BITS: u32 = LEAF_BITS + HARVEST_BITS;
 const WIDE_SLOT_BITS: u32 = 15;
 /// A member takes about an eighth of a nanosecond, in 16-bit lanes of the widest vectors.
-const MEMBER_LOG2: f64 = -3.0;
+pub(super) const MEMBER_LOG2: f64 = -3.0;
 /// Up to this rank, a search is over too soon to be worth stopping; from the next, it pays for
 /// waking the other threads.
 const MOMENT_RANK: u32 = 20;
 const HEAVY_RANK: u32 = 22;
 /// Finds that are collected before the sink is asked for a tighter limit.
 const HAND_OVER: usize = 256;
+/// No block has more bits: those of the slots, and of 32 lanes.
+pub(super) const MAX_BLOCK_BITS: u32 = WIDE_SLOT_BITS + 5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
+    pub(super) col: usize,
     pub(super) bits: u64,
-    /// Negative if the column is pressed.
+    /// What a flip adds to the cost: negative if the column is pressed.
     pub(super) weight: i64,
 }
 
 impl Column {
     pub(super) fn new(bits: u64, coset: &Coset, col: usize) -> Self {
         let weight = coset.cost_of(col, 1) as i64;
-        Self { bits, weight: if coset.get(col) == 1 { -weight } else { weight } }
+        Self { col, bits, weight: if coset.get(col) == 1 { -weight } else { weight } }
     }
+}
+
+/// Cosets of one code, each with its own weights. A coset's number stands above its members' bits.
+pub(super) struct Family<'a> {
+    pub(super) cosets: u64,
+    /// In no coset do the weights' sizes add up to more.
+    pub(super) heaviest: i64,
+    /// Sets the weights of a coset, and returns what it costs even with each column on its cheaper side.
+    pub(super) weigh: &'a (dyn Fn(u64, &mut [Column]) -> u64 + Sync),
 }
 
 /// Takes any binary code, with any weights.
@@ -107,18 +119,36 @@ pub(super) fn scan(
     sink: &dyn Sink,
     stopped: &(dyn Fn() -> bool + Sync),
 ) -> bool {
-    debug_assert!(rank < 64 && columns.iter().all(|column| column.bits >> rank == 0));
     columns.retain(|column| column.weight != 0);
+    let family = Family { cosets: 1, heaviest: total_weight(&columns), weigh: &|_, _| 0 };
+    scan_family(cpu, columns, rank, family, sink, stopped)
+}
+
+/// [`scan`], for each of some cosets.
+pub(super) fn scan_family(
+    cpu: Cpu,
+    columns: Vec<Column>,
+    rank: u32,
+    family: Family,
+    sink: &dyn Sink,
+    stopped: &(dyn Fn() -> bool + Sync),
+) -> bool {
+    debug_assert!(rank + family.cosets.ilog2() < 64);
+    debug_assert!(columns.iter().all(|column| column.bits >> rank == 0));
     // No score or partial sum is larger than the total, which picks the narrowest lanes.
-    let total: i64 = columns.iter().map(|column| column.weight.abs()).sum();
-    let scan = Scan { columns, rank, total, sink, stopped };
-    if total <= i16::MAX.into() {
+    let heaviest = family.heaviest;
+    let scan = Scan { columns, rank, family, sink, stopped };
+    if heaviest <= i16::MAX.into() {
         scan.run::<i16>(cpu)
-    } else if total <= i32::MAX.into() {
+    } else if heaviest <= i32::MAX.into() {
         scan.run::<i32>(cpu)
     } else {
         scan.run::<i64>(cpu)
     }
+}
+
+fn total_weight(columns: &[Column]) -> i64 {
+    columns.iter().map(|column| column.weight.abs()).sum()
 }
 
 /// The type of a lane.
@@ -145,9 +175,19 @@ score!(i16: i16s, i32: i32s, i64: i64s);
 struct Scan<'a> {
     columns: Vec<Column>,
     rank: u32,
-    total: i64,
+    family: Family<'a>,
     sink: &'a dyn Sink,
     stopped: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// The coset that a thread is in.
+#[derive(Clone, Copy)]
+struct Current {
+    /// The number of its first member.
+    origin: u64,
+    /// A member costs `cheapest + (total - score) / 2`.
+    cheapest: u64,
+    total: i64,
 }
 
 impl Scan<'_> {
@@ -162,9 +202,10 @@ impl Scan<'_> {
             self.columns.sort_unstable_by_key(|column| leaf(column.bits));
         }
 
-        let blocks = 0..1_u64 << self.rank.saturating_sub(block_bits);
-        let stopped = || self.rank > MOMENT_RANK && (self.stopped)();
-        share_until(blocks, self.rank >= HEAVY_RANK, stopped, |blocks| {
+        let blocks = 0..self.family.cosets << self.rank.saturating_sub(block_bits);
+        let bits = self.rank + self.family.cosets.ilog2();
+        let stopped = || bits > MOMENT_RANK && (self.stopped)();
+        share_until(blocks, bits >= HEAVY_RANK, stopped, |blocks| {
             dispatch!(cpu, simd => self.work::<_, T>(simd, slot_bits, blocks));
         })
     }
@@ -176,7 +217,6 @@ impl Scan<'_> {
         slot_bits: u32,
         blocks: &mut dyn Iterator<Item = u64>,
     ) {
-        let lanes = T::Vector::<S>::LEN;
         let lane_bits = lane_bits::<S, T>(simd);
         let zero = T::Vector::<S>::splat(simd, T::narrow(0));
         let signs = signs::<S, T>(simd);
@@ -184,22 +224,27 @@ impl Scan<'_> {
         let mut found = Vec::new();
         let slot_of =
             |column: &Column| (column.bits >> lane_bits) as usize & ((1 << slot_bits) - 1);
-        let mut leaves = vec![&self.columns[..0]; slots.len() / LEAF];
-        for columns in self.columns.chunk_by(|a, b| slot_of(a) / LEAF == slot_of(b) / LEAF) {
-            leaves[slot_of(&columns[0]) / LEAF] = columns;
-        }
+        let mut columns = self.columns.clone();
+        let mut leaves = vec![0; slots.len() / LEAF];
+        columns.iter().for_each(|column| leaves[slot_of(column) / LEAF] += 1);
         let inner_bits = LEAF_BITS.min(slot_bits - HARVEST_BITS);
+        let block_bits = self.rank.min(lane_bits + slot_bits);
+        let mut last = None;
 
-        for block in blocks {
-            let first = block << (lane_bits + slot_bits);
-            let Some(limit) = self.sink.limit(first) else { continue };
-            for (leaf, &columns) in slots.as_chunks_mut::<LEAF>().0.iter_mut().zip(&leaves) {
+        for first in blocks.map(|block| block << block_bits) {
+            let origin = first >> self.rank << self.rank;
+            let coset = last.filter(|last: &Current| last.origin == origin).unwrap_or_else(|| {
+                let cheapest = (self.family.weigh)(first >> self.rank, &mut columns);
+                Current { origin, cheapest, total: total_weight(&columns) }
+            });
+            last = Some(coset);
+            let Some(bar) = self.bar(coset, first) else { continue };
+
+            let mut rest = &columns[..];
+            for (leaf, &len) in slots.as_chunks_mut::<LEAF>().0.iter_mut().zip(&leaves) {
+                let own = rest.split_off(..len).expect("the columns are sorted by leaf");
                 leaf.fill(zero);
-                for column in columns {
-                    let odd = (column.bits & first).count_ones() as usize % 2;
-                    let signs = signs[column.bits as usize % lanes][odd];
-                    leaf[slot_of(column) % LEAF] += signs * T::narrow(column.weight);
-                }
+                add_columns::<S, T>(leaf, own, first, slot_bits, &signs);
                 if inner_bits == LEAF_BITS {
                     // With constant strides there are no bounds checks.
                     pass::<S, _, 8>(leaf, 1);
@@ -212,14 +257,15 @@ impl Scan<'_> {
             let slots = &mut slots[..1 << slot_bits];
             stages(slots, inner_bits, slot_bits - HARVEST_BITS);
 
-            self.harvest::<S, T>(slots, first, self.bar(limit), &mut found);
+            self.harvest::<S, T>(slots, coset, first, bar, &mut found);
             self.hand_over(&mut found);
         }
     }
 
-    /// The lowest score that is within a limit on the cost.
-    fn bar(&self, limit: u64) -> i64 {
-        self.total - 2 * limit.min(self.total as u64) as i64
+    /// The lowest score that the sink wants from member `first` on, if it wants any of this coset.
+    fn bar(&self, Current { cheapest, total, .. }: Current, first: u64) -> Option<i64> {
+        let limit = self.sink.limit(first)?.checked_sub(cheapest)?;
+        Some(total - 2 * limit.min(total as u64) as i64)
     }
 
     fn hand_over(&self, found: &mut Vec<(u64, u64)>) {
@@ -234,6 +280,7 @@ impl Scan<'_> {
     fn harvest<S: Simd, T: Score>(
         &self,
         slots: &[T::Vector<S>],
+        coset: Current,
         first: u64,
         mut bar: i64,
         found: &mut Vec<(u64, u64)>,
@@ -267,8 +314,8 @@ impl Scan<'_> {
                     let member = first + ((slot + index * gap) * lanes + lane) as u64;
                     let score: i64 = scores[lane].into();
                     // A small code does not fill one block.
-                    if score >= bar && member >> self.rank == 0 {
-                        found.push(((self.total - score) as u64 / 2, member));
+                    if score >= bar && (member - coset.origin) >> self.rank == 0 {
+                        found.push((coset.cheapest + (coset.total - score) as u64 / 2, member));
                         bar = if only_least { score } else { bar };
                     }
                 }
@@ -276,8 +323,8 @@ impl Scan<'_> {
             // The first block has no limit to speak of, so it learns one as it goes.
             if found.len() >= HAND_OVER {
                 self.hand_over(found);
-                let Some(limit) = self.sink.limit(first) else { return };
-                bar = self.bar(limit);
+                let Some(tighter) = self.bar(coset, first) else { return };
+                bar = tighter;
             }
         }
     }
@@ -286,6 +333,23 @@ impl Scan<'_> {
 #[inline(always)]
 fn lane_bits<S: Simd, T: Score>(_: S) -> u32 {
     T::Vector::<S>::LEN.ilog2()
+}
+
+/// Adds to a leaf its columns, as they are in the block that starts at member `first`.
+#[inline(always)]
+fn add_columns<S: Simd, T: Score>(
+    leaf: &mut [T::Vector<S>; LEAF],
+    columns: &[Column],
+    first: u64,
+    slot_bits: u32,
+    signs: &[[T::Vector<S>; 2]],
+) {
+    let lanes = T::Vector::<S>::LEN;
+    for column in columns {
+        let odd = (column.bits & first).count_ones() as usize % 2;
+        let slot = (column.bits as usize / lanes) & ((1 << slot_bits) - 1);
+        leaf[slot % LEAF] += signs[column.bits as usize % lanes][odd] * T::narrow(column.weight);
+    }
 }
 
 /// For each value of a column's lane bits, its sign in every lane, and the opposite.

@@ -35,7 +35,7 @@ impl Scale {
             digits.extend(
                 columns.iter().filter(|column| column.weight.unsigned_abs() >> shift & 1 == 1),
             );
-            digits.resize(digits.len().next_multiple_of(64), Column { bits: 0, weight: 0 });
+            digits.resize(digits.len().next_multiple_of(64), Column { col: 0, bits: 0, weight: 0 });
             word_shifts.resize(digits.len() / 64, shift);
         }
         let ring = Ring::new(2);
