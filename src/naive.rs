@@ -175,13 +175,13 @@ impl Search<'_> {
     fn chase_every_first_row(&mut self, rows: usize, cols: usize) {
         let wrong: Vec<bool> = self.cells.iter().zip(&self.aim).map(|(a, b)| a != b).collect();
         let mut lit = wrong.clone();
+        let mut presses = vec![0; rows * cols];
         for first_row in 0..1u64 << cols {
             self.step(4096);
             if self.stopped {
                 return;
             }
             lit.copy_from_slice(&wrong);
-            let presses = &mut self.presses[..];
             let mut count = 0;
             for row in 0..rows {
                 for col in 0..cols {
@@ -207,6 +207,7 @@ impl Search<'_> {
                 }
             }
             if count < self.fewest && !lit[(rows - 1) * cols..].contains(&true) {
+                self.presses.clone_from(&presses);
                 self.keep(count);
             }
         }

@@ -258,19 +258,26 @@ impl Lights {
         for start in (0..BLOCK).step_by(N * lanes) {
             let residues = self.chase_from_nothing::<S, N>(simd, block, start);
             let firsts = self.cancel_lanes(simd, residues);
-            let (mut least, residues) = self.chase_and_count(simd, block, start, firsts);
-            for index in 0..N {
-                let at = start + index * lanes;
-                if !self.quiet.is_empty() {
-                    let presses = self.chase_and_keep(simd, block, at, firsts[index]).0;
-                    for quiet in &self.quiet {
-                        let weight = self.weigh_with(simd, &presses, quiet);
-                        least[index] = least[index].min(weight);
-                    }
+            let counts = self.chase_and_count(simd, block, start, firsts);
+            let minima = &mut minima.0[start..][..N * lanes];
+            // With no quiet pattern, every board has just this solution.
+            if self.quiet.is_empty() {
+                for (index, count) in counts.iter().enumerate() {
+                    count.store_slice(&mut minima[index * lanes..][..lanes]);
                 }
-                let none = S::u16s::splat(simd, u16::MAX);
-                let minimum = residues[index].simd_eq(0).select(least[index], none);
-                minimum.store_slice(&mut minima.0[at..at + lanes]);
+                continue;
+            }
+            for (index, minima) in minima.chunks_exact_mut(lanes).enumerate() {
+                let (presses, residue) =
+                    self.chase_and_keep(simd, block, start + index * lanes, firsts[index]);
+                let mut least = counts[index];
+                for quiet in &self.quiet {
+                    least = least.min(self.weigh_with(simd, &presses, quiet));
+                }
+                residue
+                    .simd_eq(0)
+                    .select(least, S::u16s::splat(simd, u16::MAX))
+                    .store_slice(minima);
             }
         }
     }
@@ -329,7 +336,7 @@ impl Lights {
         chases.here
     }
 
-    /// The number of presses that follow from some first rows, and their residues.
+    /// The number of presses that follow from some first rows.
     #[inline(always)]
     fn chase_and_count<S: Simd, const N: usize>(
         &self,
@@ -337,28 +344,19 @@ impl Lights {
         block: &[Lanes<u16>],
         start: usize,
         firsts: [S::u16s; N],
-    ) -> ([S::u16s; N], [S::u16s; N]) {
-        let zeros = [S::u16s::splat(simd, 0); N];
+    ) -> [S::u16s; N] {
         let mut chases = Chases::new(simd, self.shape, firsts);
         let mut counts = firsts;
         for count in &mut counts {
             *count = count.count_ones();
         }
-        let (last, others) = block.split_last().expect("a board has a row");
-        for row in others {
+        for row in &block[..block.len() - 1] {
             for (index, count) in counts.iter_mut().enumerate() {
                 chases.step(index, vector(simd, row, start, index));
                 *count += chases.here[index].count_ones();
             }
         }
-        // With no quiet pattern, every board is solvable.
-        if self.quiet.is_empty() {
-            return (counts, zeros);
-        }
-        for index in 0..N {
-            chases.step(index, vector(simd, last, start, index));
-        }
-        (counts, chases.here)
+        counts
     }
 
     /// The presses that follow from one vector of first rows, and their residues.
