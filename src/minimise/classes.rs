@@ -65,6 +65,36 @@ impl Classes {
         self.of.iter().map(|&class| (class != NONE).then_some(class as usize))
     }
 
+    /// The symmetries of a grid of columns, but for the identity, that move the classes `among` (in order)
+    /// among themselves. Each has, for each of those classes, the index of its image.
+    pub(super) fn reflections(&self, width: usize, among: &[usize]) -> Vec<Vec<usize>> {
+        let height = self.of.len() / width;
+        let reflection = |bits: usize| {
+            let image = |col: usize| {
+                let (row, col) = (col / width, col % width);
+                let row = if bits & 1 == 0 { row } else { height - 1 - row };
+                let col = if bits & 2 == 0 { col } else { width - 1 - col };
+                if bits & 4 == 0 { row * width + col } else { col * width + row }
+            };
+            let of_class = |class: u32| {
+                self.first.get(class as usize).map_or(NONE, |&col| self.of[image(col)])
+            };
+            let keeps_classes =
+                (0..self.of.len()).all(|col| self.of[image(col)] == of_class(self.of[col]));
+            let index =
+                |&class: &usize| among.binary_search(&(of_class(class as u32) as usize)).ok();
+            keeps_classes.then(|| among.iter().map(index).collect())?
+        };
+        let count = if height * width != self.of.len() {
+            0
+        } else if height == width {
+            8
+        } else {
+            4
+        };
+        (1..count).filter_map(reflection).collect()
+    }
+
     /// The matrix with one column for each class.
     pub(super) fn columns(&self, matrix: &Matrix) -> Matrix {
         let mut columns = Matrix::zeros(matrix.ring(), matrix.rows(), self.first.len());

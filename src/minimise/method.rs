@@ -19,6 +19,9 @@ pub(super) struct Job<'a> {
     pub(super) weighted: bool,
     /// For buttons on a grid, the row and the column of the grid that each column is at.
     pub(super) positions: Option<&'a [(usize, usize)]>,
+    /// The reflections and turns of that grid that move the columns among themselves, each as the image
+    /// of every column. Whether one keeps the code or a coset is for the method to check.
+    pub(super) reflections: &'a dyn Fn() -> Vec<Vec<usize>>,
     /// The [time](Method::time_log2) to beat.
     pub(super) rival_log2: f64,
 }

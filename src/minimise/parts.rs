@@ -55,9 +55,19 @@ impl Parts {
         let plan = |(columns, code): (Vec<usize>, Howell)| {
             let positions: Option<Vec<_>> = columns.iter().map(position).collect();
             let positions = positions.as_deref();
-            let job =
-                Job { cpu, code: &code, costs, weighted, positions, rival_log2: HOPELESS_LOG2 };
-            (columns, Part::new(job))
+            let reflections =
+                &|| width.map_or_else(Vec::new, |width| classes.reflections(width, &columns));
+            let job = Job {
+                cpu,
+                code: &code,
+                costs,
+                weighted,
+                positions,
+                reflections,
+                rival_log2: HOPELESS_LOG2,
+            };
+            let part = Part::new(job);
+            (columns, part)
         };
         let split = classes::split(&Howell::new(cpu, classes.columns(kernel)));
         let mut parts: Vec<_> = split.into_iter().map(plan).collect();

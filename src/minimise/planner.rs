@@ -36,13 +36,14 @@ const FIRST_LOOKS: [f64; 5] = [16.0, 18.0, 20.0, 22.0, 24.0];
 const FIRST_LOOK_SHARE_LOG2: f64 = 4.0;
 /// The efforts of the rounds for slow parts: from 67 ms, and with no time limit up to 9 s.
 pub(super) const ROUNDS: std::ops::RangeInclusive<u32> = 26..=33;
-/// The exact method runs in the round that has 1/128 of its time, or else in the last.
-const ROUND_SHARE_LOG2: f64 = 7.0;
+/// The exact method runs in the round that has a thousandth of its time, or else in the last.
+const ROUND_SHARE_LOG2: f64 = 10.0;
 /// A proof in sight may take sixteen times the effort.
 const PROOF_OVER_EFFORT_LOG2: f64 = 4.0;
-/// A step of local search takes about a quarter of a millisecond. A warm-up ends after this many with no
-/// gain.
-const LOCAL_STEP_LOG2: f64 = 18.0;
+/// A step of local search takes about this long, and this much more for each column.
+const LOCAL_STEP_NS: f64 = 250_000.0;
+const LOCAL_COLUMN_NS: f64 = 100.0;
+/// A warm-up ends after this many steps with no gain.
 const WARM_UP_STEPS: u32 = 100;
 
 /// A code, and the methods that search it.
@@ -132,7 +133,9 @@ impl Part {
         if is_due {
             return self.exactly(coset, bounds, watch);
         }
-        let steps = (half - LOCAL_STEP_LOG2).exp2() as u32;
+        let steps = (half.exp2()
+            / (LOCAL_STEP_NS + LOCAL_COLUMN_NS * self.code.matrix.cols() as f64))
+            as u32;
         local::improve(self.cpu, &self.code, coset, steps, round.into(), watch)
             .raised_to(bounds.lower)
     }

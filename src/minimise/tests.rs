@@ -1,5 +1,6 @@
 //! Each method against a plainer one, on kernels too large for the naive engine.
 
+use super::classes::Classes;
 use super::coset::Coset;
 use super::information::{self, Effort};
 use super::lists::Limits;
@@ -39,7 +40,15 @@ fn kernel(puzzle: &Puzzle) -> Howell {
 /// What a method makes of the job that a coset poses.
 fn prepare(offer: Offer, cpu: Cpu, code: &Howell, coset: &Coset) -> Option<Box<dyn Method>> {
     let weighted = coset.weights.iter().any(|&weight| weight != coset.weights[0]);
-    offer(&Job { cpu, code, costs: &coset.costs, weighted, positions: None, rival_log2: f64::MAX })
+    offer(&Job {
+        cpu,
+        code,
+        costs: &coset.costs,
+        weighted,
+        positions: None,
+        reflections: &Vec::new,
+        rival_log2: f64::MAX,
+    })
 }
 
 /// The least cost, by trying every sum of rows an entry at a time.
@@ -384,4 +393,30 @@ fn sublattices_use_every_bit_of_a_wide_codeword() {
     assert_eq!(bounds, Bounds::exact(28));
     let found = least(&Sublattices::measure(&code.matrix, &hint).unwrap(), cpu, &code, &start);
     assert_eq!(found.member, other.member);
+}
+
+#[test]
+fn reflections_leave_the_least_member_as_it_is() {
+    const SIDE: usize = 125;
+    let (code, hint) = with_parities(SIDE, SIDE);
+    let all: Vec<usize> = (0..SIDE * SIDE).collect();
+    let ones = Matrix::from_fn(&Ring::new(2), 1, all.len(), |_, _| 1);
+    let reflections = Classes::single(&ones).reflections(SIDE, &all);
+    assert_eq!(reflections.len(), 7);
+
+    let cpu = Cpu::best();
+    let mut random = Random::new(9);
+    let bits: Vec<u8> = all.iter().map(|_| random.below(2) as u8).collect();
+    // Every symmetry, one, and none; each hidden by a codeword.
+    for kept in [&reflections[..], &reflections[1..2], &[]] {
+        let mut start = random_coset(&code, 1, &mut random);
+        let first_image = |col: usize| kept.iter().map(|images| images[col]).fold(col, usize::min);
+        start.member = start.ring.pack(all.iter().map(|&col| bits[first_image(col)]));
+        (0..code.matrix.rows()).step_by(3).for_each(|row| start.add(cpu, code.matrix.row(row), 1));
+
+        let mut search = Sublattices::measure(&code.matrix, &hint).unwrap();
+        let plain = least(&search, cpu, &code, &start);
+        search.reflections = reflections.clone();
+        assert_eq!(least(&search, cpu, &code, &start).member, plain.member);
+    }
 }

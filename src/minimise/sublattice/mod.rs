@@ -9,6 +9,7 @@ mod linear;
 mod pairs;
 mod scale;
 mod search;
+mod symmetry;
 
 #[cfg(test)]
 pub(super) use search::Sublattices;

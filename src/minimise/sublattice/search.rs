@@ -3,6 +3,7 @@
 use super::lattice::Lattice;
 use super::pairs::{Join, Pairing, Unpaired};
 use super::scale::Scale;
+use super::symmetry::{Orbits, Reflector};
 use crate::algebra::{Howell, Matrix};
 use crate::minimise::coset::Coset;
 use crate::minimise::least::Least;
@@ -17,6 +18,8 @@ use crate::simd::Cpu;
 const MAX_COLUMNS: usize = 1 << 18;
 /// Below this rank, setting up costs more than a full transform.
 const MIN_RANK: usize = 24;
+/// Below this rank, the scans are too short for symmetry to help.
+const MIN_REFLECTED_RANK: usize = 48;
 /// Weighing a pair takes about as long as 2^4 members of a transform.
 const MEMBERS_PER_PAIR_LOG2: u32 = 4;
 
@@ -28,7 +31,9 @@ pub(in crate::minimise) fn offer(job: &Job) -> Option<Box<dyn Method>> {
     }
     let parities: Vec<usize> =
         job.positions?.iter().map(|(row, col)| row % 2 * 2 + col % 2).collect();
-    Some(Box::new(Sublattices::measure(code, &parities)?))
+    let reflections =
+        if code.rows() >= MIN_REFLECTED_RANK { (job.reflections)() } else { Vec::new() };
+    Some(Box::new(Sublattices { reflections, ..Sublattices::measure(code, &parities)? }))
 }
 
 pub(in crate::minimise) struct Sublattices {
@@ -37,6 +42,8 @@ pub(in crate::minimise) struct Sublattices {
     lattices: Vec<Lattice>,
     /// For each lattice, its join with each earlier one.
     joins: Vec<Vec<Join>>,
+    /// See [`Job::reflections`].
+    pub(in crate::minimise) reflections: Vec<Vec<usize>>,
     pub(in crate::minimise) limits: Limits,
 }
 
@@ -62,7 +69,13 @@ impl Sublattices {
         let joins = lattices.iter().enumerate().map(joins_of).collect::<Option<_>>()?;
         // Past this many pairs, a full transform would have been quicker.
         let budget = 1 << width.saturating_sub(MEMBERS_PER_PAIR_LOG2);
-        Some(Self { width, lattices, joins, limits: Limits { capacity: None, budget } })
+        Some(Self {
+            width,
+            lattices,
+            joins,
+            reflections: Vec::new(),
+            limits: Limits { capacity: None, budget },
+        })
     }
 }
 
@@ -114,7 +127,12 @@ impl Split for Signed<'_> {
 
     fn scan(&self, part: usize, sink: &dyn Sink, stopped: &(dyn Fn() -> bool + Sync)) -> bool {
         let rank = self.plan.lattices[part].rank();
-        transform::scan(self.cpu, self.columns[part].clone(), rank, sink, stopped)
+        let columns = &self.columns[part];
+        let Some(orbits) = &Orbits::new(rank, columns, &self.plan.reflections) else {
+            return transform::scan(self.cpu, columns.clone(), rank, sink, stopped);
+        };
+        let columns = columns.iter().map(|column| orbits.renumbered(column)).collect();
+        transform::scan(self.cpu, columns, rank, &Reflector { orbits, sink }, stopped)
     }
 
     fn pairs(&self, pass: &Pass) -> u128 {
