@@ -106,6 +106,10 @@ impl Parts {
         while !is_over(states) && (ROUNDS.contains(&round) || watch.clock.has_limit()) {
             for (index, (_, part)) in self.parts.iter().enumerate() {
                 if !states[index].bounds.proved() && !is_over(states) {
+                    // Beside the best of the others, this part cannot go below the floor.
+                    let own = states[index].bounds;
+                    let others = total(fixed, states.iter()).best - own.best;
+                    states[index].bounds = own.raised_to(floor.saturating_sub(others));
                     self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
                         part.go_on(round, coset, *bounds, watch)
                     });

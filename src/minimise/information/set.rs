@@ -9,10 +9,12 @@ use crate::simd::Cpu;
 const MAX_LEVEL: usize = 255;
 const MAX_RIDERS_LOG2: f64 = 40.0;
 /// Nanoseconds, as profiled on random wirings: for a byte of a table, for an entry of a row that becomes
-/// a word, for a choice of the rows outside the table, and for setting anything up at all.
+/// a word, for a choice of the rows outside the table, for starting a task, and for setting
+/// anything up at all.
 const TABLE_BYTE_NS: f64 = 1.0;
 const ENTRY_NS: f64 = 2.0;
 const PREFIX_NS: f64 = 40.0;
+const TASK_NS: f64 = 500.0;
 const SETUP_NS: f64 = 10_000.0;
 /// Most members are known to be too dear after about this many groups.
 const WEIGHED_GROUPS: usize = 24;
@@ -90,6 +92,8 @@ impl Set {
         let words = (rows * self.rows.cols()) as f64 * ENTRY_NS
             + (rows * usize::from(self.rows.ring().modulus())) as f64 * PREFIX_NS;
 
+        let task = TASK_NS + self.rows.cols() as f64 * ENTRY_NS;
+
         let mut tabulated = 0.0;
         let mut best: Option<Work> = None;
         for depth in 0..=level {
@@ -99,7 +103,10 @@ impl Set {
             }
             let prefixes =
                 self.counts[..=level - depth].iter().sum::<f64>() * (PREFIX_NS + bytes.min(64.0));
-            let ns = SETUP_NS + words + tabulated * TABLE_BYTE_NS + riders * (prefixes + weighing);
+            let ns = SETUP_NS
+                + words
+                + tabulated * TABLE_BYTE_NS
+                + riders * (task + prefixes + weighing);
             if best.is_none_or(|best| ns < best.ns) {
                 best = Some(Work { depth, ns });
             }
