@@ -127,18 +127,20 @@ fn published_sequences() {
     assert_eq!(counts.into_iter().enumerate().collect::<Vec<_>>(), sequence("A079873"));
 }
 
-/// Runs the commands of a file of cases, other than those whose name starts with `skipped`.
-fn cases_hold(file: &str, skipped: Option<&str>) {
+/// Runs the commands of a file of cases. A time limit is lifted, since a test is never timed.
+fn cases_hold(file: &str) {
     let folder = tempfile::tempdir().unwrap();
     let input = folder.path().join("input");
     for case in read(&format!("cases/{file}.jsonl")).lines().map(run::json) {
         let name = case["name"].as_str().unwrap();
-        if skipped.is_some_and(|prefix| name.starts_with(prefix)) {
-            continue;
+        let mut args: Vec<&str> =
+            case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()).collect();
+        if let Some(at) = args.iter().position(|&arg| arg == "--time-limit") {
+            args[at + 1] = "0";
         }
         std::fs::write(&input, case["in"].as_str().unwrap()).unwrap();
         let ran = std::process::Command::new(env!("CARGO_BIN_EXE_douse"))
-            .args(case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()))
+            .args(args)
             .stdin(std::fs::File::open(&input).unwrap())
             .output()
             .unwrap();
@@ -160,12 +162,17 @@ fn cases_hold(file: &str, skipped: Option<&str>) {
 #[test]
 #[ignore = "needs DOUSE_DATA"]
 fn typed_cases() {
-    cases_hold("typed", None);
+    cases_hold("typed");
 }
 
 #[test]
 #[ignore = "needs DOUSE_DATA"]
 fn game_cases() {
-    // The clock has 12^16 solutions a board, which no method here can search.
-    cases_hold("games", Some("rubiks-clock"));
+    cases_hold("games");
+}
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
+fn proof_cases() {
+    cases_hold("proofs");
 }

@@ -267,7 +267,7 @@ fn a_run_of_boards_gives_the_json_of_each_by_itself() {
         "size=3 mod=13 states=ABCDEFGHIJKMN",
         "size=3 target=uniform",
         "size=4 mod=3 target=uniform shape=0111/1111/1101/1111",
-        "buttons=[[0,1],[1,2],[2,3],[0],[3]]",
+        "wiring=[[0,1],[1,2],[2,3],[0],[3]]",
     ];
     let folder = tempfile::tempdir().unwrap();
     for keys in puzzles {

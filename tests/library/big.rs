@@ -171,15 +171,19 @@ fn every_kind_of_search_shows_its_best_presses() {
     let grid = |rule, side, modulus| Puzzle::builder().rule(rule).size(side).modulus(modulus);
     let mut button = |_| (0..4).map(|_| random.below(80)).collect();
     let sparse = Wiring::new(80, (0..300).map(&mut button).collect());
-    let mut button = |_| (0..20).filter(|_| random.below(2) == 0).collect();
-    let few_checks = Wiring::new(20, (0..400).map(&mut button).collect());
+    // Each button turns three of five cells a little, so the answer is too long for information sets.
+    let mut button = |_| (0..3).map(|_| random.below(5)).collect();
+    let few_checks = Wiring::new(5, (0..40).map(&mut button).collect());
     let searches = [
         ("sublattices", grid(Rule::Plus, 123, 2), Engine::Auto),
         ("uniform", grid(Rule::Plus, 123, 2).target(Target::Uniform), Engine::Auto),
         ("rowcol", grid(Rule::RowCol, 41, 2), Engine::Auto),
-        ("walk", grid(Rule::RowCol, 10, 3), Engine::Auto),
+        ("walk", grid(Rule::Plus, 15, 3).wrap(true), Engine::Auto),
+        ("halves", grid(Rule::Plus, 12, 6).wrap(true), Engine::Auto),
+        ("product", grid(Rule::RowCol, 25, 3), Engine::Auto),
+        ("three classes", grid(Rule::Block, 21, 4).wrap(true), Engine::Auto),
         ("local", Puzzle::builder().wiring(sparse), Engine::Auto),
-        ("syndromes", Puzzle::builder().wiring(few_checks), Engine::Auto),
+        ("syndromes", Puzzle::builder().wiring(few_checks).modulus(17), Engine::Auto),
         ("part of a kernel", grid(Rule::Block, 500, 2), Engine::Auto),
         ("naive", grid(Rule::Plus, 30, 2), Engine::Naive),
     ];
@@ -251,5 +255,59 @@ fn dense_wirings_have_solutions_and_witnesses() {
                 assert!(index % 2 == 1 || answer.minimum().is_some());
             }
         }
+    }
+}
+
+#[test]
+fn a_short_scramble_is_proved_however_large_the_kernel() {
+    let mut random = Random::new(10);
+    let grid = |rule, side, modulus| Puzzle::builder().rule(rule).size(side).modulus(modulus);
+    let puzzles = [
+        grid(Rule::Plus, 159, 2),
+        grid(Rule::Plus, 20, 4).wrap(true),
+        grid(Rule::Knight, 10, 6).wrap(true),
+        grid(Rule::Knight, 9, 6).wrap(true).turns(douse::Turns::Both),
+        grid(Rule::RowCol, 19, 6),
+        grid(Rule::Block, 30, 3).wrap(true),
+        grid(Rule::Block, 35, 5),
+    ];
+    for builder in puzzles {
+        let puzzle = builder.build().unwrap();
+        // Presses close together overlap, so that counting the wrong cells proves nothing.
+        let mut presses = Board::filled(puzzle.slots(), 0);
+        while presses.sum() < 5 {
+            presses.set(random.below(3) * puzzle.columns() + random.below(3), 1);
+        }
+        let board = puzzle.apply(&presses.iter().map(|_| 0).collect(), &presses).unwrap();
+        let board: Board =
+            board.iter().map(|value| (puzzle.modulus() - value) % puzzle.modulus()).collect();
+        let answer = Solver::new(&puzzle).unwrap().solve(&board).unwrap();
+        assert_eq!(verify(&puzzle, &board, &answer), Ok(()));
+        assert!(answer.minimum().is_some_and(|minimum| minimum <= 5), "{answer:?} {puzzle:?}");
+    }
+}
+
+#[test]
+fn proved_presses_do_not_depend_on_the_threads() {
+    let mut random = Random::new(11);
+    let mut button = |_| (0..52).filter(|_| random.below(2) == 0).collect();
+    let puzzles = [
+        Puzzle::builder().wiring(Wiring::new(52, (0..110).map(&mut button).collect())),
+        Puzzle::builder().rule(Rule::RowCol).size(13).modulus(3),
+        Puzzle::builder().rule(Rule::Block).size(12).modulus(3).wrap(true),
+        Puzzle::builder().size(6).modulus(12).wrap(true),
+    ];
+    for builder in puzzles {
+        let puzzle = builder.build().unwrap();
+        let solver = Solver::new(&puzzle).unwrap();
+        let presses = (0..puzzle.slots()).map(|_| random.below(puzzle.modulus().into()) as u8);
+        let board = puzzle.apply(&Board::filled(puzzle.places(), 0), &presses.collect()).unwrap();
+        let on = |threads: usize| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let answer = pool.install(|| solver.solve(&board)).unwrap();
+            assert_eq!(verify(&puzzle, &board, &answer), Ok(()));
+            (answer.minimum().unwrap(), answer.solution().unwrap().presses())
+        };
+        assert_eq!(on(1), on(5), "{puzzle:?}");
     }
 }
