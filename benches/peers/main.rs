@@ -1,8 +1,9 @@
 //! douse beside its peers and baselines, on the same boards and in one run, with the target for each
-//! ratio: `cargo bench --bench peers`. It needs a C compiler, M4RI and GAP.
+//! ratio: `cargo bench --bench peers`. It needs a C compiler, M4RI, GAP, and Python with OR-Tools.
 
 mod files;
 mod gray;
+mod proofs;
 mod wirings;
 
 use std::error::Error;
@@ -21,7 +22,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 12] = [
+const COMPARISONS: [(&str, Comparison); 13] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
@@ -32,6 +33,7 @@ const COMPARISONS: [(&str, Comparison); 12] = [
     ("bytes", bytes),
     ("threads", threads),
     ("walks", walks),
+    ("proofs", proofs::compare),
     ("gap", gap),
     ("giant", giant),
 ];
