@@ -56,6 +56,7 @@ pub(super) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
 
 /// The edges in order. A line break, a `;` or a closing bracket ends one.
 fn edges(text: &str) -> Result<Vec<Edge<'_>>> {
+    refuse_deep_brackets(text)?;
     let mut edges = Vec::new();
     // Inside nested lists, as JSON is often indented, a line break means nothing.
     let mut openers = text.chars().filter(|&c| !is_space(c));
@@ -86,6 +87,27 @@ fn edges(text: &str) -> Result<Vec<Edge<'_>>> {
         fail!(Invalid, "there are no edges; write one a line, as in `1 2`");
     }
     Ok(edges)
+}
+
+/// In `[((0,0),(0,1))]` or `(0,0) -- (0,1)`, the pairs are vertices, but would be read as edges.
+fn refuse_deep_brackets(text: &str) -> Result<()> {
+    let mut depth = 0_usize;
+    for (line, whole) in (1..).zip(text.lines()).filter(|(_, whole)| !remarks::is_comment(whole)) {
+        let content = whole.split(" #").next().unwrap_or("");
+        let mut is_deep = false;
+        for c in content.chars() {
+            depth += usize::from("[({".contains(c));
+            depth = depth.saturating_sub(usize::from("])}".contains(c)));
+            is_deep |= depth > 2;
+        }
+        let mut after_brackets = content.split([']', ')', '}']).skip(1);
+        if is_deep || after_brackets.any(|rest| rest.trim_start().starts_with(['-', '–', '—']))
+        {
+            let message = "a vertex is one word or number, not a pair; write (0, 1) as 0_1";
+            return Err(Error::invalid(message).at(line, whole));
+        }
+    }
+    Ok(())
 }
 
 /// `1 2`, `1,2`, `1-2` or `a -- b`, unless there is nothing.

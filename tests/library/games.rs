@@ -239,6 +239,8 @@ fn unclear_descriptions_are_refused_with_their_line() {
         ("graph", "1 2\n3\n", "line 2: an edge needs two"),
         ("graph", "1 2\n\n2 3 7\n", "line 3: an edge is two vertices"),
         ("graph", "[[1,2],\n[3]]", "line 2: an edge needs two"),
+        ("graph", "[((0, 0), (0, 1))]", "not a pair"),
+        ("graph", "1 2\n(0,0) -- (0,1)", "line 2: a vertex is one word"),
         ("graph", "1 -> 2", "no direction"),
         ("graph", "4 2\n1 2\n2 3", "could be an edge, or a header"),
         ("graph", "# none", "no edges"),
