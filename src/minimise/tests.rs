@@ -273,24 +273,34 @@ fn information_sets_agree_with_enumeration_however_small_the_tables() {
     }
 }
 
+/// A rule, whether it wraps, the size, the modulus, and the classes of its rows.
+type ProductCase = (Rule, bool, (usize, usize), u8, usize);
+
 #[test]
-fn products_agree_with_enumeration_however_short_the_lists() {
-    let mut random = Random::new(6);
-    // Each with its classes. Mod 6, `rowcol` has locals of zero divisors, or generators besides the product.
-    let puzzles = [
+fn small_products_agree_with_enumeration() {
+    compare_products(&[(Rule::RowCol, false, (4, 4), 6, 1), (Rule::Block, true, (6, 3), 3, 3)]);
+}
+
+#[test]
+fn larger_products_agree_with_enumeration() {
+    // Mod 6, `rowcol` has locals of zero divisors, or generators besides the product.
+    compare_products(&[
         (Rule::RowCol, false, (4, 7), 3, 1),
         (Rule::RowCol, false, (5, 5), 4, 1),
         (Rule::RowCol, false, (5, 5), 6, 1),
-        (Rule::RowCol, false, (4, 4), 6, 1),
         (Rule::RowCol, false, (7, 9), 2, 1),
         (Rule::Block, false, (5, 8), 3, 1),
         (Rule::Block, false, (5, 2), 17, 1),
         (Rule::Block, true, (6, 6), 2, 3),
         (Rule::Block, true, (6, 9), 2, 3),
-        (Rule::Block, true, (6, 3), 3, 3),
         (Rule::Block, true, (6, 3), 4, 3),
-    ];
-    for (rule, wrap, (rows, cols), modulus, classes) in puzzles {
+    ]);
+}
+
+/// Each case is searched with lists of one key too.
+fn compare_products(puzzles: &[ProductCase]) {
+    let mut random = Random::new(6);
+    for &(rule, wrap, (rows, cols), modulus, classes) in puzzles {
         let name = format!("{rule} {rows}x{cols} mod {modulus}");
         let builder =
             Puzzle::builder().rectangle(rows, cols).rule(rule).wrap(wrap).modulus(modulus);
