@@ -208,6 +208,15 @@ impl Count {
     pub fn is_bound(self) -> bool {
         self.0 >= Self::UNPROVED && self != Self::UNSOLVABLE
     }
+
+    /// The `status` of an answer in JSON: `minimum`, `bound` or `unsolvable`.
+    pub fn status(self) -> &'static str {
+        match self.presses() {
+            None => "unsolvable",
+            Some(_) if self.is_bound() => "bound",
+            Some(_) => "minimum",
+        }
+    }
 }
 
 impl Default for Count {

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::model::Term;
 use crate::text::table::{TABLE, Value};
-use crate::{Answer, Board, Count, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
+use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
 
 /// Writes a value and a line break.
 pub(crate) fn write_line(value: &impl Serialize, mut out: impl Write) -> Result<()> {
@@ -160,15 +160,6 @@ impl Serialize for Level<'_> {
     }
 }
 
-/// The `status` of an answer.
-pub(crate) fn status(count: Count) -> &'static str {
-    match count.presses() {
-        None => "unsolvable",
-        Some(_) if count.is_bound() => "bound",
-        Some(_) => "minimum",
-    }
-}
-
 /// An answer, with every least solution if those were asked for.
 pub(super) struct Answered<'a> {
     pub(super) entry: &'a Entry,
@@ -183,7 +174,7 @@ impl Serialize for Answered<'_> {
         if let Some(name) = name {
             map.serialize_entry("name", name)?;
         }
-        map.serialize_entry("status", status(answer.count()))?;
+        map.serialize_entry("status", answer.count().status())?;
         map.serialize_entry("count", &answer.count().presses())?;
         if let Answer::Bound(solution) = answer {
             map.serialize_entry("lower_bound", &solution.lower_bound())?;

@@ -12,6 +12,8 @@ pub struct Analysis {
     pub rank: Option<u64>,
     /// The number of independent quiet patterns. `None` for a composite modulus.
     pub nullity: Option<u64>,
+    /// How many quiet patterns a whole basis has, for any modulus.
+    pub basis_size: u64,
     /// How many ways of pressing solve each solvable board.
     pub solutions_per_board: Magnitude,
     /// How many boards are solvable.
@@ -53,6 +55,7 @@ fn from_census(puzzle: &Puzzle, census: &Census) -> Analysis {
     Analysis {
         rank: nullity.map(|nullity| buttons - nullity),
         nullity,
+        basis_size: orders.len() as u64,
         solvable_one_in: power(puzzle.cells() as u64).over(&solvable_boards),
         solutions_per_board,
         solvable_boards,

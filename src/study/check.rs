@@ -19,6 +19,19 @@ pub enum Verdict {
     Unproved,
 }
 
+impl Verdict {
+    /// Its `check` in JSON: `ok`, `unsolvable`, `wrong_par`, `wrong_presses` or `unproved`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sound => "ok",
+            Self::Unsolvable => "unsolvable",
+            Self::WrongPar => "wrong_par",
+            Self::WrongPresses => "wrong_presses",
+            Self::Unproved => "unproved",
+        }
+    }
+}
+
 /// Solves a level with a solver for its puzzle, and compares its par and presses, if it has any.
 ///
 /// ```

@@ -72,7 +72,7 @@ impl<'a> Object<'a> {
 
     /// The value of the first key that is unknown or repeated, and what is wrong with it.
     fn faulty_key(&self) -> Option<(&'a RawValue, String)> {
-        let known = || ENTRY_KEYS.into_iter().chain(TABLE.iter().map(|setting| setting.key));
+        let known = || ENTRY_KEYS.into_iter().chain(Settings::keys());
         let mut seen = Vec::new();
         for (Key(key), raw) in &self.0 {
             if !known().any(|known| known == key) {
@@ -94,23 +94,37 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn settings(&self) -> Vec<(&'static Setting, String)> {
-        let mut settings = Vec::new();
-        for setting in TABLE {
-            let Some(raw) = self.get(setting.key) else { continue };
-            let mut value = match setting.takes {
-                Takes::Symbols(_) => joined(raw),
-                _ => text(raw),
-            };
-            if matches!(setting.takes, Takes::Text(_))
-                && value.len() > 1
-                && raw.get().starts_with(|c: char| c.is_ascii_digit())
-            {
-                // A number is one value, and the point keeps it from being read as packed cells.
-                value.push('.');
-            }
-            settings.push((setting, value));
-        }
-        settings
+        let given = |setting: &'static Setting| {
+            Some((setting, as_setting(setting, self.get(setting.key)?)))
+        };
+        TABLE.iter().filter_map(given).collect()
+    }
+}
+
+/// A key's value, as the text that its flag would be given.
+fn as_setting(setting: &Setting, raw: &RawValue) -> String {
+    let is_number = raw.get().starts_with(|c: char| c.is_ascii_digit());
+    match setting.takes {
+        Takes::Symbols(_) => joined(raw),
+        // A number is one value, and the point keeps it from being read as packed cells.
+        Takes::Text(_) if is_number && text(raw).len() > 1 => text(raw) + ".",
+        _ => text(raw),
+    }
+}
+
+impl Settings {
+    /// Like [`Self::set`], with the value that the key would have in a JSON object.
+    ///
+    /// ```
+    /// let settings = douse::text::Settings::new().set_json("size", "[2, 3]")?;
+    /// assert_eq!(settings.set_json("states", r#"["red", "green"]"#)?.puzzle()?.symbol(1), "green");
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn set_json(self, key: &str, json: &str) -> Result<Self> {
+        let setting = Setting::named(key)?;
+        let raw = serde_json::from_str(json)
+            .map_err(|error| Error::invalid(excerpt(&error.to_string())).about(setting.key))?;
+        self.set(key, &as_setting(setting, raw))
     }
 }
 

@@ -25,8 +25,10 @@ pub struct Reader<R> {
     objects: json::Cache,
     /// The form of the last board.
     template: Option<Template>,
-    /// The last body, if it has text around its board and a frame might be learned from it.
-    framed: Option<Body>,
+    /// The body of the last entry.
+    body: Option<Body>,
+    /// Whether it has text around its board, from which a frame might be learned.
+    is_framed: bool,
     failed: bool,
 }
 
@@ -41,7 +43,8 @@ impl<R: Read> Reader<R> {
             context,
             objects: None,
             template: None,
-            framed: None,
+            body: None,
+            is_framed: false,
             failed: false,
         })
     }
@@ -76,9 +79,18 @@ impl<R: Read> Reader<R> {
         Ok(count)
     }
 
+    /// The text of the last entry, if it could carry a puzzle of its own: a JSON object or a Flip ID.
+    /// With the same settings, it reads as the same puzzle and board.
+    pub fn record(&self) -> Option<&str> {
+        match self.body.as_ref()? {
+            Body::Json(text) | Body::Flip(text) => Some(text),
+            Body::Board(_) => None,
+        }
+    }
+
     fn read(&mut self) -> Result<Option<Entry>> {
         self.template = None;
-        self.framed = None;
+        self.body = None;
         let Some(Scanned { body, line, name, par, notes, bare }) = self.scanner.next()? else {
             return Ok(None);
         };
@@ -98,7 +110,8 @@ impl<R: Read> Reader<R> {
                 }
             }
         };
-        self.framed = (bare && name.is_some() != matches!(body, Body::Json(_))).then_some(body);
+        self.is_framed = bare && name.is_some() != matches!(body, Body::Json(_));
+        self.body = Some(body);
         entry.name = entry.name.or(name);
         entry.par = entry.par.or(par);
         entry.notes.append(&mut self.context.notes);
@@ -141,7 +154,7 @@ impl<R: Read> Reader<R> {
         let cpu = crate::simd::Cpu::new(backend).ok()?;
         let units = &self.scanner.units;
         let record = units.lines.since_mark()?;
-        match self.framed.as_ref()? {
+        match self.body.as_ref().filter(|_| self.is_framed)? {
             Body::Board(typed) => framing::of_label(record, entry, typed, units, cpu),
             Body::Json(text) => {
                 framing::of_object(record, text, entry, &self.settings, is_rewired, cpu)

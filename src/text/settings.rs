@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::context::Context;
 use super::lines::{Lines, MAX_LINE};
 use super::table::{Read, Setting, TABLE};
-use crate::model::{choose, fail};
+use crate::model::fail;
 use crate::{Message, Puzzle, Result};
 
 /// Puzzle settings as text, by the names of the command's flags. They need not fix a size, since a
@@ -27,12 +27,16 @@ impl Settings {
         Self::default()
     }
 
+    /// The key of every setting.
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        TABLE.iter().map(|setting| setting.key)
+    }
+
     /// Sets what the command's puzzle flag of that name does; a flag with no value takes `true` or
     /// `false`. The value is checked when the settings are used. The error for an unknown key lists
     /// them all.
     pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
-        let keys: Vec<_> = TABLE.iter().map(|setting| (setting.key, setting.key)).collect();
-        self.values.insert(choose("setting", key, &keys)?, value.to_owned());
+        self.values.insert(Setting::named(key)?.key, value.to_owned());
         Ok(self)
     }
 

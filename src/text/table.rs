@@ -3,7 +3,7 @@
 
 use super::context::Context;
 use super::{graph, indices, matrix, size, symbols};
-use crate::model::{Layout, Reach, excerpt};
+use crate::model::{Layout, Reach, choose, excerpt};
 use crate::{Board, Error, Preset, Puzzle, Result, Rule, Target, Turns, Wiring};
 
 /// One setting.
@@ -18,6 +18,13 @@ pub(crate) struct Setting {
     pub(super) read: Read,
     /// Its value for a puzzle, unless that goes without saying.
     pub(crate) value: fn(&Puzzle) -> Option<Value<'_>>,
+}
+
+impl Setting {
+    pub(super) fn named(key: &str) -> Result<&'static Self> {
+        let keys: Vec<_> = TABLE.iter().map(|setting| (setting.key, setting)).collect();
+        choose("setting", key, &keys)
+    }
 }
 
 /// The kind of value, with what help calls it.

@@ -47,38 +47,34 @@ impl Tally {
         if let Some(par) = count.minimum() {
             *self.by_par.entry(par).or_default() += 1;
         }
-        let (word, fault, total) = match verdict {
-            Verdict::Sound => ("ok", String::new(), None),
-            Verdict::Unsolvable => ("unsolvable", "unsolvable".into(), Some(&mut self.unsolvable)),
+        let (fault, total) = match verdict {
+            Verdict::Sound => (String::new(), None),
+            Verdict::Unsolvable => ("unsolvable".into(), Some(&mut self.unsolvable)),
             Verdict::WrongPar => {
-                let fault = format!(
-                    "wrong par: stated {}, but the minimum is {count}",
-                    level.par.unwrap_or(0)
-                );
-                ("wrong_par", fault, Some(&mut self.wrong))
+                let par = level.par.unwrap_or(0);
+                (
+                    format!("wrong par: stated {par}, but the minimum is {count}"),
+                    Some(&mut self.wrong),
+                )
             }
-            Verdict::WrongPresses => (
-                "wrong_presses",
-                "the stated presses do not solve it in par".into(),
-                Some(&mut self.wrong),
-            ),
-            _ => (
-                "unproved",
-                format!("not proved: the minimum is {count}"),
-                Some(&mut self.unproved),
-            ),
+            Verdict::WrongPresses => {
+                ("the stated presses do not solve it in par".into(), Some(&mut self.wrong))
+            }
+            Verdict::Unproved => {
+                (format!("not proved: the minimum is {count}"), Some(&mut self.unproved))
+            }
         };
         if let Some(total) = total {
             *total += 1;
         }
         if json {
             let checked = Checked {
-                check: word,
+                check: verdict.name(),
                 count: count.presses(),
                 line: level.line,
                 name: level.name.as_deref(),
                 par: level.par,
-                status: json::status(count),
+                status: count.status(),
             };
             json::write_line(&checked, &mut *out)?;
         } else if verdict != Verdict::Sound {
