@@ -233,8 +233,18 @@ impl Ring {
     /// The same for entries that are bytes.
     #[inline(always)]
     pub(crate) fn sum_bytes<S: Simd>(&self, simd: S, a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
+        if simd.level().is_fallback() {
+            return u8x64::from_slice(simd, &self.sum_bytewise(a.as_slice(), b.as_slice()));
+        }
         let room = u8x64::splat(simd, self.modulus) - b;
         a.simd_ge(room).select(a - room, a + b)
+    }
+
+    /// Portable code would unroll 64 comparisons at every use, which doubles the size of the library.
+    #[inline(never)]
+    fn sum_bytewise(&self, a: &[u8], b: &[u8]) -> [u8; 64] {
+        let (a, b) = (&a[..64], &b[..64]);
+        std::array::from_fn(|lane| self.add(a[lane], b[lane]))
     }
 
     /// `factor * a`, entry by entry, with no branch on the factor.
