@@ -18,7 +18,7 @@ def build(modulus: int, buttons: list[list[int]], board: list[int]) -> cp_model.
     model = cp_model.CpModel()
     presses = [model.new_int_var(0, modulus - 1, "") for _ in buttons]
     for cell, value in enumerate(board):
-        reaching = [press for press, cells in zip(presses, buttons) if cell in cells]
+        reaching = [press for press, cells in zip(presses, buttons, strict=True) if cell in cells]
         turns = model.new_int_var(0, len(reaching) + 1, "")
         model.add(sum(reaching) + value == modulus * turns)
     model.minimize(sum(presses))

@@ -1,5 +1,5 @@
-//! douse beside its peers and baselines, on the same boards and in one run, with the target for each
-//! ratio: `cargo bench --bench peers`. It needs a C compiler, M4RI, GAP, and Python with OR-Tools.
+//! douse beside its peers and baselines, on the same boards and in one run. A ratio that falls short
+//! of its aim says so. `cargo bench --bench peers` needs a C compiler, M4RI, GAP, and Python with OR-Tools.
 
 mod files;
 mod gray;
@@ -60,10 +60,14 @@ fn row(work: &str, ours: f64, peer: &str, theirs: f64, target: f64) {
         let (times, what) = if speed < 1.0 { (1.0 / speed, "its time") } else { (speed, "faster") };
         format!("{times:.*}× {what}", usize::from(times < 10.0))
     };
-    let missed = if theirs / ours < target { ", missed" } else { "" };
-    let (ratio, target) = (in_words(theirs / ours), in_words(target));
+    let ratio = in_words(theirs / ours);
+    let missed = if theirs / ours < target {
+        format!(" (aim: {})", in_words(target))
+    } else {
+        String::new()
+    };
     let (ours, theirs) = (cases::show_time(ours), cases::show_time(theirs));
-    println!("| {work} | {ours} | {peer} | {theirs} | {ratio} | {target}{missed} |");
+    println!("| {work} | {ours} | {peer} | {theirs} | {ratio}{missed} |");
 }
 
 /// Builds one of the C programs beside this file.
