@@ -1,0 +1,35 @@
+//! The native half of the Python package: the library's public API, with boards as flat arrays of
+//! bytes. `douse/` makes it Pythonic, and `_douse/native.pyi` has its types.
+
+mod batch;
+mod entry;
+mod puzzle;
+mod running;
+mod settings;
+mod solver;
+mod wording;
+
+#[pyo3::pymodule]
+mod native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        entry::{Answer, Entry},
+        puzzle::Puzzle,
+        running::Running,
+        settings::Settings,
+        solver::Solver,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command, and returns its exit status.
+    #[pyfunction]
+    fn command(py: Python, args: Vec<OsString>) -> u8 {
+        py.detach(|| douse::cli::run(args))
+    }
+}

@@ -1,0 +1,145 @@
+//! The rules of a puzzle, and its boards as arrays.
+
+use douse::{Board, study};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::entry::Entry;
+use crate::running::Running;
+use crate::wording::exception;
+
+/// The most entries of an array that is made. As `int64`, they take 2 GiB.
+const MAX_ENTRIES: usize = 1 << 28;
+/// The most digits of a count. Python converts up to 4,300.
+const MAX_DIGITS: usize = 4000;
+
+/// A board or some presses on their way out, and on their way in.
+pub type Flat<'py> = Bound<'py, PyArray1<u8>>;
+pub type Given<'py> = PyReadonlyArray1<'py, u8>;
+
+pub fn check_room(rows: usize, columns: usize) -> PyResult<()> {
+    let entries = rows.saturating_mul(columns);
+    if entries > MAX_ENTRIES {
+        let message = format!("the array would have {entries} entries, past the limit of 2^28");
+        return Err(PyValueError::new_err(message));
+    }
+    Ok(())
+}
+
+pub fn flat<'py>(py: Python<'py>, board: &Board) -> PyResult<Flat<'py>> {
+    check_room(1, board.len())?;
+    Ok(PyArray1::from_vec(py, board.to_vec()))
+}
+
+pub fn board(values: &Given) -> PyResult<Board> {
+    Ok(values.as_slice()?.into())
+}
+
+/// What `analyze` finds: the rank, the nullity, the size of a basis, and three counts in decimal.
+type Analysis = (Option<u64>, Option<u64>, u64, [Option<String>; 3]);
+
+#[pyclass(frozen, eq, module = "_douse.native")]
+#[derive(PartialEq)]
+pub struct Puzzle(pub douse::Puzzle);
+
+#[pymethods]
+impl Puzzle {
+    fn modulus(&self) -> u8 {
+        self.0.modulus()
+    }
+
+    fn turns(&self) -> String {
+        self.0.turns().to_string()
+    }
+
+    fn cells(&self) -> usize {
+        self.0.cells()
+    }
+
+    fn buttons(&self) -> usize {
+        self.0.buttons()
+    }
+
+    fn places(&self) -> usize {
+        self.0.places()
+    }
+
+    fn slots(&self) -> usize {
+        self.0.slots()
+    }
+
+    fn is_wiring(&self) -> bool {
+        self.0.is_wiring()
+    }
+
+    /// Rows and columns for a rectangle, and otherwise the places.
+    fn shape(&self) -> Vec<usize> {
+        let rows = self.0.rows().len();
+        let is_rectangle = !self.0.is_list() && rows * self.0.columns() == self.0.places();
+        if is_rectangle { vec![rows, self.0.columns()] } else { vec![self.0.places()] }
+    }
+
+    fn symbols(&self) -> Vec<String> {
+        (0..self.0.modulus()).map(|value| self.0.symbol(value)).collect()
+    }
+
+    fn signed_amounts(&self) -> Vec<i16> {
+        (0..self.0.modulus()).map(|amount| self.0.signed(amount)).collect()
+    }
+
+    fn cell_name(&self, place: usize) -> String {
+        self.0.cell_name(place)
+    }
+
+    fn button_name(&self, slot: usize) -> String {
+        self.0.button_name(slot)
+    }
+
+    fn parse(&self, text: &str) -> PyResult<Entry> {
+        let board = self.0.parse(text).map_err(exception)?;
+        Ok(Entry(douse::Entry::new(self.0.clone(), board)))
+    }
+
+    fn all_on(&self) -> Entry {
+        Entry(douse::Entry::new(self.0.clone(), self.0.all_on()))
+    }
+
+    /// A row for each slot, and a column for each place.
+    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py>> {
+        let places = self.0.places();
+        check_room(self.0.slots(), places)?;
+        let mut matrix = vec![0; self.0.slots() * places];
+        for (slot, row) in matrix.chunks_mut(places).enumerate() {
+            for (place, steps) in self.0.reached(slot) {
+                row[place] = steps;
+            }
+        }
+        Ok(PyArray1::from_vec(py, matrix))
+    }
+
+    fn analyze(&self, py: Python, running: &Running) -> PyResult<Analysis> {
+        let found = running.run(py, |_| study::analyze(&self.0))?;
+        let counts = [found.solutions_per_board, found.solvable_boards, found.solvable_one_in];
+        let counts = counts.map(|count| count.decimal(MAX_DIGITS));
+        Ok((found.rank, found.nullity, found.basis_size, counts))
+    }
+
+    /// Fills `out` with boards, one after another.
+    fn random_boards(
+        &self,
+        py: Python,
+        seed: u64,
+        mut out: PyReadwriteArray1<u8>,
+        running: &Running,
+    ) -> PyResult<()> {
+        let rows = out.as_slice_mut()?.chunks_mut(self.0.places());
+        running.run(py, |job| {
+            let rows = rows.take_while(|_| !job.is_cancelled());
+            for (row, board) in rows.zip(study::random_boards(&self.0, seed)) {
+                row.copy_from_slice(&board.to_vec());
+            }
+            Ok(())
+        })
+    }
+}

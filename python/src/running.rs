@@ -1,0 +1,126 @@
+//! Runs the library's work on other threads, with the GIL released, while the caller's thread
+//! watches for Ctrl-C.
+//!
+//! Rayon's global pool is never used, since it does not survive a fork. Whatever might start threads
+//! must therefore go through [`Running::run`].
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+use douse::Control;
+use pyo3::exceptions::{PyOSError, PyRuntimeError};
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::wording::exception;
+
+/// How often Python gets to handle its signals.
+const POLL: Duration = Duration::from_millis(20);
+
+/// The threads and the time that a call may take.
+#[pyclass(frozen, module = "_douse.native")]
+pub struct Running {
+    /// 0 stands for all cores.
+    threads: usize,
+    time_limit: Option<Duration>,
+}
+
+/// What running work is given.
+pub struct Job {
+    pub control: Control,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Job {
+    /// Once this is true, nobody will look at the result.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.load(Relaxed)
+    }
+}
+
+#[pymethods]
+impl Running {
+    #[new]
+    fn new(threads: usize, seconds: f64) -> Self {
+        let time_limit = Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds > 0.0);
+        Self { threads, time_limit }
+    }
+}
+
+impl Running {
+    /// If a signal's handler raises, the work is cancelled and that exception is returned.
+    pub fn run<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&Job) -> douse::Result<T> + Send,
+    ) -> PyResult<T> {
+        let cancel = Arc::new(AtomicBool::new(false));
+        let mut control = Control::new().cancel_on(Arc::clone(&cancel));
+        if let Some(limit) = self.time_limit {
+            control = control.time_limit(limit);
+        }
+        let job = &Job { control, cancel };
+
+        py.detach(|| {
+            let (sender, receiver) = sync_channel(1);
+            pool(self.threads)?.in_place_scope(|scope| {
+                scope.spawn(move |_| {
+                    // A panic drops the sender unused.
+                    if let Ok(result) = catch_unwind(AssertUnwindSafe(|| work(job))) {
+                        let _ = sender.send(result);
+                    }
+                });
+                loop {
+                    match receiver.recv_timeout(POLL) {
+                        Ok(result) => return result.map_err(exception),
+                        Err(RecvTimeoutError::Timeout) => {
+                            Python::attach(|py| py.check_signals())
+                                .inspect_err(|_| job.cancel.store(true, Relaxed))?
+                        }
+                        Err(RecvTimeoutError::Disconnected) => {
+                            return Err(PyRuntimeError::new_err("douse has met a bug of its own"));
+                        }
+                    }
+                }
+            })
+        })
+    }
+}
+
+/// A pool, with what it was asked to be and the process that has its threads.
+struct Kept {
+    pool: Rc<ThreadPool>,
+    threads: usize,
+    process: u32,
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        // After a fork its threads are gone, perhaps with locks held, so it must not be shut down.
+        if self.process != std::process::id() {
+            std::mem::forget(Rc::clone(&self.pool));
+        }
+    }
+}
+
+/// The calling thread's own pool, so that one Python thread's search never holds up another's.
+fn pool(threads: usize) -> PyResult<Rc<ThreadPool>> {
+    thread_local!(static KEPT: RefCell<Option<Kept>> = const { RefCell::new(None) });
+    let process = std::process::id();
+    KEPT.with_borrow_mut(|kept| {
+        if let Some(kept) = kept
+            && (kept.threads, kept.process) == (threads, process)
+        {
+            return Ok(Rc::clone(&kept.pool));
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+            PyOSError::new_err(format!("cannot start threads; try fewer `threads`: {error}"))
+        })?;
+        Ok(Rc::clone(&kept.insert(Kept { pool: Rc::new(pool), threads, process }).pool))
+    })
+}

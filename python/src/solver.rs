@@ -1,0 +1,124 @@
+//! A prepared puzzle, and everything that needs one.
+
+use douse::{Board, Options, study};
+use numpy::{PyArray1, PyReadwriteArray1};
+use pyo3::prelude::*;
+
+use crate::batch::{self, Work};
+use crate::entry::{Answer, Entry};
+use crate::puzzle::{Flat, Given, Puzzle, check_room, flat};
+use crate::running::Running;
+
+/// Boards, one after another.
+fn stacked<'py>(py: Python<'py>, boards: &[Board]) -> Flat<'py> {
+    PyArray1::from_vec(py, boards.iter().flat_map(Board::iter).collect())
+}
+
+#[pyclass(frozen, module = "_douse.native")]
+pub struct Solver(douse::Solver);
+
+#[pymethods]
+impl Solver {
+    #[new]
+    fn new(
+        py: Python,
+        puzzle: &Puzzle,
+        engine: &str,
+        simd: &str,
+        any: bool,
+        running: &Running,
+    ) -> PyResult<Self> {
+        running.run(py, |_| {
+            let mut options = Options::new().any(any);
+            options = options.engine(engine.parse()?);
+            if simd != "auto" {
+                options = options.backend(simd.parse()?);
+            }
+            douse::Solver::with_options(&puzzle.0, &options).map(Self)
+        })
+    }
+
+    fn solve(&self, py: Python, entry: &Entry, running: &Running) -> PyResult<Answer> {
+        let answer = running.run(py, |job| self.0.solve_with(&entry.0.board, &job.control))?;
+        Ok(Answer { entry: entry.0.clone(), answer })
+    }
+
+    /// Fills the arrays that it is given. `presses` is empty if none are wanted.
+    fn solve_batch(
+        &self,
+        py: Python,
+        boards: Given,
+        mut counts: PyReadwriteArray1<i64>,
+        mut proved: PyReadwriteArray1<bool>,
+        mut presses: PyReadwriteArray1<u8>,
+        running: &Running,
+    ) -> PyResult<()> {
+        let work = Work {
+            boards: boards.as_slice()?,
+            counts: counts.as_slice_mut()?,
+            proved: proved.as_slice_mut()?,
+            presses: presses.as_slice_mut()?,
+        };
+        running.run(py, |job| batch::solve(&self.0, work, job))
+    }
+
+    /// The answer, the solutions, and whether those are all.
+    fn all_solutions<'py>(
+        &self,
+        py: Python<'py>,
+        entry: &Entry,
+        limit: usize,
+        running: &Running,
+    ) -> PyResult<(Answer, Flat<'py>, bool)> {
+        let all =
+            running.run(py, |job| self.0.all_solutions(&entry.0.board, limit, &job.control))?;
+        let answer = Answer { entry: entry.0.clone(), answer: all.answer };
+        Ok((answer, stacked(py, &all.presses), all.complete))
+    }
+
+    /// The verdict, the status and the count.
+    fn check(
+        &self,
+        py: Python,
+        entry: &Entry,
+        running: &Running,
+    ) -> PyResult<(&'static str, &'static str, Option<u64>)> {
+        let (verdict, count) =
+            running.run(py, |job| study::check(&self.0, &entry.0, &job.control))?;
+        Ok((verdict.name(), count.status(), count.presses()))
+    }
+
+    fn quiet_patterns<'py>(
+        &self,
+        py: Python<'py>,
+        most: usize,
+        running: &Running,
+    ) -> PyResult<Flat<'py>> {
+        check_room(most, self.0.puzzle().slots())?;
+        Ok(stacked(py, &running.run(py, |_| Ok(study::quiet_patterns(&self.0, most)))?))
+    }
+
+    /// The boards of each par, and a hardest one.
+    fn distribution<'py>(
+        &self,
+        py: Python<'py>,
+        running: &Running,
+    ) -> PyResult<(Vec<u64>, Flat<'py>)> {
+        let found = running.run(py, |job| study::distribution_with(&self.0, &job.control))?;
+        Ok((found.counts, flat(py, &found.hardest)?))
+    }
+
+    fn levels(
+        &self,
+        py: Python,
+        par: (u64, u64),
+        count: u64,
+        seed: u64,
+        running: &Running,
+    ) -> PyResult<Vec<Entry>> {
+        running.run(py, |job| {
+            let levels = study::levels(&self.0, par.0..=par.1, count, seed, &job.control)?;
+            levels.take_while(|_| !job.is_cancelled()).map(|level| level.map(Entry)).collect()
+        })
+    }
+}
