@@ -1,0 +1,111 @@
+"""One call for one job, where a board or a text may give the puzzle its size."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import IO, Any, Unpack
+
+from numpy.typing import ArrayLike
+
+from _douse import native
+
+from ._answer import Answer
+from ._arrays import Shape, as_numbers
+from ._keywords import Board, File, Keywords, split, warn, whole
+from ._puzzle import Puzzle
+from ._results import Batch, Check, Level
+from ._source import Source
+
+
+def _puzzle_for_shape(source: Source, name: str, shape: Shape) -> Puzzle:
+    """The puzzle of some settings, sized by the shape of a board if it has to be."""
+
+    def size() -> object:
+        if len(shape) == 1 and source.settings.get("rule") == '"ring"':
+            return shape[0]
+        if len(shape) != 2 or 0 in shape:
+            raise ValueError(f"`{name}` is not in rows and columns; reshape it, or give `size`")
+        return shape
+
+    wiring = source.settings.get("buttons", source.settings.get("wiring", ""))
+    if shape and wiring[:1] == "[" and "size" not in source.settings:
+        # Lists of indices do not show a last cell that no button turns.
+        source = source.sized(math.prod(shape))
+    puzzle = Puzzle.__new__(Puzzle)
+    puzzle._settle(source, size)
+    return puzzle
+
+
+def _puzzle_of(source: Source, entry: native.Entry, record: str | None) -> Puzzle:
+    return Puzzle.__new__(Puzzle)._adopt(replace(source, record=record), entry.puzzle())
+
+
+def solve(
+    board: Board | None = None,
+    *,
+    all_on: int | tuple[int, int] | None = None,
+    **keywords: Unpack[Keywords],
+) -> Answer:
+    """Finds the fewest presses for a board, or for the all-on board of a size.
+
+    Unless the keywords give a size, the board does. For many boards, make a `Puzzle`.
+
+    >>> solve([[3, 3, 3], [3, 0, 0], [3, 0, 0]], preset="safe")
+    Answer(status='minimum', count=1)
+    >>> solve(all_on=19).count
+    141
+    """
+    source = Source(*split(keywords))
+    if (board is None) == (all_on is None):
+        raise TypeError("give one of `board` and `all_on`")
+    if all_on is not None:
+        if "size" in source.settings:
+            raise TypeError("`all_on` is the size; drop `size`")
+        sides = all_on if isinstance(all_on, tuple | list) else [all_on]
+        size = "x".join(str(whole("all_on", side, 1)) for side in sides)
+        puzzle = _puzzle_for_shape(source.sized(size), "all_on", ())
+        return puzzle._solve(puzzle._puzzle.all_on(), puzzle.shape, {})
+    array = as_numbers("board", board)
+    if array is not None:
+        return _puzzle_for_shape(source, "board", array.shape).solve(array)
+    entry, record = source.read_one(board)
+    puzzle = _puzzle_of(source, entry, record)
+    return puzzle._solve(entry, puzzle._shape_of(entry), {})
+
+
+def solve_batch(
+    boards: ArrayLike | Iterable[Board], *, presses: bool = False, **keywords: Unpack[Keywords]
+) -> Batch:
+    """Solves many boards of one puzzle, as `Puzzle.solve_batch` does.
+
+    Unless the keywords give a size, an array of shape (N, rows, columns) does.
+    """
+    array = as_numbers("boards", boards)
+    shape = () if array is None else array.shape[1:]
+    puzzle = _puzzle_for_shape(Source(*split(keywords)), "boards[0]", shape)
+    return puzzle.solve_batch(boards if array is None else array, presses=presses)
+
+
+def read(text: str | bytes | File | IO[Any], **keywords: Unpack[Keywords]) -> list[Level]:
+    """Every board of a text, a `Path` or an open file, each with its puzzle, its name and its par.
+
+    >>> [(level.name, level.solve().count) for level in read("easy 1 11/10\\nhard 4 11/11")]
+    [('easy', 1), ('hard', 4)]
+    """
+    source = Source(*split(keywords))
+    levels: list[Level] = []
+    for entry, record in source.read(text):
+        warn(entry.notes())
+        if not levels or levels[-1].puzzle._puzzle != entry.puzzle():
+            puzzle = _puzzle_of(source, entry, record)
+        levels.append(puzzle._level(entry))
+    return levels
+
+
+def check(text: str | bytes | File | IO[Any], **keywords: Unpack[Keywords]) -> list[Check]:
+    """Checks every level of a pack, as `douse solve --check` does.
+
+    >>> [found.verdict for found in check("easy 1 11/10\\nhard 3 11/11")]
+    ['ok', 'wrong_par']
+    """
+    return [level.check() for level in read(text, **keywords)]

@@ -1,0 +1,153 @@
+"""Keywords: their types, and their way to the library."""
+
+import dataclasses
+import difflib
+import numbers
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self, TypeAlias, TypedDict
+
+from numpy.typing import ArrayLike
+
+from _douse import native
+
+from ._arrays import as_numbers
+from ._values import edges, to_json
+
+File: TypeAlias = os.PathLike[str]
+Board: TypeAlias = str | bytes | File | ArrayLike | Sequence[Any]
+#: The settings of a puzzle by the library's keys, each as JSON or as the contents of a file.
+Settings: TypeAlias = dict[str, str | bytes]
+
+
+class RunKeywords(TypedDict, total=False):
+    """How a puzzle is solved."""
+
+    engine: Literal["auto", "naive", "sweep", "direct"]
+    simd: Literal["auto", "scalar", "avx2", "avx512", "neon"]
+    threads: int | None
+    any: bool
+    time_limit: float | None
+
+
+class Keywords(RunKeywords, total=False):
+    """What a puzzle is, too. None is as good as no keyword."""
+
+    preset: str | None
+    size: int | Sequence[int] | str | None
+    rule: str | None
+    reach: int | None
+    stencil: Board | None
+    wiring: str | File | Iterable[Iterable[int]] | None
+    buttons: Iterable[Iterable[int]] | None
+    matrix: Board | None
+    graph: str | File | Iterable[Any] | None
+    wrap: bool | None
+    mod: int | None
+    turns: Literal["up", "both", "any"] | None
+    states: str | Sequence[str | int] | None
+    on: str | None
+    shape: Board | None
+    pressable: Board | None
+    target: Board | None
+    ignore_keys: str | Iterable[str] | None
+
+
+class Note(UserWarning):
+    """A remark on how an input was read, where that may surprise."""
+
+
+def warn(notes: Iterable[str]) -> None:
+    """Issues each note as a warning from the caller's own line."""
+    for note in notes:
+        level, frame = 1, sys._getframe()
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            level, frame = level + 1, frame.f_back
+        warnings.warn(note, Note, stacklevel=level)
+
+
+def whole(name: str, value: Any, least: int, most: int = 2**64 - 1) -> int:
+    """An argument that must be a whole number in a range."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"`{name}` must be a whole number, not {value!r}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"`{name}` must be from {least} to {most}, not {value}")
+    return int(value)
+
+
+def _refuse_unknown(keywords: Iterable[str], known: list[str]) -> None:
+    for keyword in keywords:
+        if keyword in known:
+            continue
+        if keyword in _SETTING_KEYS:
+            raise TypeError(f"`{keyword}` describes a puzzle, so only a new Puzzle takes it")
+        close = difflib.get_close_matches(keyword, known, n=1)
+        hint = f"did you mean `{close[0]}`?" if close else f"choose from {', '.join(known)}"
+        raise TypeError(f"unexpected keyword `{keyword}`; {hint}")
+
+
+@dataclasses.dataclass(frozen=True)
+class Options:
+    """The values of `RunKeywords`."""
+
+    engine: str = "auto"
+    simd: str = "auto"
+    threads: int | None = None
+    any: bool = False
+    time_limit: float | None = 60
+
+    def __post_init__(self) -> None:
+        for name, value in [("engine", self.engine), ("simd", self.simd)]:
+            if not isinstance(value, str):
+                raise TypeError(f"`{name}` must be a name, not {value!r}")
+        if self.threads is not None:
+            whole("threads", self.threads, 1, 1024)
+        if self.any not in (False, True):
+            raise TypeError(f"`any` must be True or False, not {self.any!r}")
+        if not isinstance(self.time_limit, numbers.Real | None):
+            raise TypeError(f"`time_limit` must be a number of seconds, not {self.time_limit!r}")
+        if not (self.time_limit or 0) >= 0:
+            raise ValueError(f"`time_limit` must be 0 or more seconds, not {self.time_limit}")
+
+    def updated(self, keywords: Mapping[str, Any]) -> Self:
+        """These options, with some replaced."""
+        _refuse_unknown(keywords, _OPTION_KEYS)
+        return dataclasses.replace(self, **keywords) if keywords else self
+
+    def running(self) -> native.Running:
+        """The threads and the time limit."""
+        return native.Running(self.threads or 0, self.time_limit or 0)
+
+
+_OPTION_KEYS: list[str] = [field.name for field in dataclasses.fields(Options)]
+_SETTING_KEYS: dict[str, str] = {key.replace("-", "_"): key for key in native.Settings.names()}
+
+
+def _setting(keyword: str, value: Any) -> str | bytes:
+    if isinstance(value, os.PathLike):
+        return Path(value).read_bytes()
+    if isinstance(value, str):
+        return to_json(keyword, value)
+    if keyword == "graph":
+        return to_json(keyword, edges(value))
+    if isinstance(value, Mapping):
+        raise TypeError(f"`{keyword}` must be text or a list, not a mapping")
+    if keyword == "matrix" and (array := as_numbers(keyword, value)) is not None:
+        value = array.astype(int) if array.dtype == bool else array
+    if keyword == "states" and isinstance(value, Sequence) and "," in "".join(map(str, value)):
+        raise ValueError("`states`: the name of a state cannot hold a comma")
+    return to_json(keyword, value)
+
+
+def split(keywords: Mapping[str, Any]) -> tuple[Settings, Options]:
+    """Parts what describes the puzzle from what describes the run."""
+    _refuse_unknown(keywords, [*_SETTING_KEYS, *_OPTION_KEYS])
+    settings: Settings = {
+        key: _setting(keyword, keywords[keyword])
+        for keyword, key in _SETTING_KEYS.items()
+        if keywords.get(keyword) is not None
+    }
+    return settings, Options(**{key: keywords[key] for key in _OPTION_KEYS if key in keywords})
