@@ -272,7 +272,7 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let (folder, mut missing) = (tempfile::tempdir()?, Vec::new());
     println!(
-        "Backend: {}\n\n| work | douse | against | its time | ratio | target |\n|---|---|---|---|---|---|",
+        "Backend: {}\n\n| work | douse | against | its time | ratio |\n|---|---|---|---|---|",
         Backend::best()
     );
     // Cargo passes `--bench`; any other argument picks comparisons by name.
