@@ -88,14 +88,17 @@ pub(super) struct Alphabet {
     pub(super) words: Option<Vec<String>>,
     /// Whether `?` may stand for any value.
     pub(super) has_any: bool,
+    /// Whether the cells are those of a mask or a stencil, and not states.
+    pub(super) is_mask: bool,
 }
 
 impl Alphabet {
     /// For masks and stencils, which have no modulus: a cell is any digit.
-    pub(super) const DIGITS: Self = Self::plain(10);
+    pub(super) const DIGITS: Self =
+        Self { modulus: 10, states: None, on: None, words: None, has_any: false, is_mask: true };
 
     pub(super) const fn plain(modulus: u8) -> Self {
-        Self { modulus, states: None, on: None, words: None, has_any: false }
+        Self { modulus, states: None, on: None, words: None, has_any: false, is_mask: false }
     }
 
     /// That of a puzzle's boards.
@@ -297,6 +300,9 @@ impl Alphabet {
         };
         let largest = numbers().max().unwrap_or(0);
         let modulus = self.modulus;
+        if self.is_mask {
+            return Error::invalid(format!("{cell} is too large: here, a cell is one digit"));
+        }
         let mut hints =
             vec![format!("⟨mod={}⟩ or more if the states run from 0", u16::from(largest) + 1)];
         if largest <= 9 && numbers().all(|number| number > 0) {
