@@ -8,6 +8,7 @@ use super::dials;
 use super::lanes::{BLOCK, Lanes};
 use super::lights::{self, Shape};
 use super::records::{Field, Format};
+use super::rows::{Masks, RowFormat};
 use crate::model::fail;
 use crate::problem::{Class, Problem};
 use crate::simd::{Cpu, dispatch};
@@ -115,23 +116,34 @@ impl Batch {
         if !values.len().is_multiple_of(places) {
             fail!(Invalid, "{} values are no whole number of boards of {places}", values.len());
         }
-        let mut taken = 0;
-        if self.has_lanes() {
-            let field = |place: usize| {
-                if self.puzzle.has_cell(place) {
-                    Field::Cell(place as u16)
-                } else {
-                    Field::Fixed(0)
-                }
-            };
-            let legend: Vec<_> = (0..self.puzzle.modulus()).map(|value| (value, value)).collect();
-            let format = Format::new((0..places).map(field).collect(), &legend);
-            taken = format.map_or(0, |format| self.push_records(Cpu::best(), &format, values));
-        }
+        let taken = self.push_bytes_in_simd(values);
         for (index, board) in values.chunks_exact(places).enumerate().skip(taken) {
             self.push(&board.into()).map_err(|error| error.within(&format!("board {index}")))?;
         }
         Ok(())
+    }
+
+    /// Adds boards of a byte a place, up to a block with a bad one. Returns how many.
+    fn push_bytes_in_simd(&mut self, values: &[u8]) -> usize {
+        let places = self.puzzle.places();
+        match self.store {
+            Store::Boards(_) => 0,
+            Store::Lights { shape, .. } => {
+                let cells: Vec<u16> = (0..places as u16).collect();
+                let format = RowFormat::new(shape, &cells, &vec![0; places], &vec![1; places]);
+                format.map_or(0, |format| self.push_row_records(Cpu::best(), &format, values))
+            }
+            Store::Dials { .. } | Store::Cells(_) => {
+                let field = |place: usize| match self.puzzle.has_cell(place) {
+                    true => Field::Cell(place as u16),
+                    false => Field::Fixed(0),
+                };
+                let legend: Vec<_> =
+                    (0..self.puzzle.modulus()).map(|value| (value, value)).collect();
+                let format = Format::new((0..places).map(field).collect(), &legend);
+                format.map_or(0, |format| self.push_records(Cpu::best(), &format, values))
+            }
+        }
     }
 
     /// Whether it keeps a board to a lane.
@@ -156,6 +168,26 @@ impl Batch {
         });
         self.scratch = cells;
         taken
+    }
+
+    /// [`Self::push_records`], for Lights Out with unbroken rows.
+    pub(crate) fn push_row_records(
+        &mut self,
+        cpu: Cpu,
+        format: &RowFormat,
+        mut bytes: &[u8],
+    ) -> usize {
+        let before = self.len;
+        dispatch!(cpu, simd => {
+            let mut masks = Masks::default();
+            while bytes.len() >= format.stride
+                && let Some(count) = format.read(simd, bytes, self.room_in_block(), &mut masks)
+            {
+                self.push_rows(count, #[inline(always)] |row, lanes| format.cut_row(row, &masks, lanes));
+                bytes = &bytes[count * format.stride..];
+            }
+        });
+        self.len - before
     }
 
     /// Adds up to [`Self::room_in_block`] boards from a line for each place.

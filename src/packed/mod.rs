@@ -7,9 +7,11 @@ pub(crate) mod dials;
 mod lanes;
 pub(crate) mod lights;
 mod records;
+mod rows;
 
 pub use batch::Batch;
 pub(crate) use batch::Store;
 pub(crate) use circuit::Circuit;
 pub(crate) use lanes::{BLOCK, Lanes, Table, Values, load, shuffle, store};
 pub(crate) use records::{Field, Format};
+pub(crate) use rows::RowFormat;

@@ -2,29 +2,22 @@
 //! reader has just read, and accepts only records that differ from them in the cells. So the two
 //! cannot disagree, and CRLF, spacing and blank lines all come for free.
 //!
-//! For packed rows of Lights Out, a record is compared 64 bytes at a time with the all-dark and
-//! the all-lit record. The lit masks of a block of boards are then cut into rows, a board to a lane.
-//! Any other record of a small puzzle is transposed into lanes as a [`Format`].
+//! Packed rows of Lights Out go into lanes as a [`RowFormat`], and any other record of a small puzzle
+//! as a [`Format`].
 
 use std::sync::OnceLock;
-
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
 
 use super::draft::Typed;
 use super::symbols::Cell;
 use super::units::Grammar;
-use crate::packed::lights::Shape;
-use crate::packed::{BLOCK, Field, Format, Lanes, Store};
-use crate::simd::{Cpu, dispatch};
+use crate::packed::{Field, Format, RowFormat, Store};
+use crate::simd::Cpu;
 use crate::{Batch, Puzzle};
 
 const INVALID: u8 = u8::MAX;
 const HOLE: u8 = b'_';
 /// Fewer records than this are quicker one by one.
 const FEW_RECORDS: usize = 4;
-/// The most 64-byte pieces of a record that the SIMD path takes.
-const MAX_PIECES: usize = 6;
 
 /// The form of a board's text.
 #[derive(Clone, Debug)]
@@ -38,19 +31,10 @@ pub(crate) struct Template {
     /// The value of each byte as a cell.
     values: [u8; 256],
     lines: u64,
-    /// Empty unless these are packed rows of Lights Out.
-    pieces: Vec<Piece>,
+    /// If these are packed rows of Lights Out.
+    rows: Option<RowFormat>,
     /// For any other record, worked out once a second one is met.
     format: OnceLock<Option<Format>>,
-}
-
-/// 64 bytes of the all-dark record, of the all-lit one, and of a mask of the record's extent.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-struct Piece {
-    dark: [u8; 64],
-    lit: [u8; 64],
-    inside: [u8; 64],
 }
 
 /// The line endings of a record, which does not end in a carriage return.
@@ -116,10 +100,10 @@ impl Template {
             fixed,
             values,
             lines: count_lines(record),
-            pieces: Vec::new(),
+            rows: None,
             format: OnceLock::new(),
         };
-        template.pieces = template.cut_pieces().unwrap_or_default();
+        template.rows = template.row_format();
         Some(template)
     }
 
@@ -132,11 +116,14 @@ impl Template {
     /// For each symbol, the record that has it in every cell, and its value.
     #[cfg(feature = "tools")]
     pub(super) fn uniform_records(&self) -> impl Iterator<Item = (Vec<u8>, u8)> {
-        self.legend().map(|(symbol, value)| {
-            let mut record = self.record.clone();
-            self.places().for_each(|(_, at)| record[at] = symbol);
-            (record, value)
-        })
+        self.legend().map(|(symbol, value)| (self.filled_with(symbol), value))
+    }
+
+    /// The record that has one symbol in every cell.
+    fn filled_with(&self, symbol: u8) -> Vec<u8> {
+        let mut record = self.record.clone();
+        self.places().for_each(|(_, at)| record[at] = symbol);
+        record
     }
 
     /// Each symbol, with its value.
@@ -156,26 +143,16 @@ impl Template {
         Format::new(fields, &self.legend().collect::<Vec<_>>())
     }
 
-    fn cut_pieces(&self) -> Option<Vec<Piece>> {
-        if self.stride() > 64 * MAX_PIECES || self.puzzle.is_list() {
+    fn row_format(&self) -> Option<RowFormat> {
+        if self.puzzle.is_list() {
             return None;
         }
         let Store::Lights { shape, .. } = Batch::new(&self.puzzle).store else { return None };
-        let packed = |row: &[u16]| usize::from(row[shape.cols - 1] - row[0]) == shape.cols - 1;
-        self.cells.chunks(shape.cols).all(packed).then_some(())?;
-        let symbol = |value: u8| self.values.iter().position(|&other| other == value);
-        let (dark, lit) = (symbol(0)? as u8, symbol(1)? as u8);
-        let piece = |bytes: &[u8]| {
-            let with = |symbol: u8| {
-                let byte = |&byte: &u8| {
-                    if self.values[usize::from(byte)] == INVALID { byte } else { symbol }
-                };
-                std::array::from_fn(|at| bytes.get(at).map_or(0, byte))
-            };
-            let inside = std::array::from_fn(|at| if at < bytes.len() { u8::MAX } else { 0 });
-            Piece { dark: with(dark), lit: with(lit), inside }
+        let filled = |wanted: u8| {
+            let (symbol, _) = self.legend().find(|&(_, value)| value == wanted)?;
+            Some(self.filled_with(symbol))
         };
-        Some(self.record.chunks(64).map(piece).collect())
+        RowFormat::new(shape, &self.cells, &filled(0)?, &filled(1)?)
     }
 
     /// The puzzle of its boards.
@@ -222,77 +199,15 @@ impl Template {
 
     /// Takes as many records as the SIMD path can, which may be none.
     fn parse_in_simd(&self, bytes: &[u8], batch: &mut Batch) {
-        let (Store::Lights { shape, .. }, false) = (&batch.store, self.pieces.is_empty()) else {
-            // A block costs the same however few records it has.
-            if bytes.len() >= FEW_RECORDS * self.stride()
-                && batch.has_lanes()
-                && let Some(format) = self.format.get_or_init(|| self.format())
-            {
-                batch.push_records(self.cpu, format, bytes);
-            }
-            return;
-        };
-        let shape = *shape;
-        dispatch!(self.cpu, simd => match self.pieces.len() {
-            // The 10×10 board, with its loop unrolled.
-            2 => self.parse_rows(simd, &self.pieces[..2], shape, bytes, batch),
-            _ => self.parse_rows(simd, &self.pieces, shape, bytes, batch),
-        });
-    }
-
-    /// Takes blocks of records until one has a bad byte.
-    #[inline(always)]
-    fn parse_rows<S: Simd>(
-        &self,
-        simd: S,
-        pieces: &[Piece],
-        shape: Shape,
-        mut bytes: &[u8],
-        batch: &mut Batch,
-    ) {
-        let stride = self.stride();
-        let reach = 64 * pieces.len();
-        debug_assert!(stride <= reach && pieces.len() <= MAX_PIECES);
-        let mut masks = [Lanes::<u64>::default(); MAX_PIECES + 1];
-        while bytes.len() >= stride {
-            // The last pieces of the last records would reach past the end, so those are copied.
-            let mut padded = [0; 2 * 64 * MAX_PIECES];
-            let (source, available) = if bytes.len() >= reach {
-                (bytes, (bytes.len() - reach) / stride + 1)
-            } else {
-                padded[..bytes.len()].copy_from_slice(bytes);
-                (&padded[..], bytes.len() / stride)
-            };
-            let count = available.min(batch.room_in_block()).min(BLOCK);
-            let mut stray = u8x64::splat(simd, 0);
-            for board in 0..count {
-                let record = source[board * stride..][..reach].as_chunks::<64>().0;
-                for ((text, piece), masks) in record.iter().zip(pieces).zip(&mut masks) {
-                    let [text, dark, lit] = [
-                        u8x64::from_slice(simd, text),
-                        u8x64::from_slice(simd, &piece.dark),
-                        u8x64::from_slice(simd, &piece.lit),
-                    ];
-                    stray |= (text ^ dark).min(text ^ lit) & u8x64::from_slice(simd, &piece.inside);
-                    masks.0[board] = text.simd_eq(lit).to_bitmask();
-                }
-            }
-            if stray.simd_ne(0).any_true() {
-                return;
-            }
-            batch.push_rows(
-                count,
-                #[inline(always)]
-                |row, lanes| {
-                    let start = usize::from(self.cells[row * shape.cols]);
-                    let (low, high, shift) =
-                        (&masks[start / 64].0, &masks[start / 64 + 1].0, start % 64);
-                    for ((lane, low), high) in lanes.iter_mut().zip(low).zip(high) {
-                        *lane = (low >> shift | high << 1 << (63 - shift)) as u16 & shape.mask();
-                    }
-                },
-            );
-            bytes = &bytes[count * stride..];
+        // A transposed block costs the same however few records it has.
+        let are_many = bytes.len() >= FEW_RECORDS * self.stride();
+        if let Some(format) = &self.rows {
+            batch.push_row_records(self.cpu, format, bytes);
+        } else if are_many
+            && batch.has_lanes()
+            && let Some(format) = self.format.get_or_init(|| self.format())
+        {
+            batch.push_records(self.cpu, format, bytes);
         }
     }
 }
