@@ -77,6 +77,24 @@ impl<'a> Report<'a> {
         json::write_line(&Answered { entry: self.entry, answer: self.answer, all: self.all }, out)
     }
 
+    /// Why there is no solution, for a front end that marks the [witness's](Witness::weights) cells
+    /// itself. `None` if there is a solution.
+    ///
+    /// ```
+    /// use douse::{Entry, Puzzle, Report, Solver};
+    ///
+    /// let puzzle = Puzzle::lights(1, 2)?;
+    /// let entry = Entry::new(puzzle.clone(), vec![1, 0].into());
+    /// let answer = Solver::new(&puzzle)?.solve(&entry.board)?;
+    /// let reason = Report::new(&entry, &answer)?.reason().expect("it is unsolvable");
+    /// assert!(reason.starts_with("Every press flips an even number of the marked cells"));
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn reason(&self) -> Option<String> {
+        let Answer::Unsolvable(witness) = self.answer else { return None };
+        Some(self.explain(witness.weights().as_ref(), "marked"))
+    }
+
     fn pen(&self) -> Pen<'a> {
         Pen { puzzle: &self.entry.puzzle, coloured: self.coloured, fold: self.entry.columns }
     }
@@ -152,21 +170,25 @@ impl<'a> Report<'a> {
         writeln!(out, "Press, in any order: {}.", pen.list(&presses))
     }
 
-    /// Explains the witness in a sentence, with its cells marked.
+    /// Draws the witness, and explains it.
     fn unsolvable(&self, out: &mut dyn Write, witness: &Witness) -> fmt::Result {
         let pen = self.pen();
-        let Entry { puzzle, board, .. } = self.entry;
         writeln!(out, "No solution (-1).")?;
         if !pen.fits() {
             return self.too_large(out);
         }
-        let Some(weights) = witness.weights() else {
-            pen.board(out, board, Marks::None)?;
-            let target = self.setting("target");
-            return writeln!(out, "No value can be reached; give one as {target} to see why.");
-        };
-        pen.board(out, board, Marks::Witness(&weights))?;
+        let weights = witness.weights();
+        pen.board(out, &self.entry.board, weights.as_ref().map_or(Marks::None, Marks::Witness))?;
+        writeln!(out, "{}", self.explain(weights.as_ref(), "[marked]"))
+    }
 
+    /// A witness in a sentence, which calls the cells with a weight `marked`.
+    fn explain(&self, weights: Option<&Board>, marked: &str) -> String {
+        let Entry { puzzle, board, .. } = self.entry;
+        let Some(weights) = weights else {
+            let target = self.setting("target");
+            return format!("No value can be reached; give one as {target} to see why.");
+        };
         let sum = |board: &Board| -> u64 {
             board.iter().zip(weights.iter()).map(|(a, b)| u64::from(a) * u64::from(b)).sum()
         };
@@ -175,17 +197,15 @@ impl<'a> Report<'a> {
         let modulus = u64::from(puzzle.modulus());
         if modulus == 2 {
             let parity = if here % 2 == 0 { "even" } else { "odd" };
-            let on =
-                if pen.has_lights() { "lit".into() } else { format!("at {}", puzzle.symbol(1)) };
-            writeln!(
-                out,
-                "Every press flips an even number of the [marked] cells, so the number of them that \
+            let has_lights = self.pen().has_lights();
+            let on = if has_lights { "lit".into() } else { format!("at {}", puzzle.symbol(1)) };
+            format!(
+                "Every press flips an even number of the {marked} cells, so the number of them that \
                  are {on} stays {parity}: it is {here} now, but {wanted} in the target."
             )
         } else {
-            writeln!(
-                out,
-                "Add up the [marked] cells' states, counted from 0, each times its weight: no press \
+            format!(
+                "Add up the {marked} cells' states, counted from 0, each times its weight: no press \
                  changes that sum mod {modulus}, and it is {} now, but {} in the target.",
                 here % modulus,
                 wanted % modulus

@@ -40,6 +40,11 @@ impl Settings {
         Ok(self)
     }
 
+    /// A setting's value, as its flag would be given it.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.values.get(key).map(String::as_str)
+    }
+
     /// Like [`Self::set`], with the value read from a file, in any encoding that boards can have.
     pub fn set_from(self, key: &str, source: impl std::io::Read) -> Result<Self> {
         let mut lines = Lines::new(source);
