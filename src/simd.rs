@@ -22,10 +22,14 @@ pub enum Backend {
     Avx512,
     /// 64-bit Arm.
     Neon,
+    /// WebAssembly's SIMD. A module cannot ask for it at run time, so it must be built with
+    /// `-C target-feature=+simd128`.
+    Simd128,
 }
 
 impl Backend {
-    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Avx512, Self::Avx2, Self::Neon, Self::Simd128, Self::Scalar];
 
     /// The backends that this CPU can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -43,6 +47,7 @@ impl Backend {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
     }
 }
@@ -62,8 +67,12 @@ impl FromStr for Backend {
 }
 
 /// A backend, with the token that proves this CPU can run it.
+///
+/// The web page is built with `--cfg douse_no_scalar`, since it cannot start without SIMD, and has no
+/// room for a second copy of every kernel.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cpu {
+    #[cfg(not(douse_no_scalar))]
     Scalar(fearless_simd::Fallback),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Avx2(fearless_simd::Avx2),
@@ -71,11 +80,14 @@ pub(crate) enum Cpu {
     Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(fearless_simd::WasmSimd128),
 }
 
 impl Cpu {
     fn detect(backend: Backend) -> Option<Self> {
         match backend {
+            #[cfg(not(douse_no_scalar))]
             Backend::Scalar => Some(Self::Scalar(fearless_simd::Fallback::new())),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Backend::Avx2 => fearless_simd::Level::new().as_avx2().map(Self::Avx2),
@@ -83,6 +95,8 @@ impl Cpu {
             Backend::Avx512 => fearless_simd::Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             Backend::Neon => fearless_simd::Level::new().as_neon().map(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Backend::Simd128 => fearless_simd::Level::new().as_wasm_simd128().map(Self::Simd128),
             _ => None,
         }
     }
@@ -107,6 +121,7 @@ impl Cpu {
 macro_rules! dispatch {
     ($cpu:expr, $simd:pat => $kernel:expr) => {
         match $cpu {
+            #[cfg(not(douse_no_scalar))]
             $crate::simd::Cpu::Scalar(token) => dispatch!(@ token, $simd, $kernel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::simd::Cpu::Avx2(token) => dispatch!(@ token, $simd, $kernel),
@@ -114,6 +129,8 @@ macro_rules! dispatch {
             $crate::simd::Cpu::Avx512(token) => dispatch!(@ token, $simd, $kernel),
             #[cfg(target_arch = "aarch64")]
             $crate::simd::Cpu::Neon(token) => dispatch!(@ token, $simd, $kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::simd::Cpu::Simd128(token) => dispatch!(@ token, $simd, $kernel),
         }
     };
     (@ $token:ident, $simd:pat, $kernel:expr) => {

@@ -106,7 +106,8 @@ pub fn seed(given: Option<u64>) -> u64 {
 }
 
 fn backend_names() -> Vec<&'static str> {
-    std::iter::once("auto").chain(Backend::ALL.map(Backend::name)).collect()
+    let native = Backend::ALL.into_iter().filter(|&backend| backend != Backend::Simd128);
+    std::iter::once("auto").chain(native.map(Backend::name)).collect()
 }
 
 #[derive(clap::Args)]

@@ -5,7 +5,9 @@
 //! above, and nothing is converted unless the observer asks for the presses.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::answer::Bounds;
 use super::control::{Control, Progress};

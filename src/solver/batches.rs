@@ -1,7 +1,9 @@
 //! Many boards at a time, across lanes and cores.
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::engines::Fast;
 use super::prepared::{Method, Scratch, Solver};
