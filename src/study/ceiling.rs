@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::analyze::analyze_with;
 use super::distances::fillings;
+use super::magnitude::Magnitude;
+use super::symmetry::Orbits;
 use crate::Solver;
 
 /// No par is above this. Over all of a board's solutions, each button runs evenly through a coset
@@ -72,4 +75,31 @@ pub(super) fn most_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
     let vectors = par.clone().take(4 * NEAR).map(ways).fold(0, u64::saturating_add);
     let aims = problem.aims().count() as u64;
     vectors.saturating_mul(aims).saturating_mul(fillings(solver.puzzle()).unwrap_or(u64::MAX))
+}
+
+/// The pars that symmetric boards can have, where the rules share the symmetry and a board has only
+/// one solution. That solution is then symmetric too, so it makes the same moves all over an orbit.
+pub(super) struct SymmetricPars {
+    /// For each size of orbit, the most moves of one button from each such orbit.
+    supply: [u64; 5],
+}
+
+impl SymmetricPars {
+    /// `None` if a board has several solutions.
+    pub(super) fn new(solver: &Solver, orbits: &Orbits) -> Option<Self> {
+        let problem = solver.problem();
+        let most = (0..problem.ring.modulus()).map(|amount| problem.costs.of(amount)).max()?;
+        let mut supply = [0; 5];
+        for slot in problem.buttons().filter(|&slot| orbits.leader(slot) == slot) {
+            supply[orbits.of(slot).count()] += most;
+        }
+        let is_unique = analyze_with(solver).solutions_per_board == Magnitude::default();
+        is_unique.then_some(Self { supply })
+    }
+
+    /// Each size divides the one before, so taking the most of each is never a mistake.
+    pub(super) fn has(&self, par: u64) -> bool {
+        let take = |left: u64, size: u64| left - size * self.supply[size as usize].min(left / size);
+        [4, 2, 1].into_iter().fold(par, take) == 0
+    }
 }

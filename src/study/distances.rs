@@ -58,9 +58,7 @@ pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribut
     let Some(counts) = table.counts().into_iter().map(boards).collect::<Option<Vec<u64>>>() else {
         fail!(TooLarge, "so many cells take any value that the counts are past the limit of 2^64");
     };
-    let top = counts.len() as u16 - 1;
-    let hardest = table.scan(top..=top, |syndrome, _| ControlFlow::Break(syndrome)).break_value();
-    Ok(Distribution { hardest: table.board(hardest.unwrap_or(0)), counts })
+    Ok(Distribution { hardest: table.first_with(counts.len() as u16 - 1), counts })
 }
 
 /// The ways to fill the cells in which any value will do, if they fit a word.
@@ -191,8 +189,19 @@ impl Distances {
         Ok(Self { solver: solver.clone(), span, syndromes, pars })
     }
 
+    pub(super) fn hardest_par(&self) -> u16 {
+        let reached = |&par: &u16| if par < UNREACHED { par } else { 0 };
+        dispatch!(Cpu::best(), _simd => self.pars.iter().map(reached).fold(0, u16::max))
+    }
+
+    /// The first board with a par that some board has.
+    pub(super) fn first_with(&self, par: u16) -> Board {
+        let first = self.scan(par..=par, |syndrome, _| ControlFlow::Break(syndrome));
+        self.board(first.break_value().unwrap_or(0))
+    }
+
     /// How many syndromes have each par.
-    pub(super) fn counts(&self) -> Vec<u64> {
+    fn counts(&self) -> Vec<u64> {
         // Neighbours often have the same par, so they count apart, and need not wait for each other.
         const APART: usize = 4;
         let mut tallies = vec![[0_u32; APART]; 1 << u16::BITS];

@@ -1,23 +1,21 @@
 //! Seeded boards: random ones, and levels of an exact par.
-//!
-//! Pressing P buttons does not make par P when there is a kernel. A small puzzle draws its levels
-//! from the table of all pars. A larger one presses at random and solves, and if the par falls
-//! short it walks from board to board, one press at a time, towards harder ones.
 
-use std::collections::{HashMap, HashSet};
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use super::ceiling::{most_boards, par_ceiling};
-use super::distances::{Distances, fillings};
-use super::walk::{Walk, fill_free_cells, out_of_time};
+use super::ramp::ramp;
+use super::source::{Patience, Source};
+use super::symmetry::{Orbits, Symmetry};
+use super::walk::{check_size, out_of_time};
 use crate::model::{BoardWriter, Clock, Entry, fail};
 use crate::random::Random;
-use crate::{Answer, Board, Control, Puzzle, Result, Solver};
+use crate::{Answer, Board, Control, Error, ErrorKind, Puzzle, Result, Solver};
 
-/// The largest table that levels are drawn from, as a power of two.
-const TABLE_LOG2: u32 = 25;
-/// The most buttons of a puzzle that levels are made for.
-const MAX_BUTTONS: usize = 1 << 24;
+/// Plain levels are sought until the time runs out.
+const ENDLESS: Patience = Patience { misses: u64::MAX, repeats: u64::MAX };
+/// Unique and symmetric ones run short far sooner than the bound on their number shows.
+const FOR_A_RANGE: Patience = Patience { misses: 50, repeats: 10_000 };
+/// A ramp has other pars to turn to.
+const FOR_A_RUNG: Patience = Patience { misses: 3, repeats: 1000 };
 
 /// Uniformly random boards, without end: repeats and unsolvable ones too.
 ///
@@ -39,6 +37,48 @@ pub fn random_boards(puzzle: &Puzzle, seed: u64) -> impl Iterator<Item = Board> 
         }
         writer.finish()
     })
+}
+
+/// [`random_boards`] with a symmetry. It fails if the puzzle's outline lacks that symmetry.
+pub fn symmetric_boards(
+    puzzle: &Puzzle,
+    symmetry: Symmetry,
+    seed: u64,
+) -> Result<impl Iterator<Item = Board> + use<>> {
+    let orbits = Orbits::new(puzzle, symmetry)?;
+    Ok(random_boards(puzzle, seed).map(move |board| orbits.spread(&board.to_vec()).into()))
+}
+
+/// What [`levels_with`] asks of a pack. The default asks nothing.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct LevelOptions {
+    ramp: bool,
+    unique: bool,
+    symmetry: Option<Symmetry>,
+}
+
+impl LevelOptions {
+    /// The default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Spreads the levels evenly over the pars, as far as boards are found, easiest first. They are
+    /// named `Level 1`, `Level 2` and so on.
+    pub fn ramp(self, ramp: bool) -> Self {
+        Self { ramp, ..self }
+    }
+
+    /// No level is a rotation or a mirror image of another.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Every board has this symmetry.
+    pub fn symmetry(self, symmetry: impl Into<Option<Symmetry>>) -> Self {
+        Self { symmetry: symmetry.into(), ..self }
+    }
 }
 
 /// `count` distinct solvable boards whose proved minimum is in `par`, each with its par and a
@@ -65,128 +105,121 @@ pub fn levels(
     seed: u64,
     control: &Control,
 ) -> Result<Levels> {
+    levels_with(solver, par, count, seed, &LevelOptions::new(), control)
+}
+
+/// [`levels`] as a ramp, without twins, or symmetric.
+///
+/// ```
+/// use douse::study::{LevelOptions, Symmetry, levels_with};
+/// use douse::{Control, Puzzle, Solver};
+///
+/// let solver = Solver::new(&Puzzle::lights(5, 5)?)?;
+/// let options = LevelOptions::new().ramp(true).unique(true).symmetry(Symmetry::Mirror);
+/// let pack = levels_with(&solver, 2..=10, 3, 42, &options, &Control::new())?;
+/// let pars = pack.map(|level| Ok(level?.par)).collect::<douse::Result<Vec<_>>>()?;
+/// assert_eq!(pars, [Some(2), Some(6), Some(10)]);
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub fn levels_with(
+    solver: &Solver,
+    par: RangeInclusive<u64>,
+    count: u64,
+    seed: u64,
+    options: &LevelOptions,
+    control: &Control,
+) -> Result<Levels> {
     let (low, high) = (*par.start(), *par.end());
     if low > high {
         fail!(Invalid, "the range of pars {low}..{high} is empty; put the lower first");
     }
-    if solver.puzzle().slots() > MAX_BUTTONS {
-        fail!(TooLarge, "levels are made for at most {MAX_BUTTONS} buttons");
-    }
-    // Only its size may rule the table out, or a seed's levels would depend on the machine.
-    let table = match Distances::new(solver, TABLE_LOG2, &Clock::new(control)) {
-        Err(error) if error.kind() == crate::ErrorKind::TooLarge => None,
-        table => Some(table?),
-    };
-    let counts = table.as_ref().map(Distances::counts);
-    let ceiling =
-        counts.as_ref().map_or_else(|| par_ceiling(solver), |counts| counts.len() as u64 - 1);
-    if low > ceiling {
-        fail!(Impossible, "no board has par {low}: none needs more than {ceiling} presses");
-    }
-    let par = low..=high.min(ceiling);
-    let fillings = fillings(solver.puzzle()).unwrap_or(u64::MAX);
-    let (available, how) = match &counts {
-        Some(counts) => (
-            par.clone().map(|par| counts[par as usize]).sum::<u64>().saturating_mul(fillings),
-            "only",
-        ),
-        None => (most_boards(solver, &par), "at most"),
-    };
-    if count > available {
-        let range = if low == high { low.to_string() } else { format!("{low}..{high}") };
-        fail!(
-            Impossible,
-            "{count} boards were asked for, but {how} {available} with par {range} exist"
-        );
-    }
-
-    let source = match table.zip(counts) {
-        Some((table, counts)) => {
-            let pool = |par: u64| Vec::with_capacity(counts[par as usize] as usize);
-            let mut pools: Vec<Vec<u32>> = par.clone().map(pool).collect();
-            let _ = table.scan::<()>(low as u16..=*par.end() as u16, |syndrome, found| {
-                pools[usize::from(found) - low as usize].push(syndrome as u32);
-                ControlFlow::Continue(())
-            });
-            Source::Table { table: table.into(), pools, fillings, drawn: HashMap::new() }
-        }
-        None => Source::Walk,
-    };
-    Ok(Levels {
+    check_size(solver)?;
+    let clock = Clock::new(control);
+    let source = Source::new(solver, par, options.symmetry, options.unique, seed, &clock)?;
+    let mut levels = Levels {
         solver: solver.clone(),
         control: control.clone(),
-        random: Random::new(seed),
-        par,
-        left: count,
-        seen: HashSet::new(),
+        options: options.clone(),
         source,
-    })
-}
-
-enum Source {
-    Table {
-        table: Box<Distances>,
-        /// For each par, the syndromes that still have a board to give.
-        pools: Vec<Vec<u32>>,
-        /// How many boards each has, and how many of them it has given.
-        fillings: u64,
-        drawn: HashMap<u32, u64>,
-    },
-    Walk,
+        planned: Vec::new().into_iter(),
+        count,
+        made: 0,
+    };
+    let most = levels.source.most_boards();
+    if count > most {
+        let is_exact = levels.source.is_exact() && !options.unique;
+        let how = if is_exact || most == 0 { "only" } else { "at most" };
+        return Err(levels.too_few(ErrorKind::Impossible, how, most, "exist"));
+    }
+    levels.plan()?;
+    Ok(levels)
 }
 
 /// The iterator that [`levels`] returns. It ends after its first error.
 pub struct Levels {
     solver: Solver,
     control: Control,
-    random: Random,
-    par: RangeInclusive<u64>,
-    left: u64,
-    /// The boards so far, where the source could repeat one.
-    seen: HashSet<Board>,
+    options: LevelOptions,
     source: Source,
+    /// The boards that were drawn ahead: all or none.
+    planned: std::vec::IntoIter<Board>,
+    count: u64,
+    made: u64,
 }
 
 impl Levels {
-    fn make(&mut self) -> Result<Entry> {
-        let solver = &self.solver;
-        let random = &mut self.random;
-        let seen = &mut self.seen;
-        let clock = Clock::new(&self.control);
-        let board = match &mut self.source {
-            Source::Table { table, pools, fillings, drawn } => {
-                pools.retain(|pool| !pool.is_empty());
-                let pool = random.below(pools.len());
-                let at = random.below(pools[pool].len());
-                let syndrome = pools[pool][at];
-                let mut board = table.board(syndrome as usize);
-                let mut given = 1;
-                if *fillings > 1 {
-                    let mut fill =
-                        || fill_free_cells(solver.puzzle(), board.to_vec(), random).into();
-                    board = std::iter::repeat_with(&mut fill)
-                        .find(|board: &Board| seen.insert(board.clone()))
-                        .expect("it never ends");
-                    given = *drawn.entry(syndrome).and_modify(|given| *given += 1).or_insert(1);
-                }
-                if given == *fillings {
-                    pools[pool].swap_remove(at);
-                }
-                board
-            }
-            Source::Walk => loop {
-                let goal = self.par.start()
-                    + random.below((self.par.end() - self.par.start() + 1) as usize) as u64;
-                let (board, par) = Walk::new(solver, &clock).towards(goal, random)?;
-                if self.par.contains(&par) && seen.insert(board.clone()) {
-                    break board;
-                }
-            },
+    fn too_few(&self, kind: ErrorKind, how: &str, boards: u64, outcome: &str) -> Error {
+        let (low, high) = self.source.par.clone().into_inner();
+        let range = if low == high { low.to_string() } else { format!("{low}..{high}") };
+        let unique = if self.options.unique { " unique" } else { "" };
+        let symmetric = if self.options.symmetry.is_some() { " symmetric" } else { "" };
+        let asked = format!("{}{unique}{symmetric} boards were asked for", self.count);
+        Error::new(kind, format!("{asked}, but {how} {boards} with par {range} {outcome}"))
+    }
+
+    /// The error for a source that gave no more than `found` boards.
+    fn ran_dry(&self, found: u64) -> Error {
+        if self.source.is_exact() {
+            return self.too_few(ErrorKind::Impossible, "only", found, "exist");
+        }
+        self.too_few(ErrorKind::Stopped, "only", found, "were found; more may exist")
+    }
+
+    /// Draws every board now, if they must be sorted, or if only drawing them shows that they exist.
+    fn plan(&mut self) -> Result<()> {
+        let Self { source, control, options, count, .. } = self;
+        let boards = if options.ramp {
+            let pars = source.pars().collect();
+            ramp(pars, *count, |par| source.draw(par..=par, FOR_A_RUNG, &Clock::new(control)))?
+        } else if options.unique && source.is_exact() {
+            let clock = Clock::new(control);
+            let draw = |_| source.draw(source.par.clone(), ENDLESS, &clock).transpose();
+            (0..*count).map_while(draw).collect::<Result<_>>()?
+        } else {
+            return Ok(());
         };
-        let Answer::Minimum(solution) = solver.answer(&board, &clock)? else {
+        if (boards.len() as u64) < self.count {
+            return Err(self.ran_dry(boards.len() as u64));
+        }
+        self.planned = boards.into_iter();
+        Ok(())
+    }
+
+    fn make(&mut self) -> Result<Entry> {
+        let clock = Clock::new(&self.control);
+        let is_plain = !self.options.unique && self.options.symmetry.is_none();
+        let patience = if is_plain { ENDLESS } else { FOR_A_RANGE };
+        let board = match self.planned.next() {
+            None => self.source.draw(self.source.par.clone(), patience, &clock)?,
+            planned => planned,
+        };
+        let board = board.ok_or_else(|| self.ran_dry(self.made))?;
+        let Answer::Minimum(solution) = self.solver.answer(&board, &clock)? else {
             return Err(out_of_time());
         };
-        let mut entry = Entry::new(solver.puzzle().clone(), board);
+        self.made += 1;
+        let mut entry = Entry::new(self.solver.puzzle().clone(), board);
+        entry.name = self.options.ramp.then(|| format!("Level {}", self.made));
         entry.par = Some(solution.count());
         entry.presses = Some(solution.presses());
         Ok(entry)
@@ -197,16 +230,15 @@ impl Iterator for Levels {
     type Item = Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.left = self.left.checked_sub(1)?;
-        Some(self.make().inspect_err(|_| self.left = 0))
+        (self.made < self.count).then(|| self.make().inspect_err(|_| self.made = self.count))
     }
 }
 
 impl std::fmt::Debug for Levels {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Levels")
-            .field("par", &self.par)
-            .field("left", &self.left)
+            .field("par", &self.source.par)
+            .field("left", &(self.count - self.made))
             .finish_non_exhaustive()
     }
 }

@@ -6,13 +6,22 @@ mod ceiling;
 mod check;
 mod distances;
 mod generate;
+mod hardest;
 mod magnitude;
+mod pools;
+mod ramp;
 #[cfg(feature = "tools")]
 pub(crate) mod sample;
+mod source;
+mod symmetry;
 mod walk;
 
 pub use analyze::{Analysis, analyze, quiet_patterns};
 pub use check::{Verdict, check};
 pub use distances::{Distribution, distribution, distribution_with};
-pub use generate::{Levels, levels, random_boards};
+pub use generate::{LevelOptions, Levels, levels, levels_with, random_boards, symmetric_boards};
+pub use hardest::{Hardest, hardest};
 pub use magnitude::Magnitude;
+#[cfg(feature = "cli")]
+pub(crate) use symmetry::Images;
+pub use symmetry::Symmetry;

@@ -1,8 +1,11 @@
 //! Boards to try a solver on.
 
+use super::analyze::analyze_with;
+use super::hardest::hardest_within;
+use super::pools::TABLE_LOG2;
 use super::walk::fill_free_cells;
 use crate::random::Random;
-use crate::{Board, Puzzle};
+use crate::{Board, Control, Puzzle, Result, Solver};
 
 /// A random board that is solvable: the target after a random number of random presses.
 pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
@@ -16,4 +19,14 @@ pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
     let presses = (0..puzzle.slots()).map(&mut times).collect();
     let aim = fill_free_cells(puzzle, aim.to_vec(), random).into();
     puzzle.apply(&aim, &presses).expect("only buttons are pressed")
+}
+
+/// A hardest board, or as hard a one as a short search finds. Sizes alone set its effort, so it is
+/// the same on every machine. `control` applies only where one board may take long.
+pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {
+    const SOLVES: usize = 1 << 14;
+    let slots = solver.puzzle().slots();
+    let is_quick = slots <= 1024 && analyze_with(solver).solutions_per_board.log2() <= 12.0;
+    let (steps, control) = if is_quick { (SOLVES / slots, &Control::new()) } else { (0, control) };
+    Ok(hardest_within(solver, TABLE_LOG2, steps, control)?.board)
 }

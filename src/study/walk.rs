@@ -2,14 +2,24 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::model::Clock;
+use super::symmetry::Orbits;
+use crate::model::{Clock, fail};
 use crate::random::Random;
 use crate::{Board, Puzzle, Result, Solver};
 
 /// Steps of a walk before it settles for any par in the range, or starts afresh.
-const STEPS: usize = 4000;
+pub(super) const STEPS: usize = 4000;
 /// A walk does not undo its last few steps.
 const TABU: usize = 3;
+const MAX_BUTTONS: usize = 1 << 24;
+
+/// Refuses a puzzle that is too large to walk on.
+pub(super) fn check_size(solver: &Solver) -> Result<()> {
+    if solver.puzzle().slots() > MAX_BUTTONS {
+        fail!(TooLarge, "levels and hard boards are made for at most {MAX_BUTTONS} buttons");
+    }
+    Ok(())
+}
 
 /// Gives a random value to each cell in which any will do.
 pub(super) fn fill_free_cells(puzzle: &Puzzle, mut cells: Vec<u8>, random: &mut Random) -> Vec<u8> {
@@ -26,11 +36,17 @@ pub(super) fn out_of_time() -> crate::Error {
 }
 
 /// A board, and a way to change it by single moves. It uses only pars, never presses, so the engine
-/// cannot affect its path.
+/// cannot affect its path. The buttons of an orbit move together.
 pub(super) struct Walk<'a> {
     solver: &'a Solver,
+    orbits: &'a Orbits,
     clock: &'a Clock<'a>,
+    goal: u64,
+    /// The hardest board so far that is not past the goal, and its par. If the time ran out on that
+    /// board, this is a lower bound.
+    pub(super) hardest: (Board, u64),
     cells: Vec<u8>,
+    /// One from each orbit.
     buttons: Vec<usize>,
     /// The amounts that take one move, and the most moves that one button can take.
     amounts: Vec<u8>,
@@ -38,14 +54,22 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(solver: &'a Solver, clock: &'a Clock<'a>) -> Self {
+    pub(super) fn new(
+        solver: &'a Solver,
+        orbits: &'a Orbits,
+        goal: u64,
+        clock: &'a Clock<'a>,
+    ) -> Self {
         let problem = solver.problem();
         let all = 0..problem.ring.modulus();
         Self {
             solver,
+            orbits,
             clock,
+            goal,
+            hardest: (solver.puzzle().first_aim(), 0),
             cells: solver.puzzle().first_aim().to_vec(),
-            buttons: problem.buttons().collect(),
+            buttons: problem.buttons().filter(|&slot| orbits.leader(slot) == slot).collect(),
             amounts: all.clone().filter(|&amount| problem.costs.of(amount) == 1).collect(),
             most_moves: all.map(|amount| problem.costs.of(amount)).max().unwrap_or(0),
         }
@@ -62,26 +86,40 @@ impl<'a> Walk<'a> {
     /// Makes the board need a button turned by this much more.
     fn turn(&mut self, slot: usize, amount: u8) {
         let puzzle = self.solver.puzzle();
-        puzzle.turn(&mut self.cells, slot, puzzle.modulus() - amount);
+        for slot in self.orbits.of(slot) {
+            puzzle.turn(&mut self.cells, slot, puzzle.modulus() - amount);
+        }
     }
 
-    fn measure(&self) -> Result<(Board, u64)> {
+    /// The par of the present board.
+    fn measure(&mut self) -> Result<u64> {
         let board = Board::from(&self.cells[..]);
-        let par = self.solver.answer(&board, self.clock)?.minimum();
-        par.filter(|_| !self.clock.stopped()).map(|par| (board, par)).ok_or_else(out_of_time)
+        let answer = self.solver.answer(&board, self.clock)?;
+        let proved = answer.solution().map_or(0, crate::Solution::lower_bound);
+        if (self.hardest.1 + 1..=self.goal).contains(&proved) {
+            self.hardest = (board, proved);
+        }
+        answer.minimum().filter(|_| !self.clock.stopped()).ok_or_else(out_of_time)
     }
 
-    /// Starts from a solved board, and makes `count` moves of which none undoes another.
-    fn scramble(&mut self, count: u64, random: &mut Random) {
+    /// Starts from a solved board, and makes up to the goal's moves, of which none undoes another.
+    fn scramble(&mut self, random: &mut Random) {
         let puzzle = self.solver.puzzle();
         if self.solver.problem().has_choice_of_aims {
             self.cells = puzzle.filled(random.below(puzzle.modulus().into()) as u8).to_vec();
         }
-        self.cells = fill_free_cells(puzzle, std::mem::take(&mut self.cells), random);
+        let filled = fill_free_cells(puzzle, std::mem::take(&mut self.cells), random);
+        self.cells = self.orbits.spread(&filled);
         let mut open = self.buttons.clone();
         let mut moved = HashMap::new();
-        for _ in 0..count {
+        let mut left = self.goal;
+        while left > 0 && !open.is_empty() {
             let at = random.below(open.len());
+            let Some(rest) = left.checked_sub(self.orbits.of(open[at]).count() as u64) else {
+                open.swap_remove(at);
+                continue;
+            };
+            left = rest;
             let (amount, moves) = moved.entry(open[at]).or_insert_with(|| (self.amount(random), 0));
             self.turn(open[at], *amount);
             *moves += 1;
@@ -91,39 +129,36 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A board of par `goal`, or the hardest that was met on the way.
-    ///
-    /// One more move raises the par by 1 at most, so the walk cannot overshoot.
-    pub(super) fn towards(mut self, goal: u64, random: &mut Random) -> Result<(Board, u64)> {
-        self.scramble(goal, random);
-        let mut hardest = self.measure()?;
-        let mut par = hardest.1;
+    /// Scrambles, then takes up to `steps` towards the goal.
+    pub(super) fn run(&mut self, steps: usize, random: &mut Random) -> Result<()> {
+        self.scramble(random);
+        let mut par = self.measure()?;
+        if par == 0 {
+            self.hardest.0 = Board::from(&self.cells[..]);
+        }
         let mut recent = VecDeque::new();
-        for _ in 0..STEPS {
-            if par == goal {
+        for _ in 0..steps {
+            if par == self.goal {
                 break;
             }
-            let Some((slot, found)) = self.step(par, &recent, random)? else { break };
-            recent.push_front(slot);
+            let Some(step) = self.choose_step(par, &recent, random)? else { break };
+            recent.push_front(step.slot);
             recent.truncate(TABU);
-            self.cells = found.0.to_vec();
-            par = found.1;
-            if par > hardest.1 {
-                hardest = found;
-            }
+            self.turn(step.slot, step.amount);
+            par = step.par;
         }
-        Ok(hardest)
+        Ok(())
     }
 
-    /// The first step up from `par` that it finds, or with none the least step down: its button, and
-    /// the board and the par that it leads to.
-    fn step(
+    /// The first step up from `par` that it finds, or with none the least step down. No step leads
+    /// past the goal.
+    fn choose_step(
         &mut self,
         par: u64,
         recent: &VecDeque<usize>,
         random: &mut Random,
-    ) -> Result<Option<(usize, (Board, u64))>> {
-        let mut best: Option<(usize, (Board, u64))> = None;
+    ) -> Result<Option<Step>> {
+        let mut best: Option<Step> = None;
         for next in 0..self.buttons.len() {
             let slot = random.choose(&mut self.buttons[next..], 1)[0];
             if recent.contains(&slot) {
@@ -131,15 +166,25 @@ impl<'a> Walk<'a> {
             }
             let amount = self.amount(random);
             self.turn(slot, amount);
-            let found = self.measure()?;
+            let step = Step { slot, amount, par: self.measure()? };
             self.turn(slot, self.solver.puzzle().modulus() - amount);
-            if found.1 > par {
-                return Ok(Some((slot, found)));
+            if step.par > self.goal {
+                continue;
             }
-            if best.as_ref().is_none_or(|(_, (_, best))| found.1 > *best) {
-                best = Some((slot, found));
+            if step.par > par {
+                return Ok(Some(step));
+            }
+            if best.as_ref().is_none_or(|best| step.par > best.par) {
+                best = Some(step);
             }
         }
         Ok(best)
     }
+}
+
+/// A move, and the par that it leads to.
+struct Step {
+    slot: usize,
+    amount: u8,
+    par: u64,
 }

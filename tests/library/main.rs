@@ -6,6 +6,7 @@ mod framed;
 mod games;
 mod imports;
 mod misreading;
+mod packs;
 mod playing;
 mod reading;
 mod studying;

@@ -1,0 +1,72 @@
+//! The hardest board of a puzzle, or as hard a one as can be found.
+
+use super::ceiling::par_ceiling;
+use super::distances::{Distances, MAX_ENTRIES_LOG2};
+use super::symmetry::Orbits;
+use super::walk::{STEPS, Walk, check_size};
+use crate::model::Clock;
+use crate::random::Random;
+use crate::{Board, Control, ErrorKind, Result, Solver};
+
+/// What [`hardest`] finds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hardest {
+    /// The hardest board that was found.
+    pub board: Board,
+    /// It provably needs this many moves.
+    pub at_least: u64,
+    /// No board needs more than this.
+    pub at_most: u64,
+}
+
+impl Hardest {
+    /// The largest minimum of any board, if the bounds meet.
+    pub fn par(&self) -> Option<u64> {
+        (self.at_least == self.at_most).then_some(self.at_most)
+    }
+}
+
+/// The largest minimum of any board, or bounds on it.
+///
+/// It is exact wherever there is a [`distribution`](super::distribution), and wherever a board has
+/// only one solution. Otherwise it searches for a hard board, until its steps or the time run out.
+///
+/// ```
+/// use douse::{Control, Puzzle, Solver, study};
+///
+/// let solver = Solver::new(&Puzzle::lights(10, 10)?)?;
+/// assert_eq!(study::hardest(&solver, &Control::new())?.par(), Some(100));
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub fn hardest(solver: &Solver, control: &Control) -> Result<Hardest> {
+    hardest_within(solver, MAX_ENTRIES_LOG2, STEPS, control)
+}
+
+/// [`hardest`], with a table of up to 2^`table_log2` entries, or else a walk of `steps`.
+pub(super) fn hardest_within(
+    solver: &Solver,
+    table_log2: u32,
+    steps: usize,
+    control: &Control,
+) -> Result<Hardest> {
+    let clock = Clock::new(control);
+    match Distances::new(solver, table_log2, &clock) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => check_size(solver)?,
+        table => {
+            let table = table?;
+            let par = table.hardest_par();
+            let board = table.first_with(par);
+            return Ok(Hardest { board, at_least: par.into(), at_most: par.into() });
+        }
+    }
+    let at_most = par_ceiling(solver);
+    let alone = Orbits::default();
+    let mut walk = Walk::new(solver, &alone, at_most, &clock);
+    match walk.run(steps, &mut Random::new(0)) {
+        Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
+        _ => {}
+    }
+    let (board, at_least) = walk.hardest;
+    Ok(Hardest { board, at_least, at_most })
+}

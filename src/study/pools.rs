@@ -1,0 +1,162 @@
+//! Every board of each par, for a puzzle that is small enough to list them.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::{ControlFlow, RangeInclusive};
+
+use super::analyze::analyze_with;
+use super::distances::{Distances, fillings};
+use super::symmetry::Orbits;
+use super::walk::{fill_free_cells, out_of_time};
+use crate::model::Clock;
+use crate::random::Random;
+use crate::{Board, ErrorKind, Puzzle, Result, Solver};
+
+// Only sizes may rule a list out, or a seed's levels would depend on the machine. These are powers of
+// two: the entries of a table, the symmetric boards, and those times the solutions of each.
+pub(super) const TABLE_LOG2: u32 = 25;
+const SYMMETRIC_LOG2: f64 = 18.0;
+const SYMMETRIC_WORK_LOG2: f64 = 28.0;
+
+/// The par of each of some numbered boards.
+pub(super) enum Catalogue {
+    /// The solvable boards, by their syndromes.
+    Solvable(Box<Distances>),
+    /// The symmetric boards.
+    Symmetric(Numbering, Vec<Option<u64>>),
+}
+
+/// Numbers the symmetric boards, with a digit for each orbit.
+pub(super) struct Numbering {
+    puzzle: Puzzle,
+    orbits: Vec<Vec<usize>>,
+}
+
+impl Numbering {
+    fn board(&self, mut number: usize) -> Board {
+        let modulus = usize::from(self.puzzle.modulus());
+        let mut cells = vec![0; self.puzzle.places()];
+        for orbit in &self.orbits {
+            orbit.iter().for_each(|&place| cells[place] = (number % modulus) as u8);
+            number /= modulus;
+        }
+        cells.into()
+    }
+}
+
+impl Catalogue {
+    /// `None` if there are too many solvable boards.
+    pub(super) fn solvable(solver: &Solver, clock: &Clock) -> Result<Option<Self>> {
+        match Distances::new(solver, TABLE_LOG2, clock) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            table => Ok(Some(Self::Solvable(table?.into()))),
+        }
+    }
+
+    /// `None` if there are too many symmetric boards.
+    pub(super) fn symmetric(
+        solver: &Solver,
+        orbits: &Orbits,
+        clock: &Clock,
+    ) -> Result<Option<Self>> {
+        let puzzle = solver.puzzle();
+        let leaders = (0..puzzle.places())
+            .filter(|&place| puzzle.has_cell(place) && orbits.leader(place) == place);
+        let boards_log2 = leaders.clone().count() as f64 * f64::from(puzzle.modulus()).log2();
+        let work_log2 = boards_log2 + analyze_with(solver).solutions_per_board.log2();
+        if boards_log2 > SYMMETRIC_LOG2 + 1e-9 || work_log2 > SYMMETRIC_WORK_LOG2 + 1e-9 {
+            return Ok(None);
+        }
+        let orbits: Vec<Vec<usize>> = leaders.map(|leader| orbits.of(leader).collect()).collect();
+        let boards = usize::from(puzzle.modulus()).pow(orbits.len() as u32);
+        let numbering = Numbering { puzzle: puzzle.clone(), orbits };
+        let par = |number: usize| {
+            let par = solver.answer(&numbering.board(number), clock)?.minimum();
+            if clock.stopped() { Err(out_of_time()) } else { Ok(par) }
+        };
+        let pars = (0..boards).map(par).collect::<Result<_>>()?;
+        Ok(Some(Self::Symmetric(numbering, pars)))
+    }
+
+    /// The largest par, or 0 if no board is solvable.
+    pub(super) fn hardest_par(&self) -> u64 {
+        match self {
+            Self::Solvable(table) => table.hardest_par().into(),
+            Self::Symmetric(_, pars) => pars.iter().flatten().copied().max().unwrap_or(0),
+        }
+    }
+
+    fn board(&self, number: u32) -> Board {
+        match self {
+            Self::Solvable(table) => table.board(number as usize),
+            Self::Symmetric(numbering, _) => numbering.board(number as usize),
+        }
+    }
+}
+
+/// The boards of a catalogue that have not been drawn yet.
+pub(super) struct Pools {
+    catalogue: Catalogue,
+    /// For each par, the numbers that still have a board to give.
+    by_par: Vec<Vec<u32>>,
+    /// How many boards each number has. If several: how many it has given, and all those boards.
+    fillings: u64,
+    given: HashMap<u32, u64>,
+    filled: HashSet<Board>,
+}
+
+impl Pools {
+    /// Takes the boards whose pars are in a range, which ends at the hardest or before.
+    pub(super) fn new(puzzle: &Puzzle, catalogue: Catalogue, par: &RangeInclusive<u64>) -> Self {
+        let mut by_par = vec![Vec::new(); *par.end() as usize + 1];
+        let fillings = match &catalogue {
+            Catalogue::Solvable(table) => {
+                let _ = table.scan::<()>(*par.start() as u16..=*par.end() as u16, |number, par| {
+                    by_par[usize::from(par)].push(number as u32);
+                    ControlFlow::Continue(())
+                });
+                fillings(puzzle).unwrap_or(u64::MAX)
+            }
+            Catalogue::Symmetric(_, pars) => {
+                for (number, own) in (0..).zip(pars) {
+                    if let Some(own) = own.filter(|own| par.contains(own)) {
+                        by_par[own as usize].push(number);
+                    }
+                }
+                1
+            }
+        };
+        Self { catalogue, by_par, fillings, given: HashMap::new(), filled: HashSet::new() }
+    }
+
+    /// How many boards there are, before any is drawn.
+    pub(super) fn boards(&self) -> u64 {
+        (self.by_par.iter().map(Vec::len).sum::<usize>() as u64).saturating_mul(self.fillings)
+    }
+
+    pub(super) fn has_par(&self, par: u64) -> bool {
+        !self.by_par[par as usize].is_empty()
+    }
+
+    /// A new board, unless the range has none left. Each par that has one is equally likely.
+    pub(super) fn draw(
+        &mut self,
+        puzzle: &Puzzle,
+        par: RangeInclusive<u64>,
+        random: &mut Random,
+    ) -> Option<Board> {
+        let open: Vec<u64> = par.filter(|&par| self.has_par(par)).collect();
+        let pool = &mut self.by_par[*open.get(random.below(open.len()))? as usize];
+        let at = random.below(pool.len());
+        let mut board = self.catalogue.board(pool[at]);
+        let mut given = 1;
+        if self.fillings > 1 {
+            let fill = || Board::from(fill_free_cells(puzzle, board.to_vec(), random));
+            board = std::iter::repeat_with(fill).find(|board| self.filled.insert(board.clone()))?;
+            given = *self.given.entry(pool[at]).and_modify(|given| *given += 1).or_insert(1);
+        }
+        if given == self.fillings {
+            pool.swap_remove(at);
+        }
+        Some(board)
+    }
+}

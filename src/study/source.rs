@@ -1,0 +1,144 @@
+//! Where the boards of levels come from.
+//!
+//! Pressing P buttons does not make par P when there is a kernel. A small puzzle draws its levels
+//! from a list of all pars. A larger one presses at random and solves, and if the par falls
+//! short it walks from board to board, one press at a time, towards harder ones.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use super::ceiling::{SymmetricPars, most_boards, par_ceiling};
+use super::pools::{Catalogue, Pools};
+use super::symmetry::{Images, Orbits, Symmetry};
+use super::walk::{STEPS, Walk};
+use crate::model::{Clock, fail};
+use crate::random::Random;
+use crate::{Board, Result, Solver};
+
+/// How many walks may miss the par, and how many may repeat a board, before a draw gives up.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    pub(super) misses: u64,
+    pub(super) repeats: u64,
+}
+
+enum Way {
+    Pools(Box<Pools>),
+    Walks { orbits: Orbits, possible: Option<SymmetricPars> },
+}
+
+/// Gives distinct boards of one puzzle, with pars in a range.
+pub(super) struct Source {
+    solver: Solver,
+    /// The range that was asked for, less the pars that are provably too high.
+    pub(super) par: RangeInclusive<u64>,
+    way: Way,
+    random: Random,
+    /// If a board's images count as repeats of it.
+    images: Option<Images>,
+    /// The boards so far, where one could be repeated.
+    seen: HashSet<Board>,
+}
+
+impl Source {
+    /// Fails if no board can reach the range.
+    pub(super) fn new(
+        solver: &Solver,
+        par: RangeInclusive<u64>,
+        symmetry: Option<Symmetry>,
+        unique: bool,
+        seed: u64,
+        clock: &Clock,
+    ) -> Result<Self> {
+        let puzzle = solver.puzzle();
+        let images = unique.then(|| Images::new(puzzle)).transpose()?;
+        let orbits = symmetry.map(|symmetry| Orbits::new(puzzle, symmetry)).transpose()?;
+        let catalogue = match &orbits {
+            Some(orbits) => Catalogue::symmetric(solver, orbits, clock)?,
+            None => Catalogue::solvable(solver, clock)?,
+        };
+        let ceiling =
+            catalogue.as_ref().map_or_else(|| par_ceiling(solver), Catalogue::hardest_par);
+        let low = *par.start();
+        if low > ceiling {
+            let board = if symmetry.is_some() { "such board" } else { "board" };
+            fail!(Impossible, "no {board} has par {low}: none needs more than {ceiling} presses");
+        }
+        let par = low..=ceiling.min(*par.end());
+        let way = match (catalogue, orbits) {
+            (Some(catalogue), _) => Way::Pools(Pools::new(puzzle, catalogue, &par).into()),
+            (None, None) => Way::Walks { orbits: Orbits::default(), possible: None },
+            (None, Some(orbits)) if orbits.suit_the_rules(puzzle) => {
+                Way::Walks { possible: SymmetricPars::new(solver, &orbits), orbits }
+            }
+            (None, Some(_)) => fail!(
+                TooLarge,
+                "the rules or the target lack that symmetry, and there are too many symmetric \
+                 boards to try each; drop ⟨symmetry⟩"
+            ),
+        };
+        let random = Random::new(seed);
+        Ok(Self { solver: solver.clone(), par, way, random, images, seen: HashSet::new() })
+    }
+
+    /// Whether a draw that gives nothing proves that nothing is left.
+    pub(super) fn is_exact(&self) -> bool {
+        matches!(self.way, Way::Pools(_))
+    }
+
+    /// The pars of the range, less those that provably have no board.
+    pub(super) fn pars(&self) -> impl Iterator<Item = u64> {
+        self.par.clone().filter(|&par| match &self.way {
+            Way::Pools(pools) => pools.has_par(par),
+            Way::Walks { possible, .. } => possible.as_ref().is_none_or(|pars| pars.has(par)),
+        })
+    }
+
+    /// At least the number of boards in the range.
+    pub(super) fn most_boards(&self) -> u64 {
+        match &self.way {
+            Way::Pools(pools) => pools.boards(),
+            Way::Walks { .. } if self.pars().next().is_none() => 0,
+            Way::Walks { .. } => most_boards(&self.solver, &self.par),
+        }
+    }
+
+    /// A new board with a par in `par`, which holds at least one of the [pars](Self::pars).
+    pub(super) fn draw(
+        &mut self,
+        par: RangeInclusive<u64>,
+        mut patience: Patience,
+        clock: &Clock,
+    ) -> Result<Option<Board>> {
+        let Self { solver, way, random, images, seen, .. } = self;
+        let may_repeat = images.is_some() || matches!(way, Way::Walks { .. });
+        let mut is_new = |board: &Board| match images {
+            Some(images) => seen.insert(images.first(board)),
+            None => !may_repeat || seen.insert(board.clone()),
+        };
+        let (orbits, possible) = match way {
+            Way::Walks { orbits, possible } => (orbits, possible),
+            Way::Pools(pools) => {
+                let draw = || pools.draw(solver.puzzle(), par.clone(), random);
+                return Ok(std::iter::from_fn(draw).find(is_new));
+            }
+        };
+        while patience.misses > 0 && patience.repeats > 0 {
+            let goal = par.start() + random.below((par.end() - par.start() + 1) as usize) as u64;
+            if possible.as_ref().is_some_and(|pars| !pars.has(goal)) {
+                continue;
+            }
+            let mut walk = Walk::new(solver, orbits, goal, clock);
+            walk.run(STEPS, random)?;
+            let (board, reached) = walk.hardest;
+            if !par.contains(&reached) {
+                patience.misses -= 1;
+            } else if is_new(&board) {
+                return Ok(Some(board));
+            } else {
+                patience.repeats -= 1;
+            }
+        }
+        Ok(None)
+    }
+}

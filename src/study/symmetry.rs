@@ -1,0 +1,196 @@
+//! Rotations and mirror images of a board.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::model::{Layout, choose, fail};
+use crate::{Board, Error, Puzzle, Result};
+
+/// The most places, times the turns that are compared.
+const MAX_WORK: usize = 1 << 24;
+
+/// A way in which a board can look like itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// Mirrored left to right.
+    Mirror,
+    /// Mirrored left to right, and top to bottom.
+    BothAxes,
+    /// Turned by half a circle.
+    HalfTurn,
+    /// Turned by a quarter of a circle.
+    QuarterTurn,
+}
+
+impl Symmetry {
+    pub(crate) const NAMES: [(&str, Self); 4] = [
+        ("mirror", Self::Mirror),
+        ("both-axes", Self::BothAxes),
+        ("half-turn", Self::HalfTurn),
+        ("quarter-turn", Self::QuarterTurn),
+    ];
+
+    /// Its motions, less the one that moves nothing: whether each mirrors, and its quarter turns.
+    fn motions(self) -> &'static [(bool, usize)] {
+        match self {
+            Self::Mirror => &[(true, 0)],
+            Self::BothAxes => &[(true, 0), (false, 2), (true, 2)],
+            Self::HalfTurn => &[(false, 2)],
+            Self::QuarterTurn => &[(false, 1), (false, 2), (false, 3)],
+        }
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose("symmetry", name, &Self::NAMES)
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}
+
+/// How many of a layout's smallest turns make a full circle.
+fn full_circle(layout: Layout) -> usize {
+    match layout {
+        Layout::Grid { rows, cols } if rows == cols => 4,
+        Layout::Grid { .. } => 2,
+        Layout::Hex { .. } => 6,
+        Layout::List { len } => len,
+    }
+}
+
+/// Perhaps a mirroring from left to right, and then some of the layout's smallest turns.
+#[derive(Clone, Copy)]
+struct Motion {
+    layout: Layout,
+    mirrors: bool,
+    turns: usize,
+}
+
+impl Motion {
+    /// Where a place goes.
+    fn apply(self, mut place: usize) -> usize {
+        let layout = self.layout;
+        if self.mirrors {
+            let row = layout.row(layout.position(place).0);
+            place = row.start + row.end - 1 - place;
+        }
+        if let Layout::List { len } = layout {
+            return (place + self.turns) % len;
+        }
+        let turn = |(row, col): (usize, usize), _| match layout {
+            Layout::Hex { side } => (row + side - 1 - col, row),
+            _ if full_circle(layout) == 4 => (col, layout.rows() - 1 - row),
+            _ => (layout.rows() - 1 - row, layout.cols() - 1 - col),
+        };
+        let (row, col) = (0..self.turns).fold(layout.position(place), turn);
+        layout.place(row, col).expect("a turn maps the layout onto itself")
+    }
+
+    /// Whether each place is like the one that it goes to.
+    fn keeps<T: PartialEq>(self, of_place: impl Fn(usize) -> T) -> bool {
+        (0..self.layout.places()).all(|place| of_place(place) == of_place(self.apply(place)))
+    }
+}
+
+fn check_movable(puzzle: &Puzzle, setting: &str, turns: usize) -> Result<()> {
+    if puzzle.is_wiring() {
+        fail!(Invalid, "a wiring has no rotations or mirror images; drop ⟨{setting}⟩");
+    }
+    if puzzle.places().saturating_mul(turns) > MAX_WORK {
+        fail!(TooLarge, "this board is too large for ⟨{setting}⟩");
+    }
+    Ok(())
+}
+
+/// The sets of places that a symmetry makes alike. By default, each place is alone.
+#[derive(Clone, Default)]
+pub(super) struct Orbits(Vec<Motion>);
+
+impl Orbits {
+    /// Fails if no board of the puzzle can have the symmetry.
+    pub(super) fn new(puzzle: &Puzzle, symmetry: Symmetry) -> Result<Self> {
+        check_movable(puzzle, "symmetry", 4)?;
+        let layout = puzzle.layout();
+        let mut motions = Vec::new();
+        for &(mirrors, quarters) in symmetry.motions() {
+            let quartered = quarters * full_circle(layout);
+            if !quartered.is_multiple_of(4) {
+                fail!(Impossible, "the board is {layout}, which cannot have {symmetry} symmetry");
+            }
+            let motion = Motion { layout, mirrors, turns: quartered / 4 };
+            if !motion.keeps(|place| puzzle.has_cell(place)) {
+                fail!(Impossible, "the board's holes do not have {symmetry} symmetry");
+            }
+            motions.push(motion);
+        }
+        Ok(Self(motions))
+    }
+
+    /// A place and those like it, each once.
+    pub(super) fn of(&self, place: usize) -> impl Iterator<Item = usize> + use<> {
+        let mut all = [place; 4];
+        for (image, motion) in all[1..].iter_mut().zip(&self.0) {
+            *image = motion.apply(place);
+        }
+        (0..all.len()).filter(move |&at| !all[..at].contains(&all[at])).map(move |at| all[at])
+    }
+
+    /// The first of the places like this one.
+    pub(super) fn leader(&self, place: usize) -> usize {
+        self.of(place).fold(place, usize::min)
+    }
+
+    /// Gives every place its leader's value.
+    pub(super) fn spread(&self, cells: &[u8]) -> Vec<u8> {
+        (0..cells.len()).map(|place| cells[self.leader(place)]).collect()
+    }
+
+    /// Whether the rules have the symmetry too, so that symmetric presses keep a board symmetric.
+    pub(super) fn suit_the_rules(&self, puzzle: &Puzzle) -> bool {
+        let aim = puzzle.first_aim();
+        let role = |place: usize| (puzzle.has_button(place), puzzle.counts(place), aim.at(place));
+        let keeps_reach = |motion: Motion, slot: usize| {
+            let mut moved = puzzle.reached(slot);
+            moved.iter_mut().for_each(|(place, _)| *place = motion.apply(*place));
+            moved.sort_unstable();
+            moved == puzzle.reached(motion.apply(slot))
+        };
+        // Every named rule has all the symmetries of its layout.
+        let is_named = puzzle.rule().is_some();
+        self.0.iter().all(|&motion| {
+            motion.keeps(role)
+                && (is_named || puzzle.button_slots().all(|slot| keeps_reach(motion, slot)))
+        })
+    }
+}
+
+/// Every rotation and mirroring that keeps a puzzle's holes in place, as where each place goes.
+pub(crate) struct Images(Vec<Vec<u32>>);
+
+impl Images {
+    pub(crate) fn new(puzzle: &Puzzle) -> Result<Self> {
+        let layout = puzzle.layout();
+        check_movable(puzzle, "unique", full_circle(layout))?;
+        let motions = (0..full_circle(layout))
+            .flat_map(|turns| [false, true].map(|mirrors| Motion { layout, mirrors, turns }))
+            .filter(|motion| motion.keeps(|place| puzzle.has_cell(place)));
+        let table = |motion: Motion| (0..layout.places()).map(move |at| motion.apply(at) as u32);
+        Ok(Self(motions.map(|motion| table(motion).collect()).collect()))
+    }
+
+    /// The first of a board's images in reading order, which all of them share.
+    pub(crate) fn first(&self, board: &Board) -> Board {
+        let cells = board.to_vec();
+        let value = |&place: &u32| cells[place as usize];
+        let first = self.0.iter().min_by(|a, b| a.iter().map(value).cmp(b.iter().map(value)));
+        first.expect("one motion moves nothing").iter().map(value).collect()
+    }
+}
