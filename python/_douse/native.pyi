@@ -95,5 +95,10 @@ class Solver:
     def quiet_patterns(self, most: int, running: Running) -> _Flat: ...
     def distribution(self, running: Running) -> tuple[list[int], _Flat]: ...
     def levels(
-        self, par: tuple[int, int], count: int, seed: int, running: Running
+        self,
+        par: tuple[int, int],
+        count: int,
+        seed: int,
+        pack: tuple[bool, bool, str | None],
+        running: Running,
     ) -> list[Entry]: ...

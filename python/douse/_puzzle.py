@@ -230,18 +230,23 @@ class Puzzle:
         count: int = 1,
         *,
         seed: int | None = None,
+        ramp: bool = False,
+        unique: bool = False,
+        symmetry: str | None = None,
         **options: Unpack[RunKeywords],
     ) -> list[Level]:
         """Distinct boards whose proved minimum is `par`, or from low to high with both included.
 
-        A seed gives the boards that `douse generate` makes from it.
+        A seed gives the boards that `douse generate` makes from it. `ramp`, `unique` and
+        `symmetry` are its flags too.
         """
         if isinstance(par, range) and par.step == 1:
             par = (par.start, par.stop - 1)
         low, high = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
         pars = (whole("par", low, 0), whole("par", high, 0))
         solver, running = self._prepared({**options, "any": False})
-        entries = solver.levels(pars, whole("count", count, 0), _seed(seed), running)
+        pack = (bool(ramp), bool(unique), None if symmetry is None else str(symmetry))
+        entries = solver.levels(pars, whole("count", count, 0), _seed(seed), pack, running)
         return [self._level(entry) for entry in entries]
 
     def random_boards(self, count: int, *, seed: int | None = None) -> NDArray[Any]:

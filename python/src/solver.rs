@@ -114,10 +114,14 @@ impl Solver {
         par: (u64, u64),
         count: u64,
         seed: u64,
+        (ramp, unique, symmetry): (bool, bool, Option<String>),
         running: &Running,
     ) -> PyResult<Vec<Entry>> {
         running.run(py, |job| {
-            let levels = study::levels(&self.0, par.0..=par.1, count, seed, &job.control)?;
+            let symmetry = symmetry.as_deref().map(str::parse::<study::Symmetry>).transpose()?;
+            let pack = study::LevelOptions::new().ramp(ramp).unique(unique).symmetry(symmetry);
+            let levels =
+                study::levels_with(&self.0, par.0..=par.1, count, seed, &pack, &job.control)?;
             levels.take_while(|_| !job.is_cancelled()).map(|level| level.map(Entry)).collect()
         })
     }

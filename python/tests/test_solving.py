@@ -139,6 +139,17 @@ def test_a_stopped_search_gives_bounds():
     assert douse.solve(all_on=5).lower_bound is None
 
 
+def test_a_ramp_is_the_commands(command):
+    puzzle = douse.Puzzle(size=4)
+    levels = puzzle.levels((1, 7), 5, seed=2, ramp=True, unique=True, symmetry="mirror")
+    flags = "--size 4 --par 1..7 --count 5 --seed 2 --ramp --unique --symmetry mirror --json"
+    printed = command("generate", *flags.split())
+    assert [level.to_json() for level in levels] == printed.splitlines()
+    assert all((level.board == level.board[:, ::-1]).all() for level in levels)
+    with pytest.raises(ValueError, match="quarter-turn"):
+        puzzle.levels(3, symmetry="spiral")
+
+
 def test_levels_are_the_commands_and_are_checked(command, tmp_path):
     levels = douse.Puzzle(size=4).levels(range(5, 8), 4, seed=9)
     printed = command(*shlex.split("generate --size 4 --par 5..7 --count 4 --seed 9 --json"))
