@@ -5,8 +5,9 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::twins::{Twin, Twins};
 use crate::cli::outcome::Outcome;
-use crate::cli::output::Output;
+use crate::cli::output::{Output, say};
 use crate::model::printable;
 use crate::report::json;
 use crate::report::words::counted;
@@ -16,8 +17,10 @@ use crate::{Count, Entry};
 /// A line of `--check --json`.
 #[derive(serde::Serialize)]
 struct Checked<'a> {
+    already_solved: bool,
     check: &'a str,
     count: Option<u64>,
+    duplicate_of: Option<u64>,
     line: u64,
     name: Option<&'a str>,
     par: Option<u64>,
@@ -31,10 +34,12 @@ pub struct Tally {
     unsolvable: u64,
     wrong: u64,
     unproved: u64,
+    twins: Twins,
 }
 
 impl Tally {
-    /// Counts a level, and prints it if it has a fault; as JSON, prints it anyway.
+    /// Counts a level, and prints it if it has a fault; as JSON, prints it anyway. What is only
+    /// worth a remark goes to standard error.
     pub fn add(
         &mut self,
         out: &mut Output,
@@ -67,10 +72,16 @@ impl Tally {
         if let Some(total) = total {
             *total += 1;
         }
+        let twin = self.twins.add(level, self.levels);
+        let already_solved = count.minimum() == Some(0);
+        let name =
+            || level.name.as_deref().map_or_else(|| format!("level {}", self.levels), printable);
         if json {
             let checked = Checked {
+                already_solved,
                 check: verdict.name(),
                 count: count.presses(),
+                duplicate_of: twin.map(|twin| twin.number),
                 line: level.line,
                 name: level.name.as_deref(),
                 par: level.par,
@@ -78,15 +89,21 @@ impl Tally {
             };
             json::write_line(&checked, &mut *out)?;
         } else if verdict != Verdict::Sound {
-            let name =
-                level.name.as_deref().map_or_else(|| format!("level {}", self.levels), printable);
-            writeln!(out, "{place}: {name}: {fault}")?;
+            writeln!(out, "{place}: {}: {fault}", name())?;
         }
-        Ok(out.flush()?)
+        out.flush()?;
+        if already_solved {
+            say!("{place}: {}: already solved", name());
+        }
+        if let Some(Twin { number, is_same }) = twin {
+            let how = if is_same { "" } else { ", turned or mirrored" };
+            say!("{place}: {}: a duplicate of level {number}{how}", name());
+        }
+        Ok(())
     }
 
     pub fn finish(self, out: &mut Output, json: bool, cut_short: bool) -> Result<Outcome> {
-        let Self { by_par, levels, unsolvable, wrong, unproved } = self;
+        let Self { by_par, levels, unsolvable, wrong, unproved, .. } = self;
         if !json {
             for (par, levels) in by_par {
                 writeln!(out, "par {par}: {levels}")?;

@@ -3,6 +3,7 @@
 mod check;
 mod picture;
 mod stream;
+mod twins;
 mod worker;
 
 use std::fs::File;
