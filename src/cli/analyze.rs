@@ -1,20 +1,25 @@
 //! `douse analyze`.
 
 use std::io::Write;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::cli::flags::{PuzzleFlags, RunFlags};
+use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
-use crate::cli::output::Output;
+use crate::cli::output::{Output, say};
 use crate::report::draw::Pen;
 use crate::report::json::{self, Cells};
-use crate::study::{self, Analysis, Distribution};
-use crate::{Board, Puzzle, Solver};
+use crate::study::{self, Analysis, Hardest};
+use crate::{Board, ErrorKind, Puzzle, Solver};
 
-/// The most quiet patterns that are drawn, and the most digits of a number in JSON.
-const PATTERNS: usize = 4;
+/// The quiet patterns that are given by default, and the most entries in all of them.
+const PATTERNS: u64 = 4;
+const MAX_PATTERN_ENTRIES: u64 = 1 << 28;
+/// The most digits of a number in JSON.
 const DIGITS: usize = 1000;
+/// The default time for seeking a hard board.
+const SEEK_FOR: Duration = Duration::from_secs(5);
 
 const EXAMPLES: &str = "\
 The puzzle is 10x10 Lights Out unless the flags say otherwise.
@@ -22,14 +27,20 @@ The puzzle is 10x10 Lights Out unless the flags say otherwise.
 Examples:
   douse analyze --size 5
   douse analyze --preset safe --distribution
+  douse analyze --size 19 --patterns all
   douse analyze --size 1000 --wrap --json";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args = flags::hide(&["on", "ignore-keys", "engine", "simd"]))]
+#[command(mut_args = flags::reword("time_limit", "For --distribution; 0 is no limit [default: 60 to count, 5 to seek a hard board]"))]
 pub struct Args {
-    /// Count the boards for each minimum, and show a hardest one (up to 2^28 solvable boards)
+    /// Count the boards for each minimum, and show a hardest one. Past 2^28 solvable boards, give only the hardest par, or bounds on it
     #[arg(long)]
     distribution: bool,
+    /// How many quiet patterns of a basis to give, or `all` [default: 4]
+    #[arg(long, value_name = "N", value_parser = how_many)]
+    patterns: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -39,97 +50,181 @@ pub struct Args {
     pub run: RunFlags,
 }
 
+fn how_many(text: &str) -> Result<u64, &'static str> {
+    if text == "all" { Ok(u64::MAX) } else { text.parse().or(Err("expected a number, or `all`")) }
+}
+
+/// All that is told of a puzzle.
+struct Findings {
+    puzzle: Puzzle,
+    analysis: Analysis,
+    patterns: Vec<Board>,
+    pars: Option<Pars>,
+}
+
+/// What `--distribution` finds.
+struct Pars {
+    /// The boards of each par, unless there are too many to count.
+    counts: Option<Vec<u64>>,
+    hardest: Hardest,
+}
+
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let puzzle = args.puzzle.puzzle()?;
     let options = args.run.options()?;
-    let pen = Pen { puzzle: &puzzle, coloured: out.is_coloured(), fold: None };
-    let analysis = study::analyze(&puzzle)?;
     let solver = || Solver::with_options(&puzzle, &options);
-    let distribution = args
-        .distribution
-        .then(|| study::distribution_with(&solver()?, &args.run.control()))
-        .transpose()?;
-    let drawable = analysis.nullity != Some(0) && pen.fits();
-    let patterns = if drawable { study::quiet_patterns(&solver()?, PATTERNS) } else { Vec::new() };
+    let analysis = study::analyze(&puzzle)?;
+
+    let is_drawable = Pen { puzzle: &puzzle, coloured: false, fold: None }.fits();
+    let wanted = args.patterns.unwrap_or(if is_drawable { PATTERNS } else { 0 });
+    let wanted = wanted.min(analysis.basis_size);
+    let room = MAX_PATTERN_ENTRIES / puzzle.slots() as u64;
+    if wanted > room {
+        bail!(
+            "{wanted} quiet patterns of this size are past the limit of {room}; lower --patterns"
+        );
+    }
+    let patterns = match wanted {
+        0 => Vec::new(),
+        _ => study::quiet_patterns(&solver()?, wanted as usize),
+    };
+
+    let pars = args.distribution.then(|| pars(&solver()?, &args.run)).transpose()?;
+    let is_proved = pars.as_ref().is_none_or(|pars| pars.hardest.par().is_some());
+    let findings = Findings { puzzle, analysis, patterns, pars };
     if args.json {
-        json::write_line(&Object::new(&puzzle, &analysis, &patterns, distribution.as_ref()), out)?;
-        return Ok(Outcome::Answered);
+        json::write_line(&Object::new(&findings), out)?;
+    } else {
+        findings.print(out)?;
+    }
+    Ok(if is_proved { Outcome::Answered } else { Outcome::Unproved })
+}
+
+fn pars(solver: &Solver, run: &RunFlags) -> Result<Pars> {
+    match study::distribution_with(solver, &run.control()) {
+        Ok(study::Distribution { counts, hardest: board }) => {
+            let par = counts.len() as u64 - 1;
+            let hardest = Hardest { board, at_least: par, at_most: par };
+            Ok(Pars { counts: Some(counts), hardest })
+        }
+        Err(error) if error.kind() == ErrorKind::TooLarge => {
+            say!("{error}, so only the hardest par is sought");
+            Ok(Pars { counts: None, hardest: study::hardest(solver, &run.control_or(SEEK_FOR))? })
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl Findings {
+    fn print(&self, out: &mut Output) -> Result<()> {
+        let Self { puzzle, analysis, .. } = self;
+        let known = |value: Option<u64>| {
+            value.map_or("none for a composite modulus".into(), |value| value.to_string())
+        };
+        let share = match analysis.solvable_one_in.to_string() {
+            one if one == "1" => "all of them".into(),
+            many => format!("1 in {many}"),
+        };
+        writeln!(out, "cells                {}", puzzle.cells())?;
+        writeln!(out, "buttons              {}", puzzle.buttons())?;
+        writeln!(out, "modulus              {}", puzzle.modulus())?;
+        writeln!(out, "rank                 {}", known(analysis.rank))?;
+        writeln!(out, "nullity              {}", known(analysis.nullity))?;
+        writeln!(out, "solutions per board  {}", analysis.solutions_per_board)?;
+        writeln!(out, "solvable boards      {} ({share})", analysis.solvable_boards)?;
+        self.print_patterns(out)?;
+        self.pars.as_ref().map_or(Ok(()), |pars| pars.print(puzzle, out))
     }
 
-    let bars = out.is_terminal();
-    let known = |value: Option<u64>| {
-        value.map_or("none for a composite modulus".into(), |value| value.to_string())
-    };
-    let share = match analysis.solvable_one_in.to_string() {
-        one if one == "1" => "all of them".into(),
-        many => format!("1 in {many}"),
-    };
-    writeln!(out, "cells                {}", puzzle.cells())?;
-    writeln!(out, "buttons              {}", puzzle.buttons())?;
-    writeln!(out, "modulus              {}", puzzle.modulus())?;
-    writeln!(out, "rank                 {}", known(analysis.rank))?;
-    writeln!(out, "nullity              {}", known(analysis.nullity))?;
-    writeln!(out, "solutions per board  {}", analysis.solutions_per_board)?;
-    writeln!(out, "solvable boards      {} ({share})", analysis.solvable_boards)?;
-    for (number, pattern) in (1..).zip(&patterns) {
-        let nothing =
-            if puzzle.free_cells().is_empty() { "nothing" } else { "no cell that counts" };
-        writeln!(out, "\nQuiet pattern {number}: these presses change {nothing}.")?;
-        write!(out, "{}", std::fmt::from_fn(|f| pen.presses(f, pattern)))?;
-    }
-    if let Some(Distribution { counts, hardest, .. }) = distribution {
-        let most = counts.iter().copied().max().unwrap_or(1);
-        writeln!(out, "\n par     boards")?;
-        for (par, &count) in counts.iter().enumerate() {
-            let bar = if bars {
-                format!("  {}", "█".repeat((50 * count).div_ceil(most) as usize))
-            } else {
-                String::new()
-            };
-            writeln!(out, "{par:>4} {count:>10}{bar}")?;
+    fn print_patterns(&self, out: &mut Output) -> Result<()> {
+        let pen = Pen { puzzle: &self.puzzle, coloured: out.is_coloured(), fold: None };
+        let has_free_cells = !self.puzzle.free_cells().is_empty();
+        let nothing = if has_free_cells { "no cell that counts" } else { "nothing" };
+        for (number, pattern) in (1..).zip(&self.patterns) {
+            writeln!(out, "\nQuiet pattern {number}: these presses change {nothing}.")?;
+            write!(out, "{}", std::fmt::from_fn(|f| pen.presses(f, pattern)))?;
         }
-        writeln!(out, "\nA hardest board, with par {}:", counts.len() - 1)?;
-        puzzle.write_board(&hardest, out)?;
+        let (shown, all) = (self.patterns.len() as u64, self.analysis.basis_size);
+        if shown < all {
+            writeln!(
+                out,
+                "\nShown: {shown} of the {all} quiet patterns of a basis; see --patterns."
+            )?;
+        }
+        Ok(())
     }
-    Ok(Outcome::Answered)
+}
+
+impl Pars {
+    fn print(&self, puzzle: &Puzzle, out: &mut Output) -> Result<()> {
+        if let Some(counts) = &self.counts {
+            let most = counts.iter().copied().max().unwrap_or(1);
+            writeln!(out, "\n par     boards")?;
+            for (par, &count) in counts.iter().enumerate() {
+                write!(out, "{par:>4} {count:>10}")?;
+                if out.is_terminal() {
+                    let length = (50 * u128::from(count)).div_ceil(most.into());
+                    write!(out, "  {}", "█".repeat(length as usize))?;
+                }
+                writeln!(out)?;
+            }
+        }
+        let Hardest { board, at_least, at_most } = &self.hardest;
+        if at_least == at_most {
+            writeln!(out, "\nA hardest board, with par {at_most}:")?;
+        } else {
+            writeln!(out, "\nThe hardest par is from {at_least} to {at_most}.")?;
+            writeln!(out, "The hardest board found, with par at least {at_least}:")?;
+        }
+        Ok(puzzle.write_board(board, out)?)
+    }
 }
 
 /// What `--json` prints.
 #[derive(serde::Serialize)]
 struct Object<'a> {
+    basis_size: u64,
     buttons: usize,
     cells: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    distribution: Option<&'a [u64]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hardest: Option<Cells<'a>>,
+    #[serde(flatten)]
+    pars: Option<ParsObject<'a>>,
     #[serde(rename = "mod")]
     modulus: u8,
     nullity: Option<u64>,
     quiet_patterns: Vec<Cells<'a>>,
+    quiet_patterns_complete: bool,
     rank: Option<u64>,
     solutions_per_board: Option<String>,
     solvable_boards: Option<String>,
 }
 
+#[derive(serde::Serialize)]
+struct ParsObject<'a> {
+    distribution: Option<&'a [u64]>,
+    hardest: Cells<'a>,
+    hardest_par: Option<u64>,
+    hardest_par_bounds: [u64; 2],
+}
+
 impl<'a> Object<'a> {
-    fn new(
-        puzzle: &'a Puzzle,
-        analysis: &Analysis,
-        patterns: &'a [Board],
-        distribution: Option<&'a Distribution>,
-    ) -> Self {
+    fn new(Findings { puzzle, analysis, patterns, pars }: &'a Findings) -> Self {
         Self {
+            basis_size: analysis.basis_size,
             buttons: puzzle.buttons(),
             cells: puzzle.cells(),
-            distribution: distribution.map(|distribution| &distribution.counts[..]),
-            hardest: distribution.map(|distribution| Cells::numbers(puzzle, &distribution.hardest)),
+            pars: pars.as_ref().map(|Pars { counts, hardest }| ParsObject {
+                distribution: counts.as_deref(),
+                hardest: Cells::numbers(puzzle, &hardest.board),
+                hardest_par: hardest.par(),
+                hardest_par_bounds: [hardest.at_least, hardest.at_most],
+            }),
             modulus: puzzle.modulus(),
             nullity: analysis.nullity,
             quiet_patterns: patterns
                 .iter()
                 .map(|pattern| Cells::presses(puzzle, pattern))
                 .collect(),
+            quiet_patterns_complete: patterns.len() as u64 == analysis.basis_size,
             rank: analysis.rank,
             solutions_per_board: analysis.solutions_per_board.decimal(DIGITS),
             solvable_boards: analysis.solvable_boards.decimal(DIGITS),

@@ -93,6 +93,16 @@ pub fn say_notes(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
+/// Leaves flags out of the help of a command that has no use for them. They stay accepted.
+pub fn hide(keys: &'static [&str]) -> impl Fn(Arg) -> Arg {
+    |flag| if keys.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
+}
+
+/// Gives one flag its own words in a command's help.
+pub fn reword(key: &'static str, help: &'static str) -> impl Fn(Arg) -> Arg {
+    move |flag| if flag.get_id() == key { flag.help(help) } else { flag }
+}
+
 /// Parses a number of seconds.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -141,7 +151,12 @@ impl RunFlags {
     }
 
     pub fn control(&self) -> Control {
-        match self.time_limit.unwrap_or(Duration::from_secs(60)) {
+        self.control_or(Duration::from_secs(60))
+    }
+
+    /// With another limit for when none was given.
+    pub fn control_or(&self, default: Duration) -> Control {
+        match self.time_limit.unwrap_or(default) {
             Duration::ZERO => Control::new(),
             limit => Control::new().time_limit(limit),
         }
