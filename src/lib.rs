@@ -26,6 +26,8 @@
 //! - `picture`: the `picture` module, which draws SVG and PNG.
 
 mod algebra;
+#[cfg(feature = "cli")]
+mod counters;
 mod minimise;
 mod model;
 mod naive;
