@@ -176,3 +176,9 @@ fn game_cases() {
 fn proof_cases() {
     cases_hold("proofs");
 }
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
+fn contest_cases() {
+    cases_hold("contests");
+}

@@ -5,6 +5,7 @@ mod bench;
 mod command;
 mod flags;
 mod generate;
+mod inputs;
 mod judge;
 mod outcome;
 mod output;
@@ -13,5 +14,6 @@ mod reaper;
 mod signals;
 mod solve;
 mod stress;
+mod test_files;
 
 pub use command::run;

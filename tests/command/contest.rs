@@ -1,4 +1,4 @@
-//! `judge`, `stress`, and `bench` with a program.
+//! `judge`, `stress`, `generate --judge`, and `bench` with a program.
 
 use std::sync::LazyLock;
 
@@ -27,6 +27,8 @@ fn section<'a>(report: &'a str, heading: &str) -> &'a str {
 #[test]
 fn each_judge_has_its_own_format() {
     let dark = "##########\\n".repeat(8);
+    let blank = |rows: usize| "0 0 0 0 0 0\n".repeat(rows);
+    let corner = format!("PUZZLE #1\n1 0 0 0 0 0\n{}", blank(4));
     let cases = [
         ("14939", format!("OO########\\nO#########\\n{dark}"), "1\n"),
         ("boj-14927", "2\\r\\n1 1\\r\\n0 0".into(), "2\n"),
@@ -40,6 +42,15 @@ fn each_judge_has_its_own_format() {
         ("poj-1753", "wwbb\\nwbbb\\nbbbb\\nbbbb\\n".into(), "1\n"),
         ("poj-1753", "wbbb\\nbbbb\\nbbbb\\nbbbb\\n".into(), "Impossible\n"),
         ("aoc-2025-10", "[#.#] (0,1) (1,2) {1,2,1}\\n[#] (0) {4}\\n".into(), "3\n"),
+        ("aoc-2025-10-2", "[#.#] (0,1) (1,2) (1) {3,9,4}\\n[#] (0) {4}\\n".into(), "13\n"),
+        ("1222", format!("1\\n1 1 0 0 0 0\\n1 0 0 0 0 0\\n{}", blank(3)), &corner),
+        (
+            "1681",
+            "3\\n1\\nw\\n2\\nww\\nww\\n4\\nwyyy\\nyyyy\\nyyyy\\nyyyy\\n".into(),
+            "1\n4\ninf\n",
+        ),
+        ("2138", "3\\n000\\n010\\n".into(), "3\n"),
+        ("2138", "2\\n11\\n10\\n".into(), "-1\n"),
     ];
     for (judge, input, expected) in cases {
         assert_eq!(output(&format!("printf '{input}' | douse judge {judge}")), expected);
@@ -51,6 +62,11 @@ fn each_judge_has_its_own_format() {
         ("aoc-2025-10", "[#] (0)\\nend\\n[#] (0)\\n", "line 2: expected a machine"),
         ("safe", "0 0 0\\n0 4 0\\n", "line 2: stray"),
         ("aoc-2025-10", "[#.] (0,2)\\n", "index 2"),
+        ("aoc-2025-10-2", "[#.] (0,1)\\n", "expected counters"),
+        ("aoc-2025-10-2", "[#.] (0,1) {1}\\n", "1 counters, but 2 lights"),
+        ("aoc-2025-10-2", "[#.] (0,1) {1,2}\\n", "no solution"),
+        ("aoc-2025-10-2", "[#.] (0,0) (1) {2,2}\\n", "twice"),
+        ("2138", "3\\n000\\n01\\n", "line 3: the row to reach has 2 cells"),
         ("15000", "", "unknown judge"),
     ] {
         let ran = run(&format!("printf '{input}' | douse judge {judge}"));
@@ -61,15 +77,20 @@ fn each_judge_has_its_own_format() {
 #[test]
 fn right_programs_pass() {
     let names = output("douse judge");
-    assert_eq!(names.lines().count(), 8);
+    assert_eq!(names.lines().count(), 12);
     for judge in names.lines().map(|line| line.split([',', ' ']).next().unwrap()) {
         let report = output(&format!(
             "douse stress {judge} --seed 1 --cases 60 --time-limit 60 -- douse judge {judge}"
         ));
         assert_eq!(report, "60 cases passed (seed 1)\n");
     }
-    for (what, solution) in [("safe", "safe"), ("14927", "shortest"), ("--size 5", "5x5-shortest")]
-    {
+    for (what, solution) in [
+        ("safe", "safe"),
+        ("14927", "shortest"),
+        ("14939", "10x10"),
+        ("2138", "bulbs"),
+        ("--size 5", "5x5-shortest"),
+    ] {
         assert!(
             output(&format!(
                 "douse stress {what} --cases 50 --time-limit 60 -- {} {solution}",
@@ -91,6 +112,47 @@ fn stress_honours_the_way_of_turning() {
     assert_eq!(stress("both").out, "30 cases passed (seed 1)\n");
     let ran = stress("up");
     assert_eq!((ran.code, section(&ran.out, "expected output:")), (1, "1"));
+}
+
+#[test]
+fn the_extremes_come_first_and_are_always_run() {
+    for (what, solution, answer) in
+        [("14939", "10x10-below-100", "100"), ("--size 5", "5x5-below-15", "15")]
+    {
+        let ran = run(&format!("douse stress {what} --cases 4 -- {} {solution}", *SOLUTIONS));
+        assert_eq!((ran.code, section(&ran.out, "expected output:")), (1, answer));
+        let reasons = section(&ran.out, "behind the expected output:");
+        assert_eq!(reasons.matches(" once").count().to_string(), answer);
+    }
+    let stress = |flags: &str| run(&format!("douse stress 14939 {flags} -- {} 10x10", *SOLUTIONS));
+    assert_eq!(stress("--duration 0 --seed 1").out, "28 cases passed (seed 1)\n");
+    assert_eq!(stress("--cases 3").err, "douse: --cases left out 5 edge cases\n");
+}
+
+#[test]
+fn show_explains_the_very_answer_that_is_printed() {
+    let ran = run("printf '1 2\\n1 1\\n' | douse judge poj-3279 --show");
+    assert!(ran.out == "0 1\n" && ran.err.ends_with("order: r1c2 once.\n"), "{}", ran.err);
+    let ran = run("echo '[#.] (0,1) (1) {3,4}' | douse judge aoc-2025-10-2 --show");
+    assert_eq!([ran.out, ran.err], ["4\n", "Machine 1: 4 presses: (0,1) 3 times, (1) once.\n"]);
+}
+
+#[test]
+fn test_files_are_distinct_and_right() {
+    for judge in ["14939", "safe", "1222", "aoc-2025-10-2"] {
+        let script = format!(
+            "douse generate --judge {judge} --count 25 --seed 1 --out t
+             for f in t/*.in; do douse judge {judge} $f | cmp - ${{f%in}}out; done
+             ls t | sed -n '1p;$p'; cksum t/*.in | cut -d' ' -f1 | sort -u | wc -l"
+        );
+        assert_eq!(
+            output(&script).split_whitespace().collect::<Vec<_>>(),
+            ["01.in", "25.out", "25"]
+        );
+    }
+    assert_eq!(output("douse generate --judge 14939 --count 2 --out .; cat *.out"), "0\n100\n");
+    let ran = run("echo mine > 02.in; douse generate --judge safe --out .; cat 02.in");
+    assert!(ran.out == "mine\n" && ran.err.contains("02.in: this file exists"), "{}", ran.err);
 }
 
 #[test]
@@ -138,4 +200,14 @@ fn bench_ranks_a_right_program_and_refuses_a_wrong_one() {
     assert!(table.contains("your program") && table.contains("batch"), "{table}");
     let ran = run(&format!("douse bench --size 5 --duration 0 -- {} 5x5-first", *SOLUTIONS));
     assert!(ran.code == 1 && ran.err.contains("wrong answer on board"), "{}", ran.err);
+}
+
+#[test]
+fn bench_times_a_contest_program_as_written() {
+    let table = output(&format!("douse bench 14939 -- {} 10x10", *SOLUTIONS));
+    assert!(table.contains("your program") && table.contains("Right on all 28"), "{table}");
+    let ran = run(&format!("douse bench 14939 -- {} 10x10-below-100", *SOLUTIONS));
+    assert!(ran.code == 1 && ran.err.contains("expected output:\n100"), "{}", ran.err);
+    let ran = run(&format!("douse bench -- {} 10x10", *SOLUTIONS));
+    assert!(ran.code == 1 && ran.err.contains("douse bench 14939"), "{}", ran.err);
 }

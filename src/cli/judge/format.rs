@@ -4,11 +4,13 @@ use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::table::{Framing, Judge, Sizing};
+use super::case::Case;
+use super::machine;
+use super::table::{Framing, Judge, Reply, Sizing};
 use crate::cli::output::describe;
 use crate::model::excerpt;
 use crate::text::lines::Lines;
-use crate::{Board, Entry, Puzzle, Wiring};
+use crate::{Board, Puzzle, Target};
 
 /// The lines of an input that are not blank.
 struct Input<R> {
@@ -57,7 +59,22 @@ fn numbers<const N: usize>(text: &str, what: &str, most: usize) -> Result<[usize
     Ok(numbers)
 }
 
+/// The length of a board's side, within a judge's limits.
+fn side(text: &str, least: usize, most: usize) -> Result<usize> {
+    let [side] = numbers(text, "the side, one number", most)?;
+    if side < least {
+        bail!("this judge's sides start at {least}; `douse solve` takes smaller boards");
+    }
+    Ok(side)
+}
+
 impl Judge {
+    /// The puzzle of one row, which must come to look like `goal`.
+    pub fn row(&self, goal: Board) -> Result<Puzzle> {
+        let row = Puzzle::builder().rectangle(1, goal.len()).target(Target::Board(goal));
+        Ok((self.rules)(row).build()?)
+    }
+
     pub fn grid(&self, rows: usize, cols: usize) -> Result<Puzzle> {
         Ok((self.rules)(Puzzle::builder().rectangle(rows, cols)).build()?)
     }
@@ -68,7 +85,7 @@ impl Judge {
         &self,
         source: impl Read,
         to_end: bool,
-        mut answer: impl FnMut(Entry) -> Result<()>,
+        mut answer: impl FnMut(Case) -> Result<()>,
     ) -> Result<()> {
         let mut input = Input { lines: Lines::new(source), line: String::new() };
         let what = "the number of boards";
@@ -87,14 +104,16 @@ impl Judge {
                     Some(first) => name = Some(first.to_owned()),
                 }
             }
-            let mut entry = match self.sizing {
+            let mut case = match self.sizing {
                 Sizing::Machine => {
-                    self.machine(input.text()).map_err(|error| input.blame(error))?
+                    let counting = self.reply == Reply::CounterSum;
+                    machine::read(input.text(), |lights| self.cells(lights), counting)
+                        .map_err(|error| input.blame(error))?
                 }
                 _ => self.board(&mut input)?,
             };
-            entry.name = name.filter(|_| self.framing == Framing::Named);
-            answer(entry).with_context(|| format!("line {}", input.lines.number))?;
+            case.name = name.filter(|_| self.framing == Framing::Named);
+            answer(case).with_context(|| format!("line {}", input.lines.number))?;
         }
         if to_end && self.framing != Framing::Named && input.next()?.is_some() {
             return Err(input.blame(anyhow!(
@@ -114,104 +133,66 @@ impl Judge {
         text.chars().filter(|symbol| !symbol.is_whitespace()).map(value).collect()
     }
 
-    fn board(&self, input: &mut Input<impl Read>) -> Result<Entry> {
+    /// Reads the next line, as a row of `len` cells.
+    fn read_row(&self, input: &mut Input<impl Read>, what: &str, len: usize) -> Result<Vec<u8>> {
+        input.expect(what, |text| match self.cells(text)? {
+            cells if cells.len() == len => Ok(cells),
+            cells => bail!("{what} has {} cells, but needs {len}", cells.len()),
+        })
+    }
+
+    fn board(&self, input: &mut Input<impl Read>) -> Result<Case> {
         let puzzle = match self.sizing {
-            Sizing::Square(least, most) => input.expect("the side", |text| {
-                let [side] = numbers(text, "the side, one number", most)?;
-                if side < least {
-                    bail!(
-                        "this judge's sides start at {least}; `douse solve` takes smaller boards"
-                    );
-                }
-                self.grid(side, side)
-            })?,
+            Sizing::Square(least, most) => {
+                let side = input.expect("the side", |text| side(text, least, most))?;
+                self.grid(side, side)?
+            }
             Sizing::Rectangle(most) => input.expect("the size", |text| {
                 numbers(text, "the rows and columns, two numbers", most)
                     .and_then(|[rows, cols]| self.grid(rows, cols))
             })?,
-            Sizing::Fixed(side) => self.grid(side, side)?,
+            Sizing::Row(least, most) => {
+                let len = input.expect("the length", |text| side(text, least, most))?;
+                let start = self.read_row(input, "the row to start from", len)?;
+                let goal = self.read_row(input, "the row to reach", len)?;
+                return Ok(Case::new(&self.row(goal.into())?, start.into()));
+            }
+            Sizing::Fixed(rows, cols) => self.grid(rows, cols)?,
             Sizing::Machine => unreachable!("a machine is one line"),
         };
         let mut cells = Vec::new();
         for (number, row) in (1..).zip(puzzle.rows()) {
-            let parse = |text: &str| match self.cells(text)? {
-                cells if cells.len() == row.len() => Ok(cells),
-                cells => bail!("row {number} has {} cells, but needs {}", cells.len(), row.len()),
-            };
-            cells.extend(input.expect(&format!("row {number} of the board"), parse)?);
+            cells.extend(self.read_row(input, &format!("row {number}"), row.len())?);
         }
-        Ok(Entry::new(puzzle, Board::from(&cells[..])))
+        Ok(Case::new(&puzzle, cells.into()))
     }
 
-    /// Mod 2, reaching the lights from dark takes the same presses as putting them out.
-    fn machine(&self, text: &str) -> Result<Entry> {
-        let parts = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-        let (lights, rest) =
-            parts.context("expected a machine, such as [.##.] (3) (1,3) {3,5,4,7}")?;
-        let (mut rest, mut buttons) = (rest.trim_start(), Vec::new());
-        while !(rest.is_empty() || rest.starts_with('{') && rest.find('}') == Some(rest.len() - 1))
-        {
-            let button = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
-            let (list, after) =
-                button.context("expected a button such as (1,3), or the closing {…}")?;
-            let indices: Option<Vec<usize>> =
-                list.split(',').map(|index| index.trim().parse().ok()).collect();
-            buttons.push(
-                indices.with_context(|| {
-                    format!("button {} is not a list of indices", buttons.len())
-                })?,
-            );
-            rest = after.trim_start();
-        }
-        let lights = self.cells(lights)?;
-        Ok(Entry::new(
-            Puzzle::builder().wiring(Wiring::new(lights.len(), buttons)).build()?,
-            Board::from(&lights[..]),
-        ))
+    /// A board's rows, as this judge writes them.
+    fn rows(&self, puzzle: &Puzzle, board: &Board) -> Vec<String> {
+        let symbol = |place: usize| &self.symbols[usize::from(board.at(place))..][..1];
+        puzzle.rows().map(|row| row.map(symbol).collect::<Vec<_>>().join(self.gap)).collect()
     }
 
-    /// The input that holds these boards.
-    pub fn write(&self, boards: &[Entry]) -> String {
+    /// The input that holds these cases.
+    pub fn write(&self, cases: &[Case]) -> String {
         let mut lines = Vec::new();
-        lines.extend((self.framing == Framing::Counted).then(|| boards.len().to_string()));
-        for (number, Entry { puzzle, board, .. }) in (1..).zip(boards) {
-            let symbol =
-                |place: usize| &self.symbols[usize::from(board.get(place).unwrap_or(0))..][..1];
-            let rows: Vec<String> = puzzle
-                .rows()
-                .map(|row| row.map(symbol).collect::<Vec<_>>().join(self.gap))
-                .collect();
+        lines.extend((self.framing == Framing::Counted).then(|| cases.len().to_string()));
+        for (number, case @ Case { puzzle, board, .. }) in (1..).zip(cases) {
+            let mut rows = self.rows(puzzle, board);
             lines.extend((self.framing == Framing::Named).then(|| format!("case_{number}")));
             match self.sizing {
-                Sizing::Fixed(_) => {}
+                Sizing::Fixed(..) => {}
                 Sizing::Square(..) => lines.push(rows.len().to_string()),
-                Sizing::Rectangle(_) => {
-                    lines.push(format!("{} {}", rows.len(), board.len() / rows.len()))
+                Sizing::Rectangle(_) => lines.push(format!("{} {}", rows.len(), puzzle.columns())),
+                Sizing::Row(..) => {
+                    lines.push(board.len().to_string());
+                    rows.extend(self.rows(puzzle, &puzzle.first_aim()));
                 }
-                Sizing::Machine => {
-                    lines.push(machine_line(&rows[0], &buttons(puzzle)));
-                    continue;
-                }
+                Sizing::Machine => rows = vec![machine::write(&rows[0], case)],
             }
             lines.extend(rows);
         }
         lines.extend((self.framing == Framing::Named).then(|| "end".to_owned()));
         lines.join("\n") + "\n"
     }
-}
-
-/// The lights of each button of a machine.
-pub fn buttons(machine: &Puzzle) -> Vec<Vec<usize>> {
-    let lights = |slot| machine.reached(slot).into_iter().map(|(light, _)| light).collect();
-    (0..machine.slots()).map(lights).collect()
-}
-
-/// The braces belong to part 2. They get what one press of every button adds, which is reachable.
-fn machine_line(lights: &str, buttons: &[Vec<usize>]) -> String {
-    let list =
-        |numbers: &[usize]| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
-    let mut joltages = vec![0; lights.len()];
-    buttons.iter().flatten().for_each(|&light| joltages[light] += 1);
-    let buttons: Vec<String> = buttons.iter().map(|button| format!("({})", list(button))).collect();
-    format!("[{lights}] {} {{{}}}", buttons.join(" "), list(&joltages))
 }

@@ -1,19 +1,21 @@
 //! `douse judge`.
 
+mod case;
 mod format;
+pub mod machine;
+mod replying;
 mod table;
 
-use std::io::{IsTerminal, Read, Write};
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Control, Entry, Options, Solvers};
-
-pub use self::format::buttons;
-pub use self::table::{Framing, Judge, Sizing};
-use self::table::{JUDGES, Reply};
-use crate::cli::flags::RunFlags;
+pub use self::case::Case;
+pub use self::replying::Replies;
+use self::table::JUDGES;
+pub use self::table::{Framing, Judge, Reply, Sizing};
+use crate::cli::flags::{PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{self, Output};
 
@@ -21,7 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   douse judge
   douse judge 14939 < input.txt
-  douse judge kattis-safe input.txt";
+  douse judge kattis-safe input.txt --show";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -30,12 +32,15 @@ pub struct Args {
     judge: Option<String>,
     /// The input [default: standard input]
     file: Option<PathBuf>,
+    /// Also explain each answer, on standard error
+    #[arg(long)]
+    show: bool,
     #[command(flatten)]
     pub run: RunFlags,
 }
 
 /// The judge with a name, or with that name after its site's prefix.
-pub fn find(name: &str) -> Result<&'static Judge> {
+fn find(name: &str) -> Result<&'static Judge> {
     let is = |known: &&str| {
         [*known, known.split_once('-').map_or("", |parts| parts.1)]
             .iter()
@@ -47,6 +52,14 @@ pub fn find(name: &str) -> Result<&'static Judge> {
     })
 }
 
+/// [`find`], for a command that also takes puzzle flags.
+pub fn find_alone(name: &str, flags: &PuzzleFlags) -> Result<&'static Judge> {
+    if !flags.is_empty() {
+        bail!("a judge has its own puzzle; drop the judge or the puzzle flags");
+    }
+    find(name)
+}
+
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let Some(name) = &args.judge else {
         for judge in JUDGES {
@@ -56,67 +69,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     };
     let (judge, options) = (find(name)?, args.run.options()?);
     let (file, name) = output::open(args.file.as_deref().unwrap_or(Path::new("-")))?;
-    let proved = judge.answer(
-        output::reader(&file),
-        !file.is_terminal(),
-        &options,
-        &args.run.control(),
-        out,
-    );
-    Ok(if proved.context(name)? { Outcome::Answered } else { Outcome::Unproved })
-}
-
-impl Judge {
-    /// Prints what the judge expects for an input. Returns false if a search ended unproved, since
-    /// a judge has no way to say so.
-    pub fn answer(
-        &self,
-        input: impl Read,
-        to_end: bool,
-        options: &Options,
-        control: &Control,
-        out: &mut impl Write,
-    ) -> Result<bool> {
-        let mut solvers = Solvers::new(options);
-        let mut sum = 0;
-        let mut proved = true;
-        let outcome = self.read(input, to_end, |Entry { puzzle, board, name, .. }| {
-            let solver = solvers.get(&puzzle)?;
-            let answer = solver.solve_with(&board, control)?;
-            let name = name.map_or(String::new(), |name| output::shown(name) + " ");
-            match (answer.minimum(), self.reply, self.unsolvable) {
-                (None, ..) if answer.solution().is_some() => {
-                    proved = false;
-                    bail!("the search ended without a proof, at {}", answer.count())
-                }
-                (None, _, Some(word)) => writeln!(out, "{name}{word}")?,
-                (None, _, None) => {
-                    bail!("this has no solution, which the judge's inputs always have")
-                }
-                (Some(minimum), Reply::Minimum, _) => writeln!(out, "{name}{minimum}")?,
-                (Some(minimum), Reply::Sum, _) => sum += minimum,
-                (Some(_), Reply::Presses, _) => {
-                    let least = solver
-                        .all_solutions(&board, 1, &Control::new())?
-                        .presses
-                        .remove(0)
-                        .to_vec();
-                    for row in puzzle.rows() {
-                        writeln!(
-                            out,
-                            "{}",
-                            least[row].iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
-                        )?;
-                    }
-                }
-            }
-            Ok(out.flush()?)
-        });
-        match outcome {
-            Err(error) if !proved => output::say!("{}", output::describe(&error)),
-            Ok(()) if self.reply == Reply::Sum => writeln!(out, "{sum}")?,
-            outcome => outcome?,
-        }
-        Ok(proved)
-    }
+    let control = args.run.control();
+    let mut stderr = std::io::stderr();
+    let reasons = args.show.then_some(&mut stderr as &mut dyn Write);
+    let mut replies = Replies::new(judge, &options, &control, out, reasons);
+    judge
+        .read(output::reader(&file), !file.is_terminal(), |case| replies.add(case))
+        .context(name)?;
+    replies.finish()?;
+    Ok(Outcome::Answered)
 }

@@ -1,16 +1,19 @@
-//! The judges. To add one, add an entry here: `judge` and `stress` both work from it.
+//! The judges. To add one, add an entry here: `judge`, `stress`, `bench` and `generate` all work
+//! from it.
 
 use crate::{PuzzleBuilder, Rule, Target};
 
 /// How an input gives the size of a board.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sizing {
-    /// It is always this square.
-    Fixed(usize),
+    /// It always has these rows and columns.
+    Fixed(usize, usize),
     /// A line with the side, which the judge keeps within these.
     Square(usize, usize),
     /// A line with the rows and columns, up to this.
     Rectangle(usize),
+    /// A line with the length of the only row, within these. The row to reach follows the board.
+    Row(usize, usize),
     /// A line `[.##.] (3) (1,3) {…}` holds the lights to reach from dark, and the buttons.
     Machine,
 }
@@ -34,8 +37,12 @@ pub enum Reply {
     Minimum,
     /// The presses: the fewest, and of those the least in reading order.
     Presses,
+    /// The same, below `PUZZLE #1` and so on.
+    NumberedPresses,
     /// The sum of the minima.
     Sum,
+    /// The sum of the fewest presses that take each machine's counters to the values in its braces.
+    CounterSum,
 }
 
 pub struct Judge {
@@ -56,7 +63,7 @@ const LIGHTS: Judge = Judge {
     names: &["boj-14939"],
     about: "10x10 Lights Out, O on and # off",
     rules: |plain| plain,
-    sizing: Sizing::Fixed(10),
+    sizing: Sizing::Fixed(10, 10),
     framing: Framing::One,
     symbols: "#O",
     gap: "",
@@ -65,6 +72,17 @@ const LIGHTS: Judge = Judge {
 };
 
 const DIGITS: Judge = Judge { symbols: "01", gap: " ", ..LIGHTS };
+
+const MACHINES: Judge = Judge {
+    names: &["aoc-2025-10"],
+    about: "Advent of Code 2025, day 10, part 1",
+    sizing: Sizing::Machine,
+    framing: Framing::All,
+    symbols: ".#",
+    reply: Reply::Sum,
+    unsolvable: None,
+    ..LIGHTS
+};
 
 pub const JUDGES: &[Judge] = &[
     LIGHTS,
@@ -78,14 +96,14 @@ pub const JUDGES: &[Judge] = &[
         names: &["boj-24778", "kattis-safe"],
         about: "Cracking the Safe: 3x3 dials, mod 4",
         rules: |plain| plain.rule(Rule::RowCol).modulus(4),
-        sizing: Sizing::Fixed(3),
+        sizing: Sizing::Fixed(3, 3),
         symbols: "0123",
         ..DIGITS
     },
     Judge {
         names: &["boj-10472", "kattis-flipfive"],
         about: "Flip Five: a count, then 3x3 boards of * and .",
-        sizing: Sizing::Fixed(3),
+        sizing: Sizing::Fixed(3, 3),
         framing: Framing::Counted,
         symbols: ".*",
         ..LIGHTS
@@ -108,19 +126,41 @@ pub const JUDGES: &[Judge] = &[
         names: &["poj-1753"],
         about: "Flip Game: 4x4 of b and w, either colour wins",
         rules: |plain| plain.target(Target::Uniform),
-        sizing: Sizing::Fixed(4),
+        sizing: Sizing::Fixed(4, 4),
         symbols: "wb",
         unsolvable: Some("Impossible"),
         ..LIGHTS
     },
+    MACHINES,
     Judge {
-        names: &["aoc-2025-10"],
-        about: "Advent of Code 2025, day 10, part 1",
-        sizing: Sizing::Machine,
-        framing: Framing::All,
-        symbols: ".#",
-        reply: Reply::Sum,
+        names: &["aoc-2025-10-2"],
+        about: "Advent of Code 2025, day 10, part 2: counters",
+        reply: Reply::CounterSum,
+        ..MACHINES
+    },
+    Judge {
+        names: &["poj-1222"],
+        about: "Extended Lights Out: a count, then 5x6 boards; prints the presses",
+        sizing: Sizing::Fixed(5, 6),
+        framing: Framing::Counted,
+        reply: Reply::NumberedPresses,
         unsolvable: None,
+        ..DIGITS
+    },
+    Judge {
+        names: &["poj-1681"],
+        about: "Painter's Problem: a count, then N and NxN of w and y",
+        sizing: Sizing::Square(1, 15),
+        framing: Framing::Counted,
+        symbols: "yw",
+        unsolvable: Some("inf"),
         ..LIGHTS
+    },
+    Judge {
+        names: &["boj-2138"],
+        about: "N, then a row of bulbs and the row to reach",
+        sizing: Sizing::Row(2, 100_000),
+        gap: "",
+        ..DIGITS
     },
 ];

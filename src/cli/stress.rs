@@ -1,7 +1,5 @@
 //! `douse stress`.
 
-mod inputs;
-
 use std::ffi::OsString;
 use std::io::Write;
 use std::mem::discriminant;
@@ -9,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use self::inputs::{Format, Input, Inputs};
 use crate::Solver;
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
+use crate::cli::inputs::{Format, Input, Inputs};
 use crate::cli::judge;
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{Output, say};
@@ -22,11 +20,13 @@ use crate::report::words::counted;
 /// The default time for one run of the program, and the time allowed for shrinking.
 const RUN_LIMIT: Duration = Duration::from_secs(2);
 const SHRINK_FOR: Duration = Duration::from_secs(8);
+/// The default time for looking, and the random cases that are run however long they take.
+const LOOK_FOR: Duration = Duration::from_secs(3);
+const RANDOM_CASES: u64 = 20;
 
 const EXAMPLES: &str = "\
 The program gets one input on standard input for each run. With puzzle flags in place of a judge,
 that is a board as `douse generate` prints it, and the program prints the minimum or -1.
-Here --time-limit also caps each run of the program, and for that its default is 2.
 
 Examples:
   douse stress 14939 -- ./my-solution
@@ -34,7 +34,8 @@ Examples:
   douse stress --size 4 --mod 3 -- ./my-solver";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args = flags::hide(&["on", "ignore-keys"]))]
+#[command(mut_args = flags::reword("time_limit", "For one run of the program, and for douse's own search; 0 is no limit [default: 2, and 60]"))]
 pub struct Args {
     /// The judge whose format to use; `douse judge` lists them
     judge: Option<String>,
@@ -44,7 +45,7 @@ pub struct Args {
     /// Stop after this many cases, however long they take
     #[arg(long, value_name = "N", alias = "count", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
-    /// Stop after this long [default: 3]
+    /// Stop after this long, once every edge case and 20 random ones have run [default: 3]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     duration: Option<Duration>,
     /// The same seed gives the same cases [default: a fresh one]
@@ -71,7 +72,7 @@ struct Tester<'a> {
 
 impl Tester<'_> {
     fn test(&self, input: Input, expected: String) -> Result<Option<Failure>> {
-        let run = self.program.run(self.inputs.text(&input)?.as_bytes(), &expected)?;
+        let run = self.program.run(self.inputs.text(&input).as_bytes(), &expected)?;
         Ok(run.fault.map(|fault| Failure { input, expected, fault, run }))
     }
 
@@ -105,13 +106,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     out.outlive_reader();
     let options = args.run.options()?;
     let seed = flags::seed(args.seed);
-    let format = match (&args.judge, !args.puzzle.is_empty()) {
-        (Some(name), false) => Format::Judge(judge::find(name)?),
-        (None, true) => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
-        (Some(_), true) => bail!("a judge has its own puzzle; drop the judge or the puzzle flags"),
-        (None, false) => bail!(
+    let format = match &args.judge {
+        Some(name) => Format::Judge(judge::find_alone(name, &args.puzzle)?),
+        None if args.puzzle.is_empty() => bail!(
             "name a judge (`douse judge` lists them), or describe a puzzle with --size or --preset"
         ),
+        None => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
     };
     let mut tester = Tester {
         inputs: Inputs { format, options, control: args.run.control() },
@@ -119,14 +119,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         random: Random::new(seed),
     };
 
-    let duration = args.duration.unwrap_or(if args.cases.is_some() {
-        Duration::MAX
-    } else {
-        Duration::from_secs(3)
-    });
+    let duration =
+        args.duration.unwrap_or(if args.cases.is_some() { Duration::MAX } else { LOOK_FOR });
     let mut edge_cases = tester.inputs.edge_cases(&mut tester.random)?.into_iter();
-    let (start, mut passed) = (Instant::now(), 0);
-    while passed == 0 || Some(passed) != args.cases && start.elapsed() < duration {
+    let minimum = edge_cases.len() as u64 + RANDOM_CASES;
+    let start = Instant::now();
+    let mut passed = 0;
+    while Some(passed) != args.cases && (passed < minimum || start.elapsed() < duration) {
         let input =
             edge_cases.next().map_or_else(|| tester.inputs.random(&mut tester.random), Ok)?;
         let Some(expected) = tester.inputs.expected(&input)? else {
@@ -139,16 +138,21 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         if let Some(failure) = tester.test(input, expected)? {
             let Failure { input, expected, fault, run } = tester.shrink(failure)?;
             writeln!(out, "FAILED on case {}: {fault}", passed + 1)?;
-            writeln!(out, "\ninput:\n{}", tester.inputs.text(&input)?.trim_end())?;
+            writeln!(out, "\ninput:\n{}", tester.inputs.text(&input).trim_end())?;
             writeln!(out, "\nexpected output:\n{}", expected.trim_end())?;
             writeln!(out, "\nactual output:\n{}", clipped(&run.output))?;
             if !run.errors.trim().is_empty() {
                 writeln!(out, "\nstandard error:\n{}", clipped(&run.errors))?;
             }
+            let reasons = tester.inputs.reasons(&input)?;
+            writeln!(out, "\nbehind the expected output:\n{}", reasons.trim_end())?;
             writeln!(out, "\nseed: {seed} (repeat with --seed {seed} --cases {})", passed + 1)?;
             return Ok(Outcome::FoundFault);
         }
         passed += 1;
+    }
+    if edge_cases.len() > 0 {
+        say!("--cases left out {}", counted(edge_cases.len() as u64, "edge case", "edge cases"));
     }
     writeln!(out, "{} passed (seed {seed})", counted(passed, "case", "cases"))?;
     Ok(Outcome::Answered)

@@ -1,5 +1,8 @@
 //! `douse bench`.
 
+mod contest;
+mod stream;
+
 use std::ffi::OsString;
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -8,27 +11,39 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
+use crate::cli::inputs::{Format, Inputs};
+use crate::cli::judge;
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{Output, say};
-use crate::cli::program::{self, Fault, Program, clipped};
+use crate::cli::program::Program;
 use crate::internals::cases::{self, Case};
-use crate::{Backend, Board, Count, Engine, Puzzle, Solver};
+use crate::{Backend, Engine, Solver};
+
+/// The default time for one run of a program.
+const RUN_LIMIT: Duration = Duration::from_secs(10);
 
 const EXAMPLES: &str = "\
 Every case checks its answers. It runs on one thread unless --threads says otherwise; --engine and
 --simd narrow the table.
 
-A program gets boards on standard input as `douse generate` prints them, 10x10 unless the flags say
-otherwise, and prints a line for each: the minimum or -1. Its time includes starting and reading.
+With a judge, a program gets one of that judge's inputs for each run. Without one, it gets many
+boards as `douse generate` prints them, 10x10 unless the flags say otherwise, and prints a line for
+each: the minimum or -1. Its time includes starting and reading.
 
 Examples:
   douse bench
   douse bench --preset safe --json
+  douse bench 14939 -- ./my-solution
   douse bench --size 5 -- ./my-solver";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args = flags::hide(&["on", "ignore-keys"]))]
+#[command(mut_args = flags::reword("threads", "The number of threads [default: 1]"))]
+#[command(mut_args = flags::reword("time_limit", "For one run of the program, and for douse's own search; 0 is no limit [default: 10, and 60]"))]
 pub struct Args {
+    /// The judge that the program is written for; `douse judge` lists them
+    #[arg(requires = "program")]
+    judge: Option<String>,
     /// Your solver and its arguments, to rank beside douse's engines
     #[arg(last = true, value_name = "PROGRAM")]
     program: Vec<OsString>,
@@ -44,6 +59,12 @@ pub struct Args {
     pub run: RunFlags,
 }
 
+impl Args {
+    fn program(&self) -> Result<Program<'_>> {
+        Program::new(&self.program, self.run.time_limit.unwrap_or(RUN_LIMIT))
+    }
+}
+
 struct Row {
     group: String,
     method: String,
@@ -53,6 +74,38 @@ struct Row {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
+    match &args.judge {
+        Some(name) => run_for_judge(name, args, out),
+        None => run_for_puzzle(args, out),
+    }
+}
+
+fn run_for_judge(name: &str, args: &Args, out: &mut Output) -> Result<Outcome> {
+    let judge = judge::find_alone(name, &args.puzzle)?;
+    let format = Format::Judge(judge);
+    let inputs = Inputs { format, options: args.run.options()?, control: args.run.control() };
+    let Some(times) = contest::time(&args.program()?, &inputs)? else {
+        return Ok(Outcome::FoundFault);
+    };
+    let row = |(method, total): (&str, Duration)| Row {
+        group: judge.names[0].into(),
+        method: method.into(),
+        backend: None,
+        nanoseconds: total.as_secs_f64() * 1e9 / times.boards as f64,
+    };
+    print(
+        &[("douse judge", times.douse), ("your program", times.program)].map(row),
+        args.json,
+        out,
+    )?;
+    if !args.json {
+        let slowest = cases::show_time(times.slowest.as_secs_f64() * 1e9);
+        writeln!(out, "\nRight on all {} inputs; the slowest run took {slowest}.", times.inputs)?;
+    }
+    Ok(Outcome::Answered)
+}
+
+fn run_for_puzzle(args: &Args, out: &mut Output) -> Result<Outcome> {
     let puzzle = &args.puzzle.puzzle()?;
     let backend = args.run.backend()?;
     if puzzle.places() > 1 << 20 {
@@ -87,9 +140,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
 
     let mut rows = Vec::new();
     if !args.program.is_empty() {
-        let program =
-            Program::new(&args.program, args.run.time_limit.unwrap_or(Duration::from_secs(10)))?;
-        let Some(nanoseconds) = time_program(&program, &solver)? else {
+        let Some(nanoseconds) = stream::time(&args.program()?, &solver)? else {
             return Ok(Outcome::FoundFault);
         };
         rows.push(Row {
@@ -122,63 +173,6 @@ fn time_case(case: &Case, budget: Duration) -> Result<Option<Row>> {
         backend: case.backend,
         nanoseconds,
     }))
-}
-
-/// Gives a program more and more boards, until its start-up no longer counts. Returns its time for
-/// a board, or reports its fault.
-fn time_program(program: &Program, solver: &Solver) -> Result<Option<f64>> {
-    const ENOUGH: Duration = Duration::from_millis(400);
-    const MAX_CELLS: usize = 1 << 25;
-    let (puzzle, mut count) = (solver.puzzle(), 4);
-    loop {
-        let start = Instant::now();
-        let boards: Vec<Board> = cases::boards(puzzle).take(count).collect();
-        let mut counts = vec![Count::default(); count];
-        solver.solve_batch(&cases::batch(puzzle, &boards)?, &mut counts)?;
-        let expected: String = counts.iter().map(|count| format!("{count}\n")).collect();
-        let run = program.run(&cases::text(puzzle, &boards)?, &expected)?;
-        if let Some(fault) = run.fault {
-            report(fault, puzzle, &boards, &counts, &run)?;
-            return Ok(None);
-        }
-        if run.elapsed > ENOUGH
-            || start.elapsed() > 2 * ENOUGH
-            || 4 * count * puzzle.places().max(32) > MAX_CELLS
-        {
-            return Ok(Some(run.elapsed.as_secs_f64() * 1e9 / count as f64));
-        }
-        count *= 4;
-    }
-}
-
-fn report(
-    fault: Fault,
-    puzzle: &Puzzle,
-    boards: &[Board],
-    counts: &[Count],
-    run: &program::Run,
-) -> Result<()> {
-    let mut lines = program::lines(&run.output).map(|words| words.join(" "));
-    let mut answers = (0..)
-        .zip(counts)
-        .map(|(index, count)| (index, count.to_string(), lines.next().unwrap_or_default()));
-    match answers.find(|(_, expected, actual)| expected != actual).filter(|_| fault == Fault::Wrong)
-    {
-        Some((index, expected, actual)) => {
-            let board = String::from_utf8(cases::text(puzzle, &boards[index..=index])?)?;
-            say!(
-                "wrong answer on board {}: expected {expected}, but got {}\n{}",
-                index + 1,
-                clipped(&actual),
-                board.trim_end()
-            );
-        }
-        None if fault == Fault::Wrong => {
-            say!("wrong answer: there are more lines than the {} boards", boards.len())
-        }
-        None => say!("{fault}, on {} boards\n{}", boards.len(), clipped(&run.errors)),
-    }
-    Ok(())
 }
 
 fn print(rows: &[Row], json: bool, out: &mut Output) -> Result<()> {

@@ -1,0 +1,104 @@
+//! Smaller versions of an input on which a program fails.
+
+use anyhow::Result;
+
+use super::source::{Format, Input, Inputs, machine_with, pressed, with_cell};
+use crate::Puzzle;
+use crate::cli::judge::{Case, machine};
+use crate::random::Random;
+
+/// The random cases that each smaller puzzle gets, since a fault seldom survives cropping.
+const FRESH: usize = 4;
+
+impl Inputs {
+    /// Shrinking goes down this order: fewer boards, a smaller puzzle, a lower par, fewer lights.
+    pub fn size(&self, input: &Input) -> Result<[u64; 4]> {
+        let mut size = [input.len() as u64, 0, 0, 0];
+        for case in input {
+            size[1] += (case.puzzle.places() + case.puzzle.buttons()) as u64;
+            size[2] += self.presses(case)?.unwrap_or(u32::MAX.into());
+            size[3] += case.board.sum();
+        }
+        Ok(size)
+    }
+
+    /// Inputs that may be smaller, boldest first.
+    pub fn variants<'a>(
+        &'a self,
+        input: &'a Input,
+        random: &mut Random,
+    ) -> Result<impl Iterator<Item = Input> + use<'a>> {
+        let indices = 0..if input.len() > 1 { input.len() } else { 0 };
+        let alone = indices.clone().map(|index| vec![input[index].clone()]);
+        let without = indices.map(|index| [&input[..index], &input[index + 1..]].concat());
+
+        let mut others = Vec::new();
+        for (index, old) in input.iter().enumerate() {
+            let simpler: Box<dyn Iterator<Item = Case>> = match self.has_counters() {
+                true => Box::new(lower_counters(old)),
+                false => Box::new(simpler_boards(old)),
+            };
+            let smaller = self.smaller_puzzles(old, random)?.into_iter().chain(simpler);
+            let in_place = move |new| [&input[..index], &[new], &input[index + 1..]].concat();
+            others.push(smaller.filter(|new| self.allows(new)).map(in_place));
+        }
+        Ok(alone.chain(without).chain(others.into_iter().flatten()))
+    }
+
+    fn smaller_puzzles(&self, case: &Case, random: &mut Random) -> Result<Vec<Case>> {
+        let Case { puzzle, board, .. } = case;
+        let mut cases = Vec::new();
+        if let Format::Plain(_) = self.format {
+            return Ok(cases);
+        }
+        for small in self.puzzles(random)?.iter().filter(|small| small.places() < puzzle.places()) {
+            if !self.has_counters() {
+                let cell = |place: usize| {
+                    let (row, col) = (place / small.columns(), place % small.columns());
+                    board.get(row * puzzle.columns() + col).unwrap_or(0)
+                };
+                cases.push(Case::new(small, (0..small.places()).map(cell).collect()));
+            }
+            cases.extend((0..FRESH).map(|_| self.solvable(small, random)));
+        }
+        cases.extend(fewer_buttons(puzzle).map(|puzzle| Case { puzzle, ..case.clone() }));
+        Ok(cases)
+    }
+}
+
+/// A machine without each of its buttons in turn.
+fn fewer_buttons(puzzle: &Puzzle) -> impl Iterator<Item = Puzzle> {
+    let buttons = if puzzle.is_wiring() { machine::buttons(puzzle) } else { Vec::new() };
+    (0..buttons.len()).filter_map(move |dropped| {
+        machine_with(puzzle.places(), [&buttons[..dropped], &buttons[dropped + 1..]].concat())
+    })
+}
+
+/// The solved board; then one button pressed, each way; then one cell put right.
+fn simpler_boards(Case { puzzle, board, .. }: &Case) -> impl Iterator<Item = Case> + '_ {
+    let aim = puzzle.first_aim();
+    let top = puzzle.modulus() - 1;
+    let amounts = (1..=top).rev().filter(move |&amount| amount <= 3 || amount == top);
+    let presses = puzzle.button_slots().flat_map(move |only| {
+        let press = move |amount| pressed(puzzle, board, |slot| amount * u8::from(slot == only));
+        amounts.clone().map(press)
+    });
+    let values = aim.to_vec().into_iter().enumerate();
+    let wrong = values.filter(|&(place, value)| board.at(place) != value);
+    let cells = wrong.map(|(place, value)| with_cell(board, place, value));
+    [aim].into_iter().chain(presses).chain(cells).map(|board| Case::new(puzzle, board))
+}
+
+/// The counters less some presses of one button, the most first.
+fn lower_counters(case: &Case) -> impl Iterator<Item = Case> + '_ {
+    let slots = 0..case.puzzle.slots();
+    let presses =
+        [16, 4, 1].into_iter().flat_map(move |times| slots.clone().map(move |slot| (slot, times)));
+    presses.filter_map(|(slot, times)| {
+        let mut lower = case.clone();
+        for (counter, _) in case.puzzle.reached(slot) {
+            lower.counters[counter] = lower.counters[counter].checked_sub(times)?;
+        }
+        Some(lower)
+    })
+}
