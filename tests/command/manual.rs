@@ -39,3 +39,13 @@ fn the_manual_is_true() {
     }
     assert!(commands >= 20, "only {commands} commands were found");
 }
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_examples_of_gnu_parallel_work() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let page = std::fs::read_to_string(root.join("docs/levels.md")).unwrap();
+    let script: Vec<&str> = page.lines().filter(|line| line.starts_with("parallel ")).collect();
+    let ran = run_in(root, &script.join("\n"));
+    assert_eq!(ran.out, "5\t15\n9\t25\n19\t141\nboards/lights.txt\t7\n", "{}", ran.err);
+}

@@ -63,8 +63,77 @@ fn analyze_json_has_the_documented_keys() {
         json!([giant["nullity"], giant["solutions_per_board"], giant["solvable_boards"]]),
         json!([32, "4294967296", null])
     );
-    let ran = run("douse analyze --size 10 --distribution");
-    assert!(ran.code == 2 && ran.err.contains("2^100") && ran.out.is_empty());
+}
+
+#[test]
+fn past_the_distribution_there_is_still_a_hardest_board() {
+    let ran = run("douse analyze --distribution");
+    assert!(ran.code == 0 && ran.err.contains("2^100"), "{}", ran.err);
+    let board = ran.out.split_once("A hardest board, with par 100:\n").unwrap().1;
+    assert_eq!(output(&format!("echo '{board}' | douse solve")), "100\n");
+
+    let ran = run("douse analyze --size 9 --distribution --json --time-limit 0");
+    let found = json(&ran.out);
+    let keys = ["distribution", "hardest_par", "hardest_par_bounds"].map(|key| &found[key]);
+    assert_eq!((ran.code, json!(keys)), (3, json!([null, null, [37, 41]])));
+    assert_eq!(output(&format!("echo '{}' | douse solve", found["hardest"])), "37\n");
+}
+
+#[test]
+fn a_cut_basis_says_so() {
+    for (flags, shown) in [("", 4), ("--patterns 0", 0), ("--patterns 7", 7), ("--patterns all", 8)]
+    {
+        let text = output(&format!("douse analyze --size 9 {flags}"));
+        assert_eq!(text.matches("Quiet pattern").count(), shown);
+        assert_eq!(text.contains(&format!("Shown: {shown} of the 8 ")), shown < 8);
+        let found = json(&output(&format!("douse analyze --size 9 {flags} --json")));
+        assert_eq!(found["quiet_patterns"].as_array().unwrap().len(), shown);
+        assert_eq!(found["quiet_patterns_complete"], shown == 8);
+    }
+    assert_eq!(output("douse analyze --size 79 --patterns all | grep -c Quiet"), "64\n");
+}
+
+#[test]
+fn a_ramp_is_named_and_reads_back() {
+    let ramp = "douse generate --size 4 --ramp --count 7 --seed 1";
+    assert_eq!(output(&format!("{ramp} | douse solve")), "1\n2\n3\n4\n5\n6\n7\n");
+    let last = json(&output(&format!("{ramp} | douse solve --json | tail -1")));
+    assert_eq!(last["name"], "Level 7");
+    for (flags, cause) in [
+        ("--size 4x5 --par 3 --symmetry quarter-turn", "cannot have quarter-turn"),
+        ("--wiring 'A: A B' --par 1 --unique", "drop --unique"),
+        ("--size 4 --par 1 --count 4 --unique", "only 3 with par 1 exist"),
+        ("--par 10 --symmetry both-axes", "only 0 with par 10 exist"),
+    ] {
+        let ran = run(&format!("douse generate {flags}"));
+        assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn check_remarks_on_twins_and_solved_levels_without_failing() {
+    let pack = r#"printf '%s\n' 'a 1 110/100/000' 'b 0 000/000/000' 'c 1 000/001/011' 'd 1 110/100/000' \
+        '{"board":"110/100/000","target":1}' > pack; douse solve --check pack"#;
+    let ran = run(pack);
+    let remarks = "douse: pack: line 2: b: already solved\n\
+        douse: pack: line 3: c: a duplicate of level 1, turned or mirrored\n\
+        douse: pack: line 4: d: a duplicate of level 1\n";
+    assert_eq!((ran.code, &*ran.err), (0, remarks));
+    let twin = |line: &str| json(line)["duplicate_of"].as_u64();
+    let twins: Vec<_> = output(&format!("{pack} --json")).lines().map(twin).collect();
+    assert_eq!(twins, [None, None, Some(1), Some(1), None]);
+}
+
+#[test]
+fn help_lists_only_what_a_command_obeys() {
+    assert!(output("douse solve --help").contains("--ignore-keys"));
+    for command in ["generate", "analyze", "stress", "bench"] {
+        let help = output(&format!("douse {command} --help"));
+        assert!(!help.contains("--ignore-keys") && !help.contains("--on "), "{command}");
+    }
+    assert!(!output("douse analyze --help").contains("--engine"));
+    let plain = output("douse analyze --size 4");
+    assert_eq!(output("douse analyze --size 4 --engine direct --on x --ignore-keys id"), plain);
 }
 
 #[test]
