@@ -23,6 +23,10 @@ use crate::{Board, Count};
 /// The most rows, and the most columns.
 pub(crate) const MAX: usize = crate::problem::MAX_PACKED_SIDE;
 
+/// The vectors that are chased side by side. WebAssembly is built for size, where a loop over several
+/// is not unrolled, and they would live in memory.
+const CHASES: usize = if cfg!(target_arch = "wasm32") { 1 } else { 4 };
+
 /// Lit cells or presses. Column 0 is the lowest bit, and unused rows are zero.
 pub(crate) type Rows = [u16; MAX];
 
@@ -253,7 +257,7 @@ impl Lights {
     /// Writes each board's minimum, or all ones if it has none.
     #[inline(always)]
     fn solve_block<S: Simd>(&self, simd: S, block: &[Lanes<u16>], minima: &mut Lanes<u16>) {
-        const N: usize = 4;
+        const N: usize = CHASES;
         let lanes = S::u16s::LEN;
         for start in (0..BLOCK).step_by(N * lanes) {
             let residues = self.chase_from_nothing::<S, N>(simd, block, start);
@@ -426,7 +430,7 @@ fn sweep<S: Simd>(simd: S, shape: Shape, lit: &Rows) -> Option<Rows> {
     if S::u16s::LEN == 32 {
         sweep_by::<S, 8>(simd, shape, lit)
     } else {
-        sweep_by::<S, 4>(simd, shape, lit)
+        sweep_by::<S, CHASES>(simd, shape, lit)
     }
 }
 
