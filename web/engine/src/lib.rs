@@ -1,0 +1,62 @@
+//! The page's way into the library: one function from a request to its reply, both in JSON.
+//! `../src/protocol.ts` has the same types for the other side.
+
+mod reading;
+mod rules;
+mod solving;
+mod timing;
+mod wiring;
+mod wording;
+
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use crate::rules::Flags;
+use crate::wiring::Wiring;
+use crate::wording::Result;
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum Request {
+    Describe { settings: Flags },
+    Reach { settings: Flags, slot: usize },
+    Play { settings: Flags, board: Vec<u8>, moves: Vec<(usize, i16)> },
+    Glance { settings: Flags, board: Vec<u8> },
+    Search { settings: Flags, board: Vec<u8> },
+    Level { settings: Flags, par: u64, seed: u64 },
+    Read { settings: Flags, text: String },
+    Wire { wiring: Wiring },
+    Time { engine: String },
+}
+
+/// Answers a request, or throws an error whose message is for the user.
+#[wasm_bindgen]
+pub fn call(request: &str) -> std::result::Result<String, JsError> {
+    reply(request).map_err(|refusal| JsError::new(&refusal.0))
+}
+
+fn reply(request: &str) -> Result<String> {
+    match serde_json::from_str(request)? {
+        Request::Describe { settings } => json(rules::describe(&settings)?),
+        Request::Reach { settings, slot } => json(settings.puzzle()?.reached(slot)),
+        Request::Play { settings, board, moves } => {
+            json(rules::play(&settings.puzzle()?, board.into(), &moves)?)
+        }
+        Request::Glance { settings, board } => {
+            json(solving::glance(&settings.puzzle()?, board.into())?)
+        }
+        Request::Search { settings, board } => {
+            json(solving::search(&settings.puzzle()?, board.into())?)
+        }
+        Request::Level { settings, par, seed } => {
+            json(solving::level(&settings.puzzle()?, par, seed)?)
+        }
+        Request::Read { settings, text } => json(reading::read(&settings, &text)?),
+        Request::Wire { wiring } => json(wiring.text()?),
+        Request::Time { engine } => json(timing::time(engine.parse()?)?),
+    }
+}
+
+fn json(reply: impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(&reply)?)
+}
