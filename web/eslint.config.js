@@ -1,0 +1,21 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig({ ignores: ["dist", "generated", "target"] }, js.configs.recommended, {
+  files: ["**/*.ts"],
+  extends: [typescript.configs.recommendedTypeChecked],
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: {
+    "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+    "@typescript-eslint/no-floating-promises": [
+      "error",
+      { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },
+    ],
+    // Users' text stays text.
+    "no-restricted-properties": [
+      "error",
+      ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+    ],
+  },
+});

@@ -1,0 +1,24 @@
+/** The `douse` command that asks the same question as the page. */
+
+import { KEYS } from "./protocol";
+import type { View } from "./sheet";
+
+/** A word for a POSIX shell. */
+function quoted(text: string): string {
+  return /^[\w,./+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+function flag(key: string, value: string): string {
+  // Any flag but `--states` would take `@…` for a file's name.
+  const text = key !== "states" && value.startsWith("@") ? ` ${value}` : value;
+  return `--${key}${text.startsWith("-") ? "=" : " "}${quoted(text)}`;
+}
+
+export function commandFor({ sheet, position }: View): string {
+  const flags = KEYS.flatMap((key) => {
+    const value = sheet.settings[key];
+    if (key === "wrap") return value === "true" ? ["--wrap"] : [];
+    return value === undefined ? [] : [flag(key, value)];
+  });
+  return ["douse solve", ...flags, flag("board", position.text), "--show"].join(" ");
+}

@@ -1,0 +1,113 @@
+/** What the page may ask the engine. `../engine/src/lib.rs` has the same types in Rust. */
+
+/** The command's puzzle flags, without their dashes. */
+export const KEYS = [
+  "size",
+  "rule",
+  "reach",
+  "stencil",
+  "wiring",
+  "matrix",
+  "graph",
+  "wrap",
+  "mod",
+  "turns",
+  "states",
+  "shape",
+  "pressable",
+  "target",
+] as const;
+
+export type Key = (typeof KEYS)[number];
+export type Settings = Readonly<Partial<Record<Key, string>>>;
+/** Flags that describe a text, and not its puzzle. */
+export type Typing = Readonly<Partial<Record<"on" | "ignore-keys", string>>>;
+export type Move = readonly [slot: number, amount: number];
+export type Engine = "naive" | "sweep" | "direct";
+
+export interface Wiring {
+  cells: string[];
+  /** Each has a number of steps for every cell. */
+  buttons: { name: string; steps: number[] }[];
+}
+
+export interface Rules {
+  form: "grid" | "hex" | "ring" | "wiring";
+  /** The number of places in each row. */
+  rows: number[];
+  /** One for each state. */
+  symbols: string[];
+  turns: "up" | "both" | "any";
+  target: "value" | "uniform" | "board";
+  /** A cell's `aim` is null if any value will do. */
+  cells: { name: string; exists: boolean; aim: number | null }[];
+  buttons: { name: string; exists: boolean }[];
+  wiring: Wiring | null;
+  notes: string[];
+}
+
+export interface Position {
+  board: number[];
+  solved: boolean;
+  /** The board as the command reads it. */
+  text: string;
+}
+
+export interface Answer {
+  status: "minimum" | "bound" | "unsolvable";
+  count: number;
+  lowerBound: number;
+  /** Signed, for each button. Empty if there is no solution. */
+  presses: number[];
+  /** A weight for each cell. Empty if there is no witness. */
+  witness: number[];
+  reason: string | null;
+}
+
+export interface Pasted {
+  settings: Settings;
+  board: number[];
+  columns: number | null;
+  name: string | null;
+  notes: string[];
+  /** Whether it carried its own puzzle, as a JSON object does. */
+  record: boolean;
+}
+
+export interface Timing {
+  /** For one board. */
+  nanoseconds: number;
+  backend: string;
+  /** The first answers, which must be the same for every engine. */
+  counts: (number | null)[];
+}
+
+export interface Question {
+  settings: Settings;
+  board: readonly number[];
+}
+
+/** Each kind of request, and its reply. */
+interface Calls {
+  describe: [{ settings: Settings }, Rules];
+  reach: [{ settings: Settings; slot: number }, [place: number, steps: number][]];
+  play: [Question & { moves: readonly Move[] }, Position];
+  glance: [Question, Answer];
+  search: [Question, Answer];
+  level: [{ settings: Settings; par: number; seed: number }, number[]];
+  read: [{ settings: Settings & Typing; text: string }, Pasted[]];
+  wire: [{ wiring: Wiring }, string];
+  time: [{ engine: Engine }, Timing];
+}
+
+export type Kind = keyof Calls;
+export type Request<K extends Kind> = Calls[K][0];
+export type Reply<K extends Kind> = Calls[K][1];
+
+export interface ToWorker {
+  module: WebAssembly.Module;
+  request: string;
+}
+
+/** A string is the best answer so far, in JSON. */
+export type FromWorker = string | { reply: string } | { refusal: string };
