@@ -1,0 +1,69 @@
+/** The cells, and under them a wiring's buttons. */
+
+import { clickButton, clickCell } from "../clicks";
+import { part } from "../dom";
+import { ask } from "../engine";
+import type { View } from "../sheet";
+import type { Store } from "../store";
+import { buttonFace, cellFace } from "./faces";
+import { Keypad } from "./keypad";
+
+/** A longer ring is drawn as rows, since its lamps would be too small to tap. */
+const MAX_CIRCLE: number = 36;
+
+/** Rows of `width` that hold `length` keys. */
+function folded(length: number, width: number): number[] {
+  const rows = Math.ceil(length / width);
+  return Array.from({ length: rows }, (_, row) => Math.min(width, length - row * width));
+}
+
+function arrangement({ sheet, rules }: View): { shape: string; rows: number[] } {
+  const { form, cells } = rules;
+  const nearSquare = Math.max(5, Math.ceil(Math.sqrt(cells.length)));
+  if (form === "grid" || form === "hex") return { shape: form, rows: rules.rows };
+  if (form === "ring" && cells.length <= MAX_CIRCLE) return { shape: "ring", rows: rules.rows };
+  return { shape: "list", rows: folded(cells.length, sheet.columns ?? nearSquare) };
+}
+
+export function mountBoard(store: Store): void {
+  const board = part("board");
+  const strip = part("strip");
+  const step = (reversed: boolean): number => (reversed !== store.backwards ? -1 : 1);
+
+  /** Shows which cells a button would turn. */
+  function preview(slot: number | null): void {
+    const { settings } = store.view.sheet;
+    const reached = slot === null ? [] : ask("reach", { settings, slot });
+    board.querySelectorAll("[data-reached]").forEach((key) => key.removeAttribute("data-reached"));
+    for (const [place] of reached) cells.keys[place]?.setAttribute("data-reached", "");
+  }
+
+  const cells = new Keypad(board, {
+    click: (place, reversed) => store.act(() => clickCell(store, place, step(reversed))),
+    point: (place) => {
+      const { sheet, rules } = store.view;
+      const presses = !rules.wiring && (sheet.tool === "press" || sheet.tool === "tick");
+      preview(presses ? place : null);
+    },
+  });
+  const buttons = new Keypad(strip, {
+    click: (slot, reversed) => store.act(() => clickButton(store, slot, step(reversed))),
+    point: preview,
+  });
+
+  store.watch(() => {
+    const { rules, sheet } = store.view;
+    const { shape, rows } = arrangement(store.view);
+    board.className = shape;
+    board.dataset.tool = sheet.tool;
+    board.style.setProperty("--columns", String(Math.max(...rows)));
+    board.style.setProperty("--rows", String(rows.length));
+    cells.arrange(rows);
+    const captions = shape === "grid" || shape === "hex" ? [] : rules.cells.map(({ name }) => name);
+    cells.draw((place) => cellFace(store, place), captions);
+
+    strip.hidden = !rules.wiring;
+    buttons.arrange(rules.wiring ? [rules.buttons.length] : []);
+    buttons.draw((slot) => buttonFace(store, slot));
+  });
+}

@@ -1,0 +1,107 @@
+/** How each cell and each button looks, and what a screen reader says of it. */
+
+import { plannedMove } from "../answers";
+import type { Rules } from "../protocol";
+import { TOOLS, hasLights, turned } from "../sheet";
+import type { Store } from "../store";
+import { amountText, signed, stateText } from "../words";
+
+export interface Face {
+  classes: string[];
+  /** In the middle. */
+  text: string;
+  /** How far round a dial's hand is, from 0 to 1. */
+  turn: number;
+  /** In the top corner: presses, or a witness's weight. */
+  badge: string;
+  /** In the bottom corner: the value to reach. */
+  aim: string;
+  spoken: string[];
+}
+
+function plain(name: string): Face {
+  return { classes: [], text: "", turn: 0, badge: "", aim: "", spoken: [name] };
+}
+
+function showValue(face: Face, value: number, rules: Rules): void {
+  if (value > 0) face.classes.push("lit");
+  face.turn = value / rules.symbols.length;
+  if (hasLights(rules)) return;
+  face.classes.push("dial");
+  face.text = rules.symbols[value] ?? "";
+}
+
+/** How far the answer, or the hint, says to turn a button. */
+function amountShown({ view, answers, hinted }: Store, slot: number): number {
+  const { best } = answers;
+  if (TOOLS[view.sheet.tool] === "solve") return best?.presses[slot] ?? 0;
+  const hint = hinted && best?.status === "minimum" ? plannedMove(best, view) : null;
+  return hint?.[0] === slot ? hint[1] : 0;
+}
+
+function showPresses(face: Face, store: Store, slot: number): void {
+  const { rules } = store.view;
+  const amount = amountShown(store, slot);
+  if (amount === 0) return;
+  face.classes.push("marked");
+  face.badge = rules.turns === "up" ? String(amount) : signed(amount);
+  face.spoken.push(amountText(amount, rules));
+}
+
+function showWitness(face: Face, { view, answers, hinted }: Store, place: number): void {
+  const weight = answers.best?.witness[place];
+  if (!weight || !(hinted || TOOLS[view.sheet.tool] === "solve")) return;
+  const isWeighted = view.rules.symbols.length > 2;
+  face.classes.push("witness");
+  face.badge = isWeighted ? `×${weight}` : "!";
+  face.spoken.push(isWeighted ? `marked, weight ${weight}` : "marked");
+}
+
+export function cellFace(store: Store, place: number): Face {
+  const { sheet, rules, position } = store.view;
+  const { name, exists, aim } = rules.cells[place] ?? { name: "", exists: false, aim: null };
+  const face = plain(name);
+  if (!exists) return { ...face, classes: ["hole"], spoken: [name, "hole"] };
+  const aimSpoken = `aim ${aim === null ? "any" : stateText(aim, rules)}`;
+
+  if (sheet.tool === "wiring") {
+    const steps = rules.wiring?.buttons[store.selected]?.steps[place] ?? 0;
+    if (turned(0, steps, rules) > 0) face.classes.push("marked");
+    face.text = signed(steps);
+    face.spoken.push(`turned by ${steps}`);
+  } else if (sheet.tool === "target") {
+    if (aim === null) face.text = "?";
+    else showValue(face, aim, rules);
+    face.spoken.push(aimSpoken);
+  } else {
+    const value = position.board[place] ?? 0;
+    showValue(face, value, rules);
+    face.spoken.push(stateText(value, rules));
+    if (rules.target === "board") {
+      face.aim = aim === null ? "?" : (rules.symbols[aim] ?? "");
+      face.spoken.push(aimSpoken);
+    }
+    showWitness(face, store, place);
+  }
+
+  if (!rules.wiring) showPresses(face, store, place);
+  if (!rules.wiring && !rules.buttons[place]?.exists) {
+    face.classes.push("fixed");
+    face.spoken.push("no button");
+  }
+  return face;
+}
+
+/** A button of a wiring. */
+export function buttonFace(store: Store, slot: number): Face {
+  const { sheet, rules } = store.view;
+  const name = rules.buttons[slot]?.name ?? "";
+  const face = { ...plain(`button ${name}`), text: name };
+  showPresses(face, store, slot);
+  if (sheet.tool === "wiring" && slot === store.selected) {
+    face.classes.push("selected");
+    face.badge = "✓";
+    face.spoken.push("selected");
+  }
+  return face;
+}

@@ -1,0 +1,83 @@
+/** The dialog for pasted text. Pasting anywhere on the page uses it too. */
+
+import { byId, part, setText } from "../dom";
+import { withForm } from "../edits";
+import { readBoards } from "../pasting";
+import type { Pasted, Typing } from "../protocol";
+import { newSheet } from "../sheet";
+import type { Store } from "../store";
+import { sentence } from "../words";
+
+export function mountPaste(store: Store): void {
+  const dialog = byId("paste", HTMLDialogElement);
+  const text = byId("paste-text", HTMLTextAreaElement);
+  const kind = byId("paste-kind", HTMLSelectElement);
+  const choice = byId("paste-choice", HTMLSelectElement);
+  const input = (id: string): HTMLInputElement => byId(id, HTMLInputElement);
+
+  /** Forgets what was said of the text, since it or its options have changed. */
+  function reset(): void {
+    choice.replaceChildren();
+    part("paste-choices").hidden = true;
+    part("paste-options").hidden = kind.value !== "boards";
+    setText(part("paste-error"), "");
+  }
+
+  function boards(): Pasted[] {
+    const given = { on: input("paste-on").value, "ignore-keys": input("paste-keys").value };
+    const typing: Typing = Object.fromEntries(Object.entries(given).filter(([, value]) => value));
+    return readBoards(text.value, typing, input("paste-rules").checked ? store.view : null);
+  }
+
+  /** Loads the text. False if it has several boards, of which the user has yet to pick one. */
+  function load(): boolean {
+    if (kind.value !== "boards") {
+      if (!text.value.trim()) throw new Error("the text is empty");
+      store.change({ ...withForm(store.view, { [kind.value]: text.value }), tool: "set" });
+      store.say(store.view.rules.notes.map(sentence).join(" "));
+      return true;
+    }
+    const all = boards();
+    const picked = all[all.length > 1 ? choice.selectedIndex : 0];
+    if (!picked) {
+      choice.append(
+        ...all.map(({ name }, index) => new Option(`${index + 1}. ${name ?? "board"}`)),
+      );
+      part("paste-choices").hidden = false;
+      return false;
+    }
+    const { settings, board, name, columns, notes } = picked;
+    store.change({ ...newSheet(settings, board), name, columns });
+    store.say(notes.map(sentence).join(" "));
+    return true;
+  }
+
+  function submit(): void {
+    store.act(() => {
+      try {
+        if (load()) return dialog.close();
+      } catch (error) {
+        setText(part("paste-error"), sentence(error instanceof Error ? error.message : ""));
+      }
+      if (!dialog.open) dialog.showModal();
+      (choice.length > 0 ? choice : text).focus();
+    });
+  }
+
+  part("open-paste").onclick = () => dialog.showModal();
+  part("paste-cancel").onclick = () => dialog.close();
+  dialog.oninput = (event) => event.target !== choice && reset();
+  part("paste-form").onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  document.addEventListener("paste", (event) => {
+    const pasted = event.clipboardData?.getData("text");
+    if (!pasted || dialog.open || document.activeElement?.matches("input:read-write")) return;
+    event.preventDefault();
+    text.value = pasted;
+    kind.value = "boards";
+    reset();
+    submit();
+  });
+}

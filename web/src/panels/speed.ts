@@ -1,0 +1,42 @@
+/** Times the three engines on 10×10 boards, in this browser. */
+
+import type { Background } from "../background";
+import { part, setEnabled, setText } from "../dom";
+import type { Engine, Timing } from "../protocol";
+import type { Store } from "../store";
+
+const ENGINES: Engine[] = ["naive", "sweep", "direct"];
+
+function rounded(number: number): string {
+  return number.toLocaleString("en", { maximumSignificantDigits: 3 });
+}
+
+function duration(nanoseconds: number): string {
+  if (nanoseconds >= 1e6) return `${rounded(nanoseconds / 1e6)} ms`;
+  return nanoseconds >= 1e3 ? `${rounded(nanoseconds / 1e3)} µs` : `${rounded(nanoseconds)} ns`;
+}
+
+async function measure(background: Background): Promise<string> {
+  let naive: Timing | undefined;
+  for (const engine of ENGINES) {
+    const timing = await background.run("time", { engine });
+    naive ??= timing;
+    if (timing.counts.join() !== naive.counts.join()) throw new Error("the engines disagree");
+    part(`time-${engine}`).dataset.nanoseconds = String(timing.nanoseconds);
+    setText(part(`time-${engine}`), duration(timing.nanoseconds));
+    setText(part(`ratio-${engine}`), `${rounded(naive.nanoseconds / timing.nanoseconds)}×`);
+  }
+  return `All three gave the same answers, on one thread, with ${naive?.backend}.`;
+}
+
+export function mountSpeed(store: Store, background: Background): void {
+  const button = part("measure");
+  button.onclick = async () => {
+    if (background.busy) return;
+    setEnabled(button, false);
+    setText(part("speed-note"), "Timing…");
+    const note = await measure(background).catch((error: unknown) => store.fail(error));
+    setText(part("speed-note"), note ?? "");
+    setEnabled(button, true);
+  };
+}
