@@ -15,13 +15,17 @@ mod unix {
     use std::error::Error;
     use std::fs::File;
     use std::io::Write;
-    use std::time::{Duration, Instant};
+    use std::time::Duration;
 
     use douse::internals::{cases, write_counts};
     use douse::text::{Reader, Settings};
     use douse::{Backend, Batch, Count, Puzzle, Solver};
 
     type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+    /// The runs of the profiler for one graph, and the length of each.
+    const RUNS: usize = 500;
+    const BRIEFLY: Duration = Duration::from_millis(8);
 
     pub fn run() -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
@@ -68,19 +72,26 @@ mod unix {
     /// What each thread of `douse solve` does.
     #[inline(never)]
     fn file_to_answers(file: File, settings: &Settings) -> Result<()> {
-        let (mut reader, mut out) = (Reader::new(file, settings)?, File::create("/dev/null")?);
-        let puzzle = reader.next().ok_or("the file is empty")??.puzzle;
-        let (solver, mut batch, mut counts, mut text) =
-            (Solver::new(&puzzle)?, Batch::new(&puzzle), Vec::new(), Vec::new());
-        while reader.read_batch(&mut batch, usize::MAX)? > 0 {
-            counts.resize(batch.len(), Count::default());
-            solver.solve_batch(&batch, &mut counts)?;
-            write_counts(&counts, &mut text)?;
-            out.write_all(&text)?;
-            batch.clear();
-            text.clear();
+        let mut reader = Reader::new(file, settings)?;
+        let mut out = File::create("/dev/null")?;
+        let solver = Solver::new(&settings.puzzle()?)?;
+        let mut batch = Batch::new(solver.puzzle());
+        let mut counts = Vec::new();
+        let mut text = Vec::new();
+        let mut slowly_read = 0;
+        while let Some(entry) = reader.next() {
+            slowly_read += 1;
+            batch.push(&entry?.board)?;
+            while reader.read_batch(&mut batch, usize::MAX)? > 0 || !batch.is_empty() {
+                counts.resize(batch.len(), Count::default());
+                solver.solve_batch(&batch, &mut counts)?;
+                write_counts(&counts, &mut text)?;
+                out.write_all(&text)?;
+                batch.clear();
+                text.clear();
+            }
         }
-        assert!(reader.next().is_none(), "the fast reader took every board");
+        assert!(slowly_read <= 2, "the fast reader takes over after two boards");
         Ok(())
     }
 
@@ -101,28 +112,35 @@ mod unix {
         own.filter(|name| !name.contains("closure")).map(str::to_owned)
     }
 
-    fn profile(file: &str, title: &str, mut work: impl FnMut() -> Result<()>) -> Result<()> {
+    /// The stacks of one brief run of the profiler, each with its number of samples.
+    ///
+    /// pprof merges the samples that fall in one machine function, and gives them all the inlined
+    /// frames of the first. A kernel is one such function, so its phases show only over many runs.
+    fn sample_briefly() -> pprof::Result<Vec<String>> {
         // Unwinding from a signal inside these libraries can deadlock.
         let unsafe_to_unwind = ["libc", "libgcc", "pthread", "vdso"];
         let guard = pprof::ProfilerGuardBuilder::default()
             .frequency(1000)
             .blocklist(&unsafe_to_unwind)
             .build()?;
-        let start = Instant::now();
-        while start.elapsed() < Duration::from_secs(5) {
-            work()?;
-        }
+        std::thread::sleep(BRIEFLY);
         let stack = |(frames, samples): (&pprof::Frames, &isize)| {
-            let mut names: Vec<String> = frames
-                .frames
-                .iter()
-                .flatten()
-                .filter_map(|symbol| readable(&symbol.name()))
-                .collect();
+            let symbols = frames.frames.iter().flatten();
+            let mut names: Vec<String> =
+                symbols.filter_map(|symbol| readable(&symbol.name())).collect();
             names.reverse();
             (!names.is_empty()).then(|| format!("{} {samples}", names.join(";")))
         };
-        let stacks: Vec<String> = guard.report().build()?.data.iter().filter_map(stack).collect();
+        Ok(guard.report().build()?.data.iter().filter_map(stack).collect())
+    }
+
+    fn profile(file: &str, title: &str, mut work: impl FnMut() -> Result<()>) -> Result<()> {
+        let sampler = std::thread::spawn(|| (0..RUNS).map(|_| sample_briefly()).collect());
+        while !sampler.is_finished() {
+            work()?;
+        }
+        let runs: pprof::Result<Vec<_>> = sampler.join().map_err(|_| "the profiler panicked")?;
+        let stacks = runs?.concat();
         let mut options = pprof::flamegraph::Options::default();
         (options.title, options.hash) = (format!("{title}, {}", Backend::best()), true);
         let path = format!("{}/flamegraphs/{file}.svg", env!("CARGO_MANIFEST_DIR"));
