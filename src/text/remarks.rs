@@ -19,25 +19,27 @@ pub(super) fn is_comment_mark(word: &str) -> bool {
     COMMENT_MARKS.contains(&word)
 }
 
-/// Refuses a field such as `#REF!` or `#N/A`, whose row would pass for a comment. Spreadsheets
+/// An error for each field such as `#REF!` or `#N/A`, whose row would pass for a comment. Spreadsheets
 /// translate these, so they are known by their shape.
-pub(super) fn refuse_spreadsheet_errors(text: &str) -> Result<()> {
+pub(super) fn spreadsheet_errors(line: &str) -> impl Iterator<Item = Error> {
     let is_error = |word: &&str| {
         word.starts_with('#')
             && word.contains(char::is_uppercase)
             && !word.contains(char::is_lowercase)
             && (word.ends_with(['!', '?']) || word.starts_with("#N") && word.len() <= 4)
     };
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| line.contains('#')) {
-        let fields = line.split([',', ';', '|', '\t', '"']);
-        if let Some(word) =
-            fields.filter_map(|field| field.split_whitespace().next()).find(is_error)
-        {
-            let message = format!("`{}` is a spreadsheet's error; mend that cell", excerpt(word));
-            return Err(Error::invalid(message).at(number, line));
-        }
-    }
-    Ok(())
+    let fields = line.split([',', ';', '|', '\t', '"']);
+    let words = fields.filter_map(|field| field.split_whitespace().next()).filter(is_error);
+    words.map(|word| {
+        Error::invalid(format!("`{}` is a spreadsheet's error; mend that cell", excerpt(word)))
+    })
+}
+
+pub(super) fn refuse_spreadsheet_errors(text: &str) -> Result<()> {
+    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains('#'));
+    let first =
+        lines.find_map(|(number, line)| Some(spreadsheet_errors(line).next()?.at(number, line)));
+    first.map_or(Ok(()), Err)
 }
 
 /// The stroke of a rule such as `---`, `=====` or `* * *`, or of an empty comment.

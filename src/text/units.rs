@@ -117,6 +117,12 @@ impl<R: Read> Units<R> {
                 }
                 content => content,
             };
+            // One such field may be a title's word, and among cells it shows as a mistyped row.
+            if matches!(content, Content::Other(_))
+                && let Some(error) = remarks::spreadsheet_errors(&text).nth(1)
+            {
+                return Err(error.at(line, &text));
+            }
             return Ok(Some(Unit { content, line, text }));
         }
     }

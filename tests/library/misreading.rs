@@ -56,6 +56,9 @@ fn remarks_are_skipped_and_pastes_are_read() {
 fn what_could_be_misread_is_refused_with_its_cause() {
     let cases = [
         ("Board: 110\n011\n101", "", 1, "cells among other text"),
+        ("#REF!,#REF!\n1,0\n0,1", "", 1, "spreadsheet's error"),
+        ("1\t0\n#N/A\t#N/A\n0\t1", "--size 2", 2, "spreadsheet's error"),
+        ("#DIV/0!;1;0\n1;0;0\n0;1;0", "", 1, "stray"),
         ("Board:110\n011\n101\n111", "", 1, "cells among other text"),
         ("the first row is 1 1 0 here\n0 1 1\n1 0 1", "", 1, "cells among other text"),
         ("Row one OO#\n#OO\nO#O", "", 1, "cells among other text"),
