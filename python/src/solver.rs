@@ -114,12 +114,13 @@ impl Solver {
         par: (u64, u64),
         count: u64,
         seed: u64,
-        (ramp, unique, symmetry): (bool, bool, Option<String>),
+        pack: (bool, bool, Option<String>),
         running: &Running,
     ) -> PyResult<Vec<Entry>> {
         running.run(py, |job| {
+            let (ramp, unique, symmetry) = &pack;
             let symmetry = symmetry.as_deref().map(str::parse::<study::Symmetry>).transpose()?;
-            let pack = study::LevelOptions::new().ramp(ramp).unique(unique).symmetry(symmetry);
+            let pack = study::LevelOptions::new().ramp(*ramp).unique(*unique).symmetry(symmetry);
             let levels =
                 study::levels_with(&self.0, par.0..=par.1, count, seed, &pack, &job.control)?;
             levels.take_while(|_| !job.is_cancelled()).map(|level| level.map(Entry)).collect()
