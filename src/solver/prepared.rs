@@ -100,7 +100,8 @@ impl Solver {
 
     /// Solves one board, with no time limit. Fails only if it is not a state of the puzzle.
     ///
-    /// The answer is a [`Bound`](Answer::Bound) if the kernel is beyond every exact method.
+    /// If the kernel is beyond every exact method, it searches for some seconds, and the answer may be
+    /// a [`Bound`](Answer::Bound).
     pub fn solve(&self, board: &Board) -> Result<Answer> {
         self.solve_with(board, &Control::new())
     }
