@@ -143,7 +143,7 @@ mod unix {
         let stacks = runs?.concat();
         let mut options = pprof::flamegraph::Options::default();
         (options.title, options.hash) = (format!("{title}, {}", Backend::best()), true);
-        let path = format!("{}/flamegraphs/{file}.svg", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/../../flamegraphs/{file}.svg", env!("CARGO_MANIFEST_DIR"));
         pprof::flamegraph::from_lines(
             &mut options,
             stacks.iter().map(String::as_str),
