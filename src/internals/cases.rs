@@ -10,7 +10,7 @@ use crate::random::Random;
 use crate::reduce::Chaser;
 use crate::simd::{Cpu, dispatch};
 use crate::study::sample::solvable_board;
-use crate::text::strict::Template;
+use crate::text::fast::strict::Template;
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
 

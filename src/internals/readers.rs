@@ -2,7 +2,7 @@
 //! fault.
 
 use crate::solver::count_in_words;
-use crate::text::frame::{Frame, Names};
+use crate::text::fast::frame::{Frame, Names};
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Engine, Entry, Options, Result, Solver};
 

@@ -1,10 +1,11 @@
 //! Settings, parsed: the puzzle so far, and how its boards are typed.
 
-use super::draft::{Form, Typed};
-use super::row::{is_separator, is_space, word};
-use super::symbols::{self, Alphabet, Cell};
-use super::units::Grammar;
-use super::{indices, wiring};
+use super::cells::draft::{Form, Typed};
+use super::cells::row::{is_separator, is_space, word};
+use super::cells::symbols::{self, Alphabet, Cell};
+use super::readings::indices;
+use super::readings::wiring;
+use super::segment::units::Grammar;
 use crate::model::{Layout, Size, excerpt, fail};
 use crate::{Board, Message, Puzzle, PuzzleBuilder, Result, Rule, Target, Wiring};
 

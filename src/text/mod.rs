@@ -14,39 +14,15 @@
 //! # Ok::<(), douse::Error>(())
 //! ```
 
-mod brackets;
+mod cells;
 mod context;
-mod doubts;
-mod draft;
-mod flip;
-#[cfg(feature = "tools")]
-pub(crate) mod frame;
-#[cfg(feature = "tools")]
-mod framing;
-mod graph;
-mod heading;
-mod indices;
-mod json;
-mod level;
-pub(crate) mod lines;
-mod lists;
-#[cfg(feature = "tools")]
-mod machine;
-mod matrix;
-mod names;
+pub(crate) mod fast;
+pub(crate) mod lex;
 mod reader;
-mod remarks;
-mod row;
-mod scanner;
+mod readings;
+mod segment;
 mod settings;
-mod size;
-pub(crate) mod strict;
-mod symbols;
 pub(crate) mod table;
-mod terms;
-mod title;
-mod units;
-mod wiring;
 
 pub use crate::model::Entry;
 pub use reader::Reader;

@@ -3,15 +3,15 @@
 use std::io::Read;
 
 use super::context::Context;
-use super::scanner::{Body, Scanned, Scanner};
-use super::settings::Settings;
-use super::strict::Template;
-use super::{flip, json};
 #[cfg(feature = "tools")]
-use super::{
-    frame::{Frame, Names},
-    framing,
-};
+use super::fast::frame::{Frame, Names};
+#[cfg(feature = "tools")]
+use super::fast::framing;
+use super::fast::strict::Template;
+use super::readings::flip;
+use super::readings::json;
+use super::segment::scanner::{Body, Scanned, Scanner};
+use super::settings::Settings;
 use crate::model::fail;
 use crate::{Batch, Entry, Message, Result};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::context::Context;
-use super::lines::{Lines, MAX_LINE};
+use super::lex::lines::{Lines, MAX_LINE};
 use super::table::{Read, Setting, TABLE};
 use crate::model::fail;
 use crate::{Message, Puzzle, Result};

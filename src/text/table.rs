@@ -1,8 +1,12 @@
 //! The one table of settings. Flags, help, completions, JSON keys in and out, and
 //! [`Settings`](super::Settings) all come from it.
 
+use super::cells::symbols;
 use super::context::Context;
-use super::{graph, indices, matrix, size, symbols};
+use super::lex::size;
+use super::readings::graph;
+use super::readings::indices;
+use super::readings::matrix;
 use crate::model::{Layout, Reach, choose, excerpt};
 use crate::{Board, Error, Preset, Puzzle, Result, Rule, Target, Turns, Wiring};
 

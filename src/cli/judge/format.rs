@@ -9,7 +9,7 @@ use super::machine;
 use super::table::{Framing, Judge, Reply, Sizing};
 use crate::cli::output::describe;
 use crate::model::excerpt;
-use crate::text::lines::Lines;
+use crate::text::lex::lines::Lines;
 use crate::{Board, Puzzle, Target};
 
 /// The lines of an input that are not blank.

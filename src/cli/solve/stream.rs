@@ -20,8 +20,8 @@ use crate::report::counts::write_counts;
 use crate::report::minima::MinimaAsJson;
 use crate::solver::count_in_words;
 use crate::text::Reader;
-use crate::text::frame::{Frame, Names};
-use crate::text::strict::Template;
+use crate::text::fast::frame::{Frame, Names};
+use crate::text::fast::strict::Template;
 use crate::{Backend, Entry, Puzzle};
 
 /// The bytes of a stretch, which stay in the second-level cache from the read to the parse.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::cli::signals::Signals;
 use crate::report::counts::write_counts;
 use crate::report::minima::{CHUNK, MinimaAsJson};
-use crate::text::frame::Names;
+use crate::text::fast::frame::Names;
 use crate::{Batch, Control, Count, Entry, Report, Solver};
 
 /// What every board of a run is solved and printed with.

@@ -15,14 +15,14 @@ fn split(text: &str) -> Option<(usize, usize, &str)> {
     Some((side(cols)?, side(rows)?, rest))
 }
 
-pub(super) fn is_id(text: &str) -> bool {
+pub(crate) fn is_id(text: &str) -> bool {
     // A bare `1#0` is more likely a mistyped row than a seed.
     let has_marks = |rest: &str| rest.starts_with(':') || text.contains(['x', 'c', 'r']);
     split(text).is_some_and(|(_, _, rest)| has_marks(rest) && !rest.contains(' '))
 }
 
 /// Whether a line that is no ID looks like a damaged one.
-pub(super) fn resembles_id(text: &str) -> bool {
+pub(crate) fn resembles_id(text: &str) -> bool {
     text.split(|c: char| !c.is_ascii_hexdigit()).any(|run| run.len() >= 20)
 }
 
@@ -45,7 +45,7 @@ fn bits(what: &str, hex: &str, count: usize) -> Result<Board> {
         .collect())
 }
 
-pub(super) fn parse(id: &str) -> Result<(Puzzle, Board)> {
+pub(crate) fn parse(id: &str) -> Result<(Puzzle, Board)> {
     let described =
         split(id).and_then(|(cols, rows, rest)| Some((cols, rows, rest.strip_prefix(':')?)));
     let Some((cols, rows, rest)) = described else {

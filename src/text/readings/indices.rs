@@ -6,15 +6,15 @@ use crate::model::fail;
 use crate::{Message, Result, Wiring};
 
 /// Whether a wiring is given this way, and not by names.
-pub(super) fn are_lists(text: &str) -> bool {
-    text.trim_start_matches(super::row::is_space).starts_with(['[', '('])
+pub(crate) fn are_lists(text: &str) -> bool {
+    text.trim_start_matches(crate::text::cells::row::is_space).starts_with(['[', '('])
         && !text.contains([':', '>', '→'])
 }
 
 /// With no count of the cells, the last one is the last that is listed.
-pub(super) fn parse(text: &str, cells: Option<usize>) -> Result<(Wiring, Vec<Message>)> {
+pub(crate) fn parse(text: &str, cells: Option<usize>) -> Result<(Wiring, Vec<Message>)> {
     let json = text
-        .trim_matches(super::row::is_space)
+        .trim_matches(crate::text::cells::row::is_space)
         .replace('(', "[")
         .replace(')', "]")
         .replace(",]", "]");
@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str, cells: Option<usize>) -> Result<(Wiring, Vec<Mes
 
 /// The length of the lists, if they could be taken for the rows of a matrix: they are equally long,
 /// no shorter than the cells, and repeat themselves.
-pub(super) fn matrix_width<L>(
+pub(crate) fn matrix_width<L>(
     mut lists: impl Iterator<Item = L> + Clone,
     cells: usize,
 ) -> Option<usize>

@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
-use super::brackets::{self, MAX_DEPTH, Nesting};
-use super::lines::{Lines, MAX_LINE};
-use super::row::is_space;
 use crate::model::excerpt;
+use crate::text::cells::brackets::{self, MAX_DEPTH, Nesting};
+use crate::text::cells::row::is_space;
+use crate::text::lex::lines::{Lines, MAX_LINE};
 use crate::{Error, ErrorKind, Result};
 
 /// Text that starts with a bracket, and is being read.
-pub(super) struct List {
+pub(crate) struct List {
     /// `text[at..]` is unread, and starts on `line`.
     text: String,
     at: usize,
@@ -23,11 +23,11 @@ pub(super) struct List {
 }
 
 /// Balanced text that starts with a bracket.
-pub(super) struct Piece<'a> {
-    pub(super) text: &'a str,
-    pub(super) line: u64,
+pub(crate) struct Piece<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) line: u64,
     /// Whether it is an item of a list of boards.
-    pub(super) is_item: bool,
+    pub(crate) is_item: bool,
 }
 
 fn is_opener(c: char) -> bool {
@@ -36,13 +36,13 @@ fn is_opener(c: char) -> bool {
 
 impl List {
     /// `text` is the line with this number, and has a bracket at `at`.
-    pub(super) fn new(text: String, at: usize, line: u64) -> Self {
+    pub(crate) fn new(text: String, at: usize, line: u64) -> Self {
         let opening = (line, excerpt(&text));
         Self { text, at, line, opening, outer: Vec::new(), is_of_boards: false }
     }
 
     /// The start of its first line.
-    pub(super) fn opening(&self) -> &str {
+    pub(crate) fn opening(&self) -> &str {
         &self.opening.1
     }
 
@@ -50,7 +50,7 @@ impl List {
         &self.text[self.at..]
     }
 
-    pub(super) fn is_finished(&self) -> bool {
+    pub(crate) fn is_finished(&self) -> bool {
         self.outer.is_empty() && self.at == self.text.len()
     }
 
@@ -61,7 +61,7 @@ impl List {
     }
 
     /// The next board, or the whole of any other list. Reads no line that it does not need.
-    pub(super) fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Piece<'_>>> {
+    pub(crate) fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Piece<'_>>> {
         loop {
             let item = self.rest().trim_start_matches(|c| is_space(c) || c == ',' || c == ';');
             self.advance(self.rest().len() - item.len());

@@ -1,35 +1,36 @@
 //! What stands above a board, and whether all of it can safely be left out of the board.
 
-use super::row::is_separator;
-use super::symbols::Alphabet;
 use super::title::{Neighbour, Suspicion, Title, is_series};
-use super::{flip, remarks};
 use crate::model::{Layout, excerpt};
+use crate::text::cells::row::is_separator;
+use crate::text::cells::symbols::Alphabet;
+use crate::text::lex::remarks;
+use crate::text::readings::flip;
 use crate::{Message, Result};
 
 /// The most lines of titles above one board.
 const MAX_TITLES: usize = 100;
 
 #[derive(Default)]
-pub(super) struct Heading {
-    pub(super) titles: Vec<Title>,
-    pub(super) size: Option<Layout>,
+pub(crate) struct Heading {
+    pub(crate) titles: Vec<Title>,
+    pub(crate) size: Option<Layout>,
     /// From the line of a level.
-    pub(super) name: Option<String>,
-    pub(super) par: Option<u64>,
-    pub(super) notes: Vec<Message>,
+    pub(crate) name: Option<String>,
+    pub(crate) par: Option<u64>,
+    pub(crate) notes: Vec<Message>,
 }
 
 /// What the input has shown so far, that titles are judged by.
 #[derive(Default)]
-pub(super) struct History {
-    pub(super) last_board: Option<Neighbour>,
+pub(crate) struct History {
+    pub(crate) last_board: Option<Neighbour>,
     /// The stems of the last titles. One that differs only in its digits is the next of a series.
     stems: Vec<String>,
 }
 
 impl Heading {
-    pub(super) fn add_title(&mut self, title: Title) -> Result<()> {
+    pub(crate) fn add_title(&mut self, title: Title) -> Result<()> {
         // Lines of one shape are a board in unknown symbols, and must not vanish as titles.
         if !remarks::is_comment(&title.text) {
             self.refuse(|above| above.is_shaped_like(&title).then_some(Suspicion::Mistyped))?;
@@ -53,7 +54,7 @@ impl Heading {
 
     /// Whether its one title is that of the last board but for its numbers, and `board` is as wide. If
     /// `board` is as long too, it has lost no row to the title, though that be `Level 10110`.
-    pub(super) fn continues_series(&self, board: &Neighbour, history: &History) -> bool {
+    pub(crate) fn continues_series(&self, board: &Neighbour, history: &History) -> bool {
         let is_as_wide =
             |last: &Neighbour| (last.width, last.on_one_line) == (board.width, board.on_one_line);
         matches!(&self.titles[..], [title] if is_series(&title.text) && history.stems == [title.stem()])
@@ -61,18 +62,18 @@ impl Heading {
     }
 
     /// Keeps the name, and leaves no title to be checked.
-    pub(super) fn accept_titles(&mut self) {
+    pub(crate) fn accept_titles(&mut self) {
         self.name = self.name();
         self.titles.clear();
     }
 
     /// Fails if a title is a mistyped row of a board. This needs only the board's first row.
-    pub(super) fn refuse_mistyped(&mut self, alphabet: &Alphabet, board: &Neighbour) -> Result<()> {
+    pub(crate) fn refuse_mistyped(&mut self, alphabet: &Alphabet, board: &Neighbour) -> Result<()> {
         self.refuse(|title| title.is_mistyped_row(alphabet, board).then_some(Suspicion::Mistyped))
     }
 
     /// Checks the titles above a board, whose size is `own` unless it was given.
-    pub(super) fn check(
+    pub(crate) fn check(
         &mut self,
         alphabet: &Alphabet,
         board: &Neighbour,
@@ -120,7 +121,7 @@ impl Heading {
     }
 
     /// Fails if a title is a damaged JSON object or Flip ID.
-    pub(super) fn refuse_damaged_puzzles(&mut self) -> Result<()> {
+    pub(crate) fn refuse_damaged_puzzles(&mut self) -> Result<()> {
         self.refuse(|title| {
             let is_damaged =
                 title.text.contains(['{', '}', '[', ']']) || flip::resembles_id(&title.text);
@@ -129,7 +130,7 @@ impl Heading {
     }
 
     /// Checks what is left at the end of the input: it must all be comments.
-    pub(super) fn check_end(&mut self, alphabet: &Alphabet, history: &History) -> Result<()> {
+    pub(crate) fn check_end(&mut self, alphabet: &Alphabet, history: &History) -> Result<()> {
         let Some(above) = &history.last_board else {
             return self
                 .titles
@@ -144,7 +145,7 @@ impl Heading {
         self.refuse(|title| (!remarks::is_comment(&title.text)).then_some(Suspicion::Mistyped))
     }
 
-    pub(super) fn name(&self) -> Option<String> {
+    pub(crate) fn name(&self) -> Option<String> {
         let title = self.titles.first().map(|title| title.text.trim_matches(is_separator));
         self.name.as_deref().or(title).map(str::to_owned)
     }

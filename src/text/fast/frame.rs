@@ -22,7 +22,7 @@ const MAX_MACHINE: usize = 32 << 10;
 
 /// A stretch of a record.
 #[derive(Clone, Debug)]
-pub(super) enum Piece {
+pub(crate) enum Piece {
     Text(Vec<u8>),
     /// The same text, with any digit in the place of each digit. It has what each byte may be: the
     /// lowest, and how much higher.
@@ -62,10 +62,10 @@ struct Cut {
 /// The form of a record with text around its board.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
-    pub(super) pieces: Vec<Piece>,
-    pub(super) lines: u64,
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) lines: u64,
     /// For machines with no target of their own, the value to reach.
-    pub(super) aim: u8,
+    pub(crate) aim: u8,
 }
 
 /// The names of a batch's boards, and memory that one read after another can reuse.
@@ -164,13 +164,13 @@ impl Frame {
     }
 
     /// Whether the forgiving reader would wait for more than these bytes.
-    pub(super) fn is_prefix(&self, bytes: &[u8]) -> bool {
+    pub(crate) fn is_prefix(&self, bytes: &[u8]) -> bool {
         matches!(self.cut(bytes, &mut Machine::default()), Err(Miss::Short))
     }
 
     /// Appends to a batch up to `limit` of the records at the start of `bytes`, and puts their names in
     /// the place of the last ones. Returns how many records that was, and how many bytes.
-    pub(super) fn parse(
+    pub(crate) fn parse(
         &self,
         bytes: &[u8],
         limit: usize,
@@ -199,7 +199,7 @@ impl Frame {
 
     /// Shows `take` up to `limit` of the machines at the start of `bytes`, until it refuses one.
     /// Returns how many it took, and their bytes.
-    pub(super) fn parse_machines(
+    pub(crate) fn parse_machines(
         &self,
         bytes: &[u8],
         limit: usize,

@@ -7,22 +7,22 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::context::Context;
-use super::draft::Form;
 use super::indices;
 use super::names::words;
-use super::settings::Settings;
-use super::symbols::Alphabet;
-use super::table::{Setting, TABLE, Takes};
-use super::units::Grammar;
 use crate::model::{Layout, excerpt, fail};
+use crate::text::cells::draft::Form;
+use crate::text::cells::symbols::Alphabet;
+use crate::text::context::Context;
+use crate::text::segment::units::Grammar;
+use crate::text::settings::Settings;
+use crate::text::table::{Setting, TABLE, Takes};
 use crate::{Board, Entry, Error, Puzzle, Result, Turns};
 
 /// The keys that describe the entry, and not its puzzle.
 const ENTRY_KEYS: [&str; 4] = ["board", "name", "par", "presses"];
 
 /// An object's keys in order, repeats too. Values stay text, for the same parsers as the flags.
-pub(super) struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
+pub(crate) struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
 
 #[derive(serde::Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
@@ -50,7 +50,7 @@ impl<'a> Visitor<'a> for Object<'a> {
 
 impl<'a> Object<'a> {
     /// An object without the keys that it or the flags say to ignore, and their values.
-    pub(super) fn read(
+    pub(crate) fn read(
         json: &'a str,
         flags: &Settings,
     ) -> serde_json::Result<(Self, Vec<&'a RawValue>)> {
@@ -66,7 +66,7 @@ impl<'a> Object<'a> {
     }
 
     /// A key's value. Null is as good as no key.
-    pub(super) fn get(&self, key: &str) -> Option<&'a RawValue> {
+    pub(crate) fn get(&self, key: &str) -> Option<&'a RawValue> {
         self.0.iter().find(|(own, raw)| own.0 == key && raw.get() != "null").map(|pair| pair.1)
     }
 
@@ -93,7 +93,7 @@ impl<'a> Object<'a> {
         None
     }
 
-    pub(super) fn settings(&self) -> Vec<(&'static Setting, String)> {
+    pub(crate) fn settings(&self) -> Vec<(&'static Setting, String)> {
         let given = |setting: &'static Setting| {
             Some((setting, as_setting(setting, self.get(setting.key)?)))
         };
@@ -147,10 +147,10 @@ fn joined(raw: &RawValue) -> String {
 }
 
 /// The settings of the last object, which the next is likely to share.
-pub(super) type Cache = Option<(Settings, Context)>;
+pub(crate) type Cache = Option<(Settings, Context)>;
 
 /// Reads an object that starts on `line`. Its keys take the place of the same `flags`.
-pub(super) fn parse(json: &str, line: u64, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
+pub(crate) fn parse(json: &str, line: u64, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
     // An error on one of the object's lines, counted from 0.
     let blame = |error: Error, below: usize| {
         error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))

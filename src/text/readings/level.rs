@@ -1,16 +1,17 @@
 //! The line of a level in a pack: `NAME PAR ROWS`, or `PAR ID` for Flip, and perhaps a comment.
 
-use super::{flip, remarks};
+use super::flip;
+use crate::text::lex::remarks;
 
-pub(super) struct Level<'a> {
+pub(crate) struct Level<'a> {
     /// It may have spaces.
-    pub(super) name: Option<&'a str>,
-    pub(super) par: u64,
-    pub(super) board: &'a str,
+    pub(crate) name: Option<&'a str>,
+    pub(crate) par: u64,
+    pub(crate) board: &'a str,
 }
 
 /// The parts of a line that has the shape of a level. The board is not checked.
-pub(super) fn split(line: &str) -> Option<Level<'_>> {
+pub(crate) fn split(line: &str) -> Option<Level<'_>> {
     /// The most words before the board.
     const MAX_WORDS: usize = 64;
     let words: Vec<&str> = line.split_whitespace().take(MAX_WORDS).collect();

@@ -3,28 +3,29 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::brackets::{self, Item};
-use super::draft::{Draft, Form};
-use super::lines::Lines;
 use super::lists::List;
-use super::row::{Rows, Style, is_separator};
-use super::symbols::Alphabet;
-use super::{flip, remarks};
 use crate::model::{Layout, excerpt};
+use crate::text::cells::brackets::{self, Item};
+use crate::text::cells::draft::{Draft, Form};
+use crate::text::cells::row::{Rows, Style, is_separator};
+use crate::text::cells::symbols::Alphabet;
+use crate::text::lex::lines::Lines;
+use crate::text::lex::remarks;
+use crate::text::readings::flip;
 use crate::{Error, Result};
 
 /// What the settings say about boards.
 #[derive(Clone)]
-pub(super) struct Grammar {
-    pub(super) alphabet: Alphabet,
-    pub(super) form: Form,
-    pub(super) layout: Option<Layout>,
+pub(crate) struct Grammar {
+    pub(crate) alphabet: Alphabet,
+    pub(crate) form: Form,
+    pub(crate) layout: Option<Layout>,
     /// A grid of one row needs no size: for masks and stencils.
-    pub(super) one_row: bool,
+    pub(crate) one_row: bool,
 }
 
 impl Grammar {
-    pub(super) fn style(&self) -> Style<'_> {
+    pub(crate) fn style(&self) -> Style<'_> {
         let single = self.layout.is_some_and(|layout| layout.cols() == 1);
         Style {
             alphabet: &self.alphabet,
@@ -36,7 +37,7 @@ impl Grammar {
 }
 
 /// A line, or a list that spans lines, classified.
-pub(super) enum Content {
+pub(crate) enum Content {
     Blank,
     /// A Markdown fence that opens with a word, such as the name of a language.
     Fence(Error),
@@ -46,39 +47,39 @@ pub(super) enum Content {
     Other(Error),
 }
 
-pub(super) struct Unit {
-    pub(super) content: Content,
-    pub(super) line: u64,
-    pub(super) text: String,
+pub(crate) struct Unit {
+    pub(crate) content: Content,
+    pub(crate) line: u64,
+    pub(crate) text: String,
 }
 
 impl Unit {
-    pub(super) fn len_as_row(&self) -> usize {
+    pub(crate) fn len_as_row(&self) -> usize {
         if let Content::Rows(rows) = &self.content { rows.cells.len() } else { 0 }
     }
 }
 
-pub(super) struct Units<R> {
-    pub(super) lines: Lines<R>,
-    pub(super) grammar: Grammar,
+pub(crate) struct Units<R> {
+    pub(crate) lines: Lines<R>,
+    pub(crate) grammar: Grammar,
     /// Units that were read ahead.
-    pub(super) queue: VecDeque<Unit>,
+    pub(crate) queue: VecDeque<Unit>,
     /// The list that is being read.
     list: Option<List>,
 }
 
 impl<R: Read> Units<R> {
-    pub(super) fn new(source: R, grammar: Grammar) -> Self {
+    pub(crate) fn new(source: R, grammar: Grammar) -> Self {
         Self { lines: Lines::new(source), grammar, queue: VecDeque::new(), list: None }
     }
 
     /// Whether the next unit starts at the next unread byte.
-    pub(super) fn is_drained(&self) -> bool {
+    pub(crate) fn is_drained(&self) -> bool {
         self.queue.is_empty() && self.list.is_none()
     }
 
     /// The next unit. Plain rows go straight into `draft`, as long as it needs more.
-    pub(super) fn next(&mut self, mut draft: Option<&mut Draft>) -> Result<Option<Unit>> {
+    pub(crate) fn next(&mut self, mut draft: Option<&mut Draft>) -> Result<Option<Unit>> {
         let mut text = String::new();
         loop {
             if let Some(unit) = self.queue.pop_front() {
@@ -128,7 +129,7 @@ impl<R: Read> Units<R> {
     }
 
     /// The next unit, which is left to be read again.
-    pub(super) fn peek(&mut self) -> Result<Option<&Unit>> {
+    pub(crate) fn peek(&mut self) -> Result<Option<&Unit>> {
         if let Some(unit) = self.next(None)? {
             self.queue.push_front(unit);
         }
@@ -164,7 +165,7 @@ impl<R: Read> Units<R> {
         Ok(())
     }
 
-    pub(super) fn classify(&self, text: &str) -> Content {
+    pub(crate) fn classify(&self, text: &str) -> Content {
         /// The characters that are looked at to tell a binary file.
         const SAMPLE: usize = 4096;
         if !self.grammar.alphabet.is_custom() && flip::is_id(text.trim_matches(is_separator)) {

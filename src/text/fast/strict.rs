@@ -7,11 +7,11 @@
 
 use std::sync::OnceLock;
 
-use super::draft::Typed;
-use super::symbols::Cell;
-use super::units::Grammar;
 use crate::packed::{Field, Format, RowFormat, Store};
 use crate::simd::Cpu;
+use crate::text::cells::draft::Typed;
+use crate::text::cells::symbols::Cell;
+use crate::text::segment::units::Grammar;
 use crate::{Batch, Puzzle};
 
 const INVALID: u8 = u8::MAX;
@@ -23,7 +23,7 @@ const FEW_RECORDS: usize = 4;
 #[derive(Clone, Debug)]
 pub(crate) struct Template {
     puzzle: Puzzle,
-    pub(super) cpu: Cpu,
+    pub(crate) cpu: Cpu,
     record: Vec<u8>,
     /// The offsets of the places, and of every byte that is the same in all records. A hole is both.
     cells: Vec<u16>,
@@ -38,13 +38,13 @@ pub(crate) struct Template {
 }
 
 /// The line endings of a record, which does not end in a carriage return.
-pub(super) fn count_lines(record: &[u8]) -> u64 {
+pub(crate) fn count_lines(record: &[u8]) -> u64 {
     let lone = record.windows(2).filter(|pair| pair[0] == b'\r' && pair[1] != b'\n');
     (lone.count() + record.iter().filter(|&&byte| byte == b'\n').count()) as u64
 }
 
 impl Template {
-    pub(super) fn learn(
+    pub(crate) fn learn(
         record: &[u8],
         typed: &Typed,
         puzzle: &Puzzle,
@@ -56,7 +56,7 @@ impl Template {
         }
         // With other digits, a line such as `01 10` could be the size line `10 10`.
         let digits = || String::from_utf8_lossy(record).replace('0', "1");
-        if typed.layout.rows() == 2 && super::size::parse(&digits()).is_some() {
+        if typed.layout.rows() == 2 && crate::text::lex::size::parse(&digits()).is_some() {
             return None;
         }
         let known: Vec<(Cell, u8)> =
@@ -109,13 +109,13 @@ impl Template {
 
     /// The same, to parse on this backend.
     #[cfg(feature = "tools")]
-    pub(super) fn on(self, cpu: Cpu) -> Self {
+    pub(crate) fn on(self, cpu: Cpu) -> Self {
         Self { cpu, ..self }
     }
 
     /// For each symbol, the record that has it in every cell, and its value.
     #[cfg(feature = "tools")]
-    pub(super) fn uniform_records(&self) -> impl Iterator<Item = (Vec<u8>, u8)> {
+    pub(crate) fn uniform_records(&self) -> impl Iterator<Item = (Vec<u8>, u8)> {
         self.legend().map(|(symbol, value)| (self.filled_with(symbol), value))
     }
 
@@ -165,12 +165,12 @@ impl Template {
         self.record.len()
     }
 
-    pub(super) fn lines(&self) -> u64 {
+    pub(crate) fn lines(&self) -> u64 {
         self.lines
     }
 
     /// Whether `bytes` is the start of a record, and not yet all of one.
-    pub(super) fn is_prefix(&self, bytes: &[u8]) -> bool {
+    pub(crate) fn is_prefix(&self, bytes: &[u8]) -> bool {
         let is_cell = |byte: u8| self.values[usize::from(byte)] != INVALID;
         let agree = |(&byte, &known): (&u8, &u8)| byte == known || is_cell(byte) && is_cell(known);
         bytes.len() < self.stride() && bytes.iter().zip(&self.record).all(agree)

@@ -9,46 +9,46 @@ const LONG_LINE: usize = 2 << 20;
 
 /// How the tokens of a line are to be taken.
 #[derive(Clone, Copy)]
-pub(super) struct Style<'a> {
-    pub(super) alphabet: &'a Alphabet,
+pub(crate) struct Style<'a> {
+    pub(crate) alphabet: &'a Alphabet,
     /// Rows may differ in length, as on a hexagon.
-    pub(super) ragged: bool,
+    pub(crate) ragged: bool,
     /// A row is known to be one cell, so `12` is twelve if the modulus allows.
-    pub(super) single: bool,
+    pub(crate) single: bool,
     /// The size, if it is known.
-    pub(super) layout: Option<Layout>,
+    pub(crate) layout: Option<Layout>,
 }
 
 /// The cells of a line. It is blank if there are none.
 #[derive(Clone, Default)]
-pub(super) struct Rows {
-    pub(super) cells: Vec<Cell>,
-    pub(super) lens: Vec<usize>,
+pub(crate) struct Rows {
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) lens: Vec<usize>,
     /// The line is a whole board, even if it has one row.
-    pub(super) whole: bool,
+    pub(crate) whole: bool,
     /// Empty spreadsheet columns before the first cell.
-    pub(super) margin: usize,
+    pub(crate) margin: usize,
 }
 
-pub(super) fn is_space(c: char) -> bool {
+pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
 /// Quotes only ever wrap cells, so they part them as a space does.
-pub(super) fn is_gap(c: char) -> bool {
+pub(crate) fn is_gap(c: char) -> bool {
     is_space(c) || matches!(c, '"' | '\'')
 }
 
-pub(super) fn is_separator(c: char) -> bool {
+pub(crate) fn is_separator(c: char) -> bool {
     is_gap(c) || matches!(c, ',' | ';' | '|' | '/')
 }
 
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|token| !token.is_empty())
 }
 
 /// A token that is one cell as a whole: a word, or a number as a float.
-pub(super) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
+pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
     const WORDS: [(&str, Cell); 6] = [
         ("true", Cell::Number(1)),
         ("on", Cell::Number(1)),
@@ -76,7 +76,7 @@ pub(super) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
 }
 
 impl Rows {
-    pub(super) fn parse(line: &str, style: Style) -> Result<Self> {
+    pub(crate) fn parse(line: &str, style: Style) -> Result<Self> {
         if line.len() > LONG_LINE {
             Self::try_start(&line[..line.floor_char_boundary(LONG_LINE)], style)?;
         }

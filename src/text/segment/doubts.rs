@@ -1,11 +1,11 @@
 //! Pastes that read as a board, though not the one that was meant. Each is refused with its cause.
 
-use super::row::{is_gap, tokens};
 use crate::Error;
+use crate::text::cells::row::{is_gap, tokens};
 
 /// Whether a line is numbers of which some have a comma inside, such as `1,0;0,1`. With
 /// `only_zeros`, the numbers must also be whole.
-pub(super) fn has_decimal_commas(line: &str, only_zeros: bool) -> bool {
+pub(crate) fn has_decimal_commas(line: &str, only_zeros: bool) -> bool {
     if !line.contains(',') {
         return false;
     }
@@ -26,7 +26,7 @@ pub(super) fn has_decimal_commas(line: &str, only_zeros: bool) -> bool {
         && fields().any(|field| field.contains(','))
 }
 
-pub(super) fn decimal_commas() -> Error {
+pub(crate) fn decimal_commas() -> Error {
     Error::invalid(
         "these look like numbers with decimal commas; type 1 for 1,0, or part rows with /",
     )
@@ -54,14 +54,14 @@ fn is_sequence(labels: &[&str]) -> bool {
 }
 
 /// Whether a row is only the numbers of the columns.
-pub(super) fn numbers_the_columns(row: &str) -> bool {
+pub(crate) fn numbers_the_columns(row: &str) -> bool {
     let labels: Vec<&str> = tokens(row).collect();
     is_sequence(&labels) && ["0", "1"].contains(&labels[0])
 }
 
 /// Whether a title is the header of a table whose first column, of `cols`, labels its `rows`.
 /// `counts` says whether that column counts them.
-pub(super) fn heads_labelled_rows(title: &str, rows: usize, cols: usize, counts: bool) -> bool {
+pub(crate) fn heads_labelled_rows(title: &str, rows: usize, cols: usize, counts: bool) -> bool {
     let labels: Vec<&str> = tokens(title).collect();
     let is_delimited = title.contains([',', ';', '\t', '|']) && !title.contains(", ");
     if labels.len() + 1 == cols {
@@ -75,27 +75,27 @@ pub(super) fn heads_labelled_rows(title: &str, rows: usize, cols: usize, counts:
         && (is_sequence(&labels[1..]) || is_delimited && rows + 1 == cols)
 }
 
-pub(super) fn labels() -> Error {
+pub(crate) fn labels() -> Error {
     Error::invalid("the rows or the columns seem to have labels; leave only the cells")
 }
 
 /// Whether a title labels one column more than the rows have cells.
-pub(super) fn heads_an_empty_column(title: &str, cols: usize) -> bool {
+pub(crate) fn heads_an_empty_column(title: &str, cols: usize) -> bool {
     let labels: Vec<&str> = tokens(title).collect();
     labels.len() == cols + 1 && is_sequence(&labels)
 }
 
-pub(super) fn empty_column() -> Error {
+pub(crate) fn empty_column() -> Error {
     Error::invalid("the header has a column with no cells; type 0 in it, or drop its label")
 }
 
-pub(super) fn spaces_for_off() -> Error {
+pub(crate) fn spaces_for_off() -> Error {
     Error::invalid(
         "a space seems to stand for a dark cell, but spaces only part cells; type 0 or . there",
     )
 }
 
-pub(super) fn count_above(cells: usize) -> Error {
+pub(crate) fn count_above(cells: usize) -> Error {
     Error::invalid(format!(
         "this line seems to count the {cells} cells below it; drop it, or type the board on one line"
     ))

@@ -7,7 +7,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use crate::{Error, ErrorKind, Result};
 
 /// The most bytes of a line, or of a list or JSON object that spans lines.
-pub(super) const MAX_LINE: usize = 256 << 20;
+pub(crate) const MAX_LINE: usize = 256 << 20;
 /// The most bytes of a board that are kept for [`Lines::since_mark`].
 const MAX_MARKED: usize = 16 << 10;
 /// Reads start small, for a single board, and grow to what the second-level cache holds.
@@ -72,7 +72,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// Reads once more. Returns false at the end of the input.
-    pub(super) fn refill(&mut self) -> Result<bool> {
+    pub(crate) fn refill(&mut self) -> Result<bool> {
         if self.exhausted {
             return Ok(false);
         }
@@ -155,24 +155,24 @@ impl<R: Read> Lines<R> {
     }
 
     /// Starts recording, for [`Self::since_mark`].
-    pub(super) fn mark(&mut self) {
+    pub(crate) fn mark(&mut self) {
         self.mark = (!self.after_cr).then_some(self.start);
     }
 
     /// The bytes read since the mark, if they are few.
-    pub(super) fn since_mark(&self) -> Option<&[u8]> {
+    pub(crate) fn since_mark(&self) -> Option<&[u8]> {
         self.mark
             .map(|mark| &self.buffer[mark..self.start])
             .filter(|bytes| bytes.len() <= MAX_MARKED)
     }
 
     /// The bytes in hand that start at the next line, unless its start is still in doubt.
-    pub(super) fn unread(&self) -> Option<&[u8]> {
+    pub(crate) fn unread(&self) -> Option<&[u8]> {
         (!self.after_cr).then(|| &self.buffer[self.start..self.end])
     }
 
     /// Passes over some of [`Self::unread`].
-    pub(super) fn consume(&mut self, bytes: usize, lines: u64) {
+    pub(crate) fn consume(&mut self, bytes: usize, lines: u64) {
         self.start += bytes;
         self.number += lines;
         self.mark = None;
@@ -181,14 +181,14 @@ impl<R: Read> Lines<R> {
     /// Where the next line starts in the source, given that `taken` bytes were read from it. `None`
     /// unless those are the very bytes that came out.
     #[cfg(feature = "cli")]
-    pub(super) fn position(&self, taken: u64) -> Option<u64> {
+    pub(crate) fn position(&self, taken: u64) -> Option<u64> {
         let unread = self.unread()?.len() as u64;
         (taken == self.delivered).then(|| taken - unread)
     }
 
     /// Goes on from a later [position](Self::position), to which the source has been moved.
     #[cfg(feature = "cli")]
-    pub(super) fn resume_at(&mut self, position: u64, lines: u64) {
+    pub(crate) fn resume_at(&mut self, position: u64, lines: u64) {
         self.consume(self.end - self.start, lines);
         self.delivered = position;
         self.exhausted = false;

@@ -2,26 +2,26 @@
 //!
 //! Most of their characters can also be cells, so a shape alone never has a line skipped.
 
-use super::row::is_space;
 use crate::model::excerpt;
+use crate::text::cells::row::is_space;
 use crate::{Error, Result};
 
 const COMMENT_MARKS: [&str; 5] = ["#", "//", "%", ";", "--"];
 /// The fewest strokes of a rule, as in Markdown.
 const MIN_RULE: usize = 3;
 
-pub(super) fn is_comment(line: &str) -> bool {
+pub(crate) fn is_comment(line: &str) -> bool {
     let line = line.trim_start_matches(is_space);
     COMMENT_MARKS.iter().any(|mark| line.starts_with(mark))
 }
 
-pub(super) fn is_comment_mark(word: &str) -> bool {
+pub(crate) fn is_comment_mark(word: &str) -> bool {
     COMMENT_MARKS.contains(&word)
 }
 
 /// An error for each field such as `#REF!` or `#N/A`, whose row would pass for a comment. Spreadsheets
 /// translate these, so they are known by their shape.
-pub(super) fn spreadsheet_errors(line: &str) -> impl Iterator<Item = Error> {
+pub(crate) fn spreadsheet_errors(line: &str) -> impl Iterator<Item = Error> {
     let is_error = |word: &&str| {
         word.starts_with('#')
             && word.contains(char::is_uppercase)
@@ -35,7 +35,7 @@ pub(super) fn spreadsheet_errors(line: &str) -> impl Iterator<Item = Error> {
     })
 }
 
-pub(super) fn refuse_spreadsheet_errors(text: &str) -> Result<()> {
+pub(crate) fn refuse_spreadsheet_errors(text: &str) -> Result<()> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains('#'));
     let first =
         lines.find_map(|(number, line)| Some(spreadsheet_errors(line).next()?.at(number, line)));
@@ -43,7 +43,7 @@ pub(super) fn refuse_spreadsheet_errors(text: &str) -> Result<()> {
 }
 
 /// The stroke of a rule such as `---`, `=====` or `* * *`, or of an empty comment.
-pub(super) fn rule(line: &str) -> Option<char> {
+pub(crate) fn rule(line: &str) -> Option<char> {
     let mut strokes = line.chars().filter(|&c| !is_space(c));
     let stroke = strokes.next().filter(|&c| "-=*#~_—─═".contains(c))?;
     let more = strokes.try_fold(0, |count, c| (c == stroke).then_some(count + 1))?;
@@ -51,14 +51,14 @@ pub(super) fn rule(line: &str) -> Option<char> {
 }
 
 /// `|---|:-:|`, `--|--` or `+===+===+`.
-pub(super) fn is_border(line: &str) -> bool {
+pub(crate) fn is_border(line: &str) -> bool {
     line.chars().all(|c| is_space(c) || "-=:|+".contains(c))
         && line.contains(['|', '+'])
         && line.contains(['-', '='])
 }
 
 /// A line without the Markdown fences at its ends, if it has any.
-pub(super) fn unfenced(line: &str) -> Option<&str> {
+pub(crate) fn unfenced(line: &str) -> Option<&str> {
     let line = line.trim_matches(is_space);
     (line.starts_with("```") || line.ends_with("```")).then(|| line.trim_matches('`'))
 }

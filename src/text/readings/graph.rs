@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::names::{self, words};
-use super::remarks;
-use super::row::is_space;
 use crate::model::{excerpt, fail};
 use crate::problem::MAX_WIRED;
+use crate::text::cells::row::is_space;
+use crate::text::lex::remarks;
 use crate::{Error, Message, Result, Wiring};
 
 /// What spreadsheets call the two columns.
@@ -14,7 +14,7 @@ const COLUMN_TITLES: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 
 type Edge<'a> = [&'a str; 2];
 
-pub(super) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
+pub(crate) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
     remarks::refuse_spreadsheet_errors(text)?;
     let mut edges = edges(text)?;
     let mut notes = Vec::new();

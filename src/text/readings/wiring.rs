@@ -37,7 +37,7 @@ impl FromStr for Wiring {
 }
 
 /// A wiring, and a note if the order of its cells may come as a surprise.
-pub(super) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
+pub(crate) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
     let (lists, entries): (Vec<_>, Vec<_>) =
         entries(text)?.into_iter().partition(|entry| entry.name.eq_ignore_ascii_case("cells"));
     if entries.is_empty() {

@@ -6,14 +6,17 @@
 
 use std::io::Read;
 
-use super::draft::{Draft, Form, Typed};
+use super::doubts;
 use super::heading::{Heading, History};
-use super::row::{Rows, is_separator};
-use super::symbols::{Cell, Memory};
 use super::title::{Neighbour, Title};
 use super::units::{Content, Grammar, Unit, Units};
-use super::{doubts, level, remarks, size};
 use crate::model::{Layout, MAX_SIDE, Size, fail};
+use crate::text::cells::draft::{Draft, Form, Typed};
+use crate::text::cells::row::{Rows, is_separator};
+use crate::text::cells::symbols::{Cell, Memory};
+use crate::text::lex::remarks;
+use crate::text::lex::size;
+use crate::text::readings::level;
 use crate::{Error, Message, Result};
 
 /// The most comments and rules in a row inside a board or straight after it.
@@ -21,7 +24,7 @@ const MAX_DIVIDERS: usize = 100;
 
 impl Grammar {
     /// Reads a text that holds one board and nothing else.
-    pub(super) fn parse(&self, text: &str) -> Result<Typed> {
+    pub(crate) fn parse(&self, text: &str) -> Result<Typed> {
         let mut scanner = Scanner::new(text.as_bytes(), self.clone());
         match (scanner.next()?, scanner.next()?) {
             (Some(Scanned { body: Body::Board(typed), .. }), None) => Ok(typed),
@@ -31,25 +34,25 @@ impl Grammar {
     }
 }
 
-pub(super) enum Body {
+pub(crate) enum Body {
     Board(Typed),
     Json(String),
     Flip(String),
 }
 
-pub(super) struct Scanned {
-    pub(super) body: Body,
-    pub(super) line: u64,
-    pub(super) name: Option<String>,
-    pub(super) par: Option<u64>,
-    pub(super) notes: Vec<Message>,
+pub(crate) struct Scanned {
+    pub(crate) body: Body,
+    pub(crate) line: u64,
+    pub(crate) name: Option<String>,
+    pub(crate) par: Option<u64>,
+    pub(crate) notes: Vec<Message>,
     /// Any text that differs from it only in the values of its cells would be read the same way.
-    pub(super) bare: bool,
+    pub(crate) bare: bool,
 }
 
-pub(super) struct Scanner<R> {
-    pub(super) units: Units<R>,
-    pub(super) memory: Memory,
+pub(crate) struct Scanner<R> {
+    pub(crate) units: Units<R>,
+    pub(crate) memory: Memory,
     history: History,
     /// The last board ended at the size that it gave itself, so no row may follow at once.
     self_sized: bool,
@@ -66,7 +69,7 @@ fn inside_or_between(line: u64) -> Error {
 }
 
 impl<R: Read> Scanner<R> {
-    pub(super) fn new(source: R, grammar: Grammar) -> Self {
+    pub(crate) fn new(source: R, grammar: Grammar) -> Self {
         Self {
             units: Units::new(source, grammar),
             memory: Memory::default(),
@@ -82,7 +85,7 @@ impl<R: Read> Scanner<R> {
         self.units.is_drained() && !self.self_sized
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<Scanned>> {
+    pub(crate) fn next(&mut self) -> Result<Option<Scanned>> {
         let mut heading = Heading::default();
         self.bare = self.is_between_boards();
         self.units.lines.mark();

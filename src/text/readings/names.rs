@@ -2,21 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::row::is_space;
+use crate::text::cells::row::is_space;
 
 /// The words of a list, whatever its brackets, commas and quotes.
-pub(super) fn words(list: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(list: &str) -> impl Iterator<Item = &str> {
     list.split(|c| is_space(c) || ",[](){}\"'".contains(c)).filter(|name| !name.is_empty())
 }
 
 /// Each name once, in the order that they first come.
-pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = HashSet::new();
     names.filter(|&name| seen.insert(name)).collect()
 }
 
 /// In natural order.
-pub(super) fn sorted<'a>(names: &[&'a str]) -> Vec<&'a str> {
+pub(crate) fn sorted<'a>(names: &[&'a str]) -> Vec<&'a str> {
     let mut sorted = names.to_vec();
     sorted.sort_by_cached_key(|&name| (natural_key(name), name));
     sorted
@@ -38,7 +38,7 @@ fn natural_key(name: &str) -> Vec<(bool, usize, Vec<u8>)> {
 
 /// Whether nobody would expect sorted names in any other order: they differ only in their numbers, or
 /// are letters that run on or were typed in order.
-pub(super) fn has_obvious_order(sorted: &[&str], as_typed: &[&str]) -> bool {
+pub(crate) fn has_obvious_order(sorted: &[&str], as_typed: &[&str]) -> bool {
     let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
     let stems: Vec<Vec<char>> = sorted.iter().map(|name| stem(name).chars().collect()).collect();
     let runs_on = |pair: &[Vec<char>]| match (&pair[0][..], &pair[1][..]) {

@@ -5,16 +5,17 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::draft::Typed;
 use super::frame::{Frame, Piece};
-use super::json::{self, Object};
-use super::scanner::{Body, Scanner};
-use super::settings::Settings;
 use super::strict::{Template, count_lines};
-use super::title::{is_series, stem};
-use super::units::{Content, Units};
-use super::{indices, size};
 use crate::simd::Cpu;
+use crate::text::cells::draft::Typed;
+use crate::text::lex::size;
+use crate::text::readings::indices;
+use crate::text::readings::json::{self, Object};
+use crate::text::segment::scanner::{Body, Scanner};
+use crate::text::segment::title::{is_series, stem};
+use crate::text::segment::units::{Content, Units};
+use crate::text::settings::Settings;
 use crate::{Entry, Target, Turns};
 
 /// The most digits of a number, so that it fits a word, and the most bytes of a title, so that it
@@ -55,7 +56,7 @@ impl Spans<'_> {
 }
 
 /// A board below one numbered title, or after the name and the par of a level.
-pub(super) fn of_label<R: std::io::Read>(
+pub(crate) fn of_label<R: std::io::Read>(
     record: &[u8],
     entry: &Entry,
     typed: &Typed,
@@ -106,7 +107,7 @@ pub(super) fn of_label<R: std::io::Read>(
 }
 
 /// A JSON object on lines of its own. If `is_rewired`, the next is expected to have another wiring.
-pub(super) fn of_object(
+pub(crate) fn of_object(
     record: &[u8],
     text: &str,
     entry: &Entry,

@@ -10,7 +10,7 @@ const MAX: usize = 64;
 
 /// A bit for each lamp, the first lowest.
 #[derive(Default)]
-pub(super) struct Machine {
+pub(crate) struct Machine {
     buttons: Vec<u64>,
     /// The board and perhaps a target, in either order, each with its number of lamps.
     states: Vec<(u64, usize)>,
@@ -48,17 +48,17 @@ fn number(bytes: &[u8], at: &mut usize) -> Option<usize> {
 }
 
 impl Machine {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.buttons.clear();
         self.states.clear();
     }
 
-    pub(super) fn buttons(&self) -> &[u64] {
+    pub(crate) fn buttons(&self) -> &[u64] {
         &self.buttons
     }
 
     /// Reads `[[0,1],[1,2]]`, with no index twice in a list, and returns its length.
-    pub(super) fn read_buttons(&mut self, bytes: &[u8]) -> Option<usize> {
+    pub(crate) fn read_buttons(&mut self, bytes: &[u8]) -> Option<usize> {
         let mut len = 0;
         list(bytes, &mut len, |at| {
             let mut lamps = 0_u64;
@@ -72,7 +72,7 @@ impl Machine {
     }
 
     /// Reads `[0,1,1]`, `"011"` or `".##"`, and returns its length.
-    pub(super) fn read_lamps(&mut self, bytes: &[u8]) -> Option<usize> {
+    pub(crate) fn read_lamps(&mut self, bytes: &[u8]) -> Option<usize> {
         let mut lit = 0;
         let mut lamps = 0;
         let mut add = |symbol: u8, [off, on]: [u8; 2]| {
@@ -97,7 +97,7 @@ impl Machine {
 
     /// The lamps that must change, if the parts agree on how many there are. With no target, all must
     /// reach `aim`.
-    pub(super) fn need(&self, aim: u8) -> Option<u64> {
+    pub(crate) fn need(&self, aim: u8) -> Option<u64> {
         let &(one, lamps) = self.states.first()?;
         let all = low_bits(lamps);
         let (other, length) = self.states.get(1).copied().unwrap_or((all * u64::from(aim), lamps));

@@ -5,22 +5,22 @@ use crate::model::{excerpt, fail};
 use crate::{Error, ErrorKind, Result};
 
 /// The deepest that brackets may nest.
-pub(super) const MAX_DEPTH: usize = 8;
+pub(crate) const MAX_DEPTH: usize = 8;
 /// The most lists side by side that are held at once.
 const MAX_SIBLINGS: usize = 1 << 20;
 
-pub(super) fn too_deep() -> Error {
+pub(crate) fn too_deep() -> Error {
     Error::new(ErrorKind::TooLarge, format!("brackets nest deeper than the limit of {MAX_DEPTH}"))
 }
 
-pub(super) fn closer(open: u8) -> Option<u8> {
+pub(crate) fn closer(open: u8) -> Option<u8> {
     [*b"[]", *b"{}", *b"()"].into_iter().find(|pair| pair[0] == open).map(|pair| pair[1])
 }
 
 /// Where a line's list starts, after any `board =` or `np.array(`.
-pub(super) fn start(line: &str) -> Option<usize> {
+pub(crate) fn start(line: &str) -> Option<usize> {
     let at = line.find(['[', '{', '('])?;
-    if super::remarks::is_comment(&line[..at]) {
+    if crate::text::lex::remarks::is_comment(&line[..at]) {
         return None;
     }
     let prefix = line[..at].trim_matches(is_space);
@@ -33,7 +33,7 @@ pub(super) fn start(line: &str) -> Option<usize> {
 
 /// Follows brackets over any number of lines.
 #[derive(Default)]
-pub(super) struct Nesting {
+pub(crate) struct Nesting {
     closers: Vec<u8>,
     quoted: bool,
     escaped: bool,
@@ -45,7 +45,7 @@ impl Nesting {
     }
 
     /// Takes bytes until the outermost bracket closes, and returns how many that was.
-    pub(super) fn feed(&mut self, text: &str) -> Result<Option<usize>> {
+    pub(crate) fn feed(&mut self, text: &str) -> Result<Option<usize>> {
         for (index, byte) in text.bytes().enumerate() {
             if self.quoted {
                 self.quoted = self.escaped || byte != b'"';
@@ -71,7 +71,7 @@ impl Nesting {
 }
 
 /// Whether this is what follows the list in `array([…], dtype=uint8)`.
-pub(super) fn is_tail(text: &str) -> bool {
+pub(crate) fn is_tail(text: &str) -> bool {
     text.starts_with("dtype") && !text.contains(['[', '/'])
         || text.trim_end_matches(is_separator) == ")"
 }
@@ -106,13 +106,13 @@ fn is_object(list: &str) -> bool {
         && (body.is_empty() || body.starts_with(['"', '\'']) && body.contains(':'))
 }
 
-pub(super) enum Item<'a> {
+pub(crate) enum Item<'a> {
     Rows(Rows),
     Json(&'a str),
 }
 
 /// The boards and JSON objects in balanced text that starts with a bracket. A flat list is a row.
-pub(super) fn parse<'a>(text: &'a str, style: Style) -> Result<Vec<Item<'a>>> {
+pub(crate) fn parse<'a>(text: &'a str, style: Style) -> Result<Vec<Item<'a>>> {
     let mut items = Vec::new();
     collect(&lists(text)?, false, style, &mut items)?;
     Ok(items)

@@ -10,9 +10,9 @@ const MINUS: [char; 3] = ['-', '−', '–'];
 const TIMES: [char; 3] = ['*', '×', '·'];
 
 #[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
-    pub(super) cell: &'a str,
-    pub(super) steps: i32,
+pub(crate) struct Step<'a> {
+    pub(crate) cell: &'a str,
+    pub(crate) steps: i32,
 }
 
 fn is_digits(text: &str) -> bool {
@@ -24,7 +24,7 @@ fn is_sign(c: char) -> bool {
 }
 
 /// The steps of a button's list. A name that is `listed` is always a name.
-pub(super) fn parse<'a>(list: &'a str, listed: &HashSet<&str>) -> Result<Vec<Step<'a>>> {
+pub(crate) fn parse<'a>(list: &'a str, listed: &HashSet<&str>) -> Result<Vec<Step<'a>>> {
     check_marks(list)?;
     let mut steps = Vec::new();
     let mut words = words(list).peekable();
@@ -101,7 +101,7 @@ fn check_marks(list: &str) -> Result<()> {
 }
 
 /// Whether a name is also a way to write steps of a `known` cell, as `2B`, `Bx2`, `B-` and `A-B` are.
-pub(super) fn could_be_steps(name: &str, known: impl Fn(&str) -> bool) -> bool {
+pub(crate) fn could_be_steps(name: &str, known: impl Fn(&str) -> bool) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let after_count = name.trim_start_matches(is_digit);
     if after_count.len() < name.len() && !after_count.is_empty() {
@@ -118,7 +118,7 @@ pub(super) fn could_be_steps(name: &str, known: impl Fn(&str) -> bool) -> bool {
     stem.is_some_and(&known) || name.split_once(MINUS).is_some_and(|(a, b)| known(a) && known(b))
 }
 
-pub(super) fn ambiguous(word: &str) -> crate::Error {
+pub(crate) fn ambiguous(word: &str) -> crate::Error {
     crate::Error::invalid(format!(
         "`{}` could be steps or a name; write steps as -B, 2*C or -2*D with spaces between, or list the name in a `cells:` entry",
         excerpt(word)

@@ -1,12 +1,14 @@
 //! A matrix of signed whole numbers: a row for each button, and a column for each cell.
 
-use super::row::{is_separator, is_space, tokens};
-use super::{brackets, doubts, remarks};
 use crate::model::{Term, excerpt, fail};
 use crate::problem::MAX_WIRED;
+use crate::text::cells::brackets;
+use crate::text::cells::row::{is_separator, is_space, tokens};
+use crate::text::lex::remarks;
+use crate::text::segment::doubts;
 use crate::{Error, Message, Result, Wiring};
 
-pub(super) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
+pub(crate) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
     remarks::refuse_spreadsheet_errors(text)?;
     let first = text.lines().find(|line| !is_remark(line)).unwrap_or("");
     let rows = match brackets::start(first) {

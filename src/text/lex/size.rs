@@ -1,10 +1,10 @@
 //! A size as people write it.
 
-use super::row::is_separator;
 use crate::model::Size;
+use crate::text::cells::row::is_separator;
 
 /// `5`, `3 5`, `3,5`, `3x5` or `3 × 5`.
-pub(super) fn parse(text: &str) -> Option<Size> {
+pub(crate) fn parse(text: &str) -> Option<Size> {
     /// With room for the empty cells of a spreadsheet's row.
     const MAX_LEN: usize = 1 << 16;
     if text.len() > MAX_LEN {

@@ -1,14 +1,14 @@
 //! A board that is being read, at a bit a cell.
 
-use super::doubts;
 use super::row::Rows;
 use super::symbols::{Alphabet, Cell, Memory};
 use crate::model::{BoardWriter, Layout, MAX_SIDE, excerpt, fail};
+use crate::text::segment::doubts;
 use crate::{Board, Error, Result};
 
 /// How rows make up a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Grid,
     Hex,
     /// A ring or a wiring: cells flow over any lines.
@@ -16,31 +16,31 @@ pub(super) enum Form {
 }
 
 /// A board as the text gave it.
-pub(super) struct Typed {
-    pub(super) layout: Layout,
-    pub(super) board: Board,
+pub(crate) struct Typed {
+    pub(crate) layout: Layout,
+    pub(crate) board: Board,
     /// Which places have a cell, if any has none.
-    pub(super) shape: Option<Board>,
+    pub(crate) shape: Option<Board>,
     /// Which places have a value, if any has a `?`.
-    pub(super) counted: Option<Board>,
+    pub(crate) counted: Option<Board>,
     /// The width of a list that was typed as a rectangle.
-    pub(super) columns: Option<usize>,
+    pub(crate) columns: Option<usize>,
     /// Each distinct cell, and its value.
-    pub(super) legend: Vec<(Cell, u8)>,
+    pub(crate) legend: Vec<(Cell, u8)>,
 }
 
-pub(super) struct Draft {
+pub(crate) struct Draft {
     form: Form,
     /// The size, once it is known.
-    pub(super) layout: Option<Layout>,
+    pub(crate) layout: Option<Layout>,
     /// For each cell, its index in `seen`.
     cells: BoardWriter,
-    pub(super) seen: Vec<Cell>,
+    pub(crate) seen: Vec<Cell>,
     /// The line on which each was first seen, and its text.
     origins: Vec<(u64, String)>,
-    pub(super) rows: usize,
+    pub(crate) rows: usize,
     /// The length and the margin of the first row.
-    pub(super) width: usize,
+    pub(crate) width: usize,
     margin: usize,
     /// A line held the whole board.
     closed: bool,
@@ -49,13 +49,13 @@ pub(super) struct Draft {
     /// Where the first row has spaces, and whether another has them elsewhere.
     spacing: Vec<bool>,
     first_is_spaced: bool,
-    pub(super) is_unevenly_spaced: bool,
+    pub(crate) is_unevenly_spaced: bool,
     /// The number that the next row starts with, for as long as the first column counts the rows.
     next_label: Option<u8>,
 }
 
 impl Draft {
-    pub(super) fn new(form: Form, layout: Option<Layout>) -> Self {
+    pub(crate) fn new(form: Form, layout: Option<Layout>) -> Self {
         Self {
             form,
             layout,
@@ -74,36 +74,36 @@ impl Draft {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.cells.len()
     }
 
     /// Whether the first column counts the rows, from 0 or from 1.
-    pub(super) fn has_numbered_rows(&self) -> bool {
+    pub(crate) fn has_numbered_rows(&self) -> bool {
         self.next_label.is_some() && self.rows >= 2
     }
 
     /// The text of the first row, or its start.
-    pub(super) fn first_line(&self) -> &str {
+    pub(crate) fn first_line(&self) -> &str {
         self.origins.first().map_or("", |origin| &origin.1)
     }
 
-    pub(super) fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.closed || self.layout.is_some_and(|layout| self.cells.len() == layout.places())
     }
 
     /// The line of the first cell.
-    pub(super) fn line(&self) -> u64 {
+    pub(crate) fn line(&self) -> u64 {
         self.origins.first().map_or(1, |origin| origin.0)
     }
 
     /// Places an error on the first line of the board.
-    pub(super) fn blame(&self, error: Error) -> Error {
+    pub(crate) fn blame(&self, error: Error) -> Error {
         error.at(self.line(), self.first_line())
     }
 
     /// Adds the cells of a line. On an error the draft is of no further use.
-    pub(super) fn push(
+    pub(crate) fn push(
         &mut self,
         rows: &Rows,
         alphabet: &Alphabet,
@@ -249,7 +249,7 @@ impl Draft {
 
     /// The quick way for the long rows of a giant board: adds `line` if it is a full row packed
     /// from the two symbols seen so far.
-    pub(super) fn push_packed(&mut self, line: &[u8]) -> Result<bool> {
+    pub(crate) fn push_packed(&mut self, line: &[u8]) -> Result<bool> {
         let byte = |cell: &Cell| match *cell {
             Cell::Number(digit) => (digit < 10).then(|| b'0' + digit),
             Cell::Symbol(symbol) => symbol.is_ascii().then_some(symbol as u8),
@@ -285,7 +285,7 @@ impl Draft {
     }
 
     /// Ends the board. `one_row` allows a grid of one row whose size was not given.
-    pub(super) fn finish(
+    pub(crate) fn finish(
         mut self,
         alphabet: &Alphabet,
         memory: &mut Memory,

@@ -3,10 +3,10 @@
 //! Skipping a line that holds cells would answer another board without a word. So a line is skipped
 //! only after it has been compared with the boards beside it.
 
-use super::remarks;
-use super::row::{is_separator, tokens, word};
-use super::symbols::{Alphabet, Cell};
 use crate::Error;
+use crate::text::cells::row::{is_separator, tokens, word};
+use crate::text::cells::symbols::{Alphabet, Cell};
+use crate::text::lex::remarks;
 
 /// The most bytes of a title.
 const MAX_LEN: usize = 1000;
@@ -24,19 +24,19 @@ const LOOKALIKES: &str = "OolI";
 
 /// What a line is compared with: the board above it or below it.
 #[derive(Clone, Default)]
-pub(super) struct Neighbour {
+pub(crate) struct Neighbour {
     /// Cells that say which symbols it is typed in. With none, any will do.
-    pub(super) cells: Vec<Cell>,
+    pub(crate) cells: Vec<Cell>,
     /// The cells on its first line, or in its first row; and in all.
-    pub(super) width: usize,
-    pub(super) places: usize,
-    pub(super) on_one_line: bool,
+    pub(crate) width: usize,
+    pub(crate) places: usize,
+    pub(crate) on_one_line: bool,
     /// Its lines may have any length, as those of a ring do.
-    pub(super) flows: bool,
+    pub(crate) flows: bool,
 }
 
 /// Why a line is more than a title.
-pub(super) enum Suspicion {
+pub(crate) enum Suspicion {
     /// It is a row but for a slip or two.
     Mistyped,
     /// It has a row or a board among other text.
@@ -45,9 +45,9 @@ pub(super) enum Suspicion {
     Serial,
 }
 
-pub(super) struct Title {
-    pub(super) text: String,
-    pub(super) line: u64,
+pub(crate) struct Title {
+    pub(crate) text: String,
+    pub(crate) line: u64,
     /// The text without the numbers that it says are no cells, as `Level 101` does.
     unnumbered: String,
     /// Why it is no row.
@@ -56,7 +56,7 @@ pub(super) struct Title {
 
 impl Title {
     /// Fails if the line could be no title at all.
-    pub(super) fn new(text: String, line: u64, objection: Error) -> Result<Self, Error> {
+    pub(crate) fn new(text: String, line: u64, objection: Error) -> Result<Self, Error> {
         let is_junk = |c: char| c.is_control() && !c.is_whitespace();
         let is_words = || text.contains(char::is_alphabetic) || remarks::is_comment(&text);
         if text.len() > MAX_LEN || text.contains(is_junk) || !is_words() {
@@ -65,7 +65,7 @@ impl Title {
         Ok(Self { unnumbered: unnumbered(&text), text, line, objection })
     }
 
-    pub(super) fn refusal(self, suspicion: Suspicion) -> Error {
+    pub(crate) fn refusal(self, suspicion: Suspicion) -> Error {
         let is_remark = self.text.split_whitespace().next().is_some_and(remarks::is_comment_mark)
             && self.text.contains('/');
         let error = match suspicion {
@@ -79,7 +79,7 @@ impl Title {
     }
 
     /// What it shares with the other titles of a numbered series.
-    pub(super) fn stem(&self) -> String {
+    pub(crate) fn stem(&self) -> String {
         stem(&self.text)
     }
 
@@ -89,14 +89,14 @@ impl Title {
     }
 
     /// Whether both are one run of characters, or both single characters, and equally long.
-    pub(super) fn is_shaped_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_shaped_like(&self, other: &Self) -> bool {
         let shape = |title: &Self| (tokens(&title.text).count(), title.width());
         let (fields, width) = shape(self);
         (fields, width) == shape(other) && (fields == 1 || fields == width)
     }
 
     /// Whether it is one run of `width` characters, and no capitalised word.
-    pub(super) fn is_scramble(&self, width: usize) -> bool {
+    pub(crate) fn is_scramble(&self, width: usize) -> bool {
         let mut chars = self.text.trim_matches(is_separator).chars();
         let capitalised = chars.next().is_some_and(char::is_uppercase)
             && chars.next().is_some_and(char::is_lowercase);
@@ -104,7 +104,7 @@ impl Title {
     }
 
     /// Whether it starts with a cell, and a whole row could be picked out of it, however scattered.
-    pub(super) fn has_cells_for(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
+    pub(crate) fn has_cells_for(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
         let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
         // Letters count only in runs that are cells throughout.
         let in_run = |run: &str| if run.chars().all(fits) { run.chars().count() } else { 0 };
@@ -114,7 +114,7 @@ impl Title {
     }
 
     /// Whether it is more likely a mistyped row of a board.
-    pub(super) fn is_mistyped_row(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
+    pub(crate) fn is_mistyped_row(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
         let Neighbour { cells: seen, width, .. } = board;
         let text = self.text.trim().trim_start_matches(['[', '(', '{']);
         let text = if text.len() < self.text.trim().len() {
@@ -148,7 +148,7 @@ impl Title {
     }
 
     /// Whether a row of a board, or a board like it, stands whole among the other text.
-    pub(super) fn holds_cells(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<Suspicion> {
+    pub(crate) fn holds_cells(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<Suspicion> {
         let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
         let least = if board.on_one_line { board.places.min(USUAL_BOARD) } else { board.places };
         if self.longest_stretch(fits) >= least.max(SMALLEST_BOARD)
@@ -227,12 +227,12 @@ impl Title {
 }
 
 /// A title without its numbers.
-pub(super) fn stem(title: &str) -> String {
+pub(crate) fn stem(title: &str) -> String {
     title.replace(|c: char| c.is_ascii_digit(), "")
 }
 
 /// Whether a title has a word, and so could head a series of boards whatever its numbers.
-pub(super) fn is_series(title: &str) -> bool {
+pub(crate) fn is_series(title: &str) -> bool {
     title.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1)
 }
 

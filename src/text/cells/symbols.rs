@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 /// One cell, as it was typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Number(u8),
     Symbol(char),
     Hole,
@@ -51,12 +51,12 @@ fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + Clone + '_ {
 }
 
 /// Whether a character only says how the one before it is drawn: as text, as an emoji or on a key.
-pub(super) fn is_presentation(c: char) -> bool {
+pub(crate) fn is_presentation(c: char) -> bool {
     matches!(c, '\u{fe0e}' | '\u{fe0f}' | '\u{20e3}')
 }
 
 /// The symbols that a setting names, one after another.
-pub(super) fn named(text: &str) -> Result<String> {
+pub(crate) fn named(text: &str) -> Result<String> {
     let symbols = text.replace(is_presentation, "");
     if let Some(long) = symbols.graphemes(true).find(|symbol| symbol.chars().nth(1).is_some()) {
         fail!(Invalid, "`{}` is made of several characters; use a simpler symbol", excerpt(long));
@@ -69,47 +69,47 @@ pub(super) fn named(text: &str) -> Result<String> {
 /// A board whose symbols are all in the legend is read by it, and changes nothing here. The fast
 /// reader takes only such boards, so it cannot matter which reader has seen them.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// The symbols of the last board that brought a new one, and their values.
-    pub(super) legend: Vec<(char, u8)>,
+    pub(crate) legend: Vec<(char, u8)>,
     /// Whether `#` is lit.
     hash: Option<bool>,
     /// Whether the last board was taken as dark for want of anything better.
-    pub(super) assumed_dark: bool,
+    pub(crate) assumed_dark: bool,
 }
 
 /// The symbols that the settings allow.
 #[derive(Clone, Debug)]
-pub(super) struct Alphabet {
-    pub(super) modulus: u8,
-    pub(super) states: Option<Vec<char>>,
-    pub(super) on: Option<Vec<char>>,
+pub(crate) struct Alphabet {
+    pub(crate) modulus: u8,
+    pub(crate) states: Option<Vec<char>>,
+    pub(crate) on: Option<Vec<char>>,
     /// States that are not all one character. Each is read as its number.
-    pub(super) words: Option<Vec<String>>,
+    pub(crate) words: Option<Vec<String>>,
     /// Whether `?` may stand for any value.
-    pub(super) has_any: bool,
+    pub(crate) has_any: bool,
     /// Whether the cells are those of a mask or a stencil, and not states.
-    pub(super) is_mask: bool,
+    pub(crate) is_mask: bool,
 }
 
 impl Alphabet {
     /// For masks and stencils, which have no modulus: a cell is any digit.
-    pub(super) const DIGITS: Self =
+    pub(crate) const DIGITS: Self =
         Self { modulus: 10, states: None, on: None, words: None, has_any: false, is_mask: true };
 
-    pub(super) const fn plain(modulus: u8) -> Self {
+    pub(crate) const fn plain(modulus: u8) -> Self {
         Self { modulus, states: None, on: None, words: None, has_any: false, is_mask: false }
     }
 
     /// That of a puzzle's boards.
-    pub(super) fn new(modulus: u8, names: Option<&States>) -> Self {
+    pub(crate) fn new(modulus: u8, names: Option<&States>) -> Self {
         let states = names.and_then(States::symbols);
         let words = names.filter(|_| states.is_none()).map(|names| names.0.clone());
         Self { states, words, ..Self::plain(modulus) }
     }
 
     /// The state that a word names. The other letter case will do, unless both are named.
-    pub(super) fn find_word(&self, token: &str) -> Option<Cell> {
+    pub(crate) fn find_word(&self, token: &str) -> Option<Cell> {
         let words = self.words.as_ref()?;
         let exact = words.iter().position(|word| word == token);
         let loose = || words.iter().position(|word| word.to_lowercase() == token.to_lowercase());
@@ -117,22 +117,22 @@ impl Alphabet {
     }
 
     /// Whether the user named the symbols, so that letters are never words.
-    pub(super) fn is_custom(&self) -> bool {
+    pub(crate) fn is_custom(&self) -> bool {
         self.states.is_some() || self.on.is_some() || self.words.is_some()
     }
 
     /// Whether digits are numbers, not symbols that the user named.
-    pub(super) fn has_numbers(&self) -> bool {
+    pub(crate) fn has_numbers(&self) -> bool {
         self.words.is_none()
             && !self.states.iter().chain(&self.on).flatten().any(char::is_ascii_digit)
     }
 
     /// Whether a cell may take more than one digit.
-    pub(super) fn is_wide(&self) -> bool {
+    pub(crate) fn is_wide(&self) -> bool {
         self.modulus > 10 && self.has_numbers()
     }
 
-    pub(super) fn cell(&self, symbol: char) -> Cell {
+    pub(crate) fn cell(&self, symbol: char) -> Cell {
         match symbol {
             '_' => Cell::Hole,
             '?' if self.has_any
@@ -155,7 +155,7 @@ impl Alphabet {
     }
 
     /// Checks that some cells can share a board.
-    pub(super) fn admit_all(&self, cells: &[Cell]) -> Result<()> {
+    pub(crate) fn admit_all(&self, cells: &[Cell]) -> Result<()> {
         let mut seen = Vec::new();
         for (index, &cell) in cells.iter().enumerate() {
             if !seen.contains(&cell) {
@@ -168,7 +168,7 @@ impl Alphabet {
     }
 
     /// Checks that a new cell can share a board with those `seen`.
-    pub(super) fn admit(&self, seen: &[Cell], new: Cell) -> Result<()> {
+    pub(crate) fn admit(&self, seen: &[Cell], new: Cell) -> Result<()> {
         let clashes = |old: &Cell| match (*old, new) {
             (Cell::Number(_), Cell::Symbol(_)) | (Cell::Symbol(_), Cell::Number(_)) => true,
             (Cell::Symbol(a), Cell::Symbol(b)) => match (&self.states, &self.on) {
@@ -218,7 +218,7 @@ impl Alphabet {
 
     /// The value of each distinct cell of a whole board. An error comes with the index of the cell
     /// to blame.
-    pub(super) fn values(
+    pub(crate) fn values(
         &self,
         seen: &[Cell],
         layout: Layout,
@@ -323,7 +323,7 @@ impl Alphabet {
     }
 
     /// Whether `symbol` could be a cell of a board that has those `seen`.
-    pub(super) fn fits(&self, seen: &[Cell], symbol: char) -> bool {
+    pub(crate) fn fits(&self, seen: &[Cell], symbol: char) -> bool {
         let cell = self.cell(symbol);
         let in_range = match cell {
             Cell::Number(number) => number < self.modulus,
