@@ -37,6 +37,7 @@ mod problem;
 mod random;
 mod reduce;
 mod report;
+mod settings;
 mod simd;
 mod solver;
 

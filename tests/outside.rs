@@ -145,7 +145,13 @@ fn cases_hold(file: &str) {
             .output()
             .unwrap();
         let [out, err] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        if case["or_refusal"] == true && ran.status.code() == Some(2) {
+        let is_refused = ran.status.code() == Some(2);
+        if let Some(says) =
+            case["says"].as_str().filter(|_| is_refused || case["or_refusal"] != true)
+        {
+            assert!(err.contains(says), "{name}: {err}");
+        }
+        if case["or_refusal"] == true && is_refused || case["or_note"] == true && !err.is_empty() {
             assert!(err.starts_with("douse: "), "{name}: {err}");
             continue;
         }
@@ -163,6 +169,12 @@ fn cases_hold(file: &str) {
 #[ignore = "needs DOUSE_DATA"]
 fn typed_cases() {
     cases_hold("typed");
+}
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
+fn reading_cases() {
+    cases_hold("readings");
 }
 
 #[test]

@@ -8,9 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::output::{as_flag, say, shown};
+use crate::settings::{Setting, TABLE, Takes};
 use crate::simd::Cpu;
 use crate::text::Settings;
-use crate::text::table::{Setting, TABLE, Takes};
 use crate::{Backend, Control, Engine, Options, Puzzle};
 
 /// The puzzle flags that were given. There is one for each row of the table of settings.

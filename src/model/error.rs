@@ -73,6 +73,12 @@ impl Error {
         self
     }
 
+    /// Adds what to do about it.
+    pub(crate) fn advising(mut self, advice: &str) -> Self {
+        self.0.message.0.extend(["; ", advice]);
+        self
+    }
+
     /// Names the setting whose value was at fault.
     pub(crate) fn about(self, key: &str) -> Self {
         self.within(&format!("⟨{key}⟩"))

@@ -1,5 +1,7 @@
 //! Buttons wired to cells in any way.
 
+use std::collections::HashSet;
+
 use super::layout::Layout;
 
 /// Buttons wired to cells in any way.
@@ -91,6 +93,17 @@ impl Wiring {
     /// A button on each cell of a grid, turning any cells.
     pub(crate) fn on_grid(cols: usize, buttons: Vec<Vec<usize>>) -> Self {
         Self { grid_width: Some(cols), ..Self::new(buttons.len(), buttons) }
+    }
+
+    /// The length of the buttons' lists of indices, if these could be taken for the rows of a matrix:
+    /// they are equally long, no shorter than the cells, and repeat themselves.
+    pub(crate) fn width_as_matrix(&self) -> Option<usize> {
+        let width = self.buttons.first()?.len();
+        let distinct =
+            |terms: &Vec<Term>| terms.iter().map(|term| term.cell).collect::<HashSet<_>>().len();
+        let is_rectangle =
+            width >= self.cells && self.buttons.iter().all(|terms| terms.len() == width);
+        (is_rectangle && self.buttons.iter().any(|terms| distinct(terms) < width)).then_some(width)
     }
 
     pub(super) fn layout(&self) -> Layout {

@@ -13,12 +13,14 @@ pub(crate) const MAX_DIALS: usize = 16;
 /// slots, for which a block's values stay in the second-level cache.
 const MAX_LANE_MODULUS: u8 = 16;
 const MAX_LANE_PLACES: usize = 1024;
-/// The most unknowns, and the most equations, of a dense system mod 2 and mod anything else.
-pub(crate) const MAX_WIRED: usize = 20_000;
-const MAX_WIRED_DIALS: usize = 4096;
 /// The most places, and the most (button, cell) pairs, that are listed one by one: about 1 GiB.
 const MAX_PLACES: usize = 1 << 22;
-const MAX_LINKS: usize = 1 << 27;
+pub(crate) const MAX_LINKS: usize = 1 << 27;
+
+/// The most unknowns, and the most equations, of a dense system.
+pub(crate) const fn max_wired(modulus: u8) -> usize {
+    if modulus == 2 { 20_000 } else { 4096 }
+}
 
 /// The terms of a button of a dense wiring.
 const LONG_LIST: usize = 256;
@@ -232,7 +234,7 @@ impl Problem {
 
     /// The most unknowns, and the most equations, that are eliminated.
     pub(crate) fn max_dense(&self) -> usize {
-        if self.ring.modulus() == 2 { MAX_WIRED } else { MAX_WIRED_DIALS }
+        max_wired(self.ring.modulus())
     }
 
     /// Refuses a problem whose links are too many to list.

@@ -7,4 +7,4 @@ mod lower;
 
 pub(crate) use costs::Costs;
 pub(crate) use links::{Link, Links};
-pub(crate) use lower::{Class, MAX_DIALS, MAX_PACKED_SIDE, MAX_WIRED, Problem};
+pub(crate) use lower::{Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, Problem, max_wired};

@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value as Json;
 
 use crate::model::Term;
-use crate::text::table::{TABLE, Value};
+use crate::settings::{TABLE, Value};
 use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
 
 /// Writes a value and a line break.

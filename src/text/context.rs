@@ -1,24 +1,24 @@
 //! Settings, parsed: the puzzle so far, and how its boards are typed.
 
 use super::cells::draft::{Form, Typed};
-use super::cells::row::{is_separator, is_space, word};
+use super::cells::row::word;
 use super::cells::symbols::{self, Alphabet, Cell};
-use super::readings::indices;
-use super::readings::wiring;
+use super::choose::choose;
+use super::lex::tokens::{is_digits, is_space};
+use super::readings::target;
 use super::segment::units::Grammar;
 use crate::model::{Layout, Size, excerpt, fail};
-use crate::{Board, Message, Puzzle, PuzzleBuilder, Result, Rule, Target, Wiring};
+use crate::{Board, Message, Puzzle, PuzzleBuilder, Result, Target};
 
-pub(super) struct Context {
-    pub(super) builder: PuzzleBuilder,
-    pub(super) grammar: Grammar,
+pub(crate) struct Context {
+    builder: PuzzleBuilder,
+    pub(crate) grammar: Grammar,
     /// The puzzle of the last board, which the next is likely to share.
     puzzle: Option<Puzzle>,
     /// Remarks on how the settings were read, until somebody passes them on.
-    pub(super) notes: Vec<Message>,
-    /// A target of several digits, as packed cells. Whether it is those, or one value, depends on how
-    /// many cells the puzzle has.
-    packed_target: Option<Board>,
+    pub(crate) notes: Vec<Message>,
+    /// A target of several digits. How it is meant depends on how many cells the puzzle has.
+    target_digits: Option<String>,
     /// Which places of the target have a cell, if any has none.
     target_shape: Option<Board>,
 }
@@ -31,77 +31,15 @@ fn size_of(layout: Layout) -> Size {
 }
 
 impl Context {
-    /// Plain Lights Out, of each board's own size.
-    pub(super) fn new() -> Self {
-        let grammar =
-            Grammar { alphabet: Alphabet::DIGITS, form: Form::Grid, layout: None, one_row: false };
+    pub(super) fn new(builder: PuzzleBuilder, grammar: Grammar) -> Self {
         Self {
-            builder: PuzzleBuilder::default(),
+            builder,
             grammar,
             puzzle: None,
             notes: Vec::new(),
-            packed_target: None,
+            target_digits: None,
             target_shape: None,
         }
-    }
-
-    pub(super) fn read_stencil(&mut self, text: &str) -> Result<()> {
-        let typed = Grammar { one_row: true, ..Self::new().grammar }.parse(text)?;
-        self.builder.stencil = Some((typed.layout.cols(), typed.board));
-        Ok(())
-    }
-
-    pub(super) fn read_wiring(&mut self, text: &str) -> Result<()> {
-        if indices::are_lists(text) {
-            return self.read_index_lists("wiring", text);
-        }
-        self.wire("wiring", wiring::parse(text)?)
-    }
-
-    /// Unless there is a size, the last cell is the last that is listed.
-    pub(super) fn read_index_lists(&mut self, key: &'static str, text: &str) -> Result<()> {
-        self.wire(key, indices::parse(text, self.builder.size.map(Size::cells_of_a_list))?)
-    }
-
-    /// Takes the buttons that a setting describes, and the remarks on them.
-    pub(super) fn wire(
-        &mut self,
-        key: &'static str,
-        (wiring, notes): (Wiring, Vec<Message>),
-    ) -> Result<()> {
-        if let Some(other) = self.builder.wired_by {
-            fail!(Invalid, "⟨{other}⟩ describes the buttons too; drop one of them");
-        }
-        self.builder = std::mem::take(&mut self.builder).wired(key, Ok(wiring));
-        self.notes.extend(notes);
-        Ok(())
-    }
-
-    pub(super) fn read_lit_symbols(&mut self, text: &str) -> Result<()> {
-        if text.chars().all(|symbol| is_separator(symbol) || symbol == '_') {
-            fail!(Invalid, "expected the symbol of a lit cell, as in ⟨on=X⟩");
-        }
-        self.grammar.alphabet.on = Some(symbols::named(text)?.chars().collect());
-        Ok(())
-    }
-
-    /// Once the rules are read, checks them against each other, and makes the grammar of boards.
-    pub(super) fn settle(&mut self) -> Result<()> {
-        self.builder = std::mem::take(&mut self.builder).settle()?;
-        let Self { builder, grammar, .. } = self;
-        if grammar.alphabet.on.is_some() && builder.states.is_some() {
-            fail!(Invalid, "⟨on⟩ cannot be used with ⟨states⟩; drop one of them");
-        }
-        let alphabet = Alphabet::new(builder.modulus.unwrap_or(2), builder.states.as_ref());
-        grammar.alphabet = Alphabet { on: grammar.alphabet.on.take(), ..alphabet };
-        grammar.layout = builder.layout()?;
-        grammar.form = match builder.rule {
-            _ if builder.wiring.is_some() => Form::List,
-            Some(Rule::Hex) => Form::Hex,
-            Some(Rule::Ring) => Form::List,
-            _ => Form::Grid,
-        };
-        Ok(())
     }
 
     /// Once everything is read, builds the puzzle if it has a size, to report any fault early.
@@ -112,13 +50,22 @@ impl Context {
         Ok(self)
     }
 
-    pub(super) fn mask(&mut self, text: &str) -> Result<Board> {
-        Ok(self.setting(text, Alphabet::DIGITS)?.board)
+    pub(super) fn read_mask(
+        &mut self,
+        text: &str,
+        store: fn(&mut PuzzleBuilder, Board),
+    ) -> Result<()> {
+        self.setting(text, Alphabet::DIGITS).map(|typed| store(&mut self.builder, typed.board))
+    }
+
+    pub(super) fn read_target(&mut self, text: &str) -> Result<()> {
+        self.target(text).map(|target| self.builder.target = target)
     }
 
     /// Parses a mask or a target. If it shows a size, that is the puzzle's.
     fn setting(&mut self, text: &str, alphabet: Alphabet) -> Result<Typed> {
-        let typed = Grammar { alphabet, one_row: true, ..self.grammar.clone() }.parse(text)?;
+        let typed = Grammar { alphabet, one_row: true, ..self.grammar.clone() }
+            .parse_noting(text, &mut self.notes)?;
         if !matches!(typed.layout, Layout::Grid { rows: 1, .. }) {
             self.builder.size = Some(size_of(typed.layout));
             self.grammar.layout = Some(typed.layout);
@@ -126,24 +73,31 @@ impl Context {
         Ok(typed)
     }
 
-    pub(super) fn target(&mut self, text: &str) -> Result<Target> {
+    fn target(&mut self, text: &str) -> Result<Target> {
         let alphabet = Alphabet { has_any: true, ..self.grammar.alphabet.clone() };
         let lone = text.trim_matches(is_space).replace(symbols::is_presentation, "");
         if lone.eq_ignore_ascii_case("uniform") {
             return Ok(Target::Uniform);
         }
         let digits = lone.strip_suffix('.').unwrap_or(&lone);
-        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
         if let Some(Cell::Number(value)) =
             alphabet.find_word(&lone).or_else(|| alphabet.find_word(digits))
         {
             return Ok(Target::Value(value));
         }
-        if is_number
+        if is_digits(digits)
             && alphabet.words.is_none()
             && (alphabet.has_numbers() || alphabet.states.is_none())
         {
-            return self.target_in_digits(digits, digits.len() > 1 && digits == lone);
+            if digits.len() > 1 && digits == lone {
+                self.target_digits = Some(lone);
+                return Ok(Target::default());
+            }
+            let modulus = alphabet.modulus;
+            let Some(value) = digits.parse().ok().filter(|&value: &u8| value < modulus) else {
+                fail!(Invalid, "{} is no state mod {modulus}", excerpt(digits))
+            };
+            return Ok(Target::Value(value));
         }
         if lone.parse().is_ok_and(|symbol| alphabet.cell(symbol) != Cell::Any)
             || word(&lone, &alphabet).is_some()
@@ -164,38 +118,19 @@ impl Context {
         })
     }
 
-    /// One value, or packed cells if there is a digit for each.
-    fn target_in_digits(&mut self, digits: &str, may_be_packed: bool) -> Result<Target> {
-        let modulus = self.grammar.alphabet.modulus;
-        let value = digits.parse().ok().filter(|&value: &u8| value < modulus);
-        if may_be_packed {
-            let packed: Board = digits.bytes().map(|byte| byte - b'0').collect();
-            // Below mod 11, nobody pads a value.
-            if value.is_none_or(|value| value > 0 && modulus <= 10) {
-                return Ok(Target::Board(packed));
-            }
-            self.packed_target = Some(packed);
-        }
-        let Some(value) = value else {
-            fail!(Invalid, "{} is no state mod {modulus}", excerpt(digits))
-        };
-        Ok(Target::Value(value))
-    }
-
     /// The puzzle, if the settings fix its size.
-    pub(super) fn build(&self) -> Result<Puzzle> {
-        let puzzle = self.build_from(self.builder.clone())?;
+    pub(super) fn build(mut self) -> Result<Puzzle> {
+        let puzzle = self.puzzle.take().map_or_else(|| self.builder.clone().build(), Ok)?;
         self.check_target(&puzzle).map(|()| puzzle)
     }
 
-    fn build_from(&self, mut builder: PuzzleBuilder) -> Result<Puzzle> {
-        let places = builder.layout()?.map(Layout::places);
-        if let Some(packed) = self
-            .packed_target
-            .as_ref()
-            .filter(|packed| Some(packed.len()) == places && packed.sum() > 0)
-        {
-            builder.target = Target::Board(packed.clone());
+    fn build_from(&mut self, mut builder: PuzzleBuilder) -> Result<Puzzle> {
+        if let (Some(digits), Some(layout)) = (&self.target_digits, builder.layout()?) {
+            let readings = target::readings(digits, self.grammar.alphabet.modulus, layout.places());
+            let subject = format!("⟨target={}⟩", excerpt(digits));
+            let evidence = [layout.places()];
+            builder.target =
+                choose(&subject, readings, &[&|reading| reading.fits(&evidence)], &mut self.notes)?;
         }
         builder.build()
     }
@@ -213,7 +148,7 @@ impl Context {
     }
 
     /// The puzzle that a board belongs to, with the board's own size and holes.
-    pub(super) fn puzzle(&mut self, typed: &Typed) -> Result<Puzzle> {
+    pub(crate) fn puzzle(&mut self, typed: &Typed) -> Result<Puzzle> {
         let shape = self.builder.shape.as_ref().or(typed.shape.as_ref());
         let fits = |puzzle: &Puzzle| {
             puzzle.layout() == typed.layout
@@ -257,7 +192,7 @@ fn check(puzzle: &Puzzle, typed: &Typed) -> Result<()> {
 }
 
 impl Puzzle {
-    pub(super) fn grammar(&self) -> Grammar {
+    pub(crate) fn grammar(&self) -> Grammar {
         let form = match self.layout() {
             Layout::Grid { .. } => Form::Grid,
             Layout::Hex { .. } => Form::Hex,

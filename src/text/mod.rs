@@ -15,15 +15,15 @@
 //! ```
 
 mod cells;
+mod choose;
 mod context;
 pub(crate) mod fast;
 pub(crate) mod lex;
 mod reader;
 mod readings;
+mod resolve;
 mod segment;
-mod settings;
-pub(crate) mod table;
 
 pub use crate::model::Entry;
+pub use crate::settings::Settings;
 pub use reader::Reader;
-pub use settings::Settings;

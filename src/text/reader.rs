@@ -9,10 +9,11 @@ use super::fast::frame::{Frame, Names};
 use super::fast::framing;
 use super::fast::strict::Template;
 use super::readings::flip;
-use super::readings::json;
-use super::segment::scanner::{Body, Scanned, Scanner};
-use super::settings::Settings;
+use super::readings::json::{self, Held};
+use super::resolve::Sketch;
+use super::segment::scanner::{Block, Body, Scanner};
 use crate::model::fail;
+use crate::settings::Settings;
 use crate::{Batch, Entry, Message, Result};
 
 /// Reads boards one by one, in bounded memory. It ends after its first error.
@@ -21,7 +22,9 @@ use crate::{Batch, Entry, Message, Result};
 pub struct Reader<R> {
     scanner: Scanner<R>,
     settings: Settings,
-    context: Context,
+    /// The settings as they are read: a sketch for as long as they wait for a board to tell how.
+    sketch: Option<Sketch>,
+    context: Option<Context>,
     objects: json::Cache,
     /// The form of the last board.
     template: Option<Template>,
@@ -33,13 +36,21 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
-    /// Fails if the settings are malformed or contradict each other.
+    /// Fails if the settings are malformed or contradict each other. Buttons that could be meant in
+    /// several ways are judged by the first board, so a fault in those comes with the first entry.
     pub fn new(source: R, settings: &Settings) -> Result<Self> {
-        let context = settings.resolve()?;
-        let scanner = Scanner::new(source, context.grammar.clone());
+        let sketch = Sketch::new(settings)?;
+        let (grammar, sketch, context) = if sketch.awaits_board().is_some() {
+            (sketch.grammar_of_lists(), Some(sketch), None)
+        } else {
+            let context = sketch.settle(settings, &[], &|_| false)?;
+            (context.grammar.clone(), None, Some(context))
+        };
+        let scanner = Scanner::new(source, grammar);
         Ok(Self {
             scanner,
             settings: settings.clone(),
+            sketch,
             context,
             objects: None,
             template: None,
@@ -76,6 +87,7 @@ impl<R: Read> Reader<R> {
         let count = template
             .parse(&bytes[..bytes.len().min(limit.saturating_mul(template.stride()))], batch);
         lines.consume(count * template.stride(), count as u64 * template.lines());
+        self.scanner.boards += count as u64;
         Ok(count)
     }
 
@@ -88,33 +100,56 @@ impl<R: Read> Reader<R> {
         }
     }
 
+    /// Reads the settings by the cells of the next board, if they wait for one and it is no object.
+    fn settle(&mut self) -> Result<()> {
+        let Some(enough) = self.sketch.as_ref().and_then(Sketch::awaits_board) else {
+            return Ok(());
+        };
+        let cells = self.scanner.units.count_ahead(enough)?;
+        if let Some(sketch) = self.sketch.take_if(|_| cells.is_some()) {
+            let context = sketch.settle(&self.settings, &cells.unwrap_or_default(), &|_| false)?;
+            self.scanner.units.grammar = context.grammar.clone();
+            self.context = Some(context);
+        }
+        Ok(())
+    }
+
     fn read(&mut self) -> Result<Option<Entry>> {
         self.template = None;
         self.body = None;
-        let Some(Scanned { body, line, name, par, notes, bare }) = self.scanner.next()? else {
+        self.settle()?;
+        let Some(Block { body, line, name, par, notes, is_steady }) = self.scanner.next()? else {
             return Ok(None);
         };
         let mut entry = match &body {
-            Body::Json(text) => json::parse(text, line, &self.settings, &mut self.objects)?,
+            Body::Json(text) => match json::parse(text, line, &self.settings, &mut self.objects)? {
+                Held::Entry(entry) => *entry,
+                Held::Pack(levels, line) => {
+                    self.scanner.units.insert_list(levels, line)?;
+                    return self.read();
+                }
+            },
             Body::Flip(id) => self.flip(id).map_err(|error| error.at(line, id))?,
             Body::Board(typed) => {
-                let puzzle = self.context.puzzle(typed).map_err(|error| error.at(line, ""))?;
-                let is_alone = |record: &&[u8]| bare && name.is_none() && record.ends_with(b"\n");
+                let context = self.context.as_mut().expect("a board settles the settings");
+                let puzzle = context.puzzle(typed).map_err(|error| error.at(line, ""))?;
+                let is_alone =
+                    |record: &&[u8]| is_steady && name.is_none() && record.ends_with(b"\n");
                 let record = self.scanner.units.lines.since_mark().filter(is_alone);
                 self.template = record.and_then(|record| {
                     Template::learn(record, typed, &puzzle, &self.scanner.units.grammar)
                 });
                 Entry {
                     columns: typed.columns.filter(|_| puzzle.is_wiring()),
+                    notes: std::mem::take(&mut context.notes),
                     ..Entry::new(puzzle, typed.board.clone())
                 }
             }
         };
-        self.is_framed = bare && name.is_some() != matches!(body, Body::Json(_));
+        self.is_framed = is_steady && name.is_some() != matches!(body, Body::Json(_));
         self.body = Some(body);
         entry.name = entry.name.or(name);
         entry.par = entry.par.or(par);
-        entry.notes.append(&mut self.context.notes);
         entry.notes.extend(notes);
         if std::mem::take(&mut self.scanner.memory.assumed_dark) {
             const DARK: &str = "a 10x10 of only `#` is read as dark, as at the judge";
@@ -195,6 +230,7 @@ impl<R: Read> Reader<R> {
         while lines.unread().is_some_and(|bytes| frame.is_prefix(bytes)) && lines.refill()? {}
         let (count, len) = lines.unread().map_or((0, 0), parse);
         lines.consume(len, count as u64 * frame.lines);
+        self.scanner.boards += count as u64;
         Ok(count)
     }
 
@@ -210,6 +246,7 @@ impl<R: Read> Reader<R> {
     #[cfg(feature = "cli")]
     pub(crate) fn resume_at(&mut self, position: u64, boards: u64) {
         let lines = self.template.as_ref().map_or(0, Template::lines);
+        self.scanner.boards += boards;
         self.scanner.units.lines.resume_at(position, boards * lines);
     }
 }

@@ -1,10 +1,15 @@
 //! A board that is being read, at a bit a cell.
 
+use super::look::Look;
 use super::row::Rows;
 use super::symbols::{Alphabet, Cell, Memory};
 use crate::model::{BoardWriter, Layout, MAX_SIDE, excerpt, fail};
-use crate::text::segment::doubts;
+use crate::text::lex::labels::{self, LABELS};
 use crate::{Board, Error, Result};
+
+/// What to tell the user about a board in which spaces seem to be cells.
+pub(crate) const SPACES_FOR_OFF: &str =
+    "a space seems to stand for a dark cell, but spaces only part cells; type 0 or . there";
 
 /// How rows make up a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +35,7 @@ pub(crate) struct Typed {
 }
 
 pub(crate) struct Draft {
-    form: Form,
+    pub(crate) form: Form,
     /// The size, once it is known.
     pub(crate) layout: Option<Layout>,
     /// For each cell, its index in `seen`.
@@ -46,12 +51,7 @@ pub(crate) struct Draft {
     closed: bool,
     /// The rows of a list differ in length.
     is_ragged: bool,
-    /// Where the first row has spaces, and whether another has them elsewhere.
-    spacing: Vec<bool>,
-    first_is_spaced: bool,
-    pub(crate) is_unevenly_spaced: bool,
-    /// The number that the next row starts with, for as long as the first column counts the rows.
-    next_label: Option<u8>,
+    pub(crate) look: Look,
 }
 
 impl Draft {
@@ -67,20 +67,12 @@ impl Draft {
             margin: 0,
             closed: false,
             is_ragged: false,
-            spacing: Vec::new(),
-            first_is_spaced: false,
-            is_unevenly_spaced: false,
-            next_label: None,
+            look: Look::default(),
         }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.cells.len()
-    }
-
-    /// Whether the first column counts the rows, from 0 or from 1.
-    pub(crate) fn has_numbered_rows(&self) -> bool {
-        self.next_label.is_some() && self.rows >= 2
     }
 
     /// The text of the first row, or its start.
@@ -126,42 +118,10 @@ impl Draft {
             self.width = rows.lens[0];
             self.margin = rows.margin;
         }
-        if self.form == Form::Grid && !rows.whole {
-            self.note_appearance(rows, text);
-        }
+        self.look.add(rows, text, self.rows, self.form == Form::Grid);
         match self.form {
             Form::List => self.fit_list(rows),
             Form::Grid | Form::Hex => self.fit_rows(rows),
-        }
-    }
-
-    /// Follows what could show that this is a paste with labels, or with spaces for cells.
-    fn note_appearance(&mut self, row: &Rows, text: &str) {
-        let label = if let Cell::Number(number) = row.cells[0] { Some(number) } else { None };
-        let is_next =
-            |&label: &u8| if self.rows == 0 { label <= 1 } else { Some(label) == self.next_label };
-        self.next_label = label.filter(is_next).map(|label| label + 1);
-
-        // Digits are often indented unevenly, and never drawn as a picture.
-        let text = if label.is_some() { text.trim_start() } else { text };
-        let spaces = text.trim_start_matches('\u{feff}').trim_end().chars().map(|c| c == ' ');
-        if self.rows == 0 {
-            self.spacing = spaces.collect();
-            self.first_is_spaced = self.spacing.contains(&true);
-        } else if self.first_is_spaced || text.trim_end().contains(' ') {
-            self.is_unevenly_spaced |= !spaces.eq(self.spacing.iter().copied());
-        }
-    }
-
-    /// Whether it has only lit cells, with spaces between them where dark ones would be.
-    fn has_spaces_for_off(&self, memory: &Memory) -> bool {
-        let is_square_with_them = self.spacing.len() == self.rows && self.rows > self.width;
-        match self.seen[..] {
-            [Cell::Number(1)] => self.is_unevenly_spaced,
-            [Cell::Symbol(symbol)] => {
-                memory.legend == [(symbol, 1)] && (self.is_unevenly_spaced || is_square_with_them)
-            }
-            _ => false,
         }
     }
 
@@ -201,12 +161,12 @@ impl Draft {
         let is_one_longer = self.rows == 1 && rows.lens == [self.width + 1];
         if is_one_longer
             && self.form == Form::Grid
-            && doubts::numbers_the_columns(self.first_line())
+            && labels::numbers_the_columns(self.first_line())
         {
-            return Err(doubts::labels());
+            return Err(Error::invalid(LABELS));
         }
-        if self.seen.len() == 1 && self.is_unevenly_spaced && rows.lens != [self.width] {
-            return Err(doubts::spaces_for_off());
+        if self.seen.len() == 1 && self.look.is_unevenly_spaced && rows.lens != [self.width] {
+            return Err(Error::invalid(SPACES_FOR_OFF));
         }
         if rows.margin != self.margin {
             fail!(
@@ -235,7 +195,7 @@ impl Draft {
             None if len != width => {
                 fail!(
                     Invalid,
-                    "row {row} has {len} cells, but the first row has {width}; make them equal"
+                    "row {row} has {len} cells, but the first row has {width} cells; make them equal"
                 )
             }
             None if row.max(len) > MAX_SIDE => fail!(
@@ -260,7 +220,7 @@ impl Draft {
         else {
             return Ok(false);
         };
-        let is_packed = self.margin == 0 && !self.first_is_spaced;
+        let is_packed = self.margin == 0 && !self.look.is_spaced();
         let plain = self.form == Form::Grid && self.seen.len() <= 2 && is_packed;
         if !plain || line.len() != self.width || line.len() < 8 {
             return Ok(false);
@@ -269,7 +229,7 @@ impl Draft {
             return Ok(false);
         }
         self.count_row(line.len())?;
-        self.next_label = None;
+        self.look.next_label = None;
         for chunk in line.chunks(64) {
             let mut flags = [0; 64];
             flags.iter_mut().zip(chunk).for_each(|(flag, &byte)| *flag = u8::from(byte != first));
@@ -284,22 +244,25 @@ impl Draft {
         Ok(true)
     }
 
-    /// Ends the board. `one_row` allows a grid of one row whose size was not given.
-    pub(crate) fn finish(
-        mut self,
+    /// The size of the whole board, and the value of each cell [`seen`](Self::seen). `one_row` allows a
+    /// grid of one row whose size was not given.
+    pub(crate) fn settle(
+        &self,
         alphabet: &Alphabet,
         memory: &mut Memory,
         one_row: bool,
-    ) -> Result<Typed> {
+    ) -> Result<(Layout, Vec<u8>)> {
         let layout = self.final_layout(one_row).map_err(|error| self.blame(error))?;
         let values = alphabet.values(&self.seen, layout, memory).map_err(|(index, error)| {
             let (line, text) = &self.origins[index];
             error.at(*line, text)
         })?;
-        if self.layout.is_none() && self.has_spaces_for_off(memory) {
-            return Err(self.blame(doubts::spaces_for_off()));
-        }
-        let indices = std::mem::take(&mut self.cells).finish();
+        Ok((layout, values))
+    }
+
+    /// The board, as it was [settled](Self::settle).
+    pub(crate) fn finish(self, layout: Layout, values: Vec<u8>) -> Typed {
+        let indices = self.cells.finish();
         let all_but = |cell: Cell| {
             let at = self.seen.iter().position(|&seen| seen == cell)?;
             Some(indices.clone().map(|index| u8::from(usize::from(index) != at)))
@@ -311,14 +274,14 @@ impl Draft {
         let value =
             |index: u8| values.get(usize::from(index)).copied().unwrap_or(1 - values[0].min(1));
         let board = indices.map(value);
-        Ok(Typed {
+        Typed {
             layout,
             board,
             shape,
             counted,
             columns,
             legend: self.seen.into_iter().zip(values).collect(),
-        })
+        }
     }
 
     fn final_layout(&self, one_row: bool) -> Result<Layout> {

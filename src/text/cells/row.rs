@@ -3,6 +3,7 @@
 use super::symbols::{Alphabet, Cell, is_presentation};
 use crate::Result;
 use crate::model::{Layout, MAX_SIDE, excerpt, fail};
+use crate::text::lex::tokens::{self, ROW_MARKS, is_digits, is_parted, is_separator, tokens};
 
 /// Past this many bytes, the start of a line is tried alone, so that a hopeless one is refused soon.
 const LONG_LINE: usize = 2 << 20;
@@ -28,23 +29,6 @@ pub(crate) struct Rows {
     pub(crate) whole: bool,
     /// Empty spreadsheet columns before the first cell.
     pub(crate) margin: usize,
-}
-
-pub(crate) fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
-}
-
-/// Quotes only ever wrap cells, so they part them as a space does.
-pub(crate) fn is_gap(c: char) -> bool {
-    is_space(c) || matches!(c, '"' | '\'')
-}
-
-pub(crate) fn is_separator(c: char) -> bool {
-    is_gap(c) || matches!(c, ',' | ';' | '|' | '/')
-}
-
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(is_separator).filter(|token| !token.is_empty())
 }
 
 /// A token that is one cell as a whole: a word, or a number as a float.
@@ -88,28 +72,17 @@ impl Rows {
         if body.is_empty() {
             return Ok(rows);
         }
-        let delimiter = [';', '|', ',', '\t'].into_iter().find(|&c| body.contains(c));
-        let lead = &line[..line.len() - line.trim_start_matches(is_separator).len()];
-        rows.margin = delimiter.map_or(0, |delimiter| lead.matches(delimiter).count());
-        for delimiter in ['/', ';', '|', ','].into_iter().chain(delimiter) {
-            if body.split(delimiter).any(|field| field.trim_matches(is_gap).is_empty()) {
-                fail!(
-                    Invalid,
-                    "nothing stands between two {delimiter:?}; type 0 there, or _ for a hole"
-                );
-            }
+        rows.margin = tokens::margin(line);
+        if let Some(separator) = tokens::around_empty_field(body) {
+            fail!(
+                Invalid,
+                "nothing stands between two {separator:?}; type 0 there, or _ for a hole"
+            );
         }
-
-        // `/` always parts rows. So do `;` and `|`, unless they are what parts the cells.
-        let groups = || body.split(['/', ';', '|']);
-        if body.contains('/')
-            || groups().nth(1).is_some() && groups().any(|g| tokens(g).nth(1).is_some())
-        {
+        let mut parts = tokens::rows_of(body, &ROW_MARKS);
+        if parts.clone().nth(1).is_some() {
             rows.whole = true;
-            for group in groups() {
-                rows.push_row(group, style)?;
-            }
-            return Ok(rows);
+            return parts.try_for_each(|part| rows.push_row(part, style)).map(|()| rows);
         }
 
         // Packed tokens side by side are rows: `010 111`.
@@ -121,7 +94,7 @@ impl Rows {
         let uneven = tokens(body).any(|token| len(token) != first);
         let packed = if uneven { style.ragged || !numeric } else { first > 1 };
         let can_pack = style.alphabet.words.is_none() && !(numeric && style.alphabet.is_wide());
-        if packed && can_pack && tokens(body).nth(1).is_some() {
+        if packed && can_pack && is_parted(body) {
             rows.whole = true;
             tokens(body).try_for_each(|token| rows.push_row(token, style))?;
         } else {
@@ -151,7 +124,7 @@ impl Rows {
     fn push_row(&mut self, text: &str, style: Style) -> Result<()> {
         let alphabet = style.alphabet;
         let before = self.cells.len();
-        let spaced = tokens(text).nth(1).is_some() || style.single && alphabet.is_wide();
+        let spaced = is_parted(text) || style.single && alphabet.is_wide();
         for token in tokens(text) {
             if let Some(cell) = word(token, alphabet) {
                 self.cells.push(cell);
@@ -164,8 +137,7 @@ impl Rows {
                     excerpt(token),
                     excerpt(&words.join(","))
                 );
-            } else if spaced && alphabet.has_numbers() && token.bytes().all(|b| b.is_ascii_digit())
-            {
+            } else if spaced && alphabet.has_numbers() && is_digits(token) {
                 let Some(number) = token.parse().ok().filter(|&number| number < u8::MAX) else {
                     fail!(
                         Invalid,

@@ -64,6 +64,11 @@ pub(crate) fn named(text: &str) -> Result<String> {
     Ok(symbols)
 }
 
+/// The symbols of the states, or their words with commas between.
+pub(crate) fn states(text: &str) -> Result<String> {
+    if text.contains(',') { Ok(text.replace(is_presentation, "")) } else { named(text) }
+}
+
 /// What earlier boards of the same input settled.
 ///
 /// A board whose symbols are all in the legend is read by it, and changes nothing here. The fast
@@ -308,6 +313,12 @@ impl Alphabet {
         if largest <= 9 && numbers().all(|number| number > 0) {
             let states: String = (1..=largest).map(|digit| char::from(b'0' + digit)).collect();
             hints.push(format!("⟨states={states}⟩ if they run from 1"));
+        }
+        if numbers().all(|number| number == 0 || number == largest) && modulus == 2 {
+            hints.push(match largest {
+                ..10 => format!("⟨on={largest}⟩ if that is a lit cell"),
+                _ => format!("⟨states=0,{largest}⟩ if that is a lit cell"),
+            });
         }
         if layout == (Layout::Grid { rows: 3, cols: 3 }) && modulus != 4 {
             hints.push("⟨preset=safe⟩ for the 3x3 safe of dials 0 to 3".into());

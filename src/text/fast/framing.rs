@@ -7,6 +7,7 @@ use memchr::memmem;
 
 use super::frame::{Frame, Piece};
 use super::strict::{Template, count_lines};
+use crate::settings::Settings;
 use crate::simd::Cpu;
 use crate::text::cells::draft::Typed;
 use crate::text::lex::size;
@@ -15,7 +16,6 @@ use crate::text::readings::json::{self, Object};
 use crate::text::segment::scanner::{Body, Scanner};
 use crate::text::segment::title::{is_series, stem};
 use crate::text::segment::units::{Content, Units};
-use crate::text::settings::Settings;
 use crate::{Entry, Target, Turns};
 
 /// The most digits of a number, so that it fits a word, and the most bytes of a title, so that it
@@ -82,7 +82,7 @@ pub(crate) fn of_label<R: std::io::Read>(
     let label = std::str::from_utf8(&record[..end]).ok()?.trim_matches(['\r', '\n']);
     let is_plain =
         label.len() <= MAX_LABEL && !label.contains(['/', ',', '[', '{', '(', '`', '\r', '\n']);
-    let is_never_row = || matches!(units.classify(&stem(label)), Content::Other(_));
+    let is_never_row = || matches!(units.grammar.classify(&stem(label)), Content::Other(_));
     if !is_plain
         || !is_series(label)
         || !is_never_row()
@@ -191,7 +191,7 @@ fn board_template(text: &str, board: &str, entry: &Entry, flags: &Settings) -> O
     let grammar = cache.as_ref()?.1.grammar.clone();
     let inside = board.trim_matches('"');
     let scanned = Scanner::new(inside.as_bytes(), grammar.clone()).next().ok()??;
-    let (Body::Board(typed), true, None) = (scanned.body, scanned.bare, scanned.name) else {
+    let (Body::Board(typed), true, None) = (scanned.body, scanned.is_steady, scanned.name) else {
         return None;
     };
     let template = Template::learn(board.as_bytes(), &typed, &entry.puzzle, &grammar)?;
@@ -201,7 +201,9 @@ fn board_template(text: &str, board: &str, entry: &Entry, flags: &Settings) -> O
     let after = &text[before.len() + board.len()..];
     for (record, value) in template.uniform_records() {
         let object = [before, std::str::from_utf8(&record).ok()?, after].concat();
-        let read = json::parse(&object, 1, flags, &mut cache).ok()?;
+        let Ok(json::Held::Entry(read)) = json::parse(&object, 1, flags, &mut cache) else {
+            return None;
+        };
         (read.puzzle == entry.puzzle && read.board == read.puzzle.filled(value)).then_some(())?;
     }
     Some(template)

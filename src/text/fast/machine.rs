@@ -4,6 +4,7 @@
 //! that it would remark on or refuse.
 
 use crate::model::low_bits;
+use crate::text::readings::target;
 
 /// The most buttons, and the most lamps.
 const MAX: usize = 64;
@@ -92,7 +93,10 @@ impl Machine {
         self.states.push((lit, lamps));
         // One symbol can be a value for every lamp, and `#` alone could be lit or dark.
         let is_all_hashes = bytes[1] == b'#' && lit == low_bits(lamps);
-        (lamps > 1 && !is_all_hashes).then_some(len)
+        // And `"01"` could be one value, padded.
+        let is_padded =
+            bytes.starts_with(b"\"0") && lamps <= target::MAX_DIGITS && lit == 1 << (lamps - 1);
+        (lamps > 1 && !is_all_hashes && !is_padded).then_some(len)
     }
 
     /// The lamps that must change, if the parts agree on how many there are. With no target, all must

@@ -1,5 +1,8 @@
-//! From bytes to lines and tokens. Nothing here knows the puzzle.
+//! From bytes to lines, tokens and brackets. Nothing here knows the puzzle.
 
+pub(crate) mod brackets;
+pub(crate) mod labels;
 pub(crate) mod lines;
 pub(crate) mod remarks;
 pub(crate) mod size;
+pub(crate) mod tokens;

@@ -1,14 +1,46 @@
 //! The shapes of lines that say nothing: comments, rules, table borders and fences.
 //!
-//! Most of their characters can also be cells, so a shape alone never has a line skipped.
+//! Most of their characters can also be cells, so in a board a shape alone never has a line skipped.
 
+use super::tokens::{is_space, span};
+use crate::Error;
 use crate::model::excerpt;
-use crate::text::cells::row::is_space;
-use crate::{Error, Result};
 
+/// The first three also start a comment after other text.
 const COMMENT_MARKS: [&str; 5] = ["#", "//", "%", ";", "--"];
 /// The fewest strokes of a rule, as in Markdown.
 const MIN_RULE: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Remark {
+    /// `|---|:-:|`, `--|--` or `+===+===+`.
+    Border,
+    /// `---`, `=====` or `* * *`, or an empty comment, with its stroke.
+    Rule(char),
+    Comment,
+}
+
+impl Remark {
+    pub(crate) fn of(line: &str) -> Option<Self> {
+        let is_border = line.chars().all(|c| is_space(c) || "-=:|+".contains(c))
+            && line.contains(['|', '+'])
+            && line.contains(['-', '=']);
+        let comment = || is_comment(line).then_some(Self::Comment);
+        is_border.then_some(Self::Border).or_else(|| rule(line).map(Self::Rule)).or_else(comment)
+    }
+}
+
+fn rule(line: &str) -> Option<char> {
+    let mut strokes = line.chars().filter(|&c| !is_space(c));
+    let stroke = strokes.next().filter(|&c| "-=*#~_—─═".contains(c))?;
+    let more = strokes.try_fold(0, |count, c| (c == stroke).then_some(count + 1))?;
+    (1 + more >= MIN_RULE || stroke == '#').then_some(stroke)
+}
+
+/// Whether a line is the border that Markdown puts under a table's header.
+pub(crate) fn underlines(line: &str) -> bool {
+    Remark::of(line) == Some(Remark::Border) && !line.contains('+')
+}
 
 pub(crate) fn is_comment(line: &str) -> bool {
     let line = line.trim_start_matches(is_space);
@@ -17,6 +49,35 @@ pub(crate) fn is_comment(line: &str) -> bool {
 
 pub(crate) fn is_comment_mark(word: &str) -> bool {
     COMMENT_MARKS.contains(&word)
+}
+
+/// A mark by itself, or `#hard`; but not `#O#` or `#2`, which may be cells or a name.
+pub(crate) fn surely_starts_comment(word: &str) -> bool {
+    let is_worded = || {
+        word.chars().skip(1).all(|c| c.is_ascii_lowercase())
+            && word.contains(|c: char| !"#ox".contains(c))
+    };
+    is_comment_mark(word) || is_comment(word) && is_worded()
+}
+
+/// Each way to split a line into some text and a comment after it, the longest comment first.
+pub(crate) fn trailing_comments(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let may_have_one = memchr::memchr3(b'#', b'/', b'%', line.as_bytes()).is_some();
+    let words = line[..if may_have_one { line.len() } else { 0 }].split_whitespace().skip(1);
+    let marks = words.filter(|word| COMMENT_MARKS[..3].iter().any(|mark| word.starts_with(mark)));
+    marks.map(|mark| line.split_at(span(line, mark).start))
+}
+
+/// A line without the Markdown fences at its ends, if it has any.
+pub(crate) fn unfenced(line: &str) -> Option<&str> {
+    let line = line.trim_matches(is_space);
+    (line.starts_with("```") || line.ends_with("```")).then(|| line.trim_matches('`'))
+}
+
+/// Whether a line opens a Markdown fence, and names its language.
+pub(crate) fn names_a_language(line: &str) -> bool {
+    let language = line.trim_matches(is_space).strip_prefix("```");
+    language.is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase() || c == '+'))
 }
 
 /// An error for each field such as `#REF!` or `#N/A`, whose row would pass for a comment. Spreadsheets
@@ -33,32 +94,4 @@ pub(crate) fn spreadsheet_errors(line: &str) -> impl Iterator<Item = Error> {
     words.map(|word| {
         Error::invalid(format!("`{}` is a spreadsheet's error; mend that cell", excerpt(word)))
     })
-}
-
-pub(crate) fn refuse_spreadsheet_errors(text: &str) -> Result<()> {
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains('#'));
-    let first =
-        lines.find_map(|(number, line)| Some(spreadsheet_errors(line).next()?.at(number, line)));
-    first.map_or(Ok(()), Err)
-}
-
-/// The stroke of a rule such as `---`, `=====` or `* * *`, or of an empty comment.
-pub(crate) fn rule(line: &str) -> Option<char> {
-    let mut strokes = line.chars().filter(|&c| !is_space(c));
-    let stroke = strokes.next().filter(|&c| "-=*#~_—─═".contains(c))?;
-    let more = strokes.try_fold(0, |count, c| (c == stroke).then_some(count + 1))?;
-    (1 + more >= MIN_RULE || stroke == '#').then_some(stroke)
-}
-
-/// `|---|:-:|`, `--|--` or `+===+===+`.
-pub(crate) fn is_border(line: &str) -> bool {
-    line.chars().all(|c| is_space(c) || "-=:|+".contains(c))
-        && line.contains(['|', '+'])
-        && line.contains(['-', '='])
-}
-
-/// A line without the Markdown fences at its ends, if it has any.
-pub(crate) fn unfenced(line: &str) -> Option<&str> {
-    let line = line.trim_matches(is_space);
-    (line.starts_with("```") || line.ends_with("```")).then(|| line.trim_matches('`'))
 }

@@ -1,7 +1,7 @@
 //! A size as people write it.
 
+use super::tokens::is_separator;
 use crate::model::Size;
-use crate::text::cells::row::is_separator;
 
 /// `5`, `3 5`, `3,5`, `3x5` or `3 × 5`.
 pub(crate) fn parse(text: &str) -> Option<Size> {

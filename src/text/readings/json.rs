@@ -8,18 +8,21 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::indices;
-use super::names::words;
 use crate::model::{Layout, excerpt, fail};
-use crate::text::cells::draft::Form;
+use crate::settings::{Setting, Settings, TABLE, Takes};
 use crate::text::cells::symbols::Alphabet;
 use crate::text::context::Context;
+use crate::text::lex::tokens::{line_breaks, span, words};
+use crate::text::resolve::Sketch;
 use crate::text::segment::units::Grammar;
-use crate::text::settings::Settings;
-use crate::text::table::{Setting, TABLE, Takes};
 use crate::{Board, Entry, Error, Puzzle, Result, Turns};
 
 /// The keys that describe the entry, and not its puzzle.
 const ENTRY_KEYS: [&str; 4] = ["board", "name", "par", "presses"];
+
+fn known_keys() -> impl Iterator<Item = &'static str> {
+    ENTRY_KEYS.into_iter().chain(Settings::keys())
+}
 
 /// An object's keys in order, repeats too. Values stay text, for the same parsers as the flags.
 pub(crate) struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
@@ -49,19 +52,30 @@ impl<'a> Visitor<'a> for Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// An object without the keys that it or the flags say to ignore, and their values.
+    /// An object without the keys that it or the flags say to ignore, and their values. Known keys are
+    /// taken in any letter case.
     pub(crate) fn read(
         json: &'a str,
         flags: &Settings,
     ) -> serde_json::Result<(Self, Vec<&'a RawValue>)> {
         let mut object: Self = serde_json::from_str(json)?;
-        let own = object.get("ignore-keys").map(joined);
-        let Some(keys) = own.as_ref().or(flags.values.get("ignore-keys")) else {
-            return Ok((object, Vec::new()));
+        let own = object
+            .0
+            .iter()
+            .find(|(key, raw)| key.0.eq_ignore_ascii_case("ignore-keys") && raw.get() != "null");
+        let own = own.map(|(_, raw)| joined(raw));
+        let keys = own.as_deref().or(flags.get("ignore-keys")).unwrap_or("");
+        let is_ignored = |(key, _): &mut (Key, _)| {
+            keys.split(',').any(|ignored| !key.0.is_empty() && ignored.trim() == key.0)
         };
-        let is_ignored =
-            |(key, _): &mut (Key, _)| keys.split(',').any(|ignored| ignored.trim() == key.0);
         let ignored = object.0.extract_if(.., is_ignored).map(|(_, raw)| raw).collect();
+        for (Key(key), _) in
+            object.0.iter_mut().filter(|(key, _)| key.0.contains(char::is_uppercase))
+        {
+            if let Some(known) = known_keys().find(|known| known.eq_ignore_ascii_case(key)) {
+                *key = known.into();
+            }
+        }
         Ok((object, ignored))
     }
 
@@ -70,13 +84,23 @@ impl<'a> Object<'a> {
         self.0.iter().find(|(own, raw)| own.0 == key && raw.get() != "null").map(|pair| pair.1)
     }
 
+    /// If it has no board, but a list of levels: that list and its key.
+    fn pack(&self) -> Option<(&str, &'a str)> {
+        let starts =
+            |raw: &str| raw.split_whitespace().flat_map(str::chars).take(3).collect::<String>();
+        let is_pack = |raw: &str| ["[{\"", "[[["].contains(&&*starts(raw));
+        let mut lists = self.0.iter().map(|(key, raw)| (&*key.0, raw.get()));
+        lists.find(|&(key, raw)| {
+            self.get("board").is_none() && !known_keys().any(|known| known == key) && is_pack(raw)
+        })
+    }
+
     /// The value of the first key that is unknown or repeated, and what is wrong with it.
     fn faulty_key(&self) -> Option<(&'a RawValue, String)> {
-        let known = || ENTRY_KEYS.into_iter().chain(Settings::keys());
         let mut seen = Vec::new();
         for (Key(key), raw) in &self.0 {
-            if !known().any(|known| known == key) {
-                let known = known().collect::<Vec<_>>().join(", ");
+            if !known_keys().any(|known| known == key) {
+                let known = known_keys().collect::<Vec<_>>().join(", ");
                 return Some((
                     raw,
                     format!(
@@ -149,8 +173,20 @@ fn joined(raw: &RawValue) -> String {
 /// The settings of the last object, which the next is likely to share.
 pub(crate) type Cache = Option<(Settings, Context)>;
 
+/// What an object holds.
+pub(crate) enum Held<'a> {
+    Entry(Box<Entry>),
+    /// A list of levels, and the line on which it starts.
+    Pack(&'a str, u64),
+}
+
 /// Reads an object that starts on `line`. Its keys take the place of the same `flags`.
-pub(crate) fn parse(json: &str, line: u64, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
+pub(crate) fn parse<'a>(
+    json: &'a str,
+    line: u64,
+    flags: &Settings,
+    cache: &mut Cache,
+) -> Result<Held<'a>> {
     // An error on one of the object's lines, counted from 0.
     let blame = |error: Error, below: usize| {
         error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))
@@ -161,11 +197,25 @@ pub(crate) fn parse(json: &str, line: u64, flags: &Settings, cache: &mut Cache) 
         let message = format!("JSON, column {}: {}", error.column(), excerpt(cause));
         blame(Error::invalid(message), error.line().saturating_sub(1))
     })?;
-    if let Some((raw, fault)) = object.faulty_key() {
-        let offset = raw.get().as_ptr().addr() - json.as_ptr().addr();
-        return Err(blame(Error::invalid(fault), json[..offset].matches('\n').count()));
+    let lines_above = |value: &str| line_breaks(&json[..span(json, value).start]);
+    if let Some((key, levels)) = object.pack() {
+        let Some((Key(other), _)) =
+            object.0.iter().find(|(other, _)| other.0 != key && other.0 != "name")
+        else {
+            return Ok(Held::Pack(levels, line + lines_above(levels)));
+        };
+        let [key, other] = [key, other].map(excerpt);
+        let message = format!(
+            "`{other}` stands beside the levels under `{key}`; move it into each level, or name it in ⟨ignore-keys⟩"
+        );
+        return Err(blame(Error::invalid(message), 0));
     }
-    entry(&object, flags, cache).map_err(|error| blame(error, 0))
+    if let Some((raw, fault)) = object.faulty_key() {
+        return Err(blame(Error::invalid(fault), lines_above(raw.get()) as usize));
+    }
+    entry(&object, flags, cache)
+        .map(|entry| Held::Entry(entry.into()))
+        .map_err(|error| blame(error, 0))
 }
 
 fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
@@ -174,30 +224,45 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
     };
     let about_board = |error: Error| error.within("\"board\"");
     let mut settings = flags.overlaid(object.settings());
-    let lists = ["buttons", "wiring"]
-        .into_iter()
-        .find(|key| settings.values.get(key).is_some_and(|text| indices::are_lists(text)));
-    if let Some(key) = lists.filter(|_| !settings.values.contains_key("size")) {
+    let count_cells = |sketch: &Sketch| {
+        sketch.grammar_of_lists().parse(&board).map(|typed| typed.board.len()).map_err(about_board)
+    };
+    let has_lists =
+        ["buttons", "wiring"].iter().filter_map(|key| settings.get(key)).any(indices::are_lists);
+    if has_lists && settings.get("size").is_none() {
         // The board says how many cells there are.
-        let mut unwired = settings.clone();
-        unwired.values.remove(key);
-        let list = Grammar { form: Form::List, layout: None, ..unwired.resolve_grammar()?.grammar };
-        let cells = list.parse(&board).map_err(about_board)?.board.len();
+        let cells = count_cells(&Sketch::without_buttons(&settings)?)?;
         settings.values.insert("size", cells.to_string());
     }
+    let presses = object.get("presses").map(text);
+    let solves = |mut context: Context| {
+        let Some((presses, typed)) = presses.as_ref().zip(context.grammar.parse(&board).ok())
+        else {
+            return false;
+        };
+        context.puzzle(&typed).is_ok_and(|puzzle| {
+            let pressed = read_presses(&puzzle, presses)
+                .and_then(|presses| puzzle.apply(&typed.board, &presses));
+            pressed.is_ok_and(|pressed| puzzle.is_solved(&pressed))
+        })
+    };
     let context = match cache.take() {
         Some((known, context)) if known == settings => context,
-        _ => settings.resolve()?,
+        _ => {
+            let sketch = Sketch::new(&settings)?;
+            let cells = sketch.awaits_board().and_then(|_| count_cells(&sketch).ok());
+            sketch.settle(&settings, cells.as_slice(), &solves)?
+        }
     };
     let (_, context) = cache.insert((settings, context));
 
-    let typed = context.grammar.parse(&board).map_err(about_board)?;
+    let typed = context.grammar.parse_noting(&board, &mut context.notes).map_err(about_board)?;
     let mut entry = Entry::new(context.puzzle(&typed)?, typed.board);
     entry.columns = typed.columns.filter(|_| entry.puzzle.is_wiring());
     entry.notes.append(&mut context.notes);
     entry.name = object.get("name").map(text);
-    if let Some(presses) = object.get("presses") {
-        let presses = read_presses(&entry.puzzle, &text(presses));
+    if let Some(presses) = presses {
+        let presses = read_presses(&entry.puzzle, &presses);
         entry.presses = Some(presses.map_err(|error| error.within("\"presses\""))?);
     }
     if let Some(par) = object.get("par") {
@@ -222,7 +287,7 @@ fn read_presses(puzzle: &Puzzle, text: &str) -> Result<Board> {
     // Each sign is moved out of the text, and back onto its number.
     let sizes = grammar.parse(&text.replace('-', ""))?.board;
     let is_back: Vec<bool> = words(text)
-        .flat_map(|word| word.split(['/', ';']))
+        .flat_map(|word| word.split('/'))
         .filter(|word| !word.is_empty())
         .map(|word| word.starts_with('-'))
         .collect();

@@ -2,6 +2,7 @@
 
 use super::flip;
 use crate::text::lex::remarks;
+use crate::text::lex::tokens::span;
 
 pub(crate) struct Level<'a> {
     /// It may have spaces.
@@ -16,7 +17,8 @@ pub(crate) fn split(line: &str) -> Option<Level<'_>> {
     const MAX_WORDS: usize = 64;
     let words: Vec<&str> = line.split_whitespace().take(MAX_WORDS).collect();
     let is_board = |&at: &usize| {
-        let ends_the_level = words.get(at + 1).is_none_or(|next| starts_comment(next));
+        let ends_the_level =
+            words.get(at + 1).is_none_or(|next| remarks::surely_starts_comment(next));
         let has_par = words[at - 1].parse::<u64>().is_ok();
         has_par && ends_the_level && (at > 1 && words[at].contains('/') || flip::is_id(words[at]))
     };
@@ -31,19 +33,10 @@ pub(crate) fn split(line: &str) -> Option<Level<'_>> {
     if follows_number && (first_row.is_empty() || first_row.len() == words[at - 1].len()) {
         return None;
     }
-    let name = line[..words[at - 1].as_ptr().addr() - line.as_ptr().addr()].trim();
+    let name = line[..span(line, words[at - 1]).start].trim();
     Some(Level {
         name: (at > 1).then_some(name),
         par: words[at - 1].parse().ok()?,
         board: words[at],
     })
-}
-
-/// A mark by itself, or `#hard`; but not `#O#`, which may be a row that lost its slash.
-fn starts_comment(word: &str) -> bool {
-    let is_worded = || {
-        word.chars().skip(1).all(|c| c.is_ascii_lowercase())
-            && word.contains(|c: char| !"#ox".contains(c))
-    };
-    remarks::is_comment_mark(word) || remarks::is_comment(word) && is_worded()
 }

@@ -1,180 +1,236 @@
 //! A matrix of signed whole numbers: a row for each button, and a column for each cell.
 
-use crate::model::{Term, excerpt, fail};
-use crate::problem::MAX_WIRED;
-use crate::text::cells::brackets;
-use crate::text::cells::row::{is_separator, is_space, tokens};
-use crate::text::lex::remarks;
-use crate::text::segment::doubts;
+use super::names::check_limit;
+use super::{Buttons, wired};
+use crate::model::{Size, excerpt, fail};
+use crate::problem::{MAX_LINKS, max_wired};
+use crate::text::choose::{Odds, list};
+use crate::text::lex::tokens::{
+    self, DASHES, ROW_MARKS, is_digits, is_parted, is_separator, tokens,
+};
+use crate::text::lex::{labels, size};
+use crate::text::segment::table::{self, Row};
 use crate::{Error, Message, Result, Wiring};
 
-pub(crate) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
-    remarks::refuse_spreadsheet_errors(text)?;
-    let first = text.lines().find(|line| !is_remark(line)).unwrap_or("");
-    let rows = match brackets::start(first) {
-        Some(at) => bracketed_rows(text, first.as_ptr().addr() - text.as_ptr().addr() + at)?,
-        None => plain_rows(text)?,
-    };
-    // `110/011` is packed digits, but a bare number in a list never is.
-    let is_packed = |(_, row): &(u64, &str)| {
-        let digits = row.trim_matches(is_separator);
-        digits.len() > 1 && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let packed = rows.iter().all(is_packed)
-        && (brackets::start(first).is_none() || text.contains(['"', '\'']));
+const ADVICE: &str = "write a row for each button, with a step for each cell";
+/// Nested lists have no header and no packed digits.
+const AS_LISTS: &str = "write the rows as lists in a list";
 
-    let mut cells = None;
-    let mut buttons: Vec<Vec<Term>> = Vec::new();
-    for (line, row) in rows {
-        let steps = numbers(row, packed).map_err(|error| error.at(line, row))?;
-        let cells = *cells.get_or_insert(steps.len());
-        if steps.len() != cells {
-            let (number, len) = (buttons.len() + 1, steps.len());
-            let message = format!(
-                "row {number} has {len} numbers, but the first has {cells}; type 0 for no step"
-            );
-            return Err(Error::invalid(message).at(line, row));
+pub(crate) fn readings(text: &str, modulus: u8) -> Result<Vec<Buttons>> {
+    if text.trim_start_matches(is_separator).starts_with("%%MatrixMarket") {
+        fail!(Invalid, "this is a Matrix Market file, which lists entries; {ADVICE}");
+    }
+    // Numbers alone after a comment mark may be a row.
+    let text = table::uncommented(text, |comment| !comment.contains(char::is_alphabetic))?;
+    let most = max_wired(modulus);
+    let rows = rows(&text, most)?;
+    let usual = parse(&rows, most);
+    let rivals = match &rows[..] {
+        [] => fail!(Invalid, "there are no rows; write them as 1 -1 0; 0 1 2"),
+        [only] => vec![packed_rows(*only, modulus), barred_rows(*only, most)],
+        [first, below @ ..] => {
+            vec![headed(*first, below, most), entries(*first, below), numbered_rows(&rows)]
         }
-        buttons.push(Wiring::row(&steps));
-    }
-    let Some(cells) = cells else {
-        fail!(Invalid, "there are no rows; write them as 1 -1 0; 0 1 2")
     };
-    Ok((Wiring::of_terms(cells, buttons), Vec::new()))
+    let sense = if rows.len() == 1 { "one button" } else { "a button in every row" };
+    list(usual.map(|wiring| wired(wiring, sense, AS_LISTS)), rivals.into_iter().flatten())
 }
 
-/// A line with no numbers: blank, a comment, a fence or a table's border.
-fn is_remark(line: &str) -> bool {
-    let is_words = remarks::is_comment(line) && line.contains(char::is_alphabetic);
-    let is_fence =
-        remarks::unfenced(line).is_some_and(|rest| rest.chars().all(char::is_alphabetic));
-    line.chars().all(is_separator)
-        || is_words
-        || is_fence
-        || remarks::is_border(line) && !line.contains(char::is_numeric)
-}
-
-fn push<'a>(rows: &mut Vec<(u64, &'a str)>, line: u64, row: &'a str) -> Result<()> {
-    if rows.len() == MAX_WIRED {
-        fail!(TooLarge, "the matrix is past the limit of {MAX_WIRED} rows");
-    }
-    rows.push((line, row));
-    Ok(())
-}
-
-/// Each row with its line. `/` parts rows, and so does `;`, unless it is what parts the numbers.
-fn plain_rows(text: &str) -> Result<Vec<(u64, &str)>> {
-    let mut rows = Vec::new();
-    let lines = || (1..).zip(text.lines()).filter(|(_, line)| !is_remark(line));
-    if let Some((number, line)) = lines().next().filter(|_| lines().nth(1).is_some())
-        && lines().all(|(_, line)| doubts::has_decimal_commas(line, true))
+/// `/` parts rows, and so does `;`, unless it is what parts the numbers.
+fn rows(text: &str, most: usize) -> Result<Vec<Row<'_>>> {
+    let mut lines = Vec::new();
+    table::for_each_row(text, ADVICE, |row| {
+        lines.push(row);
+        // One more may be a header.
+        check_limit(lines.len() - 1, most, "rows")
+    })?;
+    if let [first, _, ..] = lines[..]
+        && lines.iter().all(|row| row.depth == 0 && tokens::has_decimal_commas(row.text, true))
     {
-        return Err(doubts::decimal_commas().at(number, line));
+        return Err(Error::invalid(tokens::DECIMAL_COMMAS).at(first.line, first.text));
     }
-    for (number, line) in lines() {
-        let parts_rows = line.split(';').any(|group| tokens(group).nth(1).is_some());
-        for row in line.split(|c| c == '/' || c == ';' && parts_rows).filter(|row| !is_remark(row))
-        {
-            push(&mut rows, number, row)?;
+
+    // A list by itself has rows as strings, or as plain text does.
+    let is_alone = lines.len() == 1;
+    let mut rows = Vec::new();
+    for row in lines {
+        let is_quoted = row.depth > 0 && is_alone && row.text.contains(['"', '\'']);
+        let is_plain = row.depth == 0 || row.depth == 1 && is_alone;
+        let breaks: &[char] = if is_quoted {
+            &['"', '\'']
+        } else if is_plain {
+            &['\n']
+        } else {
+            &[]
+        };
+        for (below, text) in (0..).zip(row.text.split(breaks)) {
+            let line = row.line + if is_quoted { 0 } else { below };
+            let parts = tokens::rows_of(text, &ROW_MARKS[..if is_plain { 2 } else { 1 }]);
+            for text in parts.filter(|text| !breaks.is_empty() <= !text.chars().all(is_separator)) {
+                rows.push(Row { text, line, depth: if is_quoted { 0 } else { row.depth }, ..row });
+                check_limit(rows.len() - 1, most, "rows")?;
+            }
         }
     }
     Ok(rows)
 }
 
-/// The innermost lists from `start` on, each with its line. A list by itself has rows as plain text
-/// does, or as strings.
-fn bracketed_rows(text: &str, start: usize) -> Result<Vec<(u64, &str)>> {
-    let mut rows = Vec::new();
-    let mut line = 1 + text[..start].matches('\n').count() as u64;
-    let mut open: Option<(u64, usize)> = None;
-    let mut depth = 0_usize;
-    let mut deepest = 0;
-    for (at, c) in text.char_indices().skip_while(|&(at, _)| at < start) {
-        match c {
-            '\n' => line += 1,
-            '[' | '{' | '(' => {
-                if open.is_some_and(|(_, from)| !text[from..at].chars().all(is_separator)) {
-                    return Err(Error::invalid("a list mixes numbers with lists").at(line, ""));
-                }
-                open = Some((line, at + 1));
-                depth += 1;
-                deepest = deepest.max(depth);
-            }
-            ']' | '}' | ')' if depth > 0 => {
-                if let Some((line, from)) = open.take() {
-                    push(&mut rows, line, &text[from..at])?;
-                }
-                depth -= 1;
-            }
-            _ if open.is_some() || is_separator(c) => {}
-            _ if depth == 0 && brackets::is_tail(text[at..].trim_end()) => break,
-            _ => return Err(Error::invalid("expected a row in brackets").at(line, &text[at..])),
-        }
-    }
-    if depth > 0 || deepest > 2 {
-        fail!(
-            Invalid,
-            "expected a list of rows, each a list of numbers, with every bracket closed"
-        );
-    }
-    let [(first, body)] = rows[..] else { return Ok(rows) };
-    if body.contains(['"', '\'']) {
-        return Ok(body
-            .split(['"', '\''])
-            .filter(|row| !is_remark(row))
-            .map(|row| (first, row))
-            .collect());
-    }
-    if deepest > 1 {
-        return Ok(rows);
-    }
-    Ok(plain_rows(body)?.into_iter().map(|(line, row)| (first + line - 1, row)).collect())
+fn is_packed(token: &str) -> bool {
+    token.len() > 1 && is_digits(token)
 }
 
-fn numbers(row: &str, packed: bool) -> Result<Vec<i32>> {
+fn parse(rows: &[Row], most: usize) -> Result<Wiring> {
+    check_limit(rows.len(), most, "rows")?;
+    // `110/011` is packed digits, but a bare number in a list never is.
+    let packed =
+        rows.iter().all(|row| row.depth == 0 && is_packed(row.text.trim_matches(is_separator)));
+    let turns = |row: &Row| row.text.bytes().filter(|byte| (b'1'..=b'9').contains(byte)).count();
+    if packed && rows.iter().map(turns).sum::<usize>() > MAX_LINKS {
+        fail!(TooLarge, "the buttons reach more cells in all than the limit of {MAX_LINKS}");
+    }
+
+    let mut wiring = Wiring::new(0, Vec::new());
+    for (index, row) in rows.iter().enumerate() {
+        let blame = |message: String| Error::invalid(message).at(row.line, row.text);
+        let steps =
+            numbers(row.text, packed, most).map_err(|error| error.at(row.line, row.text))?;
+        let (number, len) = (index + 1, steps.len());
+        if index == 0 {
+            wiring.cells = len;
+        } else if len == wiring.cells + 1 && labels::numbers_the_columns(rows[0].text) {
+            return Err(blame(labels::LABELS.into()));
+        } else if len != wiring.cells {
+            let first = wiring.cells;
+            return Err(blame(format!(
+                "row {number} has {len} numbers, but the first has {first}; type 0 for no step"
+            )));
+        } else if row.depth == 0 && tokens::margin(row.text) != tokens::margin(rows[0].text) {
+            return Err(blame(format!(
+                "row {number} starts in another column than the first; type 0 for no step"
+            )));
+        }
+        wiring.buttons.push(Wiring::row(&steps));
+    }
+    Ok(wiring)
+}
+
+fn numbers(row: &str, packed: bool, most: usize) -> Result<Vec<i32>> {
     let row = row.trim_matches(is_separator);
     let numbers: Vec<i32> = if packed {
-        row.bytes().take(MAX_WIRED + 1).map(|digit| i32::from(digit - b'0')).collect()
+        row.bytes().take(most + 1).map(|digit| i32::from(digit - b'0')).collect()
+    } else if !row.is_empty() && tokens::around_empty_field(row).is_some() {
+        fail!(Invalid, "a number is missing; type 0 for no step");
     } else {
-        let delimiter = [';', '|', ',', '\t'].into_iter().find(|&c| row.contains(c));
-        if delimiter
-            .is_some_and(|delimiter| row.split(delimiter).any(|field| field.chars().all(is_space)))
-        {
-            fail!(Invalid, "a number is missing; type 0 for no step");
-        }
-        tokens(row).take(MAX_WIRED + 1).map(number).collect::<Result<_>>()?
+        tokens(row).take(most + 1).map(number).collect::<Result<_>>()?
     };
-    if numbers.len() > MAX_WIRED {
-        fail!(TooLarge, "the matrix is past the limit of {MAX_WIRED} columns");
-    }
-    Ok(numbers)
+    check_limit(numbers.len(), most, "columns").map(|()| numbers)
 }
 
 /// A whole number, perhaps written as a float or with a typographic minus.
 fn number(token: &str) -> Result<i32> {
-    let digits = token.trim_start_matches(['-', '+', '−', '–']);
-    if digits.len() > 1
-        && digits.starts_with('0')
-        && digits.bytes().all(|byte| byte.is_ascii_digit())
-    {
+    if let &[digit @ b'0'..=b'9'] = token.as_bytes() {
+        return Ok(i32::from(digit - b'0'));
+    }
+    let digits = token.trim_start_matches(DASHES).trim_start_matches('+');
+    if is_packed(digits) && digits.starts_with('0') {
         fail!(
             Invalid,
             "`{}` looks like packed digits; part the numbers with spaces, and the rows with /",
             excerpt(token)
         );
     }
-    if let Ok(number) = token.parse() {
-        return Ok(number);
-    }
-    match token.replace(['−', '–'], "-").parse::<f64>() {
-        Ok(number) if number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX) => {
-            Ok(number as i32)
-        }
-        _ => fail!(
-            Invalid,
+    let as_float = || {
+        let number: f64 = token.replace(DASHES, "-").parse().ok()?;
+        (number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX)).then_some(number as i32)
+    };
+    token.parse().ok().or_else(as_float).ok_or_else(|| {
+        Error::invalid(format!(
             "`{}` is not a whole number within ±{}; give only the steps, with no labels",
             excerpt(token),
             i32::MAX
-        ),
+        ))
+    })
+}
+
+/// `110 111 101`. Steps that the modulus does not need count against one button.
+fn packed_rows(only: Row, modulus: u8) -> Option<Buttons> {
+    let parts = tokens(only.text);
+    (only.depth < 2 && is_parted(only.text) && parts.clone().all(is_packed)).then_some(())?;
+    let most = max_wired(modulus);
+    let rows: Vec<Row> = parts.take(most + 1).map(|text| Row { text, depth: 0, ..only }).collect();
+    let are_states =
+        rows.iter().flat_map(|row| row.text.bytes()).all(|digit| digit - b'0' < modulus);
+    let is_step = |row: &Row| row.text.parse().is_ok_and(|steps: u8| steps < modulus);
+    let reading = wired(parse(&rows, most).ok()?, "rows of packed digits", "part the rows with /");
+    Some(match are_states {
+        true => reading.strong_if(!rows.iter().all(is_step)),
+        false => reading.with_odds(Odds::Remote),
+    })
+}
+
+/// `1 1 0 | 0 1 1`, where bars part rows as they do in a board.
+fn barred_rows(only: Row, most: usize) -> Option<Buttons> {
+    let parts = tokens::rows_of(only.text.trim_matches(is_separator), &ROW_MARKS).take(most + 1);
+    let rows: Vec<Row> = parts.map(|text| Row { text, ..only }).collect();
+    (only.depth < 2 && rows.len() > 1).then_some(())?;
+    let wiring = parse(&rows, most).ok()?;
+    Some(wired(wiring, "rows between bars", "part the rows with /").with_odds(Odds::Strong))
+}
+
+/// A first row that is a size line, or that labels the columns.
+fn headed(first: Row, below: &[Row], most: usize) -> Option<Buttons> {
+    let labels = tokens(first.text);
+    let width = labels.clone().count();
+    // The rows and the columns may come in either order.
+    let stated = match size::parse(first.text) {
+        Some(Size::Side(side)) => (side == below.len()).then_some(side),
+        Some(Size::Rectangle(rows, cols)) if rows == below.len() => Some(cols),
+        Some(Size::Rectangle(cols, rows)) => (rows == below.len()).then_some(cols),
+        None => None,
+    };
+    // `0 1` and `1 2` are too common as rows, unless a program wrote them.
+    let is_numbered = labels::count(labels.clone())
+        && (width > 2 || tokens::delimiter(first.text).is_some() && first.line < below[0].line);
+    let is_word = |label: &str| label.contains(char::is_alphabetic) && number(label).is_err();
+    let is_worded = width > 1 && labels.clone().all(is_word);
+    (first.depth == 0 && (stated.is_some() || is_numbered || is_worded)).then_some(())?;
+
+    let wiring = parse(below, most).ok()?;
+    let shown = excerpt(first.text);
+    if stated == Some(wiring.cells) {
+        return Some(wired(
+            wiring,
+            format!("buttons below the size line `{shown}`"),
+            "drop that line",
+        ));
     }
+    ((is_numbered || is_worded) && width == wiring.cells).then_some(())?;
+    let mut reading =
+        wired(wiring, format!("buttons below the header `{shown}`"), "drop that line");
+    if !first.is_underlined && !labels::run_on(labels) {
+        reading.remark =
+            Some(Message(format!("the first line of ⟨matrix⟩, `{shown}`, is read as a header")));
+    }
+    Some(reading.strong_if(first.is_underlined))
+}
+
+/// `ROWS COLUMNS ENTRIES`, and then `ROW COLUMN STEP` for each entry, as sparse matrices are saved.
+fn entries(first: Row, below: &[Row]) -> Option<Buttons> {
+    let three = |row: &Row| {
+        let numbers = tokens(row.text).take(4).map(|token| number(token).ok());
+        <[i32; 3]>::try_from(numbers.collect::<Option<Vec<_>>>()?).ok()
+    };
+    let [rows, cols, count] = three(&first).filter(|_| first.depth == 0)?;
+    let is_inside =
+        |[row, col, _]: [i32; 3]| (1..=rows).contains(&row) && (1..=cols).contains(&col);
+    (count as usize == below.len() && below.iter().all(|row| three(row).is_some_and(is_inside)))
+        .then(|| Buttons::suspected("a list of entries", ADVICE).with_cells(cols as usize))
+}
+
+/// A first column that counts the rows.
+fn numbered_rows(rows: &[Row]) -> Option<Buttons> {
+    labels::count(rows.iter().map(|row| tokens(row.text).next().unwrap_or(""))).then(|| {
+        let reading = Buttons::suspected("rows with labels", "leave only the steps");
+        reading.with_cells(tokens(rows[0].text).count() - 1).with_odds(Odds::Remote)
+    })
 }

@@ -1,25 +1,66 @@
 //! The names of cells, and the order that they are put in.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use crate::text::cells::row::is_space;
+use crate::model::{excerpt, fail};
+use crate::{Result, Wiring};
 
-/// The words of a list, whatever its brackets, commas and quotes.
-pub(crate) fn words(list: &str) -> impl Iterator<Item = &str> {
-    list.split(|c| is_space(c) || ",[](){}\"'".contains(c)).filter(|name| !name.is_empty())
+/// Names, each numbered as it first comes.
+pub(crate) struct Names<'a> {
+    pub(crate) as_typed: Vec<&'a str>,
+    numbers: HashMap<&'a str, usize>,
+    most: usize,
 }
 
-/// Each name once, in the order that they first come.
-pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
-    names.filter(|&name| seen.insert(name)).collect()
+impl<'a> Names<'a> {
+    pub(crate) fn new(most: usize) -> Self {
+        Self { as_typed: Vec::new(), numbers: HashMap::new(), most }
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<usize> {
+        self.numbers.get(name).copied()
+    }
+
+    /// A name's number, which is new if the name is.
+    pub(crate) fn add(&mut self, name: &'a str) -> Result<usize> {
+        let number = *self.numbers.entry(name).or_insert(self.as_typed.len());
+        if number == self.as_typed.len() {
+            check_limit(number + 1, self.most, "cells")?;
+            self.as_typed.push(name);
+        }
+        Ok(number)
+    }
+
+    /// The names in natural order, and for each number its place in that order.
+    pub(crate) fn sorted(&self) -> (Vec<&'a str>, Vec<usize>) {
+        let mut sorted = self.as_typed.clone();
+        sorted.sort_by_cached_key(|&name| (natural_key(name), name));
+        let mut places = vec![0; sorted.len()];
+        sorted.iter().enumerate().for_each(|(place, name)| places[self.numbers[name]] = place);
+        (sorted, places)
+    }
+
+    /// The natural order of a wiring's cells in words, unless nobody would expect another: the names
+    /// differ only in their numbers, or are letters that run on or were typed in order.
+    pub(crate) fn surprising_order(&self, wiring: &Wiring) -> Option<String> {
+        let sorted = &wiring.cell_names;
+        let stem = |name: &String| name.chars().filter(|c| !c.is_ascii_digit()).collect();
+        let stems: Vec<Vec<char>> = sorted.iter().map(stem).collect();
+        let is_as_typed = *sorted == self.as_typed;
+        let runs_on = |pair: &[Vec<char>]| match (&pair[0][..], &pair[1][..]) {
+            (&[a], &[b]) => is_as_typed || u32::from(a).abs_diff(b.into()) <= 1,
+            (a, b) => a == b,
+        };
+        (!stems.windows(2).all(runs_on)).then(|| excerpt(&sorted.join(" ")))
+    }
 }
 
-/// In natural order.
-pub(crate) fn sorted<'a>(names: &[&'a str]) -> Vec<&'a str> {
-    let mut sorted = names.to_vec();
-    sorted.sort_by_cached_key(|&name| (natural_key(name), name));
-    sorted
+/// Refuses as soon as a wiring has more buttons or cells than any solver takes.
+pub(crate) fn check_limit(count: usize, most: usize, what: &str) -> Result<()> {
+    if count > most {
+        fail!(TooLarge, "there are more {what} than the limit of {most}");
+    }
+    Ok(())
 }
 
 /// Sorts `2` before `10`, and `a2` before `A10`.
@@ -34,16 +75,4 @@ fn natural_key(name: &str) -> Vec<(bool, usize, Vec<u8>)> {
         }
     };
     runs.map(key).collect()
-}
-
-/// Whether nobody would expect sorted names in any other order: they differ only in their numbers, or
-/// are letters that run on or were typed in order.
-pub(crate) fn has_obvious_order(sorted: &[&str], as_typed: &[&str]) -> bool {
-    let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    let stems: Vec<Vec<char>> = sorted.iter().map(|name| stem(name).chars().collect()).collect();
-    let runs_on = |pair: &[Vec<char>]| match (&pair[0][..], &pair[1][..]) {
-        (&[a], &[b]) => sorted == as_typed || u32::from(a).abs_diff(b.into()) <= 1,
-        (a, b) => a == b,
-    };
-    stems.windows(2).all(runs_on)
 }

@@ -1,88 +1,68 @@
 //! What a button does to a cell, as a wiring spells it: `A`, `-B`, `2*C` or `-2*D`.
 
-use std::collections::HashSet;
-
-use super::names::words;
-use crate::Result;
+use super::names::Names;
 use crate::model::{excerpt, fail};
+use crate::text::lex::tokens::{DASHES, is_digits, words};
+use crate::{Error, Result};
 
-const MINUS: [char; 3] = ['-', '−', '–'];
 const TIMES: [char; 3] = ['*', '×', '·'];
 
-#[derive(Clone, Copy)]
-pub(crate) struct Step<'a> {
-    pub(crate) cell: &'a str,
-    pub(crate) steps: i32,
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 fn is_sign(c: char) -> bool {
-    c == '+' || MINUS.contains(&c)
+    c == '+' || DASHES.contains(&c)
 }
 
-/// The steps of a button's list. A name that is `listed` is always a name.
-pub(crate) fn parse<'a>(list: &'a str, listed: &HashSet<&str>) -> Result<Vec<Step<'a>>> {
+/// Shows `turn` each cell of a button's list, with its steps. A name that is `listed` is always a name.
+pub(crate) fn parse<'a>(
+    list: &'a str,
+    listed: &Names,
+    mut turn: impl FnMut(&'a str, i32) -> Result<()>,
+) -> Result<()> {
     check_marks(list)?;
-    let mut steps = Vec::new();
-    let mut words = words(list).peekable();
+    let is_listed = |name: &str| listed.get(name).is_some();
+    let mut words =
+        words(list).filter(|&word| is_listed(word) || !["|", "/"].contains(&word)).peekable();
     // What stands before a name may be spaced, as in `- 2 * C`.
     let mut factor = None;
     let mut awaits_times = false;
     while let Some(mut rest) = words.next() {
         while !rest.is_empty() {
-            let digits = rest.len() - rest.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-            let after = if digits == rest.len() {
-                words.peek().copied().unwrap_or("")
-            } else {
-                &rest[digits..]
-            };
-            if awaits_times {
+            let (digits, tail) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            let after = if tail.is_empty() { words.peek().copied().unwrap_or("") } else { tail };
+            let multiplies = !digits.is_empty() && after.starts_with(TIMES);
+            let is_name = is_listed(rest) && !(multiplies && tail.is_empty() && !is_listed(after));
+            let unsigned = rest.strip_prefix(is_sign).filter(|_| factor.is_none());
+            if std::mem::take(&mut awaits_times) {
                 rest = rest.strip_prefix(TIMES).unwrap_or(rest);
-                awaits_times = false;
-            } else if listed.contains(rest)
-                && !(digits == rest.len() && after.starts_with(TIMES) && !listed.contains(after))
-            {
-                steps.push(Step {
-                    cell: std::mem::take(&mut rest),
-                    steps: factor.take().unwrap_or(1),
-                });
-            } else if let Some(unsigned) = rest.strip_prefix(is_sign).filter(|_| factor.is_none()) {
+            } else if let Some(unsigned) = unsigned.filter(|_| !is_name) {
                 factor = Some(if rest.starts_with('+') { 1 } else { -1 });
                 rest = unsigned;
-            } else if digits > 0 && after.starts_with(TIMES) {
-                let times = rest[..digits]
+            } else if multiplies && !is_name {
+                factor = digits
                     .parse()
                     .ok()
                     .and_then(|times: i32| times.checked_mul(factor.unwrap_or(1)));
-                if times.is_none() {
+                if factor.is_none() {
                     fail!(
                         Invalid,
                         "`{}` steps are past the limit of {}",
-                        excerpt(&rest[..digits]),
+                        excerpt(digits),
                         i32::MAX
                     );
                 }
-                factor = times;
-                rest = &rest[digits..];
-                awaits_times = true;
-            } else if rest.starts_with(is_sign) || rest.contains(|c| c == '+' || TIMES.contains(&c))
+                (rest, awaits_times) = (tail, true);
+            } else if !is_name
+                && (rest.starts_with(is_sign) || rest.contains('+') || rest.contains(TIMES))
             {
                 return Err(ambiguous(rest));
             } else {
-                steps.push(Step {
-                    cell: std::mem::take(&mut rest),
-                    steps: factor.take().unwrap_or(1),
-                });
+                turn(std::mem::take(&mut rest), factor.take().unwrap_or(1))?;
             }
         }
     }
     if factor.is_some() {
         fail!(Invalid, "`{}` ends in a step with no cell; write steps as -B or 2*C", excerpt(list));
     }
-    Ok(steps)
+    Ok(())
 }
 
 /// Refuses `B'` and `B(2)`, whose marks would otherwise only part names.
@@ -113,13 +93,13 @@ pub(crate) fn could_be_steps(name: &str, known: impl Fn(&str) -> bool) -> bool {
     let before_count = name.trim_end_matches(is_digit);
     let stem = match before_count.len() < name.len() {
         true => before_count.strip_suffix(['x', '^', '=', '-', '−', '–']),
-        false => name.strip_suffix(MINUS),
+        false => name.strip_suffix(DASHES),
     };
-    stem.is_some_and(&known) || name.split_once(MINUS).is_some_and(|(a, b)| known(a) && known(b))
+    stem.is_some_and(&known) || name.split_once(DASHES).is_some_and(|(a, b)| known(a) && known(b))
 }
 
-pub(crate) fn ambiguous(word: &str) -> crate::Error {
-    crate::Error::invalid(format!(
+pub(crate) fn ambiguous(word: &str) -> Error {
+    Error::invalid(format!(
         "`{}` could be steps or a name; write steps as -B, 2*C or -2*D with spaces between, or list the name in a `cells:` entry",
         excerpt(word)
     ))

@@ -1,15 +1,55 @@
 //! Wirings with names: `B: A -C`, `1: [1, 2]` or `B->(A,C)`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::str::FromStr;
 
-use super::indices;
-use super::names::{self, words};
-use super::terms::{self, Step};
+use super::names::{Names, check_limit};
+use super::{Buttons, indices, shorthands, terms, wired};
 use crate::model::{Term, excerpt, fail};
+use crate::text::choose::{Odds, choose, list};
+use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::tokens::{is_digits, words};
 use crate::{Error, Message, Result, Wiring};
 
-/// An entry as it was typed.
+const LIST_CELLS: &str = "list the names in a `cells:` entry";
+
+impl FromStr for Wiring {
+    type Err = Error;
+
+    /// Buttons are parted by `;` or lines. Cells are in the natural order of their names, unless a
+    /// `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are taken too.
+    fn from_str(text: &str) -> Result<Self> {
+        let wiring = choose("", readings(text, None, usize::MAX)?, &[], &mut Vec::new())?;
+        Ok(std::sync::Arc::unwrap_or_clone(wiring))
+    }
+}
+
+/// `cells` counts those of lists of indices. There may be `most` buttons, and as many cells.
+pub(crate) fn readings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
+    if indices::are_lists(text) {
+        return indices::readings(text, cells, most);
+    }
+    let mut comments = Vec::new();
+    let usual =
+        entries(text, most, Some(&mut comments)).and_then(|entries| spellings(&entries, most));
+    if comments.is_empty() {
+        return usual;
+    }
+    // A comment mark can be a name too, or the start of one.
+    let named = entries(text, most, None).and_then(|entries| wire(&entries, true, most));
+    let Ok(named) = named else { return usual };
+    let named =
+        wired(named.wiring, format!("having a name `{}`", excerpt(comments[0])), LIST_CELLS);
+    match usual {
+        Ok(mut usual) if comments.into_iter().any(remarks::is_comment_mark) => {
+            usual.push(named.with_odds(Odds::Remote));
+            Ok(usual)
+        }
+        usual => list(Ok(named), usual.into_iter().flatten()),
+    }
+}
+
+/// A button, or the list of the cells, as it was typed.
 struct Entry<'a> {
     name: &'a str,
     /// Whether it has an arrow, and so turns the cell of its own name too.
@@ -18,74 +58,54 @@ struct Entry<'a> {
     line: u64,
 }
 
-struct Button<'a> {
-    name: &'a str,
-    steps: Vec<Step<'a>>,
-    line: u64,
+fn is_entry(text: &str) -> bool {
+    text.contains([':', '→']) || text.contains("->")
 }
 
-impl FromStr for Wiring {
-    type Err = Error;
-
-    /// Buttons are parted by `;` or lines. Cells are in the natural order of their names, unless a
-    /// `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are taken too.
-    fn from_str(text: &str) -> Result<Self> {
-        let parsed =
-            if indices::are_lists(text) { indices::parse(text, None) } else { parse(text) };
-        parsed.map(|(wiring, _)| wiring)
-    }
-}
-
-/// A wiring, and a note if the order of its cells may come as a surprise.
-pub(crate) fn parse(text: &str) -> Result<(Wiring, Vec<Message>)> {
-    let (lists, entries): (Vec<_>, Vec<_>) =
-        entries(text)?.into_iter().partition(|entry| entry.name.eq_ignore_ascii_case("cells"));
-    if entries.is_empty() {
-        fail!(Invalid, "there are no buttons; write them as `A: A B; B: B C`");
-    }
-    let listed: Option<Vec<&str>> = lists.last().map(|entry| words(entry.list).collect());
-    let always_names = listed.iter().flatten().copied().collect();
-    let buttons =
-        entries.iter().map(|entry| button(entry, &always_names)).collect::<Result<Vec<_>>>()?;
-    let (cells, notes) = match listed {
-        Some(cells) => (cells, Vec::new()),
-        None => infer_cells(&buttons)?,
-    };
-    let mut indices = HashMap::new();
-    for (index, &cell) in cells.iter().enumerate() {
-        if indices.insert(cell, index).is_some() {
-            fail!(Invalid, "`cells:` lists `{}` twice", excerpt(cell));
-        }
-    }
-
-    let mut wiring = Wiring::new(cells.len(), Vec::new());
-    for button in buttons {
-        let term = |&Step { cell, steps }: &Step| match indices.get(cell) {
-            Some(&index) => Ok(Term::new(index, steps)),
-            None if terms::could_be_steps(cell, |name| indices.contains_key(name)) => {
-                Err(terms::ambiguous(cell))
-            }
-            None => fail!(Invalid, "cell `{}` is not in the `cells:` list", excerpt(cell)),
-        };
-        let terms = button.steps.iter().map(term).collect::<Result<_>>();
-        wiring.buttons.push(terms.map_err(|error| error.at(button.line, ""))?);
-        wiring.button_names.push(excerpt(button.name));
-    }
-    wiring.cell_names = cells.into_iter().map(excerpt).collect();
-    Ok((wiring, notes))
-}
-
-fn entries(text: &str) -> Result<Vec<Entry<'_>>> {
+/// With `comments`, these are left out, and the first word of each is added there.
+fn entries<'a>(
+    text: &'a str,
+    most: usize,
+    mut comments: Option<&mut Vec<&'a str>>,
+) -> Result<Vec<Entry<'a>>> {
+    let first_word = |text: &'a str| text.split_whitespace().next().unwrap_or("");
     let mut entries = Vec::new();
     let mut known = HashSet::new();
     for (line, whole) in (1..).zip(text.lines()) {
-        for text in whole.split([';', '\r']).filter(|text| words(text).next().is_some()) {
+        let content = remarks::unfenced(whole).unwrap_or(whole);
+        let mark = first_word(content);
+        if !is_entry(content) && (Remark::of(content).is_some() || remarks::names_a_language(whole))
+        {
+            continue;
+        }
+        if let Some(comments) =
+            comments.as_mut().filter(|_| mark != ";" && remarks::is_comment_mark(mark))
+        {
+            comments.push(mark);
+            continue;
+        }
+        // A comment after a button ends where the next button starts.
+        let mut is_in_comment = false;
+        for mut text in content.split([';', '\r']).filter(|text| words(text).next().is_some()) {
+            if (is_in_comment || remarks::is_comment(text)) && !is_entry(text) {
+                continue;
+            }
+            let mut splits = remarks::trailing_comments(text);
+            let split = splits.find(|split| {
+                is_entry(split.0) && remarks::surely_starts_comment(first_word(split.1))
+            });
+            if let Some((comments, (before, comment))) = comments.as_mut().zip(split) {
+                comments.push(first_word(comment));
+                (text, is_in_comment) = (before, true);
+            }
             let entry = entry(text, line).map_err(|error| error.at(line, ""))?;
             if !known.insert(entry.name) {
                 let error = Error::invalid(format!("`{}` is defined twice", excerpt(entry.name)));
                 return Err(error.at(line, whole));
             }
             entries.push(entry);
+            // One more may list the cells.
+            check_limit(entries.len() - 1, most, "buttons")?;
         }
     }
     Ok(entries)
@@ -96,109 +116,124 @@ fn entry(text: &str, line: u64) -> Result<Entry<'_>> {
     let Some((head, list)) = arrow.or_else(|| text.split_once(':')) else {
         fail!(Invalid, "`{}` is no button; write `B: A C` or `B->(A,C)`", excerpt(text));
     };
-    if list.contains([':', '→']) || list.contains("->") {
+    if is_entry(list) {
         fail!(Invalid, "`{}` holds several buttons; part them with `;`", excerpt(text));
     }
     // A button's name may have spaces, as in `lever 2`; a cell's may not.
-    let name = match words(head).collect::<Vec<_>>()[..] {
+    let name = match words(head).take(2).collect::<Vec<_>>()[..] {
         [name] => name,
-        [_, _, ..] if arrow.is_none() && !head.contains(',') => head.trim(),
+        [_, _] if arrow.is_none() && !head.contains(',') => head.trim(),
         _ => fail!(Invalid, "`{}` needs one name before its cells", excerpt(text)),
     };
     Ok(Entry { name, turns_itself: arrow.is_some(), list, line })
 }
 
-fn button<'a>(entry: &Entry<'a>, listed: &HashSet<&str>) -> Result<Button<'a>> {
-    let mut steps = terms::parse(entry.list, listed).map_err(|error| error.at(entry.line, ""))?;
-    if entry.turns_itself {
-        steps.insert(0, Step { cell: entry.name, steps: 1 });
-    }
-    Ok(Button { name: entry.name, steps, line: entry.line })
-}
-
-/// The cells that some button turns, in natural order.
-fn infer_cells<'a>(buttons: &[Button<'a>]) -> Result<(Vec<&'a str>, Vec<Message>)> {
-    let as_typed =
-        names::distinct(buttons.iter().flat_map(|button| &button.steps).map(|step| step.cell));
-    let known: HashSet<&str> =
-        as_typed.iter().copied().chain(buttons.iter().map(|button| button.name)).collect();
-    if let Some(&name) =
-        as_typed.iter().find(|name| terms::could_be_steps(name, |name| known.contains(name)))
-    {
-        let user = buttons.iter().find(|button| button.steps.iter().any(|step| step.cell == name));
-        return Err(terms::ambiguous(name).at(user.map_or(1, |button| button.line), ""));
-    }
-    if let Some(run) = run_together(buttons, &as_typed) {
-        fail!(
-            Invalid,
-            "`{}` looks like several cells run together, or a mask; part the names with spaces, give masks \
-             as ⟨matrix⟩, or name every cell in a `cells:` entry",
-            excerpt(run)
-        );
-    }
-    let width = buttons[0].steps.len();
-    let is_mask = |button: &Button| button.steps.len() == width;
-    let repeats =
-        |button: &Button| names::distinct(button.steps.iter().map(|step| step.cell)).len() < width;
-    let is_numeric =
-        as_typed.iter().all(|cell| cell.parse::<usize>().is_ok_and(|number| number < width));
-    if is_numeric
-        && as_typed.contains(&"0")
-        && width > 2
-        && buttons.iter().all(is_mask)
-        && buttons.iter().any(repeats)
-    {
-        fail!(
-            Invalid,
-            "these look like masks or rows of steps; give them as ⟨matrix⟩, or name every cell in a `cells:` entry"
-        );
-    }
-
-    let cells = names::sorted(&as_typed);
-    let mut notes = Vec::new();
-    if !names::has_obvious_order(&cells, &as_typed) {
-        let order = excerpt(&cells.join(" "));
-        notes.push(Message(format!(
-            "the cells are in the order {order}; a `cells:` entry in ⟨wiring⟩ sets another"
-        )));
-    }
-    Ok((cells, notes))
-}
-
-/// A name such as `ABDE` or `110` that more likely stands for several cells.
-fn run_together<'a>(buttons: &[Button<'a>], cells: &[&'a str]) -> Option<&'a str> {
-    let is_run = |cell: &&str| {
-        let is_all = |kind: fn(&u8) -> bool| cell.as_bytes().iter().all(kind);
-        cell.len() > 1
-            && [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase]
-                .into_iter()
-                .any(is_all)
+/// The readings of entries whose signs and numbers may be steps, or parts of names.
+fn spellings(entries: &[Entry], most: usize) -> Result<Vec<Buttons>> {
+    let as_names = || wire(entries, false, most).ok().filter(|named| !named.is_listed);
+    let signed = match wire(entries, true, most) {
+        Ok(signed) => signed,
+        Err(error) => {
+            let Some(Wired { wiring, .. }) = as_names() else { return Err(error) };
+            let steps = shorthands::misspelled_steps(&wiring, error);
+            return Ok(vec![wired(wiring, "names with no steps", LIST_CELLS), steps]);
+        }
     };
-    let is_cell = |name: &str| cells.contains(&name);
-    let is_own = |cell: &str| buttons.iter().any(|button| button.name == cell);
-    // `10` follows `9`, and `AA` follows `Z`.
-    if ["9", "Z", "z"].into_iter().any(is_cell) {
-        return None;
+    let mut readings = Vec::new();
+    if !signed.is_listed {
+        readings.extend(shorthands::suspect(&signed.wiring));
     }
-    let mut runs = cells.iter().copied().filter(is_run);
-
-    // Every button turns one cell, and their names are spelled from the same few characters.
-    let lists_one =
-        |button: &Button| button.steps.iter().filter(|step| step.cell != button.name).count() <= 1;
-    let characters: HashSet<char> = cells.iter().flat_map(|cell| cell.chars()).collect();
-    let spelled: usize = cells.iter().map(|cell| cell.chars().count()).sum();
-    if buttons.iter().all(lists_one)
-        && characters.len() < spelled
-        && characters.len() <= 2 * buttons.len()
+    // `-2` and `+x` make good names, but `-B` does not.
+    let is_name =
+        |word: &str| word.starts_with('+') || word.strip_prefix('-').is_some_and(is_digits);
+    if let Some(name) =
+        entries.iter().flat_map(|entry| words(entry.list)).find(|word| is_name(word))
+        && let Some(named) = as_names()
     {
-        let is_word = |run: &str| {
-            run.starts_with(|c: char| c.is_ascii_lowercase()) && !run.as_bytes().is_sorted()
-        };
-        if let Some(run) = runs.clone().find(|run| !is_own(run) && !is_word(run)) {
-            return Some(run);
+        let reading =
+            wired(named.wiring, format!("having a cell named `{}`", excerpt(name)), LIST_CELLS);
+        readings.push(reading.with_odds(if name.starts_with('+') {
+            Odds::Remote
+        } else {
+            Odds::Fair
+        }));
+    }
+    let mut usual = wired(signed.wiring, "one cell for each name", LIST_CELLS);
+    usual.remark = signed.order.map(|order| {
+        Message(format!(
+            "the cells are in the order {order}; a `cells:` entry in ⟨wiring⟩ sets another"
+        ))
+    });
+    list(Ok(usual), readings)
+}
+
+struct Wired {
+    wiring: Wiring,
+    /// Whether a `cells:` entry lists the cells.
+    is_listed: bool,
+    /// If not, their order, where it may surprise.
+    order: Option<String>,
+}
+
+/// Without `has_steps`, every word is a name.
+fn wire(entries: &[Entry], has_steps: bool, most: usize) -> Result<Wired> {
+    let (lists, buttons): (Vec<&Entry>, Vec<_>) =
+        entries.iter().partition(|entry| entry.name.eq_ignore_ascii_case("cells"));
+    if buttons.is_empty() {
+        fail!(Invalid, "there are no buttons; write them as `A: A B; B: B C`");
+    }
+    let mut listed = Names::new(most);
+    for (index, cell) in lists.last().into_iter().flat_map(|entry| words(entry.list)).enumerate() {
+        if listed.add(cell)? != index {
+            fail!(Invalid, "`cells:` lists `{}` twice", excerpt(cell));
         }
     }
-    let singles: HashSet<char> =
-        cells.iter().filter(|cell| cell.len() == 1).flat_map(|cell| cell.chars()).collect();
-    runs.find(|run| run.chars().all(|c| singles.contains(&c)) && !is_own(run))
+
+    let is_listed = !lists.is_empty();
+    let mut met = Names::new(most);
+    let mut wiring = Wiring::new(0, Vec::new());
+    for button in &buttons {
+        let mut turned = Vec::new();
+        let mut turn = |cell, steps: i32| {
+            let number = match listed.get(cell) {
+                _ if !is_listed => met.add(cell)?,
+                Some(number) => number,
+                None if terms::could_be_steps(cell, |name| listed.get(name).is_some()) => {
+                    return Err(terms::ambiguous(cell));
+                }
+                None => fail!(Invalid, "cell `{}` is not in the `cells:` list", excerpt(cell)),
+            };
+            turned.push(Term::new(number, steps));
+            Ok(())
+        };
+        let own = if button.turns_itself { turn(button.name, 1) } else { Ok(()) };
+        let read = own.and_then(|()| match has_steps {
+            true => terms::parse(button.list, &listed, turn),
+            false => words(button.list).try_for_each(|cell| turn(cell, 1)),
+        });
+        read.map_err(|error| error.at(button.line, ""))?;
+        wiring.buttons.push(turned);
+        wiring.button_names.push(excerpt(button.name));
+    }
+
+    let own: HashSet<&str> = buttons.iter().map(|button| button.name).collect();
+    let is_known = |name: &str| met.get(name).is_some() || own.contains(name);
+    if let Some(cell) =
+        met.as_typed.iter().position(|name| has_steps && terms::could_be_steps(name, is_known))
+    {
+        let user =
+            wiring.buttons.iter().position(|terms| terms.iter().any(|term| term.cell() == cell));
+        return Err(terms::ambiguous(met.as_typed[cell]).at(buttons[user.unwrap_or(0)].line, ""));
+    }
+    let (mut cells, places) = met.sorted();
+    if is_listed {
+        cells = listed.as_typed;
+    } else {
+        let terms = wiring.buttons.iter_mut().flatten();
+        terms.for_each(|term| *term = Term::new(places[term.cell()], term.steps));
+    }
+    wiring.cells = cells.len();
+    wiring.cell_names = cells.into_iter().map(excerpt).collect();
+    let order = met.surprising_order(&wiring).filter(|_| !is_listed);
+    Ok(Wired { wiring, is_listed, order })
 }

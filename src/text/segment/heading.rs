@@ -1,36 +1,62 @@
 //! What stands above a board, and whether all of it can safely be left out of the board.
 
 use super::title::{Neighbour, Suspicion, Title, is_series};
+use super::units::{MAX_TITLES, Unit};
 use crate::model::{Layout, excerpt};
-use crate::text::cells::row::is_separator;
+use crate::text::cells::row::Rows;
 use crate::text::cells::symbols::Alphabet;
-use crate::text::lex::remarks;
+use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::tokens::{self, is_separator, tokens};
 use crate::text::readings::flip;
 use crate::{Message, Result};
 
-/// The most lines of titles above one board.
-const MAX_TITLES: usize = 100;
-
 #[derive(Default)]
-pub(crate) struct Heading {
-    pub(crate) titles: Vec<Title>,
-    pub(crate) size: Option<Layout>,
+pub(super) struct Heading {
+    pub(super) titles: Vec<Title>,
+    pub(super) size: Option<Layout>,
     /// From the line of a level.
-    pub(crate) name: Option<String>,
-    pub(crate) par: Option<u64>,
-    pub(crate) notes: Vec<Message>,
+    pub(super) name: Option<String>,
+    pub(super) par: Option<u64>,
+    pub(super) notes: Vec<Message>,
+    /// How many of its lines are not blank, and whether any is.
+    pub(super) lines: usize,
+    pub(super) has_blank: bool,
+    /// Whether its last line could be the header of a Markdown table, and whether that is a border.
+    pub(super) ends_in_bars: bool,
+    pub(super) ends_in_border: bool,
+    /// Whether it has more than titles and blank lines.
+    pub(super) is_decorated: bool,
 }
 
 /// What the input has shown so far, that titles are judged by.
 #[derive(Default)]
-pub(crate) struct History {
-    pub(crate) last_board: Option<Neighbour>,
+pub(super) struct History {
+    pub(super) last_board: Option<Neighbour>,
+    /// It ended at the size that it gave itself, so no row may follow at once.
+    pub(super) is_self_sized: bool,
     /// The stems of the last titles. One that differs only in its digits is the next of a series.
     stems: Vec<String>,
 }
 
 impl Heading {
-    pub(crate) fn add_title(&mut self, title: Title) -> Result<()> {
+    /// Moves past one of its lines.
+    pub(super) fn pass(&mut self, unit: &Unit) {
+        self.lines += usize::from(!unit.is_blank());
+        self.has_blank |= unit.is_blank();
+        self.ends_in_bars = unit.text.contains('|');
+        self.ends_in_border = unit.remark == Some(Remark::Border);
+        self.is_decorated |= unit.is_blank() && self.ends_in_bars;
+    }
+
+    /// Whether its last title has a label for each cell of a row.
+    pub(super) fn labels(&self, row: &Rows) -> bool {
+        let is_header = |title: &Title| tokens::delimiter(&title.text).is_some();
+        self.titles
+            .last()
+            .is_some_and(|title| is_header(title) && row.lens == [tokens(&title.text).count()])
+    }
+
+    pub(super) fn add_title(&mut self, title: Title) -> Result<()> {
         // Lines of one shape are a board in unknown symbols, and must not vanish as titles.
         if !remarks::is_comment(&title.text) {
             self.refuse(|above| above.is_shaped_like(&title).then_some(Suspicion::Mistyped))?;
@@ -54,7 +80,7 @@ impl Heading {
 
     /// Whether its one title is that of the last board but for its numbers, and `board` is as wide. If
     /// `board` is as long too, it has lost no row to the title, though that be `Level 10110`.
-    pub(crate) fn continues_series(&self, board: &Neighbour, history: &History) -> bool {
+    pub(super) fn continues_series(&self, board: &Neighbour, history: &History) -> bool {
         let is_as_wide =
             |last: &Neighbour| (last.width, last.on_one_line) == (board.width, board.on_one_line);
         matches!(&self.titles[..], [title] if is_series(&title.text) && history.stems == [title.stem()])
@@ -62,18 +88,18 @@ impl Heading {
     }
 
     /// Keeps the name, and leaves no title to be checked.
-    pub(crate) fn accept_titles(&mut self) {
+    pub(super) fn accept_titles(&mut self) {
         self.name = self.name();
         self.titles.clear();
     }
 
     /// Fails if a title is a mistyped row of a board. This needs only the board's first row.
-    pub(crate) fn refuse_mistyped(&mut self, alphabet: &Alphabet, board: &Neighbour) -> Result<()> {
+    pub(super) fn refuse_mistyped(&mut self, alphabet: &Alphabet, board: &Neighbour) -> Result<()> {
         self.refuse(|title| title.is_mistyped_row(alphabet, board).then_some(Suspicion::Mistyped))
     }
 
     /// Checks the titles above a board, whose size is `own` unless it was given.
-    pub(crate) fn check(
+    pub(super) fn check(
         &mut self,
         alphabet: &Alphabet,
         board: &Neighbour,
@@ -121,7 +147,7 @@ impl Heading {
     }
 
     /// Fails if a title is a damaged JSON object or Flip ID.
-    pub(crate) fn refuse_damaged_puzzles(&mut self) -> Result<()> {
+    pub(super) fn refuse_damaged_puzzles(&mut self) -> Result<()> {
         self.refuse(|title| {
             let is_damaged =
                 title.text.contains(['{', '}', '[', ']']) || flip::resembles_id(&title.text);
@@ -130,7 +156,7 @@ impl Heading {
     }
 
     /// Checks what is left at the end of the input: it must all be comments.
-    pub(crate) fn check_end(&mut self, alphabet: &Alphabet, history: &History) -> Result<()> {
+    pub(super) fn check_end(&mut self, alphabet: &Alphabet, history: &History) -> Result<()> {
         let Some(above) = &history.last_board else {
             return self
                 .titles
@@ -145,7 +171,7 @@ impl Heading {
         self.refuse(|title| (!remarks::is_comment(&title.text)).then_some(Suspicion::Mistyped))
     }
 
-    pub(crate) fn name(&self) -> Option<String> {
+    pub(super) fn name(&self) -> Option<String> {
         let title = self.titles.first().map(|title| title.text.trim_matches(is_separator));
         self.name.as_deref().or(title).map(str::to_owned)
     }

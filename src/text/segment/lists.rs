@@ -3,13 +3,13 @@
 use std::io::Read;
 
 use crate::model::excerpt;
-use crate::text::cells::brackets::{self, MAX_DEPTH, Nesting};
-use crate::text::cells::row::is_space;
+use crate::text::lex::brackets::{self, MAX_DEPTH, Nesting, OPENERS};
 use crate::text::lex::lines::{Lines, MAX_LINE};
+use crate::text::lex::tokens::{is_space, line_breaks};
 use crate::{Error, ErrorKind, Result};
 
 /// Text that starts with a bracket, and is being read.
-pub(crate) struct List {
+pub(super) struct OpenList {
     /// `text[at..]` is unread, and starts on `line`.
     text: String,
     at: usize,
@@ -23,26 +23,26 @@ pub(crate) struct List {
 }
 
 /// Balanced text that starts with a bracket.
-pub(crate) struct Piece<'a> {
-    pub(crate) text: &'a str,
-    pub(crate) line: u64,
+pub(super) struct Piece<'a> {
+    pub(super) text: &'a str,
+    pub(super) line: u64,
     /// Whether it is an item of a list of boards.
-    pub(crate) is_item: bool,
+    pub(super) is_item: bool,
 }
 
 fn is_opener(c: char) -> bool {
-    matches!(c, '[' | '{' | '(')
+    OPENERS.contains(&c)
 }
 
-impl List {
+impl OpenList {
     /// `text` is the line with this number, and has a bracket at `at`.
-    pub(crate) fn new(text: String, at: usize, line: u64) -> Self {
+    pub(super) fn new(text: String, at: usize, line: u64) -> Self {
         let opening = (line, excerpt(&text));
         Self { text, at, line, opening, outer: Vec::new(), is_of_boards: false }
     }
 
     /// The start of its first line.
-    pub(crate) fn opening(&self) -> &str {
+    pub(super) fn opening(&self) -> &str {
         &self.opening.1
     }
 
@@ -50,20 +50,19 @@ impl List {
         &self.text[self.at..]
     }
 
-    pub(crate) fn is_finished(&self) -> bool {
+    pub(super) fn is_finished(&self) -> bool {
         self.outer.is_empty() && self.at == self.text.len()
     }
 
     fn advance(&mut self, len: usize) {
-        let passed = &self.text.as_bytes()[self.at..][..len];
-        self.line += memchr::memchr_iter(b'\n', passed).count() as u64;
+        self.line += line_breaks(&self.rest()[..len]);
         self.at += len;
     }
 
     /// The next board, or the whole of any other list. Reads no line that it does not need.
-    pub(crate) fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Piece<'_>>> {
+    pub(super) fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Piece<'_>>> {
         loop {
-            let item = self.rest().trim_start_matches(|c| is_space(c) || c == ',' || c == ';');
+            let item = brackets::skip_gap(self.rest());
             self.advance(self.rest().len() - item.len());
             match self.rest().chars().next() {
                 None if self.outer.is_empty() => return Ok(None),
@@ -94,8 +93,7 @@ impl List {
         }
         let mut next = String::new();
         if !lines.read_line(&mut next)? {
-            return Err(Error::invalid("a bracket or a quote opened here is never closed")
-                .at(*first, shown));
+            return Err(brackets::never_closed().at(*first, shown));
         }
         self.text.drain(..self.at);
         self.at = 0;

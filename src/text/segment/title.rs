@@ -4,9 +4,10 @@
 //! only after it has been compared with the boards beside it.
 
 use crate::Error;
-use crate::text::cells::row::{is_separator, tokens, word};
+use crate::text::cells::row::word;
 use crate::text::cells::symbols::{Alphabet, Cell};
 use crate::text::lex::remarks;
+use crate::text::lex::tokens::{self, is_bracket, is_digits, is_separator, span, tokens};
 
 /// The most bytes of a title.
 const MAX_LEN: usize = 1000;
@@ -24,19 +25,19 @@ const LOOKALIKES: &str = "OolI";
 
 /// What a line is compared with: the board above it or below it.
 #[derive(Clone, Default)]
-pub(crate) struct Neighbour {
+pub(super) struct Neighbour {
     /// Cells that say which symbols it is typed in. With none, any will do.
-    pub(crate) cells: Vec<Cell>,
+    pub(super) cells: Vec<Cell>,
     /// The cells on its first line, or in its first row; and in all.
-    pub(crate) width: usize,
-    pub(crate) places: usize,
-    pub(crate) on_one_line: bool,
+    pub(super) width: usize,
+    pub(super) places: usize,
+    pub(super) on_one_line: bool,
     /// Its lines may have any length, as those of a ring do.
-    pub(crate) flows: bool,
+    pub(super) flows: bool,
 }
 
 /// Why a line is more than a title.
-pub(crate) enum Suspicion {
+pub(super) enum Suspicion {
     /// It is a row but for a slip or two.
     Mistyped,
     /// It has a row or a board among other text.
@@ -45,9 +46,9 @@ pub(crate) enum Suspicion {
     Serial,
 }
 
-pub(crate) struct Title {
-    pub(crate) text: String,
-    pub(crate) line: u64,
+pub(super) struct Title {
+    pub(super) text: String,
+    pub(super) line: u64,
     /// The text without the numbers that it says are no cells, as `Level 101` does.
     unnumbered: String,
     /// Why it is no row.
@@ -56,7 +57,7 @@ pub(crate) struct Title {
 
 impl Title {
     /// Fails if the line could be no title at all.
-    pub(crate) fn new(text: String, line: u64, objection: Error) -> Result<Self, Error> {
+    pub(super) fn new(text: String, line: u64, objection: Error) -> Result<Self, Error> {
         let is_junk = |c: char| c.is_control() && !c.is_whitespace();
         let is_words = || text.contains(char::is_alphabetic) || remarks::is_comment(&text);
         if text.len() > MAX_LEN || text.contains(is_junk) || !is_words() {
@@ -65,7 +66,7 @@ impl Title {
         Ok(Self { unnumbered: unnumbered(&text), text, line, objection })
     }
 
-    pub(crate) fn refusal(self, suspicion: Suspicion) -> Error {
+    pub(super) fn refusal(self, suspicion: Suspicion) -> Error {
         let is_remark = self.text.split_whitespace().next().is_some_and(remarks::is_comment_mark)
             && self.text.contains('/');
         let error = match suspicion {
@@ -79,7 +80,7 @@ impl Title {
     }
 
     /// What it shares with the other titles of a numbered series.
-    pub(crate) fn stem(&self) -> String {
+    pub(super) fn stem(&self) -> String {
         stem(&self.text)
     }
 
@@ -89,14 +90,14 @@ impl Title {
     }
 
     /// Whether both are one run of characters, or both single characters, and equally long.
-    pub(crate) fn is_shaped_like(&self, other: &Self) -> bool {
+    pub(super) fn is_shaped_like(&self, other: &Self) -> bool {
         let shape = |title: &Self| (tokens(&title.text).count(), title.width());
         let (fields, width) = shape(self);
         (fields, width) == shape(other) && (fields == 1 || fields == width)
     }
 
     /// Whether it is one run of `width` characters, and no capitalised word.
-    pub(crate) fn is_scramble(&self, width: usize) -> bool {
+    pub(super) fn is_scramble(&self, width: usize) -> bool {
         let mut chars = self.text.trim_matches(is_separator).chars();
         let capitalised = chars.next().is_some_and(char::is_uppercase)
             && chars.next().is_some_and(char::is_lowercase);
@@ -104,7 +105,7 @@ impl Title {
     }
 
     /// Whether it starts with a cell, and a whole row could be picked out of it, however scattered.
-    pub(crate) fn has_cells_for(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
+    pub(super) fn has_cells_for(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
         let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
         // Letters count only in runs that are cells throughout.
         let in_run = |run: &str| if run.chars().all(fits) { run.chars().count() } else { 0 };
@@ -114,41 +115,23 @@ impl Title {
     }
 
     /// Whether it is more likely a mistyped row of a board.
-    pub(crate) fn is_mistyped_row(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
-        let Neighbour { cells: seen, width, .. } = board;
+    pub(super) fn is_mistyped_row(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
         let text = self.text.trim().trim_start_matches(['[', '(', '{']);
-        let text = if text.len() < self.text.trim().len() {
-            text.trim_end_matches([']', ')', '}', ','])
-        } else {
-            &self.text
-        };
+        let is_listed = text.len() < self.text.trim().len();
+        let text = if is_listed { text.trim_end_matches([']', ')', '}', ',']) } else { &self.text };
+        let line = Beside { text, alphabet, board };
+        Beside::SIGNS.iter().any(|sign| sign(&line))
+    }
 
-        let fields = tokens(text).count();
-        let cells = tokens(text).filter(|token| is_one_cell(token, alphabet, seen)).count();
-        // One number after a word, as in `Level 1`, is too little to go on.
-        let enough =
-            if alphabet.words.is_some() || text.trim().contains([',', ';', '\t']) { 1 } else { 2 };
-        let half_the_fields = cells >= enough && 2 * cells >= fields.saturating_sub(1).max(*width);
-
-        let fits = |c: &char| alphabet.fits(seen, *c);
-        let numeric = seen.iter().any(|cell| matches!(cell, Cell::Number(_)));
-        let looks_right =
-            |c: &char| fits(c) || if numeric { LOOKALIKES.contains(*c) } else { *c == '0' };
-        let chars = || text.chars().filter(|&c| !is_separator(c));
-        let len = chars().count();
-        let hits = chars().filter(fits).count();
-        let is_word = |run: &str| run.chars().filter(|c| !looks_right(c)).count() >= 2;
-        let has_word = text.split(|c: char| !c.is_alphabetic()).any(is_word);
-
-        let slips_only = !has_word && 2 * chars().filter(looks_right).count() > len;
-        let half_a_row = len == *width && 2 * hits >= len;
-        let row_then_remark = chars().take_while(fits).count() >= 3.max(*width);
-        let three_quarters_of_a_board = len >= USUAL_BOARD && 4 * hits >= 3 * len;
-        half_the_fields || slips_only || half_a_row || row_then_remark || three_quarters_of_a_board
+    /// Whether it can be left out even between two rows.
+    pub(super) fn is_harmless(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
+        !self.is_mistyped_row(alphabet, board)
+            && !self.has_cells_for(alphabet, board)
+            && self.holds_cells(alphabet, board).is_none()
     }
 
     /// Whether a row of a board, or a board like it, stands whole among the other text.
-    pub(crate) fn holds_cells(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<Suspicion> {
+    pub(super) fn holds_cells(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<Suspicion> {
         let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
         let least = if board.on_one_line { board.places.min(USUAL_BOARD) } else { board.places };
         if self.longest_stretch(fits) >= least.max(SMALLEST_BOARD)
@@ -178,7 +161,7 @@ impl Title {
         let (before, run) = rows.next()?;
         let digits = run.trim_start_matches('_');
         let is_serial = digits.len() <= SERIAL_DIGITS
-            && digits.bytes().all(|byte| byte.is_ascii_digit())
+            && (digits.is_empty() || is_digits(digits))
             && before.contains(|c: char| c.is_alphabetic())
             && !before.trim_end().ends_with([':', '=', '>']);
         Some(if is_serial && rows.next().is_none() {
@@ -192,7 +175,7 @@ impl Title {
     fn runs(&self, fits: impl Fn(char) -> bool) -> impl Iterator<Item = (&str, &str)> {
         let text = self.unnumbered.as_str();
         text.split(move |c| !fits(c)).filter(|run| !run.is_empty()).filter_map(move |run| {
-            let (before, rest) = text.split_at(run.as_ptr().addr() - text.as_ptr().addr());
+            let (before, rest) = text.split_at(span(text, run).start);
             let beside = [before.chars().next_back(), rest[run.len()..].chars().next()];
             let is_piece = |kind: fn(char) -> bool| {
                 run.chars().all(kind) && beside.into_iter().flatten().any(kind)
@@ -203,7 +186,7 @@ impl Title {
 
     /// The most cells that stand together, with at most one other character among them.
     fn longest_stretch(&self, fits: impl Fn(char) -> bool) -> usize {
-        let is_filler = |c: char| is_separator(c) || "[](){}".contains(c);
+        let is_filler = |c: char| is_separator(c) || is_bracket(c);
         let pieces = self.unnumbered.split(|c| !is_filler(c) && !fits(c));
         let cells: Vec<usize> =
             pieces.map(|piece| piece.chars().filter(|&c| fits(c)).count()).collect();
@@ -223,6 +206,92 @@ impl Title {
                     field.split('/').filter(|row| row.chars().count() >= least && is_row(row));
                 rows.count() >= least
             })
+    }
+}
+
+/// A line beside a board, to be tested for the signs of a mistyped row.
+struct Beside<'a> {
+    text: &'a str,
+    alphabet: &'a Alphabet,
+    board: &'a Neighbour,
+}
+
+impl Beside<'_> {
+    const SIGNS: [fn(&Self) -> bool; 6] = [
+        Self::half_the_fields,
+        Self::repeats_a_field,
+        Self::slips_only,
+        Self::half_a_row,
+        Self::row_then_remark,
+        Self::most_of_a_board,
+    ];
+
+    fn chars(&self) -> impl Iterator<Item = char> {
+        self.text.chars().filter(|&c| !is_separator(c))
+    }
+
+    fn fits(&self, c: char) -> bool {
+        self.alphabet.fits(&self.board.cells, c)
+    }
+
+    /// Its characters, and those that could be cells.
+    fn hits(&self) -> (usize, usize) {
+        (self.chars().count(), self.chars().filter(|&c| self.fits(c)).count())
+    }
+
+    fn cell_fields(&self) -> usize {
+        tokens(self.text)
+            .filter(|token| is_one_cell(token, self.alphabet, &self.board.cells))
+            .count()
+    }
+
+    /// `NaN,1,0`. One number after a word, as in `Level 1`, is too little to go on.
+    fn half_the_fields(&self) -> bool {
+        let is_delimited =
+            self.alphabet.words.is_some() || self.text.trim().contains([',', ';', '\t']);
+        let (fields, cells) = (tokens(self.text).count(), self.cell_fields());
+        cells >= if is_delimited { 1 } else { 2 }
+            && 2 * cells >= fields.saturating_sub(1).max(self.board.width)
+    }
+
+    /// `red,yellow,yellow`: a field for each column, but no header, since one is a cell or comes twice.
+    fn repeats_a_field(&self) -> bool {
+        let fields: Vec<&str> = tokens(self.text).collect();
+        let repeats = (1..fields.len()).any(|index| fields[..index].contains(&fields[index]));
+        let is_parted = match self.alphabet.words {
+            Some(_) => !self.board.on_one_line,
+            None => tokens::delimiter(self.text).is_some() && !self.text.contains(", "),
+        };
+        let has_cell = self.alphabet.words.is_some() && self.cell_fields() > 0;
+        is_parted && fields.len() == self.board.width && (repeats || has_cell)
+    }
+
+    /// `1O0l`: no word, and mostly cells or what passes for them. `No. 1` is a word and its number.
+    fn slips_only(&self) -> bool {
+        let is_numeric = self.board.cells.iter().any(|cell| matches!(cell, Cell::Number(_)));
+        let looks_right = |c: &char| {
+            self.fits(*c) || if is_numeric { LOOKALIKES.contains(*c) } else { *c == '0' }
+        };
+        let is_word = |run: &str| run.chars().filter(|c| !looks_right(c)).count() >= 2;
+        let has_word = self.text.split(|c: char| !c.is_alphabetic()).any(is_word);
+        !has_word && 2 * self.chars().filter(looks_right).count() > self.chars().count()
+    }
+
+    /// `ab01` above rows of four.
+    fn half_a_row(&self) -> bool {
+        let (len, hits) = self.hits();
+        len == self.board.width && 2 * hits >= len
+    }
+
+    /// `1001 oops`.
+    fn row_then_remark(&self) -> bool {
+        self.chars().take_while(|&c| self.fits(c)).count() >= self.board.width.max(3)
+    }
+
+    /// `1x0/011/110`.
+    fn most_of_a_board(&self) -> bool {
+        let (len, hits) = self.hits();
+        len >= USUAL_BOARD && 4 * hits >= 3 * len
     }
 }
 

@@ -1,14 +1,8 @@
 //! The one table of settings. Flags, help, completions, JSON keys in and out, and
 //! [`Settings`](super::Settings) all come from it.
 
-use super::cells::symbols;
-use super::context::Context;
-use super::lex::size;
-use super::readings::graph;
-use super::readings::indices;
-use super::readings::matrix;
 use crate::model::{Layout, Reach, choose, excerpt};
-use crate::{Board, Error, Preset, Puzzle, Result, Rule, Target, Turns, Wiring};
+use crate::{Board, Error, Preset, Puzzle, PuzzleBuilder, Result, Rule, Target, Turns, Wiring};
 
 /// One setting.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints help"))]
@@ -19,13 +13,13 @@ pub(crate) struct Setting {
     /// What it describes. As a JSON key, it drops the flags that describe any of `replaces`.
     pub(super) aspect: Aspect,
     pub(super) replaces: &'static [Aspect],
-    pub(super) read: Read,
+    pub(crate) read: Read,
     /// Its value for a puzzle, unless that goes without saying.
     pub(crate) value: fn(&Puzzle) -> Option<Value<'_>>,
 }
 
 impl Setting {
-    pub(super) fn named(key: &str) -> Result<&'static Self> {
+    pub(crate) fn named(key: &str) -> Result<&'static Self> {
         let keys: Vec<_> = TABLE.iter().map(|setting| (setting.key, setting)).collect();
         choose("setting", key, &keys)
     }
@@ -55,11 +49,26 @@ pub(super) enum Aspect {
     Other,
 }
 
-/// How a value is read. Rules come first, since they say how cells are typed.
+/// How a value is read. [`text`](crate::text) has a reader for each kind but the first.
 #[derive(Clone, Copy)]
-pub(super) enum Read {
-    Rules(fn(&mut Context, &str) -> Result<()>),
-    Cells(fn(&mut Context, &str) -> Result<()>),
+pub(crate) enum Read {
+    Word(fn(&mut PuzzleBuilder, &str) -> Result<()>),
+    Size,
+    Stencil,
+    States,
+    Lit,
+    Buttons(Notation),
+    Mask(fn(&mut PuzzleBuilder, Board)),
+    Target,
+}
+
+/// A way to describe buttons.
+#[derive(Clone, Copy)]
+pub(crate) enum Notation {
+    Names,
+    Indices,
+    Matrix,
+    Graph,
 }
 
 /// The value of a setting. Boards can be huge, so they are not copied.
@@ -74,20 +83,17 @@ pub(crate) enum Value<'a> {
 
 /// Whether lists of indices say all of a wiring, and would not be taken for a matrix.
 fn fits_lists(wiring: &Wiring) -> bool {
-    let lists = wiring.buttons.iter().map(|terms| terms.iter().map(|term| term.cell()));
     wiring.buttons.iter().flatten().all(|term| term.steps == 1)
-        && indices::matrix_width(lists, wiring.cells).is_none()
+        && wiring.width_as_matrix().is_none()
 }
 
 fn plain(value: impl Into<serde_json::Value>) -> Option<Value<'static>> {
     Some(Value::Plain(value.into()))
 }
 
-/// Stores what was parsed, or says what was expected.
-fn store<T>(place: &mut Option<T>, parsed: Option<T>, text: &str, expected: &str) -> Result<()> {
-    let refusal = || Error::invalid(format!("`{}` is not {expected}", excerpt(text)));
-    *place = Some(parsed.ok_or_else(refusal)?);
-    Ok(())
+/// Parses a word, or says what was expected.
+fn parsed<T: std::str::FromStr>(text: &str, expected: &str) -> Result<T> {
+    text.parse().map_err(|_| Error::invalid(format!("`{}` is not {expected}", excerpt(text))))
 }
 
 /// What a row leaves out.
@@ -97,7 +103,7 @@ const USUAL: Setting = Setting {
     help: "",
     aspect: Aspect::Other,
     replaces: &[],
-    read: Read::Rules(|_, _| Ok(())),
+    read: Read::Word(|_, _| Ok(())),
     value: |_| None,
 };
 
@@ -109,7 +115,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "A well-known puzzle",
         aspect: Aspect::Frame,
         replaces: &[Aspect::Frame, Aspect::Reach, Aspect::Modulus],
-        read: Read::Rules(|to, text| text.parse().map(|preset| to.builder.preset = Some(preset))),
+        read: Read::Word(|to, text| text.parse().map(|preset| to.preset = Some(preset))),
         ..USUAL
     },
     Setting {
@@ -117,10 +123,7 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Word("RxC"),
         help: "Rows and columns, as RxC or N. For hex, the side; for ring, the lamps",
         aspect: Aspect::Frame,
-        read: Read::Rules(|to, text| {
-            let size = size::parse(text.trim_matches(['[', ']']));
-            store(&mut to.builder.size, size, text, "N or RxC, from 1")
-        }),
+        read: Read::Size,
         value: |puzzle| match puzzle.layout() {
             _ if puzzle.wiring().is_some() => None,
             Layout::Grid { rows, cols } => plain(format!("{rows}x{cols}")),
@@ -134,7 +137,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "Which cells a press reaches [default: plus]",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Reach],
-        read: Read::Rules(|to, text| text.parse().map(|rule| to.builder.rule = Some(rule))),
+        read: Read::Word(|to, text| text.parse().map(|rule| to.rule = Some(rule))),
         value: |puzzle| plain(puzzle.rule()?.to_string()),
     },
     Setting {
@@ -142,8 +145,8 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Word("K"),
         help: "For a ring: the lamps that a press reaches to each side [default: 1]",
         aspect: Aspect::Reach,
-        read: Read::Rules(|to, text| {
-            store(&mut to.builder.reach, text.parse().ok(), text, "a count of lamps")
+        read: Read::Word(|to, text| {
+            parsed(text, "a count of lamps").map(|reach| to.reach = Some(reach))
         }),
         value: |puzzle| match &puzzle.0.reach {
             Reach::Steps { steps, rule: Some(Rule::Ring) } => plain(steps.len() / 2),
@@ -157,7 +160,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "Any pattern with odd sides, centred on the pressed cell, such as 010/111/010. A digit is that many steps",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Reach],
-        read: Read::Rules(Context::read_stencil),
+        read: Read::Stencil,
         value: |puzzle| plain(puzzle.stencil()?),
     },
     Setting {
@@ -166,14 +169,14 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "Buttons parted by `;`. `B: A -C 2*D` turns A, C backwards and D twice; `B->(A,C)` turns B too. Or lists of indices, [[0,1],[1,2]]",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Frame, Aspect::Reach],
-        read: Read::Rules(Context::read_wiring),
+        read: Read::Buttons(Notation::Names),
         ..USUAL
     },
     Setting {
         key: "buttons",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Frame, Aspect::Reach],
-        read: Read::Rules(|to, text| to.read_index_lists("buttons", text)),
+        read: Read::Buttons(Notation::Indices),
         value: |puzzle| puzzle.wiring().filter(|wiring| fits_lists(wiring)).map(Value::Lists),
         ..USUAL
     },
@@ -183,7 +186,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "A row for each button and a column for each cell, of signed steps, such as '1 -1 0; 0 2 1'",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Frame, Aspect::Reach],
-        read: Read::Rules(|to, text| to.wire("matrix", matrix::parse(text)?)),
+        read: Read::Buttons(Notation::Matrix),
         value: |puzzle| puzzle.wiring().filter(|wiring| !fits_lists(wiring)).map(Value::Matrix),
     },
     Setting {
@@ -192,7 +195,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "An edge a line, or parted by `;`. A press turns a vertex and its neighbours",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Frame, Aspect::Reach],
-        read: Read::Rules(|to, text| to.wire("graph", graph::parse(text)?)),
+        read: Read::Buttons(Notation::Graph),
         ..USUAL
     },
     Setting {
@@ -200,12 +203,7 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Switch,
         help: "Join opposite edges into a torus",
         aspect: Aspect::Frame,
-        read: Read::Rules(|to, text| {
-            let mut wrap = None;
-            store(&mut wrap, text.parse().ok(), text, "true or false")?;
-            to.builder.wrap = wrap == Some(true);
-            Ok(())
-        }),
+        read: Read::Word(|to, text| parsed(text, "true or false").map(|wrap| to.wrap = wrap)),
         value: |puzzle| plain((puzzle.0.wrap && !puzzle.is_list()).then_some(true)?),
         ..USUAL
     },
@@ -215,8 +213,8 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "The number of states, 2 to 255 [default: 2]",
         aspect: Aspect::Modulus,
         replaces: &[Aspect::Modulus],
-        read: Read::Rules(|to, text| {
-            store(&mut to.builder.modulus, text.parse().ok(), text, "a modulus from 2 to 255")
+        read: Read::Word(|to, text| {
+            parsed(text, "a modulus from 2 to 255").map(|modulus| to.modulus = Some(modulus))
         }),
         value: |puzzle| plain(puzzle.modulus()),
     },
@@ -224,7 +222,7 @@ pub(crate) const TABLE: &[Setting] = &[
         key: "turns",
         takes: Takes::Choice(|| Turns::NAMES.map(|(name, _)| name).into()),
         help: "What one move is. up: a press. both: a press either way. any: a button turned by any amount [default: up]",
-        read: Read::Rules(|to, text| text.parse().map(|turns| to.builder.turns = turns)),
+        read: Read::Word(|to, text| text.parse().map(|turns| to.turns = turns)),
         value: |puzzle| {
             plain(Some(puzzle.turns()).filter(|&turns| turns != Turns::Up)?.to_string())
         },
@@ -235,15 +233,7 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Symbols("SYMBOLS"),
         help: "The symbols of states 0, 1, ..., such as NESW, or words or numbers such as red,green,blue. Sets the modulus",
         replaces: &[Aspect::Modulus],
-        read: Read::Rules(|to, text| {
-            let symbols = if text.contains(',') {
-                text.replace(symbols::is_presentation, "")
-            } else {
-                symbols::named(text)?
-            };
-            to.builder = std::mem::take(&mut to.builder).states(&symbols);
-            Ok(())
-        }),
+        read: Read::States,
         value: |puzzle| plain(puzzle.0.states.as_ref()?.to_string()),
         ..USUAL
     },
@@ -251,7 +241,7 @@ pub(crate) const TABLE: &[Setting] = &[
         key: "on",
         takes: Takes::Symbols("CHARS"),
         help: "The lit symbols, where the text does not settle it",
-        read: Read::Rules(Context::read_lit_symbols),
+        read: Read::Lit,
         ..USUAL
     },
     Setting {
@@ -259,7 +249,7 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Text("MASK"),
         help: "A board of 0 and 1: which cells exist",
         aspect: Aspect::Frame,
-        read: Read::Cells(|to, text| to.mask(text).map(|mask| to.builder.shape = Some(mask))),
+        read: Read::Mask(|to, mask| to.shape = Some(mask)),
         value: |puzzle| puzzle.0.shape.as_ref().map(Value::Mask),
         ..USUAL
     },
@@ -268,7 +258,7 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Text("MASK"),
         help: "A board of 0 and 1: which cells have a button",
         aspect: Aspect::Frame,
-        read: Read::Cells(|to, text| to.mask(text).map(|mask| to.builder.pressable = Some(mask))),
+        read: Read::Mask(|to, mask| to.pressable = Some(mask)),
         value: |puzzle| {
             let mask = puzzle.0.pressable.as_ref().filter(|_| puzzle.0.pressable != puzzle.0.shape);
             mask.map(Value::Mask)
@@ -279,7 +269,7 @@ pub(crate) const TABLE: &[Setting] = &[
         key: "target",
         takes: Takes::Text("T"),
         help: "One value for all cells, a board with ? where any value will do, or `uniform` for any one value [default: 0]",
-        read: Read::Cells(|to, text| to.target(text).map(|target| to.builder.target = target)),
+        read: Read::Target,
         value: |puzzle| match puzzle.target() {
             Target::Value(0) => None,
             Target::Value(value) if puzzle.0.states.is_none() => plain(*value),

@@ -1,0 +1,65 @@
+//! A puzzle described in words: the command's flags, or the keys of a JSON object.
+
+mod table;
+
+use std::collections::BTreeMap;
+
+pub(crate) use table::{Notation, Read, Setting, TABLE, Takes, Value};
+
+use crate::Result;
+
+/// Puzzle settings as text, by the names of the command's flags. They need not fix a size, since a
+/// [`Reader`](crate::text::Reader) can take that from each board.
+///
+/// ```
+/// let settings = douse::text::Settings::new().set("size", "3x4")?.set("rule", "knight")?;
+/// assert_eq!(settings.puzzle()?.cells(), 12);
+/// # Ok::<(), douse::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub(crate) values: BTreeMap<&'static str, String>,
+}
+
+impl Settings {
+    /// No settings: plain Lights Out, of each board's own size.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The key of every setting.
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        TABLE.iter().map(|setting| setting.key)
+    }
+
+    /// Sets what the command's puzzle flag of that name does; a flag with no value takes `true` or
+    /// `false`. The value is checked when the settings are used. The error for an unknown key lists
+    /// them all.
+    pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
+        self.values.insert(Setting::named(key)?.key, value.to_owned());
+        Ok(self)
+    }
+
+    /// A setting's value, as its flag would be given it.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.values.get(key).map(String::as_str)
+    }
+
+    /// These settings, with those of a JSON object in their place. A new kind of puzzle drops what
+    /// described the old kind.
+    pub(crate) fn overlaid(&self, own: Vec<(&'static Setting, String)>) -> Self {
+        let mut settings = self.clone();
+        for old in TABLE {
+            if own.iter().any(|(new, _)| new.replaces.contains(&old.aspect)) {
+                settings.values.remove(old.key);
+            }
+        }
+        settings.values.extend(own.into_iter().map(|(new, value)| (new.key, value)));
+        settings
+    }
+
+    /// Those that have a value, in the table's order.
+    pub(crate) fn given(&self) -> impl Iterator<Item = (&'static Setting, &String)> {
+        TABLE.iter().filter_map(|setting| Some((setting, self.values.get(setting.key)?)))
+    }
+}

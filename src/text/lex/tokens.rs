@@ -1,0 +1,109 @@
+//! The one tokenizer: what parts cells, numbers, names and rows.
+
+use std::ops::Range;
+
+/// What a spreadsheet or a table puts between its columns, the likeliest first.
+const DELIMITERS: [char; 4] = [';', '|', ',', '\t'];
+/// What may part rows on one line.
+pub(crate) const ROW_MARKS: [char; 3] = ['/', ';', '|'];
+/// A minus or a dash, as typed and as typeset.
+pub(crate) const DASHES: [char; 4] = ['-', '−', '–', '—'];
+
+pub(crate) fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// Quotes only ever wrap tokens, so they part them as a space does.
+pub(crate) fn is_gap(c: char) -> bool {
+    is_space(c) || matches!(c, '"' | '\'')
+}
+
+pub(crate) fn is_separator(c: char) -> bool {
+    is_gap(c) || matches!(c, ',' | ';' | '|' | '/')
+}
+
+pub(crate) fn is_bracket(c: char) -> bool {
+    matches!(c, '[' | ']' | '(' | ')' | '{' | '}')
+}
+
+pub(crate) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The cells or the numbers of a text.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|token| !token.is_empty())
+}
+
+/// The names in a text. Unlike a [token](tokens), a name may have `/` or `|` inside it.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let parts = |c: char| is_gap(c) || is_bracket(c) || c == ',' || c == ';';
+    text.split(parts).filter(|word| !word.is_empty())
+}
+
+/// Whether a text has two tokens or more.
+pub(crate) fn is_parted(text: &str) -> bool {
+    tokens(text).nth(1).is_some()
+}
+
+/// The rows on one line. `/` always parts rows. So do the other `marks`, unless they are what parts
+/// the cells.
+pub(crate) fn rows_of<'a>(
+    line: &'a str,
+    marks: &'a [char],
+) -> impl Iterator<Item = &'a str> + Clone {
+    let marks =
+        if line.contains(marks) && line.split(marks).any(is_parted) { marks } else { &['/'] };
+    line.split(marks)
+}
+
+/// What parts the columns of a line, unless only spaces do.
+pub(crate) fn delimiter(line: &str) -> Option<char> {
+    let body = line.trim_matches(is_separator);
+    DELIMITERS.into_iter().find(|&c| body.contains(c))
+}
+
+/// The empty columns of a spreadsheet before a line's first token.
+pub(crate) fn margin(line: &str) -> usize {
+    let lead = &line[..line.len() - line.trim_start_matches(is_separator).len()];
+    if lead.is_empty() { 0 } else { delimiter(line).map_or(0, |c| lead.matches(c).count()) }
+}
+
+/// The separator, if there is one, that stands twice with nothing between.
+pub(crate) fn around_empty_field(line: &str) -> Option<char> {
+    let body = line.trim_matches(is_separator);
+    let mut separators = ['/', ';', '|', ','].into_iter().chain(delimiter(body));
+    separators.find(|&c| body.split(c).any(|field| field.chars().all(is_gap)))
+}
+
+/// Whether a line is numbers of which some have a comma inside, such as `1,0;0,1`. With
+/// `only_zeros`, the numbers must also be whole.
+pub(crate) fn has_decimal_commas(line: &str, only_zeros: bool) -> bool {
+    let fields = || {
+        line.split(|c| is_gap(c) || c == ';' || c == '|').filter(|field| !["", ","].contains(field))
+    };
+    let is_number = |field: &str| {
+        let (whole, fraction) = field.split_once(',').unwrap_or((field, "0"));
+        let is_whole = || fraction.bytes().all(|byte| byte == b'0');
+        is_digits(whole) && is_digits(fraction) && (!only_zeros || is_whole())
+    };
+    line.contains(',')
+        && fields().all(is_number)
+        && fields().nth(1).is_some()
+        && fields().any(|field| field.contains(','))
+}
+
+/// The refusal of [decimal commas](has_decimal_commas).
+pub(crate) const DECIMAL_COMMAS: &str =
+    "these look like numbers with decimal commas; type 1 for 1,0, or part rows with /";
+
+/// Where a slice of a text lies in it.
+pub(crate) fn span(text: &str, slice: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    start..start + slice.len()
+}
+
+/// How many lines end in a text.
+pub(crate) fn line_breaks(text: &str) -> u64 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
+}
