@@ -1,6 +1,7 @@
 //! Tests of the library. Every random choice is seeded.
 
 mod big;
+mod choosing;
 mod engines;
 mod framed;
 mod games;
@@ -9,4 +10,5 @@ mod misreading;
 mod packs;
 mod playing;
 mod reading;
+mod spellings;
 mod studying;

@@ -103,6 +103,14 @@ impl Rows {
         Ok(rows)
     }
 
+    /// Whether no number is past the modulus.
+    pub(crate) fn are_states(&self, alphabet: &Alphabet) -> bool {
+        !self
+            .cells
+            .iter()
+            .any(|cell| matches!(cell, Cell::Number(number) if *number >= alphabet.modulus))
+    }
+
     /// Fails if no board could start like this.
     fn try_start(start: &str, style: Style) -> Result<()> {
         // The last cell may have been cut in two.

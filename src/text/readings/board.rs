@@ -63,7 +63,7 @@ fn labelled_rows(paste: &Paste) -> Option<Reading<()>> {
     let is_header = has_empty_corner && (run_on(&names) || is_delimited && counts)
         || has_corner && counts && (run_on(&names[1..]) || is_delimited && rows + 1 == *width);
     // `A B C` may well be a title, unless it leaves room for the corner.
-    let is_plain = has_corner || is_delimited || title.starts_with(tokens::is_separator);
+    let is_plain = has_corner || is_delimited || counts && title.starts_with(' ');
     let reading =
         Reading::new(Err(Error::invalid(LABELS)), "rows with labels", "leave only the cells");
     is_header.then(|| reading.strong_if(is_plain).at(line, title))
@@ -87,10 +87,10 @@ fn numbered_header(paste: &Paste) -> Option<Reading<()>> {
     let (cells, line) = paste.first;
     let Draft { rows, width, .. } = *paste.draft;
     let is_top = paste.is_first && paste.title.is_none() && cells == width && rows > 1;
-    let is_unusual = rows == width + 1 && !paste.is_sized;
+    // Without its first row, it would be a square.
+    let is_unusual = rows == width + 1 && width > 2 && !paste.is_sized;
     let is_export = tokens::delimiter(line).is_some();
-    let signs = [is_unusual, is_export, width > 2].into_iter().filter(|&sign| sign).count();
-    (is_top && signs >= 2 && labels::numbers_the_columns(line)).then(|| {
+    (is_top && (is_export || is_unusual) && labels::numbers_the_columns(line)).then(|| {
         Reading::suspected(format!("cells below the header `{}`", excerpt(line)), "drop that line")
     })
 }

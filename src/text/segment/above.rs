@@ -9,7 +9,7 @@ use crate::text::cells::draft::Form;
 use crate::text::cells::row::Rows;
 use crate::text::cells::symbols::{Alphabet, Cell};
 use crate::text::lex::remarks::{self, Remark};
-use crate::text::lex::tokens::is_separator;
+use crate::text::lex::tokens::{self, is_separator};
 use crate::text::lex::{labels, size};
 use crate::{Error, Message, Result};
 
@@ -36,17 +36,11 @@ pub(super) struct Above<'a, R> {
 
 type Rule<T> = fn(&mut T) -> Result<Option<Role>>;
 
-fn are_states(rows: &Rows, alphabet: &Alphabet) -> bool {
-    !rows
-        .cells
-        .iter()
-        .any(|cell| matches!(cell, Cell::Number(number) if *number >= alphabet.modulus))
-}
-
 impl<R: Read> Above<'_, R> {
     /// The first that applies decides.
-    const RULES: [Rule<Self>; 8] = [
+    const RULES: [Rule<Self>; 9] = [
         Self::count_of_boards,
+        Self::markdown_header,
         Self::size_line,
         Self::numbered_header,
         Self::rule_or_border,
@@ -89,28 +83,43 @@ impl<R: Read> Above<'_, R> {
         Ok(size.map(Role::Size))
     }
 
-    /// `| 1 | 2 | 3 |` above a Markdown border.
-    fn numbered_header(&mut self) -> Result<Option<Role>> {
+    /// The line below, if this one numbers the columns and is not a whole board.
+    fn below_numbers(&mut self) -> Result<Option<&Unit>> {
         let Unit { text, .. } = self.unit;
-        let is_row =
-            self.unit.rows().is_some_and(|rows| are_states(rows, &self.units.grammar.alphabet));
-        let is_whole = |layout: Layout| {
-            self.unit.rows().is_some_and(|rows| rows.cells.len() == layout.places())
-        };
-        if !text.contains('|')
-            || !labels::numbers_the_columns(text)
-            || self.units.grammar.layout.is_some_and(is_whole)
-        {
+        let fills =
+            |layout: Layout| self.as_row().is_some_and(|row| row.cells.len() == layout.places());
+        let is_header = labels::numbers_the_columns(text) && tokens::delimiter(text).is_some();
+        if !is_header || self.heading.size.or(self.units.grammar.layout).is_some_and(fills) {
             return Ok(None);
         }
-        let is_header = self.units.peek(0)?.is_some_and(|below| remarks::underlines(&below.text));
-        let note = || {
-            Message(format!(
-                "`{}` is read as a header; if it is a row, drop the border below it",
-                excerpt(text)
-            ))
-        };
-        Ok(is_header.then(|| Role::Skipped(is_row.then(note))))
+        self.units.peek(0)
+    }
+
+    fn as_row(&self) -> Option<&Rows> {
+        self.unit.rows().filter(|rows| rows.are_states(&self.units.grammar.alphabet))
+    }
+
+    fn header(&self, remedy: Option<&str>) -> Role {
+        let shown = excerpt(&self.unit.text);
+        Role::Skipped(remedy.map(|remedy| {
+            Message(format!("`{shown}` is read as a header; if it is a row, {remedy}"))
+        }))
+    }
+
+    /// `| 1 | 2 | 3 |` above a Markdown border.
+    fn markdown_header(&mut self) -> Result<Option<Role>> {
+        let is_header = self.below_numbers()?.is_some_and(|below| remarks::underlines(&below.text));
+        Ok(is_header.then(|| self.header(self.as_row().map(|_| "drop the border below it"))))
+    }
+
+    /// `0,1,2`, where that is no row of the board below it.
+    fn numbered_header(&mut self) -> Result<Option<Role>> {
+        let (is_row, width) = (self.as_row().is_some(), tokens::tokens(&self.unit.text).count());
+        let is_grid = self.units.grammar.form == Form::Grid;
+        let below =
+            self.below_numbers()?.and_then(Unit::rows).filter(|row| is_grid && row.lens == [width]);
+        let is_header = below.is_some_and(|row| !is_row || matches!(row.cells[0], Cell::Symbol(_)));
+        Ok(is_header.then(|| self.header(Some("give the ⟨mod⟩ that it needs"))))
     }
 
     /// `---` or `|---|---|`, unless its strokes are cells of the boards beside it.
@@ -120,9 +129,10 @@ impl<R: Read> Above<'_, R> {
             Some(Remark::Rule(stroke)) => (stroke, false),
             _ => return Ok(None),
         };
+        let is_under_header =
+            is_border && self.heading.ends_in_bars && !self.heading.ends_in_border;
         let skipped = |is_rule: bool| Ok(is_rule.then_some(Role::Skipped(None)));
-        let Some(rows) = self.unit.rows().filter(|_| !(is_border && self.heading.ends_in_bars))
-        else {
+        let Some(rows) = self.unit.rows().filter(|_| !is_under_header) else {
             return skipped(true);
         };
 
@@ -224,7 +234,7 @@ impl Stated {
             Size::Side(side) => (side, side),
             Size::Rectangle(rows, cols) => (rows, cols),
         };
-        let states = unit.rows().filter(|rows| are_states(rows, alphabet));
+        let states = unit.rows().filter(|rows| rows.are_states(alphabet));
         (rows.max(cols) <= MAX_SIDE).then(|| Self {
             size: Layout::Grid { rows, cols },
             cells: unit.rows().map_or(0, |rows| rows.cells.len()),
@@ -234,7 +244,7 @@ impl Stated {
     }
 
     /// The size, if that is what it is, going by the unit at `place` below it. Numbers that could be a
-    /// row are one, unless the row below has another length. The inner error says why it is neither.
+    /// row are one, unless the row below is unlike them. The inner error says why it is neither.
     fn judge(
         self,
         units: &mut Units<impl Read>,
@@ -257,11 +267,15 @@ impl Stated {
             let commented = grammar.before_comment(&below.text);
             let below =
                 below.rows().or(commented.as_ref()).filter(|below| !(is_board && below.whole));
-            below.map(|below| below.lens[0])
+            below.map(|below| (below.lens[0], matches!(below.cells[0], Cell::Symbol(_))))
         });
         Ok(match width {
-            Some(width) if width == cols && !(is_row && cells == width) => Ok(Some(size)),
-            Some(width) if !is_board && !is_row && cells != width => {
+            Some((width, is_symbols))
+                if width == cols && (is_symbols || !is_row || cells != width) =>
+            {
+                Ok(Some(size))
+            }
+            Some((width, _)) if !is_board && !is_row && cells != width => {
                 Err(format!("this says the size is {size}, but the row below has {width} cells"))
             }
             _ => Ok(None),

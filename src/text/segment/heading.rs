@@ -121,26 +121,23 @@ impl Heading {
             })?;
         }
 
-        // A square is whole, as far as anybody can tell, and so is a board of the size given.
-        let is_whole = board.width.pow(2) == board.places || own.is_none() && !board.flows;
-        let mut serials = Vec::new();
         for (index, title) in self.titles.iter().enumerate().filter(|(_, title)| is_new(title)) {
             match title.holds_cells(alphabet, board) {
                 None => {}
-                Some(Suspicion::Serial) if is_whole && !board.on_one_line => {
-                    serials.push(excerpt(&title.text))
-                }
+                Some(Suspicion::Serial) => self.notes.push(Message(format!(
+                    "`{}` is read as a title; if its number is a row, leave only the cells",
+                    excerpt(&title.text)
+                ))),
                 Some(suspicion) => return Err(self.titles.remove(index).refusal(suspicion)),
             }
         }
-        self.notes.extend(
-            serials
-                .iter()
-                .map(|title| Message(format!("`{title}` is read as a title, not as a row"))),
-        );
 
         if let Some(above) = history.last_board.as_ref().filter(|above| above.on_one_line) {
-            self.refuse(|title| title.holds_cells(alphabet, above).filter(|_| is_new(title)))?;
+            let holds_board =
+                |title: &Title| title.holds_cells(alphabet, above).filter(|_| is_new(title));
+            self.refuse(|title| {
+                holds_board(title).filter(|held| !matches!(held, Suspicion::Serial))
+            })?;
         }
         history.stems = self.titles.iter().map(Title::stem).collect();
         Ok(())

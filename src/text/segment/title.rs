@@ -6,8 +6,8 @@
 use crate::Error;
 use crate::text::cells::row::word;
 use crate::text::cells::symbols::{Alphabet, Cell};
-use crate::text::lex::remarks;
 use crate::text::lex::tokens::{self, is_bracket, is_digits, is_separator, span, tokens};
+use crate::text::lex::{labels, remarks};
 
 /// The most bytes of a title.
 const MAX_LEN: usize = 1000;
@@ -20,6 +20,8 @@ const SERIAL_DIGITS: usize = 4;
 /// Words that a number, and not a row, comes after.
 const NUMBERED: [&str; 12] =
     ["level", "puzzle", "stage", "room", "round", "case", "test", "day", "seed", "no", "of", "par"];
+/// What stands in the place of such a word and its number.
+const LEFT_OUT: &str = "…";
 /// Letters that pass for digits.
 const LOOKALIKES: &str = "OolI";
 
@@ -49,7 +51,7 @@ pub(super) enum Suspicion {
 pub(super) struct Title {
     pub(super) text: String,
     pub(super) line: u64,
-    /// The text without the numbers that it says are no cells, as `Level 101` does.
+    /// The text without the likes of `Level 101`, whose number is no row.
     unnumbered: String,
     /// Why it is no row.
     objection: Error,
@@ -70,6 +72,9 @@ impl Title {
         let is_remark = self.text.split_whitespace().next().is_some_and(remarks::is_comment_mark)
             && self.text.contains('/');
         let error = match suspicion {
+            Suspicion::Mistyped if !is_remark && self.has_word() => {
+                self.objection.advising("or reword the line, if it is a title")
+            }
             Suspicion::Mistyped if !is_remark => self.objection,
             _ => Error::invalid(
                 "this line has cells among other text; leave only the cells, write a level as NAME \
@@ -77,6 +82,22 @@ impl Title {
             ),
         };
         error.at(self.line, &self.text)
+    }
+
+    fn has_word(&self) -> bool {
+        is_series(&self.text)
+    }
+
+    /// Whether it is a title whatever stands beside it: `No. 10`, `c1,c2,c3` or `| A | B |`.
+    fn is_beyond_doubt(&self, alphabet: &Alphabet) -> bool {
+        let is_label = |label: &str| {
+            label.len() > 1
+                && word(label, alphabet).is_none()
+                && !label.chars().all(|c| alphabet.fits(&[], c))
+        };
+        self.unnumbered.trim_matches(is_separator).trim_end_matches([':', '.']) == LEFT_OUT
+            || labels::run_on(tokens(&self.text))
+                && (self.text.contains('|') || tokens(&self.text).all(is_label))
     }
 
     /// What it shares with the other titles of a numbered series.
@@ -120,7 +141,7 @@ impl Title {
         let is_listed = text.len() < self.text.trim().len();
         let text = if is_listed { text.trim_end_matches([']', ')', '}', ',']) } else { &self.text };
         let line = Beside { text, alphabet, board };
-        Beside::SIGNS.iter().any(|sign| sign(&line))
+        !self.is_beyond_doubt(alphabet) && Beside::SIGNS.iter().any(|sign| sign(&line))
     }
 
     /// Whether it can be left out even between two rows.
@@ -132,6 +153,9 @@ impl Title {
 
     /// Whether a row of a board, or a board like it, stands whole among the other text.
     pub(super) fn holds_cells(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<Suspicion> {
+        if self.is_beyond_doubt(alphabet) {
+            return None;
+        }
         let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
         let least = if board.on_one_line { board.places.min(USUAL_BOARD) } else { board.places };
         if self.longest_stretch(fits) >= least.max(SMALLEST_BOARD)
@@ -266,7 +290,7 @@ impl Beside<'_> {
         is_parted && fields.len() == self.board.width && (repeats || has_cell)
     }
 
-    /// `1O0l`: no word, and mostly cells or what passes for them. `No. 1` is a word and its number.
+    /// `1O0l`: no word, and mostly cells or what passes for them.
     fn slips_only(&self) -> bool {
         let is_numeric = self.board.cells.iter().any(|cell| matches!(cell, Cell::Number(_)));
         let looks_right = |c: &char| {
@@ -280,12 +304,14 @@ impl Beside<'_> {
     /// `ab01` above rows of four.
     fn half_a_row(&self) -> bool {
         let (len, hits) = self.hits();
-        len == self.board.width && 2 * hits >= len
+        let is_even = [1, len].contains(&tokens(self.text).count());
+        is_even && len == self.board.width && 2 * hits >= len
     }
 
     /// `1001 oops`.
     fn row_then_remark(&self) -> bool {
-        self.chars().take_while(|&c| self.fits(c)).count() >= self.board.width.max(3)
+        let cells = self.chars().take_while(|&c| self.fits(c)).count();
+        !self.board.on_one_line && cells >= self.board.width.max(3)
     }
 
     /// `1x0/011/110`.
@@ -311,15 +337,12 @@ fn unnumbered(text: &str) -> String {
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let (before, number) = rest.split_at(start);
         rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
-        let word = before
-            .trim_end_matches([' ', '#', '_', '-', '.'])
-            .rsplit(|c: char| !c.is_alphabetic())
-            .next();
-        let is_numbered =
-            word.is_some_and(|word| NUMBERED.iter().any(|known| known.eq_ignore_ascii_case(word)));
-        kept += before;
-        if !is_numbered || rest.starts_with('/') {
-            kept += &number[..number.len() - rest.len()];
+        let head = before.trim_end_matches([' ', '#', '_', '-', '.']);
+        let (others, word) = head.split_at(head.trim_end_matches(char::is_alphabetic).len());
+        if NUMBERED.iter().any(|known| known.eq_ignore_ascii_case(word)) && !rest.starts_with('/') {
+            kept.extend([others, LEFT_OUT]);
+        } else {
+            kept.extend([before, &number[..number.len() - rest.len()]]);
         }
     }
     kept + rest

@@ -74,9 +74,18 @@ impl Grammar {
         }
     }
 
-    /// The board of a line that is a level of a pack, and its name and par.
-    fn level(&self, text: &str) -> Option<(Content, Claim)> {
-        let level = level::split(text)?;
+    /// The board of a line that is a level of a pack, and its name and par. A line of
+    /// numbers is one only if it is no board itself.
+    fn level(&self, whole: &Content, text: &str) -> Option<(Content, Claim)> {
+        let is_ragged =
+            |rows: &Rows| self.form == Form::Grid && rows.lens.first() != rows.lens.last();
+        let is_no_board = match whole {
+            Content::Rows(rows) => {
+                rows.whole && (is_ragged(rows) || !rows.are_states(&self.alphabet))
+            }
+            other => matches!(other, Content::Other(_)),
+        };
+        let level = is_no_board.then(|| level::split(text))??;
         let board = self.classify(level.board);
         // A title of many words may end in a date or a fraction.
         let is_board = match &board {
@@ -85,8 +94,8 @@ impl Grammar {
             }
             other => matches!(other, Content::Flip(_)),
         };
-        let is_title =
-            !is_board && level.name.is_some_and(|name| name.contains(char::is_whitespace));
+        let has_words = level.name.is_some_and(|name| name.contains(char::is_whitespace));
+        let is_title = !is_board && (has_words || matches!(whole, Content::Rows(_)));
         (!is_title).then(|| (board, Claim { name: level.name.map(str::to_owned), par: level.par }))
     }
 
@@ -225,16 +234,16 @@ impl<R: Read> Units<R> {
             self.list = Some(OpenList::new(text, start, line));
             return Ok(true);
         }
-        let (content, level) = match self.grammar.classify(&text) {
-            Content::Other(error) => {
-                // One such field may be a title's word, and among cells it shows as a mistyped row.
-                if let Some(error) = remarks::spreadsheet_errors(&text).nth(1) {
-                    return Err(error.at(line, &text));
-                }
-                let level = self.grammar.level(&text);
-                level.map_or((Content::Other(error), None), |(board, claim)| (board, Some(claim)))
-            }
-            content => (content, None),
+        let content = self.grammar.classify(&text);
+        // One such field may be a title's word, and among cells it shows as a mistyped row.
+        if matches!(content, Content::Other(_))
+            && let Some(error) = remarks::spreadsheet_errors(&text).nth(1)
+        {
+            return Err(error.at(line, &text));
+        }
+        let (content, level) = match self.grammar.level(&content, &text) {
+            Some((board, claim)) => (board, Some(claim)),
+            None => (content, None),
         };
         self.queue.push_back(Unit {
             content,
@@ -255,18 +264,7 @@ impl<R: Read> Units<R> {
             if piece.is_item { excerpt(piece.text.lines().next().unwrap_or("")) } else { opening };
         let blame = |error: Error| error.at(piece.line, &text);
         let lists = Lists::new(piece.text, piece.line);
-        for item in nested::parse(lists, self.grammar.style()).map_err(blame)? {
-            let (content, line) = match item {
-                Item::Rows(rows) if !rows.whole && piece.is_item => {
-                    return Err(blame(Error::invalid("a list mixes boards with rows")));
-                }
-                // A remark in brackets may be a title.
-                Item::Rows(rows) if !rows.whole && !piece.text.contains('\n') => {
-                    (self.grammar.admitted(rows), piece.line)
-                }
-                Item::Rows(rows) => (Content::Rows(rows), piece.line),
-                Item::Json(object) => (Content::Json(object.text.to_owned()), object.line),
-            };
+        let mut queue = |content: Content, line: u64| {
             let text = text.clone();
             self.queue.push_back(Unit {
                 content,
@@ -276,6 +274,28 @@ impl<R: Read> Units<R> {
                 line,
                 text,
             });
+        };
+        // A remark in brackets may be a title.
+        let may_be_title = !piece.is_item && !piece.text[1..].contains(['\n', '[', '{', '(']);
+        let items = match nested::parse(lists, self.grammar.style()) {
+            Err(error) if may_be_title && self.grammar.alphabet.words.is_some() => {
+                queue(Content::Other(error), piece.line);
+                return Ok(());
+            }
+            items => items.map_err(blame)?,
+        };
+        for item in items {
+            let (content, line) = match item {
+                Item::Rows(rows) if !rows.whole && piece.is_item => {
+                    return Err(blame(Error::invalid("a list mixes boards with rows")));
+                }
+                Item::Rows(rows) if !rows.whole && !piece.text.contains('\n') => {
+                    (self.grammar.admitted(rows), piece.line)
+                }
+                Item::Rows(rows) => (Content::Rows(rows), piece.line),
+                Item::Json(object) => (Content::Json(object.text.to_owned()), object.line),
+            };
+            queue(content, line);
         }
         Ok(())
     }
