@@ -52,8 +52,11 @@ pub(crate) fn rows_of<'a>(
     line: &'a str,
     marks: &'a [char],
 ) -> impl Iterator<Item = &'a str> + Clone {
-    let marks =
-        if line.contains(marks) && line.split(marks).any(is_parted) { marks } else { &['/'] };
+    let widths = || line.split('/').map(|row| tokens(row).count());
+    let is_even = || widths().min() == widths().max();
+    let part_rows = line.contains(|c| c != '/' && marks.contains(&c))
+        && (line.split(marks).any(is_parted) || !is_even());
+    let marks = if part_rows { marks } else { &['/'] };
     line.split(marks)
 }
 

@@ -62,8 +62,9 @@ fn labelled_rows(paste: &Paste) -> Option<Reading<()>> {
     let has_corner = names.len() == *width && *width >= 3 && *rows >= 3 && !run_on(&names);
     let is_header = has_empty_corner && (run_on(&names) || is_delimited && counts)
         || has_corner && counts && (run_on(&names[1..]) || is_delimited && rows + 1 == *width);
-    // `A B C` may well be a title, unless it leaves room for the corner.
-    let is_plain = has_corner || is_delimited || counts && title.starts_with(' ');
+    // `A B C` may well be a title, unless it is laid out as a header.
+    let is_plain = counts && (has_corner || is_delimited || title.starts_with(' '))
+        || tokens::margin(title) > tokens::margin(paste.first.1);
     let reading =
         Reading::new(Err(Error::invalid(LABELS)), "rows with labels", "leave only the cells");
     is_header.then(|| reading.strong_if(is_plain).at(line, title))
@@ -78,7 +79,8 @@ fn empty_column(paste: &Paste) -> Option<Reading<()>> {
             "a header over a column with no cells",
             "type 0 in it, or drop its label",
         );
-        reading.strong_if(delimiter.is_some_and(|delimiter| paste.first.1.contains(delimiter)))
+        let has_room = |c: char| paste.first.1.matches(c).count() >= title.matches(c).count();
+        reading.strong_if(delimiter.is_some_and(has_room))
     })
 }
 
@@ -109,7 +111,7 @@ fn count_above(paste: &Paste) -> Option<Reading<()>> {
 /// Only lit cells, with spaces between them where dark ones would be.
 fn spaces_for_off(paste: &Paste) -> Option<Reading<()>> {
     let Draft { rows, width, look, seen, layout, .. } = paste.draft;
-    let is_square_with_them = look.length == *rows && rows > width;
+    let is_square_with_them = look.is_spaced() && look.length == *rows && rows > width;
     let has_them = match seen[..] {
         [Cell::Number(1)] => look.is_unevenly_spaced,
         [Cell::Symbol(symbol)] => {

@@ -52,7 +52,7 @@ fn run_together(wiring: &Wiring) -> Option<Buttons> {
     let singles: String = names().filter(|name| name.len() == 1).collect();
     let is_of_singles = |name: &str| name.len() > 1 && name.chars().all(|c| singles.contains(c));
 
-    let is_trivial = are_reused && turns_one_cell_each(wiring);
+    let is_trivial = are_reused && wiring.buttons.len() > 1 && turns_one_cell_each(wiring);
     let is_suspect = |name: &str| is_trivial && !is_word(name) || is_of_singles(name);
     let run = names().find(|name| is_suspect(name) && is_run(wiring, name))?;
     let reading = Buttons::suspected(
@@ -93,7 +93,7 @@ fn spaced_masks(wiring: &Wiring) -> Option<Buttons> {
         && wiring.cell_names.iter().any(|name| name == "0")
         && wiring.buttons.iter().all(|terms| terms.len() == width)
         && wiring.buttons.iter().any(repeats);
-    is_masks.then(|| masks(width).strong_if(true))
+    is_masks.then(|| masks(width).strong_if(wiring.cells < width))
 }
 
 /// `1-3`, `1..3` or `A-C`, where every name with a dash runs upwards.
@@ -116,7 +116,9 @@ fn ranges(wiring: &Wiring) -> Option<Buttons> {
         format!("a range of cells in `{name}`"),
         "name each cell, or list such names in a `cells:` entry",
     );
-    Some(reading.with_cells(cells as usize + 1).strong_if(true))
+    let cells = cells as usize + 1;
+    // If the board cannot tell, they may well be the names of edges.
+    Some(reading.with_cells(cells).strong_if(cells != wiring.cells || turns_one_cell_each(wiring)))
 }
 
 /// The rival of names such as `2B` or `A-`, which failed with `error` when they were read as steps.
@@ -130,8 +132,13 @@ pub(crate) fn misspelled_steps(named: &Wiring, error: Error) -> Buttons {
         !name.chars().all(char::is_alphanumeric)
             || name.starts_with(char::is_numeric) && !is_digits(name)
     };
+    // `A+` is the same as a name or as a step, and `*` alone is no step.
+    let is_harmless = |name: &str| {
+        !is_marked(name.trim_end_matches('+')) || !name.contains(char::is_alphanumeric)
+    };
+    let marked = || named.cell_names.iter().filter(|name| is_marked(name));
+    let are_harmless = marked().next().is_some() && marked().all(|name| is_harmless(name));
+    let is_likely = stems.len() == named.cells || !recurs(named, is_marked);
     let reading = Buttons::new(Err(error), "steps", "write them as -B, 2*C or -2*D");
-    reading
-        .with_cells(stems.len())
-        .strong_if(stems.len() == named.cells || !recurs(named, is_marked))
+    reading.with_cells(stems.len()).strong_if(is_likely && !are_harmless)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::names::{Names, check_limit};
 use super::{Buttons, indices, shorthands, terms, wired};
@@ -20,7 +21,7 @@ impl FromStr for Wiring {
     /// `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are taken too.
     fn from_str(text: &str) -> Result<Self> {
         let wiring = choose("", readings(text, None, usize::MAX)?, &[], &mut Vec::new())?;
-        Ok(std::sync::Arc::unwrap_or_clone(wiring))
+        Ok(Arc::unwrap_or_clone(wiring))
     }
 }
 
@@ -36,10 +37,15 @@ pub(crate) fn readings(text: &str, cells: Option<usize>, most: usize) -> Result<
         return usual;
     }
     // A comment mark can be a name too, or the start of one.
-    let named = entries(text, most, None).and_then(|entries| wire(&entries, true, most));
-    let Ok(named) = named else { return usual };
-    let named =
-        wired(named.wiring, format!("having a name `{}`", excerpt(comments[0])), LIST_CELLS);
+    let named = entries(text, most, None).and_then(|entries| spellings(&entries, most));
+    let Some(Ok(named)) = named.into_iter().flatten().next().map(|reading| reading.meaning) else {
+        return usual;
+    };
+    let named = wired(
+        Arc::unwrap_or_clone(named),
+        format!("having a name `{}`", excerpt(comments[0])),
+        LIST_CELLS,
+    );
     match usual {
         Ok(mut usual) if comments.into_iter().any(remarks::is_comment_mark) => {
             usual.push(named.with_odds(Odds::Remote));
@@ -62,6 +68,13 @@ fn is_entry(text: &str) -> bool {
     text.contains([':', '→']) || text.contains("->")
 }
 
+/// A comment or a rule with no button in it. `#2 A B` is a button that lost its colon.
+fn is_remark(text: &str) -> bool {
+    let is_numbered =
+        text.trim_start().strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    !is_entry(text) && !is_numbered && Remark::of(text).is_some()
+}
+
 /// With `comments`, these are left out, and the first word of each is added there.
 fn entries<'a>(
     text: &'a str,
@@ -74,8 +87,7 @@ fn entries<'a>(
     for (line, whole) in (1..).zip(text.lines()) {
         let content = remarks::unfenced(whole).unwrap_or(whole);
         let mark = first_word(content);
-        if !is_entry(content) && (Remark::of(content).is_some() || remarks::names_a_language(whole))
-        {
+        if is_remark(content) || remarks::names_a_language(whole) {
             continue;
         }
         if let Some(comments) =
@@ -87,7 +99,7 @@ fn entries<'a>(
         // A comment after a button ends where the next button starts.
         let mut is_in_comment = false;
         for mut text in content.split([';', '\r']).filter(|text| words(text).next().is_some()) {
-            if (is_in_comment || remarks::is_comment(text)) && !is_entry(text) {
+            if is_remark(text) || is_in_comment && !is_entry(text) {
                 continue;
             }
             let mut splits = remarks::trailing_comments(text);

@@ -124,8 +124,8 @@ impl Heading {
         for (index, title) in self.titles.iter().enumerate().filter(|(_, title)| is_new(title)) {
             match title.holds_cells(alphabet, board) {
                 None => {}
-                Some(Suspicion::Serial) => self.notes.push(Message(format!(
-                    "`{}` is read as a title; if its number is a row, leave only the cells",
+                Some(Suspicion::Slight) => self.notes.push(Message(format!(
+                    "`{}` is read as a title; if it holds cells, leave only the cells",
                     excerpt(&title.text)
                 ))),
                 Some(suspicion) => return Err(self.titles.remove(index).refusal(suspicion)),
@@ -136,7 +136,7 @@ impl Heading {
             let holds_board =
                 |title: &Title| title.holds_cells(alphabet, above).filter(|_| is_new(title));
             self.refuse(|title| {
-                holds_board(title).filter(|held| !matches!(held, Suspicion::Serial))
+                holds_board(title).filter(|held| !matches!(held, Suspicion::Slight))
             })?;
         }
         history.stems = self.titles.iter().map(Title::stem).collect();

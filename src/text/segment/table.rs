@@ -33,9 +33,12 @@ pub(crate) fn uncommented(text: &str, is_content: fn(&str) -> bool) -> Result<Co
             return Err(error.at(number, line));
         }
         let inside = remarks::unfenced(line).unwrap_or(line);
+        let is_language = inside.len() < line.trim().len()
+            && inside.trim().chars().all(char::is_alphabetic)
+            || remarks::names_a_language(line);
         let is_comment = Remark::of(inside) == Some(Remark::Comment) && !is_content(inside);
         let mut trailing = remarks::trailing_comments(inside).filter(|split| !is_content(split.1));
-        let content = match is_comment || remarks::names_a_language(line) {
+        let content = match is_comment || is_language {
             true => "",
             false => trailing.next().map_or(inside, |split| split.0),
         };

@@ -18,10 +18,10 @@ const SMALLEST_BOARD: usize = 4;
 /// The most digits of a serial number that is taken for one on its own evidence.
 const SERIAL_DIGITS: usize = 4;
 /// Words that a number, and not a row, comes after.
-const NUMBERED: [&str; 12] =
-    ["level", "puzzle", "stage", "room", "round", "case", "test", "day", "seed", "no", "of", "par"];
-/// What stands in the place of such a word and its number.
-const LEFT_OUT: &str = "…";
+const NUMBERED: [&str; 13] = [
+    "level", "puzzle", "stage", "room", "round", "case", "test", "day", "seed", "no", "of", "par",
+    "moves",
+];
 /// Letters that pass for digits.
 const LOOKALIKES: &str = "OolI";
 
@@ -38,20 +38,37 @@ pub(super) struct Neighbour {
     pub(super) flows: bool,
 }
 
+impl Neighbour {
+    fn takes(&self, alphabet: &Alphabet, c: char) -> bool {
+        !is_separator(c) && alphabet.fits(&self.cells, c)
+    }
+
+    /// The cells of a row that a title above it could hold, unless it is whole on one line.
+    fn row_to_lose(&self) -> Option<usize> {
+        let width = if self.flows { self.width.min(3) } else { self.width };
+        (!self.on_one_line || self.places < SMALLEST_BOARD).then_some(width.max(2))
+    }
+}
+
+/// What parts a label from what it labels.
+fn is_break(c: char) -> bool {
+    is_separator(c) || is_bracket(c) || c == ':' || c == '='
+}
+
 /// Why a line is more than a title.
 pub(super) enum Suspicion {
     /// It is a row but for a slip or two.
     Mistyped,
     /// It has a row or a board among other text.
     HoldsCells,
-    /// It has a number that could be a row, as in `Nivel 101`.
-    Serial,
+    /// It has what could be cells, but is more likely a number, a date or an ornament: `Nivel 101`.
+    Slight,
 }
 
 pub(super) struct Title {
     pub(super) text: String,
     pub(super) line: u64,
-    /// The text without the likes of `Level 101`, whose number is no row.
+    /// The text without the numbers that it says are no cells, as `Level 101` does.
     unnumbered: String,
     /// Why it is no row.
     objection: Error,
@@ -95,7 +112,9 @@ impl Title {
                 && word(label, alphabet).is_none()
                 && !label.chars().all(|c| alphabet.fits(&[], c))
         };
-        self.unnumbered.trim_matches(is_separator).trim_end_matches([':', '.']) == LEFT_OUT
+        let word =
+            self.unnumbered.trim_matches(is_separator).trim_end_matches([' ', '#', ':', '.']);
+        is_numbered(word) && self.unnumbered != self.text
             || labels::run_on(tokens(&self.text))
                 && (self.text.contains('|') || tokens(&self.text).all(is_label))
     }
@@ -127,7 +146,7 @@ impl Title {
 
     /// Whether it starts with a cell, and a whole row could be picked out of it, however scattered.
     pub(super) fn has_cells_for(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
-        let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
+        let fits = |c: char| board.takes(alphabet, c);
         // Letters count only in runs that are cells throughout.
         let in_run = |run: &str| if run.chars().all(fits) { run.chars().count() } else { 0 };
         let letters: usize = self.text.split(|c: char| !c.is_alphabetic()).map(in_run).sum();
@@ -151,48 +170,73 @@ impl Title {
             && self.holds_cells(alphabet, board).is_none()
     }
 
-    /// Whether a row of a board, or a board like it, stands whole among the other text.
+    /// Whether a board like this one, or a row of it, stands whole among the other text.
     pub(super) fn holds_cells(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<Suspicion> {
-        if self.is_beyond_doubt(alphabet) {
-            return None;
-        }
-        let fits = |c: char| !is_separator(c) && alphabet.fits(&board.cells, c);
-        let least = if board.on_one_line { board.places.min(USUAL_BOARD) } else { board.places };
-        if self.longest_stretch(fits) >= least.max(SMALLEST_BOARD)
-            || self.has_slashed_rows(alphabet, board)
-        {
-            return Some(Suspicion::HoldsCells);
-        }
-        if board.on_one_line && board.places >= SMALLEST_BOARD {
-            return None;
-        }
+        let tests = [
+            Self::holds_a_stretch,
+            Self::holds_slashed_rows,
+            Self::holds_spaced_row,
+            Self::holds_packed_row,
+        ];
+        let is_sure = tests.iter().filter_map(|test| test(self, alphabet, board)).max();
+        let is_sure = is_sure.filter(|_| !self.is_beyond_doubt(alphabet))?;
+        Some(if is_sure { Suspicion::HoldsCells } else { Suspicion::Slight })
+    }
 
-        let width = if board.flows { board.width.min(3) } else { board.width }.max(2);
-        let is_break = |c: char| is_separator(c) || ":=[](){}".contains(c) && !fits(c);
-        let fields: Vec<&str> =
-            self.unnumbered.split(is_break).filter(|field| !field.is_empty()).collect();
+    // Each of these four says whether its sign is there, and if so whether it is a sure one.
+
+    /// `board: [[1,0],[0,1]]`: cells that stand together, with at most one other character among them.
+    fn holds_a_stretch(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<bool> {
+        let fits = |c: char| board.takes(alphabet, c);
+        let pieces = self.unnumbered.split(|c| !is_separator(c) && !is_bracket(c) && !fits(c));
+        let cells: Vec<usize> =
+            pieces.map(|piece| piece.chars().filter(|&c| fits(c)).count()).collect();
+        let longest =
+            cells.windows(2).map(|pair| pair[0] + pair[1]).chain(cells.iter().copied()).max()?;
+        let least = if board.on_one_line { board.places.min(USUAL_BOARD) } else { board.places };
+        (longest >= least.max(SMALLEST_BOARD))
+            .then(|| longest >= USUAL_BOARD || self.text.contains("[["))
+    }
+
+    /// `was 110/100/000`, in any symbols. Two numbers may be a fraction, and beside a board in rows,
+    /// shorter ones are a date.
+    fn holds_slashed_rows(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<bool> {
+        let least = if board.on_one_line { 2 } else { 3 };
+        let is_row =
+            |row: &&str| row.chars().count() >= least && row.chars().all(|c| alphabet.fits(&[], c));
+        let fields = self.unnumbered.split(|c: char| c != '/' && is_break(c));
+        let rows = fields.map(|field| field.split('/').filter(is_row).count()).max()?;
+        let is_fraction = rows == 2 && self.text.split_whitespace().next().is_some_and(is_numbered);
+        (rows >= least).then_some(!is_fraction)
+    }
+
+    /// `the first row is 1 1 0`.
+    fn holds_spaced_row(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<bool> {
+        let width = board.row_to_lose()?;
+        let fields = self.unnumbered.split(|c| is_break(c) && !board.takes(alphabet, c));
+        let fields: Vec<&str> = fields.filter(|field| !field.is_empty()).collect();
         let is_number = |field: &str| {
             alphabet.is_wide() && field.parse().is_ok_and(|n: u8| n < alphabet.modulus)
         };
         let is_cell = |field: &&str| is_number(field) || is_one_cell(field, alphabet, &board.cells);
-        if fields.windows(width).any(|fields| fields.iter().all(is_cell)) {
-            return Some(Suspicion::HoldsCells);
-        }
+        fields.windows(width).any(|fields| fields.iter().all(is_cell)).then_some(width > 2)
+    }
 
+    /// `Board: 110` or `Row one OO#`; but `Nivel 101` and `Wait...` may be just what they seem.
+    fn holds_packed_row(&self, alphabet: &Alphabet, board: &Neighbour) -> Option<bool> {
+        let width = board.row_to_lose()?;
         // A label may end in a digit of its own.
         let lengths = width..=if board.flows { MAX_LEN } else { width + 1 };
-        let mut rows = self.runs(fits).filter(|(_, run)| lengths.contains(&run.chars().count()));
-        let (before, run) = rows.next()?;
-        let digits = run.trim_start_matches('_');
-        let is_serial = digits.len() <= SERIAL_DIGITS
-            && (digits.is_empty() || is_digits(digits))
-            && before.contains(|c: char| c.is_alphabetic())
-            && !before.trim_end().ends_with([':', '=', '>']);
-        Some(if is_serial && rows.next().is_none() {
-            Suspicion::Serial
-        } else {
-            Suspicion::HoldsCells
-        })
+        let runs = self.runs(|c| board.takes(alphabet, c));
+        let is_sure = |(before, run): (&str, &str)| {
+            let word = before.trim_end().strip_suffix([':', '=', '>']).map(str::trim_end);
+            let is_labelled =
+                word.is_some_and(|word| !is_numbered(word) || run.len() > SERIAL_DIGITS);
+            let is_serial = run.len() <= SERIAL_DIGITS && is_digits(run.trim_start_matches('_'));
+            let is_ornament = run.chars().all(|c| c.is_ascii_punctuation() && run.starts_with(c));
+            width > 2 && (is_labelled || !is_serial && !is_ornament)
+        };
+        runs.filter(|(_, run)| lengths.contains(&run.chars().count())).map(is_sure).max()
     }
 
     /// Each run of cells that is no piece of a longer word or number, with the text before it.
@@ -206,30 +250,6 @@ impl Title {
             };
             (!is_piece(char::is_alphabetic) && !is_piece(char::is_numeric)).then_some((before, run))
         })
-    }
-
-    /// The most cells that stand together, with at most one other character among them.
-    fn longest_stretch(&self, fits: impl Fn(char) -> bool) -> usize {
-        let is_filler = |c: char| is_separator(c) || is_bracket(c);
-        let pieces = self.unnumbered.split(|c| !is_filler(c) && !fits(c));
-        let cells: Vec<usize> =
-            pieces.map(|piece| piece.chars().filter(|&c| fits(c)).count()).collect();
-        let pairs = cells.windows(2).map(|pair| pair[0] + pair[1]);
-        pairs.chain(cells.iter().copied()).max().unwrap_or(0)
-    }
-
-    /// Whether it has the likes of `110/100/000`, in any symbols. Beside a board in rows, a shorter
-    /// one is more likely a date or a fraction.
-    fn has_slashed_rows(&self, alphabet: &Alphabet, board: &Neighbour) -> bool {
-        let least = if board.on_one_line { 2 } else { 3 };
-        let is_row = |row: &str| row.chars().all(|c| alphabet.fits(&[], c));
-        self.unnumbered
-            .split(|c: char| c != '/' && (is_separator(c) || ":=[](){}".contains(c)))
-            .any(|field| {
-                let rows =
-                    field.split('/').filter(|row| row.chars().count() >= least && is_row(row));
-                rows.count() >= least
-            })
     }
 }
 
@@ -287,7 +307,10 @@ impl Beside<'_> {
             None => tokens::delimiter(self.text).is_some() && !self.text.contains(", "),
         };
         let has_cell = self.alphabet.words.is_some() && self.cell_fields() > 0;
-        is_parted && fields.len() == self.board.width && (repeats || has_cell)
+        is_parted
+            && !remarks::is_comment(self.text)
+            && fields.len() == self.board.width
+            && (repeats || has_cell)
     }
 
     /// `1O0l`: no word, and mostly cells or what passes for them.
@@ -331,6 +354,10 @@ pub(crate) fn is_series(title: &str) -> bool {
     title.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1)
 }
 
+fn is_numbered(word: &str) -> bool {
+    NUMBERED.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
 fn unnumbered(text: &str) -> String {
     let mut kept = String::new();
     let mut rest = text;
@@ -338,11 +365,11 @@ fn unnumbered(text: &str) -> String {
         let (before, number) = rest.split_at(start);
         rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
         let head = before.trim_end_matches([' ', '#', '_', '-', '.']);
-        let (others, word) = head.split_at(head.trim_end_matches(char::is_alphabetic).len());
-        if NUMBERED.iter().any(|known| known.eq_ignore_ascii_case(word)) && !rest.starts_with('/') {
-            kept.extend([others, LEFT_OUT]);
-        } else {
-            kept.extend([before, &number[..number.len() - rest.len()]]);
+        kept += before;
+        if !is_numbered(head.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or(""))
+            || rest.starts_with('/')
+        {
+            kept += &number[..number.len() - rest.len()];
         }
     }
     kept + rest
