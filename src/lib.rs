@@ -14,6 +14,7 @@
 //! - A [`Solver`] prepares it once, and picks the engine and the SIMD [`Backend`].
 //! - It solves one [`Board`] into an [`Answer`], or a [`Batch`] of them into [`Count`]s.
 //! - A [`Control`] limits, cancels and observes a long search.
+//! - A [`Pipeline`] answers a stream of boards at about the speed of reading it.
 //! - A [`Report`] tells an answer in words or as JSON.
 //! - [`text`] reads boards as people type them, and [`study`] analyses puzzles and makes levels.
 //!
@@ -21,18 +22,17 @@
 //!
 //! # Features
 //!
-//! - `cli` (default): the `douse` command, and the `cli` module that runs it. Set
-//!   `default-features = false` to build without it.
+//! - `cli` (default): the `douse` command, the `cli` module that runs it, and the `bench` module of
+//!   what it measures. Set `default-features = false` to build without them.
 //! - `picture`: the `picture` module, which draws SVG and PNG.
 
 mod algebra;
-#[cfg(feature = "cli")]
-mod counters;
 mod minimise;
 mod model;
 mod naive;
 mod packed;
 mod parallel;
+mod pipeline;
 mod problem;
 mod random;
 mod reduce;
@@ -41,6 +41,8 @@ mod settings;
 mod simd;
 mod solver;
 
+#[cfg(feature = "cli")]
+pub mod bench;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "tools")]
@@ -54,6 +56,8 @@ pub use model::{
     PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,
 };
 pub use packed::Batch;
+pub use parallel::on_threads;
+pub use pipeline::{Pipeline, Printing};
 pub use report::Report;
 #[cfg(feature = "picture")]
 pub use report::picture;

@@ -27,9 +27,9 @@ pub(crate) fn threads() -> usize {
     if !ALONE.get() && has_pool() { rayon::current_num_threads() } else { 1 }
 }
 
-/// Runs `work` on a pool of its own, which leaves the global one as it is.
-#[cfg(feature = "cli")]
-pub(crate) fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
+/// Runs `work` so that douse uses `count` threads in it, and leaves rayon's global pool as it is. If
+/// no threads can be started, it uses only this one.
+pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
     if count > 1
         && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(count).build()
     {

@@ -41,7 +41,12 @@ impl Backend {
         Self::available().next().unwrap_or(Self::Scalar)
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The name of each backend, whether or not this CPU has it.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.into_iter().map(Self::name)
+    }
+
+    fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
             Self::Avx2 => "avx2",

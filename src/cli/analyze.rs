@@ -8,8 +8,6 @@ use anyhow::{Result, bail};
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{Output, say};
-use crate::report::draw::Pen;
-use crate::report::json::{self, Cells};
 use crate::study::{self, Analysis, Hardest};
 use crate::{Board, ErrorKind, Puzzle, Solver};
 
@@ -66,7 +64,9 @@ struct Findings {
 struct Pars {
     /// The boards of each par, unless there are too many to count.
     counts: Option<Vec<u64>>,
-    hardest: Hardest,
+    /// The hardest board found, and the bounds on the hardest par.
+    board: Board,
+    bounds: [u64; 2],
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
@@ -75,8 +75,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let solver = || Solver::with_options(&puzzle, &options);
     let analysis = study::analyze(&puzzle)?;
 
-    let is_drawable = Pen { puzzle: &puzzle, coloured: false, fold: None }.fits();
-    let wanted = args.patterns.unwrap_or(if is_drawable { PATTERNS } else { 0 });
+    let wanted = args.patterns.unwrap_or(if puzzle.is_drawn() { PATTERNS } else { 0 });
     let wanted = wanted.min(analysis.basis_size);
     let room = MAX_PATTERN_ENTRIES / puzzle.slots() as u64;
     if wanted > room {
@@ -90,10 +89,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     };
 
     let pars = args.distribution.then(|| pars(&solver()?, &args.run)).transpose()?;
-    let is_proved = pars.as_ref().is_none_or(|pars| pars.hardest.par().is_some());
+    let is_proved = pars.as_ref().is_none_or(|pars| pars.hardest_par().is_some());
     let findings = Findings { puzzle, analysis, patterns, pars };
     if args.json {
-        json::write_line(&Object::new(&findings), out)?;
+        out.write_json(&findings.as_object())?;
     } else {
         findings.print(out)?;
     }
@@ -102,14 +101,15 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
 
 fn pars(solver: &Solver, run: &RunFlags) -> Result<Pars> {
     match study::distribution_with(solver, &run.control()) {
-        Ok(study::Distribution { counts, hardest: board }) => {
+        Ok(study::Distribution { counts, hardest: board, .. }) => {
             let par = counts.len() as u64 - 1;
-            let hardest = Hardest { board, at_least: par, at_most: par };
-            Ok(Pars { counts: Some(counts), hardest })
+            Ok(Pars { counts: Some(counts), board, bounds: [par, par] })
         }
         Err(error) if error.kind() == ErrorKind::TooLarge => {
             say!("{error}, so only the hardest par is sought");
-            Ok(Pars { counts: None, hardest: study::hardest(solver, &run.control_or(SEEK_FOR))? })
+            let Hardest { board, at_least, at_most, .. } =
+                study::hardest(solver, &run.control_or(SEEK_FOR))?;
+            Ok(Pars { counts: None, board, bounds: [at_least, at_most] })
         }
         Err(error) => Err(error.into()),
     }
@@ -137,12 +137,13 @@ impl Findings {
     }
 
     fn print_patterns(&self, out: &mut Output) -> Result<()> {
-        let pen = Pen { puzzle: &self.puzzle, coloured: out.is_coloured(), fold: None };
-        let has_free_cells = !self.puzzle.free_cells().is_empty();
+        let puzzle = &self.puzzle;
+        let has_free_cells =
+            (0..puzzle.places()).any(|place| puzzle.has_cell(place) && !puzzle.counts(place));
         let nothing = if has_free_cells { "no cell that counts" } else { "nothing" };
         for (number, pattern) in (1..).zip(&self.patterns) {
             writeln!(out, "\nQuiet pattern {number}: these presses change {nothing}.")?;
-            write!(out, "{}", std::fmt::from_fn(|f| pen.presses(f, pattern)))?;
+            write!(out, "{}", puzzle.draw_presses(pattern, out.is_coloured())?)?;
         }
         let (shown, all) = (self.patterns.len() as u64, self.analysis.basis_size);
         if shown < all {
@@ -156,6 +157,10 @@ impl Findings {
 }
 
 impl Pars {
+    fn hardest_par(&self) -> Option<u64> {
+        (self.bounds[0] == self.bounds[1]).then_some(self.bounds[0])
+    }
+
     fn print(&self, puzzle: &Puzzle, out: &mut Output) -> Result<()> {
         if let Some(counts) = &self.counts {
             let most = counts.iter().copied().max().unwrap_or(1);
@@ -169,7 +174,7 @@ impl Pars {
                 writeln!(out)?;
             }
         }
-        let Hardest { board, at_least, at_most } = &self.hardest;
+        let Self { board, bounds: [at_least, at_most], .. } = self;
         if at_least == at_most {
             writeln!(out, "\nA hardest board, with par {at_most}:")?;
         } else {
@@ -182,16 +187,16 @@ impl Pars {
 
 /// What `--json` prints.
 #[derive(serde::Serialize)]
-struct Object<'a> {
+struct Object<'a, Presses, Values> {
     basis_size: u64,
     buttons: usize,
     cells: usize,
     #[serde(flatten)]
-    pars: Option<ParsObject<'a>>,
+    pars: Option<ParsObject<'a, Values>>,
     #[serde(rename = "mod")]
     modulus: u8,
     nullity: Option<u64>,
-    quiet_patterns: Vec<Cells<'a>>,
+    quiet_patterns: Vec<Presses>,
     quiet_patterns_complete: bool,
     rank: Option<u64>,
     solutions_per_board: Option<String>,
@@ -199,30 +204,31 @@ struct Object<'a> {
 }
 
 #[derive(serde::Serialize)]
-struct ParsObject<'a> {
+struct ParsObject<'a, Values> {
     distribution: Option<&'a [u64]>,
-    hardest: Cells<'a>,
+    hardest: Values,
     hardest_par: Option<u64>,
     hardest_par_bounds: [u64; 2],
 }
 
-impl<'a> Object<'a> {
-    fn new(Findings { puzzle, analysis, patterns, pars }: &'a Findings) -> Self {
-        Self {
+impl Findings {
+    fn as_object(&self) -> impl serde::Serialize {
+        let Self { puzzle, analysis, patterns, pars } = self;
+        Object {
             basis_size: analysis.basis_size,
             buttons: puzzle.buttons(),
             cells: puzzle.cells(),
-            pars: pars.as_ref().map(|Pars { counts, hardest }| ParsObject {
-                distribution: counts.as_deref(),
-                hardest: Cells::numbers(puzzle, &hardest.board),
-                hardest_par: hardest.par(),
-                hardest_par_bounds: [hardest.at_least, hardest.at_most],
+            pars: pars.as_ref().map(|pars| ParsObject {
+                distribution: pars.counts.as_deref(),
+                hardest: puzzle.serialize_values(&pars.board),
+                hardest_par: pars.hardest_par(),
+                hardest_par_bounds: pars.bounds,
             }),
             modulus: puzzle.modulus(),
             nullity: analysis.nullity,
             quiet_patterns: patterns
                 .iter()
-                .map(|pattern| Cells::presses(puzzle, pattern))
+                .map(|pattern| puzzle.serialize_presses(pattern))
                 .collect(),
             quiet_patterns_complete: patterns.len() as u64 == analysis.basis_size,
             rank: analysis.rank,

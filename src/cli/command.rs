@@ -6,12 +6,11 @@ use std::io::Write;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::outcome::Outcome;
+use super::outcome::{Outcome, is_unproved};
 use super::output::{self, Output, say};
 use super::signals::Interrupted;
 use super::{analyze, bench, generate, judge, solve, stress};
-use crate::ErrorKind;
-use crate::parallel::on_threads;
+use crate::on_threads;
 
 /// Finds the fewest presses that solve a toggle puzzle, and proves it.
 #[derive(Parser)]
@@ -138,8 +137,5 @@ fn conclude(error: &anyhow::Error) -> Outcome {
         return Outcome::Answered;
     }
     say!("{}", output::describe(error));
-    match error.downcast_ref().map(crate::Error::kind) {
-        Some(ErrorKind::Stopped) => Outcome::Unproved,
-        _ => Outcome::Refused,
-    }
+    if is_unproved(error) { Outcome::Unproved } else { Outcome::Refused }
 }

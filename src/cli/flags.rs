@@ -8,10 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::output::{as_flag, say, shown};
-use crate::settings::{Setting, TABLE, Takes};
-use crate::simd::Cpu;
-use crate::text::Settings;
-use crate::{Backend, Control, Engine, Options, Puzzle};
+use crate::text::{Setting, Settings, Takes};
+use crate::{Backend, Control, Engine, Options, Puzzle, Solver};
 
 /// The puzzle flags that were given. There is one for each row of the table of settings.
 pub struct PuzzleFlags(Vec<(&'static Setting, String)>);
@@ -23,7 +21,7 @@ fn flag(setting: &Setting) -> Option<Arg> {
         Takes::Choice(names) => flag.value_name("NAME").value_parser(names()),
         Takes::Word(name) => flag.value_name(name),
         Takes::Symbols(name) | Takes::Text(name) => flag.value_name(name).allow_hyphen_values(true),
-        Takes::Json => return None,
+        _ => return None,
     })
 }
 
@@ -31,7 +29,7 @@ impl clap::Args for PuzzleFlags {
     fn augment_args(command: Command) -> Command {
         command
             .next_help_heading("Puzzle (a long value may be @FILE)")
-            .args(TABLE.iter().filter_map(flag))
+            .args(Setting::all().iter().filter_map(flag))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -44,7 +42,7 @@ impl clap::FromArgMatches for PuzzleFlags {
         let given = |setting: &'static Setting| {
             Some((setting, matches.try_get_one::<String>(setting.key).ok()??.clone()))
         };
-        Ok(Self(TABLE.iter().filter_map(given).collect()))
+        Ok(Self(Setting::all().iter().filter_map(given).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -116,15 +114,15 @@ pub fn seed(given: Option<u64>) -> u64 {
 }
 
 fn backend_names() -> Vec<&'static str> {
-    let native = Backend::ALL.into_iter().filter(|&backend| backend != Backend::Simd128);
-    std::iter::once("auto").chain(native.map(Backend::name)).collect()
+    let native = Backend::names().filter(|&name| name != Backend::Simd128.to_string());
+    std::iter::once("auto").chain(native).collect()
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
     /// naive: cell by cell. sweep: every candidate, in SIMD batches. direct: linear algebra
-    #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(Engine::NAMES.map(|(name, _)| name)).try_map(|name| name.parse::<Engine>()))]
+    #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(Engine::names()).try_map(|name| name.parse::<Engine>()))]
     pub engine: Engine,
     /// The instruction set
     #[arg(long, default_value = "auto", value_parser = backend_names())]
@@ -146,7 +144,7 @@ impl RunFlags {
     pub fn options(&self) -> Result<Options> {
         let options = Options::new().engine(self.engine);
         let Some(backend) = self.backend()? else { return Ok(options) };
-        Cpu::new(backend)?;
+        Solver::with_options(&Puzzle::lights(1, 1)?, &Options::new().backend(backend))?;
         Ok(options.backend(backend))
     }
 

@@ -81,7 +81,7 @@ fn par(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 }
 
 fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
-    PossibleValuesParser::new(Symmetry::NAMES.map(|(name, _)| name)).try_map(|name| name.parse())
+    PossibleValuesParser::new(Symmetry::names()).try_map(|name| name.parse())
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {

@@ -8,7 +8,7 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
 
-use crate::model::printable;
+use crate::text::printable;
 
 /// Prints a message on standard error. If that fails, there is nobody left to tell.
 macro_rules! say {
@@ -33,6 +33,11 @@ fn raw(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
 /// A path or a name from the command line, as text that cannot forge a line or an escape.
 pub fn shown(name: impl AsRef<OsStr>) -> String {
     printable(&name.as_ref().to_string_lossy())
+}
+
+/// A number and its noun.
+pub fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// A file to read. A Windows console is read through std, which turns its UTF-16 into UTF-8.
@@ -85,6 +90,12 @@ impl Output {
     /// tells.
     pub fn outlive_reader(&mut self) {
         self.outlives_reader = true;
+    }
+
+    /// Writes a value as a line of JSON.
+    pub fn write_json(&mut self, value: &impl serde::Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut *self, value)?;
+        self.write_all(b"\n")
     }
 
     /// What a failed write comes to.

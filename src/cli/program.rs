@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use super::output::shown;
 use super::reaper::Reaper;
 use crate::cli::signals::{Interrupted, Signals};
-use crate::model::printable;
+use crate::text::printable;
 
 /// The most output beyond the size of the input, and the most of standard error that is kept.
 const MAX_OUTPUT: usize = 1 << 20;

@@ -2,14 +2,13 @@
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 use signal_hook::{consts, flag};
 
 use crate::Control;
-use crate::parallel::lock;
 
 #[cfg(unix)]
 const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM, consts::SIGQUIT, consts::SIGHUP];
@@ -59,7 +58,7 @@ impl Signals {
     /// Starts a run. Handlers cannot be taken back, so there is one set for the process.
     pub fn watch() -> Result<Self> {
         static INSTALLED: Mutex<Option<Signals>> = Mutex::new(None);
-        let mut installed = lock(&INSTALLED);
+        let mut installed = INSTALLED.lock().unwrap_or_else(PoisonError::into_inner);
         let signals = installed.clone().map_or_else(Self::install, Ok)?;
         signals.raised.store(false, SeqCst);
         Ok(installed.insert(signals).clone())

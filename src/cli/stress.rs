@@ -12,10 +12,10 @@ use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Input, Inputs};
 use crate::cli::judge;
 use crate::cli::outcome::Outcome;
+use crate::cli::output::counted;
 use crate::cli::output::{Output, say};
 use crate::cli::program::{Fault, Program, Run, clipped};
-use crate::random::Random;
-use crate::report::words::counted;
+use crate::study::Random;
 
 /// The default time for one run of the program, and the time allowed for shrinking.
 const RUN_LIMIT: Duration = Duration::from_secs(2);

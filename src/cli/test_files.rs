@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::inputs::Inputs;
 use super::outcome::Outcome;
 use super::output::{say, shown};
-use crate::random::Random;
+use crate::study::Random;
 
 const MAX_PAIRS: u64 = 9999;
 

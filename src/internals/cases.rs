@@ -9,7 +9,7 @@ use crate::problem::{Class, Problem};
 use crate::random::Random;
 use crate::reduce::Chaser;
 use crate::simd::{Cpu, dispatch};
-use crate::study::sample::solvable_board;
+use crate::study::solvable_board;
 use crate::text::fast::strict::Template;
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
@@ -121,7 +121,7 @@ pub fn engines(group: &str, puzzle: &Puzzle, most: usize) -> Vec<Case> {
     works.into_iter().map(case).collect()
 }
 
-/// The boards that every case and every peer gets: solvable and uniformly random ones in turn.
+/// The boards that every case gets: solvable and uniformly random ones in turn.
 pub fn boards(puzzle: &Puzzle) -> impl Iterator<Item = Board> + use<> {
     let (mut random, own) = (Random::new(1), puzzle.clone());
     study::random_boards(puzzle, 1)

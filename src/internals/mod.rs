@@ -12,4 +12,4 @@ pub use verify::verify;
 
 pub use crate::random::Random;
 pub use crate::report::counts::write_counts;
-pub use crate::study::sample::solvable_board;
+pub use crate::study::solvable_board;

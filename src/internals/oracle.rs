@@ -4,7 +4,7 @@ use super::cases::batch;
 pub use super::readers::compare_readers;
 use super::verify::verify;
 use crate::random::Random;
-use crate::study::sample::solvable_board;
+use crate::study::solvable_board;
 use crate::{
     Backend, Batch, Board, Control, Count, Engine, Options, Puzzle, Rule, Solver, Target, Turns,
     Wiring,

@@ -78,7 +78,8 @@ fn compare_machine(buttons: &[u64], need: u64, Entry { puzzle, board, notes, .. 
         lamps.fold(0, |bits, (lamp, value)| bits ^ u64::from(value) << lamp)
     };
     let wired = (0..puzzle.slots()).map(|slot| bits(&mut puzzle.reached(slot).into_iter()));
-    let [from, to] = [board, &puzzle.first_aim()].map(|lamps| bits(&mut lamps.iter().enumerate()));
+    let [from, to] =
+        [board, &puzzle.solved_board()].map(|lamps| bits(&mut lamps.iter().enumerate()));
     assert_eq!((buttons.to_vec(), need), (wired.collect(), from ^ to), "{puzzle:?} {board:?}");
     assert!(notes.is_empty() && puzzle.aims().count() == 1 && puzzle.free_cells().is_empty());
     if buttons.len() <= 16 {

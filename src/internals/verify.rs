@@ -38,5 +38,8 @@ pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'s
     let sum = |board: &Board| {
         board.iter().zip(weights.iter()).map(|(a, b)| u64::from(a) * u64::from(b)).sum::<u64>()
     };
-    ensure(sum(board) % modulus != sum(&puzzle.first_aim()) % modulus, "the witness's sums agree")
+    ensure(
+        sum(board) % modulus != sum(&puzzle.solved_board()) % modulus,
+        "the witness's sums agree",
+    )
 }

@@ -65,14 +65,14 @@ fn split_at_mark(text: &str) -> Option<(&str, &str, Option<&str>, &str)> {
 }
 
 /// A user's text on one line, with nothing that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     // Line and paragraph separators, and what reorders the text after it.
     let reflows = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(|c: char| c.is_control() && c != '\t' || reflows(c), "\u{fffd}")
 }
 
-/// The start of a user's text, safe to put in a message.
-pub(crate) fn excerpt(text: &str) -> String {
+/// The start of a user's text, [printable] and short enough for a message.
+pub fn excerpt(text: &str) -> String {
     const SHOWN: usize = 72;
     let mut chars = text.trim().chars();
     let mut shown: String = chars.by_ref().take(SHOWN).collect();

@@ -213,15 +213,20 @@ impl Puzzle {
     /// The board after some presses, given as a count for each of the [slots](Self::slots).
     pub fn apply(&self, board: &Board, presses: &Board) -> Result<Board> {
         self.check(board)?;
-        if presses.len() != self.slots() {
-            fail!(Invalid, "the presses have {} entries, not {}", presses.len(), self.slots());
-        }
+        self.check_presses(presses)?;
         let mut cells = board.to_vec();
         for (slot, times) in presses.iter().enumerate().filter(|&(_, times)| times > 0) {
             self.check_button(slot)?;
             self.turn(&mut cells, slot, times);
         }
         Ok(cells.into())
+    }
+
+    pub(crate) fn check_presses(&self, presses: &Board) -> Result<()> {
+        if presses.len() != self.slots() {
+            fail!(Invalid, "the presses have {} entries, not {}", presses.len(), self.slots());
+        }
+        Ok(())
     }
 
     /// Whether the board meets the target.
@@ -300,8 +305,8 @@ impl Puzzle {
         })
     }
 
-    /// The target; for a uniform one, the dark board.
-    pub(crate) fn first_aim(&self) -> Board {
+    /// A board that meets the target. It has 0 wherever any value will do.
+    pub fn solved_board(&self) -> Board {
         self.aims().next().expect("every target has an aim").1
     }
 

@@ -238,7 +238,6 @@ impl Batch {
     }
 
     /// One value of a board that is there.
-    #[cfg(feature = "cli")]
     pub(crate) fn value(&self, index: usize, place: usize) -> u8 {
         match &self.store {
             Store::Cells(cells) => {

@@ -195,7 +195,7 @@ impl Problem {
 
     /// The board that meets the target, unless there is a choice.
     pub(crate) fn only_aim(&self) -> Option<Board> {
-        (!self.has_choice_of_aims).then(|| self.puzzle.first_aim())
+        (!self.has_choice_of_aims).then(|| self.puzzle.solved_board())
     }
 
     /// `aim - board`: what the presses must add to each cell that counts.

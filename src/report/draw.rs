@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Board, Puzzle, Turns};
+use crate::{Board, Puzzle, Result, Turns};
 
 /// The most places, and the most columns of a grid, that are drawn.
 const MAX_PLACES: usize = 4096;
@@ -45,6 +45,19 @@ pub(crate) struct Pen<'a> {
     pub(crate) coloured: bool,
     /// Where to fold a list, if not where it fills the line.
     pub(crate) fold: Option<usize>,
+}
+
+impl Puzzle {
+    /// Presses drawn by themselves, as a quiet pattern is, perhaps in a terminal's colours.
+    pub fn draw_presses(&self, presses: &Board, coloured: bool) -> Result<impl fmt::Display> {
+        self.check_presses(presses)?;
+        Ok(fmt::from_fn(move |f| Pen { puzzle: self, coloured, fold: None }.presses(f, presses)))
+    }
+
+    /// Whether its boards are small enough for a [`Report`](crate::Report) to draw them.
+    pub fn is_drawn(&self) -> bool {
+        Pen { puzzle: self, coloured: false, fold: None }.fits()
+    }
 }
 
 impl Pen<'_> {

@@ -111,6 +111,16 @@ impl Puzzle {
         out.into_inner().map_err(io::IntoInnerError::into_error)?;
         Ok(())
     }
+
+    /// Presses for serde, in the shape that an answer's JSON gives them, and [signed](Self::signed).
+    pub fn serialize_presses<'a>(&'a self, presses: &'a Board) -> impl Serialize + 'a {
+        Cells::presses(self, presses)
+    }
+
+    /// Any values for serde, in the shape that [`Self::write_json`] gives them.
+    pub fn serialize_values<'a>(&'a self, values: &'a Board) -> impl Serialize + 'a {
+        Cells::numbers(self, values)
+    }
 }
 
 impl Entry {

@@ -1,11 +1,9 @@
 //! Boards and answers as text, as JSON, as words and as pictures.
 
 mod boards;
-#[cfg(feature = "tools")]
 pub(crate) mod counts;
 pub(crate) mod draw;
 pub(crate) mod json;
-#[cfg(feature = "cli")]
 pub(crate) mod minima;
 #[cfg(feature = "picture")]
 pub mod picture;

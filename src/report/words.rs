@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// "1 press", "2 presses".
-pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
+pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
@@ -93,6 +93,11 @@ impl<'a> Report<'a> {
     pub fn reason(&self) -> Option<String> {
         let Answer::Unsolvable(witness) = self.answer else { return None };
         Some(self.explain(witness.weights().as_ref(), "marked"))
+    }
+
+    /// The [least solutions](Self::with_solutions) as rows of numbers, and whether that is all of them.
+    pub fn solutions(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| self.listing(f, false))
     }
 
     fn pen(&self) -> Pen<'a> {
@@ -193,7 +198,7 @@ impl<'a> Report<'a> {
             board.iter().zip(weights.iter()).map(|(a, b)| u64::from(a) * u64::from(b)).sum()
         };
         let here = sum(board);
-        let wanted = sum(&puzzle.first_aim());
+        let wanted = sum(&puzzle.solved_board());
         let modulus = u64::from(puzzle.modulus());
         if modulus == 2 {
             let parity = if here % 2 == 0 { "even" } else { "odd" };
@@ -214,7 +219,7 @@ impl<'a> Report<'a> {
     }
 
     /// Lists the least solutions, if there is a list: drawn, or as rows of numbers.
-    pub(crate) fn listing(&self, out: &mut dyn Write, drawn: bool) -> fmt::Result {
+    fn listing(&self, out: &mut dyn Write, drawn: bool) -> fmt::Result {
         let Some(all) = self.all else { return Ok(()) };
         let pen = self.pen();
         for presses in &all.presses {

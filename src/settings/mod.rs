@@ -4,7 +4,8 @@ mod table;
 
 use std::collections::BTreeMap;
 
-pub(crate) use table::{Notation, Read, Setting, TABLE, Takes, Value};
+pub(crate) use table::{Notation, Read, TABLE, Value};
+pub use table::{Setting, Takes};
 
 use crate::Result;
 

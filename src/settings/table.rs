@@ -4,12 +4,15 @@
 use crate::model::{Layout, Reach, choose, excerpt};
 use crate::{Board, Error, Preset, Puzzle, PuzzleBuilder, Result, Rule, Target, Turns, Wiring};
 
-/// One setting.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints help"))]
-pub(crate) struct Setting {
-    pub(crate) key: &'static str,
-    pub(crate) takes: Takes,
-    pub(crate) help: &'static str,
+/// One setting, for a front end to make its flags or its help from.
+#[non_exhaustive]
+pub struct Setting {
+    /// Its name, as a flag and as a JSON key.
+    pub key: &'static str,
+    /// The kind of value that it takes.
+    pub takes: Takes,
+    /// What it does, in a line.
+    pub help: &'static str,
     /// What it describes. As a JSON key, it drops the flags that describe any of `replaces`.
     pub(super) aspect: Aspect,
     pub(super) replaces: &'static [Aspect],
@@ -18,7 +21,18 @@ pub(crate) struct Setting {
     pub(crate) value: fn(&Puzzle) -> Option<Value<'_>>,
 }
 
+impl std::fmt::Debug for Setting {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Setting").field("key", &self.key).finish_non_exhaustive()
+    }
+}
+
 impl Setting {
+    /// Every setting, in the order that they are listed.
+    pub fn all() -> &'static [Self] {
+        TABLE
+    }
+
     pub(crate) fn named(key: &str) -> Result<&'static Self> {
         let keys: Vec<_> = TABLE.iter().map(|setting| (setting.key, setting)).collect();
         choose("setting", key, &keys)
@@ -26,12 +40,14 @@ impl Setting {
 }
 
 /// The kind of value, with what help calls it.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints help"))]
-pub(crate) enum Takes {
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Takes {
     /// `true` or `false`; as a flag, nothing.
     Switch,
+    /// One of these names.
     Choice(fn() -> Vec<&'static str>),
+    /// A short value, such as a number.
     Word(&'static str),
     /// Any characters at all. In JSON, a list stands for its items with commas between.
     Symbols(&'static str),

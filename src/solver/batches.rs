@@ -95,7 +95,6 @@ impl Solver {
     }
 
     /// Whether a batch runs a board to a lane. Every count is then proved.
-    #[cfg(feature = "cli")]
     pub(crate) fn has_lanes(&self) -> bool {
         let problem = self.problem();
         match (problem.class, problem.has_choice_of_aims) {

@@ -10,7 +10,6 @@ mod options;
 mod prepared;
 mod reducer;
 mod solutions;
-#[cfg(feature = "tools")]
 mod word;
 
 pub use cache::Solvers;
@@ -18,5 +17,4 @@ pub(crate) use census::Census;
 pub use options::{Engine, Options};
 pub use prepared::Solver;
 pub use solutions::Solutions;
-#[cfg(feature = "tools")]
 pub(crate) use word::count_in_words;

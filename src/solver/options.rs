@@ -23,7 +23,12 @@ pub enum Engine {
 }
 
 impl Engine {
-    pub(crate) const NAMES: [(&str, Self); 4] = [
+    /// The name of each engine, as it is parsed and displayed.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::NAMES.into_iter().map(|(name, _)| name)
+    }
+
+    const NAMES: [(&str, Self); 4] = [
         ("auto", Self::Auto),
         ("naive", Self::Naive),
         ("sweep", Self::Sweep),

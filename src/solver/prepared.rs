@@ -34,8 +34,10 @@ pub struct Solver(Arc<Prepared>);
 
 struct Prepared {
     problem: Problem,
+    backend: Backend,
     cpu: Cpu,
     any: bool,
+    engine: Engine,
     method: Method,
     /// For the methods that cannot give witnesses and kernels themselves.
     reducer: OnceLock<Reducer>,
@@ -72,7 +74,8 @@ impl Solver {
 
     /// Like [`Self::new`], with a say in how boards are solved.
     pub fn with_options(puzzle: &Puzzle, options: &Options) -> Result<Self> {
-        let cpu = Cpu::new(options.backend.unwrap_or_else(Backend::best))?;
+        let backend = options.backend.unwrap_or_else(Backend::best);
+        let cpu = Cpu::new(backend)?;
         let problem = Problem::new(puzzle);
         let method = if options.engine == Engine::Naive {
             let naive = Naive::new(puzzle)?;
@@ -85,8 +88,10 @@ impl Solver {
         let any = options.any;
         Ok(Self(Arc::new(Prepared {
             problem,
+            backend,
             cpu,
             any,
+            engine: options.engine,
             method,
             reducer: OnceLock::new(),
             circuit: OnceLock::new(),
@@ -96,6 +101,15 @@ impl Solver {
     /// The puzzle that this solves.
     pub fn puzzle(&self) -> &Puzzle {
         self.0.problem.puzzle()
+    }
+
+    pub(crate) fn backend(&self) -> Backend {
+        self.0.backend
+    }
+
+    /// Whether its options ask only for the minimum, by any means.
+    pub(crate) fn is_left_to_choose(&self) -> bool {
+        self.0.engine == Engine::Auto && !self.0.any
     }
 
     /// Solves one board, with no time limit. Fails only if it is not a state of the puzzle.

@@ -1,8 +1,10 @@
 //! Every least solution of a board.
 
+use std::sync::Arc;
+
 use super::prepared::Solver;
 use crate::minimise::Enumerator;
-use crate::model::{Bounds, Clock, Lazy, fail};
+use crate::model::{Bounds, Clock, Lazy, Presses, fail};
 use crate::{Answer, Board, Control, Result, Solution};
 
 /// The most buttons of a board whose solutions are listed.
@@ -22,6 +24,18 @@ pub struct Solutions {
     pub presses: Vec<Board>,
     /// Whether that is every least solution. If the time ran out, it may not be the first of them.
     pub complete: bool,
+}
+
+impl Solutions {
+    /// The answer, with the first of the list as its presses.
+    pub fn into_first(mut self) -> Answer {
+        if let (Answer::Minimum(solution), Some(first)) =
+            (&mut self.answer, self.presses.into_iter().next())
+        {
+            solution.presses = Presses::Deferred(Arc::new(move || first.clone()));
+        }
+        self.answer
+    }
 }
 
 impl Solver {

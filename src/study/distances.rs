@@ -250,6 +250,6 @@ impl Distances {
             .for_each(|(pivot, entry)| wanted[pivot.col] = entry);
         dispatch!(Cpu::best(), simd => self.span.combine(simd, &wanted, &mut need));
         let need = (0..places).map(|place| ring.get(&need, place)).collect();
-        self.solver.problem().need(&need, &self.solver.puzzle().first_aim())
+        self.solver.problem().need(&need, &self.solver.puzzle().solved_board())
     }
 }

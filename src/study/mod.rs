@@ -4,24 +4,26 @@
 mod analyze;
 mod ceiling;
 mod check;
+mod counters;
 mod distances;
 mod generate;
 mod hardest;
 mod magnitude;
 mod pools;
 mod ramp;
-#[cfg(feature = "tools")]
-pub(crate) mod sample;
+mod sample;
 mod source;
 mod symmetry;
 mod walk;
 
 pub use analyze::{Analysis, analyze, quiet_patterns};
 pub use check::{Verdict, check};
+pub use counters::count_up;
 pub use distances::{Distribution, distribution, distribution_with};
 pub use generate::{LevelOptions, Levels, levels, levels_with, random_boards, symmetric_boards};
 pub use hardest::{Hardest, hardest};
 pub use magnitude::Magnitude;
-#[cfg(feature = "cli")]
-pub(crate) use symmetry::Images;
-pub use symmetry::Symmetry;
+pub use sample::{hard_board, solvable_board};
+pub use symmetry::{Images, Symmetry};
+
+pub use crate::random::Random;

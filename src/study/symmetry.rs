@@ -24,7 +24,12 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    pub(crate) const NAMES: [(&str, Self); 4] = [
+    /// The name of each symmetry, as it is parsed and displayed.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::NAMES.into_iter().map(|(name, _)| name)
+    }
+
+    const NAMES: [(&str, Self); 4] = [
         ("mirror", Self::Mirror),
         ("both-axes", Self::BothAxes),
         ("half-turn", Self::HalfTurn),
@@ -155,7 +160,7 @@ impl Orbits {
 
     /// Whether the rules have the symmetry too, so that symmetric presses keep a board symmetric.
     pub(super) fn suit_the_rules(&self, puzzle: &Puzzle) -> bool {
-        let aim = puzzle.first_aim();
+        let aim = puzzle.solved_board();
         let role = |place: usize| (puzzle.has_button(place), puzzle.counts(place), aim.at(place));
         let keeps_reach = |motion: Motion, slot: usize| {
             let mut moved = puzzle.reached(slot);
@@ -172,11 +177,16 @@ impl Orbits {
     }
 }
 
-/// Every rotation and mirroring that keeps a puzzle's holes in place, as where each place goes.
-pub(crate) struct Images(Vec<Vec<u32>>);
+/// Every rotation and mirroring that keeps a puzzle's holes in place.
+#[derive(Clone, Debug)]
+pub struct Images(
+    /// For each, where each place goes.
+    Vec<Vec<u32>>,
+);
 
 impl Images {
-    pub(crate) fn new(puzzle: &Puzzle) -> Result<Self> {
+    /// Fails for a wiring, which has no shape, and for a giant board.
+    pub fn new(puzzle: &Puzzle) -> Result<Self> {
         let layout = puzzle.layout();
         check_movable(puzzle, "unique", full_circle(layout))?;
         let motions = (0..full_circle(layout))
@@ -187,7 +197,11 @@ impl Images {
     }
 
     /// The first of a board's images in reading order, which all of them share.
-    pub(crate) fn first(&self, board: &Board) -> Board {
+    ///
+    /// # Panics
+    ///
+    /// If the board is shorter than the puzzle's.
+    pub fn first(&self, board: &Board) -> Board {
         let cells = board.to_vec();
         let value = |&place: &u32| cells[place as usize];
         let first = self.0.iter().min_by(|a, b| a.iter().map(value).cmp(b.iter().map(value)));

@@ -18,12 +18,13 @@ mod cells;
 mod choose;
 mod context;
 pub(crate) mod fast;
-pub(crate) mod lex;
+mod lex;
 mod reader;
 mod readings;
 mod resolve;
 mod segment;
 
-pub use crate::model::Entry;
-pub use crate::settings::Settings;
+pub use crate::model::{Entry, excerpt, printable};
+pub use crate::settings::{Setting, Settings, Takes};
+pub use lex::lines::Lines;
 pub use reader::Reader;

@@ -3,9 +3,7 @@
 use std::io::Read;
 
 use super::context::Context;
-#[cfg(feature = "tools")]
 use super::fast::frame::{Frame, Names};
-#[cfg(feature = "tools")]
 use super::fast::framing;
 use super::fast::strict::Template;
 use super::readings::flip;
@@ -168,7 +166,6 @@ impl<R: Read> Reader<R> {
 }
 
 /// For the benchmarks, and for the command, whose threads each parse their own stretch of a file.
-#[cfg(feature = "tools")]
 impl<R: Read> Reader<R> {
     /// The form of the last board, made to parse on a backend.
     pub(crate) fn template(&mut self, backend: crate::Backend) -> Result<Option<&Template>> {
@@ -236,14 +233,12 @@ impl<R: Read> Reader<R> {
 
     /// Where the next board starts in the source, given that `taken` bytes were read from it. `None`
     /// if it is being transcoded.
-    #[cfg(feature = "cli")]
     pub(crate) fn offset(&self, taken: u64) -> Option<u64> {
         self.scanner.units.lines.position(taken)
     }
 
     /// Goes on from a later position, to which the source has been moved past some boards that are
     /// typed like the last.
-    #[cfg(feature = "cli")]
     pub(crate) fn resume_at(&mut self, position: u64, boards: u64) {
         let lines = self.template.as_ref().map_or(0, Template::lines);
         self.scanner.boards += boards;

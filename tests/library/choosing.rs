@@ -103,7 +103,7 @@ fn evidence_chooses_the_buttons_and_a_note_names_what_else_fits() {
         ("--wiring a: X Y # left; b: Y // right", "10", "11/01", ""),
         ("--wiring a: # @; b: @", "10", "11/01", "a name `#`"),
         ("--mod 3 --wiring a: -2 1; b: 1", "10", "12/10", "a cell named `-2`"),
-        ("--mod 3 --wiring a: -2 1; b: 2", "100", "110/001", "a cell named `-2`"),
+        ("--mod 3 --wiring a: -2 1; b: 2", "100", "101/010", "a cell named `-2`"),
         ("--wiring [[0], [0, 1],] # two", "10", "10/11", ""),
         ("--mod 5", r#"{"buttons": [[0,1,1],[0,0,1],[1,0,0]], "board": [1,2]}"#, "12/21/21", ""),
         (

@@ -5,7 +5,6 @@ mod choosing;
 mod engines;
 mod framed;
 mod games;
-mod imports;
 mod misreading;
 mod packs;
 mod playing;

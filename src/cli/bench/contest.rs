@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::cli::inputs::Inputs;
 use crate::cli::output::say;
 use crate::cli::program::{Program, clipped};
-use crate::random::Random;
+use crate::study::Random;
 
 /// The random inputs that follow the edge cases.
 const RANDOM_CASES: usize = 20;

@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 
+use crate::bench::{self, Case};
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Inputs};
 use crate::cli::judge;
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{Output, say};
 use crate::cli::program::Program;
-use crate::internals::cases::{self, Case};
 use crate::{Backend, Engine, Solver};
 
 /// The default time for one run of a program.
@@ -99,7 +99,7 @@ fn run_for_judge(name: &str, args: &Args, out: &mut Output) -> Result<Outcome> {
         out,
     )?;
     if !args.json {
-        let slowest = cases::show_time(times.slowest.as_secs_f64() * 1e9);
+        let slowest = bench::show_time(times.slowest.as_secs_f64() * 1e9);
         writeln!(out, "\nRight on all {} inputs; the slowest run took {slowest}.", times.inputs)?;
     }
     Ok(Outcome::Answered)
@@ -116,11 +116,11 @@ fn run_for_puzzle(args: &Args, out: &mut Output) -> Result<Outcome> {
     let solver = Solver::with_options(puzzle, &args.run.options()?)?;
     let group = if args.puzzle.is_empty() { "lights-10x10" } else { "puzzle" };
     let mut cases = if args.puzzle.is_empty() && args.program.is_empty() {
-        cases::all()
+        bench::standard()
     } else {
         // Fit the batch to the puzzle, whose boards may take seconds each.
         let (start, control) = (Instant::now(), args.run.control());
-        for board in cases::boards(puzzle).take(2) {
+        for board in bench::boards(puzzle).take(2) {
             if solver.solve_with(&board, &control)?.count().is_bound() {
                 say!(
                     "a board of this puzzle could not be proved in time, so there is nothing to measure"
@@ -129,13 +129,13 @@ fn run_for_puzzle(args: &Args, out: &mut Output) -> Result<Outcome> {
             }
         }
         let most = Duration::from_millis(400).as_nanos() / start.elapsed().as_nanos().max(1);
-        cases::engines(group, puzzle, most.clamp(1, cases::BATCH as u128) as usize)
+        bench::for_puzzle(group, puzzle, most.clamp(1, 1 << 20) as usize)
     };
     cases.retain(|case| {
-        let on_backend = backend.zip(case.backend).is_none_or(|(wanted, own)| wanted == own);
+        let on_backend = backend.zip(case.backend()).is_none_or(|(wanted, own)| wanted == own);
         on_backend
-            && [Engine::Auto, case.work.engine()].contains(&args.run.engine)
-            && (!case.work.is_parse() || args.program.is_empty())
+            && [Engine::Auto, case.engine().unwrap_or(Engine::Direct)].contains(&args.run.engine)
+            && (case.engine().is_some() || args.program.is_empty())
     });
 
     let mut rows = Vec::new();
@@ -165,12 +165,10 @@ fn run_for_puzzle(args: &Args, out: &mut Output) -> Result<Outcome> {
 }
 
 fn time_case(case: &Case, budget: Duration) -> Result<Option<Row>> {
-    let mut job = case.prepare()?;
-    let nanoseconds = cases::time(budget, || job.run()).as_secs_f64() * 1e9 / case.boards as f64;
-    Ok(job.is_correct().then(|| Row {
-        group: case.group.clone(),
+    Ok(case.measure(budget)?.map(|nanoseconds| Row {
+        group: case.puzzle().into(),
         method: case.method(),
-        backend: case.backend,
+        backend: case.backend(),
         nanoseconds,
     }))
 }
@@ -196,7 +194,7 @@ fn print(rows: &[Row], json: bool, out: &mut Output) -> Result<()> {
         let ratio =
             naive.map_or(String::new(), |naive| format!("{:.1}x", naive.nanoseconds / nanoseconds));
         let (time, backend) =
-            (cases::show_time(*nanoseconds), backend.unwrap_or_else(|| "-".into()));
+            (bench::show_time(*nanoseconds), backend.unwrap_or_else(|| "-".into()));
         writeln!(
             out,
             "{}",

@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use crate::cli::output::say;
 use crate::cli::program::{self, Fault, Program, clipped};
-use crate::internals::cases;
-use crate::{Board, Count, Puzzle, Solver};
+use crate::{Batch, Board, Count, Puzzle, Solver, bench};
 
 const HINT: &str = "the program gets many boards in one run, as rows of digits with a blank line after \
     each; if it is written for a judge, name that: douse bench 14939 -- PROGRAM";
@@ -20,11 +19,15 @@ pub fn time(program: &Program, solver: &Solver) -> Result<Option<f64>> {
     let (puzzle, mut count) = (solver.puzzle(), 4);
     loop {
         let start = Instant::now();
-        let boards: Vec<Board> = cases::boards(puzzle).take(count).collect();
+        let boards: Vec<Board> = bench::boards(puzzle).take(count).collect();
         let mut counts = vec![Count::default(); count];
-        solver.solve_batch(&cases::batch(puzzle, &boards)?, &mut counts)?;
+        let mut batch = Batch::new(puzzle);
+        boards.iter().try_for_each(|board| batch.push(board))?;
+        solver.solve_batch(&batch, &mut counts)?;
         let expected: String = counts.iter().map(|count| format!("{count}\n")).collect();
-        let run = program.run(&cases::text(puzzle, &boards)?, &expected)?;
+        let text: String =
+            boards.iter().map(|board| format!("{}\n\n", puzzle.display(board))).collect();
+        let run = program.run(text.as_bytes(), &expected)?;
         if let Some(fault) = run.fault {
             report(fault, puzzle, &boards, &counts, &run)?;
             say!("{HINT}");
@@ -54,7 +57,7 @@ fn report(
     match answers.find(|(_, expected, actual)| expected != actual).filter(|_| fault == Fault::Wrong)
     {
         Some((index, expected, actual)) => {
-            let board = String::from_utf8(cases::text(puzzle, &boards[index..=index])?)?;
+            let board = puzzle.display(&boards[index]).to_string();
             say!(
                 "wrong answer on board {}: expected {expected}, but got {}\n{}",
                 index + 1,

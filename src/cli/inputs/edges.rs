@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::source::{Input, Inputs, MOST_PRESSES, counting, pressed, with_cell};
 use crate::cli::judge::Case;
-use crate::random::Random;
-use crate::study::sample::hard_board;
+use crate::study::Random;
+use crate::study::hard_board;
 use crate::{Puzzle, study};
 
 /// The smallest puzzle and the largest, then those of odd shapes or with quiet patterns.
@@ -27,7 +27,7 @@ fn telling(puzzles: &[Puzzle]) -> Vec<&Puzzle> {
 /// The board that is solved by turning each button by some amount.
 fn needing(puzzle: &Puzzle, amount: impl Fn(usize) -> u8) -> Case {
     let undoing = |slot: usize| (puzzle.modulus() - amount(slot)) % puzzle.modulus();
-    Case::new(puzzle, pressed(puzzle, &puzzle.first_aim(), undoing))
+    Case::new(puzzle, pressed(puzzle, &puzzle.solved_board(), undoing))
 }
 
 impl Inputs {
@@ -55,7 +55,8 @@ impl Inputs {
         if self.has_counters() {
             return Ok([1, MOST_PRESSES].map(|times| counting(puzzle, |_| times)).into());
         }
-        let dearest = (1..puzzle.modulus()).max_by_key(|&amount| puzzle.moves_for(amount));
+        let dearest =
+            (1..puzzle.modulus()).max_by_key(|&amount| puzzle.moves(&vec![amount].into()));
         let hardest = hard_board(&self.solver(puzzle)?, &self.control)?;
         Ok(vec![
             needing(puzzle, |_| 1),
@@ -77,9 +78,12 @@ impl Inputs {
         for amount in [1, puzzle.modulus() / 2, puzzle.modulus() - 1] {
             cases.extend(slots.map(|only| needing(puzzle, |slot| amount * u8::from(slot == only))));
         }
-        let aim = puzzle.first_aim();
+        let aim = puzzle.solved_board();
         for corner in [0, puzzle.places() - 1].into_iter().filter(|&place| puzzle.has_cell(place)) {
-            cases.push(Case::new(puzzle, with_cell(&aim, corner, u8::from(aim.at(corner) == 0))));
+            cases.push(Case::new(
+                puzzle,
+                with_cell(&aim, corner, u8::from(aim.get(corner) == Some(0))),
+            ));
         }
         cases
     }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::source::{Format, Input, Inputs, machine_with, pressed, with_cell};
 use crate::Puzzle;
 use crate::cli::judge::{Case, machine};
-use crate::random::Random;
+use crate::study::Random;
 
 /// The random cases that each smaller puzzle gets, since a fault seldom survives cropping.
 const FRESH: usize = 4;
@@ -76,15 +76,17 @@ fn fewer_buttons(puzzle: &Puzzle) -> impl Iterator<Item = Puzzle> {
 
 /// The solved board; then one button pressed, each way; then one cell put right.
 fn simpler_boards(Case { puzzle, board, .. }: &Case) -> impl Iterator<Item = Case> + '_ {
-    let aim = puzzle.first_aim();
+    let aim = puzzle.solved_board();
     let top = puzzle.modulus() - 1;
     let amounts = (1..=top).rev().filter(move |&amount| amount <= 3 || amount == top);
-    let presses = puzzle.button_slots().flat_map(move |only| {
-        let press = move |amount| pressed(puzzle, board, |slot| amount * u8::from(slot == only));
-        amounts.clone().map(press)
-    });
+    let presses =
+        (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot)).flat_map(move |only| {
+            let press =
+                move |amount| pressed(puzzle, board, |slot| amount * u8::from(slot == only));
+            amounts.clone().map(press)
+        });
     let values = aim.to_vec().into_iter().enumerate();
-    let wrong = values.filter(|&(place, value)| board.at(place) != value);
+    let wrong = values.filter(|&(place, value)| board.get(place) != Some(value));
     let cells = wrong.map(|(place, value)| with_cell(board, place, value));
     [aim].into_iter().chain(presses).chain(cells).map(|board| Case::new(puzzle, board))
 }

@@ -3,11 +3,12 @@
 use anyhow::{Result, bail};
 
 use crate::cli::judge::{Case, Framing, Judge, Replies, Reply, Sizing, machine};
+use crate::cli::outcome::is_unproved;
 use crate::cli::output::as_flag;
-use crate::counters::least_presses;
-use crate::random::Random;
-use crate::study::sample::solvable_board;
-use crate::{Board, Control, Entry, ErrorKind, Options, Puzzle, Report, Solver, Wiring, study};
+use crate::study::Random;
+use crate::study::count_up;
+use crate::study::solvable_board;
+use crate::{Board, Control, Entry, Options, Puzzle, Report, Solver, Wiring, study};
 
 /// The most that a counter is pressed up by one button, as in the judge's own inputs.
 pub(super) const MOST_PRESSES: u32 = 40;
@@ -29,11 +30,10 @@ pub struct Inputs {
 
 /// The board that some presses of each button make from another.
 pub(super) fn pressed(puzzle: &Puzzle, board: &Board, times: impl Fn(usize) -> u8) -> Board {
-    let mut cells = board.to_vec();
-    for slot in puzzle.button_slots().filter(|&slot| times(slot) > 0) {
-        puzzle.turn(&mut cells, slot, times(slot));
-    }
-    cells.into()
+    let presses = (0..puzzle.slots()).map(|slot| times(slot) * u8::from(puzzle.has_button(slot)));
+    puzzle
+        .apply(board, &presses.collect())
+        .expect("the board is the puzzle's, and only buttons are pressed")
 }
 
 /// A board with one cell changed.
@@ -103,10 +103,8 @@ impl Inputs {
         let mut replies = Replies::new(judge, &self.options, &self.control, &mut output, reasons);
         match judge.read(judge.write(input).as_bytes(), true, |case| replies.add(case)) {
             Ok(()) => replies.finish()?,
-            Err(error) => {
-                let kind = error.downcast_ref().map(crate::Error::kind);
-                return if kind == Some(ErrorKind::Stopped) { Ok(None) } else { Err(error) };
-            }
+            Err(error) if is_unproved(&error) => return Ok(None),
+            Err(error) => return Err(error),
         }
         Ok(Some(String::from_utf8(output)?))
     }
@@ -126,7 +124,7 @@ impl Inputs {
     pub(super) fn presses(&self, case: &Case) -> Result<Option<u64>> {
         let solver = self.solver(&case.puzzle)?;
         if self.has_counters() {
-            let presses = least_presses(&solver, &case.counters, &self.control)?;
+            let presses = count_up(&solver, &case.counters, &self.control)?;
             return Ok(presses.map(|presses| presses.iter().sum()));
         }
         Ok(solver.solve_with(&case.board, &self.control)?.count().presses())

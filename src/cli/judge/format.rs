@@ -8,8 +8,8 @@ use super::case::Case;
 use super::machine;
 use super::table::{Framing, Judge, Reply, Sizing};
 use crate::cli::output::describe;
-use crate::model::excerpt;
-use crate::text::lex::lines::Lines;
+use crate::text::Lines;
+use crate::text::excerpt;
 use crate::{Board, Puzzle, Target};
 
 /// The lines of an input that are not blank.
@@ -35,14 +35,14 @@ impl<R: Read> Input<R> {
     /// Parses the next line, which must be there, and names it in any error.
     fn expect<T>(&mut self, what: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         if self.next()?.is_none() {
-            bail!("line {}: the input ends, but {what} should follow", self.lines.number + 1);
+            bail!("line {}: the input ends, but {what} should follow", self.lines.number() + 1);
         }
         parse(self.text()).map_err(|error| self.blame(error))
     }
 
     fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         let shown = excerpt(self.text());
-        anyhow!("line {}: {}\n    {shown}", self.lines.number, describe(&error))
+        anyhow!("line {}: {}\n    {shown}", self.lines.number(), describe(&error))
     }
 }
 
@@ -113,7 +113,7 @@ impl Judge {
                 _ => self.board(&mut input)?,
             };
             case.name = name.filter(|_| self.framing == Framing::Named);
-            answer(case).with_context(|| format!("line {}", input.lines.number))?;
+            answer(case).with_context(|| format!("line {}", input.lines.number()))?;
         }
         if to_end && self.framing != Framing::Named && input.next()?.is_some() {
             return Err(input.blame(anyhow!(
@@ -169,7 +169,8 @@ impl Judge {
 
     /// A board's rows, as this judge writes them.
     fn rows(&self, puzzle: &Puzzle, board: &Board) -> Vec<String> {
-        let symbol = |place: usize| &self.symbols[usize::from(board.at(place))..][..1];
+        let cells = board.to_vec();
+        let symbol = |place: usize| &self.symbols[usize::from(cells[place])..][..1];
         puzzle.rows().map(|row| row.map(symbol).collect::<Vec<_>>().join(self.gap)).collect()
     }
 
@@ -186,7 +187,7 @@ impl Judge {
                 Sizing::Rectangle(_) => lines.push(format!("{} {}", rows.len(), puzzle.columns())),
                 Sizing::Row(..) => {
                     lines.push(board.len().to_string());
-                    rows.extend(self.rows(puzzle, &puzzle.first_aim()));
+                    rows.extend(self.rows(puzzle, &puzzle.solved_board()));
                 }
                 Sizing::Machine => rows = vec![machine::write(&rows[0], case)],
             }

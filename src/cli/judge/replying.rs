@@ -1,18 +1,17 @@
 //! Answers the cases of an input as a judge expects, and explains the answers.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::case::Case;
 use super::machine;
 use super::table::{Judge, Reply, Sizing};
+use crate::cli::outcome::OnlyBound;
+use crate::cli::output::counted;
 use crate::cli::output::{as_flag, shown};
-use crate::counters::least_presses;
-use crate::model::Presses;
-use crate::report::words::counted;
-use crate::{Answer, Control, Entry, Error, ErrorKind, Options, Report, Solvers};
+use crate::study::count_up;
+use crate::{Answer, Control, Entry, Options, Report, Solvers};
 
 const NO_SOLUTION: &str = "this has no solution, which the judge's inputs always have";
 
@@ -70,20 +69,14 @@ impl<'a> Replies<'a> {
     /// The proved answer, with the presses that win the judge's tie-break if it has one.
     fn solve(&mut self, Case { puzzle, board, .. }: &Case) -> Result<Answer> {
         let solver = self.solvers.get(puzzle)?;
-        let mut answer = solver.solve_with(board, self.control)?;
         let prints_presses = matches!(self.judge.reply, Reply::Presses | Reply::NumberedPresses);
-        match &mut answer {
-            Answer::Bound(found) => {
-                let message = format!("the search ended without a proof, at <={}", found.count());
-                return Err(Error::new(ErrorKind::Stopped, message).into());
+        match solver.solve_with(board, self.control)? {
+            Answer::Bound(found) => Err(OnlyBound(found.count()).into()),
+            Answer::Minimum(_) if prints_presses => {
+                Ok(solver.all_solutions(board, 1, &Control::new())?.into_first())
             }
-            Answer::Minimum(solution) if prints_presses => {
-                let first = solver.all_solutions(board, 1, &Control::new())?.presses.remove(0);
-                solution.presses = Presses::Deferred(Arc::new(move || first.clone()));
-            }
-            _ => {}
+            answer => Ok(answer),
         }
-        Ok(answer)
     }
 
     fn print(&mut self, Case { puzzle, name, .. }: &Case, answer: &Answer) -> Result<()> {
@@ -107,7 +100,7 @@ impl<'a> Replies<'a> {
 
     fn add_machine(&mut self, case: &Case) -> Result<()> {
         let presses = if self.judge.reply == Reply::CounterSum {
-            least_presses(self.solvers.get(&case.puzzle)?, &case.counters, self.control)?
+            count_up(self.solvers.get(&case.puzzle)?, &case.counters, self.control)?
         } else {
             let answer = self.solve(case)?;
             answer.solution().map(|solution| solution.presses().iter().map(u64::from).collect())

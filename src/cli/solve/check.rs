@@ -7,11 +7,10 @@ use anyhow::Result;
 
 use super::twins::{Twin, Twins};
 use crate::cli::outcome::Outcome;
+use crate::cli::output::counted;
 use crate::cli::output::{Output, say};
-use crate::model::printable;
-use crate::report::json;
-use crate::report::words::counted;
 use crate::study::Verdict;
+use crate::text::printable;
 use crate::{Count, Entry};
 
 /// A line of `--check --json`.
@@ -65,9 +64,7 @@ impl Tally {
             Verdict::WrongPresses => {
                 ("the stated presses do not solve it in par".into(), Some(&mut self.wrong))
             }
-            Verdict::Unproved => {
-                (format!("not proved: the minimum is {count}"), Some(&mut self.unproved))
-            }
+            _ => (format!("not proved: the minimum is {count}"), Some(&mut self.unproved)),
         };
         if let Some(total) = total {
             *total += 1;
@@ -87,7 +84,7 @@ impl Tally {
                 par: level.par,
                 status: count.status(),
             };
-            json::write_line(&checked, &mut *out)?;
+            out.write_json(&checked)?;
         } else if verdict != Verdict::Sound {
             writeln!(out, "{place}: {}: {fault}", name())?;
         }

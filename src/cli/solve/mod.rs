@@ -2,9 +2,7 @@
 
 mod check;
 mod picture;
-mod stream;
 mod twins;
-mod worker;
 
 use std::fs::File;
 use std::io::{IsTerminal, Read, Write};
@@ -15,15 +13,13 @@ use anyhow::{Context, Result, bail};
 
 use self::check::Tally;
 use self::picture::Picture;
-use self::stream::{Printing, Stream};
-use self::worker::Job;
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
+use crate::cli::output::counted;
 use crate::cli::output::{self, Output, say};
 use crate::cli::signals::Signals;
-use crate::report::words::counted;
 use crate::text::{Reader, Settings};
-use crate::{Answer, Backend, Control, Engine, Entry, Puzzle, Report, Solver, Solvers};
+use crate::{Answer, Control, Entry, Pipeline, Printing, Puzzle, Report, Solver, Solvers};
 
 const EXAMPLES: &str = "\
 Prints a line a board: the minimum, -1 if there is no solution, or <=N if a solution was found but
@@ -85,7 +81,6 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let mut session = Session {
         args,
         solvers: Solvers::new(&args.run.options()?.any(args.any)),
-        backend: args.run.backend()?.unwrap_or_else(Backend::best),
         control: signals.attach(args.run.control()),
         picture: args.picture.as_deref().map(Picture::new).transpose()?,
         signals,
@@ -118,7 +113,6 @@ fn all_on_puzzle(size: &str, settings: &Settings, sized: bool) -> Result<Puzzle>
 struct Session<'a> {
     args: &'a Args,
     out: &'a mut Output,
-    backend: Backend,
     control: Control,
     signals: Signals,
     picture: Option<Picture>,
@@ -163,25 +157,20 @@ impl Session<'_> {
     ) -> Result<ControlFlow<()>> {
         let args = self.args;
         let is_plain = !(args.show || args.check || args.all_solutions || args.picture.is_some());
-        let printing = match args.run.engine {
-            _ if args.json => Printing::Json,
-            Engine::Auto if !args.any => Printing::Counts,
-            _ => Printing::SolversCounts,
-        };
+        let printing = if args.json { Printing::Json } else { Printing::Counts };
         let before = self.boards;
-        let mut stream = Stream::new(file, self.backend, printing);
+        let signals = self.signals.clone();
+        let mut pipeline =
+            Pipeline::new(printing, &self.control).guarded(move |work| signals.shield(work));
+        if let Some(file) = file {
+            pipeline = pipeline.from_file(file);
+        }
         while let Some(entry) = reader.next() {
             let entry = entry.with_context(|| name.to_owned())?;
             let solver = self.answer(&entry, &format!("{name}: line {}", entry.line))?;
             if is_plain && !self.signals.raised() {
-                let job = Job {
-                    solver: &solver,
-                    control: &self.control,
-                    signals: &self.signals,
-                    json: None,
-                };
-                let streamed = stream.run(&mut reader, &entry, job, self.out);
-                let bounds = std::mem::take(&mut stream.bounds);
+                let streamed = pipeline.follow(&mut reader, &entry, &solver, self.out);
+                let bounds = pipeline.take_bounds();
                 if bounds > 0 && !self.args.any {
                     say!(
                         "{name}: {} not proved; try a longer --time-limit",
@@ -238,8 +227,7 @@ impl Session<'_> {
         } else if args.show {
             write!(self.out, "{}{report}", if self.boards > 1 { "\n" } else { "" })?;
         } else {
-            let listing = std::fmt::from_fn(|f| report.listing(f, false));
-            write!(self.out, "{}\n{listing}", answer.count())?;
+            write!(self.out, "{}\n{}", answer.count(), report.solutions())?;
         }
         self.out.flush()?;
 

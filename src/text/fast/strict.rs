@@ -108,13 +108,11 @@ impl Template {
     }
 
     /// The same, to parse on this backend.
-    #[cfg(feature = "tools")]
     pub(crate) fn on(self, cpu: Cpu) -> Self {
         Self { cpu, ..self }
     }
 
     /// For each symbol, the record that has it in every cell, and its value.
-    #[cfg(feature = "tools")]
     pub(crate) fn uniform_records(&self) -> impl Iterator<Item = (Vec<u8>, u8)> {
         self.legend().map(|(symbol, value)| (self.filled_with(symbol), value))
     }

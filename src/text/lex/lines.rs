@@ -35,8 +35,8 @@ fn decode<R: Read>(mut source: R) -> io::Result<Decoded<R>> {
     Ok(DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(whole))
 }
 
-/// A source of text, split into lines.
-pub(crate) struct Lines<R> {
+/// A source of text in any encoding that boards can have, split into lines of up to 256 MiB.
+pub struct Lines<R> {
     /// The source, until the first read.
     source: Option<R>,
     decoded: Option<Decoded<R>>,
@@ -56,7 +56,7 @@ pub(crate) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     /// Reads nothing yet.
-    pub(crate) fn new(source: R) -> Self {
+    pub fn new(source: R) -> Self {
         Self {
             source: Some(source),
             decoded: None,
@@ -69,6 +69,11 @@ impl<R: Read> Lines<R> {
             exhausted: false,
             number: 0,
         }
+    }
+
+    /// The number of the last line read, from 1.
+    pub fn number(&self) -> u64 {
+        self.number
     }
 
     /// Reads once more. Returns false at the end of the input.
@@ -110,7 +115,7 @@ impl<R: Read> Lines<R> {
 
     /// Reads the next line into `line`, without its ending. Returns false at the end of the input.
     /// Never waits for a byte past the line.
-    pub(crate) fn read_line(&mut self, line: &mut String) -> Result<bool> {
+    pub fn read_line(&mut self, line: &mut String) -> Result<bool> {
         let mut scanned = 0;
         let len = loop {
             if self.after_cr && self.start < self.end {
@@ -180,17 +185,21 @@ impl<R: Read> Lines<R> {
 
     /// Where the next line starts in the source, given that `taken` bytes were read from it. `None`
     /// unless those are the very bytes that came out.
-    #[cfg(feature = "cli")]
     pub(crate) fn position(&self, taken: u64) -> Option<u64> {
         let unread = self.unread()?.len() as u64;
         (taken == self.delivered).then(|| taken - unread)
     }
 
     /// Goes on from a later [position](Self::position), to which the source has been moved.
-    #[cfg(feature = "cli")]
     pub(crate) fn resume_at(&mut self, position: u64, lines: u64) {
         self.consume(self.end - self.start, lines);
         self.delivered = position;
         self.exhausted = false;
+    }
+}
+
+impl<R> std::fmt::Debug for Lines<R> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lines").field("number", &self.number).finish_non_exhaustive()
     }
 }

@@ -7,8 +7,9 @@
 
 use std::collections::BTreeMap;
 
+use super::analyze::quiet_patterns;
 use crate::model::{Clock, fail};
-use crate::{Board, Control, Result, Solver, study};
+use crate::{Board, Control, Result, Solver, Target};
 
 const MAX_BUTTONS: usize = 64;
 const MAX_NULLITY: usize = 16;
@@ -17,11 +18,17 @@ const MAX_NUMBERS: usize = 1 << 25;
 
 /// How often to press each button of a machine mod 2 with the target 0, so that its cells count up to
 /// `counters`. `None` if nothing does.
-pub(crate) fn least_presses(
-    machine: &Solver,
-    counters: &[u32],
-    control: &Control,
-) -> Result<Option<Vec<u64>>> {
+pub fn count_up(machine: &Solver, counters: &[u32], control: &Control) -> Result<Option<Vec<u64>>> {
+    let puzzle = machine.puzzle();
+    if puzzle.modulus() != 2
+        || *puzzle.target() != Target::Value(0)
+        || counters.len() != puzzle.places()
+    {
+        fail!(
+            Invalid,
+            "counters need a puzzle mod 2 with the target 0, and a counter for each cell"
+        );
+    }
     let sets = Sets::new(machine)?;
     let clock = Clock::new(control);
     let total = |presses: &[u64]| presses.iter().sum::<u64>();
@@ -70,7 +77,7 @@ impl<'a> Sets<'a> {
         if puzzle.slots() > MAX_BUTTONS {
             fail!(TooLarge, "a machine with counters has at most {MAX_BUTTONS} buttons");
         }
-        let basis = study::quiet_patterns(machine, usize::MAX);
+        let basis = quiet_patterns(machine, usize::MAX);
         if basis.len() > MAX_NULLITY {
             fail!(TooLarge, "a machine with counters has at most {MAX_NULLITY} spare buttons");
         }
@@ -141,7 +148,7 @@ mod tests {
             let counters: Vec<u32> = (0..cells).map(|_| random.below(12) as u32).collect();
             let puzzle = Puzzle::builder().wiring(Wiring::new(cells, buttons.clone())).build();
             let solver = Solver::new(&puzzle.unwrap()).unwrap();
-            let presses = least_presses(&solver, &counters, &Control::new()).unwrap();
+            let presses = count_up(&solver, &counters, &Control::new()).unwrap();
             let total = presses.as_ref().map(|presses| presses.iter().sum());
             assert_eq!(total, by_trial(&buttons, &counters), "{buttons:?} {counters:?}");
 

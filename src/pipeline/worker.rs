@@ -2,42 +2,38 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
-
-use crate::cli::signals::Signals;
 use crate::report::counts::write_counts;
 use crate::report::minima::{CHUNK, MinimaAsJson};
 use crate::text::fast::frame::Names;
-use crate::{Batch, Control, Count, Entry, Report, Solver};
+use crate::{Batch, Control, Count, Entry, Report, Result, Solver};
 
 /// What every board of a run is solved and printed with.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub solver: &'a Solver,
-    pub control: &'a Control,
-    pub signals: &'a Signals,
+pub(super) struct Job<'a> {
+    pub(super) solver: &'a Solver,
+    pub(super) control: &'a Control,
     /// `None` to print counts alone.
-    pub json: Option<&'a MinimaAsJson>,
+    pub(super) json: Option<&'a MinimaAsJson>,
 }
 
 /// A batch, its answers and their text.
-pub struct Worker {
-    pub bytes: Vec<u8>,
-    pub batch: Batch,
+pub(super) struct Worker {
+    pub(super) bytes: Vec<u8>,
+    pub(super) batch: Batch,
     counts: Vec<Count>,
     presses: Vec<u8>,
-    pub text: Vec<u8>,
+    pub(super) text: Vec<u8>,
 }
 
 /// What came of a batch.
-pub struct Done {
-    pub boards: usize,
-    pub bounds: u64,
-    pub text: Range<usize>,
+pub(super) struct Done {
+    pub(super) boards: usize,
+    pub(super) bounds: u64,
+    pub(super) text: Range<usize>,
 }
 
 impl Worker {
-    pub fn new(solver: &Solver) -> Self {
+    pub(super) fn new(solver: &Solver) -> Self {
         Self {
             bytes: Vec::new(),
             batch: Batch::new(solver.puzzle()),
@@ -48,7 +44,7 @@ impl Worker {
     }
 
     /// Solves the batch, and appends a line for each board.
-    pub fn solve(&mut self, job: Job, names: Option<&Names>) -> Result<Done> {
+    pub(super) fn solve(&mut self, job: Job, names: Option<&Names>) -> Result<Done> {
         let start = self.text.len();
         self.counts.resize(self.batch.len(), Count::default());
         let bounds = match job.json {
@@ -59,14 +55,14 @@ impl Worker {
     }
 
     /// Returns how many are bounds.
-    fn solve_to_counts(&mut self, Job { solver, control, signals, .. }: Job) -> Result<u64> {
+    fn solve_to_counts(&mut self, Job { solver, control, .. }: Job) -> Result<u64> {
         solver.solve_batch_with(&self.batch, &mut self.counts, control)?;
-        if signals.raised() {
+        if control.is_cancelled() {
             // The boards after the one that was interrupted were never really searched.
             let interrupted = self.counts.iter().position(|count| count.is_bound());
             self.counts.truncate(interrupted.map_or(usize::MAX, |at| at + 1));
         }
-        Ok(write_counts(&self.counts, &mut self.text)?)
+        write_counts(&self.counts, &mut self.text)
     }
 
     fn solve_to_json(

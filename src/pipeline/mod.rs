@@ -4,16 +4,17 @@
 //! parse, solve and format a stretch of its own, and the stretches are printed in order up to the
 //! first one that is cut short.
 
+mod worker;
+
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::Result;
+use web_time::Instant;
 
-use super::worker::{Job, Worker};
-use crate::cli::output::Output;
+use self::worker::{Job, Worker};
 use crate::packed::BLOCK;
 use crate::parallel::{self, lock, share};
 use crate::report::counts::write_counts;
@@ -22,7 +23,7 @@ use crate::solver::count_in_words;
 use crate::text::Reader;
 use crate::text::fast::frame::{Frame, Names};
 use crate::text::fast::strict::Template;
-use crate::{Backend, Entry, Puzzle};
+use crate::{Backend, Control, Entry, Puzzle, Result, Solver};
 
 /// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
 const STRETCH: usize = 128 << 10;
@@ -38,13 +39,13 @@ const TEXT: usize = 256 << 10;
 const SHORT_RUN: u64 = 4;
 const MAX_PAUSE: u32 = 64;
 
-/// What the command is to print.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a [`Pipeline`] prints for each board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Printing {
-    /// Counts, from whichever engine is quickest.
+    /// Its [`Count`](crate::Count), on a line.
     Counts,
-    /// Counts, from the solver alone, since its options say how to find them.
-    SolversCounts,
+    /// A line of [JSON](crate::Report::write_json).
     Json,
 }
 
@@ -59,7 +60,29 @@ fn read_at(_: &File, _: &mut [u8], _: u64) -> usize {
     0
 }
 
-pub struct Stream<'a> {
+/// Wraps each stretch of solving.
+type Guard<'a> = Box<dyn Fn(&mut dyn FnMut()) + 'a>;
+
+/// Answers runs of boards from a [`Reader`], many at a time and in order.
+///
+/// ```
+/// use douse::text::{Reader, Settings};
+/// use douse::{Control, Pipeline, Printing, Solver};
+///
+/// let mut reader = Reader::new(&b"10/01\n11/10\n00/00\n"[..], &Settings::new())?;
+/// let mut pipeline = Pipeline::new(Printing::Counts, &Control::new());
+/// let mut out = Vec::new();
+/// while let Some(entry) = reader.next().transpose()? {
+///     let solver = Solver::new(&entry.puzzle)?;
+///     out.extend(format!("{}\n", solver.solve(&entry.board)?.count()).bytes());
+///     pipeline.follow(&mut reader, &entry, &solver, &mut out)?;
+/// }
+/// assert_eq!(out, b"2\n1\n0\n");
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub struct Pipeline<'a> {
+    control: Control,
+    guard: Guard<'a>,
     /// The input, if it can be read at any offset, and the offset at which the reader started.
     file: Option<(&'a File, u64)>,
     backend: Backend,
@@ -70,29 +93,59 @@ pub struct Stream<'a> {
     /// The entries left in the pause after a short run, and how long the last pause was.
     waiting: u32,
     pause: u32,
-    /// How many boards got only a bound, printed or not.
-    pub bounds: u64,
+    bounds: u64,
 }
 
-impl<'a> Stream<'a> {
-    /// Nothing has been read from `file` yet.
-    pub fn new(file: Option<&'a File>, backend: Backend, printing: Printing) -> Self {
-        let seekable =
-            |file: &&File| cfg!(unix) && file.metadata().is_ok_and(|metadata| metadata.is_file());
-        let file =
-            file.filter(seekable).and_then(|mut file| Some((file, file.stream_position().ok()?)));
-        let workers = Vec::new();
-        Self { file, backend, printing, workers, puzzle: None, waiting: 0, pause: 0, bounds: 0 }
+impl<'a> Pipeline<'a> {
+    /// `control` limits each board's search, and can cancel a run.
+    pub fn new(printing: Printing, control: &Control) -> Self {
+        Self {
+            control: control.clone(),
+            guard: Box::new(|work| work()),
+            file: None,
+            backend: Backend::best(),
+            printing,
+            workers: Vec::new(),
+            puzzle: None,
+            waiting: 0,
+            pause: 0,
+            bounds: 0,
+        }
     }
 
-    /// Answers the boards that are typed like `entry`, the reader's last.
-    pub fn run<R: Read>(
+    /// Says that the reader's source is this file, and has not been read yet. If it is a regular one,
+    /// every thread reads a part of it.
+    #[must_use]
+    pub fn from_file(self, mut file: &'a File) -> Self {
+        let is_regular = cfg!(unix) && file.metadata().is_ok_and(|metadata| metadata.is_file());
+        let start = file.stream_position().ok().filter(|_| is_regular);
+        Self { file: start.map(|start| (file, start)), ..self }
+    }
+
+    /// Has `guard` run each stretch of solving. Only during those is a cancellation noticed, and not
+    /// while waiting to read or to write.
+    #[must_use]
+    pub fn guarded(self, guard: impl Fn(&mut dyn FnMut()) + 'a) -> Self {
+        Self { guard: Box::new(guard), ..self }
+    }
+
+    /// How many boards have got only a bound since this was last asked.
+    pub fn take_bounds(&mut self) -> u64 {
+        std::mem::take(&mut self.bounds)
+    }
+
+    /// Answers the boards that are typed like `entry`, the reader's last, whose solver is given.
+    /// Afterwards, go on with the reader.
+    pub fn follow<R: Read>(
         &mut self,
         reader: &mut Reader<R>,
         entry: &Entry,
-        job: Job,
-        out: &mut Output,
+        solver: &Solver,
+        out: &mut dyn Write,
     ) -> Result<()> {
+        let control = self.control.clone();
+        let job = Job { solver, control: &control, json: None };
+        self.backend = solver.backend();
         let is_rewired =
             self.puzzle.replace(entry.puzzle.clone()).is_some_and(|last| last != entry.puzzle);
         let boards = if self.printing != Printing::Json && reader.template(self.backend)?.is_some()
@@ -121,14 +174,17 @@ impl<'a> Stream<'a> {
         reader: &mut Reader<R>,
         frame: &Frame,
         job: Job,
-        out: &mut Output,
+        out: &mut dyn Write,
     ) -> Result<u64> {
         /// So many take no longer than [`PROMPT`], as a rule.
         const LIMIT: usize = 1024;
         let mut counts = Vec::new();
         let mut text = Vec::new();
         let mut machines = 0;
-        while self.printing == Printing::Counts && !job.signals.raised() {
+        while self.printing == Printing::Counts
+            && job.solver.is_left_to_choose()
+            && !job.control.is_cancelled()
+        {
             counts.clear();
             text.clear();
             let solve = |buttons: &[u64], need| {
@@ -150,8 +206,8 @@ impl<'a> Stream<'a> {
         &mut self,
         reader: &mut Reader<R>,
         frame: Option<&Frame>,
-        job @ Job { solver, signals, .. }: Job,
-        out: &mut Output,
+        job @ Job { solver, control, .. }: Job,
+        out: &mut dyn Write,
     ) -> Result<u64> {
         /// Boards in an unbroken run that make it worth starting the threads.
         const LONG_RUN: usize = 1 << 14;
@@ -168,7 +224,7 @@ impl<'a> Stream<'a> {
         let mut limit = 1;
         let mut run = 0;
         let mut total = 0;
-        while !signals.raised() {
+        while !control.is_cancelled() {
             let worker = &mut self.workers[0];
             worker.batch.clear();
             worker.text.clear();
@@ -182,7 +238,9 @@ impl<'a> Stream<'a> {
             total += boards as u64;
             let names = frame.is_some_and(Frame::has_names).then_some(&names);
             let start = Instant::now();
-            self.bounds += signals.shield(|| worker.solve(job, names))?.bounds;
+            let mut done = None;
+            (self.guard)(&mut || done = Some(worker.solve(job, names)));
+            self.bounds += done.expect("a guard runs its work")?.bounds;
             let quick = start.elapsed() < PROMPT;
             out.write_all(&worker.text)?;
             out.flush()?;
@@ -214,8 +272,8 @@ impl<'a> Stream<'a> {
         template: &Template,
         position: u64,
         limit: usize,
-        job @ Job { solver, signals, .. }: Job,
-        out: &mut Output,
+        job @ Job { solver, control, .. }: Job,
+        out: &mut dyn Write,
     ) -> Result<u64> {
         let threads = parallel::threads().min(MAX_THREADS);
         self.workers.resize_with(threads, || Worker::new(solver));
@@ -241,14 +299,14 @@ impl<'a> Stream<'a> {
                     let short =
                         template.parse(&worker.bytes[..len], &mut worker.batch) < per_stretch;
                     done.push((stretch, id, worker.solve(job, None)));
-                    if short || signals.raised() {
+                    if short || control.is_cancelled() {
                         next.store(usize::MAX / 2, Relaxed);
                     }
                 }
                 done
             };
             let done = Mutex::new(Vec::new());
-            signals.shield(|| {
+            (self.guard)(&mut || {
                 share(self.workers.iter_mut().enumerate(), true, |workers| {
                     workers.map(work).for_each(|own| lock(&done).extend(own))
                 });
@@ -266,12 +324,18 @@ impl<'a> Stream<'a> {
                 boards += stretch.boards as u64;
                 self.bounds += stretch.bounds;
                 out.write_all(&self.workers[id].text[stretch.text])?;
-                if stretch.boards < per_stretch || signals.raised() {
+                if stretch.boards < per_stretch || control.is_cancelled() {
                     out.flush()?;
                     return Ok(boards);
                 }
             }
             out.flush()?;
         }
+    }
+}
+
+impl std::fmt::Debug for Pipeline<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Pipeline").field("printing", &self.printing).finish_non_exhaustive()
     }
 }

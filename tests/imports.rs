@@ -1,7 +1,20 @@
-//! No imports run in a circle, between files or between the top-level modules.
+//! No imports run in a circle, between files or between the top-level modules, and the command
+//! uses only the public API.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+/// What `crate::` means to the copy of the command below.
+use douse::*;
+
+/// It hides the module of the same name, which is no part of the API.
+mod internals {}
+
+/// The command, compiled outside the library. It fails to build if it uses anything private.
+#[cfg(feature = "cli")]
+#[allow(unused)]
+#[path = "../src/cli/mod.rs"]
+mod cli;
 
 /// The path of a module or of an item, from the crate's root.
 type Name = Vec<String>;
