@@ -82,6 +82,8 @@ fn a_waiting_program_gets_each_answer_at_once() {
         ("--size 2", "11\n10\n"),
         ("", "11\r\n10\r\n\r\n"),
         ("", "11/10\n"),
+        ("--size 1x2", "11\n"),
+        ("--matrix '1 1'", "11\n"),
         ("", "{\"board\":\"11/10\"}\n"),
     ] {
         let mut child = shell(&format!("douse solve {flags}"))

@@ -89,13 +89,13 @@ fn framed_boards_are_read_alike() {
 #[test]
 fn a_numbered_title_may_look_like_a_row_once_its_series_is_known() {
     let board = "1000000001\n".repeat(10);
-    let text = format!("Level 9999\n{board}\nLevel 10110\n{board}\n");
+    let text = format!("Nivel 9999\n{board}\nNivel 1000000001\n{board}\n");
     let read = |text: &str| {
         Reader::new(text.as_bytes(), &Settings::new()).unwrap().collect::<Result<Vec<_>, _>>()
     };
-    assert_eq!(read(&text).unwrap()[1].name.as_deref(), Some("Level 10110"));
+    assert_eq!(read(&text).unwrap()[1].name.as_deref(), Some("Nivel 1000000001"));
     // Above a board that is a row short, it may be that row.
-    assert!(read(&format!("Level 9999\n{board}\nLevel 10110\n{}\n", &board[11..])).is_err());
+    assert!(read(&format!("Nivel 9999\n{board}\nNivel 1000000001\n{}\n", &board[11..])).is_err());
 }
 
 #[test]

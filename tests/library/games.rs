@@ -153,6 +153,7 @@ fn every_way_to_describe_the_same_buttons() {
         ("matrix", "\u{feff}1;-1;0\r\n0;+2;−2\r\n;;\r\n"),
         ("matrix", "# levers\n1\t-1\t0\t\n0\t2.0\t-2.000e+00\t\n"),
         ("matrix", "| 1 | -1 | 0 |\n|---|---|---|\n| 0 | 2 | -2 |"),
+        ("matrix", "sep=;\n1;-1;0\n0;2;-2"),
         ("matrix", "190/028"),
         ("matrix", "[[1, -1, 0],\n [0,\n 2, -2]]"),
         ("matrix", "A = [1 -1 0; 0 2 -2];"),

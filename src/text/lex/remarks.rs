@@ -2,7 +2,7 @@
 //!
 //! Most of their characters can also be cells, so in a board a shape alone never has a line skipped.
 
-use super::tokens::{is_space, span};
+use super::tokens::{is_separator, is_space, span};
 use crate::Error;
 use crate::model::excerpt;
 
@@ -78,6 +78,11 @@ pub(crate) fn unfenced(line: &str) -> Option<&str> {
 pub(crate) fn names_a_language(line: &str) -> bool {
     let language = line.trim_matches(is_space).strip_prefix("```");
     language.is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase() || c == '+'))
+}
+
+/// Whether a line is a spreadsheet's `sep=;`.
+pub(crate) fn names_a_separator(line: &str) -> bool {
+    line.trim_matches(is_separator) == "sep="
 }
 
 /// An error for each field such as `#REF!` or `#N/A`, whose row would pass for a comment. Spreadsheets

@@ -9,7 +9,7 @@ use crate::text::cells::draft::Form;
 use crate::text::cells::row::Rows;
 use crate::text::cells::symbols::{Alphabet, Cell};
 use crate::text::lex::remarks::{self, Remark};
-use crate::text::lex::tokens::{self, is_separator};
+use crate::text::lex::tokens;
 use crate::text::lex::{labels, size};
 use crate::{Error, Message, Result};
 
@@ -57,15 +57,18 @@ impl<R: Read> Above<'_, R> {
 
     /// A number at the top of the input, above a size line.
     fn count_of_boards(&mut self) -> Result<Option<Role>> {
+        let grammar = self.units.grammar.clone();
         let is_top = self.history.last_board.is_none() && self.heading.lines == 0;
-        let Some(Size::Side(count)) = size::parse(&self.unit.text).filter(|_| is_top) else {
+        // A row must not wait for a line past the end of its board.
+        let as_row = self.as_row().map(|row| row.cells.len());
+        let may_count =
+            is_top && grammar.form == Form::Grid && as_row.and(grammar.layout).is_none();
+        let Some(Size::Side(count)) = size::parse(&self.unit.text).filter(|_| may_count) else {
             return Ok(None);
         };
         let place = self.units.past_blanks(0)?;
-        let grammar = self.units.grammar.clone();
-        let Some(below) = self.units.peek(place)? else { return Ok(None) };
-        let stated = Stated::new(below, &grammar.alphabet).filter(|stated| !stated.is_board);
-        let is_size = match stated.filter(|_| grammar.form == Form::Grid) {
+        let below = self.units.peek(place)?.and_then(|below| Stated::new(below, &grammar.alphabet));
+        let is_size = match below.filter(|below| !below.is_board && as_row != Some(below.cells)) {
             Some(stated) => matches!(stated.judge(self.units, place + 1)?, Ok(Some(_))),
             None => false,
         };
@@ -161,7 +164,7 @@ impl<R: Read> Above<'_, R> {
     /// A spreadsheet's `sep=;`, or the language of a Markdown fence.
     fn programs_note(&mut self) -> Result<Option<Role>> {
         let Unit { content, is_fence, text, .. } = self.unit;
-        let is_note = *is_fence || text.trim_matches(is_separator) == "sep=";
+        let is_note = *is_fence || remarks::names_a_separator(text);
         Ok((is_note && matches!(content, Content::Other(_))).then_some(Role::Skipped(None)))
     }
 

@@ -38,7 +38,7 @@ pub(crate) fn uncommented(text: &str, is_content: fn(&str) -> bool) -> Result<Co
             || remarks::names_a_language(line);
         let is_comment = Remark::of(inside) == Some(Remark::Comment) && !is_content(inside);
         let mut trailing = remarks::trailing_comments(inside).filter(|split| !is_content(split.1));
-        let content = match is_comment || is_language {
+        let content = match is_comment || is_language || remarks::names_a_separator(line) {
             true => "",
             false => trailing.next().map_or(inside, |split| split.0),
         };
