@@ -2,12 +2,14 @@
 //! may change in any release.
 
 pub mod cases;
+mod draws;
 #[cfg(feature = "oracles")]
 pub mod oracle;
 #[cfg(feature = "oracles")]
 mod readers;
 mod verify;
 
+pub use draws::everyday_puzzle;
 pub use verify::verify;
 
 pub use crate::random::Random;

@@ -138,10 +138,9 @@ impl Batch {
                     true => Field::Cell(place as u16),
                     false => Field::Fixed(0),
                 };
-                let legend: Vec<_> =
-                    (0..self.puzzle.modulus()).map(|value| (value, value)).collect();
-                let format = Format::new((0..places).map(field).collect(), &legend);
-                format.map_or(0, |format| self.push_records(Cpu::best(), &format, values))
+                let format =
+                    Format::of_values((0..places).map(field).collect(), self.puzzle.modulus());
+                self.push_records(Cpu::best(), &format, values)
             }
         }
     }

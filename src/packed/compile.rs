@@ -2,19 +2,23 @@
 //! again, and weigh every solution.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::circuit::{Circuit, Gate, Input, Wire};
+use super::circuit::Circuit;
+use super::gates::{Finish, Gate, Gates, Input, NARROW, PLAIN, Wire};
 use super::lanes::Table;
+use super::quiet::Quiet;
+use super::scales::{STRETCH, Scales, Stretch};
 use crate::algebra::{Howell, Ring};
 use crate::problem::{Link, Problem};
 use crate::reduce::Chase;
 use crate::simd::Cpu;
 
-/// The most links, and the most shuffles for weighing one aim's solutions. At about an eighth of an
-/// instruction a board for each, more would be no quicker than solving each board by itself.
-const MAX_LINKS: usize = 1 << 16;
-const MAX_WEIGHINGS: usize = 1 << 16;
-const MAX_SOLUTIONS_LOG2: f64 = 11.0;
+/// The most links, and the most entries of the dense core. More would take too long to compile.
+const MAX_LINKS: usize = 1 << 19;
+const MAX_CORE: usize = 1 << 21;
+/// The most values that share a wire.
+const MAX_GROUP: usize = 4;
 
 /// A wire, unless the value is 0 for every board.
 type Value = Option<Wire>;
@@ -24,74 +28,56 @@ struct Compiler<'a> {
     /// How many values can be the digits of one wire.
     group: usize,
     wires: Wire,
-    tables: Vec<Table>,
-    known_tables: HashMap<Table, u32>,
-    known_groups: HashMap<Vec<Wire>, Wire>,
-    gates: Vec<Gate>,
-    inputs: Vec<Input>,
+    gates: Gates,
+    /// The table for each list of factors, and the wire for each list of digits.
+    known_tables: [Option<u32>; 256],
+    known_groups: HashMap<[Value; MAX_GROUP], Wire>,
+    zero: Value,
 }
 
 impl Circuit {
-    /// `None` unless the problem fits, and has few enough solutions to weigh them all. `orders` are
-    /// those of its kernel.
-    pub(crate) fn new(cpu: Cpu, problem: &Problem, orders: &[u8]) -> Option<Self> {
-        let solutions_log2: f64 = orders.iter().map(|&order| f64::from(order).log2()).sum();
-        if !problem.fits_lanes() || problem.links > MAX_LINKS || solutions_log2 > MAX_SOLUTIONS_LOG2
-        {
-            return None;
-        }
-        let chase = Chase::with_schedule(cpu, problem, true).ok()?;
-        let quiet = every_quiet_pattern(&chase, &problem.ring, problem.slots());
-        let (varying, common): (Vec<usize>, Vec<usize>) =
-            problem.buttons().partition(|&slot| quiet.iter().any(|pattern| pattern[slot] != 0));
-        let mut compiler = Compiler::new(problem);
-        if quiet.len() * varying.len().div_ceil(compiler.group) > MAX_WEIGHINGS {
+    /// `None` if it would be too large.
+    pub(crate) fn new(cpu: Cpu, problem: &Problem, quiet: Arc<Quiet>) -> Option<Self> {
+        let sparse = problem.with_sums();
+        let chased = sparse.as_ref().unwrap_or(problem);
+        let chase =
+            (chased.links <= MAX_LINKS).then(|| Chase::with_schedule(cpu, chased, true))?.ok()?;
+        let checks = chase.schedule.checks.len();
+        if checks * checks.max(chase.schedule.seeds.len()) > MAX_CORE {
             return None;
         }
 
-        let needs = problem.aims().map(|(_, aim)| {
-            aim.iter()
-                .map(|aim| {
-                    compiler.table(|value| problem.ring.sub(aim, problem.ring.reduce(value.into())))
-                })
-                .collect()
-        });
-        let needs = needs.collect();
-        let (presses, checks) = compiler.solve(&chase);
-        let common_costs = compiler.costs(problem, &presses, &common, &quiet[..1]).concat();
-        let solution_costs = compiler.costs(problem, &presses, &varying, &quiet);
-        let modulus = problem.ring.modulus();
+        let ring = &problem.ring;
+        let mut compiler = Compiler {
+            ring,
+            group: NARROW.ilog(ring.modulus()).max(1) as usize,
+            wires: problem.places() as Wire,
+            gates: Gates { modulus: ring.modulus(), ..Gates::default() },
+            known_tables: [None; 256],
+            known_groups: HashMap::new(),
+            zero: None,
+        };
+        let need =
+            |cell: usize| (cell < problem.places() && problem.counts(cell)).then_some(cell as Wire);
+        let (presses, checks) =
+            compiler.solve(&chase, &(0..chased.places()).map(need).collect::<Vec<_>>());
+        // The sums come before the slots, and a slot with no button is never pressed.
+        let mut wires = vec![compiler.wire(None); problem.slots()];
+        for slot in problem.buttons() {
+            wires[slot] = compiler.wire(presses[chased.slots() - problem.slots() + slot]);
+        }
+        let scales = compiler.scales(problem, &wires, &quiet)?;
         Some(Self {
             cpu,
-            modulus,
             wires: compiler.wires as usize,
-            needs,
-            checks,
-            presses,
-            quiet,
-            common_costs,
-            solution_costs,
-            costs_per_byte: 255 / (compiler.group * usize::from(modulus - 1)),
-            tables: compiler.tables,
+            aims: problem.aims().map(|(_, aim)| aim.to_vec()).collect(),
             gates: compiler.gates,
-            inputs: compiler.inputs,
+            checks,
+            presses: wires,
+            quiet,
+            scales,
         })
     }
-}
-
-/// The whole kernel, the empty pattern first.
-fn every_quiet_pattern(chase: &Chase, ring: &Ring, slots: usize) -> Vec<Vec<u8>> {
-    let kernel = chase.kernel(usize::MAX);
-    debug_assert_eq!(kernel.rows(), chase.generators());
-    let mut patterns = vec![vec![0; slots]];
-    for (row, order) in chase.orders().enumerate() {
-        for index in 0..patterns.len() * usize::from(order - 1) {
-            let mut sum = patterns[index].clone();
-            kernel.support(row).for_each(|(slot, times)| sum[slot] = ring.add(sum[slot], times));
-            patterns.push(sum);
-        }
-    }
-    patterns
 }
 
 /// The digits of a group's value, lowest first.
@@ -103,57 +89,77 @@ fn digits(mut value: u8, modulus: u8) -> impl Iterator<Item = u8> {
     })
 }
 
-impl<'a> Compiler<'a> {
-    fn new(problem: &'a Problem) -> Self {
-        Self {
-            ring: &problem.ring,
-            group: 16_u8.ilog(problem.ring.modulus()) as usize,
-            wires: problem.places() as Wire,
-            tables: Vec::new(),
-            known_tables: HashMap::new(),
-            known_groups: HashMap::new(),
-            gates: Vec::new(),
-            inputs: Vec::new(),
-        }
+/// The value of a group with these digits.
+fn joined(digits: impl DoubleEndedIterator<Item = u8>, modulus: u8) -> u8 {
+    digits.rfold(0, |value, digit| value * modulus + digit)
+}
+
+fn table(entry: impl Fn(u8) -> u8) -> Table {
+    std::array::from_fn(|value| entry(value as u8))
+}
+
+impl Compiler<'_> {
+    fn is_narrow(&self) -> bool {
+        self.ring.modulus() <= NARROW
     }
 
-    fn table(&mut self, entry: impl Fn(u8) -> u8) -> u32 {
-        let table = std::array::from_fn(|value| entry(value as u8));
-        *self.known_tables.entry(table).or_insert_with(|| {
-            self.tables.push(table);
-            self.tables.len() as u32 - 1
-        })
-    }
-
-    /// A multiple of a value, unless it is always 0.
-    fn times(&mut self, value: Value, factor: u8) -> Option<Input> {
-        let ring = self.ring;
-        let wire = value.filter(|_| factor != 0)?;
-        Some(Input { wire, table: self.table(|value| ring.mul(value, factor)) })
+    /// The sum of a wire's digits, each times its factor, unless that is always 0.
+    fn times(&mut self, value: Value, factors: &[u8]) -> Option<Input> {
+        let (ring, modulus) = (self.ring, self.ring.modulus());
+        let key = joined(factors.iter().copied(), modulus);
+        let wire = value.filter(|_| key != 0)?;
+        let is_narrow = self.is_narrow();
+        let tables = &mut self.gates.tables;
+        let table = *self.known_tables[usize::from(key)].get_or_insert_with(|| {
+            let index = tables.len() as u32;
+            let term = |(digit, &factor)| u32::from(ring.mul(digit, factor));
+            let back = u32::from(ring.neg(factors[0]));
+            match is_narrow {
+                true => tables.push(table(|value| {
+                    ring.reduce(digits(value, modulus).zip(factors).map(term).sum())
+                })),
+                false if back == 1 => return PLAIN,
+                false => tables.extend(
+                    [1, 16].map(|unit| table(|half| ring.reduce(u32::from(half) * unit * back))),
+                ),
+            }
+            index
+        });
+        Some(Input { wire, table })
     }
 
     /// Adds a gate, with a new wire for its output unless one is given to reuse.
-    fn gate(&mut self, inputs: &[Input], reduces: bool, output: Value) -> Wire {
+    fn gate(&mut self, inputs: &[Input], finish: Finish, output: Value) -> Wire {
         let output = output.unwrap_or_else(|| {
             self.wires += 1;
             self.wires - 1
         });
-        self.inputs.extend(inputs);
-        self.gates.push(Gate { inputs: inputs.len() as u32, output, reduces });
+        self.gates.inputs.extend(inputs);
+        self.gates.gates.push(Gate { inputs: inputs.len() as u32, output, finish });
         output
     }
 
-    /// The sum mod M of any number of inputs, each below M.
-    fn sum(&mut self, mut inputs: Vec<Input>, output: Value) -> Value {
-        let per_gate = usize::from(u8::MAX / (self.ring.modulus() - 1));
-        let mut output = output;
+    fn wire(&mut self, value: Value) -> Wire {
+        value.or(self.zero).unwrap_or_else(|| {
+            let zero = self.gate(&[], Finish::Keep, None);
+            *self.zero.insert(zero)
+        })
+    }
+
+    /// The sum mod M of any number of inputs.
+    fn sum(&mut self, mut inputs: Vec<Input>, mut output: Value) -> Value {
+        let per_gate = if self.is_narrow() {
+            usize::from(u8::MAX / (self.ring.modulus() - 1))
+        } else {
+            usize::MAX
+        };
         while inputs.len() > per_gate {
             let some = inputs.split_off(inputs.len() - per_gate);
             // The next gate takes this one's output, so they can share a wire.
-            output = Some(self.gate(&some, true, output));
-            inputs.extend(self.times(output, 1));
+            output = Some(self.gate(&some, Finish::Reduce, output));
+            inputs.extend(self.times(output, &[1]));
         }
-        (!inputs.is_empty()).then(|| self.gate(&inputs, true, output))
+        (!inputs.is_empty()).then(|| self.gate(&inputs, Finish::Reduce, output))
     }
 
     /// A wire with these as its digits.
@@ -161,69 +167,80 @@ impl<'a> Compiler<'a> {
         if let [only] = *wires {
             return only;
         }
-        if let Some(&known) = self.known_groups.get(wires) {
+        let key = std::array::from_fn(|place| wires.get(place).copied());
+        if let Some(&known) = self.known_groups.get(&key) {
             return known;
         }
         let modulus = self.ring.modulus();
-        let digit = |(place, &wire)| Input {
-            wire,
-            table: self.table(|value| value % modulus * modulus.pow(place)),
+        let digit = |(place, &wire)| {
+            let scaled = table(|value| value % modulus * modulus.pow(place));
+            let tables = &mut self.gates.tables;
+            let known = tables.iter().position(|table| *table == scaled).unwrap_or(tables.len());
+            tables.extend((known == tables.len()).then_some(scaled));
+            Input { wire, table: known as u32 }
         };
         let inputs: Vec<Input> = (0..).zip(wires).map(digit).collect();
-        let group = self.gate(&inputs, false, None);
-        self.known_groups.insert(wires.to_vec(), group);
+        let group = self.gate(&inputs, Finish::Keep, None);
+        self.known_groups.insert(key, group);
         group
     }
 
     /// The inputs of a dense sum of multiples, a group of wires to each.
     fn dot(&mut self, wires: &[Wire], factors: &[u8]) -> Vec<Input> {
-        let ring = self.ring;
         let groups = wires.chunks(self.group).zip(factors.chunks(self.group));
+        let groups = groups.filter(|(_, factors)| factors.iter().any(|&factor| factor != 0));
         let input = |(wires, factors): (&[Wire], &[u8])| {
-            let term = |(digit, &factor)| u32::from(ring.mul(digit, factor));
-            let entry =
-                |value| ring.reduce(digits(value, ring.modulus()).zip(factors).map(term).sum());
-            Input { wire: self.grouped(wires), table: self.table(entry) }
+            let group = self.grouped(wires);
+            self.times(Some(group), factors)
         };
-        groups.filter(|(_, factors)| factors.iter().any(|&factor| factor != 0)).map(input).collect()
+        groups.filter_map(input).collect()
     }
 
-    /// `factor` times what a cell still needs after the presses of `links`.
+    /// `factor` times what is left of a `need` after the presses of `links`.
     fn missing(
         &mut self,
-        cell: u32,
+        need: Value,
         links: &[Link],
         presses: &[Value],
         factor: u8,
         output: Value,
     ) -> Value {
         let ring = self.ring;
-        let mut inputs = Vec::from_iter(self.times(Some(cell), factor));
+        let mut inputs = Vec::from_iter(self.times(need, &[factor]));
         for link in links {
             inputs.extend(
-                self.times(presses[link.button as usize], ring.neg(ring.mul(link.weight, factor))),
+                self.times(
+                    presses[link.button as usize],
+                    &[ring.neg(ring.mul(link.weight, factor))],
+                ),
             );
         }
         self.sum(inputs, output)
     }
 
     /// Fills in the forced presses from the seeds. A second chase overwrites the wires of the first.
-    fn chase(&mut self, chase: &Chase, presses: &mut [Value]) {
+    fn chase(&mut self, chase: &Chase, needs: &[Value], presses: &mut [Value]) {
         for step in &chase.schedule.steps {
             let (button, others) = step.split(&chase.schedule.links);
-            presses[button] =
-                self.missing(step.cell, others, presses, step.inverse, presses[button]);
+            presses[button] = self.missing(
+                needs[step.cell as usize],
+                others,
+                presses,
+                step.inverse,
+                presses[button],
+            );
         }
     }
 
     /// The presses of some solution, and wires that are all 0 if it is one.
-    fn solve(&mut self, chase: &Chase) -> (Vec<Value>, Vec<Wire>) {
+    fn solve(&mut self, chase: &Chase, needs: &[Value]) -> (Vec<Value>, Vec<Wire>) {
         let schedule = &chase.schedule;
         let mut presses = vec![None; schedule.slots];
-        self.chase(chase, &mut presses);
+        self.chase(chase, needs, &mut presses);
         let mut residue = |&cell: &u32| {
-            self.missing(cell, schedule.links.of(cell), &presses, 1, None)
-                .expect("it has the cell's need")
+            let missing =
+                self.missing(needs[cell as usize], schedule.links.of(cell), &presses, 1, None);
+            self.wire(missing)
         };
         let residues: Vec<Wire> = schedule.checks.iter().map(&mut residue).collect();
 
@@ -243,7 +260,7 @@ impl<'a> Compiler<'a> {
             let inputs = self.dot(&coefficients, &column(residues.len() + index));
             presses[seed as usize] = self.sum(inputs, None);
         }
-        self.chase(chase, &mut presses);
+        self.chase(chase, needs, &mut presses);
         (presses, checks)
     }
 
@@ -251,7 +268,7 @@ impl<'a> Compiler<'a> {
     fn shortfall(&mut self, residue: Wire, wires: &[Wire], factors: &[u8]) -> Value {
         let negated: Vec<u8> = factors.iter().map(|&factor| self.ring.neg(factor)).collect();
         let mut inputs = self.dot(wires, &negated);
-        inputs.extend(self.times(Some(residue), 1));
+        inputs.extend(self.times(Some(residue), &[1]));
         self.sum(inputs, None)
     }
 
@@ -264,47 +281,65 @@ impl<'a> Compiler<'a> {
         for (row, pivot) in pivots().filter(|(_, pivot)| pivot.value > 1) {
             let column: Vec<u8> =
                 rows.iter().map(|&row| image.matrix.get(row, pivot.col)).collect();
-            let wire = self
-                .shortfall(residues[pivot.col], &coefficients, &column)
-                .expect("it has the residue");
-            let quotient = Input { wire, table: self.table(|value| value / pivot.value) };
+            let shortfall = self.shortfall(residues[pivot.col], &coefficients, &column);
+            let inputs = Vec::from_iter(self.times(shortfall, &[1]));
             rows.push(row);
-            coefficients.push(self.gate(&[quotient], false, Some(wire)));
+            coefficients.push(self.gate(&inputs, Finish::Divide(pivot.value), shortfall));
         }
         (rows, coefficients)
     }
 
-    /// For each quiet pattern, the inputs whose sum is the cost of some buttons once it is added.
-    fn costs(
-        &mut self,
-        problem: &Problem,
-        presses: &[Value],
-        slots: &[usize],
-        quiet: &[Vec<u8>],
-    ) -> Vec<Vec<Input>> {
-        let ring = self.ring;
-        let mut zero = None;
-        let mut costs = vec![Vec::new(); quiet.len()];
-        for slots in slots.chunks(self.group) {
-            let mut wire = |&slot: &usize| {
-                presses[slot]
-                    .unwrap_or_else(|| *zero.get_or_insert_with(|| self.gate(&[], false, None)))
-            };
-            let wires: Vec<Wire> = slots.iter().map(&mut wire).collect();
-            let wire = self.grouped(&wires);
-            // Most patterns share their digits with an earlier one.
-            let mut tables = [None; 16];
-            for (costs, pattern) in costs.iter_mut().zip(quiet) {
-                let added =
-                    slots.iter().rfold(0, |added, &slot| added * ring.modulus() + pattern[slot]);
-                let cost = |(digit, &slot): (u8, &usize)| {
-                    problem.costs.of(ring.add(digit, pattern[slot])) as u8
-                };
-                let entry = |value| digits(value, ring.modulus()).zip(slots).map(cost).sum();
-                let table = *tables[usize::from(added)].get_or_insert_with(|| self.table(entry));
-                costs.push(Input { wire, table });
-            }
+    /// `None` if the modulus is wide, and the costs are of no kind that its scales know.
+    fn scales(&mut self, problem: &Problem, presses: &[Wire], quiet: &Quiet) -> Option<Scales> {
+        let (ring, costs, modulus) = (self.ring, &problem.costs, self.ring.modulus());
+        let highest = costs.highest() as u8;
+        let turns_back = highest > 1 && costs.of(modulus - 1) == 1;
+        let weighed = |amount: u8| amount.min(if turns_back { modulus - amount } else { highest });
+        if !self.is_narrow()
+            && (0..modulus).any(|amount| costs.of(amount) != u64::from(weighed(amount)))
+        {
+            return None;
         }
-        costs
+        // For each value that a pattern adds to a group, the cost of each value of the group.
+        let group = self.group;
+        let cost = |added: u8, value: u8| -> u8 {
+            let pairs = digits(value, modulus).zip(digits(added, modulus)).take(group);
+            pairs.map(|(digit, added)| costs.of(ring.add(digit, added)) as u8).sum()
+        };
+        let tables = std::array::from_fn(|added| table(|value| cost(added as u8, value)));
+
+        let is_narrow = self.is_narrow();
+        let mut stretches = |slots: &[usize], patterns: usize| -> Vec<Stretch> {
+            let stretch = |slots: &[usize]| {
+                let wire = |slots: &[usize]| {
+                    self.grouped(&slots.iter().map(|&slot| presses[slot]).collect::<Vec<_>>())
+                };
+                let wires = slots.chunks(group).map(wire).collect();
+                let mut keys = Vec::new();
+                for pattern in quiet.patterns().take(patterns) {
+                    let added =
+                        |slots: &[usize]| joined(slots.iter().map(|&slot| pattern[slot]), modulus);
+                    keys.extend(
+                        slots
+                            .chunks(group)
+                            .map(added)
+                            .map(|added| if is_narrow { added } else { modulus - added }),
+                    );
+                }
+                Stretch { wires, keys }
+            };
+            slots.chunks(STRETCH * group).map(stretch).collect()
+        };
+        let (varying, common): (Vec<usize>, Vec<usize>) =
+            problem.buttons().partition(|&slot| quiet.patterns().any(|pattern| pattern[slot] != 0));
+        Some(Scales {
+            modulus,
+            tables,
+            common: stretches(&common, 1),
+            varying: stretches(&varying, usize::MAX),
+            per_byte: 255 / (group * usize::from(highest)),
+            highest,
+            turns_back,
+        })
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Format {
     shift: u32,
     symbols: Table,
     values: Table,
+    /// If each cell's byte is its own value, the modulus. The tables are then unused.
+    modulus: Option<u8>,
 }
 
 impl Format {
@@ -46,7 +48,18 @@ impl Format {
             symbols[index(symbol, shift)] = symbol;
             values[index(symbol, shift)] = value;
         }
-        Some(Self { fields, shift, symbols, values })
+        Some(Self { fields, shift, symbols, values, modulus: None })
+    }
+
+    /// For records whose bytes are the values themselves.
+    pub(super) fn of_values(fields: Vec<Field>, modulus: u8) -> Self {
+        Self { fields, shift: 0, symbols: [0; 16], values: [0; 16], modulus: Some(modulus) }
+    }
+
+    /// For each byte, itself if it is a symbol, and otherwise another.
+    #[inline(always)]
+    pub(crate) fn as_symbols<S: Simd>(&self, simd: S, bytes: u8x64<S>) -> u8x64<S> {
+        crate::simd::lookup(simd, &self.symbols, bytes >> self.shift & 15)
     }
 
     pub(super) fn stride(&self) -> usize {
@@ -75,9 +88,15 @@ impl Format {
             }
             for (line, &field) in strip.iter().zip(fields) {
                 let [low, high] = load(simd, line);
-                let expected = match field {
-                    Field::Fixed(byte) => [u8x64::splat(simd, byte); 2],
-                    Field::Cell(place) => {
+                let expected = match (field, self.modulus) {
+                    (Field::Fixed(byte), _) => [u8x64::splat(simd, byte); 2],
+                    (Field::Cell(place), Some(modulus)) => {
+                        let top = u8x64::splat(simd, modulus - 1);
+                        let values = [low.min(top), high.min(top)];
+                        store(values, &mut cells[usize::from(place)]);
+                        values
+                    }
+                    (Field::Cell(place), None) => {
                         let indices = [low >> self.shift & 15, high >> self.shift & 15];
                         store(shuffle(simd, &self.values, indices), &mut cells[usize::from(place)]);
                         shuffle(simd, &self.symbols, indices)
@@ -117,18 +136,45 @@ impl Format {
 
 /// Fills `records`, up to a block of them, with a byte from each line.
 pub(super) fn write(cpu: Cpu, lines: &[Lanes<u8>], records: &mut [u8]) {
-    let stride = lines.len();
+    write_from(cpu, lines.len(), |index| &lines[index], records);
+}
+
+/// Fills `records`, up to a block of them, with a byte from each of `stride` lines.
+pub(super) fn write_from<'a>(
+    cpu: Cpu,
+    stride: usize,
+    line: impl Fn(usize) -> &'a Lanes<u8>,
+    records: &mut [u8],
+) {
+    // A short last strip spills into the start of the next record, so that is written after it.
+    for start in (0..stride).step_by(STRIP).rev() {
+        write_strip(
+            cpu,
+            &std::array::from_fn(|index| line((start + index).min(stride - 1))),
+            start,
+            stride,
+            records,
+        );
+    }
+}
+
+fn write_strip(
+    cpu: Cpu,
+    strip: &[&Lanes<u8>; STRIP],
+    start: usize,
+    stride: usize,
+    records: &mut [u8],
+) {
     let count = records.len() / stride;
     debug_assert!(count <= BLOCK && count * stride == records.len());
-    // A short last strip spills into the start of the next record, so that is written after it.
-    dispatch!(cpu, simd => for (index, strip) in lines.chunks(STRIP).enumerate().rev() {
+    dispatch!(cpu, simd => {
         for first in (0..count).step_by(STRIP) {
             let mut square = [u8x16::splat(simd, 0); STRIP];
             for (row, line) in square.iter_mut().zip(strip) {
                 *row = u8x16::from_slice(simd, &line.0[first..first + STRIP]);
             }
             let square = transposed(square);
-            let rest = &mut records[first * stride + index * STRIP..];
+            let rest = &mut records[first * stride + start..];
             if let Some(whole) = rest.get_mut(..(STRIP - 1) * stride + STRIP).filter(|_| first + STRIP <= count) {
                 for (record, bytes) in square.iter().enumerate() {
                     bytes.store_slice(&mut whole[record * stride..][..STRIP]);

@@ -3,16 +3,14 @@
 use super::costs::Costs;
 use crate::algebra::Ring;
 use crate::model::{Layout, Reach, Rules, Term, fail};
-use crate::{Board, Puzzle, Result, Rule, Target, Turns};
+use crate::{Board, Puzzle, Result, Rule, Target, Turns, Wiring};
 
 /// The most rows and columns of [`Class::Lights`]: a row is a `u16`.
 pub(crate) const MAX_PACKED_SIDE: usize = 16;
 /// The most cells, and the most buttons, of [`Class::Dials`]: they fill a `u32`.
 pub(crate) const MAX_DIALS: usize = 16;
-/// The lane engine's largest modulus, whose values index a byte shuffle; and its most places and
-/// slots, for which a block's values stay in the second-level cache.
-const MAX_LANE_MODULUS: u8 = 16;
-const MAX_LANE_PLACES: usize = 1024;
+/// The most places and slots of the lane engine, for which a block takes a few megabytes.
+const MAX_LANE_PLACES: usize = 1 << 14;
 /// The most places, and the most (button, cell) pairs, that are listed one by one: about 1 GiB.
 const MAX_PLACES: usize = 1 << 22;
 pub(crate) const MAX_LINKS: usize = 1 << 27;
@@ -184,8 +182,31 @@ impl Problem {
 
     /// Whether a batch keeps a byte for each cell, for the lane engine.
     pub(crate) fn fits_lanes(&self) -> bool {
-        self.ring.modulus() <= MAX_LANE_MODULUS
-            && self.places().max(self.slots()) <= MAX_LANE_PLACES
+        self.places().max(self.slots()) <= MAX_LANE_PLACES
+    }
+
+    /// Under `rowcol`, the same equations with few terms each. There is one more unknown for the
+    /// presses of each row and of each column, before the slots, and one more equation for each, after
+    /// the places. A cell gets its row's and its column's, less its own button's, which is in both.
+    pub(crate) fn with_sums(&self) -> Option<Self> {
+        matches!(self.puzzle.0.reach, Reach::RowCol).then_some(())?;
+        let ((rows, cols), places) = (self.extent, self.places());
+        let lines = |place: usize| [place / cols, rows + place % cols];
+        let mut buttons: Vec<Vec<(usize, i32)>> =
+            (0..rows + cols).map(|line| vec![(places + line, 1)]).collect();
+        for place in 0..places {
+            let mut own = Vec::new();
+            if self.counts(place) {
+                lines(place).into_iter().for_each(|line| buttons[line].push((place, 1)));
+                own.push((place, -1));
+            }
+            own.extend(lines(place).map(|line| (places + line, -1)));
+            buttons.push(if self.puzzle.has_button(place) { own } else { Vec::new() });
+        }
+        let wiring = Wiring::with_steps(places + rows + cols, buttons);
+        Some(Self::new(
+            &Puzzle::builder().wiring(wiring).modulus(self.ring.modulus()).build().ok()?,
+        ))
     }
 
     /// Every board that meets the target, each with its value if there is a choice.

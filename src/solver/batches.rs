@@ -11,6 +11,7 @@ use crate::model::{Clock, fail};
 use crate::packed::lights::{self, MAX};
 use crate::packed::{BLOCK, Lanes, Store, dials};
 use crate::parallel::{lock, share};
+use crate::problem::Class;
 use crate::{Batch, Board, Control, Count, Result};
 
 /// Work that pays for waking the other threads, in boards times solutions a board.
@@ -25,7 +26,7 @@ const SLOW: Duration = Duration::from_millis(20);
 impl Solver {
     /// Solves every board of a batch into `counts`, which must be as long.
     ///
-    /// A puzzle of up to 1,024 cells and buttons, a modulus up to 16 and about a thousand solutions a
+    /// A puzzle of up to 16,384 cells and buttons and a few thousand solutions a
     /// board runs a board to a SIMD lane, with no allocation for any board.
     ///
     /// ```
@@ -98,10 +99,10 @@ impl Solver {
     pub(crate) fn has_lanes(&self) -> bool {
         let problem = self.problem();
         match (problem.class, problem.has_choice_of_aims) {
-            (crate::problem::Class::Lights { .. } | crate::problem::Class::Dials, false) => {
+            (Class::Lights { .. } | Class::Dials, false) => {
                 matches!(self.method(), Method::Fast(Fast::Lights(_) | Fast::Dials(_)))
             }
-            _ => problem.fits_lanes() && self.circuit().is_some(),
+            _ => self.circuit().is_some(),
         }
     }
 
@@ -122,22 +123,8 @@ impl Solver {
             && let Some(circuit) = self.circuit()
         {
             let work = 1 + circuit.work() / SHUFFLES_PER_SOLUTION;
-            by_lanes(cells, batch.puzzle().places(), work, answers, |cells, first, answers| {
-                let Answers { counts, presses, slots } = answers;
-                if slots == 0 {
-                    return circuit.batch(cells, counts);
-                }
-                circuit.batch_presses(cells, counts, presses);
-                // A tie is broken as it is for a board by itself.
-                let mut reused = Reused::default();
-                let each = (first..).zip(counts.iter_mut().zip(presses.chunks_mut(slots)));
-                for (index, (count, presses)) in each.filter(|(_, (count, _))| count.is_bound()) {
-                    batch.load(index, &mut reused.0);
-                    let board = reused.0.as_ref().expect("there is a board for each count");
-                    *count = self
-                        .count(board, &Clock::new(&Control::new()), &mut reused.1, presses)
-                        .expect("only the naive engine can fail");
-                }
+            by_lanes(cells, batch.puzzle().places(), work, answers, |cells, answers| {
+                circuit.batch(cells, answers.counts, answers.presses)
             });
             return Ok(());
         }
@@ -145,7 +132,7 @@ impl Solver {
             |count: Option<u32>| Ok(Count::from_lane(count.map_or(-1, |count| count as i32)));
         match (self.method(), &batch.store) {
             (Method::Fast(Fast::Lights(engine)), Store::Lights { shape, rows, .. }) => {
-                by_lanes(rows, shape.rows, engine.solutions(), answers, |rows, _, answers| {
+                by_lanes(rows, shape.rows, engine.solutions(), answers, |rows, answers| {
                     match answers.slots {
                         0 => engine.batch(rows, answers.counts),
                         _ => engine.batch_presses(rows, answers.counts, answers.presses),
@@ -154,7 +141,7 @@ impl Solver {
                 Ok(())
             }
             (Method::Fast(Fast::Dials(engine)), Store::Dials { needs, .. }) => {
-                by_lanes(needs, dials::PLANES, engine.solutions(), answers, |needs, _, answers| {
+                by_lanes(needs, dials::PLANES, engine.solutions(), answers, |needs, answers| {
                     match answers.slots {
                         0 => engine.batch(needs, answers.counts),
                         slots => {
@@ -211,20 +198,18 @@ impl<'a> Answers<'a> {
 /// Memory that passes from one board to the next.
 type Reused = (Option<Board>, Scratch);
 
-/// Runs a kernel over blocks of `per_block` lines each. It is told the index of its first board.
+/// Runs a kernel over blocks of `per_block` lines each.
 fn by_lanes<T: Sync>(
     lines: &[Lanes<T>],
     per_block: usize,
     solutions: usize,
     answers: Answers,
-    kernel: impl Fn(&[Lanes<T>], usize, Answers) + Sync,
+    kernel: impl Fn(&[Lanes<T>], Answers) + Sync,
 ) {
     let heavy = answers.counts.len().saturating_mul(solutions) > 4 * HEAVY_LANES;
     let blocks = (HEAVY_LANES / solutions).div_ceil(BLOCK).max(1);
     let tasks = lines.chunks(blocks * per_block).zip(answers.pieces(blocks * BLOCK));
-    share(tasks, heavy, |tasks| {
-        tasks.for_each(|(lines, (first, answers))| kernel(lines, first, answers))
-    });
+    share(tasks, heavy, |tasks| tasks.for_each(|(lines, (_, answers))| kernel(lines, answers)));
 }
 
 /// Solves each board by itself. A board can cost nanoseconds or minutes, so the first ones are

@@ -10,8 +10,8 @@ use super::reducer::Reducer;
 use crate::algebra::Matrix;
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
 use crate::naive::Naive;
-use crate::packed::Circuit;
 use crate::packed::lights::{self, Lights};
+use crate::packed::{Circuit, Quiet};
 use crate::problem::Problem;
 use crate::simd::Cpu;
 use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Target, Witness};
@@ -41,6 +41,8 @@ struct Prepared {
     method: Method,
     /// For the methods that cannot give witnesses and kernels themselves.
     reducer: OnceLock<Reducer>,
+    /// Made by the first batch or the first presses that need it.
+    quiet: OnceLock<Option<Arc<Quiet>>>,
     /// Made by the first batch that could use it.
     circuit: OnceLock<Option<Circuit>>,
 }
@@ -94,6 +96,7 @@ impl Solver {
             engine: options.engine,
             method,
             reducer: OnceLock::new(),
+            quiet: OnceLock::new(),
             circuit: OnceLock::new(),
         })))
     }
@@ -176,8 +179,8 @@ impl Solver {
         };
         match &best.found {
             _ if presses.is_empty() => {}
-            Found::Workspace => presses.copy_from_slice(&scratch.kept),
-            found => presses.copy_from_slice(&fast.presses(self.problem(), found, &[]).to_vec()),
+            Found::Workspace if self.quiet().is_none() => presses.copy_from_slice(&scratch.kept),
+            found => presses.copy_from_slice(&self.presses(found, &scratch.kept).to_vec()),
         }
         Ok(best.bounds.count())
     }
@@ -251,10 +254,7 @@ impl Solver {
     fn defer(&self, best: Best, kept: Vec<u8>) -> Solution {
         let Best { bounds, target, found } = best;
         let solver = self.clone();
-        let presses = Arc::new(move || match solver.method() {
-            Method::Fast(fast) => fast.presses(solver.problem(), &found, &kept),
-            Method::Naive(_) => unreachable!("the reference writes out its own presses"),
-        });
+        let presses = Arc::new(move || solver.presses(&found, &kept));
         Solution { bounds, target, presses: Presses::Deferred(presses) }
     }
 
@@ -288,21 +288,41 @@ impl Solver {
         })
     }
 
-    /// The lane engine, if it takes this puzzle and the options ask for no other.
-    pub(super) fn circuit(&self) -> Option<&Circuit> {
-        let Method::Fast(Fast::Reducer(_) | Fast::Lights(_) | Fast::Dials(_)) = self.method()
-        else {
-            return None;
-        };
-        let compile = || {
-            let orders = self.reducer().orders();
+    /// Every quiet pattern, if the lane engine could weigh them all and the options ask for no other.
+    fn quiet(&self) -> Option<&Arc<Quiet>> {
+        let problem = self.problem();
+        let list = || {
+            let takes_lanes = match self.method() {
+                Method::Fast(Fast::Reducer(_)) => problem.fits_lanes(),
+                Method::Fast(Fast::Lights(_) | Fast::Dials(_)) => problem.has_choice_of_aims,
+                _ => false,
+            };
+            let orders = takes_lanes.then(|| self.reducer().orders())?;
             // It always searches, and would prove what a single board leaves as a bound.
             if self.0.any && !orders.is_empty() {
                 return None;
             }
-            Circuit::new(self.cpu(), self.problem(), &orders)
+            Quiet::new(&problem.ring, problem.slots(), &orders, || self.kernel(usize::MAX))
+                .map(Arc::new)
         };
+        self.0.quiet.get_or_init(list).as_ref()
+    }
+
+    pub(super) fn circuit(&self) -> Option<&Circuit> {
+        let compile = || Circuit::new(self.cpu(), self.problem(), Arc::clone(self.quiet()?));
         self.0.circuit.get_or_init(compile).as_ref()
+    }
+
+    /// Writes out a solution. Among equals it is the one that the lane engine would give.
+    fn presses(&self, found: &Found, kept: &[u8]) -> Board {
+        let Method::Fast(fast) = self.method() else {
+            unreachable!("the reference writes out its own presses")
+        };
+        let presses = fast.presses(self.problem(), found, kept);
+        let Some(quiet) = self.quiet() else { return presses };
+        let mut presses = presses.to_vec();
+        quiet.settle_tie(self.problem(), &mut presses);
+        presses.into()
     }
 
     /// Generators of the kernel: `most` of them, or as many as there is room for.

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use douse::Turns;
+use douse::internals::everyday_puzzle;
 use douse::internals::oracle::{compare_engines, long_puzzle, small_puzzle, some_boards};
 use douse::internals::{Random, cases, verify};
 use douse::{
@@ -131,6 +133,8 @@ fn lanes_agree_with_single_boards_up_to_their_limits() {
     let mut builders = vec![
         grid(32, 3),
         grid(31, 16),
+        grid(70, 251),
+        grid(12, 255).rule(Rule::RowCol).turns(Turns::Both),
         grid(29, 2),
         grid(19, 2),
         grid(5, 2).rule(Rule::Block),
@@ -138,14 +142,15 @@ fn lanes_agree_with_single_boards_up_to_their_limits() {
         // Wide, so its cells are visited by columns, and the last one visited is not the highest.
         grid(2, 5).rectangle(2, 4).rule(Rule::RowCol).shape(vec![1, 1, 1, 1, 1, 0, 1, 0].into()),
     ];
-    for modulus in [2, 4, 7, 12, 16] {
+    for modulus in [2, 4, 7, 12, 16, 17, 128, 250] {
         let row = |_| (0..64).map(|_| random.below(modulus) as i32).collect::<Vec<_>>();
         builders.push(
             Puzzle::builder().modulus(modulus as u8).matrix(&(0..65).map(row).collect::<Vec<_>>()),
         );
     }
-    for builder in builders {
-        let puzzle = builder.build().unwrap();
+    let listed = builders.into_iter().map(|builder| builder.build().unwrap());
+    let drawn: Vec<Puzzle> = (0..60).map(|_| everyday_puzzle(&mut random, 3..=12)).collect();
+    for puzzle in listed.chain(drawn) {
         let boards = some_boards(&puzzle, 6, &mut random);
         let single = Solver::new(&puzzle).unwrap();
         let expected: Vec<Count> =
