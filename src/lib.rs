@@ -39,6 +39,7 @@ mod reduce;
 mod report;
 mod settings;
 mod simd;
+mod skeleton;
 mod solver;
 
 #[cfg(feature = "cli")]

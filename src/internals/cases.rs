@@ -10,7 +10,7 @@ use crate::random::Random;
 use crate::reduce::Chaser;
 use crate::simd::{Cpu, dispatch};
 use crate::study::solvable_board;
-use crate::text::fast::strict::Template;
+use crate::text::gather::Kind;
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
 
@@ -207,14 +207,14 @@ impl Case {
         let text = if is_parse { text(puzzle, &boards)? } else { Vec::new() };
         let mut reader = Reader::new(&text[..], &Settings::new())?;
         reader.next().transpose()?;
-        let template = reader.template(backend)?.cloned();
+        let kind = reader.kind(false);
         Ok(Job {
             work: self.work,
             solver: Solver::with_options(puzzle, &options)?,
             batch: batch(puzzle, &boards[..if is_parse { 0 } else { boards.len() }])?,
             counts: vec![Count::default(); boards.len()],
             options,
-            template,
+            kind,
             text,
             boards,
         })
@@ -228,7 +228,7 @@ pub struct Job {
     solver: Solver,
     boards: Vec<Board>,
     text: Vec<u8>,
-    template: Option<Template>,
+    kind: Option<Kind>,
     batch: Batch,
     counts: Vec<Count>,
 }
@@ -254,7 +254,8 @@ impl Job {
             }
             Work::Parse => {
                 self.batch.clear();
-                self.template.as_ref().map(|template| template.parse(&self.text, &mut self.batch));
+                let fixed = self.kind.as_ref().and_then(|kind| kind.skeleton.bare());
+                fixed.map(|fixed| fixed.push(self.solver.cpu(), &self.text, &mut self.batch));
             }
             Work::ParseForgiving => {
                 self.batch.clear();

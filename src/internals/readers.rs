@@ -1,14 +1,17 @@
 //! The check of the fast readers that the property tests and the fuzz target both run. It panics on a
 //! fault.
 
+use std::collections::VecDeque;
+
+use crate::simd::Cpu;
 use crate::solver::count_in_words;
-use crate::text::fast::frame::{Frame, Names};
+use crate::text::gather::{Gathered, Stop};
 use crate::text::{Reader, Settings};
-use crate::{Backend, Batch, Engine, Entry, Options, Result, Solver};
+use crate::{Backend, Engine, Entry, Options, Result, Solver};
 
 /// Reads a text with the forgiving reader alone, and again with the fast ones in front, and compares
-/// the boards, their names, the line of each that is read slowly, and the error. The second pass gets
-/// the text `chunk` bytes at a time. Returns how many boards the fast readers took.
+/// the entries and the error. The second pass gets
+/// the text `chunk` bytes at a time, and that picks its backend. Returns how many boards the fast readers took.
 pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize {
     struct Trickle<'a>(&'a [u8], usize);
     impl std::io::Read for Trickle<'_> {
@@ -21,6 +24,9 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
     let context = format!("{:?} {settings:?}", String::from_utf8_lossy(text));
     let Ok(mut slow) = Reader::new(text, settings) else { return 0 };
     let mut reader = Reader::new(Trickle(text, chunk.max(1)), settings).expect("it is the same");
+    let backends: Vec<Backend> = Backend::available().collect();
+    let mut gathered =
+        Gathered::new(Cpu::new(backends[chunk % backends.len()]).expect("it is available"));
     let mut last = None;
     let mut taken = 0;
     loop {
@@ -34,41 +40,58 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
                 return taken;
             }
         };
-        let parts = |entry: &Entry| (entry.puzzle.clone(), entry.board.clone(), entry.name.clone());
-        assert_eq!((parts(&entry), entry.line), (parts(&expected), expected.line), "{context}");
+        let (entry, expected) = (unremarked(entry), unremarked(expected));
+        assert_eq!(parts(&entry), parts(&expected), "{context}");
 
-        let mut expect = || {
-            taken += 1;
-            let next = slow.next().and_then(Result::ok);
-            next.unwrap_or_else(|| panic!("only the fast reader takes it: {context}"))
-        };
         let is_rewired =
             last.replace(entry.puzzle.clone()).is_some_and(|last| last != entry.puzzle);
-        let frame = reader.frame(&entry, is_rewired, Backend::best());
-        let mut batch = Batch::new(&entry.puzzle);
-        let mut names = Names::default();
-        loop {
-            batch.clear();
-            let count = match &frame {
-                None => reader.read_batch(&mut batch, 1000),
-                Some(frame) if frame.has_machines() => {
-                    reader.read_machines(frame, 1000, |buttons, need| {
-                        compare_machine(buttons, need, &expect());
-                        true
-                    })
-                }
-                Some(frame) => reader.read_framed(frame, &mut batch, &mut names, 1000),
+        gathered.kinds.extend(reader.kind(is_rewired));
+        let mut stop = Stop::Full;
+        while stop != Stop::Unknown {
+            gathered.clear();
+            // Without details, bare records take another way.
+            gathered.has_details = !gathered.has_details;
+            let mut machines = VecDeque::new();
+            let mut take = |buttons: &[u64], need| {
+                machines.push_back((buttons.to_vec(), need));
+                true
             };
-            for (index, board) in (0..).map_while(|index| batch.get(index)).enumerate() {
-                let is_named = frame.as_ref().is_some_and(Frame::has_names);
-                let name = is_named.then(|| names.get(index).to_owned());
-                assert_eq!((entry.puzzle.clone(), board, name), parts(&expect()), "{context}");
-            }
-            if count.expect("reading memory cannot fail") == 0 {
-                break;
+            stop = reader.gather(&mut gathered, 50, &mut take).expect("reading memory cannot fail");
+            for (record, (kind, index)) in gathered.records() {
+                let mut expected = slow
+                    .next()
+                    .and_then(Result::ok)
+                    .unwrap_or_else(|| panic!("only the fast path takes it: {context}"));
+                expected = unremarked(expected);
+                let batch = &gathered.kinds[kind].batch;
+                if batch.is_empty() {
+                    let (buttons, need) = machines.pop_front().expect("it is a machine");
+                    compare_machine(&buttons, need, &expected);
+                } else if gathered.has_details {
+                    let entry = gathered.entry(record, (kind, index));
+                    assert_eq!(parts(&entry), parts(&expected), "{context}");
+                } else {
+                    assert_eq!(
+                        (batch.puzzle(), batch.get(index)),
+                        (&expected.puzzle, Some(expected.board)),
+                        "{context}"
+                    );
+                }
+                taken += 1;
             }
         }
     }
+}
+
+/// Without the notes on its target, which come again whenever the reader sees the size change.
+fn unremarked(mut entry: Entry) -> Entry {
+    entry.notes.retain(|note| !note.0.starts_with("⟨target"));
+    entry
+}
+
+fn parts(entry: &Entry) -> impl PartialEq + std::fmt::Debug {
+    let Entry { puzzle, board, name, par, presses, columns, line, notes, .. } = entry;
+    (puzzle, board, name, par, presses, columns, line, notes)
 }
 
 /// Checks a machine against the entry that the forgiving reader makes of it, and a small one's count

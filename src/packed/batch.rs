@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::dials;
 use super::lanes::{BLOCK, Lanes};
 use super::lights::{self, Shape};
-use super::records::{Field, Format};
+use super::records::{self, Field, Format};
 use super::rows::{Masks, RowFormat};
 use crate::model::fail;
 use crate::problem::{Class, Problem};
@@ -116,7 +116,7 @@ impl Batch {
         if !values.len().is_multiple_of(places) {
             fail!(Invalid, "{} values are no whole number of boards of {places}", values.len());
         }
-        let taken = self.push_bytes_in_simd(values);
+        let taken = self.push_values_in_simd(Cpu::best(), values);
         for (index, board) in values.chunks_exact(places).enumerate().skip(taken) {
             self.push(&board.into()).map_err(|error| error.within(&format!("board {index}")))?;
         }
@@ -124,14 +124,14 @@ impl Batch {
     }
 
     /// Adds boards of a byte a place, up to a block with a bad one. Returns how many.
-    fn push_bytes_in_simd(&mut self, values: &[u8]) -> usize {
+    pub(crate) fn push_values_in_simd(&mut self, cpu: Cpu, values: &[u8]) -> usize {
         let places = self.puzzle.places();
         match self.store {
             Store::Boards(_) => 0,
             Store::Lights { shape, .. } => {
                 let cells: Vec<u16> = (0..places as u16).collect();
                 let format = RowFormat::new(shape, &cells, &vec![0; places], &vec![1; places]);
-                format.map_or(0, |format| self.push_row_records(Cpu::best(), &format, values))
+                format.map_or(0, |format| self.push_row_records(cpu, &format, values))
             }
             Store::Dials { .. } | Store::Cells(_) => {
                 let field = |place: usize| match self.puzzle.has_cell(place) {
@@ -140,7 +140,7 @@ impl Batch {
                 };
                 let format =
                     Format::of_values((0..places).map(field).collect(), self.puzzle.modulus());
-                self.push_records(Cpu::best(), &format, values)
+                self.push_records(cpu, &format, values)
             }
         }
     }
@@ -236,13 +236,18 @@ impl Batch {
         cells[index / BLOCK * places..][..places].iter().map(move |line| line.0[index % BLOCK])
     }
 
-    /// One value of a board that is there.
-    pub(crate) fn value(&self, index: usize, place: usize) -> u8 {
-        match &self.store {
-            Store::Cells(cells) => {
-                cells[index / BLOCK * self.puzzle.places() + place].0[index % BLOCK]
-            }
-            _ => self.get(index).expect("the board is there").at(place),
+    /// Appends its boards, a byte a place.
+    pub(crate) fn write_bytes(&self, cpu: Cpu, bytes: &mut Vec<u8>) {
+        let places = self.puzzle.places();
+        let Store::Cells(cells) = &self.store else {
+            return (0..self.len)
+                .filter_map(|index| self.get(index))
+                .for_each(|board| bytes.extend(board.iter()));
+        };
+        let start = bytes.len();
+        bytes.resize(start + self.len * places, 0);
+        for (block, bytes) in cells.chunks(places).zip(bytes[start..].chunks_mut(BLOCK * places)) {
+            records::write(cpu, block, bytes);
         }
     }
 
@@ -275,7 +280,7 @@ impl Batch {
 
     /// Adds a board from values that are known to be a state of the puzzle.
     #[inline]
-    pub(crate) fn push_values(&mut self, values: impl Iterator<Item = u8>) {
+    fn push_values(&mut self, values: impl Iterator<Item = u8>) {
         let lane = self.len % BLOCK;
         match &mut self.store {
             Store::Dials { aim, needs } => {

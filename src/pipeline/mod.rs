@@ -1,81 +1,69 @@
-//! The fast path from text to printed answers, for runs of boards that are typed alike.
+//! From a stream of boards to their answers, many at a time.
 //!
-//! Bare boards are all the same number of bytes apart. So in a regular file each thread can read,
-//! parse, solve and format a stretch of its own, and the stretches are printed in order up to the
-//! first one that is cut short.
+//! ```text
+//! records --gather by skeleton--> batches --solve--> answers in order --template--> text or verdicts
+//! ```
 
-mod worker;
+mod printer;
+mod stretches;
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use web_time::Instant;
 
-use self::worker::{Job, Worker};
-use crate::packed::BLOCK;
-use crate::parallel::{self, lock, share};
+use self::printer::Printer;
+pub use self::printer::Printing;
+use self::stretches::Stretches;
 use crate::report::counts::write_counts;
-use crate::report::minima::MinimaAsJson;
+use crate::simd::Cpu;
 use crate::solver::count_in_words;
+use crate::study::{self, Verdict};
 use crate::text::Reader;
-use crate::text::fast::frame::{Frame, Names};
-use crate::text::fast::strict::Template;
-use crate::{Backend, Control, Entry, Puzzle, Result, Solver};
+use crate::text::gather::{Gathered, Stop};
+use crate::{Control, Count, Entry, Puzzle, Result, Solver, parallel};
 
-/// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
-const STRETCH: usize = 128 << 10;
-/// The most stretches for each thread in one round, and the most threads.
-const ROUND: usize = 128;
-const MAX_THREADS: usize = 16;
-/// Batches grow while they take less than this, so that slow boards are still printed promptly, and
-/// while their text is shorter than this, so that it is still in the cache when it is written.
-const PROMPT: Duration = Duration::from_millis(20);
-const TEXT: usize = 256 << 10;
-/// A run of fewer boards than this was not worth setting up, so the next few entries try for none: twice
-/// as many each time, up to a limit.
-const SHORT_RUN: u64 = 4;
-const MAX_PAUSE: u32 = 64;
-
-/// What a [`Pipeline`] prints for each board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Printing {
-    /// Its [`Count`](crate::Count), on a line.
-    Counts,
-    /// A line of [JSON](crate::Report::write_json).
-    Json,
-}
-
-#[cfg(unix)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> usize {
-    // After an error, the ordinary reader meets it again and reports it.
-    std::os::unix::fs::FileExt::read_at(file, bytes, offset).unwrap_or(0)
-}
-
-#[cfg(not(unix))]
-fn read_at(_: &File, _: &mut [u8], _: u64) -> usize {
-    0
-}
+/// Batches grow while they take less than this, so that slow boards are still printed promptly.
+const PROMPT: Duration = Duration::from_millis(50);
+/// Text is written once there is this much, while it is still in the cache.
+const TEXT: usize = 64 << 10;
+/// The most skeletons that are kept.
+const MAX_KINDS: usize = 128;
+/// Once so many skeletons in a row were of no use, only one record in so many is learned from.
+const PATIENCE: u64 = 64;
+/// Bare records in an unbroken run that make it worth starting the threads.
+const LONG_RUN: usize = 1 << 14;
 
 /// Wraps each stretch of solving.
 type Guard<'a> = Box<dyn Fn(&mut dyn FnMut()) + 'a>;
 
-/// Answers runs of boards from a [`Reader`], many at a time and in order.
+/// What answers the records of one skeleton.
+struct Group {
+    solver: Solver,
+    /// Made when it is first needed, since that takes as long as many boards.
+    printer: OnceCell<Option<Printer>>,
+    counts: Vec<Count>,
+}
+
+/// Answers runs of boards from one [`Reader`], many at a time and in order.
+///
+/// The reader judges the first record of each shape, and the pipeline takes all that are like any that
+/// was judged, whatever their cells and their names. It waits for input only when all that it has read
+/// is answered and flushed.
 ///
 /// ```
 /// use douse::text::{Reader, Settings};
 /// use douse::{Control, Pipeline, Printing, Solver};
 ///
 /// let mut reader = Reader::new(&b"10/01\n11/10\n00/00\n"[..], &Settings::new())?;
-/// let mut pipeline = Pipeline::new(Printing::Counts, &Control::new());
+/// let mut pipeline = Pipeline::new(&Control::new());
 /// let mut out = Vec::new();
 /// while let Some(entry) = reader.next().transpose()? {
 ///     let solver = Solver::new(&entry.puzzle)?;
 ///     out.extend(format!("{}\n", solver.solve(&entry.board)?.count()).bytes());
-///     pipeline.follow(&mut reader, &entry, &solver, &mut out)?;
+///     pipeline.print(&mut reader, &solver, Printing::Counts, &mut out)?;
 /// }
 /// assert_eq!(out, b"2\n1\n0\n");
 /// # Ok::<(), douse::Error>(())
@@ -85,40 +73,44 @@ pub struct Pipeline<'a> {
     guard: Guard<'a>,
     /// The input, if it can be read at any offset, and the offset at which the reader started.
     file: Option<(&'a File, u64)>,
-    backend: Backend,
-    printing: Printing,
-    workers: Vec<Worker>,
-    /// The puzzle of the last entry.
+    gathered: Gathered,
+    /// One for each of its kinds.
+    groups: Vec<Group>,
+    /// The puzzle of the reader's last entry.
     puzzle: Option<Puzzle>,
-    /// The entries left in the pause after a short run, and how long the last pause was.
-    waiting: u32,
-    pause: u32,
+    /// The entries since any record was gathered, and the skeletons that have been learned.
+    misses: u64,
+    learned: usize,
+    /// The most records in the next batch.
+    limit: usize,
     bounds: u64,
+    text: Vec<u8>,
 }
 
 impl<'a> Pipeline<'a> {
     /// `control` limits each board's search, and can cancel a run.
-    pub fn new(printing: Printing, control: &Control) -> Self {
+    pub fn new(control: &Control) -> Self {
         Self {
             control: control.clone(),
             guard: Box::new(|work| work()),
             file: None,
-            backend: Backend::best(),
-            printing,
-            workers: Vec::new(),
+            gathered: Gathered::new(Cpu::best()),
+            groups: Vec::new(),
             puzzle: None,
-            waiting: 0,
-            pause: 0,
+            misses: 0,
+            learned: 0,
+            limit: 1,
             bounds: 0,
+            text: Vec::new(),
         }
     }
 
     /// Says that the reader's source is this file, and has not been read yet. If it is a regular one,
-    /// every thread reads a part of it.
+    /// batches can be larger, and threads may read parts of it.
     #[must_use]
-    pub fn from_file(self, mut file: &'a File) -> Self {
-        let is_regular = cfg!(unix) && file.metadata().is_ok_and(|metadata| metadata.is_file());
-        let start = file.stream_position().ok().filter(|_| is_regular);
+    pub fn from_file(mut self, mut file: &'a File) -> Self {
+        self.gathered.is_ready = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        let start = file.stream_position().ok().filter(|_| cfg!(unix) && self.gathered.is_ready);
         Self { file: start.map(|start| (file, start)), ..self }
     }
 
@@ -129,213 +121,233 @@ impl<'a> Pipeline<'a> {
         Self { guard: Box::new(guard), ..self }
     }
 
-    /// How many boards have got only a bound since this was last asked.
+    /// How many printed boards have got only a bound since this was last asked.
     pub fn take_bounds(&mut self) -> u64 {
         std::mem::take(&mut self.bounds)
     }
 
-    /// Answers the boards that are typed like `entry`, the reader's last, whose solver is given.
-    /// Afterwards, go on with the reader.
-    pub fn follow<R: Read>(
+    /// Prints the answers to as many of the reader's next boards as it can. `solver` is that of its last
+    /// entry. Afterwards, go on with the reader, and always with the same `printing`.
+    pub fn print<R: Read>(
         &mut self,
         reader: &mut Reader<R>,
-        entry: &Entry,
         solver: &Solver,
+        printing: Printing,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let control = self.control.clone();
-        let job = Job { solver, control: &control, json: None };
-        self.backend = solver.backend();
-        let is_rewired =
-            self.puzzle.replace(entry.puzzle.clone()).is_some_and(|last| last != entry.puzzle);
-        let boards = if self.printing != Printing::Json && reader.template(self.backend)?.is_some()
-        {
-            return self.run_batches(reader, None, job, out).map(drop);
-        } else if self.waiting > 0 {
-            self.waiting -= 1;
-            return Ok(());
+        let is_counts = matches!(printing, Printing::Counts);
+        self.learn(reader, solver, is_counts && solver.is_left_to_choose());
+        self.gathered.has_details = !is_counts;
+        let mut machines = Vec::new();
+        loop {
+            machines.clear();
+            let mut solve = |buttons: &[u64], need| {
+                count_in_words(buttons, need).map(|count| machines.push(count)).is_some()
+            };
+            let stop = self.gather(reader, &mut solve)?;
+            let start = Instant::now();
+            match is_counts {
+                true => self.print_counts(&machines)?,
+                false => self.print_in_full(printing, out)?,
+            }
+            let is_prompt = self.pace(start);
+            if self.text.len() >= TEXT
+                || stop != Stop::Full
+                || !is_prompt
+                || self.control.is_cancelled()
+            {
+                out.write_all(&self.text)?;
+                self.text.clear();
+                out.flush()?;
+            }
+            if stop == Stop::Unknown || self.control.is_cancelled() {
+                return Ok(());
+            }
+            if is_counts {
+                self.spread_over_threads(reader, out)?;
+            }
+        }
+    }
+
+    /// [Checks](study::check) as many of the reader's next levels as it can. `solver` is that of its last
+    /// entry. `take` is shown each level in turn, and whether that is the last before a wait.
+    pub fn check<R: Read, E: From<crate::Error>>(
+        &mut self,
+        reader: &mut Reader<R>,
+        solver: &Solver,
+        mut take: impl FnMut(&Entry, (Verdict, Count), bool) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // A bound from a batch has no lower bound to judge a par by.
+        if self.puzzle.replace(solver.puzzle().clone()).is_some() && solver.has_lanes() {
+            self.learn(reader, solver, false);
+        }
+        self.gathered.has_details = true;
+        loop {
+            let stop = self.gather(reader, &mut |_, _| false)?;
+            let start = Instant::now();
+            self.solve(Printing::Counts)?;
+            self.pace(start);
+            for (record, (kind, index)) in self.gathered.records() {
+                let (level, count) =
+                    (self.gathered.entry(record, (kind, index)), self.groups[kind].counts[index]);
+                take(
+                    &level,
+                    (study::verdict(&level, count, 0), count),
+                    record + 1 == self.gathered.len(),
+                )?;
+            }
+            if stop == Stop::Unknown || self.control.is_cancelled() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Learns the skeleton of the reader's last entry, unless that has seldom helped.
+    fn learn<R: Read>(&mut self, reader: &Reader<R>, solver: &Solver, takes_machines: bool) {
+        let is_rewired = self
+            .puzzle
+            .replace(solver.puzzle().clone())
+            .is_some_and(|last| last != *solver.puzzle());
+        self.misses += 1;
+        let is_due = self.misses <= PATIENCE || self.misses.is_multiple_of(PATIENCE);
+        let kind = is_due.then(|| reader.kind(is_rewired && takes_machines)).flatten();
+        let Some(kind) = kind.filter(|kind| kind.puzzle() == solver.puzzle()) else { return };
+        let group = Group { solver: solver.clone(), printer: OnceCell::new(), counts: Vec::new() };
+        let index = self.learned % MAX_KINDS;
+        if index == self.groups.len() {
+            self.gathered.kinds.push(kind);
+            self.groups.push(group);
         } else {
-            match reader.frame(entry, is_rewired, self.backend) {
-                Some(frame) if frame.has_machines() => {
-                    self.run_machines(reader, &frame, job, out)?
-                }
-                None if reader.template(self.backend)?.is_none() => 0,
-                frame => self.run_batches(reader, frame.as_ref(), job, out)?,
+            (self.gathered.kinds[index], self.groups[index]) = (kind, group);
+        }
+        self.learned += 1;
+        self.gathered.cpu = solver.cpu();
+        self.limit = 1;
+    }
+
+    fn gather<R: Read>(
+        &mut self,
+        reader: &mut Reader<R>,
+        machines: &mut dyn FnMut(&[u64], u64) -> bool,
+    ) -> Result<Stop> {
+        self.gathered.clear();
+        let stop = reader.gather(&mut self.gathered, self.limit, machines)?;
+        self.misses = self.misses.saturating_sub(self.gathered.len() as u64 / 2);
+        Ok(stop)
+    }
+
+    /// Lets the next batch be larger if the last, begun at `start`, was prompt. Returns whether it was.
+    fn pace(&mut self, start: Instant) -> bool {
+        let is_prompt = start.elapsed() < PROMPT;
+        if is_prompt && self.gathered.len() == self.limit {
+            self.limit = self.limit.saturating_mul(4);
+        }
+        is_prompt
+    }
+
+    /// Solves each batch that has no board to be solved by itself.
+    fn solve(&mut self, printing: Printing) -> Result<()> {
+        let mut outcome = Ok(());
+        (self.guard)(&mut || {
+            let groups = self.groups.iter_mut().zip(&self.gathered.kinds);
+            outcome =
+                groups.filter(|(_, kind)| !kind.batch.is_empty()).try_for_each(|(group, kind)| {
+                    let Group { solver, printer, counts } = group;
+                    counts.resize(kind.batch.len(), Count::default());
+                    printer.get_or_init(|| Printer::new(printing, solver, kind.columns));
+                    match (printer.get_mut(), printing) {
+                        (Some(Some(printer)), _) => printer.solve(solver, &kind.batch, counts),
+                        (_, Printing::Counts) => {
+                            solver.solve_batch_with(&kind.batch, counts, &self.control)
+                        }
+                        _ => Ok(()),
+                    }
+                });
+        });
+        outcome
+    }
+
+    fn print_counts(&mut self, machines: &[Count]) -> Result<()> {
+        self.solve(Printing::Counts)?;
+        let in_order: Vec<Count>;
+        let mut counts = match self.gathered.runs[..] {
+            [(kind, _)] if machines.is_empty() => &self.groups[kind].counts[..],
+            _ => {
+                let mut machines = machines.iter();
+                let count = |(_, (kind, index)): (usize, (usize, usize))| {
+                    self.groups[kind].counts.get(index).or_else(|| machines.next())
+                };
+                in_order = self.gathered.records().filter_map(count).copied().collect();
+                &in_order[..]
             }
         };
-        self.waiting = if boards < SHORT_RUN { self.pause } else { 0 };
-        self.pause = (2 * self.waiting + 1).min(MAX_PAUSE) * u32::from(boards < SHORT_RUN);
+        if self.control.is_cancelled() {
+            // The boards after the one that was interrupted were never really searched.
+            counts = counts.split_inclusive(|count| count.is_bound()).next().unwrap_or_default();
+        }
+        self.bounds += write_counts(counts, &mut self.text)?;
         Ok(())
     }
 
-    /// Answers JSON lines that each have their own wiring. Returns how many there were.
-    fn run_machines<R: Read>(
-        &self,
+    fn print_in_full(&mut self, printing: Printing, out: &mut dyn Write) -> Result<()> {
+        self.solve(printing)?;
+        let Self { gathered, text, control, .. } = self;
+        for (record, (kind, index)) in gathered.records() {
+            let Group { solver, printer, counts } = &self.groups[kind];
+            if let Some(Some(printer)) = printer.get() {
+                printer.print(
+                    &gathered.kinds[kind].batch,
+                    index,
+                    counts[index],
+                    gathered.name(record, kind),
+                    text,
+                )?;
+            } else {
+                let entry = gathered.entry(record, (kind, index));
+                let mut count = Ok(Count::default());
+                (self.guard)(&mut || count = printing.alone(solver, &entry, control, text));
+                self.bounds += u64::from(count?.is_bound());
+                if control.is_cancelled() {
+                    break;
+                }
+            }
+            if text.len() >= TEXT {
+                out.write_all(text)?;
+                text.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// After a long run of bare records in a regular file, lets every thread read on.
+    fn spread_over_threads<R: Read>(
+        &mut self,
         reader: &mut Reader<R>,
-        frame: &Frame,
-        job: Job,
         out: &mut dyn Write,
-    ) -> Result<u64> {
-        /// So many take no longer than [`PROMPT`], as a rule.
-        const LIMIT: usize = 1024;
-        let mut counts = Vec::new();
-        let mut text = Vec::new();
-        let mut machines = 0;
-        while self.printing == Printing::Counts
-            && job.solver.is_left_to_choose()
-            && !job.control.is_cancelled()
+    ) -> Result<()> {
+        let Some(((mut file, origin), index)) = self.file.zip(self.gathered.streak_of(LONG_RUN))
+        else {
+            return Ok(());
+        };
+        let (skeleton, solver) = (&self.gathered.kinds[index].skeleton, &self.groups[index].solver);
+        let threads = parallel::threads();
+        if let Some(fixed) = skeleton.bare().filter(|_| threads > 1 && solver.has_lanes())
+            && let Some(position) = reader.offset(file.stream_position()? - origin)
         {
-            counts.clear();
-            text.clear();
-            let solve = |buttons: &[u64], need| {
-                count_in_words(buttons, need).map(|count| counts.push(count)).is_some()
-            };
-            if reader.read_machines(frame, LIMIT, solve)? == 0 {
-                break;
-            }
-            machines += counts.len() as u64;
-            write_counts(&counts, &mut text)?;
-            out.write_all(&text)?;
-            out.flush()?;
+            out.write_all(&std::mem::take(&mut self.text))?;
+            let boards =
+                Stretches { file, fixed, solver }.answer(origin + position, threads, out)?;
+            let position = position + boards * fixed.stride() as u64;
+            file.seek(SeekFrom::Start(origin + position))?;
+            reader.resume_at(position, boards, boards * skeleton.lines);
+            self.gathered.break_streak();
         }
-        Ok(machines)
-    }
-
-    /// Answers boards of one puzzle, bare or in a frame. Returns how many there were.
-    fn run_batches<R: Read>(
-        &mut self,
-        reader: &mut Reader<R>,
-        frame: Option<&Frame>,
-        job @ Job { solver, control, .. }: Job,
-        out: &mut dyn Write,
-    ) -> Result<u64> {
-        /// Boards in an unbroken run that make it worth starting the threads.
-        const LONG_RUN: usize = 1 << 14;
-        if self.workers.first().is_none_or(|worker| worker.batch.puzzle() != solver.puzzle()) {
-            self.workers = vec![Worker::new(solver)];
-        }
-        // Only in lanes is every count a minimum. Finding out takes as long as some dozens of boards.
-        if self.printing == Printing::Json && !solver.has_lanes() {
-            return Ok(0);
-        }
-        let json = (self.printing == Printing::Json).then(|| MinimaAsJson::new(solver.problem()));
-        let job = Job { json: json.as_ref(), ..job };
-        let mut names = Names::default();
-        let mut limit = 1;
-        let mut run = 0;
-        let mut total = 0;
-        while !control.is_cancelled() {
-            let worker = &mut self.workers[0];
-            worker.batch.clear();
-            worker.text.clear();
-            let boards = match frame {
-                None => reader.read_batch(&mut worker.batch, limit)?,
-                Some(frame) => reader.read_framed(frame, &mut worker.batch, &mut names, limit)?,
-            };
-            if boards == 0 {
-                break;
-            }
-            total += boards as u64;
-            let names = frame.is_some_and(Frame::has_names).then_some(&names);
-            let start = Instant::now();
-            let mut done = None;
-            (self.guard)(&mut || done = Some(worker.solve(job, names)));
-            self.bounds += done.expect("a guard runs its work")?.bounds;
-            let quick = start.elapsed() < PROMPT;
-            out.write_all(&worker.text)?;
-            out.flush()?;
-            // A slow board keeps the threads busy by itself.
-            if quick {
-                let fitting = (TEXT * boards / worker.text.len().max(1)).next_multiple_of(BLOCK);
-                limit = (4 * limit).min(fitting.max(1));
-            }
-            run = if quick { run + boards } else { 0 };
-
-            if let Some((mut file, origin)) = self.file.filter(|_| run >= LONG_RUN)
-                && let Some(position) = reader.offset(file.stream_position()? - origin)
-                && let Some(template) = reader.template(self.backend)?
-            {
-                let boards = self.run_rounds(file, template, origin + position, limit, job, out)?;
-                let position = position + boards * template.stride() as u64;
-                file.seek(SeekFrom::Start(origin + position))?;
-                reader.resume_at(position, boards);
-                run = 0;
-            }
-        }
-        Ok(total)
-    }
-
-    /// Answers the records from `position` on, on every thread. Returns how many there were.
-    fn run_rounds(
-        &mut self,
-        file: &File,
-        template: &Template,
-        position: u64,
-        limit: usize,
-        job @ Job { solver, control, .. }: Job,
-        out: &mut dyn Write,
-    ) -> Result<u64> {
-        let threads = parallel::threads().min(MAX_THREADS);
-        self.workers.resize_with(threads, || Worker::new(solver));
-        // Whole blocks of the batch engine, and few enough to bound the text of a round.
-        let per_stretch =
-            (STRETCH / template.stride()).min(limit).clamp(1, 2048).next_multiple_of(BLOCK);
-        let stride = template.stride();
-        let mut boards = 0;
-        let mut round = 1;
-        loop {
-            let (start, next) = (Instant::now(), AtomicUsize::new(0));
-            let work = |(id, worker): (usize, &mut Worker)| {
-                let mut done = Vec::new();
-                worker.text.clear();
-                worker.bytes.resize(per_stretch * stride, 0);
-                for stretch in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&n| n < round * threads)
-                {
-                    let offset =
-                        position + (boards + (stretch * per_stretch) as u64) * stride as u64;
-                    let len = read_at(file, &mut worker.bytes, offset);
-                    worker.batch.clear();
-                    let short =
-                        template.parse(&worker.bytes[..len], &mut worker.batch) < per_stretch;
-                    done.push((stretch, id, worker.solve(job, None)));
-                    if short || control.is_cancelled() {
-                        next.store(usize::MAX / 2, Relaxed);
-                    }
-                }
-                done
-            };
-            let done = Mutex::new(Vec::new());
-            (self.guard)(&mut || {
-                share(self.workers.iter_mut().enumerate(), true, |workers| {
-                    workers.map(work).for_each(|own| lock(&done).extend(own))
-                });
-            });
-            let mut done = std::mem::take(&mut *lock(&done));
-            done.sort_unstable_by_key(|stretch| stretch.0);
-            if start.elapsed() < PROMPT
-                && self.workers.iter().all(|worker| worker.text.len() < TEXT)
-            {
-                round = (2 * round).min(ROUND);
-            }
-
-            for (_, id, stretch) in done {
-                let stretch = stretch?;
-                boards += stretch.boards as u64;
-                self.bounds += stretch.bounds;
-                out.write_all(&self.workers[id].text[stretch.text])?;
-                if stretch.boards < per_stretch || control.is_cancelled() {
-                    out.flush()?;
-                    return Ok(boards);
-                }
-            }
-            out.flush()?;
-        }
+        Ok(())
     }
 }
 
 impl std::fmt::Debug for Pipeline<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Pipeline").field("printing", &self.printing).finish_non_exhaustive()
+        f.debug_struct("Pipeline").field("control", &self.control).finish_non_exhaustive()
     }
 }

@@ -127,19 +127,34 @@ impl Chase {
 
     /// Weights of the cells whose sum no press changes, but `need` would.
     pub(crate) fn witness(&self, problem: &Problem, need: &[u8]) -> Option<Vec<u8>> {
-        let schedule @ Schedule { ring, links, .. } = &self.schedule;
+        let ring = &self.schedule.ring;
         let mut residue = Vec::new();
         self.residue(need, &mut Vec::new(), &mut residue);
-        let invariants = self.invariants.get_or_init(|| {
-            System::new(schedule.cpu, &schedule.core(problem).transposed()).kernel.matrix
-        });
+        let invariants = self.invariants(problem);
         let sum = |row: usize| -> u32 {
             invariants.support(row).map(|(at, w)| u32::from(ring.mul(w, residue[at]))).sum()
         };
         let broken = (0..invariants.rows()).find(|&row| ring.reduce(sum(row)) != 0)?;
+        Some(self.weights(problem, broken))
+    }
 
+    /// Every witness, in the order that they are tried.
+    pub(crate) fn witnesses(&self, problem: &Problem) -> impl Iterator<Item = Vec<u8>> {
+        (0..self.invariants(problem).rows()).map(|row| self.weights(problem, row))
+    }
+
+    fn invariants(&self, problem: &Problem) -> &Matrix {
+        let schedule = &self.schedule;
+        self.invariants.get_or_init(|| {
+            System::new(schedule.cpu, &schedule.core(problem).transposed()).kernel.matrix
+        })
+    }
+
+    /// The weights of all the cells under one invariant of the checks.
+    fn weights(&self, problem: &Problem, invariant: usize) -> Vec<u8> {
+        let schedule @ Schedule { ring, links, .. } = &self.schedule;
         // Chase backwards: weigh each step's cell so that its forced button changes nothing.
-        let mut weights = vec![0; need.len()];
+        let mut weights = vec![0; problem.places()];
         let mut changes = vec![0; schedule.slots];
         let mut weigh = |cell: u32, weight: u8, changes: &mut [u8]| {
             weights[cell as usize] = weight;
@@ -148,13 +163,13 @@ impl Chase {
                 *change = ring.add(*change, ring.mul(weight, link.weight));
             }
         };
-        for (at, weight) in invariants.support(broken) {
+        for (at, weight) in self.invariants(problem).support(invariant) {
             weigh(schedule.checks[at], weight, &mut changes);
         }
         for step in schedule.steps.iter().rev() {
             let weight = ring.neg(ring.mul(changes[step.split(links).0], step.inverse));
             weigh(step.cell, weight, &mut changes);
         }
-        Some(weights)
+        weights
     }
 }

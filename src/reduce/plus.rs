@@ -187,14 +187,24 @@ impl Plus {
         let odd = |row: &Vec<u64>| {
             row.iter().zip(&residue).fold(0, |sum, (a, b)| sum ^ (a & b)).count_ones() % 2 == 1
         };
+        Some(self.quiet_above(&self.quiet_rows().find(odd)?, lit.len()))
+    }
+
+    /// Every witness of a board of so many cells, in the order that they are tried.
+    pub(crate) fn witnesses(&self, cells: usize) -> impl Iterator<Item = Board> {
+        self.quiet_rows().map(move |last| self.quiet_above(&last, cells))
+    }
+
+    /// The quiet pattern with this last row.
+    fn quiet_above(&self, last: &[u64], cells: usize) -> Board {
         // Upside down, a quiet pattern is quiet too: its last row is the first row of another.
-        let dark = Board::filled(lit.len(), 0);
-        let (last, mut first) = (self.quiet_rows().find(odd)?, Vec::new());
-        self.chase(&dark, &last, |row, chaser| {
+        let dark = Board::filled(cells, 0);
+        let mut first = Vec::new();
+        self.chase(&dark, last, |row, chaser| {
             if row + 1 == self.height {
                 first = chaser.row().to_vec();
             }
         });
-        Some(self.presses(&dark, &first))
+        self.presses(&dark, &first)
     }
 }

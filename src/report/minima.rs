@@ -1,10 +1,8 @@
-//! The JSON lines of a batch's minima: what [`super::json`] writes, as a template with holes.
+//! The JSON lines of a batch's answers: what [`super::json`] writes, as a template with holes.
 
-use std::io::Write;
 use std::ops::Range;
 
-use crate::problem::Problem;
-use crate::{Batch, Puzzle, Result, Target};
+use crate::{Puzzle, Result, Target};
 
 /// Presses that are written at a time. As many bytes must follow a board's presses.
 pub(crate) const CHUNK: usize = 16;
@@ -13,11 +11,16 @@ pub(crate) const CHUNK: usize = 16;
 type Numeral = ([u8; 8], usize);
 
 fn numeral(number: i64) -> Numeral {
-    let mut text = [0; 8];
-    let mut rest = &mut text[..];
-    write!(rest, "{number},").expect("a count in a lane has few digits");
-    let len = 8 - rest.len();
-    (text, len)
+    let (mut text, mut len) = (u64::from(b','), 1);
+    let mut rest = number.unsigned_abs();
+    while rest > 0 || len == 1 {
+        (text, len, rest) = (text << 8 | (u64::from(b'0') + rest % 10), len + 1, rest / 10);
+    }
+    if number < 0 {
+        (text, len) = (text << 8 | u64::from(b'-'), len + 1);
+    }
+    debug_assert!(len <= 8, "a count in a lane has few digits");
+    (text.to_le_bytes(), len)
 }
 
 /// Appends the first `len` bytes. A copy of them all is quicker than one of a varying length.
@@ -28,76 +31,90 @@ fn append<const N: usize>(text: &mut Vec<u8>, (bytes, len): ([u8; N], usize)) {
 }
 
 /// For a puzzle that fits the lanes.
-pub(crate) struct MinimaAsJson {
-    modulus: u8,
+pub(crate) struct JsonLines {
+    slots: usize,
     /// `None` for a flat list.
     rows: Option<Vec<Range<usize>>>,
-    /// The numeral of each amount, unless each is its own digit; and of the smaller counts.
-    amounts: Option<Vec<Numeral>>,
-    counts: Vec<Numeral>,
-    /// For a uniform target, some cell and what each slot adds to it.
-    gauge: Option<(usize, Vec<(usize, u8)>)>,
+    /// The numeral of each amount, unless each is its own digit.
+    amounts: Option<Box<[Numeral; 256]>>,
+    /// An unsolvable board's line from its status on: for each witness, and then for none.
+    unsolvable: Vec<Vec<u8>>,
 }
 
-impl MinimaAsJson {
-    pub(crate) fn new(problem: &Problem) -> Self {
-        /// No count of the home ground is higher.
-        const TABULATED: i64 = 100;
-        let puzzle: &Puzzle = problem.puzzle();
-        let modulus = puzzle.modulus();
+/// Appends a line's start, up to its status.
+fn open(text: &mut Vec<u8>, name: Option<&str>) -> Result<()> {
+    text.push(b'{');
+    if let Some(name) = name {
+        text.extend_from_slice(b"\"name\":");
+        serde_json::to_writer(&mut *text, name).map_err(std::io::Error::from)?;
+        text.push(b',');
+    }
+    Ok(())
+}
+
+impl JsonLines {
+    pub(crate) fn new(puzzle: &Puzzle, witnesses: &[Vec<u8>]) -> Result<Self> {
         let is_flat = puzzle.is_list() || puzzle.slots() != puzzle.places();
-        let are_digits = (0..modulus).all(|amount| (0..10).contains(&puzzle.signed(amount)));
-        let amounts = (0..modulus).map(|amount| numeral(puzzle.signed(amount).into()));
-        let gauge = || {
-            let cell = (0..puzzle.places()).find(|&place| puzzle.has_cell(place))?;
-            let adds = |slot| {
-                let reached = puzzle.reached(slot).into_iter();
-                reached
-                    .filter(move |&(other, _)| other == cell)
-                    .map(move |(_, steps)| (slot, steps))
-            };
-            Some((cell, problem.buttons().flat_map(adds).collect()))
+        let are_digits =
+            (0..puzzle.modulus()).all(|amount| (0..10).contains(&puzzle.signed(amount)));
+        let amounts =
+            || Box::new(std::array::from_fn(|amount| numeral(puzzle.signed(amount as u8).into())));
+        let target = if *puzzle.target() == Target::Uniform { "\"target\":null," } else { "" };
+        let unsolvable = |weights: Option<&Vec<u8>>| {
+            let mut line = format!(
+                "\"status\":\"unsolvable\",\"count\":null,{target}\"presses\":null,\"witness\":"
+            )
+            .into_bytes();
+            match weights {
+                Some(weights) => puzzle.write_json(&weights[..].into(), &mut line)?,
+                None => line.extend(b"null"),
+            }
+            Ok([&line[..], b"}\n"].concat())
         };
-        Self {
-            modulus,
+        Ok(Self {
+            slots: puzzle.slots(),
             rows: (!is_flat).then(|| puzzle.rows().collect()),
-            amounts: (!are_digits).then(|| amounts.collect()),
-            counts: (0..=TABULATED).map(numeral).collect(),
-            gauge: (*puzzle.target() == Target::Uniform).then(gauge).flatten(),
-        }
+            amounts: (!are_digits).then(amounts),
+            unsolvable: witnesses
+                .iter()
+                .map(Some)
+                .chain([None])
+                .map(unsolvable)
+                .collect::<Result<_>>()?,
+        })
     }
 
-    /// Appends the line of a board of a batch. `presses` are those of the whole batch.
-    pub(crate) fn write(
+    /// Appends the line of a board that has the witness with this index, or none.
+    pub(crate) fn write_unsolvable(
         &self,
-        (batch, index): (&Batch, usize),
+        text: &mut Vec<u8>,
+        name: Option<&str>,
+        witness: Option<usize>,
+    ) -> Result<()> {
+        open(text, name)?;
+        text.extend_from_slice(&self.unsolvable[witness.unwrap_or(self.unsolvable.len() - 1)]);
+        Ok(())
+    }
+
+    /// Appends the line of a solved board. `target` is the value that a uniform one reaches.
+    pub(crate) fn write_minimum(
+        &self,
+        text: &mut Vec<u8>,
         name: Option<&str>,
         minimum: u64,
+        target: Option<u8>,
         presses: &[u8],
-        text: &mut Vec<u8>,
     ) -> Result<()> {
-        let slots = batch.puzzle().slots();
-        let presses = &presses[index * slots..][..slots + CHUNK];
-        if let Some(name) = name {
-            text.extend_from_slice(b"{\"name\":");
-            serde_json::to_writer(&mut *text, name).map_err(std::io::Error::from)?;
-            text.extend_from_slice(b",\"status\":\"minimum\",\"count\":");
-        } else {
-            text.extend_from_slice(b"{\"status\":\"minimum\",\"count\":");
-        }
-        let count = self.counts.get(minimum as usize).copied();
-        append(text, count.unwrap_or_else(|| numeral(minimum as i64)));
-        if let Some((cell, adds)) = &self.gauge {
-            let added =
-                adds.iter().map(|&(slot, steps)| usize::from(presses[slot]) * usize::from(steps));
-            let value = usize::from(batch.value(index, *cell)) + added.sum::<usize>();
+        open(text, name)?;
+        text.extend_from_slice(b"\"status\":\"minimum\",\"count\":");
+        append(text, numeral(minimum as i64));
+        if let Some(value) = target {
             text.extend_from_slice(b"\"target\":");
-            append(text, self.counts[value % usize::from(self.modulus)]);
+            append(text, numeral(value.into()));
         }
-
         text.extend_from_slice(b"\"presses\":[");
         match &self.rows {
-            None => self.write_amounts(presses, 0..slots, text),
+            None => self.write_amounts(presses, 0..self.slots, text),
             Some(rows) => {
                 for row in rows {
                     text.push(b'[');
@@ -116,9 +133,16 @@ impl MinimaAsJson {
     #[inline(always)]
     fn write_amounts(&self, presses: &[u8], slots: Range<usize>, text: &mut Vec<u8>) {
         if let Some(numerals) = &self.amounts {
-            return presses[slots]
-                .iter()
-                .for_each(|&amount| append(text, numerals[usize::from(amount)]));
+            // No amount has more than four bytes and a comma.
+            let mut at = text.len();
+            text.resize(at + 5 * slots.len() + 8, 0);
+            let room = &mut text[..];
+            for &amount in &presses[slots] {
+                let (bytes, len) = numerals[usize::from(amount)];
+                room[at..at + 8].copy_from_slice(&bytes);
+                at += len;
+            }
+            return text.truncate(at);
         }
         let mut start = slots.start;
         while start < slots.end {

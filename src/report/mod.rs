@@ -2,11 +2,12 @@
 
 mod boards;
 pub(crate) mod counts;
-pub(crate) mod draw;
+mod draw;
 pub(crate) mod json;
 pub(crate) mod minima;
 #[cfg(feature = "picture")]
 pub mod picture;
-pub(crate) mod words;
+pub(crate) mod teller;
+mod words;
 
 pub use words::Report;

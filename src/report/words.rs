@@ -3,25 +3,11 @@
 use std::fmt::{self, Write};
 use std::io;
 
-use super::draw::{Marks, Pen};
+use super::draw::Pen;
 use super::json::{self, Answered};
-use crate::model::{plainly, printable};
-use crate::{
-    Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Spelling, Target, Turns, Witness,
-};
-
-/// "1 press", "2 presses".
-pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
-/// An answer's count, in the puzzle's own unit.
-pub(super) fn moves(puzzle: &Puzzle, count: u64) -> String {
-    match puzzle.turns() {
-        Turns::Up => counted(count, "press", "presses"),
-        Turns::Both | Turns::Any => counted(count, "move", "moves"),
-    }
-}
+use super::teller::{Teller, Told, Weighed, counted, explain};
+use crate::model::plainly;
+use crate::{Answer, Board, Entry, Result, Solutions, Spelling};
 
 /// A board and its answer, as the command tells them. It displays as `--show` does: the aim, the
 /// presses drawn over the board, and a list of them.
@@ -77,7 +63,7 @@ impl<'a> Report<'a> {
         json::write_line(&Answered { entry: self.entry, answer: self.answer, all: self.all }, out)
     }
 
-    /// Why there is no solution, for a front end that marks the [witness's](Witness::weights) cells
+    /// Why there is no solution, for a front end that marks the [witness's](crate::Witness::weights) cells
     /// itself. `None` if there is a solution.
     ///
     /// ```
@@ -92,172 +78,78 @@ impl<'a> Report<'a> {
     /// ```
     pub fn reason(&self) -> Option<String> {
         let Answer::Unsolvable(witness) = self.answer else { return None };
-        Some(self.explain(witness.weights().as_ref(), "marked"))
+        let sums = witness.weights().map(|weights| self.sums(&weights));
+        Some(explain(&self.entry.puzzle, sums, "marked", self.spelling).to_string())
     }
 
     /// The [least solutions](Self::with_solutions) as rows of numbers, and whether that is all of them.
     pub fn solutions(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| self.listing(f, false))
+        fmt::from_fn(|f| self.listing(f, None))
     }
 
-    fn pen(&self) -> Pen<'a> {
-        Pen { puzzle: &self.entry.puzzle, coloured: self.coloured, fold: self.entry.columns }
-    }
-
-    fn setting(&self, key: &str) -> String {
-        (self.spelling)(key, None)
-    }
-
-    fn too_large(&self, out: &mut dyn Write) -> fmt::Result {
-        let picture = (self.spelling)("picture", Some("FILE.png"));
-        writeln!(
-            out,
-            "The board is too large to draw here; use {picture} or {}.",
-            self.setting("json")
-        )
-    }
-
-    fn aim(&self, out: &mut dyn Write) -> fmt::Result {
-        let pen = self.pen();
-        let state = |value: u8| match pen.has_lights() {
-            true => format!("every light {}", if value == 0 { "off" } else { "on" }),
-            false => format!("every cell to {}", pen.puzzle.symbol(value)),
-        };
-        match (pen.puzzle.target(), self.answer.solution().and_then(Solution::target)) {
-            (Target::Value(value), _) => writeln!(out, "Aim: turn {}.", state(*value)),
-            (Target::Board(values), _) if pen.fits() => {
-                writeln!(out, "Aim: reach this board.")?;
-                pen.target(out, values)
-            }
-            (Target::Partial { values, .. }, _) if pen.fits() => {
-                writeln!(out, "Aim: reach this board; any value will do at a ?.")?;
-                pen.target(out, values)
-            }
-            (Target::Board(_) | Target::Partial { .. }, _) => {
-                writeln!(out, "Aim: reach the target board.")
-            }
-            (Target::Uniform, Some(value)) => {
-                writeln!(out, "Aim: make all cells alike; the best way turns {}.", state(value))
-            }
-            (Target::Uniform, None) => writeln!(out, "Aim: make all cells alike."),
-        }
-    }
-
-    fn solution(&self, out: &mut dyn Write, solution: &Solution) -> fmt::Result {
-        let pen = self.pen();
-        let puzzle = pen.puzzle;
-        let count = moves(puzzle, solution.count());
-        let lower = solution.lower_bound();
-        match self.answer {
-            _ if solution.count() == 0 => return writeln!(out, "Already solved: {count}."),
-            Answer::Minimum(_) => writeln!(out, "Minimum: {count}.")?,
-            _ => writeln!(out, "Found: {count}, not proved least; at least {lower} are needed.")?,
-        }
-        if !pen.fits() {
-            return self.too_large(out);
-        }
-        let presses = solution.presses();
-        if puzzle.is_wiring() {
-            pen.board(out, &self.entry.board, Marks::None)?;
-        } else {
-            pen.board(out, &self.entry.board, Marks::Presses(&presses))?;
-            let key = match puzzle.turns() {
-                _ if puzzle.modulus() == 2 => "[ ] marks a press",
-                Turns::Up => "[1x2] marks a cell at 1 to press twice",
-                Turns::Both => {
-                    "[1+2] marks a cell at 1 to press forward twice, and [1-2] back twice"
-                }
-                Turns::Any => "[1+2] marks a cell at 1 whose button to turn by 2",
-            };
-            let places = if puzzle.is_list() { "" } else { "; r2c3 is row 2, column 3" };
-            writeln!(out, "{key}{places}.")?;
-        }
-        writeln!(out, "Press, in any order: {}.", pen.list(&presses))
-    }
-
-    /// Draws the witness, and explains it.
-    fn unsolvable(&self, out: &mut dyn Write, witness: &Witness) -> fmt::Result {
-        let pen = self.pen();
-        writeln!(out, "No solution (-1).")?;
-        if !pen.fits() {
-            return self.too_large(out);
-        }
-        let weights = witness.weights();
-        pen.board(out, &self.entry.board, weights.as_ref().map_or(Marks::None, Marks::Witness))?;
-        writeln!(out, "{}", self.explain(weights.as_ref(), "[marked]"))
-    }
-
-    /// A witness in a sentence, which calls the cells with a weight `marked`.
-    fn explain(&self, weights: Option<&Board>, marked: &str) -> String {
-        let Entry { puzzle, board, .. } = self.entry;
-        let Some(weights) = weights else {
-            let target = self.setting("target");
-            return format!("No value can be reached; give one as {target} to see why.");
-        };
-        let sum = |board: &Board| -> u64 {
+    /// A witness's sums over the board and over the target.
+    fn sums(&self, weights: &Board) -> [u64; 2] {
+        let sum = |board: &Board| {
             board.iter().zip(weights.iter()).map(|(a, b)| u64::from(a) * u64::from(b)).sum()
         };
-        let here = sum(board);
-        let wanted = sum(&puzzle.solved_board());
-        let modulus = u64::from(puzzle.modulus());
-        if modulus == 2 {
-            let parity = if here % 2 == 0 { "even" } else { "odd" };
-            let has_lights = self.pen().has_lights();
-            let on = if has_lights { "lit".into() } else { format!("at {}", puzzle.symbol(1)) };
-            format!(
-                "Every press flips an even number of the {marked} cells, so the number of them that \
-                 are {on} stays {parity}: it is {here} now, but {wanted} in the target."
-            )
-        } else {
-            format!(
-                "Add up the {marked} cells' states, counted from 0, each times its weight: no press \
-                 changes that sum mod {modulus}, and it is {} now, but {} in the target.",
-                here % modulus,
-                wanted % modulus
-            )
-        }
+        [sum(&self.entry.board), sum(&self.entry.puzzle.solved_board())]
     }
 
-    /// Lists the least solutions, if there is a list: drawn, or as rows of numbers.
-    fn listing(&self, out: &mut dyn Write, drawn: bool) -> fmt::Result {
+    /// Lists the least solutions, if there is a list: drawn with a pen, or as rows of numbers.
+    fn listing(&self, out: &mut dyn Write, pen: Option<&Pen>) -> fmt::Result {
         let Some(all) = self.all else { return Ok(()) };
-        let pen = self.pen();
+        let puzzle = &self.entry.puzzle;
         for presses in &all.presses {
             writeln!(out)?;
-            if drawn && pen.fits() {
-                pen.presses(out, presses)?;
+            if let Some(pen) = pen {
+                let mut text = Vec::new();
+                pen.presses(&mut text, &presses.to_vec());
+                out.write_str(&String::from_utf8_lossy(&text))?;
                 continue;
             }
             let mut line = |slots: std::ops::Range<usize>| {
-                let numbers = slots
-                    .filter_map(|slot| Some(pen.puzzle.signed(presses.get(slot)?).to_string()));
+                let numbers =
+                    slots.filter_map(|slot| Some(puzzle.signed(presses.get(slot)?).to_string()));
                 writeln!(out, "{}", numbers.collect::<Vec<_>>().join(" "))
             };
-            if pen.puzzle.is_wiring() {
+            if puzzle.is_wiring() {
                 line(0..presses.len())?;
             } else {
-                pen.puzzle.rows().try_for_each(line)?;
+                puzzle.rows().try_for_each(line)?;
             }
         }
         let count = counted(all.presses.len() as u64, "least solution", "least solutions");
         if all.complete {
             return writeln!(out, "\n{count}: the list is complete.");
         }
-        let [limit, time] = ["limit", "time-limit"].map(|key| self.setting(key));
+        let [limit, time] = ["limit", "time-limit"].map(|key| (self.spelling)(key, None));
         writeln!(out, "\n{count}: the list is incomplete; raise {limit} or {time}.")
     }
 }
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(name) = &self.entry.name {
-            writeln!(f, "{}", printable(name))?;
-        }
-        self.aim(f)?;
-        match self.answer {
-            Answer::Minimum(solution) | Answer::Bound(solution) => self.solution(f, solution)?,
-            Answer::Unsolvable(witness) => self.unsolvable(f, witness)?,
-        }
-        self.listing(f, true)
+        let Entry { puzzle, board, name, columns, .. } = self.entry;
+        let teller = Teller::new(puzzle, self.coloured, *columns, self.spelling);
+        // The presses or the witness of a giant board are never written out.
+        let marks = teller.pen.as_ref().and_then(|_| match self.answer {
+            Answer::Minimum(solution) | Answer::Bound(solution) => Some(solution.presses()),
+            Answer::Unsolvable(witness) => witness.weights(),
+        });
+        let bytes = marks.as_ref().map_or(Vec::new(), Board::to_vec);
+        let told = match self.answer.solution() {
+            Some(solution) => {
+                Told::Solved { bounds: solution.bounds, target: solution.target, presses: &bytes }
+            }
+            None => Told::Unsolvable(marks.map(|weights| {
+                let [here, wanted] = self.sums(&weights);
+                Weighed { weights: &bytes, here, wanted }
+            })),
+        };
+        let board = if teller.pen.is_some() { board.to_vec() } else { Vec::new() };
+        let mut text = Vec::new();
+        teller.tell(&mut text, name.as_deref(), &board, told).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))?;
+        self.listing(f, teller.pen.as_ref())
     }
 }

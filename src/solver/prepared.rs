@@ -34,7 +34,6 @@ pub struct Solver(Arc<Prepared>);
 
 struct Prepared {
     problem: Problem,
-    backend: Backend,
     cpu: Cpu,
     any: bool,
     engine: Engine,
@@ -76,8 +75,7 @@ impl Solver {
 
     /// Like [`Self::new`], with a say in how boards are solved.
     pub fn with_options(puzzle: &Puzzle, options: &Options) -> Result<Self> {
-        let backend = options.backend.unwrap_or_else(Backend::best);
-        let cpu = Cpu::new(backend)?;
+        let cpu = Cpu::new(options.backend.unwrap_or_else(Backend::best))?;
         let problem = Problem::new(puzzle);
         let method = if options.engine == Engine::Naive {
             let naive = Naive::new(puzzle)?;
@@ -90,7 +88,6 @@ impl Solver {
         let any = options.any;
         Ok(Self(Arc::new(Prepared {
             problem,
-            backend,
             cpu,
             any,
             engine: options.engine,
@@ -104,10 +101,6 @@ impl Solver {
     /// The puzzle that this solves.
     pub fn puzzle(&self) -> &Puzzle {
         self.0.problem.puzzle()
-    }
-
-    pub(crate) fn backend(&self) -> Backend {
-        self.0.backend
     }
 
     /// Whether its options ask only for the minimum, by any means.
@@ -267,11 +260,20 @@ impl Solver {
         })))
     }
 
+    /// The weights of every witness that a board can get, unless they are too many to list. It gets the
+    /// first whose sum over it is not that over the target.
+    pub(crate) fn witnesses(&self) -> Option<Vec<Vec<u8>>> {
+        const MAX_ENTRIES: usize = 1 << 22;
+        let problem = self.problem();
+        let most = if problem.has_choice_of_aims { 0 } else { MAX_ENTRIES / problem.places() };
+        Some(self.reducer().witnesses(problem, most)).filter(|all| most == 0 || all.len() < most)
+    }
+
     pub(crate) fn problem(&self) -> &Problem {
         &self.0.problem
     }
 
-    pub(super) fn cpu(&self) -> Cpu {
+    pub(crate) fn cpu(&self) -> Cpu {
         self.0.cpu
     }
 

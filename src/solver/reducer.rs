@@ -70,6 +70,18 @@ impl Reducer {
         }
     }
 
+    /// The first so many witnesses. A board gets the first whose sum it breaks.
+    pub(super) fn witnesses(&self, problem: &Problem, most: usize) -> Vec<Vec<u8>> {
+        match self {
+            Self::Giant(Giant { plus, .. }) => plus
+                .witnesses(problem.places())
+                .take(most)
+                .map(|weights| plus.restore(weights).to_vec())
+                .collect(),
+            Self::General(general) => general.chase.witnesses(problem).take(most).collect(),
+        }
+    }
+
     /// Weights of the cells whose sum no press changes, but `need` would.
     pub(super) fn witness(&self, problem: &Problem, need: Board) -> Option<Board> {
         match self {

@@ -1,7 +1,7 @@
 //! Checks a level against what it claims.
 
 use crate::model::Entry;
-use crate::{Answer, Control, Count, Result, Solver};
+use crate::{Control, Count, Result, Solution, Solver};
 
 /// What [`check`] finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,23 +50,25 @@ pub fn check(solver: &Solver, level: &Entry, control: &Control) -> Result<(Verdi
         crate::model::fail!(Invalid, "the level belongs to another puzzle than the solver");
     }
     let answer = solver.solve_with(&level.board, control)?;
+    let lower = answer.solution().map_or(0, Solution::lower_bound);
+    Ok((verdict(level, answer.count(), lower), answer.count()))
+}
+
+/// Of a level with this count. If that is only a bound, the minimum is at least `lower`.
+pub(crate) fn verdict(level: &Entry, count: Count, lower: u64) -> Verdict {
+    let Some(best) = count.presses() else { return Verdict::Unsolvable };
     let solves = |presses: &crate::Board| {
         let reached =
             level.puzzle.apply(&level.board, presses).is_ok_and(|end| level.puzzle.is_solved(&end));
         reached && level.par.is_none_or(|par| par == level.puzzle.moves(presses))
     };
-    let verdict = match answer.solution() {
-        None => Verdict::Unsolvable,
-        Some(found)
-            if level
-                .par
-                .is_some_and(|par| !(found.lower_bound()..=found.count()).contains(&par)) =>
-        {
-            Verdict::WrongPar
-        }
-        Some(_) if !level.presses.as_ref().is_none_or(solves) => Verdict::WrongPresses,
-        Some(_) if matches!(answer, Answer::Bound(_)) => Verdict::Unproved,
-        Some(_) => Verdict::Sound,
-    };
-    Ok((verdict, answer.count()))
+    if level.par.is_some_and(|par| !(count.minimum().unwrap_or(lower)..=best).contains(&par)) {
+        Verdict::WrongPar
+    } else if !level.presses.as_ref().is_none_or(solves) {
+        Verdict::WrongPresses
+    } else if count.is_bound() {
+        Verdict::Unproved
+    } else {
+        Verdict::Sound
+    }
 }

@@ -17,6 +17,7 @@ mod symmetry;
 mod walk;
 
 pub use analyze::{Analysis, analyze, quiet_patterns};
+pub(crate) use check::verdict;
 pub use check::{Verdict, check};
 pub use counters::count_up;
 pub use distances::{Distribution, distribution, distribution_with};

@@ -1,5 +1,4 @@
-//! Boards and puzzles as text: a forgiving reader for what people type, with a strict SIMD one in
-//! front of it for what programs write.
+//! Boards and puzzles as text: as people type them, and as programs write them.
 //!
 //! ```
 //! use douse::Solver;
@@ -17,7 +16,8 @@
 mod cells;
 mod choose;
 mod context;
-pub(crate) mod fast;
+pub(crate) mod gather;
+mod learn;
 mod lex;
 mod reader;
 mod readings;

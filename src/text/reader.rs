@@ -3,15 +3,16 @@
 use std::io::Read;
 
 use super::context::Context;
-use super::fast::frame::{Frame, Names};
-use super::fast::framing;
-use super::fast::strict::Template;
+use super::gather::{Gathered, Kind, Stop, TakeMachine};
+use super::learn;
 use super::readings::flip;
 use super::readings::json::{self, Held};
 use super::resolve::Sketch;
 use super::segment::scanner::{Block, Body, Scanner};
 use crate::model::fail;
 use crate::settings::Settings;
+use crate::simd::Cpu;
+use crate::skeleton::{Part, Staged};
 use crate::{Batch, Entry, Message, Result};
 
 /// Reads boards one by one, in bounded memory. It ends after its first error.
@@ -24,13 +25,20 @@ pub struct Reader<R> {
     sketch: Option<Sketch>,
     context: Option<Context>,
     objects: json::Cache,
-    /// The form of the last board.
-    template: Option<Template>,
     /// The body of the last entry.
     body: Option<Body>,
-    /// Whether it has text around its board, from which a frame might be learned.
-    is_framed: bool,
+    /// The last entry, if a skeleton might be learned from it.
+    pattern: Option<Pattern>,
+    /// That skeleton, once [`Self::read_batch`] has asked for it.
+    batches: Option<Gathered>,
     failed: bool,
+}
+
+struct Pattern {
+    entry: Entry,
+    /// The lines of its record before its board.
+    above: u64,
+    starts_with_row: bool,
 }
 
 impl<R: Read> Reader<R> {
@@ -51,9 +59,9 @@ impl<R: Read> Reader<R> {
             sketch,
             context,
             objects: None,
-            template: None,
             body: None,
-            is_framed: false,
+            pattern: None,
+            batches: None,
             failed: false,
         })
     }
@@ -73,20 +81,23 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn read_batch(&mut self, batch: &mut Batch, limit: usize) -> Result<usize> {
-        let lines = &mut self.scanner.units.lines;
-        let Some(template) =
-            self.template.as_ref().filter(|template| template.puzzle() == batch.puzzle())
-        else {
-            return Ok(0);
+        if self.batches.is_none() {
+            let is_bare = |kind: &Kind| !kind.skeleton.has(Part::Name);
+            let mut gathered = Gathered::new(Cpu::best());
+            gathered.kinds.extend(
+                self.record().is_none().then(|| self.kind(false)).flatten().filter(is_bare),
+            );
+            self.batches = Some(gathered);
+        }
+        let is_for = |gathered: &&mut Gathered| {
+            gathered.kinds.iter().any(|kind| kind.puzzle() == batch.puzzle())
         };
-        // Part of a board in the same form would make the forgiving reader wait too.
-        while lines.unread().is_some_and(|bytes| template.is_prefix(bytes)) && lines.refill()? {}
-        let Some(bytes) = lines.unread() else { return Ok(0) };
-        let count = template
-            .parse(&bytes[..bytes.len().min(limit.saturating_mul(template.stride()))], batch);
-        lines.consume(count * template.stride(), count as u64 * template.lines());
-        self.scanner.boards += count as u64;
-        Ok(count)
+        let Some(gathered) = self.batches.as_mut().filter(is_for) else { return Ok(0) };
+        gathered.clear();
+        std::mem::swap(&mut gathered.kinds[0].batch, batch);
+        let stop = gathered.gather(&mut self.scanner, limit, &mut |_, _| false);
+        std::mem::swap(&mut gathered.kinds[0].batch, batch);
+        stop.map(|_| gathered.len())
     }
 
     /// The text of the last entry, if it could carry a puzzle of its own: a JSON object or a Flip ID.
@@ -113,10 +124,12 @@ impl<R: Read> Reader<R> {
     }
 
     fn read(&mut self) -> Result<Option<Entry>> {
-        self.template = None;
-        self.body = None;
+        (self.body, self.pattern, self.batches) = (None, None, None);
+        let first_line = self.scanner.units.lines.number + 1;
         self.settle()?;
-        let Some(Block { body, line, name, par, notes, is_steady }) = self.scanner.next()? else {
+        let Some(Block { body, line, name, par, notes, is_steady, starts_with_row }) =
+            self.scanner.next()?
+        else {
             return Ok(None);
         };
         let mut entry = match &body {
@@ -131,12 +144,6 @@ impl<R: Read> Reader<R> {
             Body::Board(typed) => {
                 let context = self.context.as_mut().expect("a board settles the settings");
                 let puzzle = context.puzzle(typed).map_err(|error| error.at(line, ""))?;
-                let is_alone =
-                    |record: &&[u8]| is_steady && name.is_none() && record.ends_with(b"\n");
-                let record = self.scanner.units.lines.since_mark().filter(is_alone);
-                self.template = record.and_then(|record| {
-                    Template::learn(record, typed, &puzzle, &self.scanner.units.grammar)
-                });
                 Entry {
                     columns: typed.columns.filter(|_| puzzle.is_wiring()),
                     notes: std::mem::take(&mut context.notes),
@@ -144,7 +151,7 @@ impl<R: Read> Reader<R> {
                 }
             }
         };
-        self.is_framed = is_steady && name.is_some() != matches!(body, Body::Json(_));
+        let is_steady = is_steady && (name.is_none() || matches!(body, Body::Board(_)));
         self.body = Some(body);
         entry.name = entry.name.or(name);
         entry.par = entry.par.or(par);
@@ -154,7 +161,12 @@ impl<R: Read> Reader<R> {
             entry.note = Some(DARK);
             entry.notes.push(Message(format!("{DARK}; ⟨on=#⟩ lights it")));
         }
-        Ok(Some(Entry { line, ..entry }))
+        entry.line = line;
+        if is_steady && entry.notes.is_empty() && self.scanner.units.lines.since_mark().is_some() {
+            self.pattern =
+                Some(Pattern { entry: entry.clone(), above: line - first_line, starts_with_row });
+        }
+        Ok(Some(entry))
     }
 
     fn flip(&self, id: &str) -> Result<Entry> {
@@ -165,70 +177,58 @@ impl<R: Read> Reader<R> {
     }
 }
 
-/// For the benchmarks, and for the command, whose threads each parse their own stretch of a file.
+/// For the [`Pipeline`](crate::Pipeline).
 impl<R: Read> Reader<R> {
-    /// The form of the last board, made to parse on a backend.
-    pub(crate) fn template(&mut self, backend: crate::Backend) -> Result<Option<&Template>> {
-        if let Some(template) = &mut self.template {
-            template.cpu = crate::simd::Cpu::new(backend)?;
-        }
-        Ok(self.template.as_ref())
-    }
-
-    /// The frame of the entry that was just read, if it has one. `is_rewired` says whether it has
-    /// another puzzle than the one before.
-    pub(crate) fn frame(
-        &self,
-        entry: &Entry,
-        is_rewired: bool,
-        backend: crate::Backend,
-    ) -> Option<Frame> {
-        let cpu = crate::simd::Cpu::new(backend).ok()?;
-        let units = &self.scanner.units;
-        let record = units.lines.since_mark()?;
-        match self.body.as_ref().filter(|_| self.is_framed)? {
-            Body::Board(typed) => framing::of_label(record, entry, typed, units, cpu),
-            Body::Json(text) => {
-                framing::of_object(record, text, entry, &self.settings, is_rewired, cpu)
+    /// The kind of the last entry's record, if others could be read by its skeleton. If `is_rewired`, each
+    /// is expected to be a machine with its own wiring.
+    pub(crate) fn kind(&self, is_rewired: bool) -> Option<Kind> {
+        let Pattern { entry, above, starts_with_row } = self.pattern.as_ref()?;
+        let Scanner { units, memory, .. } = &self.scanner;
+        let record = std::str::from_utf8(units.lines.since_mark()?).ok()?;
+        let batch = Batch::new(&entry.puzzle);
+        let has_lone_returns = record.matches('\r').count() > record.matches("\r\n").count();
+        (batch.has_lanes() && record.ends_with('\n') && !has_lone_returns).then_some(())?;
+        let (skeleton, aim) = match self.body.as_ref()? {
+            Body::Board(typed) => {
+                let known = (&memory.legend[..], self.scanner.titles());
+                (
+                    learn::of_board(
+                        record,
+                        *above as usize,
+                        (typed, entry),
+                        &units.grammar,
+                        known,
+                    )?,
+                    0,
+                )
             }
-            Body::Flip(_) => None,
+            Body::Json(text) => learn::of_object(record, text, entry, &self.settings, is_rewired)?,
+            Body::Flip(_) => return None,
+        };
+        Some(Kind {
+            skeleton,
+            batch,
+            columns: entry.columns,
+            aim,
+            above: *above,
+            starts_with_row: *starts_with_row,
+            ending: self.scanner.ending(),
+            staged: Staged::default(),
+        })
+    }
+
+    /// See [`Gathered::gather`].
+    pub(crate) fn gather(
+        &mut self,
+        into: &mut Gathered,
+        limit: usize,
+        machines: TakeMachine,
+    ) -> Result<Stop> {
+        if self.failed {
+            Ok(Stop::Unknown)
+        } else {
+            into.gather(&mut self.scanner, limit, machines)
         }
-    }
-
-    /// [`Self::read_batch`] for boards in a frame.
-    pub(crate) fn read_framed(
-        &mut self,
-        frame: &Frame,
-        batch: &mut Batch,
-        names: &mut Names,
-        limit: usize,
-    ) -> Result<usize> {
-        self.read_records(frame, |bytes| frame.parse(bytes, limit, batch, names))
-    }
-
-    /// Shows `take` the buttons and the need of up to `limit` machines, until it refuses one. Returns
-    /// how many it took.
-    pub(crate) fn read_machines(
-        &mut self,
-        frame: &Frame,
-        limit: usize,
-        take: impl FnMut(&[u64], u64) -> bool,
-    ) -> Result<usize> {
-        self.read_records(frame, |bytes| frame.parse_machines(bytes, limit, take))
-    }
-
-    /// `parse` says how many records it took, and how many bytes.
-    fn read_records(
-        &mut self,
-        frame: &Frame,
-        parse: impl FnOnce(&[u8]) -> (usize, usize),
-    ) -> Result<usize> {
-        let lines = &mut self.scanner.units.lines;
-        while lines.unread().is_some_and(|bytes| frame.is_prefix(bytes)) && lines.refill()? {}
-        let (count, len) = lines.unread().map_or((0, 0), parse);
-        lines.consume(len, count as u64 * frame.lines);
-        self.scanner.boards += count as u64;
-        Ok(count)
     }
 
     /// Where the next board starts in the source, given that `taken` bytes were read from it. `None`
@@ -237,12 +237,10 @@ impl<R: Read> Reader<R> {
         self.scanner.units.lines.position(taken)
     }
 
-    /// Goes on from a later position, to which the source has been moved past some boards that are
-    /// typed like the last.
-    pub(crate) fn resume_at(&mut self, position: u64, boards: u64) {
-        let lines = self.template.as_ref().map_or(0, Template::lines);
+    /// Goes on from a later position, to which the source has been moved past some boards and lines.
+    pub(crate) fn resume_at(&mut self, position: u64, boards: u64, lines: u64) {
         self.scanner.boards += boards;
-        self.scanner.units.lines.resume_at(position, boards * lines);
+        self.scanner.units.lines.resume_at(position, lines);
     }
 }
 

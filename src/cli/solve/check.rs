@@ -1,6 +1,7 @@
 //! `douse solve --check`: the faults of a level pack, and its counts by par.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::Write;
 
 use anyhow::Result;
@@ -43,7 +44,7 @@ impl Tally {
         &mut self,
         out: &mut Output,
         level: &Entry,
-        place: &str,
+        place: &dyn Display,
         (verdict, count): (Verdict, Count),
         json: bool,
     ) -> Result<()> {
@@ -88,7 +89,10 @@ impl Tally {
         } else if verdict != Verdict::Sound {
             writeln!(out, "{place}: {}: {fault}", name())?;
         }
-        out.flush()?;
+        // Remarks keep their place among the answers.
+        if already_solved || twin.is_some() {
+            out.flush()?;
+        }
         if already_solved {
             say!("{place}: {}: already solved", name());
         }

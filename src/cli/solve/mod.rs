@@ -156,20 +156,30 @@ impl Session<'_> {
         name: &str,
     ) -> Result<ControlFlow<()>> {
         let args = self.args;
-        let is_plain = !(args.show || args.check || args.all_solutions || args.picture.is_some());
-        let printing = if args.json { Printing::Json } else { Printing::Counts };
+        let printing = match (args.json, args.show) {
+            (true, _) => Printing::Json,
+            (_, true) => {
+                Printing::Words { coloured: self.out.is_coloured(), spelling: output::as_flag }
+            }
+            _ => Printing::Counts,
+        };
         let before = self.boards;
         let signals = self.signals.clone();
-        let mut pipeline =
-            Pipeline::new(printing, &self.control).guarded(move |work| signals.shield(work));
+        let mut pipeline = Pipeline::new(&self.control).guarded(move |work| signals.shield(work));
         if let Some(file) = file {
             pipeline = pipeline.from_file(file);
         }
         while let Some(entry) = reader.next() {
             let entry = entry.with_context(|| name.to_owned())?;
             let solver = self.answer(&entry, &format!("{name}: line {}", entry.line))?;
-            if is_plain && !self.signals.raised() {
-                let streamed = pipeline.follow(&mut reader, &entry, &solver, self.out);
+            if args.check && !self.signals.raised() {
+                pipeline.check(&mut reader, &solver, |level, checked, is_last| {
+                    let place = format_args!("{name}: line {}", level.line);
+                    self.tally.add(self.out, level, &place, checked, args.json)?;
+                    anyhow::Ok(if is_last { self.out.flush() } else { Ok(()) }?)
+                })?;
+            } else if !args.all_solutions && args.picture.is_none() && !self.signals.raised() {
+                let streamed = pipeline.print(&mut reader, &solver, printing, self.out);
                 let bounds = pipeline.take_bounds();
                 if bounds > 0 && !self.args.any {
                     say!(
@@ -201,7 +211,8 @@ impl Session<'_> {
         if args.check {
             let checked =
                 self.signals.shield(|| crate::study::check(&solver, entry, &self.control));
-            self.tally.add(self.out, entry, place, checked.with_context(here)?, args.json)?;
+            self.tally.add(self.out, entry, &place, checked.with_context(here)?, args.json)?;
+            self.out.flush()?;
             return Ok(solver);
         }
         if self.picture.is_some() && self.boards > 1 {

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::palette::{BACK, Colour, DARK, LIT, Overlay, PAPER, PRESS, WITNESS, blend};
 use crate::model::{Entry, Layout, fail};
-use crate::report::words::moves;
+use crate::report::teller::moves;
 use crate::{Answer, Puzzle, Result, Rule, Turns};
 
 /// The most cells and buttons of a drawing.

@@ -31,16 +31,18 @@ pub(crate) struct Rows {
     pub(crate) margin: usize,
 }
 
+/// Words that are cells, unless the user has named others.
+pub(crate) const WORDS: [(&str, Cell); 6] = [
+    ("true", Cell::Number(1)),
+    ("on", Cell::Number(1)),
+    ("false", Cell::Number(0)),
+    ("off", Cell::Number(0)),
+    ("null", Cell::Hole),
+    ("none", Cell::Hole),
+];
+
 /// A token that is one cell as a whole: a word, or a number as a float.
 pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
-    const WORDS: [(&str, Cell); 6] = [
-        ("true", Cell::Number(1)),
-        ("on", Cell::Number(1)),
-        ("false", Cell::Number(0)),
-        ("off", Cell::Number(0)),
-        ("null", Cell::Hole),
-        ("none", Cell::Hole),
-    ];
     if token.len() < 2 || alphabet.is_custom() {
         return alphabet.find_word(token).or((token == "null").then_some(Cell::Hole));
     }

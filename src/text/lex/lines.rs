@@ -4,12 +4,13 @@ use std::io::{self, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use crate::skeleton::SLACK;
 use crate::{Error, ErrorKind, Result};
 
 /// The most bytes of a line, or of a list or JSON object that spans lines.
 pub(crate) const MAX_LINE: usize = 256 << 20;
 /// The most bytes of a board that are kept for [`Lines::since_mark`].
-const MAX_MARKED: usize = 16 << 10;
+const MAX_MARKED: usize = 128 << 10;
 /// Reads start small, for a single board, and grow to what the second-level cache holds.
 const FIRST_READ: usize = 4 << 10;
 const FULL_READ: usize = 128 << 10;
@@ -43,7 +44,7 @@ pub struct Lines<R> {
     /// The bytes that have come out of it.
     delivered: u64,
     buffer: Vec<u8>,
-    /// `buffer[start..end]` is unread.
+    /// `buffer[start..end]` is unread, and [`SLACK`] zeros follow it.
     start: usize,
     end: usize,
     mark: Option<usize>,
@@ -61,7 +62,7 @@ impl<R: Read> Lines<R> {
             source: Some(source),
             decoded: None,
             delivered: 0,
-            buffer: Vec::new(),
+            buffer: vec![0; SLACK],
             start: 0,
             end: 0,
             mark: None,
@@ -83,18 +84,21 @@ impl<R: Read> Lines<R> {
         }
         self.mark = self.mark.filter(|mark| self.start - mark <= MAX_MARKED);
         let keep = self.mark.unwrap_or(self.start);
-        let busy = self.end == self.buffer.len();
+        let room = self.buffer.len() - SLACK;
+        let busy = self.end == room;
         if keep > 0 {
             self.buffer.copy_within(keep..self.end, 0);
             self.start -= keep;
             self.end -= keep;
             self.mark = self.mark.map(|_| 0);
         }
-        if busy && self.buffer.len() < FULL_READ.max(2 * self.end) {
-            self.buffer.resize((2 * self.buffer.len()).clamp(FIRST_READ, MAX_LINE + FULL_READ), 0);
+        if busy && room < FULL_READ.max(2 * self.end) {
+            self.buffer.resize((2 * room).clamp(FIRST_READ, MAX_LINE + 2 * FULL_READ) + SLACK, 0);
         }
-        let count = self.read()?;
-        self.end += count;
+        let count = self.read();
+        self.end += count.as_ref().unwrap_or(&0);
+        self.buffer[self.end..][..SLACK].fill(0);
+        let count = count?;
         self.delivered += count as u64;
         self.exhausted = count == 0;
         Ok(count > 0)
@@ -105,8 +109,9 @@ impl<R: Read> Lines<R> {
             self.decoded = Some(decode(source)?);
         }
         let Some(decoded) = &mut self.decoded else { return Ok(0) };
+        let room = self.buffer.len() - SLACK;
         loop {
-            match decoded.read(&mut self.buffer[self.end..]) {
+            match decoded.read(&mut self.buffer[self.end..room]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 result => return result,
             }
@@ -172,11 +177,11 @@ impl<R: Read> Lines<R> {
     }
 
     /// The bytes in hand that start at the next line, unless its start is still in doubt.
-    pub(crate) fn unread(&self) -> Option<&[u8]> {
-        (!self.after_cr).then(|| &self.buffer[self.start..self.end])
+    pub(crate) fn unread_with_slack(&self) -> Option<&[u8]> {
+        (!self.after_cr).then(|| &self.buffer[self.start..self.end + SLACK])
     }
 
-    /// Passes over some of [`Self::unread`].
+    /// Passes over some of the unread bytes.
     pub(crate) fn consume(&mut self, bytes: usize, lines: u64) {
         self.start += bytes;
         self.number += lines;
@@ -186,7 +191,7 @@ impl<R: Read> Lines<R> {
     /// Where the next line starts in the source, given that `taken` bytes were read from it. `None`
     /// unless those are the very bytes that came out.
     pub(crate) fn position(&self, taken: u64) -> Option<u64> {
-        let unread = self.unread()?.len() as u64;
+        let unread = (self.unread_with_slack()?.len() - SLACK) as u64;
         (taken == self.delivered).then(|| taken - unread)
     }
 

@@ -4,7 +4,7 @@ use crate::text::choose::Reading;
 use crate::{Board, Target};
 
 /// The most digits of a value.
-pub(crate) const MAX_DIGITS: usize = 3;
+const MAX_DIGITS: usize = 3;
 
 /// The readings of two or more digits, for a puzzle with so many places.
 pub(crate) fn readings(digits: &str, modulus: u8, places: usize) -> Vec<Reading<Target>> {

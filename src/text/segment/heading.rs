@@ -1,5 +1,7 @@
 //! What stands above a board, and whether all of it can safely be left out of the board.
 
+use std::collections::HashSet;
+
 use super::title::{Neighbour, Suspicion, Title, is_series};
 use super::units::{MAX_TITLES, Unit};
 use crate::model::{Layout, excerpt};
@@ -24,7 +26,7 @@ pub(super) struct Heading {
     /// Whether its last line could be the header of a Markdown table, and whether that is a border.
     pub(super) ends_in_bars: bool,
     pub(super) ends_in_border: bool,
-    /// Whether it has more than titles and blank lines.
+    /// Whether it has more than titles, a size and blank lines.
     pub(super) is_decorated: bool,
 }
 
@@ -34,6 +36,8 @@ pub(super) struct History {
     pub(super) last_board: Option<Neighbour>,
     /// It ended at the size that it gave itself, so no row may follow at once.
     pub(super) is_self_sized: bool,
+    /// The [shapes](Neighbour::shape) of the boards that have had one title.
+    pub(super) titled: HashSet<(usize, usize)>,
     /// The stems of the last titles. One that differs only in its digits is the next of a series.
     stems: Vec<String>,
 }

@@ -5,5 +5,5 @@ mod heading;
 mod lists;
 pub(crate) mod scanner;
 pub(crate) mod table;
-pub(crate) mod title;
+mod title;
 pub(crate) mod units;

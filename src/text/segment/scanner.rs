@@ -4,6 +4,7 @@
 //! a size line, rules and borders whose strokes are not cells of the boards beside them, and titles and
 //! comments that hold no cells (see [`Title`]). Anything else is an error.
 
+use std::cell::OnceCell;
 use std::io::Read;
 
 use super::above::{Above, Role};
@@ -11,8 +12,9 @@ use super::heading::{Heading, History};
 use super::title::{Neighbour, Title};
 use super::units::{Content, Grammar, Unit, Units};
 use crate::model::fail;
+use crate::skeleton::Titles;
 use crate::text::cells::draft::{Draft, Form, Typed};
-use crate::text::cells::row::Rows;
+use crate::text::cells::row::{Rows, WORDS};
 use crate::text::cells::symbols::{Cell, Memory};
 use crate::text::lex::labels::{self, LABELS};
 use crate::text::lex::remarks::Remark;
@@ -22,11 +24,23 @@ use crate::{Error, Message, Result};
 
 /// The most comments and rules in a row inside a board or straight after it.
 const MAX_DIVIDERS: usize = 100;
+/// The most shapes of titled boards that are remembered.
+const MAX_TITLED: usize = 1 << 14;
 
 impl Grammar {
     /// Reads a text that holds one board and nothing else.
     pub(crate) fn parse(&self, text: &str) -> Result<Typed> {
         self.parse_noting(text, &mut Vec::new())
+    }
+
+    /// The same, if it is [steady](Block::is_steady) and has no name.
+    pub(crate) fn parse_steady(&self, text: &str) -> Option<Typed> {
+        match Scanner::new(text.as_bytes(), self.clone()).next() {
+            Ok(Some(Block { body: Body::Board(typed), is_steady: true, name: None, .. })) => {
+                Some(typed)
+            }
+            _ => None,
+        }
     }
 
     /// The same, with any notes on how it was read.
@@ -55,8 +69,19 @@ pub(crate) struct Block {
     pub(crate) name: Option<String>,
     pub(crate) par: Option<u64>,
     pub(crate) notes: Vec<Message>,
-    /// Any text that differs from it only in the values of its cells would be read the same way.
+    /// Any text that differs from it only in the values of its cells, or in a plain title, would be read
+    /// the same way.
     pub(crate) is_steady: bool,
+    pub(crate) starts_with_row: bool,
+}
+
+/// What a block leaves behind for the next to be judged by.
+pub(crate) struct Ending {
+    board: Option<Neighbour>,
+    is_self_sized: bool,
+    legend: Vec<(char, u8)>,
+    /// Whether a row straight below it could be refused.
+    pub(crate) bars_rows: bool,
 }
 
 pub(crate) struct Scanner<R> {
@@ -69,6 +94,7 @@ pub(crate) struct Scanner<R> {
     /// The line that counts the boards, and its count; and how many there have been.
     count: Option<(u64, u64)>,
     pub(crate) boards: u64,
+    titles: OnceCell<Titles>,
 }
 
 fn inside_or_between(line: u64) -> Error {
@@ -85,16 +111,55 @@ impl<R: Read> Scanner<R> {
             divided_at: None,
             count: None,
             boards: 0,
+            titles: OnceCell::new(),
         }
     }
 
-    /// Whether the next board starts at the next unread byte, and owes nothing to the last.
-    fn is_between_boards(&self) -> bool {
-        self.units.is_drained() && !self.history.is_self_sized
+    pub(crate) fn titles(&self) -> &Titles {
+        let alphabet = &self.units.grammar.alphabet;
+        let words = || {
+            WORDS.iter().map(|word| word.0.into()).chain(alphabet.words.iter().flatten().cloned())
+        };
+        self.titles.get_or_init(|| Titles::new(|c| alphabet.fits(&[], c), words().collect()))
+    }
+
+    pub(crate) fn bars_rows(&self) -> bool {
+        let is_on_one_line =
+            self.history.last_board.as_ref().is_some_and(|board| board.on_one_line);
+        let Grammar { form, layout, .. } = self.units.grammar;
+        self.history.is_self_sized || is_on_one_line && form == Form::Grid && layout.is_none()
+    }
+
+    /// That of the last block.
+    pub(crate) fn ending(&self) -> Ending {
+        let History { last_board, is_self_sized, .. } = &self.history;
+        let legend = self.memory.legend.clone();
+        Ending {
+            board: last_board.clone(),
+            is_self_sized: *is_self_sized,
+            legend,
+            bars_rows: self.bars_rows(),
+        }
+    }
+
+    /// Whether a block like one that had this ending could start at the next unread byte, and be read as
+    /// that was: the symbols must be the same as they were.
+    pub(crate) fn could_meet(&self, ending: &Ending) -> bool {
+        let [then, now] = [&ending.board, &self.history.last_board]
+            .map(|board| board.as_ref().map(|board| &board.cells));
+        self.units.is_drained() && then == now && ending.legend == self.memory.legend
+    }
+
+    /// Moves past such blocks, the last of which had this ending.
+    pub(crate) fn pass(&mut self, bytes: usize, lines: u64, boards: u64, ending: &Ending) {
+        self.units.lines.consume(bytes, lines);
+        self.boards += boards;
+        self.history.last_board.clone_from(&ending.board);
+        self.history.is_self_sized = ending.is_self_sized;
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Block>> {
-        let mut is_steady = self.is_between_boards();
+        let mut is_steady = self.units.is_drained();
         self.units.lines.mark();
         let mut heading = Heading::default();
         let Some(Unit { content, line, text, .. }) = self.read_heading(&mut heading)? else {
@@ -102,6 +167,8 @@ impl<R: Read> Scanner<R> {
         };
         self.boards += 1;
         self.history.is_self_sized = false;
+        let is_adjacent = heading.lines == 0 && !heading.has_blank;
+        let starts_with_row = is_adjacent && matches!(&content, Content::Rows(rows) if !rows.whole);
         let body = match content {
             Content::Rows(rows) => {
                 let (typed, is_plain) = self.read_board(&mut heading, &rows, line, &text)?;
@@ -118,7 +185,7 @@ impl<R: Read> Scanner<R> {
             heading.check(&self.units.grammar.alphabet, &board, None, &mut self.history)?;
             self.history.last_board = Some(board);
         }
-        is_steady &= !heading.is_decorated && self.is_between_boards();
+        is_steady &= !heading.is_decorated && self.units.is_drained();
         Ok(Some(Block {
             body,
             line,
@@ -126,6 +193,7 @@ impl<R: Read> Scanner<R> {
             par: heading.par,
             notes: heading.notes,
             is_steady,
+            starts_with_row,
         }))
     }
 
@@ -141,7 +209,7 @@ impl<R: Read> Scanner<R> {
                 Role::Plain if starts_board => {}
                 _ => heading.pass(&unit),
             }
-            heading.is_decorated |= !matches!(role, Role::Plain);
+            heading.is_decorated |= !matches!(role, Role::Plain | Role::Size(_));
             match role {
                 Role::Count(count) => self.count = Some((unit.line, count)),
                 Role::Size(layout) => heading.size = Some(layout),
@@ -206,21 +274,33 @@ impl<R: Read> Scanner<R> {
             on_one_line: draft.is_complete(),
             flows: form == Form::List,
         };
-        // The next title of a series is a title, above a board as large as the last.
-        let may_be_next = pushed.is_ok() && heading.continues_series(&board, &self.history);
-        if !may_be_next {
+        // The next title of a series is a title above a board as large as the last, and a plain one above
+        // a board as large as any that had a title.
+        let has_one_title = heading.titles.len() == 1 && heading.par.is_none();
+        let is_plain =
+            |title: &Title| self.titles().title(title.text.as_bytes()) == Some(title.text.len());
+        let has_plain_title = has_one_title && is_plain(&heading.titles[0]);
+        let is_bare = heading.titles.is_empty();
+        let may_be_next = heading.continues_series(&board, &self.history);
+        let may_be_title =
+            pushed.is_ok() && (may_be_next || has_plain_title && !self.history.titled.is_empty());
+        if !may_be_title {
             heading.refuse_mistyped(&alphabet, &board)?;
         }
         pushed?;
         self.fill(&mut draft, heading)?;
         board.places = draft.len();
-        if may_be_next
-            && self.history.last_board.as_ref().is_some_and(|last| last.places == board.places)
-        {
+        let is_next = may_be_next
+            && self.history.last_board.as_ref().is_some_and(|last| last.places == board.places);
+        if is_next || has_plain_title && self.history.titled.contains(&board.shape()) {
             heading.accept_titles();
-        } else if may_be_next {
+        } else if may_be_title {
             heading.refuse_mistyped(&alphabet, &board)?;
         }
+        if has_one_title && self.history.titled.len() < MAX_TITLED {
+            self.history.titled.insert(board.shape());
+        }
+        let is_known = is_bare || has_plain_title && self.history.titled.contains(&board.shape());
         if let Some(divider) = divided_at.filter(|_| draft.rows != draft.width) {
             return Err(inside_or_between(divider));
         }
@@ -238,9 +318,8 @@ impl<R: Read> Scanner<R> {
         self.history.last_board =
             Some(Neighbour { cells: self.symbols_like(&board.cells), ..board });
         let may_have_count = form == Form::List && !is_sized && draft.rows > 1;
-        let is_plain =
-            !may_have_count && !draft.look.is_unevenly_spaced && !draft.look.has_inner_commas;
-        Ok((draft.finish(layout, values), is_plain))
+        let is_steady = is_known && !may_have_count && !draft.look.has_inner_commas;
+        Ok((draft.finish(layout, values), is_steady))
     }
 
     /// Cells that stand for any board in the same symbols, since the fast path may read such boards.

@@ -39,6 +39,10 @@ pub(super) struct Neighbour {
 }
 
 impl Neighbour {
+    pub(super) fn shape(&self) -> (usize, usize) {
+        (self.width, self.places)
+    }
+
     fn takes(&self, alphabet: &Alphabet, c: char) -> bool {
         !is_separator(c) && alphabet.fits(&self.cells, c)
     }
@@ -345,12 +349,12 @@ impl Beside<'_> {
 }
 
 /// A title without its numbers.
-pub(crate) fn stem(title: &str) -> String {
+fn stem(title: &str) -> String {
     title.replace(|c: char| c.is_ascii_digit(), "")
 }
 
 /// Whether a title has a word, and so could head a series of boards whatever its numbers.
-pub(crate) fn is_series(title: &str) -> bool {
+pub(super) fn is_series(title: &str) -> bool {
     title.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1)
 }
 

@@ -1,10 +1,9 @@
 //! A *machine*: a JSON line with a small wiring mod 2 of its own, read straight into words.
 //!
-//! Only the plainest spellings are taken. Any other is left to the forgiving reader, and so is anything
+//! Only the plainest spellings are taken. Any other is left to the reader, and so is anything
 //! that it would remark on or refuse.
 
 use crate::model::low_bits;
-use crate::text::readings::target;
 
 /// The most buttons, and the most lamps.
 const MAX: usize = 64;
@@ -94,8 +93,7 @@ impl Machine {
         // One symbol can be a value for every lamp, and `#` alone could be lit or dark.
         let is_all_hashes = bytes[1] == b'#' && lit == low_bits(lamps);
         // And `"01"` could be one value, padded.
-        let is_padded =
-            bytes.starts_with(b"\"0") && lamps <= target::MAX_DIGITS && lit == 1 << (lamps - 1);
+        let is_padded = bytes.starts_with(b"\"0") && lamps <= 3 && lit == 1 << (lamps - 1);
         (lamps > 1 && !is_all_hashes && !is_padded).then_some(len)
     }
 

@@ -1,0 +1,191 @@
+//! From a batch of boards to the text of their answers.
+
+use std::io::Write;
+
+use crate::model::Bounds;
+use crate::report::minima::{CHUNK, JsonLines};
+use crate::report::teller::{Teller, Told, Weighed};
+use crate::{Batch, Control, Count, Entry, Report, Result, Solver, Spelling, Target};
+
+/// What a [`Pipeline`](crate::Pipeline) prints for each board.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Printing {
+    /// Its [`Count`], on a line.
+    Counts,
+    /// A line of [JSON](Report::write_json).
+    Json,
+    /// A blank line, and then its [`Report`] in words.
+    Words {
+        /// See [`Report::coloured`].
+        coloured: bool,
+        /// See [`Report::spelled`].
+        spelling: Spelling,
+    },
+}
+
+impl Printing {
+    /// Solves a board by itself, and appends its answer.
+    pub(super) fn alone(
+        self,
+        solver: &Solver,
+        entry: &Entry,
+        control: &Control,
+        text: &mut Vec<u8>,
+    ) -> Result<Count> {
+        let answer = solver.solve_with(&entry.board, control)?;
+        let report = Report::new(entry, &answer)?;
+        match self {
+            Self::Counts => writeln!(text, "{}", answer.count())?,
+            Self::Json => report.write_json(text)?,
+            Self::Words { coloured, spelling } => {
+                write!(text, "\n{}", report.coloured(coloured).spelled(spelling))?
+            }
+        }
+        Ok(answer.count())
+    }
+}
+
+#[expect(clippy::large_enum_variant, reason = "there is one for each kind of record")]
+enum Template {
+    Json(JsonLines),
+    Words(Teller),
+}
+
+/// Prints the answers that the lanes find for one puzzle, with their presses or their witnesses.
+pub(super) struct Printer {
+    template: Template,
+    modulus: u64,
+    /// The weights of each witness that a board can get, and their sum over the target.
+    witnesses: Vec<(Vec<u8>, u64)>,
+    /// For a uniform target, some cell and what each slot adds to it.
+    gauge: Option<(usize, Vec<(usize, u8)>)>,
+    /// The presses of the batch, and its boards if those are needed, a byte a place.
+    presses: Vec<u8>,
+    boards: Vec<u8>,
+}
+
+fn weigh(weights: &[u8], board: &[u8]) -> u64 {
+    // The lanes take too few places for this to overflow.
+    weights
+        .iter()
+        .zip(board)
+        .map(|(&weight, &value)| u32::from(weight) * u32::from(value))
+        .sum::<u32>()
+        .into()
+}
+
+impl Printer {
+    /// `None` unless every answer comes from the lanes, and more than counts are printed.
+    pub(super) fn new(printing: Printing, solver: &Solver, fold: Option<usize>) -> Option<Self> {
+        let puzzle = solver.puzzle();
+        let witnesses = (!matches!(printing, Printing::Counts) && solver.has_lanes())
+            .then(|| solver.witnesses())??;
+        let template = match printing {
+            Printing::Words { coloured, spelling } => {
+                Template::Words(Teller::new(puzzle, coloured, fold, spelling))
+            }
+            _ => Template::Json(JsonLines::new(puzzle, &witnesses).ok()?),
+        };
+        let gauge = || {
+            let cell = (0..puzzle.places()).find(|&place| puzzle.has_cell(place))?;
+            let adds = |slot| {
+                puzzle
+                    .reached(slot)
+                    .into_iter()
+                    .filter(move |term| term.0 == cell)
+                    .map(move |term| (slot, term.1))
+            };
+            Some((cell, puzzle.button_slots().flat_map(adds).collect()))
+        };
+        let aim = puzzle.solved_board().to_vec();
+        let with_sum = |weights: Vec<u8>| {
+            let wanted = weigh(&weights, &aim);
+            (weights, wanted)
+        };
+        Some(Self {
+            template,
+            modulus: puzzle.modulus().into(),
+            witnesses: witnesses.into_iter().map(with_sum).collect(),
+            gauge: (*puzzle.target() == Target::Uniform).then(gauge).flatten(),
+            presses: Vec::new(),
+            boards: Vec::new(),
+        })
+    }
+
+    pub(super) fn solve(
+        &mut self,
+        solver: &Solver,
+        batch: &Batch,
+        counts: &mut [Count],
+    ) -> Result<()> {
+        let len = batch.len() * batch.puzzle().slots();
+        self.presses.resize(self.presses.len().max(len + CHUNK), 0);
+        solver.solve_batch_presses(batch, counts, &mut self.presses[..len], &Control::new())?;
+        let is_drawn = matches!(self.template, Template::Words(_)) && batch.puzzle().is_drawn();
+        self.boards.clear();
+        if is_drawn || self.gauge.is_some() || counts.contains(&Count::UNSOLVABLE) {
+            batch.write_bytes(solver.cpu(), &mut self.boards);
+        }
+        Ok(())
+    }
+
+    /// Appends the answer to a board of the batch that was last [solved](Self::solve).
+    pub(super) fn print(
+        &self,
+        batch: &Batch,
+        index: usize,
+        count: Count,
+        name: Option<&str>,
+        text: &mut Vec<u8>,
+    ) -> Result<()> {
+        let (places, slots) = (batch.puzzle().places(), batch.puzzle().slots());
+        let board = self.boards.get(index * places..(index + 1) * places).unwrap_or_default();
+        let Some(minimum) = count.minimum() else {
+            let sums = self.witnesses.iter().map(|(weights, wanted)| Weighed {
+                weights,
+                here: weigh(weights, board),
+                wanted: *wanted,
+            });
+            let broken = sums
+                .enumerate()
+                .find(|(_, sum)| sum.here % self.modulus != sum.wanted % self.modulus);
+            return match &self.template {
+                Template::Json(lines) => {
+                    lines.write_unsolvable(text, name, broken.map(|broken| broken.0))
+                }
+                Template::Words(teller) => {
+                    tell(teller, text, name, board, Told::Unsolvable(broken.map(|broken| broken.1)))
+                }
+            };
+        };
+        let presses = &self.presses[index * slots..][..slots + CHUNK];
+        let target = self.gauge.as_ref().map(|(cell, adds)| {
+            let added =
+                adds.iter().map(|&(slot, steps)| u64::from(presses[slot]) * u64::from(steps));
+            ((u64::from(board[*cell]) + added.sum::<u64>()) % self.modulus) as u8
+        });
+        match &self.template {
+            Template::Json(lines) => lines.write_minimum(text, name, minimum, target, presses),
+            Template::Words(teller) => {
+                let told = Told::Solved {
+                    bounds: Bounds::exact(minimum),
+                    target,
+                    presses: &presses[..slots],
+                };
+                tell(teller, text, name, board, told)
+            }
+        }
+    }
+}
+
+fn tell(
+    teller: &Teller,
+    text: &mut Vec<u8>,
+    name: Option<&str>,
+    board: &[u8],
+    told: Told,
+) -> Result<()> {
+    text.push(b'\n');
+    Ok(teller.tell(text, name, board, told)?)
+}

@@ -1,0 +1,112 @@
+//! Counts for a regular file of bare records, on every thread.
+//!
+//! Such records are all the same number of bytes apart. So each thread can read, parse, solve and
+//! format a *stretch* of its own, and the stretches are printed in order up to the first one that is
+//! cut short.
+
+use std::fs::File;
+use std::io::Write;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::packed::BLOCK;
+use crate::parallel::{lock, share};
+use crate::report::counts::write_counts;
+use crate::skeleton::Fixed;
+use crate::{Batch, Count, Result, Solver};
+
+/// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
+const STRETCH: usize = 128 << 10;
+const MAX_BOARDS: usize = 2048;
+/// The most stretches for each thread in one round, and the most threads.
+const ROUND: usize = 32;
+const MAX_THREADS: usize = 16;
+
+#[cfg(unix)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> usize {
+    // After an error, the ordinary reader meets it again and reports it.
+    std::os::unix::fs::FileExt::read_at(file, bytes, offset).unwrap_or(0)
+}
+
+#[cfg(not(unix))]
+fn read_at(_: &File, _: &mut [u8], _: u64) -> usize {
+    0
+}
+
+/// A thread's memory.
+struct Worker {
+    bytes: Vec<u8>,
+    batch: Batch,
+    counts: Vec<Count>,
+    text: Vec<u8>,
+}
+
+/// Records of one skeleton, whose solver runs in lanes.
+pub(super) struct Stretches<'a> {
+    pub(super) file: &'a File,
+    pub(super) fixed: &'a Fixed,
+    pub(super) solver: &'a Solver,
+}
+
+impl Stretches<'_> {
+    /// Answers the records from `position` on. Returns how many there were.
+    pub(super) fn answer(&self, position: u64, threads: usize, out: &mut dyn Write) -> Result<u64> {
+        let stride = self.fixed.stride();
+        let per_stretch = (STRETCH / stride).clamp(1, MAX_BOARDS).next_multiple_of(BLOCK);
+        let worker = |_| Worker {
+            bytes: vec![0; per_stretch * stride],
+            batch: Batch::new(self.solver.puzzle()),
+            counts: Vec::new(),
+            text: Vec::new(),
+        };
+        let mut workers: Vec<Worker> = (0..threads.min(MAX_THREADS)).map(worker).collect();
+        let mut boards = 0;
+        let mut stretches = workers.len();
+        loop {
+            let next = AtomicUsize::new(0);
+            let done = Mutex::new(Vec::new());
+            let work = |(id, worker): (usize, &mut Worker)| {
+                worker.text.clear();
+                for stretch in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                    .take_while(|&n| n < stretches)
+                {
+                    let first = boards + (stretch * per_stretch) as u64;
+                    let answered = self.answer_one(worker, position + first * stride as u64);
+                    if !answered.as_ref().is_ok_and(|(boards, _)| *boards == per_stretch) {
+                        next.store(usize::MAX / 2, Relaxed);
+                    }
+                    lock(&done).push((stretch, id, answered));
+                }
+            };
+            share(workers.iter_mut().enumerate(), true, |workers| workers.for_each(work));
+
+            let mut done = std::mem::take(&mut *lock(&done));
+            done.sort_unstable_by_key(|stretch| stretch.0);
+            for (_, id, answered) in done {
+                let (count, text) = answered?;
+                boards += count as u64;
+                out.write_all(&workers[id].text[text])?;
+                if count < per_stretch {
+                    return Ok(boards);
+                }
+            }
+            stretches = (2 * stretches).min(ROUND * workers.len());
+        }
+    }
+
+    /// Returns how many boards the stretch has, and where their text is.
+    fn answer_one(
+        &self,
+        Worker { bytes, batch, counts, text }: &mut Worker,
+        offset: u64,
+    ) -> Result<(usize, Range<usize>)> {
+        let len = read_at(self.file, bytes, offset);
+        batch.clear();
+        counts.resize(self.fixed.push(self.solver.cpu(), &bytes[..len], batch), Count::default());
+        self.solver.solve_batch(batch, counts)?;
+        let start = text.len();
+        write_counts(counts, text)?;
+        Ok((counts.len(), start..text.len()))
+    }
+}

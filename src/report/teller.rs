@@ -1,0 +1,191 @@
+//! An answer in words, with the board drawn. What all boards of a puzzle share is prepared once.
+
+use std::io::Write;
+
+use super::draw::{Marks, Pen};
+use crate::model::{Bounds, printable};
+use crate::{Puzzle, Spelling, Target, Turns};
+
+/// "1 press", "2 presses".
+pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// An answer's count, in the puzzle's own unit.
+pub(super) fn moves(puzzle: &Puzzle, count: u64) -> String {
+    match puzzle.turns() {
+        Turns::Up => counted(count, "press", "presses"),
+        Turns::Both | Turns::Any => counted(count, "move", "moves"),
+    }
+}
+
+/// An answer as bytes. Those of a puzzle that is too large to draw are not looked at.
+#[derive(Clone, Copy)]
+pub(crate) enum Told<'a> {
+    /// For a uniform target, it has the value that is reached.
+    Solved {
+        bounds: Bounds,
+        target: Option<u8>,
+        presses: &'a [u8],
+    },
+    Unsolvable(Option<Weighed<'a>>),
+}
+
+/// A witness's weights, and their sums over the board and over the target.
+#[derive(Clone, Copy)]
+pub(crate) struct Weighed<'a> {
+    pub(crate) weights: &'a [u8],
+    pub(crate) here: u64,
+    pub(crate) wanted: u64,
+}
+
+pub(crate) struct Teller {
+    puzzle: Puzzle,
+    spelling: Spelling,
+    /// `None` if the puzzle is too large to draw.
+    pub(super) pen: Option<Pen>,
+    /// The aim, unless it depends on the answer; and the key to the marks.
+    aim: Vec<u8>,
+    key: String,
+}
+
+fn state(puzzle: &Puzzle, value: u8) -> String {
+    match puzzle.has_lights() {
+        true => format!("every light {}", if value == 0 { "off" } else { "on" }),
+        false => format!("every cell to {}", puzzle.symbol(value)),
+    }
+}
+
+impl Teller {
+    /// `fold` is where to fold a list, if not where it fills the line.
+    pub(crate) fn new(
+        puzzle: &Puzzle,
+        coloured: bool,
+        fold: Option<usize>,
+        spelling: Spelling,
+    ) -> Self {
+        let pen = puzzle.is_drawn().then(|| Pen::new(puzzle, coloured, fold));
+        let (sentence, target) = match (puzzle.target(), &pen) {
+            (Target::Value(value), _) => (format!("turn {}", state(puzzle, *value)), None),
+            (Target::Uniform, _) => ("make all cells alike".into(), None),
+            (_, None) => ("reach the target board".into(), None),
+            (Target::Board(values), Some(pen)) => ("reach this board".into(), Some((pen, values))),
+            (Target::Partial { values, .. }, Some(pen)) => {
+                ("reach this board; any value will do at a ?".into(), Some((pen, values)))
+            }
+        };
+        let mut aim = format!("Aim: {sentence}.\n").into_bytes();
+        if let Some((pen, values)) = target {
+            pen.target(&mut aim, values);
+        }
+        let marks = match puzzle.turns() {
+            _ if puzzle.modulus() == 2 => "[ ] marks a press",
+            Turns::Up => "[1x2] marks a cell at 1 to press twice",
+            Turns::Both => "[1+2] marks a cell at 1 to press forward twice, and [1-2] back twice",
+            Turns::Any => "[1+2] marks a cell at 1 whose button to turn by 2",
+        };
+        let places = if puzzle.is_list() { "" } else { "; r2c3 is row 2, column 3" };
+        Self { puzzle: puzzle.clone(), spelling, pen, aim, key: format!("{marks}{places}.\n") }
+    }
+
+    /// Appends the aim, the answer drawn over the board, and the presses or the reason.
+    pub(crate) fn tell(
+        &self,
+        text: &mut Vec<u8>,
+        name: Option<&str>,
+        board: &[u8],
+        told: Told,
+    ) -> std::io::Result<()> {
+        if let Some(name) = name {
+            writeln!(text, "{}", printable(name))?;
+        }
+        match told {
+            Told::Solved { target: Some(value), .. } => writeln!(
+                text,
+                "Aim: make all cells alike; the best way turns {}.",
+                state(&self.puzzle, value)
+            )?,
+            _ => text.extend(&self.aim),
+        }
+        match told {
+            Told::Solved { bounds: Bounds { best, lower }, .. } => {
+                let count = moves(&self.puzzle, best);
+                match best {
+                    0 => return writeln!(text, "Already solved: {count}."),
+                    _ if lower >= best => writeln!(text, "Minimum: {count}.")?,
+                    _ => writeln!(
+                        text,
+                        "Found: {count}, not proved least; at least {lower} are needed."
+                    )?,
+                }
+            }
+            Told::Unsolvable(_) => text.extend(b"No solution (-1).\n"),
+        }
+
+        let Some(pen) = &self.pen else {
+            let (picture, json) =
+                ((self.spelling)("picture", Some("FILE.png")), (self.spelling)("json", None));
+            return writeln!(text, "The board is too large to draw here; use {picture} or {json}.");
+        };
+        match told {
+            Told::Solved { presses, .. } => {
+                let is_marked = !self.puzzle.is_wiring();
+                pen.board(
+                    text,
+                    board,
+                    if is_marked { Marks::Presses(presses) } else { Marks::None },
+                );
+                text.extend(if is_marked { self.key.as_bytes() } else { b"" });
+                text.extend(b"Press, in any order: ");
+                pen.list(text, presses);
+                text.write_all(b".\n")
+            }
+            Told::Unsolvable(witness) => {
+                pen.board(
+                    text,
+                    board,
+                    witness.map_or(Marks::None, |witness| Marks::Witness(witness.weights)),
+                );
+                let sums = witness.map(|witness| [witness.here, witness.wanted]);
+                writeln!(text, "{}", explain(&self.puzzle, sums, "[marked]", self.spelling))
+            }
+        }
+    }
+}
+
+/// A witness in a sentence, from its sums over the board and over the target. It calls the cells with a
+/// weight `marked`.
+pub(super) fn explain(
+    puzzle: &Puzzle,
+    sums: Option<[u64; 2]>,
+    marked: &str,
+    spelling: Spelling,
+) -> impl std::fmt::Display {
+    std::fmt::from_fn(move |f| {
+        let Some([here, wanted]) = sums else {
+            return write!(
+                f,
+                "No value can be reached; give one as {} to see why.",
+                spelling("target", None)
+            );
+        };
+        let modulus = u64::from(puzzle.modulus());
+        if modulus > 2 {
+            return write!(
+                f,
+                "Add up the {marked} cells' states, counted from 0, each times its weight: no press \
+                 changes that sum mod {modulus}, and it is {} now, but {} in the target.",
+                here % modulus,
+                wanted % modulus
+            );
+        }
+        let parity = if here % 2 == 0 { "even" } else { "odd" };
+        let on =
+            if puzzle.has_lights() { "lit".into() } else { format!("at {}", puzzle.symbol(1)) };
+        write!(
+            f,
+            "Every press flips an even number of the {marked} cells, so the number of them that \
+             are {on} stays {parity}: it is {here} now, but {wanted} in the target."
+        )
+    })
+}

@@ -1,0 +1,87 @@
+//! The cells of a record, however they are spelled.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::Matched;
+use super::fixed::Fixed;
+use super::tokens::Tokens;
+use crate::simd::Cpu;
+use crate::{Batch, Puzzle};
+
+/// How one board was typed.
+pub(crate) struct Spelling<'a> {
+    pub(crate) text: &'a [u8],
+    /// Where each place is, and whether it has a cell. A hole is always typed the same.
+    pub(crate) places: Vec<(Range<usize>, bool)>,
+    /// The token of each value.
+    pub(crate) legend: Vec<Vec<u8>>,
+}
+
+impl Spelling<'_> {
+    /// The text with one value in every cell.
+    pub(crate) fn filled(&self, value: u8) -> Vec<u8> {
+        let mut text = Vec::new();
+        let mut at = 0;
+        for (span, _) in self.places.iter().filter(|place| place.1) {
+            text.extend_from_slice(&self.text[at..span.start]);
+            text.extend_from_slice(&self.legend[usize::from(value)]);
+            at = span.end;
+        }
+        [&text, &self.text[at..]].concat()
+    }
+}
+
+#[expect(clippy::large_enum_variant, reason = "a skeleton has one or two")]
+pub(crate) enum Cells {
+    Fixed(Fixed),
+    Tokens(Tokens),
+}
+
+impl Cells {
+    /// `boards` is the puzzle, unless the cells are presses.
+    pub(crate) fn new(spelling: &Spelling, boards: Option<&Puzzle>) -> Option<Self> {
+        Fixed::new(spelling, boards)
+            .map(Self::Fixed)
+            .or_else(|| Tokens::new(spelling).map(Self::Tokens))
+    }
+
+    /// The bytes that a record stages.
+    pub(crate) fn stride(&self) -> usize {
+        match self {
+            Self::Fixed(fixed) => fixed.stride(),
+            Self::Tokens(tokens) => tokens.places(),
+        }
+    }
+
+    /// Matches one board, and appends it to `staged`, which the caller cuts back after a failure.
+    #[inline(always)]
+    pub(super) fn stage<S: Simd>(&self, simd: S, bytes: &[u8], staged: &mut Vec<u8>) -> Matched {
+        match self {
+            Self::Fixed(fixed) => {
+                fixed.matches(simd, bytes).inspect(|&len| staged.extend_from_slice(&bytes[..len]))
+            }
+            Self::Tokens(tokens) => tokens.stage(simd, bytes, staged),
+        }
+    }
+
+    /// Moves staged boards into a batch.
+    pub(crate) fn push(&self, cpu: Cpu, staged: &mut Vec<u8>, batch: &mut Batch) {
+        let count = match self {
+            _ if staged.is_empty() => return,
+            Self::Fixed(fixed) => fixed.push(cpu, staged, batch),
+            Self::Tokens(_) => batch.push_values_in_simd(cpu, staged),
+        };
+        assert_eq!(count * self.stride(), staged.len(), "what is staged has been checked");
+        staged.clear();
+    }
+
+    /// The values of one staged record.
+    pub(crate) fn values(&self, staged: &[u8]) -> Vec<u8> {
+        match self {
+            Self::Fixed(fixed) => fixed.values(staged),
+            Self::Tokens(_) => staged.to_vec(),
+        }
+    }
+}
