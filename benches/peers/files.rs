@@ -13,7 +13,7 @@ use douse::{Answer, Entry, Puzzle, Report, Solver, Wiring};
 
 use crate::{BUDGET, Result, row};
 
-const DOUSE: &str = env!("CARGO_BIN_EXE_douse");
+pub const DOUSE: &str = env!("CARGO_BIN_EXE_douse");
 
 /// A file is this many different boards, repeated up to about this many bytes.
 const DIFFERENT_BOARDS: usize = 4096;
@@ -37,7 +37,7 @@ const GENERAL: [(&str, Flags, f64); 10] = [
 ];
 
 /// The best time of a command that writes to `answers`. Emptying that file is no part of it.
-fn run(command: &mut Command, answers: &Path) -> f64 {
+pub fn run(command: &mut Command, answers: &Path) -> f64 {
     let begin = Instant::now();
     let mut best = Duration::MAX;
     while begin.elapsed() < BUDGET {

@@ -1,6 +1,7 @@
 //! douse beside its peers and baselines, on the same boards and in one run. A ratio that falls short
 //! of its aim says so. `cargo bench --bench peers` needs a C compiler, M4RI, GAP, and Python with OR-Tools.
 
+mod draws;
 mod files;
 mod gray;
 mod proofs;
@@ -22,10 +23,11 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 13] = [
+const COMPARISONS: [(&str, Comparison); 14] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
+    ("draws", draws::compare),
     ("general", files::general),
     ("forms", files::forms),
     ("machines", files::machines),
