@@ -17,23 +17,16 @@ pub const DOUSE: &str = env!("CARGO_BIN_EXE_douse");
 
 /// A file is this many different boards, repeated up to about this many bytes.
 const DIFFERENT_BOARDS: usize = 4096;
-const FILE_BYTES: usize = 100 << 20;
+const FILE_BYTES: usize = 32 << 20;
 
 type Solved = (Entry, Answer);
 type Flags = &'static [(&'static str, &'static str)];
 
-/// Puzzles for the lane engine, each with the most times `wc -l` that it should take.
-const GENERAL: [(&str, Flags, f64); 10] = [
-    ("17×17", &[("size", "17")], 8.0),
-    ("18×18", &[("size", "18")], 8.0),
-    ("7×7 torus", &[("size", "7"), ("wrap", "true")], 8.0),
-    ("Lights Out 2000", &[("preset", "lights-out-2000")], 8.0),
-    ("hexagon of side 4", &[("rule", "hex"), ("size", "4")], 8.0),
-    ("5×5 with holes", &[("shape", "01110/11111/11011/11111/01110")], 8.0),
-    ("6×6 mod 3, `uniform`", &[("size", "6"), ("mod", "3"), ("target", "uniform")], 8.0),
-    ("31×31 mod 7", &[("size", "31"), ("mod", "7")], 8.0),
-    ("5×5 torus", &[("size", "5"), ("wrap", "true")], 30.0),
-    ("5×5 `block`", &[("size", "5"), ("rule", "block")], 30.0),
+/// Puzzles with thousands of solutions a board, and whether they are answered in JSON.
+const MANY_SOLUTIONS: [(&str, Flags, bool); 3] = [
+    ("29×29, with 1,024 solutions a board", &[("size", "29")], false),
+    ("15×15 torus, with 4,096", &[("size", "15"), ("wrap", "true")], false),
+    ("Alien Tiles, with 4,096, and `--json`", &[("preset", "alien-tiles")], true),
 ];
 
 /// The best time of a command that writes to `answers`. Emptying that file is no part of it.
@@ -124,55 +117,40 @@ fn bare(solved: &[Solved]) -> Vec<u8> {
     solved.iter().map(board).collect::<String>().into()
 }
 
-fn counts(solved: &[Solved]) -> Vec<u8> {
-    solved.iter().map(|(_, answer)| format!("{}\n", answer.count())).collect::<String>().into()
-}
-
-/// Other puzzles.
-pub fn general(folder: &Path) -> Result<()> {
-    for (name, keys, most) in GENERAL {
-        let (solved, flags) = solved(keys)?;
-        compare(name, &flags, (&bare(&solved), solved.len()), &counts(&solved), most, folder)?;
+/// Puzzles past those that are [drawn](crate::draws).
+pub fn many_solutions(folder: &Path) -> Result<()> {
+    for (name, keys, is_json) in MANY_SOLUTIONS {
+        let (solved, mut flags) = solved(keys)?;
+        let mut expected = Vec::new();
+        for (entry, answer) in &solved {
+            match is_json {
+                true => Report::new(entry, answer)?.write_json(&mut expected)?,
+                false => writeln!(expected, "{}", answer.count())?,
+            }
+        }
+        flags.extend(is_json.then(|| "--json".into()));
+        compare(name, &flags, (&bare(&solved), solved.len()), &expected, f64::MAX, folder)?;
     }
     Ok(())
 }
 
-/// Other forms of input and output.
-pub fn forms(folder: &Path) -> Result<()> {
-    let puzzles: [(&str, Flags); 4] = [
-        ("10×10", &[("size", "10")]),
-        ("safe", &[("preset", "safe")]),
-        ("Lights Out 2000", &[("preset", "lights-out-2000")]),
-        ("17×17", &[("size", "17")]),
-    ];
-    for (name, keys) in puzzles {
-        let (solved, flags) = solved(keys)?;
-        let [mut answers, mut titled, mut lines] = [const { Vec::new() }; 3];
-        for (number, (entry, answer)) in (1..).zip(&solved) {
-            Report::new(entry, answer)?.write_json(&mut answers)?;
-            writeln!(titled, "Level {number}\n{}\n", entry.puzzle.display(&entry.board))?;
-            let mut level = entry.clone();
-            level.name = Some(format!("level {number}"));
-            level.par = answer.minimum();
-            level.write_json(&mut lines)?;
-        }
-        let json = [&flags[..], &["--json".to_owned()]].concat();
-        let counts = counts(&solved);
-        for (form, flags, text, expected, most) in [
-            ("`--json` out", &json, bare(&solved), &answers, 30.0),
-            ("titled", &flags, titled, &counts, 20.0),
-            ("JSON lines in", &flags, lines, &counts, 20.0),
-        ] {
-            compare(
-                &format!("{name}, {form}"),
-                flags,
-                (&text, solved.len()),
-                expected,
-                most,
-                folder,
-            )?;
-        }
+/// A pack of levels that are all different, and all sound.
+pub fn check(folder: &Path) -> Result<()> {
+    const LEVELS: usize = 200_000;
+    let puzzle = Puzzle::lights(7, 7)?;
+    let solver = Solver::new(&puzzle)?;
+    let mut text = Vec::new();
+    for (number, board) in douse::study::random_boards(&puzzle, 1).take(LEVELS).enumerate() {
+        let rows = puzzle.display(&board).to_string().replace('\n', "/");
+        writeln!(text, "level{number} {} {rows}", solver.solve(&board)?.count())?;
     }
+    let (file, answers) = (folder.join("pack"), folder.join("answers"));
+    std::fs::write(&file, text)?;
+    let floor = wc(&file, &answers);
+    let ours =
+        run(Command::new(DOUSE).args(["solve", "--threads", "1", "--check"]).arg(&file), &answers);
+    assert!(std::fs::read_to_string(&answers)?.ends_with("levels: all sound\n"));
+    row("`--check` on 7×7 levels", ours / LEVELS as f64, "`wc -l`", floor / LEVELS as f64, 0.0);
     Ok(())
 }
 

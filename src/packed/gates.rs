@@ -62,7 +62,8 @@ pub(super) struct Gates {
 /// `a - b` mod `modulus`, where `b` may be the modulus itself.
 #[inline(always)]
 pub(super) fn minus<S: Simd>(a: u8x64<S>, b: u8x64<S>, modulus: u8) -> u8x64<S> {
-    a.simd_lt(b).select(a - b + modulus, a - b)
+    // Whichever of these is wrong has wrapped round or gone past the modulus, so it is the larger.
+    (a - b).min(a.saturating_add(u8x64::splat(a.simd, modulus) - b))
 }
 
 impl Gates {

@@ -4,6 +4,7 @@
 //! the puzzle. Drawing a board is then only copying.
 
 use std::fmt;
+use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -17,7 +18,9 @@ const FOLD: usize = 76;
 /// The least distance between cells: a symbol in brackets.
 const PITCH: usize = 3;
 /// The bytes of a part that are copied whatever its length.
-const HEAD: usize = 16;
+const HEAD: usize = 24;
+/// In the place of a value.
+const HOLE: u8 = u8::MAX;
 
 /// A terminal's code for a colour.
 #[derive(Clone, Copy)]
@@ -56,11 +59,16 @@ impl Part {
     /// Writes it where there is room for a head more, and returns where it ends.
     #[inline(always)]
     fn put(&self, text: &mut [u8], at: usize) -> usize {
-        text[at..at + HEAD].copy_from_slice(&self.head);
+        *text[at..].first_chunk_mut().expect("there is room") = self.head;
         if self.len > HEAD {
-            text[at + HEAD..at + self.len].copy_from_slice(&self.tail);
+            self.put_tail(&mut text[at..]);
         }
         at + self.len
+    }
+
+    #[cold]
+    fn put_tail(&self, text: &mut [u8]) {
+        text[HEAD..self.len].copy_from_slice(&self.tail);
     }
 }
 
@@ -68,28 +76,45 @@ fn longest<'a>(parts: impl IntoIterator<Item = &'a Part>) -> usize {
     parts.into_iter().map(|part| part.len).max().unwrap_or(0)
 }
 
-/// The parts of cells under one kind of mark: for each value bare and marked, and for each mark.
+/// The parts of cells under one kind of mark: for each value bare and marked, and for each mark. There is
+/// an entry for every byte, so that a lookup needs no bounds check.
 struct Glyphs {
-    values: Vec<[Part; 2]>,
-    marks: Vec<Part>,
+    values: Box<[[Part; 2]; 256]>,
+    marks: Box<[Part; 256]>,
     /// The most columns, and the most bytes, of a cell.
     widest: usize,
     longest: usize,
 }
 
 impl Glyphs {
-    fn new(values: Vec<[Part; 2]>, marks: Vec<Part>) -> Self {
+    fn new(values: &[[Part; 2]], marks: &[Part]) -> Self {
         let widest = |parts: &[Part]| parts.iter().map(|part| part.width).max().unwrap_or(0);
-        let [widest, longest] = [
-            widest(values.as_flattened()) + widest(&marks),
-            longest(values.as_flattened()) + longest(&marks),
-        ];
-        Self { values, marks, widest, longest }
+        let or_blank = |part: Option<&Part>| part.cloned().unwrap_or_else(|| Part::new("", 0));
+        let pair = |value: usize| {
+            [0, 1].map(|is_marked| or_blank(values.get(value).map(|pair| &pair[is_marked])))
+        };
+        Self {
+            values: Box::new(std::array::from_fn(pair)),
+            marks: Box::new(std::array::from_fn(|mark| or_blank(marks.get(mark)))),
+            widest: widest(values.as_flattened()) + widest(marks),
+            longest: longest(values.as_flattened()) + longest(marks),
+        }
     }
 
+    /// The parts of some cells. `holes` has [`HOLE`] for each hole, and 0 for each cell.
     #[inline(always)]
-    fn of(&self, value: usize, mark: u8) -> [&Part; 2] {
-        [&self.values[value][usize::from(mark > 0)], &self.marks[usize::from(mark)]]
+    fn of<'a>(
+        &'a self,
+        values: &'a [u8],
+        marks: &'a [u8],
+        holes: &'a [u8],
+    ) -> impl Iterator<Item = [&'a Part; 2]> {
+        values.iter().zip(marks).zip(holes).map(|((&value, &mark), &hole)| {
+            [
+                &self.values[usize::from(value | hole)][usize::from(mark > 0)],
+                &self.marks[usize::from(mark & !hole)],
+            ]
+        })
     }
 }
 
@@ -99,9 +124,12 @@ pub(super) struct Pen {
     coloured: bool,
     /// Where to fold a list, if not where it fills the line.
     fold: Option<usize>,
-    /// Whether each place has a cell. A hole is drawn as the value after the last.
-    has_cell: Vec<bool>,
-    headings: Glyphs,
+    rows: Vec<Range<usize>>,
+    holes: Vec<u8>,
+    no_marks: Vec<u8>,
+    headings: Vec<Part>,
+    /// The most columns, and the most bytes, of a heading.
+    heading_size: [usize; 2],
     /// No label, and then each row's.
     labels: Vec<Part>,
     pressed: Glyphs,
@@ -147,11 +175,16 @@ fn paint(coloured: bool, pieces: &[(Ink, &str)]) -> Part {
     )
 }
 
-/// Cells with no marks, and then a hole. The space stands where a mark's bracket would.
-fn unmarked(coloured: bool, texts: impl Iterator<Item = (Ink, String)>) -> Glyphs {
-    let parts = texts.map(|(ink, text)| paint(coloured, &[(ink, &format!(" {text}"))]));
-    let parts = parts.chain([Part::new("", 0)]).map(|part| [part.clone(), part]);
-    Glyphs::new(parts.collect(), vec![Part::new("", 0)])
+/// A cell with no mark. The space stands where a mark's bracket would.
+fn bare(coloured: bool, (ink, text): (Ink, &str)) -> Part {
+    paint(coloured, &[(ink, &format!(" {text}"))])
+}
+
+/// Cells that are drawn as these texts, or as `?` where they are marked.
+fn plain(coloured: bool, texts: impl Iterator<Item = (Ink, String)>) -> Glyphs {
+    let parts =
+        texts.map(|(ink, text)| [bare(coloured, (ink, &text)), bare(coloured, (DARK, "?"))]);
+    Glyphs::new(&parts.collect::<Vec<_>>(), &[])
 }
 
 /// Each value, in its colour.
@@ -166,19 +199,21 @@ fn values(puzzle: &Puzzle) -> impl Iterator<Item = (Ink, String)> {
 
 /// A marked cell is in brackets, with its mark if that can be more than 1.
 fn marked(puzzle: &Puzzle, coloured: bool, marker: Ink, is_signed: bool) -> Glyphs {
-    let mut parts = unmarked(coloured, values(puzzle)).values;
-    for (parts, (ink, symbol)) in parts.iter_mut().zip(values(puzzle)) {
+    let parts = |(ink, symbol): (Ink, String)| {
         let is_word = symbol.chars().nth(1).is_some() && symbol.ends_with(char::is_alphabetic);
         let gap = if is_word && puzzle.modulus() > 2 { " " } else { "" };
-        parts[1] = paint(coloured, &[(marker, "["), (ink, &(symbol + gap))]);
-    }
+        [bare(coloured, (ink, &symbol)), paint(coloured, &[(marker, "["), (ink, &(symbol + gap))])]
+    };
     let close = |mark: u8| match mark {
         0 => Part::new("", 0),
         _ if puzzle.modulus() == 2 => paint(coloured, &[(marker, "]")]),
         _ if is_signed => paint(coloured, &[(marker, &format!("{:+}]", puzzle.signed(mark)))]),
         _ => paint(coloured, &[(marker, &format!("x{mark}]"))]),
     };
-    Glyphs::new(parts, (0..puzzle.modulus()).map(close).collect())
+    Glyphs::new(
+        &values(puzzle).map(parts).collect::<Vec<_>>(),
+        &(0..puzzle.modulus()).map(close).collect::<Vec<_>>(),
+    )
 }
 
 /// The first half of "C once", or of "lever 2: back 3 times".
@@ -213,6 +248,8 @@ impl Pen {
         let heading = |col: usize| {
             if puzzle.is_list() { puzzle.cell_name(col) } else { (col + 1).to_string() }
         };
+        let headings: Vec<Part> =
+            (0..puzzle.columns()).map(|col| bare(coloured, (DARK, &heading(col)))).collect();
         let numbers = (1..=puzzle.rows().len()).map(|row| row.to_string());
         let label = |text: String| paint(coloured, &[(DARK, &format!("{text:>3}"))]);
         let buttons: Vec<Part> = (0..puzzle.slots()).map(|slot| button(puzzle, slot)).collect();
@@ -221,8 +258,16 @@ impl Pen {
             puzzle: puzzle.clone(),
             coloured,
             fold,
-            has_cell: (0..puzzle.places()).map(|place| puzzle.has_cell(place)).collect(),
-            headings: unmarked(coloured, (0..puzzle.columns()).map(|col| (DARK, heading(col)))),
+            rows: puzzle.rows().collect(),
+            holes: (0..puzzle.places())
+                .map(|place| if puzzle.has_cell(place) { 0 } else { HOLE })
+                .collect(),
+            no_marks: vec![0; puzzle.places()],
+            heading_size: [
+                headings.iter().map(|part| part.width).max().unwrap_or(0),
+                longest(&headings),
+            ],
+            headings,
             labels: [String::new()].into_iter().chain(numbers).map(label).collect(),
             pressed: marked(puzzle, coloured, PRESS, puzzle.turns() != Turns::Up),
             weighed: marked(puzzle, coloured, WITNESS, false),
@@ -234,23 +279,17 @@ impl Pen {
 
     /// Draws a target, with `?` where any value will do.
     pub(super) fn target(&self, text: &mut Vec<u8>, target: &Board) {
-        let glyphs = unmarked(self.coloured, values(&self.puzzle).chain([(DARK, "?".into())]));
-        let value = |place| {
-            if self.puzzle.counts(place) { target.at(place) } else { self.puzzle.modulus() }
-        };
-        self.grid(text, &glyphs, |place| (value(place), 0));
+        let free: Vec<u8> =
+            (0..target.len()).map(|place| u8::from(!self.puzzle.counts(place))).collect();
+        self.grid(text, &plain(self.coloured, values(&self.puzzle)), &target.to_vec(), &free);
     }
 
     pub(super) fn board(&self, text: &mut Vec<u8>, board: &[u8], marks: Marks) {
         match marks {
-            Marks::None => self.grid(text, &self.pressed, |place| (board[place], 0)),
-            Marks::Presses(marks) => self.marked(text, &self.pressed, board, marks),
-            Marks::Witness(marks) => self.marked(text, &self.weighed, board, marks),
+            Marks::None => self.grid(text, &self.pressed, board, &self.no_marks),
+            Marks::Presses(marks) => self.grid(text, &self.pressed, board, marks),
+            Marks::Witness(marks) => self.grid(text, &self.weighed, board, marks),
         }
-    }
-
-    fn marked(&self, text: &mut Vec<u8>, glyphs: &Glyphs, board: &[u8], marks: &[u8]) {
-        self.grid(text, glyphs, |place| (board[place], marks[place]));
     }
 
     /// Draws presses by themselves.
@@ -262,8 +301,8 @@ impl Pen {
         }
         let amounts = (1..self.puzzle.modulus())
             .map(|amount| (PRESS, self.puzzle.signed(amount).to_string()));
-        let glyphs = unmarked(self.coloured, [(DARK, ".".into())].into_iter().chain(amounts));
-        self.grid(text, &glyphs, |place| (presses[place], 0));
+        let glyphs = plain(self.coloured, [(DARK, ".".into())].into_iter().chain(amounts));
+        self.grid(text, &glyphs, presses, &self.no_marks);
     }
 
     /// "C once, D 3 times".
@@ -284,75 +323,96 @@ impl Pen {
         text.truncate(start.max(text.len().saturating_sub(", ".len())));
     }
 
-    /// Lays out the cells under their column numbers or names. `cell` gives a value and a mark.
-    #[inline(always)]
-    fn grid(&self, text: &mut Vec<u8>, glyphs: &Glyphs, cell: impl Fn(usize) -> (u8, u8)) {
-        let puzzle = &self.puzzle;
-        let hole = glyphs.values.len() - 1;
-        let parts = |place: usize| {
-            let (value, mark) = cell(place);
-            if self.has_cell[place] { glyphs.of(value.into(), mark) } else { glyphs.of(hole, 0) }
-        };
-        let is_hex = puzzle.rows().next().is_some_and(|row| row.len() < puzzle.columns());
+    /// The columns from one cell to the next.
+    fn pitch(&self, glyphs: &Glyphs, values: &[u8], marks: &[u8]) -> usize {
         // Half a column indents a hexagon.
         let pitch_for = |width: usize| {
-            if is_hex || width > PITCH { (width.max(PITCH) + 1).next_multiple_of(2) } else { PITCH }
+            if self.is_hex() || width > PITCH {
+                (width.max(PITCH) + 1).next_multiple_of(2)
+            } else {
+                PITCH
+            }
         };
-        let (mut widest, enough) = (self.headings.widest, pitch_for(glyphs.widest));
-        for start in (0..puzzle.places()).step_by(16) {
+        let (mut widest, enough) = (self.heading_size[0], pitch_for(glyphs.widest));
+        for start in (0..values.len()).step_by(16) {
             if pitch_for(widest) >= enough {
                 break;
             }
-            let widths =
-                (start..puzzle.places().min(start + 16)).map(parts).map(|[a, b]| a.width + b.width);
-            widest = widths.fold(widest, usize::max);
+            let cells = glyphs.of(&values[start..], &marks[start..], &self.holes[start..]).take(16);
+            widest = cells.map(|[value, mark]| value.width + mark.width).fold(widest, usize::max);
         }
-        let pitch = pitch_for(widest);
-        let stride = pitch + glyphs.longest.max(self.headings.longest);
-        let heading = |col: usize| self.headings.of(col, 0);
+        pitch_for(widest)
+    }
 
-        if puzzle.is_list() {
-            let per_line = self.fold.unwrap_or(FOLD / pitch).max(1);
-            for start in (0..puzzle.places()).step_by(per_line) {
-                let places = start..puzzle.places().min(start + per_line);
-                line(text, &self.labels[0], 0, [pitch, stride], places.clone().map(heading));
-                line(text, &self.labels[0], 0, [pitch, stride], places.map(parts));
+    fn is_hex(&self) -> bool {
+        self.rows[0].len() < self.headings.len()
+    }
+
+    /// Lays out the cells under their column numbers or names.
+    fn grid(&self, text: &mut Vec<u8>, glyphs: &Glyphs, values: &[u8], marks: &[u8]) {
+        let pitch = self.pitch(glyphs, values, marks);
+        let columns = self.headings.len();
+        let per_line =
+            if self.puzzle.is_list() { self.fold.unwrap_or(FOLD / pitch).max(1) } else { columns };
+        let lines = (self.rows.len() + 1) * columns.div_ceil(per_line);
+        let cell = pitch + glyphs.longest.max(self.heading_size[1]);
+        let start = text.len();
+        text.resize(
+            start
+                + lines * (self.labels[self.rows.len()].len + 2 + per_line.min(columns) * cell)
+                + 2 * HEAD,
+            b' ',
+        );
+
+        let mut sheet = Sheet { room: &mut text[start..], at: 0, pitch };
+        let blank = &glyphs.marks[0];
+        let headings =
+            |places: Range<usize>| self.headings[places].iter().map(|heading| [heading, blank]);
+        let cells = |places: Range<usize>| {
+            glyphs.of(&values[places.clone()], &marks[places.clone()], &self.holes[places])
+        };
+        if self.puzzle.is_list() {
+            for first in (0..columns).step_by(per_line) {
+                let places = first..columns.min(first + per_line);
+                sheet.line(&self.labels[0], 0, headings(places.clone()));
+                sheet.line(&self.labels[0], 0, cells(places));
             }
-            return;
+        } else {
+            if !self.is_hex() {
+                sheet.line(&self.labels[0], 0, headings(0..columns));
+            }
+            for (label, row) in self.labels[1..].iter().zip(&self.rows) {
+                sheet.line(label, (columns - row.len()) * pitch / 2, cells(row.clone()));
+            }
         }
-        if !is_hex {
-            line(text, &self.labels[0], 0, [pitch, stride], (0..puzzle.columns()).map(heading));
-        }
-        for (label, row) in self.labels[1..].iter().zip(puzzle.rows()) {
-            line(
-                text,
-                label,
-                (puzzle.columns() - row.len()) * pitch / 2,
-                [pitch, stride],
-                row.map(parts),
-            );
-        }
+        let len = sheet.at;
+        text.truncate(start + len);
     }
 }
 
-/// Appends a line of cells that are `pitch` columns apart, and no more than `stride` bytes.
-#[inline(always)]
-fn line<'a>(
-    text: &mut Vec<u8>,
-    label: &Part,
-    indent: usize,
-    [pitch, stride]: [usize; 2],
-    cells: impl ExactSizeIterator<Item = [&'a Part; 2]>,
-) {
-    let start = text.len();
-    text.resize(start + label.len + 1 + indent + cells.len() * stride + HEAD, b' ');
-    let room = &mut text[start..];
-    let mut at = label.put(room, 0) + 1 + indent;
-    for [value, mark] in cells {
-        let middle = value.put(room, at);
-        at = mark.put(room, middle) + pitch - value.width - mark.width;
+/// Spaces to draw on, up to `at` used.
+struct Sheet<'a> {
+    room: &'a mut [u8],
+    at: usize,
+    pitch: usize,
+}
+
+impl Sheet<'_> {
+    #[inline(always)]
+    fn line<'a>(
+        &mut self,
+        label: &Part,
+        indent: usize,
+        cells: impl Iterator<Item = [&'a Part; 2]>,
+    ) {
+        let (room, pitch) = (&mut self.room[self.at..], self.pitch);
+        let mut at = label.put(room, 0) + 1 + indent;
+        for [value, mark] in cells {
+            let middle = value.put(room, at);
+            at = mark.put(room, middle) + pitch - value.width - mark.width;
+        }
+        let len = room[..at].trim_ascii_end().len();
+        room[len] = b'\n';
+        self.at += len + 1;
     }
-    let len = room[..at].trim_ascii_end().len();
-    text.truncate(start + len);
-    text.push(b'\n');
 }

@@ -1,9 +1,9 @@
 //! Titled boards, levels and JSON lines: the fast readers against the forgiving one.
 
-use douse::internals::Random;
 use douse::internals::oracle::{compare_readers, some_boards};
+use douse::internals::{Random, everyday_puzzle};
 use douse::text::{Reader, Settings};
-use douse::{Board, Puzzle};
+use douse::{Board, Control, Entry, Pipeline, Printing, Puzzle, Report, Solver};
 
 /// The text of the record with some number.
 type Form<'a> = &'a dyn Fn(usize, &Board) -> String;
@@ -83,6 +83,87 @@ fn framed_boards_are_read_alike() {
                 &mut random,
             );
         }
+    }
+}
+
+#[test]
+fn any_tokens_sizes_and_plain_titles_are_read_alike() {
+    let mut random = Random::new(3);
+    let alphabets: [(&str, &str, &[&str]); 6] = [
+        ("mod", "2", &["□", "■"]),
+        ("mod", "2", &["False", "True"]),
+        ("mod", "2", &["0.", "1."]),
+        ("states", "red,green,turquoise", &["red", "green", "turquoise"]),
+        ("mod", "12", &[]),
+        ("mod", "255", &[]),
+    ];
+    let headings = ["", "@\n", "#\n", "@\n#\n"];
+    let titles =
+        ["The garden", "Día 1011", "Case #7:", "# part 2", "12. Warm up (hard)", "x marks it"];
+    for (key, value, tokens) in alphabets {
+        let settings = settings(&[(key, value)]);
+        let states = value.parse().unwrap_or(tokens.len());
+        let gap =
+            if tokens.first() == Some(&"□") { "" } else { [" ", ", ", "\t"][random.below(3)] };
+        let heading = headings[random.below(headings.len())];
+        let mut record = |n: usize| {
+            let (rows, cols) = [(3, 4), (4, 5)][random.below(2)];
+            let mut token = |place: usize| match (
+                place,
+                if place < 2 { place } else { random.below(states) },
+            ) {
+                (5, _) => "_".to_owned(),
+                (_, value) => tokens.get(value).map_or(value.to_string(), |&token| token.into()),
+            };
+            let cells: Vec<String> = (0..rows * cols).map(&mut token).collect();
+            let lines: Vec<String> = cells.chunks(cols).map(|row| row.join(gap)).collect();
+            let heading = heading.replace('#', &format!("{rows}x{cols}"));
+            let title = if n < 4 { titles[0] } else { titles[n % titles.len()] };
+            format!("{}{}\n\n", heading.replace('@', title), lines.join("\n"))
+        };
+        check(&(0..60).map(&mut record).collect::<Vec<_>>(), &settings, &mut random);
+    }
+}
+
+#[test]
+fn the_pipeline_prints_what_each_board_gets_by_itself() {
+    let mut random = Random::new(4);
+    let spelling: douse::Spelling = |key, _| key.into();
+    for draw in 0..45 {
+        let puzzle = everyday_puzzle(&mut random, 2..=9);
+        let mut text = Vec::new();
+        for (number, board) in some_boards(&puzzle, 140, &mut random).into_iter().enumerate() {
+            let mut entry = Entry::new(puzzle.clone(), board);
+            entry.name = Some(format!("n{number}"));
+            entry.write_json(&mut text).unwrap();
+        }
+        let coloured = draw % 2 == 0;
+        let printing =
+            [Printing::Counts, Printing::Json, Printing::Words { coloured, spelling }][draw % 3];
+        let solver = Solver::new(&puzzle).unwrap();
+        let answers = |is_piped: bool| {
+            let mut reader = Reader::new(&text[..], &Settings::new()).unwrap();
+            let mut pipeline = Pipeline::new(&Control::new());
+            let (mut out, mut alone) = (Vec::new(), 0);
+            while let Some(entry) = reader.next().transpose().unwrap() {
+                let answer = solver.solve(&entry.board).unwrap();
+                let report =
+                    Report::new(&entry, &answer).unwrap().coloured(coloured).spelled(spelling);
+                match printing {
+                    Printing::Counts => out.extend(format!("{}\n", answer.count()).bytes()),
+                    Printing::Json => report.write_json(&mut out).unwrap(),
+                    _ => out.extend(format!("\n{report}").bytes()),
+                }
+                alone += 1;
+                if is_piped {
+                    pipeline.print(&mut reader, &solver, printing, &mut out).unwrap();
+                }
+            }
+            (String::from_utf8(out).unwrap(), alone)
+        };
+        let (piped, alone) = answers(true);
+        assert_eq!(piped, answers(false).0, "{puzzle:?}");
+        assert!(alone <= 2, "{alone} of {puzzle:?}");
     }
 }
 

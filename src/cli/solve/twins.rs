@@ -48,7 +48,8 @@ impl Twins {
             (puzzle.clone(), hashers.map(|hasher| hasher.hash_one(&json)), Images::new(puzzle).ok())
         });
         let first_with = |board: &Board, known: &mut HashMap<Print, u64>| {
-            let print = hashers.map(|hasher| hasher.hash_one((*rules, board)));
+            let cells = board.to_vec();
+            let print = hashers.map(|hasher| hasher.hash_one((*rules, &cells)));
             let first = known.get(&print).copied();
             if first.is_none() && known.len() < MAX_LEVELS {
                 known.insert(print, number);
