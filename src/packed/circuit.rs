@@ -5,6 +5,7 @@
 //! [scales](super::scales) weigh all the others.
 
 use std::cell::RefCell;
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
@@ -79,12 +80,15 @@ impl Circuit {
                         records::write_from(self.cpu, slots, line, &mut found[..presses.len()]);
                         self.choose(totals, &least, &wrong.0[..counts.len()], found, &mut choices);
                     }
-                    for index in 0..BLOCK {
-                        let (board, minimum) = (board_at(index), common.0[index] + least.0[index]);
-                        let Some(count) = counts.get_mut(board) else { continue };
-                        let is_better = (wrong.0[board] == 0)
-                            & (u64::from(minimum) < count.minimum().unwrap_or(u64::MAX));
-                        *count = if is_better { Count::from_lane(minimum as i32) } else { *count };
+                    let minima = minima(&common, &least, &wrong);
+                    for (board, (count, minimum)) in counts.iter_mut().zip(minima).enumerate() {
+                        // No solution counts as more than any.
+                        let is_better = minimum < count.minimum().unwrap_or(NONE.into()) as u32;
+                        *count = select_unpredictable(
+                            is_better,
+                            Count::from_lane(minimum as i32),
+                            *count,
+                        );
                         if slots > 0 && is_better {
                             self.write(
                                 &found[board * slots..],
@@ -175,4 +179,13 @@ impl Circuit {
             self.quiet.add_to(presses, pattern as usize);
         }
     }
+}
+
+/// The minimum of each board, in their order.
+fn minima(common: &Totals, least: &Totals, wrong: &Lanes<u8>) -> [u32; BLOCK] {
+    let mut minima = [0; BLOCK];
+    for index in 0..BLOCK {
+        minima[board_at(index)] = common.0[index] + least.0[index];
+    }
+    std::array::from_fn(|board| if wrong.0[board] == 0 { minima[board] } else { NONE })
 }

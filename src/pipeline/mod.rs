@@ -19,6 +19,7 @@ pub use self::printer::Printing;
 use self::stretches::Stretches;
 use crate::report::counts::write_counts;
 use crate::simd::Cpu;
+use crate::skeleton::Part;
 use crate::solver::count_in_words;
 use crate::study::{self, Verdict};
 use crate::text::Reader;
@@ -137,7 +138,8 @@ impl<'a> Pipeline<'a> {
     ) -> Result<()> {
         let is_counts = matches!(printing, Printing::Counts);
         self.learn(reader, solver, is_counts && solver.is_left_to_choose());
-        self.gathered.has_details = !is_counts;
+        let has_names = self.gathered.kinds.iter().any(|kind| kind.skeleton.has(Part::Name));
+        self.gathered.has_details = has_names && !is_counts;
         let mut machines = Vec::new();
         loop {
             machines.clear();

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::model::Bounds;
-use crate::report::minima::{CHUNK, JsonLines};
+use crate::report::lines::{CHUNK, JsonLines};
 use crate::report::teller::{Teller, Told, Weighed};
 use crate::{Batch, Control, Count, Entry, Report, Result, Solver, Spelling, Target};
 

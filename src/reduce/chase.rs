@@ -140,7 +140,11 @@ impl Chase {
 
     /// Every witness, in the order that they are tried.
     pub(crate) fn witnesses(&self, problem: &Problem) -> impl Iterator<Item = Vec<u8>> {
-        (0..self.invariants(problem).rows()).map(|row| self.weights(problem, row))
+        let pivots = &self.system.image.pivots;
+        let meets_every_check =
+            pivots.iter().filter(|pivot| pivot.value == 1).count() == self.schedule.checks.len();
+        let count = if meets_every_check { 0 } else { self.invariants(problem).rows() };
+        (0..count).map(|row| self.weights(problem, row))
     }
 
     fn invariants(&self, problem: &Problem) -> &Matrix {

@@ -4,6 +4,32 @@ use std::io::Write;
 
 use crate::{Count, Result};
 
+/// Numerals are below this.
+const MAX_NUMERAL: u64 = 10_000_000;
+
+/// A number and one more byte, and how many bytes they are.
+pub(super) type Numeral = ([u8; 8], usize);
+
+pub(super) fn numeral(number: i64, ending: u8) -> Numeral {
+    let (mut text, mut len) = (u64::from(ending), 1);
+    let mut rest = number.unsigned_abs();
+    while rest > 0 || len == 1 {
+        (text, len, rest) = (text << 8 | (u64::from(b'0') + rest % 10), len + 1, rest / 10);
+    }
+    if number < 0 {
+        (text, len) = (text << 8 | u64::from(b'-'), len + 1);
+    }
+    debug_assert!(len <= 8, "a count in a lane has few digits");
+    (text.to_le_bytes(), len)
+}
+
+/// Appends the first `len` bytes. A copy of them all is quicker than one of a varying length.
+#[inline(always)]
+pub(super) fn append<const N: usize>(text: &mut Vec<u8>, (bytes, len): ([u8; N], usize)) {
+    text.extend_from_slice(&bytes);
+    text.truncate(text.len() - (N - len));
+}
+
 /// Appends a line for each count, and returns how many are bounds.
 pub fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
     /// The line of each minimum below 1000, and last of -1, with its length.
@@ -37,7 +63,12 @@ pub fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
         if short {
             text.extend_from_slice(&lines[..len]);
         } else {
-            counts.iter().try_for_each(|count| writeln!(text, "{count}"))?;
+            for &count in counts {
+                match count.minimum().filter(|&minimum| minimum < MAX_NUMERAL) {
+                    Some(minimum) => append(text, numeral(minimum as i64, b'\n')),
+                    None => writeln!(text, "{count}")?,
+                }
+            }
             bounds += counts.iter().filter(|count| count.is_bound()).count() as u64;
         }
     }

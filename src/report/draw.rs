@@ -17,8 +17,8 @@ const MAX_COLUMNS: usize = 64;
 const FOLD: usize = 76;
 /// The least distance between cells: a symbol in brackets.
 const PITCH: usize = 3;
-/// The bytes of a part that are copied whatever its length.
-const HEAD: usize = 24;
+/// The bytes of a part that are copied at a time, whatever its length.
+const HEAD: usize = 16;
 /// In the place of a value.
 const HOLE: u8 = u8::MAX;
 
@@ -46,29 +46,35 @@ struct Part {
     head: [u8; HEAD],
     len: usize,
     width: usize,
-    tail: Box<[u8]>,
+    tail: Box<[[u8; HEAD]]>,
 }
 
 impl Part {
     fn new(text: &str, width: usize) -> Self {
-        let bytes = text.as_bytes();
-        let head = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(b' '));
-        Self { head, len: bytes.len(), width, tail: bytes.get(HEAD..).unwrap_or(&[]).into() }
+        let piece = |start: usize| {
+            std::array::from_fn(|at| text.as_bytes().get(start + at).copied().unwrap_or(b' '))
+        };
+        Self {
+            head: piece(0),
+            len: text.len(),
+            width,
+            tail: (HEAD..text.len()).step_by(HEAD).map(piece).collect(),
+        }
     }
 
     /// Writes it where there is room for a head more, and returns where it ends.
     #[inline(always)]
     fn put(&self, text: &mut [u8], at: usize) -> usize {
-        *text[at..].first_chunk_mut().expect("there is room") = self.head;
+        text[at..at + HEAD].copy_from_slice(&self.head);
         if self.len > HEAD {
-            self.put_tail(&mut text[at..]);
+            text[at + HEAD..]
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(&self.tail)
+                .for_each(|(to, piece)| *to = *piece);
         }
         at + self.len
-    }
-
-    #[cold]
-    fn put_tail(&self, text: &mut [u8]) {
-        text[HEAD..self.len].copy_from_slice(&self.tail);
     }
 }
 

@@ -4,7 +4,7 @@ mod boards;
 pub(crate) mod counts;
 mod draw;
 pub(crate) mod json;
-pub(crate) mod minima;
+pub(crate) mod lines;
 #[cfg(feature = "picture")]
 pub mod picture;
 pub(crate) mod teller;

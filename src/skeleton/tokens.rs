@@ -31,6 +31,9 @@ struct Meaning {
     value: u8,
 }
 
+/// 64 bytes from the start of a token, with room for a key at any place in them.
+type Window = [u8; 64 + MAX_KEY];
+
 const NOTHING: Meaning = Meaning { form: u8::MAX, value: 0 };
 
 /// Every key, and in front of them a table of those that fit a word and found their slot free.
@@ -39,6 +42,15 @@ struct Keys {
     multiplier: u64,
     words: Box<[u64; SLOTS]>,
     meanings: Box<[Meaning; SLOTS]>,
+}
+
+/// [`Keys`] as a loop keeps them, in registers.
+#[derive(Clone, Copy)]
+struct Borrowed<'a> {
+    all: &'a HashMap<Vec<u8>, Meaning>,
+    multiplier: u64,
+    words: &'a [u64; SLOTS],
+    meanings: &'a [Meaning; SLOTS],
 }
 
 pub(crate) struct Tokens {
@@ -51,6 +63,17 @@ pub(crate) struct Tokens {
     zeros: Vec<usize>,
     keys: Keys,
 }
+
+/// For each length, a mask of so many bytes. A key too long for a word becomes 0, which no slot has.
+const MASKS: [u64; 256] = {
+    let mut masks = [0; 256];
+    let mut len = 1;
+    while len <= 8 {
+        masks[len] = u64::MAX >> (64 - 8 * len);
+        len += 1;
+    }
+    masks
+};
 
 const HIGH_HALVES: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
@@ -86,30 +109,38 @@ impl Keys {
         let multiplier =
             (0..TRIES.min(common)).map(|_| random.word() | 1).min_by_key(loss).unwrap_or(1);
 
-        let (mut words, mut meanings) = (Box::new([0; SLOTS]), Box::new([NOTHING; SLOTS]));
+        let (mut words, mut meanings) = (Box::new([u64::MAX; SLOTS]), Box::new([NOTHING; SLOTS]));
         for (word, meaning) in short().rev() {
             (words[slot(word, multiplier)], meanings[slot(word, multiplier)]) = (word, meaning);
         }
         Self { all: entries.into_iter().collect(), multiplier, words, meanings }
     }
 
-    #[cold]
-    fn find(&self, key: &[u8]) -> Meaning {
-        self.all.get(key).copied().unwrap_or(NOTHING)
+    #[inline(always)]
+    fn borrowed(&self) -> Borrowed<'_> {
+        Borrowed {
+            all: &self.all,
+            multiplier: self.multiplier,
+            words: &self.words,
+            meanings: &self.meanings,
+        }
     }
+}
 
+#[cold]
+#[inline(never)]
+fn find(all: &HashMap<Vec<u8>, Meaning>, bytes: &[u8; MAX_KEY], len: usize) -> Meaning {
+    bytes.get(..len).and_then(|key| all.get(key)).copied().unwrap_or(NOTHING)
+}
+
+impl Borrowed<'_> {
     /// The meaning of the first `len` bytes. It ends in a gap, or has no zero byte.
     #[inline(always)]
-    fn get(&self, bytes: &[u8; MAX_KEY], len: usize) -> Meaning {
-        if (1..=8).contains(&len) {
-            let word = u64::from_le_bytes(*bytes.first_chunk().expect("a word fits"))
-                & u64::MAX >> (64 - 8 * len);
-            let slot = slot(word, self.multiplier);
-            if self.words[slot] == word {
-                return self.meanings[slot];
-            }
-        }
-        bytes.get(..len).map_or(NOTHING, |key| self.find(key))
+    fn get(self, bytes: &[u8; MAX_KEY], len: usize) -> Meaning {
+        let word = u64::from_le_bytes(*bytes.first_chunk().expect("a word fits"))
+            & MASKS[len % MASKS.len()];
+        let slot = slot(word, self.multiplier);
+        if self.words[slot] == word { self.meanings[slot] } else { find(self.all, bytes, len) }
     }
 }
 
@@ -173,7 +204,7 @@ impl Tokens {
         let token: &[u8; MAX_KEY] = bytes[start..].first_chunk().ok_or(start)?;
         let len =
             token.iter().take_while(|&&byte| byte != 0 && !is_gap(&self.low_halves, byte)).count();
-        let Meaning { form, value } = self.keys.get(token, len);
+        let Meaning { form, value } = self.keys.borrowed().get(token, len);
         values[last] = value;
         if form != self.forms[last] || self.zeros.iter().any(|&place| values[place] != 0) {
             return Err(start);
@@ -192,6 +223,16 @@ impl Tokens {
         )
     }
 
+    /// Where tokens start in a window, but for the one at its first byte.
+    #[inline(always)]
+    fn starts<S: Simd>(&self, simd: S, window: &Window) -> u64 {
+        let vector = u8x64::from_slice(simd, &window[..64]);
+        let classes =
+            lookup(simd, &self.low_halves, vector & 15) & lookup(simd, &HIGH_HALVES, vector >> 4);
+        let in_tokens = classes.simd_eq(0).to_bitmask();
+        in_tokens & !(in_tokens << 1) & !1
+    }
+
     #[inline(always)]
     fn read_windows<S: Simd>(
         &self,
@@ -200,32 +241,30 @@ impl Tokens {
         mut start: usize,
         mut values: &mut [u8],
     ) -> Matched {
-        let mut forms = &self.forms[..];
+        let (keys, mut forms) = (self.keys.borrowed(), &self.forms[..]);
+        let mut window: &Window = bytes[start..].first_chunk().ok_or(start)?;
+        let mut starts = self.starts(simd, window);
         while !values.is_empty() {
-            // A window begins at a token, and has room for a key at any place in it.
-            let window: &[u8; 64 + MAX_KEY] = bytes[start..].first_chunk().ok_or(start)?;
-            let vector = u8x64::from_slice(simd, &window[..64]);
-            let classes = lookup(simd, &self.low_halves, vector & 15)
-                & lookup(simd, &HIGH_HALVES, vector >> 4);
-            let in_tokens = classes.simd_eq(0).to_bitmask();
-            let mut starts = in_tokens & !(in_tokens << 1) & !1;
-            let count = values.len().min(starts.count_ones() as usize);
-            let (now, later) = values.split_at_mut(count);
+            // The next window begins at the last token of this one. It is scanned now, so that it is ready
+            // when the loop below ends, which cannot be foreseen.
+            let next_window = bytes[start + starts.checked_ilog2().ok_or(start)? as usize..]
+                .first_chunk()
+                .unwrap_or(window);
+            let next_starts = self.starts(simd, next_window);
+            let (now, later) = values.split_at_mut(values.len().min(starts.count_ones() as usize));
             let mut at = 0;
             for (value, &form) in now.iter_mut().zip(forms) {
                 let next = starts.trailing_zeros() as usize;
                 starts &= starts - 1;
                 let meaning =
-                    self.keys.get(window[at % 64..].first_chunk().expect("a key fits"), next - at);
+                    keys.get(window[at % 64..].first_chunk().expect("a key fits"), next - at);
                 if meaning.form != form {
                     return Err(start + at);
                 }
                 (*value, at) = (meaning.value, next);
             }
-            if count == 0 {
-                return Err(start);
-            }
-            (values, forms, start) = (later, &forms[count..], start + at);
+            (forms, values) = (&forms[now.len()..], later);
+            (start, window, starts) = (start + at, next_window, next_starts);
         }
         Ok(start)
     }

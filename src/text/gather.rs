@@ -134,16 +134,19 @@ impl Gathered {
         self.runs.iter().flat_map(run).enumerate()
     }
 
-    /// It needs [details](Self::has_details).
+    #[inline]
     pub(crate) fn name(&self, record: usize, kind: usize) -> Option<&str> {
         let start = || record.checked_sub(1).map_or(0, |before| self.details[before].name_end);
         let name = || std::str::from_utf8(&self.names[start()..self.details[record].name_end]);
-        self.kinds[kind].skeleton.has(Part::Name).then(|| name().expect("a name is checked"))
+        let is_named = self.has_details && self.kinds[kind].skeleton.has(Part::Name);
+        is_named.then(|| name().expect("a name is checked"))
     }
 
-    /// A record that is no machine, as the reader would give it. It needs [details](Self::has_details).
+    /// A record that is no machine, as the reader would give it, less any [details](Self::has_details)
+    /// that were not kept.
     pub(crate) fn entry(&self, record: usize, (kind, index): (usize, usize)) -> Entry {
         let Kind { skeleton, batch, columns, staged, .. } = &self.kinds[kind];
+        let details = self.details.get(record);
         let presses = skeleton.pieces.iter().find_map(|(piece, _)| match piece {
             Piece::Presses(cells) => {
                 Some(cells.values(&staged.presses[index * cells.stride()..][..cells.stride()]))
@@ -152,10 +155,10 @@ impl Gathered {
         });
         Entry {
             name: self.name(record, kind).map(str::to_owned),
-            par: self.details[record].par,
+            par: details.and_then(|details| details.par),
             presses: presses.map(Into::into),
             columns: *columns,
-            line: self.details[record].line,
+            line: details.map_or(0, |details| details.line),
             ..Entry::new(batch.puzzle().clone(), batch.get(index).expect("the board was gathered"))
         }
     }

@@ -2,33 +2,11 @@
 
 use std::ops::Range;
 
+use super::counts::{Numeral, append, numeral};
 use crate::{Puzzle, Result, Target};
 
 /// Presses that are written at a time. As many bytes must follow a board's presses.
 pub(crate) const CHUNK: usize = 16;
-
-/// A number and a comma, and how many bytes they are.
-type Numeral = ([u8; 8], usize);
-
-fn numeral(number: i64) -> Numeral {
-    let (mut text, mut len) = (u64::from(b','), 1);
-    let mut rest = number.unsigned_abs();
-    while rest > 0 || len == 1 {
-        (text, len, rest) = (text << 8 | (u64::from(b'0') + rest % 10), len + 1, rest / 10);
-    }
-    if number < 0 {
-        (text, len) = (text << 8 | u64::from(b'-'), len + 1);
-    }
-    debug_assert!(len <= 8, "a count in a lane has few digits");
-    (text.to_le_bytes(), len)
-}
-
-/// Appends the first `len` bytes. A copy of them all is quicker than one of a varying length.
-#[inline(always)]
-fn append<const N: usize>(text: &mut Vec<u8>, (bytes, len): ([u8; N], usize)) {
-    text.extend_from_slice(&bytes);
-    text.truncate(text.len() - (N - len));
-}
 
 /// For a puzzle that fits the lanes.
 pub(crate) struct JsonLines {
@@ -57,8 +35,11 @@ impl JsonLines {
         let is_flat = puzzle.is_list() || puzzle.slots() != puzzle.places();
         let are_digits =
             (0..puzzle.modulus()).all(|amount| (0..10).contains(&puzzle.signed(amount)));
-        let amounts =
-            || Box::new(std::array::from_fn(|amount| numeral(puzzle.signed(amount as u8).into())));
+        let amounts = || {
+            Box::new(std::array::from_fn(|amount| {
+                numeral(puzzle.signed(amount as u8).into(), b',')
+            }))
+        };
         let target = if *puzzle.target() == Target::Uniform { "\"target\":null," } else { "" };
         let unsolvable = |weights: Option<&Vec<u8>>| {
             let mut line = format!(
@@ -107,10 +88,10 @@ impl JsonLines {
     ) -> Result<()> {
         open(text, name)?;
         text.extend_from_slice(b"\"status\":\"minimum\",\"count\":");
-        append(text, numeral(minimum as i64));
+        append(text, numeral(minimum as i64, b','));
         if let Some(value) = target {
             text.extend_from_slice(b"\"target\":");
-            append(text, numeral(value.into()));
+            append(text, numeral(value.into(), b','));
         }
         text.extend_from_slice(b"\"presses\":[");
         match &self.rows {
