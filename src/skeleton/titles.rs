@@ -39,8 +39,12 @@ impl Titles {
         let (len, seen) = classes.fold((0, 0), |(len, seen), class| (len + 1, seen | class));
         let title = &bytes[..len];
 
-        // The word with the first foreign letter must be no cell as a whole.
-        let foreign = title.iter().position(|byte| class(byte) & FOREIGN != 0)?;
+        // It has two foreign letters, and the word with the first is no cell as a whole.
+        let is_foreign = |byte: &u8| class(byte) & FOREIGN != 0;
+        let foreign = title.iter().position(is_foreign)?;
+        title[foreign..]
+            .iter()
+            .find(|byte| is_foreign(byte) && !byte.eq_ignore_ascii_case(&title[foreign]))?;
         let parts = |byte: &u8| matches!(byte, b' ' | b',' | b'\'');
         let start = title[..foreign].iter().rposition(parts).map_or(0, |at| at + 1);
         let word = &title

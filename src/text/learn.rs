@@ -3,12 +3,11 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::cells::draft::Typed;
 use super::cells::symbols::{Alphabet, Cell};
+use super::lex::brackets::{self, Nesting};
+use super::lex::size;
 use super::lex::tokens::{is_bracket, is_digits, is_separator, span, tokens};
-use super::lex::{brackets, size};
 use super::readings::json::{self, Held, Object};
 use super::readings::{indices, level};
 use super::segment::units::Grammar;
@@ -191,12 +190,12 @@ pub(super) fn of_board(
 /// the skeleton comes with the value that such machines must reach.
 pub(super) fn of_object(
     record: &str,
-    text: &str,
     entry: &Entry,
     flags: &Settings,
     is_rewired: bool,
 ) -> Option<(Skeleton, u8)> {
-    let text = &record[memmem::find(record.as_bytes(), text.as_bytes())?..][..text.len()];
+    let text = &record[record.find('{')?..];
+    let text = &text[..Nesting::default().feed(text).ok()??];
     let (object, ignored) = Object::read(text, flags).ok()?;
     let value = |key: &str| object.get(key).map(|raw| raw.get());
     let mut spans = Spans::new(record);

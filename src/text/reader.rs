@@ -202,7 +202,7 @@ impl<R: Read> Reader<R> {
                     0,
                 )
             }
-            Body::Json(text) => learn::of_object(record, text, entry, &self.settings, is_rewired)?,
+            Body::Json(_) => learn::of_object(record, entry, &self.settings, is_rewired)?,
             Body::Flip(_) => return None,
         };
         Some(Kind {

@@ -126,6 +126,25 @@ fn any_tokens_sizes_and_plain_titles_are_read_alike() {
 }
 
 #[test]
+fn the_items_of_a_list_are_read_alike() {
+    let mut random = Random::new(5);
+    let puzzle = Puzzle::lights(3, 4).unwrap();
+    let boards = some_boards(&puzzle, 40, &mut random);
+    let forms: [Form; 2] = [
+        &|n, board| {
+            format!("  {{\n    \"par\": {n},\n    \"board\": {}\n  }},\n", lists(&puzzle, board))
+        },
+        &|_, board| format!(" {},\n", lists(&puzzle, board).replace("],", "],\n  ")),
+    ];
+    for form in forms {
+        let items = boards.iter().enumerate().map(|(n, board)| form(n, board));
+        let records: Vec<String> =
+            ["[\n".into()].into_iter().chain(items).chain(["]\n10/01\n".into()]).collect();
+        check(&records, &Settings::new(), &mut random);
+    }
+}
+
+#[test]
 fn the_pipeline_prints_what_each_board_gets_by_itself() {
     let mut random = Random::new(4);
     let spelling: douse::Spelling = |key, _| key.into();
@@ -170,13 +189,13 @@ fn the_pipeline_prints_what_each_board_gets_by_itself() {
 #[test]
 fn a_numbered_title_may_look_like_a_row_once_its_series_is_known() {
     let board = "1000000001\n".repeat(10);
-    let text = format!("Nivel 9999\n{board}\nNivel 1000000001\n{board}\n");
+    let text = format!("Nr 9999\n{board}\nNr 1000000001\n{board}\n");
     let read = |text: &str| {
         Reader::new(text.as_bytes(), &Settings::new()).unwrap().collect::<Result<Vec<_>, _>>()
     };
-    assert_eq!(read(&text).unwrap()[1].name.as_deref(), Some("Nivel 1000000001"));
+    assert_eq!(read(&text).unwrap()[1].name.as_deref(), Some("Nr 1000000001"));
     // Above a board that is a row short, it may be that row.
-    assert!(read(&format!("Nivel 9999\n{board}\nNivel 1000000001\n{}\n", &board[11..])).is_err());
+    assert!(read(&format!("Nr 9999\n{board}\nNr 1000000001\n{}\n", &board[11..])).is_err());
 }
 
 #[test]

@@ -54,6 +54,11 @@ impl OpenList {
         self.outer.is_empty() && self.at == self.text.len()
     }
 
+    /// How many lists of boards are open, if nothing else of its lines is left to read.
+    pub(super) fn depth_between_items(&self) -> Option<usize> {
+        brackets::skip_gap(self.rest()).is_empty().then_some(self.outer.len())
+    }
+
     fn advance(&mut self, len: usize) {
         self.line += line_breaks(&self.rest()[..len]);
         self.at += len;
@@ -94,6 +99,10 @@ impl OpenList {
         let mut next = String::new();
         if !lines.read_line(&mut next)? {
             return Err(brackets::never_closed().at(*first, shown));
+        }
+        if self.rest().is_empty() {
+            // The fast path may have taken some lines.
+            self.line = lines.number - 1;
         }
         self.text.drain(..self.at);
         self.at = 0;

@@ -80,6 +80,7 @@ pub(crate) struct Ending {
     board: Option<Neighbour>,
     is_self_sized: bool,
     legend: Vec<(char, u8)>,
+    depth: Option<usize>,
     /// Whether a row straight below it could be refused.
     pub(crate) bars_rows: bool,
 }
@@ -120,7 +121,12 @@ impl<R: Read> Scanner<R> {
         let words = || {
             WORDS.iter().map(|word| word.0.into()).chain(alphabet.words.iter().flatten().cloned())
         };
-        self.titles.get_or_init(|| Titles::new(|c| alphabet.fits(&[], c), words().collect()))
+        // Beside the lit symbols any one may be the dark one, but a plain title has two others.
+        let is_cell = |c: char| match &alphabet.on {
+            Some(on) => on.iter().any(|lit| lit.eq_ignore_ascii_case(&c)),
+            None => alphabet.fits(&[], c),
+        };
+        self.titles.get_or_init(|| Titles::new(is_cell, words().collect()))
     }
 
     pub(crate) fn bars_rows(&self) -> bool {
@@ -138,6 +144,7 @@ impl<R: Read> Scanner<R> {
             board: last_board.clone(),
             is_self_sized: *is_self_sized,
             legend,
+            depth: self.units.depth(),
             bars_rows: self.bars_rows(),
         }
     }
@@ -147,7 +154,7 @@ impl<R: Read> Scanner<R> {
     pub(crate) fn could_meet(&self, ending: &Ending) -> bool {
         let [then, now] = [&ending.board, &self.history.last_board]
             .map(|board| board.as_ref().map(|board| &board.cells));
-        self.units.is_drained() && then == now && ending.legend == self.memory.legend
+        self.units.depth() == ending.depth && then == now && ending.legend == self.memory.legend
     }
 
     /// Moves past such blocks, the last of which had this ending.
@@ -159,7 +166,8 @@ impl<R: Read> Scanner<R> {
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Block>> {
-        let mut is_steady = self.units.is_drained();
+        let depth = self.units.depth();
+        let mut is_steady = depth.is_some();
         self.units.lines.mark();
         let mut heading = Heading::default();
         let Some(Unit { content, line, text, .. }) = self.read_heading(&mut heading)? else {
@@ -185,7 +193,7 @@ impl<R: Read> Scanner<R> {
             heading.check(&self.units.grammar.alphabet, &board, None, &mut self.history)?;
             self.history.last_board = Some(board);
         }
-        is_steady &= !heading.is_decorated && self.units.is_drained();
+        is_steady &= !heading.is_decorated && self.units.depth() == depth;
         Ok(Some(Block {
             body,
             line,

@@ -167,9 +167,12 @@ impl<R: Read> Units<R> {
         Self { lines: Lines::new(source), grammar, queue: VecDeque::new(), list: None }
     }
 
-    /// Whether the next unit starts at the next unread byte.
-    pub(super) fn is_drained(&self) -> bool {
-        self.queue.is_empty() && self.list.is_none()
+    /// If the next unit starts at the next unread byte, how many lists of boards it is in.
+    pub(super) fn depth(&self) -> Option<usize> {
+        self.list
+            .as_ref()
+            .map_or(Some(0), OpenList::depth_between_items)
+            .filter(|_| self.queue.is_empty())
     }
 
     /// The next unit. Plain rows go straight into `draft`, as long as it needs more.
