@@ -87,6 +87,16 @@ impl Matrix {
         self.blocks.truncate(rows * self.stride);
     }
 
+    /// The same entries, packed as another ring of the same modulus packs them.
+    pub(super) fn repacked(&self, ring: &Ring) -> Self {
+        let (mut matrix, mut values) = (Self::zeros(ring, self.rows(), self.cols), Vec::new());
+        for row in 0..self.rows() {
+            self.ring.unpack(self.row(row), self.cols, &mut values);
+            ring.fill(matrix.row_mut(row), &values, |&value| value);
+        }
+        matrix
+    }
+
     pub(crate) fn swap_rows(&mut self, a: usize, b: usize) {
         for block in 0..self.stride {
             self.blocks.swap(a * self.stride + block, b * self.stride + block);
@@ -154,8 +164,8 @@ impl Matrix {
         let (entry, old) = (self.get(pivot, col), self.row(pivot));
         let (unit, divisor) = (ring.normaliser(entry), ring.divisor(entry));
         let mut source = vec![Block::default(); stride];
-        dispatch!(cpu, simd => ring.add_scaled(simd, &mut source, old, unit));
-        let start = source.iter().take_while(|&&block| block == Block::default()).count();
+        ring.add_multiple(cpu, &mut source, old, unit);
+        let start = source.iter().take_while(|block| block.is_zero()).count();
 
         let heavy = self.blocks.len() >= HEAVY;
         share(self.blocks.chunks_mut(stride * TASK.div_ceil(stride)), heavy, |tasks| {

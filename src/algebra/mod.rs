@@ -2,13 +2,21 @@
 
 mod howell;
 mod matrix;
+mod panel;
+mod pivot;
 mod poly;
+mod product;
 mod ring;
 mod russians;
+mod strips;
 mod syndromes;
+mod system;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use howell::{Howell, System, Workspace};
+pub(crate) use howell::Howell;
 pub(crate) use matrix::Matrix;
 pub(crate) use poly::Poly;
 pub(crate) use ring::{Block, Ring, add_dials};
 pub(crate) use syndromes::Syndromes;
+pub(crate) use system::{System, Workspace};

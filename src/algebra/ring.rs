@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
-use crate::simd::lookup;
+use crate::simd::{Cpu, dispatch, lookup};
 
 /// The low bit of every two-bit dial.
 const LOW: u64 = 0x5555_5555_5555_5555;
@@ -30,6 +30,11 @@ where
 pub(crate) struct Block(pub(crate) [u64; 8]);
 
 impl Block {
+    #[inline(always)]
+    pub(super) fn is_zero(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
         u64x8::from_slice(simd, &self.0)
@@ -53,15 +58,20 @@ pub(crate) struct Ring {
 
 impl Ring {
     pub(crate) fn new(modulus: u8) -> Self {
-        let (shift, factors) = match modulus {
-            2 => (0, 0),
-            4 => (1, 0),
-            _ => (3, usize::from(modulus)),
-        };
+        match modulus {
+            2 => Self { modulus, shift: 0, products: Arc::default() },
+            4 => Self { modulus, shift: 1, products: Arc::default() },
+            _ => Self::of_bytes(modulus),
+        }
+    }
+
+    /// With a byte for each entry, even if fewer bits would do.
+    pub(super) fn of_bytes(modulus: u8) -> Self {
+        let factors = usize::from(modulus);
         let nibbles =
             |unit: usize| std::array::from_fn(|n| (unit * n % usize::from(modulus)) as u8);
         let products = (0..factors).map(|factor| [nibbles(factor), nibbles(16 * factor)]).collect();
-        Self { modulus, shift, products }
+        Self { modulus, shift: 3, products }
     }
 
     #[inline(always)]
@@ -105,6 +115,14 @@ impl Ring {
         (1..self.modulus)
             .find(|&unit| self.mul(unit, a) == divisor && self.divisor(unit) == 1)
             .expect("every residue is a unit times a divisor of the modulus")
+    }
+
+    /// The least `t` for which `a + t·b` has the divisor `gcd(a, b, M)`. None has a smaller one.
+    pub(super) fn mixer(&self, a: u8, b: u8) -> u8 {
+        let divisor = num_integer::gcd(self.divisor(a), b);
+        (0..self.modulus)
+            .find(|&t| self.divisor(self.add(a, self.mul(t, b))) == divisor)
+            .expect("some multiple of one residue, added to another, gives their divisor")
     }
 
     #[inline(always)]
@@ -293,6 +311,11 @@ impl Ring {
         self.sum(simd, once, thrice) ^ doubled
     }
 
+    /// [`Self::add_scaled`], for use outside a kernel.
+    pub(super) fn add_multiple(&self, cpu: Cpu, to: &mut [Block], from: &[Block], factor: u8) {
+        dispatch!(cpu, simd => self.add_scaled(simd, to, from, factor));
+    }
+
     /// `to += factor * from`.
     #[inline(always)]
     pub(crate) fn add_scaled<S: Simd>(
@@ -318,7 +341,6 @@ impl Ring {
 mod tests {
     use super::*;
     use crate::Backend;
-    use crate::simd::{Cpu, dispatch};
 
     #[test]
     fn packed_arithmetic_matches_integers_for_every_modulus() {

@@ -1,65 +1,52 @@
-//! Elimination mod 2 by the method of the Four Russians.
+//! Clearing a strip mod 2, by the method of the Four Russians.
 //!
 //! Plain elimination adds half of the pivot rows to every other row. Here the pivots of a word of
 //! columns are taken together as one [`Step`], and the 256 sums of each eight of their rows are
 //! tabulated. A row's word then names the eight sums that clear it: 8 additions in place of 32.
-//!
-//! That leaves memory as the limit. So the matrix is cut into *strips*, each a block wide. The eight
-//! steps of one strip are found on it alone, and then replayed on each later strip while that is in
-//! the cache.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::matrix::Matrix;
-use super::ring::Block;
-use crate::parallel::share;
+use super::pivot::Pivot;
+use super::ring::{Block, Ring};
+use super::strips::{Clear, Operations, Strip};
 use crate::simd::{Cpu, dispatch};
 
-/// With fewer rows than this, the tables take longer to fill than they save.
-pub(super) const MIN_ROWS: usize = 256;
-/// Blocks that pay for waking the other threads: about a millisecond.
-const HEAVY: usize = 1 << 15;
+/// The row operations that clear a strip of bits: a step for each word that has a pivot.
+pub(super) struct Steps(Vec<Step>);
 
-/// Brings a matrix to reduced row echelon form, and returns the column of each pivot.
-pub(super) fn reduce(cpu: Cpu, matrix: &mut Matrix) -> Vec<usize> {
-    debug_assert_eq!(matrix.ring().modulus(), 2);
-    let (rows, width) = (matrix.rows(), matrix.row(0).len());
-    let mut strips: Vec<Vec<Block>> = (0..width).map(|_| Vec::with_capacity(rows)).collect();
-    for row in 0..rows {
-        strips.iter_mut().zip(matrix.row(row)).for_each(|(strip, &block)| strip.push(block));
-    }
-
-    let mut pivots = Vec::new();
-    let mut sums = Sums::new();
-    for index in 0..width {
-        let (strip, later) = strips[index..].split_first_mut().expect("the strip is there");
-        let mut steps = Vec::new();
+impl Operations for Steps {
+    fn find(cpu: Cpu, _: &Ring, strip: &mut Strip, mut rank: usize, clear: Clear) -> Self {
+        let (mut steps, mut sums) = (Vec::new(), Sums::new());
         for word in 0..8 {
-            let Some(step) = Step::find(strip, word, pivots.len()) else { continue };
+            let Some(mut step) = Step::find(strip, word, rank) else { continue };
+            if clear == Clear::Below {
+                step.keys[..rank].fill(0);
+            }
             step.replay(cpu, strip, &mut sums);
-            pivots.extend(step.pivots.iter().map(|(bit, _)| 512 * index + 64 * word + bit));
+            rank += step.pivots.len();
             steps.push(step);
         }
-        if !steps.is_empty() {
-            let heavy = later.len() * rows >= HEAVY;
-            share(later.iter_mut(), heavy, |strips| {
-                let mut sums = Sums::new();
-                for strip in strips {
-                    steps.iter().for_each(|step| step.replay(cpu, strip, &mut sums));
-                }
-            });
-        }
+        Self(steps)
     }
 
-    for row in 0..rows {
-        matrix.row_mut(row).iter_mut().zip(&strips).for_each(|(block, strip)| *block = strip[row]);
+    fn pivots(&self) -> impl Iterator<Item = Pivot> {
+        let cols =
+            self.0.iter().flat_map(|step| step.pivots.iter().map(|(bit, _)| 64 * step.word + bit));
+        cols.map(|col| Pivot { col, value: 1, feeds_later: true })
     }
-    pivots
+
+    fn replay(&self, cpu: Cpu, strips: &mut dyn Iterator<Item = &mut Strip>) {
+        let mut sums = Sums::new();
+        for strip in strips {
+            self.0.iter().for_each(|step| step.replay(cpu, strip, &mut sums));
+        }
+    }
 }
 
 /// The row operations that reduce one word of columns.
 struct Step {
+    word: usize,
     /// The row of its first pivot. The rows from there on are zero before the word.
     rank: usize,
     /// The rows that are moved there, one after another.
@@ -102,7 +89,7 @@ impl Step {
             }
         }
         let pivots = ones(found).map(|bit| (bit, reduced[bit].1)).collect();
-        (found != 0).then_some(Self { rank, chosen, pivots, keys })
+        (found != 0).then_some(Self { word, rank, chosen, pivots, keys })
     }
 
     fn replay(&self, cpu: Cpu, strip: &mut [Block], sums: &mut Sums) {
@@ -110,7 +97,7 @@ impl Step {
             strip.swap(to, from);
         }
         let own = &mut strip[self.rank..][..self.chosen.len()];
-        if own.iter().all(|&block| block == Block::default()) {
+        if own.iter().all(Block::is_zero) {
             return;
         }
         let mut rows = [Block::default(); 64];
