@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 use super::matrix::Matrix;
 use super::panel::Panel;
 use super::pivot::{self, Pivot};
-use super::ring::{Block, Ring};
+use super::ring::Block;
 use super::russians::Steps;
 use super::strips::{self, Clear};
 use crate::simd::{Cpu, dispatch};
@@ -92,7 +92,12 @@ impl Howell {
 
 /// Whether a matrix has the rows to pay for taking many pivots at a time.
 pub(super) fn is_large(matrix: &Matrix) -> bool {
-    matrix.rows() >= if matches!(matrix.ring().modulus(), 2 | 4) { 256 } else { 128 }
+    let least = match matrix.ring().modulus() {
+        2 => 256,
+        4 => 768,
+        _ => 128,
+    };
+    matrix.rows() >= least
 }
 
 /// Brings a matrix to Howell form, except that `clear` may let it leave what is above the pivots.
@@ -100,12 +105,6 @@ pub(super) fn eliminate(cpu: Cpu, matrix: &mut Matrix, clear: Clear) -> Vec<Pivo
     match matrix.ring().modulus() {
         _ if !is_large(matrix) => pivot::eliminate(cpu, matrix),
         2 => strips::eliminate::<Steps>(cpu, matrix, clear),
-        4 => {
-            let mut bytes = matrix.repacked(&Ring::of_bytes(4));
-            let pivots = strips::eliminate::<Panel>(cpu, &mut bytes, clear);
-            *matrix = bytes.repacked(matrix.ring());
-            pivots
-        }
         _ => strips::eliminate::<Panel>(cpu, matrix, clear),
     }
 }

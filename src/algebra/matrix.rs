@@ -87,16 +87,6 @@ impl Matrix {
         self.blocks.truncate(rows * self.stride);
     }
 
-    /// The same entries, packed as another ring of the same modulus packs them.
-    pub(super) fn repacked(&self, ring: &Ring) -> Self {
-        let (mut matrix, mut values) = (Self::zeros(ring, self.rows(), self.cols), Vec::new());
-        for row in 0..self.rows() {
-            self.ring.unpack(self.row(row), self.cols, &mut values);
-            ring.fill(matrix.row_mut(row), &values, |&value| value);
-        }
-        matrix
-    }
-
     pub(crate) fn swap_rows(&mut self, a: usize, b: usize) {
         for block in 0..self.stride {
             self.blocks.swap(a * self.stride + block, b * self.stride + block);

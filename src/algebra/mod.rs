@@ -1,5 +1,6 @@
 //! Exact algebra modulo M. Nothing here knows about puzzles.
 
+mod dots;
 mod howell;
 mod matrix;
 mod panel;
@@ -9,6 +10,7 @@ mod product;
 mod ring;
 mod russians;
 mod strips;
+mod sums;
 mod syndromes;
 mod system;
 #[cfg(test)]

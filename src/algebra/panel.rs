@@ -1,20 +1,20 @@
-//! Clearing a strip of 64 byte entries, for any modulus, by two matrix products.
+//! Clearing a strip by two matrix products, for any modulus above 2.
 //!
-//! A few of the rows span all that the strip holds below the earlier pivots: about 64, and more
-//! only where some pivots are no units. The Howell form of `[those rows | I]` has the new pivots on
-//! its left, and on its right how to make their rows. That is the first product. The second takes
-//! from every other row its multiples of the pivots' rows.
+//! A few of the rows span all that the strip holds below the earlier pivots: at most one for each
+//! column, if M is prime. The Howell form of `[those rows | I]` has the new pivots on its left, and
+//! on its right how to make their rows. That is the first product. The second takes from every
+//! other row its multiples of the pivots' rows.
 
 use std::slice::{from_mut, from_ref};
 
 use super::matrix::Matrix;
 use super::pivot::{self, Pivot};
-use super::product::{Factors, TERMS};
+use super::product::Factors;
 use super::ring::{Block, Ring};
 use super::strips::{Clear, Operations, Strip};
 use crate::simd::Cpu;
 
-/// The row operations that clear a strip of bytes.
+/// The row operations that clear a strip of dials or of bytes.
 pub(super) struct Panel {
     ring: Ring,
     /// The row of its first pivot.
@@ -23,7 +23,7 @@ pub(super) struct Panel {
     chosen: Vec<usize>,
     /// How many rows take their place: one for each pivot, and then some that are zero in the strip.
     made: usize,
-    /// What each [`TERMS`] of the chosen rows add to those.
+    /// What the chosen rows add to those, a block of factors at a time.
     recipes: Vec<Factors>,
     pivots: Vec<Pivot>,
     /// For each row after that, and each column, the multiple of its pivot's row that is added.
@@ -32,19 +32,20 @@ pub(super) struct Panel {
 
 impl Operations for Panel {
     fn find(cpu: Cpu, ring: &Ring, strip: &mut Strip, rank: usize, clear: Clear) -> Self {
-        let chosen = spanning_rows(cpu, ring, strip, rank);
-        let mut form = Matrix::zeros(ring, chosen.len(), TERMS + chosen.len());
+        let (chosen, width) = (spanning_rows(cpu, ring, strip, rank), ring.per_block());
+        let mut form = Matrix::zeros(ring, chosen.len(), width + chosen.len());
         for (index, &row) in chosen.iter().enumerate() {
             form.row_mut(index)[0] = strip[row];
-            form.set(index, TERMS + index, 1);
+            form.set(index, width + index, 1);
         }
         let mut pivots = pivot::eliminate(cpu, &mut form);
-        pivots.retain(|pivot| pivot.col < TERMS);
+        pivots.retain(|pivot| pivot.col < width);
         let made = form.rows();
         let recipe = |block| (0..made).map(|row| form.row(row)[block]).collect::<Vec<_>>();
-        let recipes = (1..form.row(0).len()).map(|block| Factors::new(&recipe(block))).collect();
+        let recipes =
+            (1..form.row(0).len()).map(|block| Factors::new(ring, &recipe(block))).collect();
 
-        let multiples = Factors::new(&[]);
+        let multiples = Factors::new(ring, &[]);
         let mut panel = Self { ring: ring.clone(), rank, chosen, made, recipes, pivots, multiples };
         panel.make_pivot_rows(cpu, strip);
         panel.multiples = panel.find_multiples(cpu, strip, clear);
@@ -65,13 +66,15 @@ impl Operations for Panel {
 }
 
 impl Panel {
+    /// The first product.
     fn make_pivot_rows(&self, cpu: Cpu, strip: &mut Strip) {
         for (to, &from) in (self.rank..).zip(&self.chosen) {
             strip.swap(to, from);
         }
         let own = self.rank..self.rank + self.chosen.len();
         let mut made = vec![Block::default(); self.made];
-        for (recipe, terms) in self.recipes.iter().zip(strip[own.clone()].chunks(TERMS)) {
+        let chosen = strip[own.clone()].chunks(self.ring.per_block());
+        for (recipe, terms) in self.recipes.iter().zip(chosen) {
             recipe.add_product(cpu, &self.ring, &mut made, terms);
         }
         strip.splice(own, made);
@@ -95,12 +98,13 @@ impl Panel {
         }
         let mut added = vec![Block::default(); taken.len()];
         ring.add_multiple(cpu, &mut added, &taken, ring.neg(1));
-        Factors::new(&added)
+        Factors::new(ring, &added)
     }
 
+    /// The second product.
     fn add_multiples(&self, cpu: Cpu, strip: &mut Strip) {
         // A column with no pivot adds nothing.
-        let mut terms = [Block::default(); TERMS];
+        let mut terms = vec![Block::default(); self.ring.per_block()];
         for (pivot, &row) in self.pivots.iter().zip(&strip[self.rank..]) {
             terms[pivot.col] = row;
         }
@@ -108,22 +112,27 @@ impl Panel {
     }
 }
 
-/// Each row from `rank` on that those before it, from there, do not span.
+/// Of the rows from `rank` on, each that the earlier ones do not span.
+///
+/// Each is reduced from left to right. Where it cannot be, it is mixed into that column's pivot, and
+/// the multiple of the new pivot's row that starts later is reduced in its turn.
 fn spanning_rows(cpu: Cpu, ring: &Ring, strip: &[Block], rank: usize) -> Vec<usize> {
     // For each column, a member of the span that starts there with the least divisor so far.
-    let mut basis = [[Block::default()]; TERMS];
-    let mut divisors = [ring.modulus(); TERMS];
+    let mut basis = vec![[Block::default()]; ring.per_block()];
+    let mut divisors = vec![ring.modulus(); ring.per_block()];
     let (mut chosen, mut pending) = (Vec::new(), Vec::new());
     for (row, &block) in strip.iter().enumerate().skip(rank) {
-        let before = divisors;
-        pending.push([block]);
+        pending.extend((!block.is_zero()).then_some([block]));
         while let Some(mut rest) = pending.pop() {
             for (col, (own, divisor)) in basis.iter_mut().zip(&mut divisors).enumerate() {
                 let entry = ring.get(&rest, col);
                 if entry == 0 {
                     continue;
                 }
-                if entry % *divisor != 0 {
+                if !entry.is_multiple_of(*divisor) {
+                    if chosen.last() != Some(&row) {
+                        chosen.push(row);
+                    }
                     let mut mixed = std::mem::take(own);
                     let times = ring.mixer(ring.get(&mixed, col), entry);
                     ring.add_multiple(cpu, &mut mixed, &rest, times);
@@ -138,10 +147,7 @@ fn spanning_rows(cpu: Cpu, ring: &Ring, strip: &[Block], rank: usize) -> Vec<usi
                 ring.add_multiple(cpu, &mut rest, own, ring.neg(entry / *divisor));
             }
         }
-        if divisors != before {
-            chosen.push(row);
-        }
-        if divisors == [1; TERMS] {
+        if chosen.last() == Some(&row) && divisors.iter().all(|&divisor| divisor == 1) {
             break;
         }
     }

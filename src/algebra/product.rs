@@ -1,166 +1,53 @@
-//! Products of matrices whose entries are bytes, reduced once for every 64 terms.
-//!
-//! Every backend can multiply two pairs of 16-bit numbers and add both products into a 32-bit
-//! lane. A lane of a block holds four entries, so it is spread over four *planes*, and each plane
-//! pairs an entry with the one below it. No entry ever leaves its lane.
-//!
-//! ```text
-//! row 2i       a b c d        planes    a e    b f    c g    d h
-//! row 2i + 1   e f g h        factors   x y    x y    x y    x y
-//! ```
-//!
-//! With a small modulus, a sum fits in 12 bits. Then `c` and `d` ride 12 bits above `a` and `b`,
-//! and two planes do the work of four.
+//! Products of two matrices that are each a block wide, for any modulus above 2.
 
-use fearless_simd::prelude::*;
+use std::slice::{from_mut, from_ref};
 
+use super::dots::{self, TERMS, Tile};
 use super::ring::{Block, Ring};
+use super::sums::Sums;
 use crate::simd::{Cpu, dispatch};
 
-/// The most terms of a sum: one for each entry of a block.
-pub(super) const TERMS: usize = 64;
-const PAIRS: usize = TERMS / 2;
-/// The rows that are summed at once. With two planes each, the sums stay in registers.
-const TILE: usize = 4;
-/// The bits of a sum that shares its lane, and the largest modulus whose sums fit in them.
-const SHARED_BITS: u32 = 12;
-const MAX_SHARED: u8 = 8;
-
-/// The left side of a product: for each row, a factor for each term. Rows of zeros are left out.
-pub(super) struct Factors(Vec<Tile>);
-
-struct Tile {
-    rows: [usize; TILE],
-    pairs: [[i32; PAIRS]; TILE],
+/// The left side of a product, laid out to serve many right sides.
+pub(super) enum Factors {
+    /// Mod 4: for each word of a block, that word of every row.
+    Dials(Vec<Vec<u64>>),
+    Bytes(Vec<Tile>),
 }
 
 impl Factors {
-    pub(super) fn new(rows: &[Block]) -> Self {
-        let used: Vec<usize> = (0..rows.len()).filter(|&row| !rows[row].is_zero()).collect();
-        let tile = |used: &[usize]| {
-            // A short tile is filled up with additions of nothing to row 0.
-            let mut tile = Tile { rows: [0; TILE], pairs: [[0; PAIRS]; TILE] };
-            for (index, &row) in used.iter().enumerate() {
-                tile.rows[index] = row;
-                let bytes = rows[row].0.map(u64::to_le_bytes);
-                for (pair, &[x, y]) in
-                    tile.pairs[index].iter_mut().zip(bytes.as_flattened().as_chunks().0)
-                {
-                    *pair = i32::from(x) | i32::from(y) << 16;
-                }
-            }
-            tile
-        };
-        Self(used.chunks(TILE).map(tile).collect())
+    pub(super) fn new(ring: &Ring, rows: &[Block]) -> Self {
+        debug_assert!(ring.modulus() > 2);
+        let words = |word: usize| rows.iter().map(|row| row.0[word]).collect();
+        match ring.modulus() {
+            4 => Self::Dials((0..8).map(words).collect()),
+            _ => Self::Bytes(dots::tiles(rows)),
+        }
     }
 
-    /// Adds to each row of `to` its combination of `terms`.
+    /// Adds to each row of `to` its combination of `terms`. Missing terms are zero.
     pub(super) fn add_product(&self, cpu: Cpu, ring: &Ring, to: &mut [Block], terms: &[Block]) {
         if terms.iter().all(Block::is_zero) {
             return;
         }
-        let mut padded = [Block::default(); TERMS];
-        padded[..terms.len()].copy_from_slice(terms);
-        dispatch!(cpu, simd => add_product(simd, ring, to, &self.0, &padded));
-    }
-}
-
-/// Two planes of each pair of terms, a vector wide.
-type Planes<S> = [[<S as Simd>::i16s; 2]; PAIRS];
-
-#[inline(always)]
-fn add_product<S: Simd>(
-    simd: S,
-    ring: &Ring,
-    to: &mut [Block],
-    tiles: &[Tile],
-    terms: &[Block; TERMS],
-) {
-    let (words, is_shared) = (S::u64s::LEN, ring.modulus() <= MAX_SHARED);
-    let zero = S::i32s::splat(simd, 0);
-    let mut planes: Vec<[Planes<S>; 2]> = vec![[[[zero.bitcast(); 2]; PAIRS]; 2]; 8 / words];
-    for (part, planes) in planes.iter_mut().enumerate() {
-        for (index, pair) in terms.as_chunks::<2>().0.iter().enumerate() {
-            let (upper, lower) = (load(simd, &pair[0], part), load(simd, &pair[1], part));
-            for byte in 0..2 {
-                let (upper, lower) = (upper >> (8 * byte as u32), lower >> (8 * byte as u32));
-                let near = (upper & 255) | (lower & 255) << 16;
-                let far = (upper >> 16 & 255) | (lower & 255 << 16);
-                let first = if is_shared { near | far << SHARED_BITS } else { near };
-                (planes[0][index][byte], planes[1][index][byte]) = (first.bitcast(), far.bitcast());
+        let mut rows = [Block::default(); TERMS];
+        match self {
+            Self::Dials(words) => {
+                let mut sums = Sums::<4>::new();
+                for (keys, terms) in words.iter().zip(terms.chunks(ring.per_word())) {
+                    // The two bits of a factor name a term and its double.
+                    rows.fill(Block::default());
+                    for ([once, twice], term) in rows.as_chunks_mut().0.iter_mut().zip(terms) {
+                        *once = *term;
+                        ring.add_multiple(cpu, from_mut(twice), from_ref(term), 2);
+                    }
+                    sums.tabulate(cpu, &rows);
+                    sums.add_named(cpu, to, keys);
+                }
+            }
+            Self::Bytes(tiles) => {
+                rows[..terms.len()].copy_from_slice(terms);
+                dispatch!(cpu, simd => dots::add_product(simd, ring, to, tiles, &rows));
             }
         }
-    }
-
-    let modulus = Modulus::new(simd, ring.modulus());
-    for tile in tiles {
-        for (part, [near, far]) in planes.iter().enumerate() {
-            let mut near = dot(simd, tile, near);
-            let far = if is_shared { split(&mut near) } else { dot(simd, tile, far) };
-            for ((&row, [a, b]), [c, d]) in tile.rows.iter().zip(near).zip(far) {
-                let sum = modulus.add(load(simd, &to[row], part), [a, b, c, d]);
-                sum.bitcast::<S::u64s>().store_slice(&mut to[row].0[part * words..][..words]);
-            }
-        }
-    }
-}
-
-/// One of the vectors that make up a block.
-#[inline(always)]
-fn load<S: Simd>(simd: S, block: &Block, part: usize) -> S::i32s {
-    S::u64s::from_slice(simd, &block.0[part * S::u64s::LEN..][..S::u64s::LEN]).bitcast()
-}
-
-/// The sums of a tile's rows in two planes.
-#[inline(always)]
-fn dot<S: Simd>(simd: S, tile: &Tile, planes: &Planes<S>) -> [[S::i32s; 2]; TILE] {
-    let mut sums = [[S::i32s::splat(simd, 0); 2]; TILE];
-    for (index, planes) in planes.iter().enumerate() {
-        for (sums, pairs) in sums.iter_mut().zip(&tile.pairs) {
-            let factors: S::i16s = S::i32s::splat(simd, pairs[index]).bitcast();
-            sums[0] += planes[0].pairwise_dot_product(factors);
-            sums[1] += planes[1].pairwise_dot_product(factors);
-        }
-    }
-    sums
-}
-
-/// Takes out the sums that ride above others.
-#[inline(always)]
-fn split<S: Simd, V: SimdInt<S, Element = i32>>(sums: &mut [[V; 2]; TILE]) -> [[V; 2]; TILE] {
-    let mut riders = *sums;
-    for (sum, rider) in sums.as_flattened_mut().iter_mut().zip(riders.as_flattened_mut()) {
-        (*sum, *rider) = (*sum & ((1 << SHARED_BITS) - 1), *sum >> SHARED_BITS);
-    }
-    riders
-}
-
-/// M and its reciprocal, in every lane.
-struct Modulus<S: Simd> {
-    whole: S::i32s,
-    reciprocal: S::f32s,
-}
-
-impl<S: Simd> Modulus<S> {
-    #[inline(always)]
-    fn new(simd: S, modulus: u8) -> Self {
-        let reciprocal = S::f32s::splat(simd, 1.0 / f32::from(modulus));
-        Self { whole: S::i32s::splat(simd, modulus.into()), reciprocal }
-    }
-
-    /// Adds a sum to each of the four entries of a lane.
-    ///
-    /// Each total is below 2^22. So two roundings of 2^-24 move `(total + ½) / M` by less than
-    /// `½ / M`, and leave its whole part as it is. The remainders are bytes, so whatever the totals
-    /// and the quotients carry into one another cancels.
-    #[inline(always)]
-    fn add(&self, entries: S::i32s, sums: [S::i32s; 4]) -> S::i32s {
-        let (mut totals, mut quotients) = (entries, entries ^ entries);
-        for (shift, sum) in [0, 8, 16, 24].into_iter().zip(sums) {
-            let total = S::f32s::float_from(sum + (entries >> shift & 255));
-            quotients += S::i32s::truncate_from((total + 0.5) * self.reciprocal) << shift;
-            totals += sum << shift;
-        }
-        totals - quotients * self.whole
     }
 }

@@ -12,7 +12,7 @@ use fearless_simd::{u8x64, u64x8};
 use crate::simd::{Cpu, dispatch, lookup};
 
 /// The low bit of every two-bit dial.
-const LOW: u64 = 0x5555_5555_5555_5555;
+pub(super) const LOW: u64 = 0x5555_5555_5555_5555;
 
 /// Adds two-bit dials mod 4, in a word or in lanes of words. `low` has the low bit of each dial
 /// set: those carry into their own high bits, and no further.
@@ -58,20 +58,15 @@ pub(crate) struct Ring {
 
 impl Ring {
     pub(crate) fn new(modulus: u8) -> Self {
-        match modulus {
-            2 => Self { modulus, shift: 0, products: Arc::default() },
-            4 => Self { modulus, shift: 1, products: Arc::default() },
-            _ => Self::of_bytes(modulus),
-        }
-    }
-
-    /// With a byte for each entry, even if fewer bits would do.
-    pub(super) fn of_bytes(modulus: u8) -> Self {
-        let factors = usize::from(modulus);
+        let (shift, factors) = match modulus {
+            2 => (0, 0),
+            4 => (1, 0),
+            _ => (3, usize::from(modulus)),
+        };
         let nibbles =
             |unit: usize| std::array::from_fn(|n| (unit * n % usize::from(modulus)) as u8);
         let products = (0..factors).map(|factor| [nibbles(factor), nibbles(16 * factor)]).collect();
-        Self { modulus, shift: 3, products }
+        Self { modulus, shift, products }
     }
 
     #[inline(always)]

@@ -4,12 +4,10 @@
 //! columns are taken together as one [`Step`], and the 256 sums of each eight of their rows are
 //! tabulated. A row's word then names the eight sums that clear it: 8 additions in place of 32.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
-
 use super::pivot::Pivot;
 use super::ring::{Block, Ring};
 use super::strips::{Clear, Operations, Strip};
+use super::sums::Sums;
 use crate::simd::{Cpu, dispatch};
 
 /// The row operations that clear a strip of bits: a step for each word that has a pivot.
@@ -92,7 +90,7 @@ impl Step {
         (found != 0).then_some(Self { word, rank, chosen, pivots, keys })
     }
 
-    fn replay(&self, cpu: Cpu, strip: &mut [Block], sums: &mut Sums) {
+    fn replay(&self, cpu: Cpu, strip: &mut [Block], sums: &mut Sums<2>) {
         for (to, &from) in (self.rank..).zip(&self.chosen) {
             strip.swap(to, from);
         }
@@ -110,11 +108,7 @@ impl Step {
             rows[bit] = *own;
         });
         sums.tabulate(cpu, &rows);
-        dispatch!(cpu, simd => for (block, &key) in strip.iter_mut().zip(&self.keys) {
-            if key != 0 {
-                block.store(block.load(simd) ^ sums.named_by(simd, key));
-            }
-        });
+        sums.add_named(cpu, strip, &self.keys);
     }
 }
 
@@ -125,34 +119,4 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits - 1;
         Some(bit)
     })
-}
-
-/// For each eight of 64 rows, all their sums: 128 KiB.
-struct Sums(Vec<[Block; 256]>);
-
-impl Sums {
-    fn new() -> Self {
-        Self(vec![[Block::default(); 256]; 8])
-    }
-
-    fn tabulate(&mut self, cpu: Cpu, rows: &[Block; 64]) {
-        dispatch!(cpu, simd => for (table, rows) in self.0.iter_mut().zip(rows.chunks(8)) {
-            for (bit, row) in rows.iter().enumerate() {
-                let (without, with) = table.split_at_mut(1 << bit);
-                for (with, without) in with.iter_mut().zip(&*without) {
-                    with.store(without.load(simd) ^ row.load(simd));
-                }
-            }
-        });
-    }
-
-    /// The sum of the rows whose bits are set.
-    #[inline(always)]
-    fn named_by<S: Simd>(&self, simd: S, key: u64) -> u64x8<S> {
-        let mut sum = u64x8::splat(simd, 0);
-        for (table, byte) in self.0[..8].iter().zip(key.to_le_bytes()) {
-            sum ^= table[usize::from(byte)].load(simd);
-        }
-        sum
-    }
 }

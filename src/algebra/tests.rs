@@ -1,6 +1,6 @@
 //! Elimination by strips, against one pivot at a time and against plain integers.
 
-use super::product::{Factors, TERMS};
+use super::product::Factors;
 use super::{Block, Howell, Matrix, Ring, System, Workspace, pivot};
 use crate::Backend;
 use crate::random::Random;
@@ -51,7 +51,7 @@ fn draws() -> impl Iterator<Item = (String, Matrix)> {
     cases.map(move |(modulus, kind)| {
         let least = match modulus {
             2 => 512,
-            4 => 256,
+            4 => 768,
             _ => 128,
         };
         let rows = least + [0, 1, 2, 63, 64, 65][random.below(6)];
@@ -85,24 +85,30 @@ fn times(x: &[u8], a: &Matrix) -> Vec<u8> {
 fn products_by_strips_match_integers_for_every_modulus() {
     let mut random = Random::new(1);
     for modulus in 3..=255 {
-        let ring = Ring::of_bytes(modulus);
+        let ring = Ring::new(modulus);
+        let width = ring.per_block();
         let mut block = |rows: usize| {
-            let mut matrix = Matrix::zeros(&ring, rows, TERMS);
-            for (row, col) in (0..rows).flat_map(|row| (0..TERMS).map(move |col| (row, col))) {
+            let mut matrix = Matrix::zeros(&ring, rows, width);
+            for (row, col) in (0..rows).flat_map(|row| (0..width).map(move |col| (row, col))) {
                 // The first rows and columns make the largest sums there are.
-                let is_largest = if rows == TERMS { col < 8 } else { row < 2 };
+                let is_largest = if rows == width { col < 8 } else { row < 2 };
                 let any = random.below(modulus.into()) as u8;
                 matrix.set(row, col, if is_largest { modulus - 1 } else { any });
             }
             matrix
         };
         let rows = 3 + usize::from(modulus % 7);
-        let (start, factors, terms) = (block(rows), block(rows), block(TERMS));
+        let (start, factors, terms) = (block(rows), block(rows), block(width));
         for cpu in cpus() {
             let mut sums = start.blocks().to_vec();
-            Factors::new(factors.blocks()).add_product(cpu, &ring, &mut sums, terms.blocks());
+            Factors::new(&ring, factors.blocks()).add_product(
+                cpu,
+                &ring,
+                &mut sums,
+                terms.blocks(),
+            );
             for row in 0..rows {
-                let x: Vec<u8> = (0..TERMS).map(|col| factors.get(row, col)).collect();
+                let x: Vec<u8> = (0..width).map(|col| factors.get(row, col)).collect();
                 for (col, product) in times(&x, &terms).into_iter().enumerate() {
                     let expected = ring.add(start.get(row, col), product);
                     assert_eq!(ring.get(&sums[row..], col), expected, "mod {modulus}, {cpu:?}");

@@ -1,0 +1,51 @@
+//! Tables of sums of rows, mod 2 or mod 4, so that one addition does the work of a byte of factors.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
+use super::ring::{Block, LOW, add_dials};
+use crate::simd::{Cpu, dispatch};
+
+/// For each eight of 64 rows, all their sums mod `M`: 128 KiB.
+pub(super) struct Sums<const M: u8>(Vec<[Block; 256]>);
+
+impl<const M: u8> Sums<M> {
+    pub(super) fn new() -> Self {
+        Self(vec![[Block::default(); 256]; 8])
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(simd: S, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
+        if M == 2 { a ^ b } else { add_dials(a, b, u64x8::splat(simd, LOW)) }
+    }
+
+    pub(super) fn tabulate(&mut self, cpu: Cpu, rows: &[Block; 64]) {
+        dispatch!(cpu, simd => for (table, rows) in self.0.iter_mut().zip(rows.chunks(8)) {
+            for (bit, row) in rows.iter().enumerate() {
+                let (without, with) = table.split_at_mut(1 << bit);
+                for (with, without) in with.iter_mut().zip(&*without) {
+                    with.store(Self::add(simd, without.load(simd), row.load(simd)));
+                }
+            }
+        });
+    }
+
+    /// The sum of the rows whose bits are set.
+    #[inline(always)]
+    pub(super) fn named_by<S: Simd>(&self, simd: S, key: u64) -> u64x8<S> {
+        let mut sum = u64x8::splat(simd, 0);
+        for (table, byte) in self.0[..8].iter().zip(key.to_le_bytes()) {
+            sum = Self::add(simd, sum, table[usize::from(byte)].load(simd));
+        }
+        sum
+    }
+
+    /// Adds to each block the sum that its key names.
+    pub(super) fn add_named(&self, cpu: Cpu, to: &mut [Block], keys: &[u64]) {
+        dispatch!(cpu, simd => for (block, &key) in to.iter_mut().zip(keys) {
+            if key != 0 {
+                block.store(Self::add(simd, block.load(simd), self.named_by(simd, key)));
+            }
+        });
+    }
+}
