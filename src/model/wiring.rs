@@ -45,7 +45,8 @@ impl Term {
     /// The same turn as steps forward.
     #[inline]
     pub(crate) fn forward(self, modulus: u8) -> u8 {
-        if self.steps == 1 { 1 } else { self.steps.rem_euclid(modulus.into()) as u8 }
+        let is_reduced = (0..modulus.into()).contains(&self.steps);
+        (if is_reduced { self.steps } else { self.steps.rem_euclid(modulus.into()) }) as u8
     }
 }
 
@@ -72,8 +73,15 @@ impl Wiring {
 
     /// The terms of a matrix's row.
     pub(crate) fn row(steps: &[i32]) -> Vec<Term> {
-        let turned = steps.iter().enumerate().filter(|&(_, &steps)| steps != 0);
-        turned.map(|(cell, &steps)| Term::new(cell, steps)).collect()
+        let count = steps.iter().filter(|&&steps| steps != 0).count();
+        // A zero is written and then overwritten, since no branch on it could be predicted.
+        let (mut terms, mut len) = (vec![Term::new(0, 0); count + 1], 0);
+        for (cell, &steps) in steps.iter().enumerate() {
+            terms[len] = Term::new(cell, steps);
+            len += usize::from(steps != 0);
+        }
+        terms.truncate(count);
+        terms
     }
 
     /// Each vertex turns itself and its neighbours, each once however often their edge is given.

@@ -76,12 +76,15 @@ impl Problem {
     pub(crate) fn matrix(&self) -> Matrix {
         let ring = &self.ring;
         let mut matrix = Matrix::zeros(ring, self.buttons().count(), self.places());
+        let mut values = vec![0; if ring.modulus() > 2 { self.places() } else { 0 }];
         for (row, slot) in self.buttons().enumerate() {
             let row = matrix.row_mut(row);
             if ring.modulus() > 2 {
+                values.fill(0);
                 self.for_each_turned(slot, |cell, weight| {
-                    ring.set(row, cell, ring.add(ring.get(row, cell), weight));
+                    values[cell] = ring.add(values[cell], weight)
                 });
+                ring.fill(row, &values, |&value| value);
                 continue;
             }
             // Cells mostly come in order, so a word is gathered in a register.
