@@ -54,6 +54,12 @@ fn rows(text: &str, most: usize) -> Result<Vec<Row<'_>>> {
     let is_alone = lines.len() == 1;
     let mut rows = Vec::new();
     for row in lines {
+        let may_part = memchr::memchr2(b'/', b';', row.text.as_bytes()).is_some();
+        if !may_part && (row.depth == 0 || !is_alone) {
+            rows.push(row);
+            check_limit(rows.len() - 1, most, "rows")?;
+            continue;
+        }
         let is_quoted = row.depth > 0 && is_alone && row.text.contains(['"', '\'']);
         let is_plain = row.depth == 0 || row.depth == 1 && is_alone;
         let breaks: &[char] = if is_quoted {
@@ -118,12 +124,46 @@ fn numbers(row: &str, packed: bool, most: usize) -> Result<Vec<i32>> {
     let row = row.trim_matches(is_separator);
     let numbers: Vec<i32> = if packed {
         row.bytes().take(most + 1).map(|digit| i32::from(digit - b'0')).collect()
+    } else if let Some(numbers) = plain_numbers(row, most) {
+        numbers
     } else if !row.is_empty() && tokens::around_empty_field(row).is_some() {
         fail!(Invalid, "a number is missing; type 0 for no step");
     } else {
         tokens(row).take(most + 1).map(number).collect::<Result<_>>()?
     };
     check_limit(numbers.len(), most, "columns").map(|()| numbers)
+}
+
+/// A row as a program writes it, read with no branch on its bytes: integers, each followed by spaces
+/// or by a delimiter, or by both. `None` for any other row, right or wrong.
+#[inline(never)] // By itself, its loop stays in registers.
+fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
+    /// Below this, one more digit cannot overflow.
+    const SMALL: i32 = 1 << 27;
+    (row.len() <= 16 * most).then_some(())?;
+    let bytes = [b" ", row.as_bytes(), b" "].concat();
+    let fits = |((&before, &byte), &after): ((&u8, &u8), &u8)| {
+        let (follows, leads) = (before.is_ascii_digit(), after.is_ascii_digit());
+        let is_delimiter = (byte == b',') | (byte == b'\t') | (byte == b';') | (byte == b'|');
+        let is_digit = byte.is_ascii_digit() & ((byte != b'0') | follows | !leads);
+        is_digit | (byte == b' ') | is_delimiter & follows | (byte == b'-') & !follows & leads
+    };
+    let windows = bytes.iter().zip(&bytes[1..]).zip(&bytes[2..]);
+    windows.fold(true, |all, window| all & fits(window)).then_some(())?;
+
+    let mut numbers = vec![0; bytes.len() / 2 + 1];
+    // `sign` and `inside` are masks. A number is stored again and again until it ends.
+    let (mut len, mut value, mut sign, mut inside, mut seen) = (0, 0_i32, 0, 0, 0);
+    for &byte in &bytes[1..] {
+        let is_digit = -i32::from(byte.is_ascii_digit());
+        numbers[len] = (value ^ sign).wrapping_sub(sign);
+        len += (inside & !is_digit & 1) as usize;
+        value = value.wrapping_mul(10).wrapping_add(i32::from(byte & 15)) & is_digit;
+        sign = sign & is_digit | -i32::from(byte == b'-');
+        (inside, seen) = (is_digit, seen | value);
+    }
+    numbers.truncate(len.min(most + 1));
+    (0..SMALL).contains(&seen).then_some(numbers)
 }
 
 /// A whole number, perhaps written as a float or with a typographic minus.
@@ -233,4 +273,36 @@ fn numbered_rows(rows: &[Row]) -> Option<Buttons> {
         let reading = Buttons::suspected("rows with labels", "leave only the steps");
         reading.with_cells(tokens(rows[0].text).count() - 1).with_odds(Odds::Remote)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn plain_rows_are_read_as_their_tokens_are() {
+        let numbers = ["0", "1", "7", "-1", "250", "-0", "134217727", "2147483648", "4294967297"];
+        let others = [" ", "  ", ",", ", ", "\t", ";", "|", "-", "+", ".", "0", "/", "−", "\"", ""];
+        let (mut random, mut plain) = (Random::new(1), 0);
+        for _ in 0..20_000 {
+            // Most rows keep to the first few of each.
+            let (some, gaps) = (1 + random.below(numbers.len()), 1 + random.below(others.len()));
+            let mut text = String::new();
+            for _ in 0..[1, 2, 3, 8, 16, 33][random.below(6)] {
+                text += numbers[random.below(some)];
+                (0..1 + random.below(8) / 7).for_each(|_| text += others[random.below(gaps)]);
+            }
+            let row = text.trim_matches(is_separator);
+            let Some(found) = plain_numbers(row, 32) else { continue };
+            assert_eq!(tokens::around_empty_field(row), None, "{row}");
+            assert_eq!(
+                tokens(row).take(33).map(number).collect::<Result<_>>().ok(),
+                Some(found),
+                "{row}"
+            );
+            plain += 1;
+        }
+        assert!(plain > 5000, "{plain}");
+    }
 }
