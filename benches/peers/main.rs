@@ -1,5 +1,5 @@
 //! douse beside its peers and baselines, on the same boards and in one run. A ratio that falls short
-//! of its aim says so. `cargo bench --bench peers` needs a C compiler, M4RI, GAP, and Python with OR-Tools.
+//! of its aim says so. `cargo bench --bench peers` needs C and C++, M4RI, FFPACK, GAP, and Python with OR-Tools.
 
 mod draws;
 mod files;

@@ -1,4 +1,5 @@
-//! Large wirings mod 2, for any solution, beside M4RI's `mzd_solve_left` on the same system.
+//! Large wirings, for any solution, beside a peer on the same system: M4RI's `mzd_solve_left` mod 2,
+//! and FFPACK's `fgesv` modulo other primes.
 
 use std::path::Path;
 use std::process::Command;
@@ -52,7 +53,19 @@ fn equations(buttons: &[Vec<usize>], board: &Board) -> Vec<u8> {
     [format!("{size}\n").into_bytes(), lines].concat()
 }
 
+/// The best nanoseconds for preparing a puzzle and finding any solution, which is checked.
+fn time_any(puzzle: &Puzzle, board: &Board) -> Result<f64> {
+    let solve = || Solver::with_options(puzzle, &Options::new().any(true))?.solve(board);
+    assert_eq!(verify(puzzle, board, &solve()?), Ok(()));
+    Ok(time(|| assert!(solve().is_ok_and(|answer| answer.solution().is_some()))))
+}
+
 pub fn compare(folder: &Path) -> Result<()> {
+    m4ri(folder)?;
+    ffpack(folder)
+}
+
+fn m4ri(folder: &Path) -> Result<()> {
     let program = compile("m4ri_solve", folder)?;
     let random = &mut Random::new(1);
     let wirings = [
@@ -66,11 +79,35 @@ pub fn compare(folder: &Path) -> Result<()> {
         let puzzle = Puzzle::builder().wiring(wiring).build()?;
         let board = solvable_board(&puzzle, random);
         let theirs = pipe(&mut Command::new(&program), &equations(&buttons, &board))?;
+        row(name, time_any(&puzzle, &board)?, "M4RI", theirs.trim().parse()?, target);
+    }
+    Ok(())
+}
 
-        let solve = || Solver::with_options(&puzzle, &Options::new().any(true))?.solve(&board);
-        let ours = time(|| assert!(solve().is_ok_and(|answer| answer.solution().is_some())));
-        assert_eq!(verify(&puzzle, &board, &solve()?), Ok(()));
-        row(name, ours, "M4RI", theirs.trim().parse()?, target);
+fn ffpack(folder: &Path) -> Result<()> {
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/ffpack_solve.cpp");
+    let program = folder.join("ffpack_solve");
+    let flags =
+        ["-O3", "-march=native", source, "-lopenblas", "-lgivaro", "-lgmpxx", "-lgmp", "-o"];
+    pipe(Command::new("c++").args(flags).arg(&program), b"")?;
+
+    let random = &mut Random::new(1);
+    for (size, shown) in [(1000, "1,000"), (2000, "2,000"), (4096, "4,096")] {
+        for modulus in [3, 7, 251] {
+            let mut button = || (0..size).map(|_| random.below(modulus.into()) as i32).collect();
+            let steps: Vec<Vec<i32>> = (0..size).map(|_| button()).collect();
+            let puzzle = Puzzle::builder().matrix(&steps).modulus(modulus).build()?;
+            let board = solvable_board(&puzzle, random);
+
+            let mut system = format!("{size} {modulus}\n").into_bytes();
+            for (cell, state) in board.iter().enumerate() {
+                system.extend(steps.iter().map(|button| button[cell] as u8));
+                system.push((modulus - state) % modulus);
+            }
+            let theirs = pipe(Command::new(&program).env("OPENBLAS_NUM_THREADS", "1"), &system)?;
+            let name = format!("dense wiring of {shown} buttons mod {modulus}");
+            row(&name, time_any(&puzzle, &board)?, "FFPACK", theirs.trim().parse()?, 1.0);
+        }
     }
     Ok(())
 }
