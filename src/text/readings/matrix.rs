@@ -136,7 +136,6 @@ fn numbers(row: &str, packed: bool, most: usize) -> Result<Vec<i32>> {
 
 /// A row as a program writes it, read with no branch on its bytes: integers, each followed by spaces
 /// or by a delimiter, or by both. `None` for any other row, right or wrong.
-#[inline(never)] // By itself, its loop stays in registers.
 fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
     /// Below this, one more digit cannot overflow.
     const SMALL: i32 = 1 << 27;
