@@ -153,11 +153,8 @@ impl<'a> Pipeline<'a> {
                 false => self.print_in_full(printing, out)?,
             }
             let is_prompt = self.pace(start);
-            if self.text.len() >= TEXT
-                || stop != Stop::Full
-                || !is_prompt
-                || self.control.is_cancelled()
-            {
+            let may_wait = stop != Stop::Full || !self.gathered.is_ready || !is_prompt;
+            if may_wait || self.text.len() >= TEXT || self.control.is_cancelled() {
                 out.write_all(&self.text)?;
                 self.text.clear();
                 out.flush()?;
