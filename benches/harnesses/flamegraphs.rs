@@ -17,9 +17,9 @@ mod unix {
     use std::io::Write;
     use std::time::Duration;
 
-    use douse::internals::{cases, write_counts};
+    use douse::internals::cases;
     use douse::text::{Reader, Settings};
-    use douse::{Backend, Batch, Count, Puzzle, Solver};
+    use douse::{Backend, Control, Pipeline, Printing, Puzzle, Solver};
 
     type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -56,7 +56,7 @@ mod unix {
 
         let streams = [
             ("file-to-answers", "10x10 boards", Settings::new().set("size", "10")?),
-            ("lanes", "Lights Out 2000", Settings::new().set("preset", "lights-out-2000")?),
+            ("lanes", "6x6 boards mod 11", Settings::new().set("size", "6")?.set("mod", "11")?),
         ];
         for (name, what, settings) in streams {
             let puzzle = settings.puzzle()?;
@@ -69,29 +69,20 @@ mod unix {
         Ok(())
     }
 
-    /// What each thread of `douse solve` does.
+    /// What `douse solve` does on one thread.
     #[inline(never)]
     fn file_to_answers(file: File, settings: &Settings) -> Result<()> {
-        let mut reader = Reader::new(file, settings)?;
+        let mut reader = Reader::new(&file, settings)?;
+        let mut pipeline = Pipeline::new(&Control::new()).from_file(&file);
         let mut out = File::create("/dev/null")?;
         let solver = Solver::new(&settings.puzzle()?)?;
-        let mut batch = Batch::new(solver.puzzle());
-        let mut counts = Vec::new();
-        let mut text = Vec::new();
         let mut slowly_read = 0;
         while let Some(entry) = reader.next() {
             slowly_read += 1;
-            batch.push(&entry?.board)?;
-            while reader.read_batch(&mut batch, usize::MAX)? > 0 || !batch.is_empty() {
-                counts.resize(batch.len(), Count::default());
-                solver.solve_batch(&batch, &mut counts)?;
-                write_counts(&counts, &mut text)?;
-                out.write_all(&text)?;
-                batch.clear();
-                text.clear();
-            }
+            writeln!(out, "{}", solver.solve(&entry?.board)?.count())?;
+            pipeline.print(&mut reader, &solver, Printing::Counts, &mut out)?;
         }
-        assert!(slowly_read <= 2, "the fast reader takes over after two boards");
+        assert!(slowly_read <= 2, "the pipeline takes over after two boards");
         Ok(())
     }
 

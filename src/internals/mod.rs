@@ -13,5 +13,4 @@ pub use draws::everyday_puzzle;
 pub use verify::verify;
 
 pub use crate::random::Random;
-pub use crate::report::counts::write_counts;
 pub use crate::study::solvable_board;

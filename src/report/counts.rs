@@ -31,7 +31,7 @@ pub(super) fn append<const N: usize>(text: &mut Vec<u8>, (bytes, len): ([u8; N],
 }
 
 /// Appends a line for each count, and returns how many are bounds.
-pub fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
+pub(crate) fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
     /// The line of each minimum below 1000, and last of -1, with its length.
     static LINES: [([u8; 4], u8); 1001] = {
         let mut lines = [(*b"-1\n\0", 3); 1001];
