@@ -3,6 +3,7 @@
 mod table;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub(crate) use table::{Notation, Read, TABLE, Value};
 pub use table::{Setting, Takes};
@@ -19,7 +20,8 @@ use crate::Result;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
-    pub(crate) values: BTreeMap<&'static str, String>,
+    /// A matrix may be hundreds of megabytes, so copies share their values.
+    pub(crate) values: BTreeMap<&'static str, Arc<String>>,
 }
 
 impl Settings {
@@ -36,14 +38,18 @@ impl Settings {
     /// Sets what the command's puzzle flag of that name does; a flag with no value takes `true` or
     /// `false`. The value is checked when the settings are used. The error for an unknown key lists
     /// them all.
-    pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
-        self.values.insert(Setting::named(key)?.key, value.to_owned());
+    pub fn set(self, key: &str, value: &str) -> Result<Self> {
+        self.set_owned(key, value.to_owned())
+    }
+
+    pub(crate) fn set_owned(mut self, key: &str, value: String) -> Result<Self> {
+        self.values.insert(Setting::named(key)?.key, value.into());
         Ok(self)
     }
 
     /// A setting's value, as its flag would be given it.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.values.get(key).map(String::as_str)
+        self.values.get(key).map(|value| value.as_str())
     }
 
     /// These settings, with those of a JSON object in their place. A new kind of puzzle drops what
@@ -55,12 +61,12 @@ impl Settings {
                 settings.values.remove(old.key);
             }
         }
-        settings.values.extend(own.into_iter().map(|(new, value)| (new.key, value)));
+        settings.values.extend(own.into_iter().map(|(new, value)| (new.key, value.into())));
         settings
     }
 
     /// Those that have a value, in the table's order.
-    pub(crate) fn given(&self) -> impl Iterator<Item = (&'static Setting, &String)> {
-        TABLE.iter().filter_map(|setting| Some((setting, self.values.get(setting.key)?)))
+    pub(crate) fn given(&self) -> impl Iterator<Item = (&'static Setting, &str)> {
+        TABLE.iter().filter_map(|setting| Some((setting, self.get(setting.key)?)))
     }
 }

@@ -26,7 +26,7 @@ impl Settings {
                 fail!(TooLarge, "the file is longer than the limit of {} MiB", MAX_LINE >> 20);
             }
         }
-        self.set(key, &text)
+        self.set_owned(key, text)
     }
 
     /// Remarks for the user on how the settings are read. A [`Reader`](super::Reader) passes them on

@@ -232,7 +232,7 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
     if has_lists && settings.get("size").is_none() {
         // The board says how many cells there are.
         let cells = count_cells(&Sketch::without_buttons(&settings)?)?;
-        settings.values.insert("size", cells.to_string());
+        settings.values.insert("size", cells.to_string().into());
     }
     let presses = object.get("presses").map(text);
     let solves = |mut context: Context| {
