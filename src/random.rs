@@ -15,6 +15,7 @@ impl Random {
     }
 
     /// The next 64 bits.
+    #[inline(always)]
     pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -25,6 +26,18 @@ impl Random {
     /// A number below `bound`, with a bias of at most `bound` in 2^64.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.word()) * bound as u128) >> 64) as usize
+    }
+
+    /// Draws each value as [`Self::below`] would. The product is taken by halves, which vectorises.
+    #[inline(always)]
+    pub(crate) fn fill_below(&mut self, bound: u8, values: &mut [u8]) {
+        let (mut random, bound) = (self.clone(), u64::from(bound));
+        for value in values {
+            let word = random.word();
+            let carry = (u64::from(word as u32) * bound) >> 32;
+            *value = (((word >> 32) * bound + carry) >> 32) as u8;
+        }
+        *self = random;
     }
 
     /// Moves a random choice of `count` items to the front, and returns them.

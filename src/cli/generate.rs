@@ -13,7 +13,7 @@ use crate::cli::outcome::Outcome;
 use crate::cli::output::{Output, say};
 use crate::cli::{judge, test_files};
 use crate::study::{LevelOptions, Symmetry};
-use crate::{Board, Entry, Solver, study};
+use crate::{Board, Entry, Puzzle, Solver, study};
 
 /// The pairs of test files that are written unless `--count` says otherwise.
 const TEST_FILES: u64 = 30;
@@ -106,13 +106,16 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         if puzzle.places() > 1 << 22 {
             Solver::new(&puzzle)?;
         }
-        let boards: &mut dyn Iterator<Item = Board> = match args.symmetry {
-            Some(symmetry) => &mut study::symmetric_boards(&puzzle, symmetry, seed)?,
-            None => &mut study::random_boards(&puzzle, seed),
-        };
-        for (_, board) in (0..count).zip(boards) {
-            print(&Entry::new(puzzle.clone(), board), args.json, out)?;
-        }
+        match args.symmetry {
+            Some(symmetry) => print_many(
+                &puzzle,
+                study::symmetric_boards(&puzzle, symmetry, seed)?,
+                count,
+                args.json,
+                out,
+            ),
+            None => print_many(&puzzle, study::random_boards(&puzzle, seed), count, args.json, out),
+        }?;
         return Ok(Outcome::Answered);
     }
     let solver = Solver::with_options(&puzzle, &options)?;
@@ -123,6 +126,17 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         out.flush()?;
     }
     Ok(Outcome::Answered)
+}
+
+fn print_many(
+    puzzle: &Puzzle,
+    mut boards: impl Iterator<Item = Board>,
+    count: u64,
+    json: bool,
+    out: &mut Output,
+) -> crate::Result<()> {
+    let boards = (0..count).map_while(|_| boards.next());
+    if json { puzzle.write_json_lines(boards, out) } else { puzzle.write_boards(boards, out) }
 }
 
 fn print(entry: &Entry, json: bool, out: &mut Output) -> Result<()> {

@@ -1,5 +1,6 @@
 //! A value per cell, stored as compactly as the values allow.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -20,7 +21,9 @@ pub struct Board {
     cells: Cells,
 }
 
+/// With a whole word for its tag, it moves as two words, not as odd pieces that stall the CPU.
 #[derive(Clone)]
+#[repr(usize)]
 enum Cells {
     Same(u8),
     /// Bits past the end are zero.
@@ -85,7 +88,9 @@ impl Board {
 
     /// The values in reading order, a byte each.
     pub fn to_vec(&self) -> Vec<u8> {
-        self.iter().collect()
+        let mut values = vec![0; self.len];
+        self.copy_values(0, &mut values);
+        values
     }
 
     /// The sum of the values: the lit cells of a board, or the total of some presses.
@@ -106,11 +111,33 @@ impl Board {
         }
     }
 
+    #[inline(always)]
+    fn from_values(values: Cow<[u8]>) -> Self {
+        let len = values.len();
+        if values.iter().fold(0, |any, value| any | value) > 1 {
+            return Self { len, cells: Cells::Bytes(Arc::new(values.into_owned())) };
+        }
+        Self::from_words(len, values.chunks(64).map(nonzero_bits))
+    }
+
+    /// A two-state board from just enough [words](Self::word).
+    #[inline(always)]
+    pub(crate) fn from_words(len: usize, words: impl Iterator<Item = u64>) -> Self {
+        let within = |(index, word): (usize, u64)| word & low_bits(len - 64 * index);
+        Self { len, cells: Cells::Bits(Arc::new(words.enumerate().map(within).collect())) }
+    }
+
     /// A two-state board from a word for each row, first column lowest.
     pub(crate) fn from_rows(rows: &[u16], cols: usize) -> Self {
         let mut writer = BoardWriter::default();
         rows.iter().for_each(|&row| writer.push_bits(row.into(), cols));
         writer.finish()
+    }
+
+    /// A board from two bits for each value, first value lowest.
+    pub(crate) fn from_dials(dials: u32, len: usize) -> Self {
+        let values: [u8; 16] = std::array::from_fn(|index| (dials >> (2 * index)) as u8 & 3);
+        values[..len].into()
     }
 
     /// Takes as many new values, in place if it can.
@@ -128,11 +155,42 @@ impl Board {
 
     /// Replaces the contents of `bytes` by the values.
     pub(crate) fn write_bytes(&self, bytes: &mut Vec<u8>) {
-        bytes.clear();
+        bytes.resize(self.len, 0);
+        self.copy_values(0, bytes);
+    }
+
+    /// Fills `to` with the values from place `start` on.
+    pub(crate) fn copy_values(&self, start: usize, to: &mut [u8]) {
         match &self.cells {
-            Cells::Bytes(values) => bytes.extend_from_slice(values),
-            _ => bytes.extend(self.iter()),
+            Cells::Same(value) => to.fill(*value),
+            Cells::Bytes(bytes) => to.copy_from_slice(&bytes[start..][..to.len()]),
+            Cells::Bits(words) => {
+                for (index, to) in to.chunks_mut(64).enumerate() {
+                    let bits = word_at(words, start + 64 * index).to_le_bytes();
+                    let (eights, rest) = to.as_chunks_mut();
+                    for (eight, byte) in eights.iter_mut().zip(bits) {
+                        *eight = SPREAD[usize::from(byte)];
+                    }
+                    for (bit, value) in rest.iter_mut().enumerate() {
+                        *value = bits[eights.len()] >> bit & 1;
+                    }
+                }
+            }
         }
+    }
+
+    /// The first place that has a value where a mask, which is as long, has 0.
+    pub(crate) fn first_outside(&self, mask: &Self) -> Option<usize> {
+        (0..self.len).step_by(64).find_map(|start| {
+            let count = (self.len - start).min(64);
+            let held = match &self.cells {
+                Cells::Same(value) => u64::from(*value > 0).wrapping_neg(),
+                Cells::Bits(words) => words[start / 64],
+                Cells::Bytes(bytes) => nonzero_bits(&bytes[start..][..count]),
+            };
+            let outside = held & !mask.word(start) & low_bits(count);
+            (outside != 0).then(|| start + outside.trailing_zeros() as usize)
+        })
     }
 
     /// The value of every place, if the board is stored as one value.
@@ -144,6 +202,7 @@ impl Board {
     }
 
     /// No value is above this, and one equals it if it is above 1.
+    #[inline]
     pub(crate) fn ceiling(&self) -> u8 {
         match &self.cells {
             Cells::Same(value) => *value,
@@ -211,6 +270,31 @@ impl Board {
         }
         self
     }
+}
+
+/// The bits of each byte, lowest first.
+static SPREAD: [[u8; 8]; 256] = {
+    let mut spread = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        spread[index / 8][index % 8] = (index / 8) as u8 >> (index % 8) & 1;
+        index += 1;
+    }
+    spread
+};
+
+/// A bit for each of up to 64 values, first value lowest: whether it is above 0.
+#[inline]
+fn nonzero_bits(values: &[u8]) -> u64 {
+    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    let (eights, rest) = values.as_chunks();
+    let last = rest.iter().rfold(0, |bits, &value| bits << 1 | u64::from(value > 0));
+    eights.iter().rfold(last, |bits, &eight| {
+        let eight = u64::from_le_bytes(eight);
+        let tops = (((eight & LOW) + LOW) | eight) & !LOW;
+        // The product moves the top bit of byte `i` to bit `56 + i`.
+        bits << 8 | tops.wrapping_mul(0x0002_0408_1020_4081) >> 56
+    })
 }
 
 /// Transposes 64×64 bits, by swapping ever smaller off-diagonal blocks.
@@ -311,13 +395,14 @@ impl FromIterator<u8> for Board {
 
 impl From<&[u8]> for Board {
     fn from(values: &[u8]) -> Self {
-        values.iter().copied().collect()
+        Self::from_values(values.into())
     }
 }
 
 impl From<Vec<u8>> for Board {
+    #[inline]
     fn from(values: Vec<u8>) -> Self {
-        Self::from(&values[..])
+        Self::from_values(values.into())
     }
 }
 

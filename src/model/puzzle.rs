@@ -385,7 +385,7 @@ impl Puzzle {
             fail!(Invalid, "the board has a {value}, but mod {modulus} stops at {}", modulus - 1);
         }
         if let Some(shape) = &self.0.shape
-            && let Some(place) = board.iter().zip(shape.iter()).position(|(a, b)| a > 0 && b == 0)
+            && let Some(place) = board.first_outside(shape)
         {
             fail!(Invalid, "{} is a hole, but the board has a value there", self.cell_name(place));
         }

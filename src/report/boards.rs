@@ -3,36 +3,45 @@
 use std::fmt;
 use std::io::Write;
 
+use super::printer::{Notation, Printer};
 use crate::{Board, Puzzle};
 
-/// The text that is gathered for one write.
-const CHUNK: usize = 1 << 16;
+fn bare_rows(puzzle: &Puzzle) -> Notation {
+    let is_spaced =
+        puzzle.0.states.as_ref().map_or(puzzle.modulus() > 10, |states| states.symbols().is_none());
+    Notation {
+        words: (0..puzzle.modulus()).map(|value| puzzle.symbol(value)).collect(),
+        hole: "_",
+        gap: if is_spaced { " " } else { "" },
+        open: "",
+        between_rows: "\n",
+        close: "\n",
+    }
+}
 
 impl Puzzle {
     /// Writes a board as bare rows, each on a line. Cells are packed unless they can take more than
     /// a character, and `_` is a hole.
-    pub fn write_board(&self, board: &Board, mut out: impl Write) -> crate::Result<()> {
-        self.check(board)?;
-        let plain = self.modulus() <= 10 && self.0.states.is_none() && self.0.shape.is_none();
-        let is_spaced =
-            self.0.states.as_ref().map_or(self.modulus() > 10, |states| states.symbols().is_none());
-        let gap = if is_spaced { " " } else { "" };
-        let mut text = Vec::with_capacity((self.places() + self.rows().len()).min(CHUNK));
-        for row in self.rows() {
-            if plain {
-                text.extend(row.map(|place| b'0' + board.at(place)));
-            } else {
-                let cell = |place: usize| {
-                    if self.has_cell(place) { self.symbol(board.at(place)) } else { "_".into() }
-                };
-                text.extend(row.map(cell).collect::<Vec<_>>().join(gap).bytes());
-            }
-            text.push(b'\n');
-            if text.len() >= CHUNK {
-                out.write_all(&std::mem::take(&mut text))?;
-            }
-        }
-        Ok(out.write_all(&text)?)
+    pub fn write_board(&self, board: &Board, out: impl Write) -> crate::Result<()> {
+        Printer::new(self, bare_rows(self)).print_all(b"", [board], b"", out)
+    }
+
+    /// Writes boards as [`Self::write_board`] does, with a blank line after each. This is far quicker
+    /// for many. After an error, the boards before the bad one have been written.
+    ///
+    /// ```
+    /// let puzzle = douse::Puzzle::lights(2, 2)?;
+    /// let mut text = Vec::new();
+    /// puzzle.write_boards([puzzle.all_on(), puzzle.solved_board()], &mut text)?;
+    /// assert_eq!(text, b"11\n11\n\n00\n00\n\n");
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn write_boards(
+        &self,
+        boards: impl IntoIterator<Item = Board>,
+        out: impl Write,
+    ) -> crate::Result<()> {
+        Printer::new(self, bare_rows(self)).print_all(b"", boards, b"\n", out)
     }
 
     /// A board as [`Self::write_board`] writes it, less the last line break. A board that is no

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value as Json;
 
+use super::printer::{Notation, Printer};
 use crate::model::Term;
 use crate::settings::{TABLE, Value};
 use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
@@ -22,9 +23,7 @@ enum Kind {
     Numbers,
     /// Signed, if buttons turn both ways.
     Presses,
-    /// Symbols if the states are named, and null in a hole.
-    State,
-    /// A state, with `"?"` where any value will do.
+    /// Symbols if the states are named, null in a hole, and `"?"` where any value will do.
     Target,
 }
 
@@ -43,10 +42,6 @@ impl<'a> Cells<'a> {
 
     pub(crate) fn presses(puzzle: &'a Puzzle, values: &'a Board) -> Self {
         Self { puzzle, values, kind: Kind::Presses }
-    }
-
-    fn state(puzzle: &'a Puzzle, values: &'a Board) -> Self {
-        Self { puzzle, values, kind: Kind::State }
     }
 }
 
@@ -68,7 +63,7 @@ impl Serialize for Row<'_> {
         let is_named = puzzle.0.states.is_some();
         let state = |place: usize| match values.at(place) {
             _ if !puzzle.has_cell(place) => Json::Null,
-            _ if matches!(kind, Kind::Target) && !puzzle.counts(place) => "?".into(),
+            _ if !puzzle.counts(place) => "?".into(),
             value if is_named => puzzle.symbol(value).into(),
             value => value.into(),
         };
@@ -77,7 +72,7 @@ impl Serialize for Row<'_> {
             Kind::Presses => {
                 serializer.collect_seq(places.map(|slot| puzzle.signed(values.at(slot))))
             }
-            Kind::State | Kind::Target => serializer.collect_seq(places.map(state)),
+            Kind::Target => serializer.collect_seq(places.map(state)),
         }
     }
 }
@@ -121,53 +116,76 @@ impl Puzzle {
     pub fn serialize_values<'a>(&'a self, values: &'a Board) -> impl Serialize + 'a {
         Cells::numbers(self, values)
     }
+
+    /// Writes a line for each board, as [`Entry::write_json`] does. This is far quicker for many.
+    pub fn write_json_lines(
+        &self,
+        boards: impl IntoIterator<Item = Board>,
+        out: impl Write,
+    ) -> Result<()> {
+        let mut head = b"{".to_vec();
+        write_settings(self, &mut head)?;
+        Printer::new(self, json_notation(self)).print_all(&head, boards, b"}\n", out)
+    }
 }
 
 impl Entry {
     /// Writes a line of JSON that a [`Reader`](crate::text::Reader) takes back with no settings.
-    pub fn write_json(&self, out: impl Write) -> Result<()> {
-        self.puzzle.check(&self.board)?;
-        write_line(&Level(self), out)
+    pub fn write_json(&self, mut out: impl Write) -> Result<()> {
+        let Self { puzzle, board, name, par, presses, .. } = self;
+        puzzle.check(board)?;
+        out.write_all(b"{")?;
+        if let Some(name) = name {
+            write_member("name", name, &mut out)?;
+        }
+        write_settings(puzzle, &mut out)?;
+        Printer::new(puzzle, json_notation(puzzle)).print_all(b"", [board], b"", &mut out)?;
+        if let Some(par) = par {
+            write!(out, ",\"par\":{par}")?;
+        }
+        let Some(presses) = presses else { return Ok(out.write_all(b"}\n")?) };
+        out.write_all(b",\"presses\":")?;
+        serde_json::to_writer(&mut out, &Cells::presses(puzzle, presses))
+            .map_err(io::Error::from)?;
+        Ok(out.write_all(b"}\n")?)
     }
 }
 
-struct Level<'a>(&'a Entry);
+/// The member `board` of a level: symbols if the states are named, and null in a hole.
+fn json_notation(puzzle: &Puzzle) -> Notation {
+    let word = |value: u8| match puzzle.0.states {
+        Some(_) => Json::from(puzzle.symbol(value)).to_string(),
+        None => value.to_string(),
+    };
+    let (open, close) =
+        if puzzle.is_list() { ("\"board\":[", "]") } else { ("\"board\":[[", "]]") };
+    let words = (0..puzzle.modulus()).map(word).collect();
+    Notation { words, hole: "null", gap: ",", open, between_rows: "],[", close }
+}
 
-impl Serialize for Level<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Entry { puzzle, board, name, par, presses, .. } = self.0;
-        let mut map = serializer.serialize_map(None)?;
-        if let Some(name) = name {
-            map.serialize_entry("name", name)?;
-        }
-        for setting in TABLE {
-            let key = setting.key;
-            match (setting.value)(puzzle) {
-                None => {}
-                Some(Value::Plain(value)) => map.serialize_entry(key, &value)?,
-                Some(Value::Mask(mask)) => {
-                    map.serialize_entry(key, &Cells::numbers(puzzle, mask))?
-                }
-                Some(Value::Target(values)) => {
-                    map.serialize_entry(key, &Cells { puzzle, values, kind: Kind::Target })?
-                }
-                Some(Value::Lists(wiring)) => {
-                    map.serialize_entry(key, &Buttons(wiring, index_list))?
-                }
-                Some(Value::Matrix(wiring)) => {
-                    map.serialize_entry(key, &Buttons(wiring, matrix_row))?
-                }
+/// Writes a key, which needs no escapes, its value and a comma.
+fn write_member(key: &str, value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    write!(out, "\"{key}\":")?;
+    serde_json::to_writer(&mut *out, value)?;
+    out.write_all(b",")
+}
+
+/// Writes a member for each setting that the puzzle needs.
+fn write_settings(puzzle: &Puzzle, out: &mut impl Write) -> io::Result<()> {
+    for setting in TABLE {
+        let key = setting.key;
+        match (setting.value)(puzzle) {
+            None => {}
+            Some(Value::Plain(value)) => write_member(key, &value, out)?,
+            Some(Value::Mask(mask)) => write_member(key, &Cells::numbers(puzzle, mask), out)?,
+            Some(Value::Target(values)) => {
+                write_member(key, &Cells { puzzle, values, kind: Kind::Target }, out)?
             }
+            Some(Value::Lists(wiring)) => write_member(key, &Buttons(wiring, index_list), out)?,
+            Some(Value::Matrix(wiring)) => write_member(key, &Buttons(wiring, matrix_row), out)?,
         }
-        map.serialize_entry("board", &Cells::state(puzzle, board))?;
-        if let Some(par) = par {
-            map.serialize_entry("par", par)?;
-        }
-        if let Some(presses) = presses {
-            map.serialize_entry("presses", &Cells::presses(puzzle, presses))?;
-        }
-        map.end()
     }
+    Ok(())
 }
 
 /// An answer, with every least solution if those were asked for.

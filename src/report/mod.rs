@@ -7,6 +7,7 @@ pub(crate) mod json;
 pub(crate) mod lines;
 #[cfg(feature = "picture")]
 pub mod picture;
+mod printer;
 pub(crate) mod teller;
 mod words;
 

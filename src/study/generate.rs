@@ -6,8 +6,9 @@ use super::ramp::ramp;
 use super::source::{Patience, Source};
 use super::symmetry::{Orbits, Symmetry};
 use super::walk::{check_size, out_of_time};
-use crate::model::{BoardWriter, Clock, Entry, fail};
+use crate::model::{Clock, Entry, fail};
 use crate::random::Random;
+use crate::simd::{Cpu, dispatch};
 use crate::{Answer, Board, Control, Error, ErrorKind, Puzzle, Result, Solver};
 
 /// Plain levels are sought until the time runs out.
@@ -21,21 +22,19 @@ const FOR_A_RUNG: Patience = Patience { misses: 3, repeats: 1000 };
 ///
 /// A seed gives the same boards on every platform.
 pub fn random_boards(puzzle: &Puzzle, seed: u64) -> impl Iterator<Item = Board> + use<> {
-    let (puzzle, mut random) = (puzzle.clone(), Random::new(seed));
+    let (places, modulus) = (puzzle.places(), puzzle.modulus());
+    let shape = puzzle.0.shape.as_ref().map(Board::to_vec);
+    let (cpu, mut random) = (Cpu::best(), Random::new(seed));
     std::iter::repeat_with(move || {
-        let (mut writer, places) = (BoardWriter::default(), puzzle.places());
-        if puzzle.modulus() == 2 && puzzle.0.shape.is_none() {
-            (0..places)
-                .step_by(64)
-                .for_each(|start| writer.push_bits(random.word(), (places - start).min(64)));
-        } else {
-            for place in 0..places {
-                writer.push(
-                    random.below(puzzle.modulus().into()) as u8 * u8::from(puzzle.has_cell(place)),
-                );
-            }
+        if modulus == 2 && shape.is_none() {
+            return Board::from_words(places, (0..places.div_ceil(64)).map(|_| random.word()));
         }
-        writer.finish()
+        let mut values = vec![0; places];
+        dispatch!(cpu, _ => random.fill_below(modulus, &mut values));
+        if let Some(shape) = &shape {
+            values.iter_mut().zip(shape).for_each(|(value, exists)| *value *= exists);
+        }
+        values.into()
     })
 }
 
@@ -46,7 +45,17 @@ pub fn symmetric_boards(
     seed: u64,
 ) -> Result<impl Iterator<Item = Board> + use<>> {
     let orbits = Orbits::new(puzzle, symmetry)?;
-    Ok(random_boards(puzzle, seed).map(move |board| orbits.spread(&board.to_vec()).into()))
+    let leaders: Vec<usize> = (0..puzzle.places()).map(|place| orbits.leader(place)).collect();
+    let mut values = Vec::new();
+    Ok(random_boards(puzzle, seed).map(move |board| {
+        board.write_bytes(&mut values);
+        let values = &mut values[..];
+        // A leader comes before the places that follow it, and keeps its value.
+        for (place, &leader) in leaders.iter().enumerate() {
+            values[place] = values[leader];
+        }
+        Board::from(&*values)
+    }))
 }
 
 /// What [`levels_with`] asks of a pack. The default asks nothing.

@@ -11,3 +11,4 @@ mod playing;
 mod reading;
 mod spellings;
 mod studying;
+mod writing;
