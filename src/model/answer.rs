@@ -94,14 +94,21 @@ impl std::ops::Add for Bounds {
     }
 }
 
-/// Presses, in a form that costs little until somebody asks for them.
+/// Presses, in a form that costs little until somebody asks for them. A whole word for the tag keeps
+/// the rest aligned, and so quick to move.
 #[derive(Clone)]
+#[repr(usize)]
 pub(crate) enum Presses {
     /// A bit for each, in the first `rows` words of `cols` bits. This needs no allocation.
     Bits {
         words: [u16; 16],
         rows: u8,
         cols: u8,
+    },
+    /// Two bits for each of `len`. Nor does this.
+    Dials {
+        dials: u32,
+        len: u8,
     },
     Deferred(Deferred),
 }
@@ -140,6 +147,7 @@ impl Solution {
             Presses::Bits { words, rows, cols } => {
                 Board::from_rows(&words[..usize::from(*rows)], usize::from(*cols))
             }
+            Presses::Dials { dials, len } => Board::from_dials(*dials, usize::from(*len)),
             Presses::Deferred(presses) => presses(),
         }
     }

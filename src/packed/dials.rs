@@ -50,7 +50,7 @@ pub(crate) fn pack(values: impl Iterator<Item = u8>) -> u32 {
 }
 
 pub(crate) fn unpack(dials: u32, len: usize) -> Board {
-    (0..len).map(|index| (dials >> (2 * index)) as u8 & 3).collect()
+    Board::from_dials(dials, len)
 }
 
 /// Each button's slot and what it adds to the dials.
@@ -172,17 +172,17 @@ impl Sweep {
     }
 }
 
-/// A word for each value of a nibble, as a shuffle table for each of the word's bytes.
-#[derive(Clone, Copy)]
-struct Table([[u8; 16]; PLANES]);
+/// A word for each value of a nibble.
+struct Table {
+    words: Box<[u32; 16]>,
+    /// A shuffle for each of their bytes.
+    planes: [[u8; 16]; PLANES],
+}
 
 impl Table {
     fn new(words: [u32; 16]) -> Self {
-        Self(std::array::from_fn(|plane| words.map(|word| word.to_le_bytes()[plane])))
-    }
-
-    fn get(&self, nibble: u32) -> u32 {
-        u32::from_le_bytes(self.0.map(|bytes| bytes[nibble as usize]))
+        let planes = std::array::from_fn(|plane| words.map(|word| word.to_le_bytes()[plane]));
+        Self { words: Box::new(words), planes }
     }
 }
 
@@ -258,12 +258,19 @@ impl Direct {
     pub(crate) fn solve(&self, mut need: u32) -> Option<u32> {
         let mut presses = 0;
         for (pair, step) in self.steps[..self.nibbles].iter().enumerate() {
-            let nibble = need >> (4 * pair) & 15;
-            (need, presses) =
-                (add(need, step.need.get(nibble)), add(presses, step.presses.get(nibble)));
+            let nibble = need as usize >> (4 * pair) & 15;
+            need = add(need, step.need.words[nibble]);
+            presses = add(presses, step.presses.words[nibble]);
         }
-        let solutions = self.quiet.iter().map(|&quiet| add(presses, quiet));
-        (need == 0).then(|| solutions.min_by_key(|&presses| weight(presses)))?
+        if need != 0 {
+            return None;
+        }
+        // With its index below each weight, the first least solution is a plain minimum, which vectorises.
+        let mut least = u32::MAX;
+        dispatch!(self.cpu, _ => for (index, &quiet) in self.quiet.iter().enumerate() {
+            least = least.min(weight(add(presses, quiet)) << 16 | index as u32);
+        });
+        Some(add(presses, self.quiet[least as usize & 0xffff]))
     }
 
     /// The minima of the boards in `blocks`, which hold [`PLANES`] lines for each block.
@@ -376,10 +383,10 @@ impl Direct {
         for (pair, step) in self.steps[..NIBBLES].iter().enumerate() {
             let nibble = nibble::<S>(&need, pair);
             for plane in 0..planes {
-                let more = lookup(simd, &step.presses.0[plane], nibble);
+                let more = lookup(simd, &step.presses.planes[plane], nibble);
                 presses[plane] = add_dials(presses[plane], more, low);
                 if plane >= pair / 2 {
-                    let change = lookup(simd, &step.need.0[plane], nibble);
+                    let change = lookup(simd, &step.need.planes[plane], nibble);
                     need[plane] = add_dials(need[plane], change, low);
                 }
             }

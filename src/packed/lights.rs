@@ -6,12 +6,15 @@
 //! last row is the *residue*, and a solution is a first row whose residue is zero.
 //!
 //! - [`Lights::sweep`] chases every first row, one to a lane.
-//! - [`Lights::direct`] uses that the residue is linear in the first row: chase from zero, and add
-//!   the tabulated chase of the first row that cancels the residue.
-//! - [`Lights::batch`] does that with a board to a lane, where a second chase is quicker than a table.
+//! - [`Lights::batch`] uses that the residue is linear in the first row: with a board to a lane, it
+//!   chases from zero, and again from the first row that cancels the residue.
+//! - [`Lights::direct`] uses that those presses are linear in the board: it adds up the tabulated
+//!   presses of each four cells.
+
+use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32};
+use fearless_simd::{u8x64, u16x16, u16x32};
 
 use super::lanes::{BLOCK, Lanes, load, lookup, widen_to_counts};
 use super::records;
@@ -142,10 +145,25 @@ pub(crate) struct Lights {
     /// For each nibble of a residue, the low bytes and the high bytes of the first row that
     /// cancels it. The map is linear, so the four lookups add up.
     cancel: [[[u8; 16]; 2]; 4],
-    /// For each value of each nibble, the chase of that first row on a dark board.
-    cancelling: Box<[[(Rows, u16); 16]; 4]>,
     /// Every quiet pattern but the empty one.
     quiet: Vec<Rows>,
+    /// Made by the first board that is solved by itself.
+    tables: OnceLock<Tables>,
+}
+
+/// The cells of a board in reading order, a bit each.
+type Words = [u64; MAX * MAX / 64];
+
+/// For each nibble of 16 cells in reading order, the presses of each of its values.
+#[repr(align(32))]
+struct Sixteen([[Rows; 16]; 4]);
+
+/// What [`Lights::direct`] looks up. Cells past the end of the board count for nothing.
+struct Tables {
+    presses: Vec<Sixteen>,
+    /// Generators of the quiet patterns. Since a press reaches the cells whose presses reach it, a board
+    /// is solvable just if it has an even number of lit cells on each.
+    checks: Vec<Words>,
 }
 
 impl Lights {
@@ -170,10 +188,44 @@ impl Lights {
             firsts = firsts.iter().flat_map(|&first| [first, first ^ generator]).collect();
         }
         let quiet = firsts[1..].iter().map(|&first| from_dark(first).0).collect();
-        let chases = |[low, high]: [[u8; 16]; 2]| {
-            std::array::from_fn(|nibble| from_dark(u16::from_le_bytes([low[nibble], high[nibble]])))
+        Self { shape, cpu, cancel, quiet, tables: OnceLock::new() }
+    }
+
+    /// The two chases of a batch, for a board with one lit cell.
+    fn presses_for(&self, place: usize) -> Rows {
+        let mut lit = [0; MAX];
+        if place < self.shape.rows * self.shape.cols {
+            lit[place / self.shape.cols] = 1 << (place % self.shape.cols);
+        }
+        let (_, residue) = self.shape.chase(&lit, 0);
+        let first = self.cancel.iter().enumerate().fold(0, |first, (index, [low, high])| {
+            let nibble = usize::from(residue >> (4 * index) & 15);
+            first ^ u16::from_le_bytes([low[nibble], high[nibble]])
+        });
+        self.shape.chase(&lit, first).0
+    }
+
+    fn tabulate(&self) -> Tables {
+        let nibble = |start: usize| {
+            let mut sums = [[0; MAX]; 16];
+            for bit in 0..4 {
+                let more = self.presses_for(start + bit);
+                for lower in 0..1 << bit {
+                    sums[1 << bit | lower] =
+                        std::array::from_fn(|row| sums[lower][row] ^ more[row]);
+                }
+            }
+            sums
         };
-        Self { shape, cpu, cancel, cancelling: Box::new(cancel.map(chases)), quiet }
+        let sixteen = |start| Sixteen(std::array::from_fn(|index| nibble(start + 4 * index)));
+        let check = |generator: u32| {
+            let pattern = self.shape.unpack(&self.quiet[(1 << generator) - 1]);
+            std::array::from_fn(|index| pattern.word(64 * index))
+        };
+        Tables {
+            presses: (0..self.shape.rows * self.shape.cols).step_by(16).map(sixteen).collect(),
+            checks: (0..self.solutions().ilog2()).map(check).collect(),
+        }
     }
 
     /// The number of solutions of a solvable board.
@@ -186,32 +238,42 @@ impl Lights {
         self.shape.cols.div_ceil(4)
     }
 
-    /// The least solution, by linear algebra.
+    /// The least solution that puts out `lit`, by linear algebra, and its weight.
+    pub(crate) fn direct(&self, lit: &Board) -> Option<(Rows, u32)> {
+        dispatch!(self.cpu, simd => self.direct_in(simd, lit))
+    }
+
+    /// [`Self::direct`] as a part of another kernel, which gets the presses in a register.
     #[inline(always)]
-    pub(crate) fn direct(&self, lit: &Rows) -> Option<Rows> {
-        let (mut presses, residue) = self.shape.chase(lit, 0);
-        let mut left = residue;
-        for (index, chases) in self.cancelling.iter().enumerate() {
-            let (more, change) = &chases[usize::from(residue >> (4 * index) & 15)];
-            presses = std::array::from_fn(|row| presses[row] ^ more[row]);
-            left ^= change;
-        }
-        if left != 0 {
-            return None;
-        }
-        if self.quiet.is_empty() {
-            return Some(presses);
-        }
-        dispatch!(self.cpu, _ => {
-            let mut least = presses;
-            for quiet in &self.quiet {
-                let other = std::array::from_fn(|row| presses[row] ^ quiet[row]);
-                if weight(&other) < weight(&least) {
-                    least = other;
+    pub(crate) fn direct_in<S: Simd>(&self, simd: S, lit: &Board) -> Option<(Rows, u32)> {
+        let tables = self.tables.get_or_init(|| self.tabulate());
+        let mut words = Words::default();
+        let mut presses = u16x16::splat(simd, 0);
+        for (index, (word, sixteens)) in words.iter_mut().zip(tables.presses.chunks(4)).enumerate()
+        {
+            *word = lit.word(64 * index);
+            let mut rest = *word;
+            for sixteen in sixteens {
+                for sums in &sixteen.0 {
+                    presses ^= u16x16::from_slice(simd, &sums[rest as usize & 15]);
+                    rest >>= 4;
                 }
             }
-            Some(least)
-        })
+        }
+        for check in &tables.checks {
+            let shared = check.iter().zip(words).fold(0, |sum, (check, word)| sum ^ check & word);
+            if shared.count_ones() % 2 == 1 {
+                return None;
+            }
+        }
+        let mut least = (*presses, weight(&presses));
+        for quiet in &self.quiet {
+            let other = *(presses ^ u16x16::from_slice(simd, quiet));
+            if weight(&other) < least.1 {
+                least = (other, weight(&other));
+            }
+        }
+        Some(least)
     }
 
     /// The least solution, by chasing every first row.

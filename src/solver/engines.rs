@@ -76,7 +76,9 @@ impl Fast {
             |presses: u32| (Found::Dials(presses), Bounds::exact(dials::weight(presses).into()));
 
         Some(match self {
-            Self::Lights(lights) => by_rows(lights.shape, lights.direct(&lit(lights.shape))?),
+            Self::Lights(lights) => {
+                by_rows(lights.shape, lights.direct(&problem.need(board, aim))?.0)
+            }
             Self::LightsSweep(lights) => by_rows(lights.shape, lights.sweep(&lit(lights.shape))?),
             Self::Dials(direct) => by_dials(direct.solve(need())?),
             Self::DialsSweep(sweep) => by_dials(sweep.solve(need())?),

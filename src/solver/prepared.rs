@@ -10,10 +10,9 @@ use super::reducer::Reducer;
 use crate::algebra::Matrix;
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
 use crate::naive::Naive;
-use crate::packed::lights::{self, Lights};
-use crate::packed::{Circuit, Quiet};
+use crate::packed::{Circuit, Quiet, dials};
 use crate::problem::Problem;
-use crate::simd::Cpu;
+use crate::simd::{Cpu, dispatch};
 use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Target, Witness};
 
 /// A puzzle, prepared once for any number of boards.
@@ -121,23 +120,25 @@ impl Solver {
     /// The naive engine can be stopped before it has any solution, which is an error.
     pub fn solve_with(&self, board: &Board, control: &Control) -> Result<Answer> {
         self.puzzle().check(board)?;
-        if let (Method::Fast(Fast::Lights(engine)), Target::Value(0)) =
-            (self.method(), self.puzzle().target())
-        {
-            return Ok(self.put_out(engine, board));
+        match (self.method(), self.puzzle().target()) {
+            (Method::Fast(Fast::Lights(engine)), Target::Value(0)) => {
+                dispatch!(self.cpu(), simd => {
+                    let (rows, cols) = (engine.shape.rows as u8, engine.shape.cols as u8);
+                    Ok(match engine.direct_in(simd, board) {
+                        Some((words, count)) => put_out(Presses::Bits { words, rows, cols }, count),
+                        None => self.unsolvable(board),
+                    })
+                })
+            }
+            (Method::Fast(Fast::Dials(engine)), Target::Value(0)) => {
+                let len = self.puzzle().slots() as u8;
+                Ok(match engine.solve(dials::neg(dials::pack(board.iter()))) {
+                    Some(dials) => put_out(Presses::Dials { dials, len }, dials::weight(dials)),
+                    None => self.unsolvable(board),
+                })
+            }
+            _ => self.answer(board, &Clock::new(control)),
         }
-        self.answer(board, &Clock::new(control))
-    }
-
-    /// The home ground. It is solved in less time than it takes to set up a search, or to allocate.
-    fn put_out(&self, engine: &Lights, board: &Board) -> Answer {
-        let shape = engine.shape;
-        let Some(words) = engine.direct(&shape.pack(board)) else { return self.unsolvable(board) };
-        Answer::Minimum(Solution {
-            bounds: Bounds::exact(lights::weight(&words).into()),
-            target: None,
-            presses: Presses::Bits { words, rows: shape.rows as u8, cols: shape.cols as u8 },
-        })
     }
 
     pub(crate) fn answer(&self, board: &Board, clock: &Clock) -> Result<Answer> {
@@ -251,6 +252,8 @@ impl Solver {
         Solution { bounds, target, presses: Presses::Deferred(presses) }
     }
 
+    /// Inlined, it lets the answer beside it be written straight into place.
+    #[inline(always)]
     fn unsolvable(&self, board: &Board) -> Answer {
         let solver = self.clone();
         let board = board.clone();
@@ -331,6 +334,13 @@ impl Solver {
     pub(crate) fn kernel(&self, most: usize) -> Matrix {
         self.reducer().kernel(most)
     }
+}
+
+/// A minimum of the home ground, which is solved in less time than it takes to set up a search, or to
+/// allocate.
+#[inline(always)]
+fn put_out(presses: Presses, count: u32) -> Answer {
+    Answer::Minimum(Solution { bounds: Bounds::exact(count.into()), target: None, presses })
 }
 
 impl fmt::Debug for Solver {

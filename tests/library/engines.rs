@@ -273,6 +273,20 @@ fn lights_past_the_packed_sizes() {
 }
 
 #[test]
+fn a_packed_board_by_itself_gets_the_presses_of_a_batch() {
+    let mut random = Random::new(1);
+    let lights = (0..256).map(|size| Puzzle::lights(1 + size / 16, 1 + size % 16).unwrap());
+    let dials = (1..=4).map(|side| Puzzle::builder().size(side).modulus(4).build().unwrap());
+    for puzzle in lights.chain(dials).chain([Puzzle::preset(Preset::Safe)]) {
+        let boards = [some_boards(&puzzle, 6, &mut random), vec![puzzle.all_on()]].concat();
+        let mut batch = Batch::new(&puzzle);
+        boards.iter().for_each(|board| batch.push(board).unwrap());
+        let together = presses(&Solver::new(&puzzle).unwrap(), &batch);
+        assert_eq!(together, presses_singly(&puzzle, &boards), "{puzzle:?}");
+    }
+}
+
+#[test]
 fn mod_4_is_not_two_passes_mod_2() {
     let wiring = Wiring::new(3, vec![vec![0, 1], vec![1, 2], vec![0, 2]]);
     let puzzle = Puzzle::builder().wiring(wiring).modulus(4).build().unwrap();
