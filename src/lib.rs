@@ -63,4 +63,4 @@ pub use report::Report;
 #[cfg(feature = "picture")]
 pub use report::picture;
 pub use simd::Backend;
-pub use solver::{Engine, Options, Solutions, Solver, Solvers};
+pub use solver::{Engine, Options, Solutions, Solver, Solvers, count_in_words};

@@ -17,4 +17,4 @@ pub(crate) use census::Census;
 pub use options::{Engine, Options};
 pub use prepared::Solver;
 pub use solutions::Solutions;
-pub(crate) use word::count_in_words;
+pub use word::count_in_words;

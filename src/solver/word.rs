@@ -7,32 +7,43 @@ use crate::model::Bounds;
 /// The most generators of a kernel that is walked: some tens of microseconds.
 const MAX_NULLITY: usize = 16;
 
-/// The fewest of up to 64 `buttons` whose sum is `need`. `None` if the solutions are too many.
-pub(crate) fn count_in_words(buttons: &[u64], need: u64) -> Option<Count> {
-    debug_assert!(buttons.len() <= 64);
-    // Some lamps that change, with the presses that do it. Each has a lowest lamp that no later one has.
-    let mut basis = [(0_u64, 0_u64); 64];
-    let mut rank = 0;
-    let mut quiet = [0; MAX_NULLITY];
-    let mut nullity = 0;
-    let reduce = |basis: &[(u64, u64)], start: (u64, u64)| {
-        basis.iter().fold(start, |(left, presses), &(lamps, more)| {
-            let has_pivot = u64::from(left & lamps & lamps.wrapping_neg() != 0).wrapping_neg();
-            (left ^ lamps & has_pivot, presses ^ more & has_pivot)
-        })
-    };
+/// The fewest of the `buttons` that flip just the lamps in `need`, with a bit for each lamp. It prepares
+/// nothing, so for a small wiring with one board it is far quicker than a [`Solver`](crate::Solver).
+///
+/// `None` if there are more than 64 buttons, or too many solutions to try them all at once.
+///
+/// ```
+/// let count = douse::count_in_words(&[0b011, 0b110, 0b010], 0b101);
+/// assert_eq!(count.and_then(douse::Count::minimum), Some(2));
+/// ```
+pub fn count_in_words(buttons: &[u64], need: u64) -> Option<Count> {
+    // Some lamps that change, with the presses that do it: each button, and last what is left to do.
+    let mut rows = [[0; 2]; 65];
+    let rows = rows.get_mut(..=buttons.len())?;
     for (index, &button) in buttons.iter().enumerate() {
-        let (lamps, presses) = reduce(&basis[..rank], (button, 1 << index));
-        if lamps == 0 {
-            *quiet.get_mut(nullity)? = presses;
-            nullity += 1;
-        } else {
-            basis[rank] = (lamps, presses);
-            rank += 1;
+        rows[index] = [button, 1 << index];
+    }
+    rows[buttons.len()] = [need, 0];
+
+    let mut quiet = [0; MAX_NULLITY + 1];
+    let mut nullity = 0;
+    // Each row clears its lowest lamp from those below it. These steps do not wait for each other, and
+    // have no branch to guess.
+    for index in 0..buttons.len() {
+        let [lamps, presses] = rows[index];
+        quiet[nullity] = presses;
+        nullity += usize::from(lamps == 0);
+        if nullity > MAX_NULLITY {
+            return None;
+        }
+        let pivot = lamps & lamps.wrapping_neg();
+        for row in &mut rows[index + 1..] {
+            let has_pivot = u64::from(row[0] & pivot != 0).wrapping_neg();
+            *row = [row[0] ^ lamps & has_pivot, row[1] ^ presses & has_pivot];
         }
     }
 
-    let (0, mut presses) = reduce(&basis[..rank], (need, 0)) else {
+    let [0, mut presses] = rows[buttons.len()] else {
         return Some(Count::UNSOLVABLE);
     };
     let mut least = presses.count_ones();
