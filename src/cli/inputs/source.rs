@@ -101,7 +101,7 @@ impl Inputs {
         let mut output = Vec::new();
         let reasons = reasons.map(|reasons| reasons as &mut dyn std::io::Write);
         let mut replies = Replies::new(judge, &self.options, &self.control, &mut output, reasons);
-        match judge.read(judge.write(input).as_bytes(), true, |case| replies.add(case)) {
+        match judge.read(judge.write(input).as_bytes(), true, &mut replies) {
             Ok(()) => replies.finish()?,
             Err(error) if is_unproved(&error) => return Ok(None),
             Err(error) => return Err(error),

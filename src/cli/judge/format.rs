@@ -1,58 +1,26 @@
 //! Reads and writes a judge's input.
 
+use std::fmt::{self, Display};
 use std::io::Read;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::case::Case;
-use super::machine;
+use super::input::Input;
+use super::machine::{self, Machine};
+use super::replying::Replies;
+use super::symbols::Symbols;
 use super::table::{Framing, Judge, Reply, Sizing};
-use crate::cli::output::describe;
-use crate::text::Lines;
-use crate::text::excerpt;
 use crate::{Board, Puzzle, Target};
-
-/// The lines of an input that are not blank.
-struct Input<R> {
-    lines: Lines<R>,
-    line: String,
-}
-
-impl<R: Read> Input<R> {
-    fn next(&mut self) -> Result<Option<&str>> {
-        while self.lines.read_line(&mut self.line)? {
-            if !self.text().is_empty() {
-                return Ok(Some(self.text()));
-            }
-        }
-        Ok(None)
-    }
-
-    fn text(&self) -> &str {
-        self.line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'))
-    }
-
-    /// Parses the next line, which must be there, and names it in any error.
-    fn expect<T>(&mut self, what: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        if self.next()?.is_none() {
-            bail!("line {}: the input ends, but {what} should follow", self.lines.number() + 1);
-        }
-        parse(self.text()).map_err(|error| self.blame(error))
-    }
-
-    fn blame(&self, error: anyhow::Error) -> anyhow::Error {
-        let shown = excerpt(self.text());
-        anyhow!("line {}: {}\n    {shown}", self.lines.number(), describe(&error))
-    }
-}
 
 /// `N` numbers, none above `most`.
 fn numbers<const N: usize>(text: &str, what: &str, most: usize) -> Result<[usize; N]> {
-    let parsed: Option<Vec<usize>> =
-        text.split_whitespace().map(|number| number.parse().ok()).collect();
-    let numbers: [usize; N] = parsed
-        .and_then(|parsed| parsed.try_into().ok())
-        .with_context(|| format!("expected {what}"))?;
+    let mut words = text.split_whitespace();
+    let numbers = [(); N].map(|()| words.next()?.parse::<usize>().ok());
+    if numbers.contains(&None) || words.next().is_some() {
+        bail!("expected {what}");
+    }
+    let numbers = numbers.map(Option::unwrap_or_default);
     if numbers.iter().any(|&number| number > most) {
         bail!("this judge's limit is {most}; `douse solve` takes larger boards");
     }
@@ -79,92 +47,19 @@ impl Judge {
         Ok((self.rules)(Puzzle::builder().rectangle(rows, cols)).build()?)
     }
 
-    /// Hands each board to `answer` as soon as it is whole. With `to_end`, also checks that nothing
-    /// follows the last.
-    pub fn read(
-        &self,
-        source: impl Read,
-        to_end: bool,
-        mut answer: impl FnMut(Case) -> Result<()>,
-    ) -> Result<()> {
-        let mut input = Input { lines: Lines::new(source), line: String::new() };
-        let what = "the number of boards";
-        let count = match self.framing {
-            Framing::One => 1,
-            Framing::Counted => input.expect(what, |text| numbers::<1>(text, what, usize::MAX))?[0],
-            Framing::Named | Framing::All => usize::MAX,
+    /// Hands each board to `replies` as soon as it is whole, and has them printed before any wait for
+    /// input. With `to_end`, also checks that nothing follows the last.
+    pub fn read(&self, source: impl Read, to_end: bool, replies: &mut Replies) -> Result<()> {
+        let mut reader = Reader {
+            judge: self,
+            input: Input::new(source),
+            replies,
+            symbols: Symbols::new(self.symbols),
+            cells: Vec::new(),
         };
-        for index in 0..count {
-            let mut name = None;
-            if count == usize::MAX {
-                match input.next()? {
-                    None if index == 0 => bail!("line 1: the input is empty"),
-                    None => break,
-                    Some("end") if self.framing == Framing::Named => break,
-                    Some(first) => name = Some(first.to_owned()),
-                }
-            }
-            let mut case = match self.sizing {
-                Sizing::Machine => {
-                    let counting = self.reply == Reply::CounterSum;
-                    machine::read(input.text(), |lights| self.cells(lights), counting)
-                        .map_err(|error| input.blame(error))?
-                }
-                _ => self.board(&mut input)?,
-            };
-            case.name = name.filter(|_| self.framing == Framing::Named);
-            answer(case).with_context(|| format!("line {}", input.lines.number()))?;
-        }
-        if to_end && self.framing != Framing::Named && input.next()?.is_some() {
-            return Err(input.blame(anyhow!(
-                "the input should have ended; `douse solve` takes any number of boards"
-            )));
-        }
-        Ok(())
-    }
-
-    fn cells(&self, text: &str) -> Result<Vec<u8>> {
-        let value = |symbol: char| {
-            let value = self.symbols.chars().position(|known| known.eq_ignore_ascii_case(&symbol));
-            value.map(|value| value as u8).with_context(|| {
-                format!("stray character {symbol:?}; cells are one of {}", self.symbols)
-            })
-        };
-        text.chars().filter(|symbol| !symbol.is_whitespace()).map(value).collect()
-    }
-
-    /// Reads the next line, as a row of `len` cells.
-    fn read_row(&self, input: &mut Input<impl Read>, what: &str, len: usize) -> Result<Vec<u8>> {
-        input.expect(what, |text| match self.cells(text)? {
-            cells if cells.len() == len => Ok(cells),
-            cells => bail!("{what} has {} cells, but needs {len}", cells.len()),
-        })
-    }
-
-    fn board(&self, input: &mut Input<impl Read>) -> Result<Case> {
-        let puzzle = match self.sizing {
-            Sizing::Square(least, most) => {
-                let side = input.expect("the side", |text| side(text, least, most))?;
-                self.grid(side, side)?
-            }
-            Sizing::Rectangle(most) => input.expect("the size", |text| {
-                numbers(text, "the rows and columns, two numbers", most)
-                    .and_then(|[rows, cols]| self.grid(rows, cols))
-            })?,
-            Sizing::Row(least, most) => {
-                let len = input.expect("the length", |text| side(text, least, most))?;
-                let start = self.read_row(input, "the row to start from", len)?;
-                let goal = self.read_row(input, "the row to reach", len)?;
-                return Ok(Case::new(&self.row(goal.into())?, start.into()));
-            }
-            Sizing::Fixed(rows, cols) => self.grid(rows, cols)?,
-            Sizing::Machine => unreachable!("a machine is one line"),
-        };
-        let mut cells = Vec::new();
-        for (number, row) in (1..).zip(puzzle.rows()) {
-            cells.extend(self.read_row(input, &format!("row {number}"), row.len())?);
-        }
-        Ok(Case::new(&puzzle, cells.into()))
+        let read = reader.read_all(to_end);
+        // The boards above a bad line come first, and so do their own errors.
+        replies.flush().and(read)
     }
 
     /// A board's rows, as this judge writes them.
@@ -195,5 +90,125 @@ impl Judge {
         }
         lines.extend((self.framing == Framing::Named).then(|| "end".to_owned()));
         lines.join("\n") + "\n"
+    }
+}
+
+/// An input that is being read.
+struct Reader<'a, 'b, R> {
+    judge: &'a Judge,
+    input: Input<R>,
+    replies: &'a mut Replies<'b>,
+    symbols: Symbols,
+    /// The cells of the latest board.
+    cells: Vec<u8>,
+}
+
+impl<R: Read> Reader<'_, '_, R> {
+    /// Moves to the next line, if there is one.
+    #[inline(always)]
+    fn advance(&mut self) -> Result<bool> {
+        self.input.advance(|| self.replies.flush())
+    }
+
+    /// Moves to the next line, which must be there.
+    #[inline(always)]
+    fn expect(&mut self, what: impl Display) -> Result<()> {
+        if !self.advance()? {
+            bail!("line {}: the input ends, but {what} should follow", self.input.number() + 1);
+        }
+        Ok(())
+    }
+
+    /// Parses the next line, and names it in any error.
+    fn parse<T>(&mut self, what: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        self.expect(what)?;
+        parse(self.input.text()).map_err(|error| self.input.blame(error))
+    }
+
+    fn read_all(&mut self, to_end: bool) -> Result<()> {
+        let framing = self.judge.framing;
+        let what = "the number of boards";
+        let count = match framing {
+            Framing::One => 1,
+            Framing::Counted => self.parse(what, |text| numbers::<1>(text, what, usize::MAX))?[0],
+            Framing::Named | Framing::All => usize::MAX,
+        };
+        let mut name = String::new();
+        let mut machine = Machine::default();
+        for index in 0..count {
+            if count == usize::MAX && !self.advance()? {
+                if index == 0 {
+                    bail!("line 1: the input is empty");
+                }
+                break;
+            }
+            if framing == Framing::Named {
+                self.input.text().clone_into(&mut name);
+                if name == "end" {
+                    break;
+                }
+            }
+            match self.judge.sizing {
+                Sizing::Fixed(rows, cols) => self.read_grid([rows, cols], &name)?,
+                Sizing::Square(least, most) => {
+                    let side = self.parse("the side", |text| side(text, least, most))?;
+                    self.read_grid([side; 2], &name)?
+                }
+                Sizing::Rectangle(most) => {
+                    let what = "the rows and columns, two numbers";
+                    let size = self.parse("the size", |text| numbers(text, what, most))?;
+                    self.read_grid(size, &name)?
+                }
+                Sizing::Row(least, most) => self.read_two_rows(least, most)?,
+                Sizing::Machine => self.read_machine(&mut machine)?,
+            }
+        }
+        if to_end && framing != Framing::Named && self.advance()? {
+            return Err(self.input.blame(anyhow!(
+                "the input should have ended; `douse solve` takes any number of boards"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Adds the next line to the cells, as a row of `len`.
+    #[inline(always)]
+    fn read_row(&mut self, what: impl Display, len: usize) -> Result<()> {
+        self.expect(&what)?;
+        let error = match self.symbols.read(self.input.text(), &mut self.cells) {
+            Ok(count) if count == len => return Ok(()),
+            Ok(count) => anyhow!("{what} has {count} cells, but needs {len}"),
+            Err(error) => error,
+        };
+        Err(self.input.blame(error))
+    }
+
+    fn read_grid(&mut self, size @ [rows, cols]: [usize; 2], name: &str) -> Result<()> {
+        let group = self.replies.group(size).map_err(|error| self.input.blame(error))?;
+        self.cells.clear();
+        for number in 1..rows + 1 {
+            self.read_row(fmt::from_fn(move |f| write!(f, "row {number}")), cols)?;
+        }
+        self.replies.add_grid(group, &self.cells, name, self.input.number())
+    }
+
+    fn read_two_rows(&mut self, least: usize, most: usize) -> Result<()> {
+        let len = self.parse("the length", |text| side(text, least, most))?;
+        self.cells.clear();
+        self.read_row("the row to start from", len)?;
+        self.read_row("the row to reach", len)?;
+        let (start, goal) = self.cells.split_at(len);
+        let case = Case::new(&self.judge.row(goal.into())?, start.into());
+        self.replies.add(case, self.input.number())
+    }
+
+    fn read_machine(&mut self, machine: &mut Machine) -> Result<()> {
+        let blame = |error| self.input.blame(error);
+        let counters = machine.read(self.input.text(), &self.symbols).map_err(blame)?;
+        if self.replies.add_small_machine(machine) {
+            return Ok(());
+        }
+        let counters = (self.judge.reply == Reply::CounterSum).then_some(counters);
+        self.replies.add(machine.case(counters).map_err(blame)?, self.input.number())
     }
 }

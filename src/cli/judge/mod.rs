@@ -2,9 +2,13 @@
 
 mod case;
 mod format;
+mod group;
+mod input;
 pub mod machine;
 mod replying;
+mod symbols;
 mod table;
+mod transcript;
 
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +19,7 @@ pub use self::case::Case;
 pub use self::replying::Replies;
 use self::table::JUDGES;
 pub use self::table::{Framing, Judge, Reply, Sizing};
+use crate::Engine;
 use crate::cli::flags::{PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{self, Output};
@@ -73,9 +78,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let mut stderr = std::io::stderr();
     let reasons = args.show.then_some(&mut stderr as &mut dyn Write);
     let mut replies = Replies::new(judge, &options, &control, out, reasons);
-    judge
-        .read(output::reader(&file), !file.is_terminal(), |case| replies.add(case))
-        .context(name)?;
+    // An engine that is named solves every case.
+    if args.run.engine == Engine::Auto {
+        replies.allow_bulk();
+    }
+    judge.read(output::reader(&file), !file.is_terminal(), &mut replies).context(name)?;
     replies.finish()?;
     Ok(Outcome::Answered)
 }

@@ -5,15 +5,23 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use super::case::Case;
-use super::machine;
-use super::table::{Judge, Reply, Sizing};
+use super::group::Group;
+use super::machine::{self, Machine};
+use super::table::{Framing, Judge, Reply, Sizing};
+use super::transcript::{NO_SOLUTION, Transcript};
 use crate::cli::outcome::OnlyBound;
-use crate::cli::output::counted;
-use crate::cli::output::{as_flag, shown};
-use crate::study::count_up;
-use crate::{Answer, Control, Entry, Options, Report, Solvers};
+use crate::cli::output::{as_flag, counted};
+use crate::study::{count_up, quiet_patterns};
+use crate::{Answer, Control, Count, Entry, Options, Report, Solvers};
 
-const NO_SOLUTION: &str = "this has no solution, which the judge's inputs always have";
+/// A board that waits in its group.
+struct Waiting {
+    group: usize,
+    /// Where its name ends among the names.
+    name_end: usize,
+    /// Its last line.
+    line: u64,
+}
 
 /// The replies to one input.
 pub struct Replies<'a> {
@@ -23,11 +31,22 @@ pub struct Replies<'a> {
     out: &'a mut dyn Write,
     /// Where each answer is explained, if anywhere.
     reasons: Option<&'a mut dyn Write>,
+    is_bulk: bool,
+    groups: Vec<Group>,
+    /// In the order of the input.
+    waiting: Vec<Waiting>,
+    names: String,
+    transcript: Transcript<'a>,
     cases: u64,
     sum: u64,
 }
 
+fn at_line(line: u64) -> impl Fn() -> String {
+    move || format!("line {line}")
+}
+
 impl<'a> Replies<'a> {
+    /// Replies that solve each case by itself.
     pub fn new(
         judge: &'a Judge,
         options: &Options,
@@ -35,19 +54,117 @@ impl<'a> Replies<'a> {
         out: &'a mut dyn Write,
         reasons: Option<&'a mut dyn Write>,
     ) -> Self {
-        Self { judge, solvers: Solvers::new(options), control, out, reasons, cases: 0, sum: 0 }
+        Self {
+            judge,
+            solvers: Solvers::new(options),
+            control,
+            out,
+            reasons,
+            is_bulk: false,
+            groups: Vec::new(),
+            waiting: Vec::new(),
+            names: String::new(),
+            transcript: Transcript::new(judge),
+            cases: 0,
+            sum: 0,
+        }
     }
 
-    /// Answers the next case. A search that ends unproved is an error, since a judge has no way to
-    /// say so.
-    pub fn add(&mut self, case: Case) -> Result<()> {
-        self.cases += 1;
-        if self.judge.sizing == Sizing::Machine {
-            return self.add_machine(&case);
+    /// Lets many cases be solved in whatever way is quickest, unless each is to be explained.
+    pub fn allow_bulk(&mut self) {
+        self.is_bulk = self.reasons.is_none() && self.judge.framing != Framing::One;
+    }
+
+    /// The group for grids of a size.
+    #[inline]
+    pub fn group(&mut self, size: [usize; 2]) -> Result<usize> {
+        match self.groups.iter().position(|group| group.size == size) {
+            Some(index) => Ok(index),
+            None => self.add_group(size),
         }
+    }
+
+    fn add_group(&mut self, size @ [rows, cols]: [usize; 2]) -> Result<usize> {
+        let puzzle = self.judge.grid(rows, cols)?;
+        let group = Group::new(&puzzle, size, self.judge.reply.has_presses());
+        // A batch breaks ties in its own way, which is not the judge's.
+        if self.is_bulk && self.judge.reply.has_presses() {
+            self.is_bulk = quiet_patterns(self.solvers.get(&puzzle)?, 1).is_empty();
+        }
+        self.groups.push(group);
+        Ok(self.groups.len() - 1)
+    }
+
+    /// Takes the next board, which ends on `line`. Its answer may wait for [`Self::flush`].
+    #[inline]
+    pub fn add_grid(&mut self, group: usize, cells: &[u8], name: &str, line: u64) -> Result<()> {
+        if !self.is_bulk {
+            let name = (!name.is_empty()).then(|| name.to_owned());
+            let case = Case::new(self.groups[group].puzzle(), cells.into());
+            return self.add(Case { name, ..case }, line);
+        }
+        self.groups[group].push(cells);
+        if !name.is_empty() {
+            self.names.push_str(name);
+        }
+        self.waiting.push(Waiting { group, name_end: self.names.len(), line });
+        Ok(())
+    }
+
+    /// Counts a machine without a solver, if that gives the answer. Returns whether it did.
+    pub fn add_small_machine(&mut self, machine: &Machine) -> bool {
+        let is_enough = self.is_bulk && self.judge.reply == Reply::Sum;
+        let count = if is_enough { machine.count() } else { None };
+        let Some(minimum) = count.and_then(Count::minimum) else { return false };
+        self.cases += 1;
+        self.sum += minimum;
+        true
+    }
+
+    /// Answers the next case, which ends on `line`, at once. A search that ends unproved is an error,
+    /// since a judge has no way to say so.
+    pub fn add(&mut self, case: Case, line: u64) -> Result<()> {
+        self.flush()?;
+        self.cases += 1;
+        match self.judge.sizing {
+            Sizing::Machine => self.add_machine(&case),
+            _ => self.add_board(case),
+        }
+        .with_context(at_line(line))
+    }
+
+    /// Prints the answers of the boards that wait, up to one that has an error.
+    pub fn flush(&mut self) -> Result<()> {
+        let Some(first) = self.waiting.first().map(|board| board.line) else { return Ok(()) };
+        let solve = |group: &mut Group| group.solve(&mut self.solvers, self.control);
+        let solved = self.groups.iter_mut().try_for_each(solve).with_context(at_line(first));
+        let answered = solved.and_then(|()| self.answer_waiting());
+        self.waiting.clear();
+        self.names.clear();
+        self.transcript.send(self.out).with_context(at_line(first)).and(answered)
+    }
+
+    fn answer_waiting(&mut self) -> Result<()> {
+        let mut name_start = 0;
+        for &Waiting { group, name_end, line } in &self.waiting {
+            self.cases += 1;
+            let (count, presses, cols) = self.groups[group].next_answer();
+            let name = &self.names[name_start..name_end];
+            self.transcript
+                .add(self.cases, name, count, presses, cols)
+                .with_context(at_line(line))?;
+            name_start = name_end;
+        }
+        Ok(())
+    }
+
+    fn add_board(&mut self, case: Case) -> Result<()> {
         let answer = self.solve(&case)?;
-        self.print(&case, &answer)?;
-        self.out.flush()?;
+        let solution = answer.solution().filter(|_| self.judge.reply.has_presses());
+        let presses = solution.map(|solution| solution.presses().to_vec()).unwrap_or_default();
+        let name = case.name.as_deref().unwrap_or_default();
+        self.transcript.add(self.cases, name, answer.count(), &presses, case.puzzle.columns())?;
+        self.transcript.send(self.out)?;
         if let Some(reasons) = &mut self.reasons {
             let mut entry = Entry::new(case.puzzle, case.board);
             entry.name = case.name;
@@ -69,33 +186,13 @@ impl<'a> Replies<'a> {
     /// The proved answer, with the presses that win the judge's tie-break if it has one.
     fn solve(&mut self, Case { puzzle, board, .. }: &Case) -> Result<Answer> {
         let solver = self.solvers.get(puzzle)?;
-        let prints_presses = matches!(self.judge.reply, Reply::Presses | Reply::NumberedPresses);
         match solver.solve_with(board, self.control)? {
             Answer::Bound(found) => Err(OnlyBound(found.count()).into()),
-            Answer::Minimum(_) if prints_presses => {
+            Answer::Minimum(_) if self.judge.reply.has_presses() => {
                 Ok(solver.all_solutions(board, 1, &Control::new())?.into_first())
             }
             answer => Ok(answer),
         }
-    }
-
-    fn print(&mut self, Case { puzzle, name, .. }: &Case, answer: &Answer) -> Result<()> {
-        let name = name.as_ref().map_or(String::new(), |name| shown(name) + " ");
-        let Some(solution) = answer.solution() else {
-            return Ok(writeln!(
-                self.out,
-                "{name}{}",
-                self.judge.unsolvable.context(NO_SOLUTION)?
-            )?);
-        };
-        if self.judge.reply == Reply::Minimum {
-            return Ok(writeln!(self.out, "{name}{}", solution.count())?);
-        }
-        if self.judge.reply == Reply::NumberedPresses {
-            writeln!(self.out, "PUZZLE #{}", self.cases)?;
-        }
-        let presses: Vec<String> = solution.presses().iter().map(|n| n.to_string()).collect();
-        puzzle.rows().try_for_each(|row| Ok(writeln!(self.out, "{}", presses[row].join(" "))?))
     }
 
     fn add_machine(&mut self, case: &Case) -> Result<()> {

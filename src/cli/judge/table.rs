@@ -45,6 +45,12 @@ pub enum Reply {
     CounterSum,
 }
 
+impl Reply {
+    pub fn has_presses(self) -> bool {
+        matches!(self, Self::Presses | Self::NumberedPresses)
+    }
+}
+
 pub struct Judge {
     pub names: &'static [&'static str],
     pub about: &'static str,

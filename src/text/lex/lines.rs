@@ -1,5 +1,6 @@
 //! From bytes to lines: any line ending, UTF-8 or UTF-16, and bounded memory.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -161,6 +162,47 @@ impl<R: Read> Lines<R> {
             Err(_) => line.push_str(&String::from_utf8_lossy(&unread[..len])),
         }
         self.start += len + ending;
+        Ok(true)
+    }
+
+    /// Like [`Self::read_line`], but goes on through the whole lines that have already come, and ends
+    /// each with `\n`. A caller that answers lines need only flush before each call.
+    ///
+    /// ```
+    /// let mut lines = douse::text::Lines::new(&b"one\r\ntwo\nthree"[..]);
+    /// let (mut all, mut text) = (String::new(), String::new());
+    /// while lines.read_lines(&mut text)? {
+    ///     all += &text;
+    /// }
+    /// assert_eq!((&*all, lines.number()), ("one\ntwo\nthree\n", 3));
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn read_lines(&mut self, text: &mut String) -> Result<bool> {
+        if !self.read_line(text)? {
+            return Ok(false);
+        }
+        text.push('\n');
+        // The line with a zero is an error, and a last CR may be half of an ending. Both are for later.
+        let unread = if self.after_cr { &[] } else { &self.buffer[self.start..self.end] };
+        let unread = &unread[..memchr::memchr(0, unread).unwrap_or(unread.len())];
+        let unread = unread.strip_suffix(b"\r").unwrap_or(unread);
+        let len = memchr::memrchr2(b'\n', b'\r', unread).map_or(0, |last| last + 1);
+        let mut whole = Cow::from(&unread[..len]);
+        if memchr::memchr(b'\r', &whole).is_some() {
+            let mut after_cr = false;
+            whole.to_mut().retain_mut(|byte| {
+                let is_half = after_cr && *byte == b'\n';
+                after_cr = *byte == b'\r';
+                *byte = if after_cr { b'\n' } else { *byte };
+                !is_half
+            });
+        }
+        match std::str::from_utf8(&whole) {
+            Ok(lines) => text.push_str(lines),
+            Err(_) => text.push_str(&String::from_utf8_lossy(&whole)),
+        }
+        let count = memchr::memchr_iter(b'\n', &whole).count();
+        self.consume(len, count as u64);
         Ok(true)
     }
 
