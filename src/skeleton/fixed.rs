@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::Matched;
-use super::cells::Spelling;
+use super::spelling::Spelling;
 use crate::packed::{Field, Format, RowFormat, Store};
 use crate::simd::Cpu;
 use crate::{Batch, Puzzle};

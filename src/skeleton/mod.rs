@@ -13,15 +13,17 @@
 mod cells;
 mod fixed;
 mod machine;
+mod spelling;
 mod titles;
 mod tokens;
 
 use std::ops::Range;
 
-pub(crate) use cells::{Cells, Spelling};
+pub(crate) use cells::Cells;
 use fearless_simd::Simd;
 pub(crate) use fixed::Fixed;
 pub(crate) use machine::Machine;
+pub(crate) use spelling::Spelling;
 pub(crate) use titles::Titles;
 
 /// The zeros that must follow the bytes to be matched, so that vectors can be loaded past their end.

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::cells::Spelling;
+use super::spelling::Spelling;
 use super::{Matched, text};
 use crate::random::Random;
 use crate::simd::lookup;

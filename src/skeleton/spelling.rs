@@ -1,0 +1,26 @@
+//! The text of one board, and where its cells are.
+
+use std::ops::Range;
+
+/// How one board was typed.
+pub(crate) struct Spelling<'a> {
+    pub(crate) text: &'a [u8],
+    /// Where each place is, and whether it has a cell. A hole is always typed the same.
+    pub(crate) places: Vec<(Range<usize>, bool)>,
+    /// The token of each value.
+    pub(crate) legend: Vec<Vec<u8>>,
+}
+
+impl Spelling<'_> {
+    /// The text with one value in every cell.
+    pub(crate) fn filled(&self, value: u8) -> Vec<u8> {
+        let mut text = Vec::new();
+        let mut at = 0;
+        for (span, _) in self.places.iter().filter(|place| place.1) {
+            text.extend_from_slice(&self.text[at..span.start]);
+            text.extend_from_slice(&self.legend[usize::from(value)]);
+            at = span.end;
+        }
+        [&text, &self.text[at..]].concat()
+    }
+}
