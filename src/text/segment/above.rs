@@ -61,8 +61,10 @@ impl<R: Read> Above<'_, R> {
         let is_top = self.history.last_board.is_none() && self.heading.lines == 0;
         // A row must not wait for a line past the end of its board.
         let as_row = self.as_row().map(|row| row.cells.len());
-        let may_count =
-            is_top && grammar.form == Form::Grid && as_row.and(grammar.layout).is_none();
+        let starts_board = as_row
+            .zip(grammar.layout)
+            .is_some_and(|(cells, layout)| [layout.row(0).len(), layout.places()].contains(&cells));
+        let may_count = is_top && grammar.form == Form::Grid && !starts_board;
         let Some(Size::Side(count)) = size::parse(&self.unit.text).filter(|_| may_count) else {
             return Ok(None);
         };
