@@ -1,6 +1,7 @@
 //! douse beside its peers and baselines, on the same boards and in one run. A ratio that falls short
 //! of its aim says so. `cargo bench --bench peers` needs C and C++, M4RI, FFPACK, GAP, and Python with OR-Tools.
 
+mod commands;
 mod draws;
 mod files;
 mod gray;
@@ -23,7 +24,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 14] = [
+const COMPARISONS: [(&str, Comparison); 15] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
@@ -31,6 +32,7 @@ const COMPARISONS: [(&str, Comparison); 14] = [
     ("solutions", files::many_solutions),
     ("check", files::check),
     ("machines", files::machines),
+    ("commands", commands::compare),
     ("wirings", wirings::compare),
     ("bytes", bytes),
     ("threads", threads),
