@@ -194,6 +194,8 @@ impl Problem {
         let lines = |place: usize| [place / cols, rows + place % cols];
         let mut buttons: Vec<Vec<(usize, i32)>> =
             (0..rows + cols).map(|line| vec![(places + line, 1)]).collect();
+        let mut counted: Vec<u8> = (0..places).map(|place| self.counts(place).into()).collect();
+        counted.resize(places + rows + cols, 1);
         for place in 0..places {
             let mut own = Vec::new();
             if self.counts(place) {
@@ -201,12 +203,16 @@ impl Problem {
                 own.push((place, -1));
             }
             own.extend(lines(place).map(|line| (places + line, -1)));
-            buttons.push(if self.puzzle.has_button(place) { own } else { Vec::new() });
+            if !self.puzzle.has_button(place) {
+                // An equation of its own holds it at 0.
+                own = vec![(counted.len(), 1)];
+                counted.push(1);
+            }
+            buttons.push(own);
         }
-        let wiring = Wiring::with_steps(places + rows + cols, buttons);
-        Some(Self::new(
-            &Puzzle::builder().wiring(wiring).modulus(self.ring.modulus()).build().ok()?,
-        ))
+        let wiring = Wiring::with_steps(counted.len(), buttons);
+        let puzzle = Puzzle::builder().wiring(wiring).modulus(self.ring.modulus()).build().ok()?;
+        Some(Self { counted: Some(counted.into()), ..Self::new(&puzzle) })
     }
 
     /// Every board that meets the target, each with its value if there is a choice.

@@ -19,6 +19,7 @@ const DENSE: usize = super::peel::MAX_DEGREE;
 /// Buffers that one board after another can reuse.
 #[derive(Default)]
 pub(crate) struct Workspace {
+    need: Vec<u8>,
     residue: Vec<u8>,
     system: algebra::Workspace,
 }
@@ -30,18 +31,27 @@ pub(crate) struct Chase {
     pub(crate) system: System,
     /// The weightings of the checks that no seed changes.
     invariants: OnceLock<Matrix>,
+    /// The equations that are chased, if they are the problem's [with sums](Problem::with_sums).
+    sparse: Option<Box<Problem>>,
+    /// How many of the schedule's first slots are such sums, which no caller sees.
+    sums: usize,
 }
 
 impl Chase {
     pub(crate) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
+        problem.check_limits()?;
         let size = problem.slots().max(problem.places());
+        if let Some(sparse) = (size > SMALL).then(|| problem.with_sums()).flatten() {
+            let chase = Self::with_schedule(cpu, &sparse, true)?;
+            let sums = sparse.slots() - problem.slots();
+            return Ok(Self { sparse: Some(sparse.into()), sums, ..chase });
+        }
         let is_dense = problem.width.is_none() && !problem.is_local && problem.links > DENSE * size;
         Self::with_schedule(cpu, problem, size > SMALL && !is_dense)
     }
 
     /// Unless `chased`, the whole puzzle is one dense system.
     pub(crate) fn with_schedule(cpu: Cpu, problem: &Problem, chased: bool) -> Result<Self> {
-        problem.check_limits()?;
         let schedule = Schedule::new(cpu, problem, chased);
         let dense = schedule.seeds.len().max(schedule.checks.len());
         if dense > problem.max_dense() {
@@ -53,7 +63,7 @@ impl Chase {
             );
         }
         let system = System::new(cpu, &schedule.core(problem));
-        Ok(Self { schedule, system, invariants: OnceLock::new() })
+        Ok(Self { schedule, system, invariants: OnceLock::new(), sparse: None, sums: 0 })
     }
 
     /// The order of each generator of the kernel. Their product is the solutions a board.
@@ -69,17 +79,17 @@ impl Chase {
     /// Generators of the kernel, a column for each slot: `most` of them, or as many as there is
     /// room for.
     pub(crate) fn kernel(&self, most: usize) -> Matrix {
-        let Schedule { ring, slots, .. } = &self.schedule;
-        let room = affordable_patterns(*slots);
+        let (ring, slots) = (&self.schedule.ring, self.schedule.slots - self.sums);
+        let room = affordable_patterns(slots);
         let count = self.generators().min(most).min(room);
         let seeds = self.system.kernel.matrix.select_rows(0..count).transposed();
-        let kernel = Mutex::new(Matrix::zeros(ring, count, *slots));
+        let kernel = Mutex::new(Matrix::zeros(ring, count, slots));
         self.schedule.chase_many(
             count,
             |seed, block| seeds.row(seed)[block],
             |block, presses| {
                 let mut kernel = lock(&kernel);
-                for (slot, lanes) in presses.chunks(1).enumerate() {
+                for (slot, lanes) in presses.chunks(1).skip(self.sums).enumerate() {
                     for (lane, value) in ring.support(lanes) {
                         kernel.set(block * ring.per_block() + lane, slot, value);
                     }
@@ -87,6 +97,14 @@ impl Chase {
             },
         );
         lock(&kernel).clone()
+    }
+
+    /// What each equation needs. Those of the sums need nothing.
+    fn padded<'a>(&self, need: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
+        let Some(sparse) = &self.sparse else { return need };
+        need.clone_into(buffer);
+        buffer.resize(sparse.places(), 0);
+        buffer
     }
 
     /// What the checks still need after a chase from no seeds, which is left in `presses`.
@@ -114,6 +132,7 @@ impl Chase {
             presses.extend_from_slice(found.unwrap_or_default());
             return found.is_some();
         }
+        let need = self.padded(need, &mut work.need);
         self.residue(need, presses, &mut work.residue);
         let Some(seeds) = self.system.solve(schedule.cpu, &work.residue, &mut work.system) else {
             return false;
@@ -122,6 +141,7 @@ impl Chase {
             presses[button as usize] = times;
         }
         schedule.chase(need, presses);
+        presses.drain(..self.sums);
         true
     }
 
@@ -129,7 +149,7 @@ impl Chase {
     pub(crate) fn witness(&self, problem: &Problem, need: &[u8]) -> Option<Vec<u8>> {
         let ring = &self.schedule.ring;
         let mut residue = Vec::new();
-        self.residue(need, &mut Vec::new(), &mut residue);
+        self.residue(self.padded(need, &mut Vec::new()), &mut Vec::new(), &mut residue);
         let invariants = self.invariants(problem);
         let sum = |row: usize| -> u32 {
             invariants.support(row).map(|(at, w)| u32::from(ring.mul(w, residue[at]))).sum()
@@ -148,7 +168,7 @@ impl Chase {
     }
 
     fn invariants(&self, problem: &Problem) -> &Matrix {
-        let schedule = &self.schedule;
+        let (schedule, problem) = (&self.schedule, self.sparse.as_deref().unwrap_or(problem));
         self.invariants.get_or_init(|| {
             System::new(schedule.cpu, &schedule.core(problem).transposed()).kernel.matrix
         })
@@ -158,7 +178,7 @@ impl Chase {
     fn weights(&self, problem: &Problem, invariant: usize) -> Vec<u8> {
         let schedule @ Schedule { ring, links, .. } = &self.schedule;
         // Chase backwards: weigh each step's cell so that its forced button changes nothing.
-        let mut weights = vec![0; problem.places()];
+        let mut weights = vec![0; self.sparse.as_deref().unwrap_or(problem).places()];
         let mut changes = vec![0; schedule.slots];
         let mut weigh = |cell: u32, weight: u8, changes: &mut [u8]| {
             weights[cell as usize] = weight;
@@ -174,6 +194,7 @@ impl Chase {
             let weight = ring.neg(ring.mul(changes[step.split(links).0], step.inverse));
             weigh(step.cell, weight, &mut changes);
         }
+        weights.truncate(problem.places());
         weights
     }
 }

@@ -8,7 +8,7 @@ use douse::internals::oracle::{compare_engines, long_puzzle, small_puzzle, some_
 use douse::internals::{Random, cases, verify};
 use douse::{
     Backend, Batch, Board, Control, Count, Engine, ErrorKind, Options, Preset, Puzzle, Rule,
-    Solver, Target, Wiring,
+    Solver, Target, Wiring, study,
 };
 
 fn counts(solver: &Solver, boards: &[Board]) -> Vec<Count> {
@@ -161,6 +161,56 @@ fn lanes_agree_with_single_boards_up_to_their_limits() {
             let solver = solver(&puzzle, Engine::Auto, backend);
             assert_eq!(counts(&solver, &boards), expected, "{backend}: {puzzle:?}");
             assert_eq!(presses(&solver, &batch), singly, "{backend}: {puzzle:?}");
+        }
+    }
+}
+
+#[test]
+fn a_large_rowcol_board_is_like_its_matrix() {
+    let random = &mut Random::new(6);
+    for _ in 0..60 {
+        let (rows, cols) = (9 + random.below(6), 15 + random.below(4));
+        let modulus = [2, 3, 4, 6, 12, 29, 137][random.below(7)];
+        let mut mask = Board::filled(rows * cols, 1);
+        (0..3).for_each(|_| mask.set(random.below(rows * cols), 0));
+        let builder = Puzzle::builder().rectangle(rows, cols).rule(Rule::RowCol).modulus(modulus);
+        let values = Board::filled(rows * cols, 0);
+        let builder = match random.below(4) {
+            0 => builder.shape(mask),
+            1 => builder.pressable(mask),
+            2 => builder.target(Target::Partial { values, counted: mask }),
+            _ => builder,
+        };
+        let puzzle = builder.build().unwrap();
+        let counts = |place: usize| match puzzle.target() {
+            Target::Partial { counted, .. } => counted.get(place) == Some(1),
+            _ => true,
+        };
+        let button = |slot| {
+            let cells = puzzle.reached(slot).into_iter().map(|(cell, _)| cell);
+            cells.filter(|&cell| counts(cell)).collect::<Vec<usize>>()
+        };
+        let slots = (0..puzzle.slots()).filter(|&slot| puzzle.has_button(slot));
+        let wiring = Wiring::new(rows * cols, slots.map(button).collect::<Vec<_>>());
+        let wired = Puzzle::builder().wiring(wiring).modulus(modulus).build().unwrap();
+        let [found, meant] =
+            [&puzzle, &wired].map(|puzzle| study::analyze(puzzle).unwrap().solutions_per_board);
+        assert_eq!(found, meant, "{puzzle:?}");
+
+        let options = Options::new().any(found.log2() > 12.0);
+        let [solver, dense] =
+            [&puzzle, &wired].map(|puzzle| Solver::with_options(puzzle, &options).unwrap());
+        for pattern in study::quiet_patterns(&solver, 4) {
+            assert!(puzzle.is_solved(&puzzle.apply(&puzzle.solved_board(), &pattern).unwrap()));
+        }
+        for board in some_boards(&puzzle, 4, random) {
+            let answer = solver.solve(&board).unwrap();
+            verify(&puzzle, &board, &answer).unwrap();
+            let cells = board.iter().enumerate();
+            let board = cells.map(|(place, value)| value * u8::from(counts(place))).collect();
+            if found.log2() <= 12.0 {
+                assert_eq!(answer.count(), dense.solve(&board).unwrap().count(), "{puzzle:?}");
+            }
         }
     }
 }
