@@ -52,7 +52,7 @@ impl Quiet {
         Some(Self { modulus, slots, entries })
     }
 
-    pub(super) fn patterns(&self) -> std::slice::ChunksExact<'_, u8> {
+    pub(crate) fn patterns(&self) -> std::slice::ChunksExact<'_, u8> {
         self.entries.chunks_exact(self.slots)
     }
 

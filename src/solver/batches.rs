@@ -7,11 +7,12 @@ use web_time::Instant;
 
 use super::engines::Fast;
 use super::prepared::{Method, Scratch, Solver};
-use crate::model::{Clock, fail};
+use crate::model::{Clock, Reach, fail};
 use crate::packed::lights::{self, MAX};
 use crate::packed::{BLOCK, Lanes, Store, dials};
 use crate::parallel::{lock, share};
 use crate::problem::Class;
+use crate::simd::Cpu;
 use crate::{Batch, Board, Control, Count, Result};
 
 /// Work that pays for waking the other threads, in boards times solutions a board.
@@ -20,6 +21,9 @@ const HEAVY_LANES: usize = 1 << 16;
 const SHUFFLES_PER_SOLUTION: usize = 64;
 /// Work that pays for waking them, for boards that are solved one at a time.
 const HEAVY: Duration = Duration::from_micros(50);
+/// The most solutions a board that are weighed in lanes with no vectors, and for the counts of `rowcol`.
+const SCALAR_SOLUTIONS: usize = 64;
+const ROWCOL_SOLUTIONS: usize = 1024;
 /// A board that takes this long spreads its own search over the threads.
 const SLOW: Duration = Duration::from_millis(20);
 
@@ -106,6 +110,17 @@ impl Solver {
         }
     }
 
+    /// Whether a search of each board is quicker than the lane engine's weighing of every solution.
+    fn is_quicker_searched(&self, wants_presses: bool) -> bool {
+        // The search under `rowcol` skips most solutions, so it cannot settle a tie.
+        let most = match (self.cpu(), &self.puzzle().0.reach) {
+            (Cpu::Scalar(_), _) => SCALAR_SOLUTIONS,
+            (_, Reach::RowCol) if !wants_presses => ROWCOL_SOLUTIONS,
+            _ => return false,
+        };
+        self.quiet().is_some_and(|quiet| quiet.patterns().len() > most)
+    }
+
     fn fill(&self, batch: &Batch, answers: Answers, control: &Control) -> Result<()> {
         if batch.puzzle() != self.puzzle() {
             fail!(Invalid, "the batch was made for another puzzle");
@@ -114,12 +129,17 @@ impl Solver {
             let (boards, room) = (batch.len(), answers.counts.len());
             fail!(Invalid, "the batch has {boards} boards, but there is room for {room} counts");
         }
+        // What could run in lanes is proved either way, so no limit may stop it.
+        let (is_searched, unlimited) =
+            (self.is_quicker_searched(answers.slots > 0), Control::new());
+        let control = if is_searched { &unlimited } else { control };
         let alone = |index: usize, presses: &mut [u8], (board, scratch): &mut Reused| {
             batch.load(index, board);
             let board = board.as_ref().expect("there is a board for each count");
             self.count(board, &Clock::new(control), scratch, presses)
         };
         if let Store::Cells(cells) = &batch.store
+            && !is_searched
             && let Some(circuit) = self.circuit()
         {
             let work = 1 + circuit.work() / SHUFFLES_PER_SOLUTION;

@@ -294,7 +294,7 @@ impl Solver {
     }
 
     /// Every quiet pattern, if the lane engine could weigh them all and the options ask for no other.
-    fn quiet(&self) -> Option<&Arc<Quiet>> {
+    pub(super) fn quiet(&self) -> Option<&Arc<Quiet>> {
         let problem = self.problem();
         let list = || {
             let takes_lanes = match self.method() {
