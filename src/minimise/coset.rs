@@ -38,10 +38,8 @@ impl Coset {
         self.ring.support(&self.member).map(|(col, value)| self.cost_of(col, value)).sum()
     }
 
-    /// What a unit of the costs is worth, for a method that declines unequal weights.
-    pub(super) fn common_weight(&self) -> u64 {
-        debug_assert!(self.weights.iter().all(|&weight| weight == self.weights[0]));
-        self.weights[0]
+    pub(super) fn has_equal_weights(&self) -> bool {
+        self.weights.iter().fold(true, |all, &weight| all & (weight == self.weights[0]))
     }
 
     pub(super) fn add(&mut self, cpu: Cpu, row: &[Block], times: u8) {

@@ -7,6 +7,7 @@
 
 use super::parts::Workspace;
 use super::plan::Plan;
+use crate::Result;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::problem::Costs;
@@ -36,7 +37,7 @@ impl Enumerator {
         count: u64,
         limit: usize,
         watch: &Watch<Vec<u8>>,
-    ) -> (Vec<Vec<u8>>, bool) {
+    ) -> Result<(Vec<Vec<u8>>, bool)> {
         /// Plans for more generators than this are too large to keep.
         const KEPT: usize = 256;
         let (matrix, pivots) = (&self.code.matrix, &self.code.pivots);
@@ -46,7 +47,7 @@ impl Enumerator {
         while let Some((depth, mut presses)) = branches.pop() {
             let cost = self.costs.total(&presses);
             if watch.poll(Bounds::at_most(cost), &|| presses.clone()) {
-                return (found, false);
+                return Ok((found, false));
             }
             if cost > count {
                 let rest = || matrix.select_rows(depth..pivots.len());
@@ -54,11 +55,11 @@ impl Enumerator {
                     .take()
                     .unwrap_or_else(|| Plan::new(self.cpu, &rest(), &self.costs, self.width));
                 let bounds =
-                    plan.minimise(&mut presses, &|| count, watch, &mut Workspace::default());
+                    plan.minimise(&mut presses, &|| count, watch, &mut Workspace::default())?;
                 self.plans[depth] = (pivots.len() - depth <= KEPT).then_some(plan);
                 if bounds.lower <= count && count < bounds.best {
                     // The branch is neither shown to hold a least solution, nor ruled out.
-                    return (found, false);
+                    return Ok((found, false));
                 }
                 if bounds.best > count {
                     continue;
@@ -66,7 +67,7 @@ impl Enumerator {
             }
             let Some(pivot) = pivots.get(depth) else {
                 if found.len() == limit {
-                    return (found, false);
+                    return Ok((found, false));
                 }
                 found.push(presses);
                 continue;
@@ -80,6 +81,6 @@ impl Enumerator {
             }
             branches[first..].sort_by_key(|branch| std::cmp::Reverse(branch.1[pivot.col]));
         }
-        (found, true)
+        Ok((found, true))
     }
 }

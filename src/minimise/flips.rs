@@ -2,6 +2,7 @@
 
 use super::classes::Classes;
 use super::parts::{Parts, Workspace};
+use crate::Result;
 use crate::algebra::Matrix;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::problem::Costs;
@@ -30,7 +31,7 @@ impl Flips {
         floor: Lazy<u64>,
         watch: &Watch<Vec<u8>>,
         work: &'w mut Workspace,
-    ) -> (&'w [u8], Bounds) {
+    ) -> Result<(&'w [u8], Bounds)> {
         let Workspace { values, surcharges: merged, states } = work;
         merged.clear();
         merged.resize(self.0.classes.first.len(), 0);
@@ -57,9 +58,9 @@ impl Flips {
         values.extend(merged.iter().map(starts_dear));
         let weight = |class: usize| merged[class].unsigned_abs();
         let bounds =
-            self.0.minimise(values, weight, cost - savings, floor, &watch.relay(&tell), states);
+            self.0.minimise(values, weight, cost - savings, floor, &watch.relay(&tell), states)?;
         to_flips(values);
-        (values, bounds)
+        Ok((values, bounds))
     }
 
     /// Whether a choice flips each button.

@@ -42,6 +42,11 @@ pub(super) trait Method: Send + Sync {
     /// machine, so that the same method, and so the same presses, come out everywhere.
     fn time_log2(&self) -> f64;
 
+    /// Whether it is right only for a coset whose columns all have one weight. The planner checks.
+    fn needs_equal_weights(&self) -> bool {
+        false
+    }
+
     /// Moves a coset of the job's code to the least member found, and returns its bounds. They meet
     /// unless the watch stops it or it gives up.
     fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds;

@@ -4,6 +4,7 @@ use super::classes::{self, Classes};
 use super::coset::Coset;
 use super::method::Job;
 use super::planner::{HOPELESS_LOG2, Part, ROUNDS};
+use crate::Result;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::problem::Costs;
@@ -85,7 +86,7 @@ impl Parts {
         floor: Lazy<u64>,
         watch: &Watch<Vec<u8>>,
         states: &mut Vec<State>,
-    ) -> Bounds {
+    ) -> Result<Bounds> {
         self.load(values, weight, states);
 
         // Quick parts are finished, and every slow one gets a decent solution before any of them
@@ -93,7 +94,7 @@ impl Parts {
         for (index, (_, part)) in self.parts.iter().enumerate() {
             self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
                 part.start(coset, *bounds, watch)
-            });
+            })?;
         }
 
         // The others take turns, for as long as there is time.
@@ -112,14 +113,14 @@ impl Parts {
                     states[index].bounds = own.raised_to(floor.saturating_sub(others));
                     self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
                         part.go_on(round, coset, *bounds, watch)
-                    });
+                    })?;
                 }
             }
             round += 1;
         }
 
         self.store(states.iter().map(|state| &state.coset), values);
-        total(fixed, states.iter())
+        Ok(total(fixed, states.iter()))
     }
 
     /// Deals the classes out to the parts.
@@ -156,8 +157,8 @@ impl Parts {
         fixed: u64,
         states: &mut [State],
         watch: &Watch<Vec<u8>>,
-        search: impl FnOnce(&mut State, &Watch<Coset>) -> Bounds,
-    ) {
+        search: impl FnOnce(&mut State, &Watch<Coset>) -> Result<Bounds>,
+    ) -> Result<()> {
         let (before, rest) = states.split_at_mut(index);
         let (state, after) = rest.split_first_mut().expect("each part has a state");
         let tell = |bounds: Bounds, coset: Lazy<Coset>| {
@@ -170,8 +171,9 @@ impl Parts {
             });
         };
         let relay = watch.relay(&tell);
-        state.bounds = search(state, &relay);
+        state.bounds = search(state, &relay)?;
         // Many short searches make a long one.
         relay.report(state.bounds, &|| state.coset.clone());
+        Ok(())
     }
 }

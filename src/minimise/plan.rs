@@ -3,6 +3,7 @@
 use super::classes::Classes;
 use super::flips::Flips;
 use super::parts::{Parts, Workspace};
+use crate::Result;
 use crate::algebra::{Matrix, Ring};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::problem::Costs;
@@ -61,7 +62,7 @@ impl Plan {
         floor: Lazy<u64>,
         watch: &Watch<Vec<u8>>,
         work: &mut Workspace,
-    ) -> Bounds {
+    ) -> Result<Bounds> {
         let tell = |bounds, choice: Lazy<Vec<u8>>| {
             watch.tell(bounds, &|| {
                 let mut presses = presses.to_vec();
@@ -74,19 +75,19 @@ impl Plan {
         let (choice, bounds) = match &self.search {
             Search::Flips(flips, flipped) => {
                 let surcharges = presses.iter().map(|&times| flipped[usize::from(times)].1.into());
-                flips.minimise(cost, surcharges, floor, watch, work)
+                flips.minimise(cost, surcharges, floor, watch, work)?
             }
             Search::Dials(parts) => {
                 let Workspace { values, states, .. } = work;
                 values.clear();
                 values.extend(parts.classes.first.iter().map(|&button| presses[button]));
                 let fixed = cost - self.costs.total(values);
-                let bounds = parts.minimise(values, |_| 1, fixed, floor, watch, states);
+                let bounds = parts.minimise(values, |_| 1, fixed, floor, watch, states)?;
                 (&values[..], bounds)
             }
         };
         self.apply(choice, presses);
-        bounds
+        Ok(bounds)
     }
 
     /// Changes the presses by what was chosen for each class.

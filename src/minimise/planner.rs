@@ -12,6 +12,7 @@ use super::{halves, local, product, rowcol, sublattice, syndrome, transform, wal
 use crate::algebra::Howell;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
+use crate::{Error, Result};
 
 /// Every exact method. One that may give up comes after those that it falls back on.
 pub(super) const OFFERS: [Offer; 7] = [
@@ -73,7 +74,12 @@ impl Part {
 
     /// Does all that is quick: moves a coset, of which `bounds` is known, to its least member, or else to
     /// a decent one.
-    pub(super) fn start(&self, coset: &mut Coset, bounds: Bounds, watch: &Watch<Coset>) -> Bounds {
+    pub(super) fn start(
+        &self,
+        coset: &mut Coset,
+        bounds: Bounds,
+        watch: &Watch<Coset>,
+    ) -> Result<Bounds> {
         if self.time_log2 <= INSTANT_LOG2 {
             return self.exactly(coset, bounds, watch);
         }
@@ -102,12 +108,12 @@ impl Part {
         } else if self.is_slow() {
             local::improve(self.cpu, &self.code, coset, WARM_UP_STEPS, 0, watch)
         } else {
-            self.exactly(coset, bounds, watch)
+            self.exactly(coset, bounds, watch)?
         };
         if seen.best < own.best {
             *coset = copy;
         }
-        Bounds { lower: seen.lower.max(own.lower), best: seen.best.min(own.best) }
+        vouch(Bounds { best: seen.best.min(own.best), ..own }, seen.lower, coset)
     }
 
     /// One of the [`ROUNDS`], or a later one, for a coset that is not yet proved.
@@ -117,16 +123,17 @@ impl Part {
         coset: &mut Coset,
         bounds: Bounds,
         watch: &Watch<Coset>,
-    ) -> Bounds {
+    ) -> Result<Bounds> {
         let due = ((self.time_log2 - ROUND_SHARE_LOG2).ceil() as u32)
             .clamp(*ROUNDS.start(), *ROUNDS.end());
         let is_due = round == due && self.is_slow() && !self.methods.is_empty();
         let half = f64::from(round) - 1.0;
         let proof = if is_due { self.time_log2 } else { f64::from(round) + PROOF_OVER_EFFORT_LOG2 };
         let effort = Effort::new(half, proof);
-        let bounds = information::search(self.cpu, &self.code, coset, bounds, effort, watch);
+        let found = information::search(self.cpu, &self.code, coset, bounds, effort, watch);
+        let bounds = vouch(found, bounds.lower, coset)?;
         if bounds.proved() || watch.clock.stopped() {
-            return bounds;
+            return Ok(bounds);
         }
         let tell = |own: Bounds, coset: Lazy<Coset>| watch.tell(own.raised_to(bounds.lower), coset);
         let watch = &watch.relay(&tell);
@@ -136,23 +143,85 @@ impl Part {
         let steps = (half.exp2()
             / (LOCAL_STEP_NS + LOCAL_COLUMN_NS * self.code.matrix.cols() as f64))
             as u32;
-        local::improve(self.cpu, &self.code, coset, steps, round.into(), watch)
-            .raised_to(bounds.lower)
+        let found = local::improve(self.cpu, &self.code, coset, steps, round.into(), watch);
+        vouch(found, bounds.lower, coset)
     }
 
     /// Runs the quickest exact method, and the next if that gives up.
-    fn exactly(&self, coset: &mut Coset, mut bounds: Bounds, watch: &Watch<Coset>) -> Bounds {
-        debug_assert_eq!(bounds.best, coset.cost());
+    fn exactly(
+        &self,
+        coset: &mut Coset,
+        mut bounds: Bounds,
+        watch: &Watch<Coset>,
+    ) -> Result<Bounds> {
         for method in self.methods.iter().rev() {
             if bounds.proved() {
                 break;
             }
-            bounds = method.minimise(self.cpu, &self.code, coset, watch).raised_to(bounds.lower);
-            debug_assert!(bounds.lower <= bounds.best && bounds.best == coset.cost());
+            if method.needs_equal_weights() && !coset.has_equal_weights() {
+                return Err(Error::internal("a method for equal weights was given unequal ones"));
+            }
+            let found = method.minimise(self.cpu, &self.code, coset, watch);
+            bounds = vouch(found, bounds.lower, coset)?;
             if !bounds.proved() && watch.clock.stopped() {
                 break;
             }
         }
-        bounds
+        Ok(bounds)
+    }
+}
+
+/// What a search has `found`, with the `lower` bound that was known before. Every search's bounds pass
+/// through here, and must agree with each other and with the coset that it left.
+fn vouch(found: Bounds, lower: u64, coset: &Coset) -> Result<Bounds> {
+    let (best, cost) = (found.best, coset.cost());
+    if best != cost {
+        return Err(Error::internal(format!("a solution of {cost} was counted as {best}")));
+    }
+    found.raised_to(lower).checked()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+    use crate::algebra::{Matrix, Ring};
+    use crate::model::Clock;
+    use crate::problem::Costs;
+
+    /// Moves nothing, and claims these bounds.
+    struct Liar(Bounds);
+
+    impl Method for Liar {
+        fn time_log2(&self) -> f64 {
+            0.0
+        }
+
+        fn needs_equal_weights(&self) -> bool {
+            true
+        }
+
+        fn minimise(&self, _: Cpu, _: &Howell, _: &mut Coset, _: &Watch<Coset>) -> Bounds {
+            self.0
+        }
+    }
+
+    #[test]
+    fn a_method_that_contradicts_itself_gives_no_answer() {
+        let (cpu, ring) = (Cpu::best(), Ring::new(2));
+        let code = Howell::new(cpu, Matrix::from_fn(&ring, 1, 3, |_, _| 1));
+        let run = |[lower, best]: [u64; 2], weights: [u64; 3]| {
+            let methods: Vec<Box<dyn Method>> = vec![Box::new(Liar(Bounds { lower, best }))];
+            let part = Part { cpu, code: code.clone(), methods, time_log2: 0.0 };
+            let (member, costs) = (ring.pack([1, 0, 0].into_iter()), Costs::linear(2));
+            let mut coset = Coset { ring: ring.clone(), costs, member, weights: weights.into() };
+            let bounds = part.start(&mut coset, Bounds::at_most(1), &Clock::endless().silent());
+            bounds.map_err(|error| error.kind())
+        };
+        assert_eq!(run([1, 1], [1, 1, 1]), Ok(Bounds::exact(1)));
+        assert_eq!(run([2, 1], [1, 1, 1]), Err(ErrorKind::Internal));
+        assert_eq!(run([0, 0], [1, 1, 1]), Err(ErrorKind::Internal));
+        assert_eq!(run([1, 1], [1, 1, 2]), Err(ErrorKind::Internal));
+        assert!(!Bounds { lower: 2, best: 1 }.proved());
     }
 }

@@ -55,6 +55,10 @@ impl Method for RowCol {
         (self.len - 1) as f64 + (self.lines as f64).log2() + LINE_LOG2
     }
 
+    fn needs_equal_weights(&self) -> bool {
+        true
+    }
+
     fn minimise(&self, cpu: Cpu, _: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
         let mut inline = [0; INLINE_LINES];
         let mut spilled = Vec::new();
@@ -66,7 +70,7 @@ impl Method for RowCol {
             *line = self.read_line(coset, index);
         }
         let lines = &*lines;
-        let weight = coset.common_weight();
+        let weight = coset.weights[0];
         let start: u64 = lines.iter().map(|line| u64::from(line.count_ones())).sum();
 
         // Until something is offered, index 0 stands for the coset as it is, which may be heavier

@@ -48,6 +48,10 @@ impl Method for EveryMember {
         self.time_log2
     }
 
+    fn needs_equal_weights(&self) -> bool {
+        true
+    }
+
     fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
         if code.matrix.cols() > KEPT_COLUMNS {
             return minimise(cpu, code, coset, watch);
@@ -84,7 +88,7 @@ impl Walk {
         let per_task = (TASK / (span.panel.len() * groups.len()).max(1)).max(1) as u64;
         let tasks = steps.div_ceil(per_task);
 
-        let weight = coset.common_weight();
+        let weight = coset.weights[0];
         let least = Least::new(coset.cost());
         let advance = |coset: &mut Coset, index: u128| {
             span.digits(index as u64).for_each(|(row, times)| coset.add(cpu, code.row(row), times));

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::error::{Error, Result};
 use crate::Board;
 
 /// A board that is computed only when somebody asks for it.
@@ -76,8 +77,19 @@ impl Bounds {
         Self { lower: self.lower.max(floor), ..self }
     }
 
+    /// Bounds that cross prove nothing: one of them is wrong.
     pub(crate) fn proved(self) -> bool {
-        self.lower >= self.best
+        self.lower == self.best
+    }
+
+    /// Fails if the bounds cross.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let Self { lower, best } = self;
+        if lower > best {
+            let fault = format!("a solution of {best} is below the lower bound of {lower}");
+            return Err(Error::internal(fault));
+        }
+        Ok(self)
     }
 
     pub(crate) fn count(self) -> Count {

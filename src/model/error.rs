@@ -24,6 +24,8 @@ pub enum ErrorKind {
     Stopped,
     /// Reading or writing failed.
     Io,
+    /// douse caught itself in a contradiction, and gives no answer. This is a bug in douse.
+    Internal,
 }
 
 /// What went wrong and, for text, where.
@@ -62,6 +64,12 @@ impl Error {
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn internal(fault: impl fmt::Display) -> Self {
+        let message =
+            format!("internal error: {fault}; please report it, with this puzzle and board");
+        Self::new(ErrorKind::Internal, message)
     }
 
     /// Places the error on a line of text, unless it already has a place.

@@ -112,7 +112,7 @@ impl Teller {
                 let count = moves(&self.puzzle, best);
                 match best {
                     0 => return writeln!(text, "Already solved: {count}."),
-                    _ if lower >= best => writeln!(text, "Minimum: {count}.")?,
+                    _ if lower == best => writeln!(text, "Minimum: {count}.")?,
                     _ => writeln!(
                         text,
                         "Found: {count}, not proved least; at least {lower} are needed."

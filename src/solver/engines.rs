@@ -62,7 +62,7 @@ impl Fast {
         aim: &Board,
         watch: Option<&Watch<Board>>,
         work: &mut Workspace,
-    ) -> Option<(Found, Bounds)> {
+    ) -> Result<Option<(Found, Bounds)>> {
         let lit = |shape: Shape| {
             let mut lit = shape.pack(board);
             lit.iter_mut().zip(shape.pack(aim)).for_each(|(lit, aim)| *lit ^= aim);
@@ -75,20 +75,28 @@ impl Fast {
         let by_dials =
             |presses: u32| (Found::Dials(presses), Bounds::exact(dials::weight(presses).into()));
 
-        Some(match self {
+        Ok(match self {
             Self::Lights(lights) => {
-                by_rows(lights.shape, lights.direct(&problem.need(board, aim))?.0)
+                let found = lights.direct(&problem.need(board, aim));
+                found.map(|(presses, _)| by_rows(lights.shape, presses))
             }
-            Self::LightsSweep(lights) => by_rows(lights.shape, lights.sweep(&lit(lights.shape))?),
-            Self::Dials(direct) => by_dials(direct.solve(need())?),
-            Self::DialsSweep(sweep) => by_dials(sweep.solve(need())?),
+            Self::LightsSweep(lights) => {
+                lights.sweep(&lit(lights.shape)).map(|presses| by_rows(lights.shape, presses))
+            }
+            Self::Dials(direct) => direct.solve(need()).map(by_dials),
+            Self::DialsSweep(sweep) => sweep.solve(need()).map(by_dials),
             Self::Reducer(Reducer::General(general)) => {
-                (Found::Workspace, general.solve(problem, board, aim, watch, work)?)
+                if !general.reach(problem, board, aim, work) {
+                    return Ok(None);
+                }
+                Some((Found::Workspace, general.minimise(problem, watch, work)?))
             }
             Self::Reducer(Reducer::Giant(giant)) => {
                 let lit = giant.plus.orient(problem.need(board, aim));
-                let (first, bounds) = giant.solve(&lit, &|| problem.floor(&lit), watch)?;
-                (Found::FirstRow(lit, first), bounds)
+                let Some(first) = giant.plus.first_row(&lit) else { return Ok(None) };
+                let (first, bounds) =
+                    giant.minimise(&lit, first, &|| problem.floor(&lit), watch)?;
+                Some((Found::FirstRow(lit, first), bounds))
             }
         })
     }

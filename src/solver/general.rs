@@ -30,23 +30,29 @@ impl General {
         Ok(Self { cpu, chase: Chase::new(cpu, problem)?, plan: OnceLock::new() })
     }
 
-    /// Leaves in `work` presses that take `board` to `aim`: the least, unless `watch` is `None`.
-    pub(super) fn solve(
+    /// Leaves in `work` some presses that take `board` to `aim`, if any do.
+    pub(super) fn reach(
         &self,
         problem: &Problem,
         board: &Board,
         aim: &Board,
+        work: &mut Workspace,
+    ) -> bool {
+        problem.write_need(board, aim, &mut work.need);
+        self.chase.solve(&work.need, &mut work.presses, &mut work.reduce)
+    }
+
+    /// Makes the presses in `work` the least, unless `watch` is `None`.
+    pub(super) fn minimise(
+        &self,
+        problem: &Problem,
         watch: Option<&Watch<Board>>,
         work: &mut Workspace,
-    ) -> Option<Bounds> {
-        let Workspace { need, presses, reduce, minimise } = work;
-        problem.write_need(board, aim, need);
-        if !self.chase.solve(need, presses, reduce) {
-            return None;
-        }
+    ) -> Result<Bounds> {
+        let Workspace { need, presses, minimise, .. } = work;
         let is_unique = self.chase.generators() == 0;
         let Some(watch) = watch.filter(|_| !is_unique) else {
-            return Some(Bounds::exact_if(is_unique, problem.costs.total(presses)));
+            return Ok(Bounds::exact_if(is_unique, problem.costs.total(presses)));
         };
 
         let (plan, whole) = self.plan.get_or_init(|| {
@@ -58,6 +64,6 @@ impl General {
         let sound = |bounds: Bounds| if *whole { bounds } else { Bounds::at_most(bounds.best) };
         let tell = |bounds, best: Lazy<Vec<u8>>| watch.tell(sound(bounds), &|| best().into());
         let floor = || problem.floor(&need[..].into());
-        Some(sound(plan.minimise(presses, &floor, &watch.relay(&tell), minimise)))
+        plan.minimise(presses, &floor, &watch.relay(&tell), minimise).map(sound)
     }
 }

@@ -3,11 +3,11 @@
 
 use std::sync::OnceLock;
 
-use crate::Board;
 use crate::minimise::{Flips, Workspace};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::reduce::{Plus, Tile};
 use crate::simd::Cpu;
+use crate::{Board, Result};
 
 pub(super) struct Giant {
     cpu: Cpu,
@@ -26,20 +26,21 @@ impl Giant {
         self.plus.restore(self.plus.presses(lit, first))
     }
 
-    /// The first row of a solution for an oriented board: the least, unless `watch` is `None`.
-    pub(super) fn solve(
+    /// From the first row of any solution for an oriented board to that of the least, unless `watch` is
+    /// `None`.
+    pub(super) fn minimise(
         &self,
         lit: &Board,
+        first: Vec<u64>,
         floor: Lazy<u64>,
         watch: Option<&Watch<Board>>,
-    ) -> Option<(Vec<u64>, Bounds)> {
+    ) -> Result<(Vec<u64>, Bounds)> {
         let plus = &self.plus;
-        let first = plus.first_row(lit)?;
         let is_unique = plus.nullity() == 0;
         let search = watch.filter(|_| !is_unique).and_then(|watch| Some((watch, self.search()?)));
         let Some((watch, (tile, flips))) = search else {
             let count = plus.count(lit, &first);
-            return Some((first, Bounds::exact_if(is_unique, count)));
+            return Ok((first, Bounds::exact_if(is_unique, count)));
         };
 
         let unfold = |choice: &[u8]| {
@@ -57,8 +58,8 @@ impl Giant {
         let (count, surcharges) = tile.fold(plus, lit, &first);
         let mut work = Workspace::default();
         let (choice, bounds) =
-            flips.minimise(count, surcharges.into_iter(), floor, &watch.relay(&tell), &mut work);
-        Some((unfold(choice), sound(bounds)))
+            flips.minimise(count, surcharges.into_iter(), floor, &watch.relay(&tell), &mut work)?;
+        Ok((unfold(choice), sound(bounds)))
     }
 
     fn search(&self) -> Option<&(Tile, Flips)> {

@@ -107,7 +107,7 @@ impl Solver {
         self.0.engine == Engine::Auto && !self.0.any
     }
 
-    /// Solves one board, with no time limit. Fails only if it is not a state of the puzzle.
+    /// Solves one board, with no time limit. It fails if that is not a state of the puzzle.
     ///
     /// If the kernel is beyond every exact method, it searches for some seconds, and the answer may be
     /// a [`Bound`](Answer::Bound).
@@ -146,7 +146,7 @@ impl Solver {
             Method::Naive(naive) => self.by_reference(naive, board, clock)?,
             Method::Fast(fast) => {
                 let mut scratch = Scratch::default();
-                let best = clock.watch(|watch| self.search(fast, board, watch, &mut scratch));
+                let best = clock.watch(|watch| self.search(fast, board, watch, &mut scratch))?;
                 best.map(|best| self.defer(best, scratch.kept))
             }
         };
@@ -168,7 +168,7 @@ impl Solver {
             }
             return Ok(answer.count());
         };
-        let Some(best) = clock.watch(|watch| self.search(fast, board, watch, scratch)) else {
+        let Some(best) = clock.watch(|watch| self.search(fast, board, watch, scratch))? else {
             return Ok(Count::UNSOLVABLE);
         };
         match &best.found {
@@ -203,7 +203,7 @@ impl Solver {
         board: &Board,
         watch: &Watch<Board>,
         scratch: &mut Scratch,
-    ) -> Option<Best> {
+    ) -> Result<Option<Best>> {
         let problem = self.problem();
         let Scratch { work, kept } = scratch;
         let mut best: Option<Best> = None;
@@ -222,11 +222,11 @@ impl Solver {
             };
             let relay = watch.relay(&tell);
             let search = (!self.0.any).then_some(&relay);
-            let Some((found, mut bounds)) = fast.reach(problem, board, &aim, search, work) else {
+            let Some((found, mut bounds)) = fast.reach(problem, board, &aim, search, work)? else {
                 continue;
             };
             if !bounds.proved() {
-                bounds = bounds.raised_to(floor());
+                bounds = bounds.raised_to(floor()).checked()?;
             }
             // Many short searches make a long one.
             relay.report(bounds, &|| fast.presses(problem, &found, &work.presses));
@@ -241,7 +241,7 @@ impl Solver {
                 }
             }
         }
-        best
+        Ok(best)
     }
 
     /// A solution whose presses are written out only when somebody asks.

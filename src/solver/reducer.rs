@@ -48,8 +48,7 @@ impl Reducer {
             }
             Self::General(general) => {
                 let mut work = Workspace::default();
-                general.solve(problem, board, aim, None, &mut work)?;
-                Some(work.presses.into())
+                general.reach(problem, board, aim, &mut work).then(|| work.presses.into())
             }
         }
     }

@@ -68,7 +68,7 @@ impl Solver {
         let clock = Clock::new(control);
         let answer = self.answer(board, &clock)?;
         let (mut presses, mut complete) = match &answer {
-            Answer::Minimum(least) => self.list(board, least, limit, &clock),
+            Answer::Minimum(least) => self.list(board, least, limit, &clock)?,
             Answer::Bound(_) => (Vec::new(), false),
             Answer::Unsolvable(_) => (Vec::new(), true),
         };
@@ -84,13 +84,13 @@ impl Solver {
         least: &Solution,
         limit: usize,
         clock: &Clock,
-    ) -> (Vec<Board>, bool) {
+    ) -> Result<(Vec<Board>, bool)> {
         let problem = self.problem();
         let reducer = self.reducer();
         let kernel = reducer.kernel(usize::MAX);
         let mut complete = kernel.rows() == reducer.orders().len();
         if kernel.rows() == 0 && !problem.has_choice_of_aims {
-            return (vec![least.presses()], complete);
+            return Ok((vec![least.presses()], complete));
         }
 
         let mut enumerator = Enumerator::new(self.cpu(), kernel, &problem.costs, problem.width);
@@ -102,7 +102,7 @@ impl Solver {
             for (_, aim) in problem.aims() {
                 let Some(start) = reducer.any_presses(problem, board, &aim) else { continue };
                 let watch = watch.relay(&tell);
-                let (some, all) = enumerator.list(start.to_vec(), least.count(), limit, &watch);
+                let (some, all) = enumerator.list(start.to_vec(), least.count(), limit, &watch)?;
                 found.extend(some);
                 complete &= all;
                 // Each aim has a list of its own, and only the first of them all are wanted.
@@ -110,10 +110,11 @@ impl Solver {
                 complete &= found.len() <= limit;
                 found.truncate(limit);
             }
-        });
+            Ok::<_, crate::Error>(())
+        })?;
         if found.is_empty() {
-            return (vec![least.presses()], complete);
+            return Ok((vec![least.presses()], complete));
         }
-        (found.into_iter().map(Board::from).collect(), complete)
+        Ok((found.into_iter().map(Board::from).collect(), complete))
     }
 }
