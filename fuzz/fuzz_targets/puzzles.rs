@@ -1,8 +1,12 @@
-//! Any rule, wiring, modulus, way of turning and target: the count, the replay and the witness.
+//! Any rule, wiring, modulus, way of turning and target: the count, the replay and the witness, by every
+//! engine and along every path through the planner.
 #![no_main]
 
 use douse::internals::Random;
-use douse::internals::oracle::{compare_engines, long_puzzle, small_puzzle, some_boards};
+use douse::internals::oracle::{
+    compare_engines, compare_searches, long_puzzle, quiet_puzzle, small_puzzle, some_boards,
+    symmetric_board,
+};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // The input makes the choices for as long as it lasts.
@@ -10,6 +14,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut below = |bound: usize| {
         bytes.next().map_or_else(|| random.below(bound), |&byte| usize::from(byte) % bound)
     };
-    let puzzle = if below(8) == 0 { long_puzzle(&mut below) } else { small_puzzle(&mut below) };
-    compare_engines(&puzzle, &some_boards(&puzzle, 2, &mut Random::new(below(256) as u64)));
+    let puzzle = match below(8) {
+        0 => long_puzzle(&mut below),
+        1 | 2 => quiet_puzzle(&mut below),
+        _ => small_puzzle(&mut below),
+    };
+    let random = &mut Random::new(below(256) as u64);
+    let mut boards = some_boards(&puzzle, 2, random);
+    boards.push(symmetric_board(&puzzle, random));
+    compare_engines(&puzzle, &boards);
+    compare_searches(&puzzle, &boards);
 });

@@ -1,13 +1,16 @@
 //! The checks that the property tests and the fuzz targets both run. They panic on a fault.
 
+use std::collections::BTreeSet;
+
 use super::cases::batch;
 pub use super::readers::compare_readers;
 use super::verify::verify;
+use crate::minimise::trials;
 use crate::random::Random;
 use crate::study::solvable_board;
 use crate::{
-    Backend, Batch, Board, Control, Count, Engine, Options, Puzzle, Rule, Solver, Target, Turns,
-    Wiring,
+    Answer, Backend, Batch, Board, Control, Count, Engine, Options, Puzzle, Rule, Solver, Target,
+    Turns, Wiring,
 };
 
 /// Solves the boards with every engine and backend, singly and as a batch, and compares them all
@@ -72,6 +75,52 @@ pub fn compare_engines(puzzle: &Puzzle, boards: &[Board]) {
         (0..).map_while(|index| from_bytes.get(index)).eq(boards.iter().cloned()),
         "{puzzle:?}"
     );
+}
+
+/// Solves the boards along every path through the planner, with its thresholds at zero, and compares the
+/// counts with the naive engine's. Returns the names of the searches that ran.
+pub fn compare_searches(puzzle: &Puzzle, boards: &[Board]) -> BTreeSet<&'static str> {
+    let answers = |options: &Options| -> Vec<Answer> {
+        let solver = Solver::with_options(puzzle, options).expect("the puzzle is small");
+        let solve = |board| solver.solve(board).expect("the board is valid, and no bounds cross");
+        boards.iter().map(solve).collect()
+    };
+    let expected = answers(&Options::new().engine(Engine::Naive));
+    let mut ran = BTreeSet::new();
+    for policy in trials() {
+        let mut options = Options::new();
+        options.policy = policy.clone();
+        for ((board, found), expected) in boards.iter().zip(answers(&options)).zip(&expected) {
+            let is_right = match (&found, expected.minimum()) {
+                (Answer::Bound(found), Some(least)) => {
+                    found.lower_bound() <= least && !policy.has_every_method()
+                }
+                _ => found.count() == expected.count(),
+            };
+            let fault = verify(puzzle, board, &found).err();
+            assert!(
+                is_right && fault.is_none(),
+                "{fault:?} {found:?} {expected:?} {policy:?} {puzzle:?} {board:?}"
+            );
+        }
+        ran.extend(policy.ran());
+    }
+    ran
+}
+
+/// A random solvable board that is its own mirror image or half turn, if the rules have that symmetry.
+pub fn symmetric_board(puzzle: &Puzzle, random: &mut Random) -> Board {
+    let (slots, cols) = (puzzle.slots(), puzzle.columns());
+    let (mirrors, turns) = [(true, false), (false, true), (true, true)][random.below(3)];
+    let mut presses = vec![0; slots];
+    for slot in puzzle.button_slots() {
+        let mirrored = if mirrors { slot / cols * cols + cols - 1 - slot % cols } else { slot };
+        let turned = |slot: usize| if turns && slot < slots { slots - 1 - slot } else { slot };
+        let first = slot.min(mirrored).min(turned(slot)).min(turned(mirrored));
+        let fresh = random.below(puzzle.modulus().into()) as u8;
+        presses[slot] = if first < slot { presses[first] } else { fresh };
+    }
+    puzzle.apply(&puzzle.solved_board(), &presses.into()).expect("only buttons are pressed")
 }
 
 /// Solvable and arbitrary boards in turn.
@@ -157,6 +206,32 @@ pub fn small_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
         builder = builder.states(&names.join(","));
     }
     builder.target(target).build().expect("the target fits")
+}
+
+/// A grid with many quiet patterns, in the structures that the exact methods look for. It is still small
+/// enough for the naive engine.
+pub fn quiet_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
+    let (rule, wrap, (rows, cols), modulus) = [
+        (Rule::Plus, false, (4, 4), 2),
+        (Rule::Plus, false, (9, 9), 2),
+        (Rule::Plus, false, (11, 11), 2),
+        (Rule::Plus, false, (19, 9), 2),
+        (Rule::Plus, true, (5, 5), 2),
+        (Rule::Plus, true, (6, 6), 2),
+        (Rule::Plus, true, (3, 3), 3),
+        (Rule::Plus, false, (4, 4), 4),
+        (Rule::Plus, false, (5, 5), 6),
+        (Rule::X, true, (6, 6), 2),
+        (Rule::RowCol, false, (3, 5), 2),
+        (Rule::RowCol, false, (3, 3), 4),
+        (Rule::RowCol, false, (3, 4), 3),
+        (Rule::Block, false, (5, 5), 2),
+        (Rule::Block, false, (5, 2), 4),
+        (Rule::Block, true, (6, 3), 2),
+        (Rule::Block, true, (3, 3), 3),
+    ][below(17)];
+    let builder = Puzzle::builder().rectangle(rows, cols).rule(rule).wrap(wrap).modulus(modulus);
+    builder.turns(some_turns(below)).build().expect("the settings agree")
 }
 
 fn some_turns(below: &mut dyn FnMut(usize) -> usize) -> Turns {

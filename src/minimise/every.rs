@@ -7,6 +7,7 @@
 
 use super::parts::Workspace;
 use super::plan::Plan;
+use super::policy::Policy;
 use crate::Result;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
@@ -15,6 +16,7 @@ use crate::simd::Cpu;
 
 pub(crate) struct Enumerator {
     cpu: Cpu,
+    policy: Policy,
     code: Howell,
     costs: Costs,
     width: Option<usize>,
@@ -23,10 +25,16 @@ pub(crate) struct Enumerator {
 }
 
 impl Enumerator {
-    pub(crate) fn new(cpu: Cpu, kernel: Matrix, costs: &Costs, width: Option<usize>) -> Self {
+    pub(crate) fn new(
+        cpu: Cpu,
+        policy: &Policy,
+        kernel: Matrix,
+        costs: &Costs,
+        width: Option<usize>,
+    ) -> Self {
         let code = Howell::new(cpu, kernel);
         let plans = (0..=code.pivots.len()).map(|_| None).collect();
-        Self { cpu, code, costs: costs.clone(), width, plans }
+        Self { cpu, policy: policy.clone(), code, costs: costs.clone(), width, plans }
     }
 
     /// The first `limit` members of the coset of `start` that have `count` presses, where no member
@@ -51,9 +59,9 @@ impl Enumerator {
             }
             if cost > count {
                 let rest = || matrix.select_rows(depth..pivots.len());
-                let plan = self.plans[depth]
-                    .take()
-                    .unwrap_or_else(|| Plan::new(self.cpu, &rest(), &self.costs, self.width));
+                let plan = self.plans[depth].take().unwrap_or_else(|| {
+                    Plan::new(self.cpu, &self.policy, &rest(), &self.costs, self.width)
+                });
                 let bounds =
                     plan.minimise(&mut presses, &|| count, watch, &mut Workspace::default())?;
                 self.plans[depth] = (pivots.len() - depth <= KEPT).then_some(plan);

@@ -2,6 +2,7 @@
 
 use super::classes::Classes;
 use super::parts::{Parts, Workspace};
+use super::policy::Policy;
 use crate::Result;
 use crate::algebra::Matrix;
 use crate::model::{Bounds, Lazy, Watch};
@@ -15,11 +16,17 @@ pub(crate) struct Flips(Parts);
 
 impl Flips {
     /// `alike` promises that a flip moves every button's cost by the same amount, up or down.
-    pub(crate) fn new(cpu: Cpu, kernel: &Matrix, alike: bool, width: Option<usize>) -> Self {
+    pub(crate) fn new(
+        cpu: Cpu,
+        policy: &Policy,
+        kernel: &Matrix,
+        alike: bool,
+        width: Option<usize>,
+    ) -> Self {
         debug_assert_eq!(kernel.ring().modulus(), 2);
         let classes = Classes::merged(kernel);
         let weighted = !alike || classes.iter().flatten().count() > classes.first.len();
-        Self(Parts::new(cpu, kernel, classes, &Costs::linear(2), weighted, width))
+        Self(Parts::new(cpu, policy, kernel, classes, &Costs::linear(2), weighted, width))
     }
 
     /// Given the cost with no flips, and what flipping each button adds to it, chooses the flips.

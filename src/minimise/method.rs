@@ -1,6 +1,7 @@
 //! The one interface of the exact methods.
 
 use super::coset::Coset;
+use super::policy::Policy;
 use crate::algebra::Howell;
 use crate::model::{Bounds, Watch};
 use crate::problem::Costs;
@@ -10,6 +11,7 @@ use crate::simd::Cpu;
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     pub(super) cpu: Cpu,
+    pub(super) policy: &'a Policy,
     /// It has no zero column.
     pub(super) code: &'a Howell,
     /// What each value of a column costs, for each unit of its weight. For a binary code it is

@@ -23,6 +23,7 @@ mod method;
 mod parts;
 mod plan;
 mod planner;
+mod policy;
 mod product;
 mod rowcol;
 mod sink;
@@ -38,3 +39,6 @@ pub(crate) use every::Enumerator;
 pub(crate) use flips::Flips;
 pub(crate) use parts::Workspace;
 pub(crate) use plan::Plan;
+#[cfg(feature = "oracles")]
+pub(crate) use planner::trials;
+pub(crate) use policy::Policy;

@@ -1,9 +1,12 @@
 //! A kernel split into independent parts, and the order in which they are searched.
 
+use std::ops::RangeInclusive;
+
 use super::classes::{self, Classes};
 use super::coset::Coset;
 use super::method::Job;
-use super::planner::{HOPELESS_LOG2, Part, ROUNDS};
+use super::planner::{HOPELESS_LOG2, Part};
+use super::policy::Policy;
 use crate::Result;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Lazy, Watch};
@@ -28,6 +31,7 @@ pub(super) struct State {
 pub(super) struct Parts {
     pub(super) classes: Classes,
     costs: Costs,
+    rounds: RangeInclusive<u32>,
     /// Each with the class of each of its columns. Quickest first, so that a time limit costs the
     /// least.
     parts: Vec<(Vec<usize>, Part)>,
@@ -43,6 +47,7 @@ impl Parts {
     /// on a grid that wide.
     pub(super) fn new(
         cpu: Cpu,
+        policy: &Policy,
         kernel: &Matrix,
         classes: Classes,
         costs: &Costs,
@@ -60,6 +65,7 @@ impl Parts {
                 &|| width.map_or_else(Vec::new, |width| classes.reflections(width, &columns));
             let job = Job {
                 cpu,
+                policy,
                 code: &code,
                 costs,
                 weighted,
@@ -73,7 +79,7 @@ impl Parts {
         let split = classes::split(&Howell::new(cpu, classes.columns(kernel)));
         let mut parts: Vec<_> = split.into_iter().map(plan).collect();
         parts.sort_by(|(_, a), (_, b)| a.time_log2.total_cmp(&b.time_log2));
-        Self { classes, costs: costs.clone(), parts }
+        Self { classes, costs: costs.clone(), rounds: policy.rounds.clone(), parts }
     }
 
     /// Minimises `fixed + Σ weight · cost of value` over the coset of `values`, which has one for
@@ -103,8 +109,8 @@ impl Parts {
             let known = total(fixed, states.iter());
             known.proved() || known.best <= *floor || watch.clock.stopped()
         };
-        let mut round = *ROUNDS.start();
-        while !is_over(states) && (ROUNDS.contains(&round) || watch.clock.has_limit()) {
+        let mut round = *self.rounds.start();
+        while !is_over(states) && (self.rounds.contains(&round) || watch.clock.has_limit()) {
             for (index, (_, part)) in self.parts.iter().enumerate() {
                 if !states[index].bounds.proved() && !is_over(states) {
                     // Beside the best of the others, this part cannot go below the floor.

@@ -3,6 +3,7 @@
 use super::classes::Classes;
 use super::flips::Flips;
 use super::parts::{Parts, Workspace};
+use super::policy::Policy;
 use crate::Result;
 use crate::algebra::{Matrix, Ring};
 use crate::model::{Bounds, Lazy, Watch};
@@ -23,14 +24,21 @@ enum Search {
 
 impl Plan {
     /// `width` is a hint: the buttons lie on a grid that wide. It only ever affects the speed.
-    pub(crate) fn new(cpu: Cpu, kernel: &Matrix, costs: &Costs, width: Option<usize>) -> Self {
+    pub(crate) fn new(
+        cpu: Cpu,
+        policy: &Policy,
+        kernel: &Matrix,
+        costs: &Costs,
+        width: Option<usize>,
+    ) -> Self {
         let ring = kernel.ring();
         let half = ring.modulus() / 2;
         let halved = |row: usize| kernel.support(row).all(|(_, value)| value == half);
         let is_binary = ring.modulus() == 2
             || ring.modulus().is_multiple_of(2) && (0..kernel.rows()).all(halved);
         if !is_binary {
-            let parts = Parts::new(cpu, kernel, Classes::single(kernel), costs, false, width);
+            let parts =
+                Parts::new(cpu, policy, kernel, Classes::single(kernel), costs, false, width);
             return Self { costs: costs.clone(), search: Search::Dials(parts) };
         }
 
@@ -42,11 +50,11 @@ impl Plan {
         }
         let alike = flipped[..half.into()].iter().all(|flip| flip.1.abs() == flipped[0].1.abs());
         let flips = if ring.modulus() == 2 {
-            Flips::new(cpu, kernel, alike, width)
+            Flips::new(cpu, policy, kernel, alike, width)
         } else {
             let bit = |row: usize, col: usize| u8::from(kernel.get(row, col) != 0);
             let bits = Matrix::from_fn(&Ring::new(2), kernel.rows(), kernel.cols(), bit);
-            Flips::new(cpu, &bits, alike, width)
+            Flips::new(cpu, policy, &bits, alike, width)
         };
         Self { costs: costs.clone(), search: Search::Flips(flips, flipped) }
     }

@@ -8,6 +8,7 @@
 use super::coset::Coset;
 use super::information::{self, Effort};
 use super::method::{Job, Method, Offer};
+use super::policy::Policy;
 use super::{halves, local, product, rowcol, sublattice, syndrome, transform, walk};
 use crate::algebra::Howell;
 use crate::model::{Bounds, Lazy, Watch};
@@ -15,28 +16,27 @@ use crate::simd::Cpu;
 use crate::{Error, Result};
 
 /// Every exact method. One that may give up comes after those that it falls back on.
-pub(super) const OFFERS: [Offer; 7] = [
-    rowcol::offer,
-    transform::offer,
-    walk::offer,
-    halves::offer,
-    syndrome::offer,
-    sublattice::offer,
-    product::offer,
+pub(super) const OFFERS: [(&str, Offer); 7] = [
+    ("rowcol", rowcol::offer),
+    ("transform", transform::offer),
+    ("walk", walk::offer),
+    ("halves", halves::offer),
+    ("syndrome", syndrome::offer),
+    ("sublattice", sublattice::offer),
+    ("product", product::offer),
 ];
 
-/// Four milliseconds. Up to this, the exact method runs at once.
-const INSTANT_LOG2: f64 = 22.0;
-/// Half a second. Past this, local search runs first, in case the time runs out.
-const SLOW_LOG2: f64 = 29.0;
+/// Policies that between them take a small code along every path through the planner.
+#[cfg(feature = "oracles")]
+pub(crate) fn trials() -> Vec<Policy> {
+    Policy::trials_of(OFFERS.into_iter().map(|(name, _)| name))
+}
+
 /// Three days. Past this, an exact method is not started.
 pub(super) const HOPELESS_LOG2: f64 = 48.0;
 
-/// The efforts of a first look, which ends at a sixteenth of the exact method's time.
+/// The efforts of a first look.
 const FIRST_LOOKS: [f64; 5] = [16.0, 18.0, 20.0, 22.0, 24.0];
-const FIRST_LOOK_SHARE_LOG2: f64 = 4.0;
-/// The efforts of the rounds for slow parts: from 67 ms, and with no time limit up to 9 s.
-pub(super) const ROUNDS: std::ops::RangeInclusive<u32> = 26..=33;
 /// The exact method runs in the round that has a thousandth of its time, or else in the last.
 const ROUND_SHARE_LOG2: f64 = 10.0;
 /// A proof in sight may take sixteen times the effort.
@@ -44,32 +44,34 @@ const PROOF_OVER_EFFORT_LOG2: f64 = 4.0;
 /// A step of local search takes about this long, and this much more for each column.
 const LOCAL_STEP_NS: f64 = 250_000.0;
 const LOCAL_COLUMN_NS: f64 = 100.0;
-/// A warm-up ends after this many steps with no gain.
-const WARM_UP_STEPS: u32 = 100;
 
 /// A code, and the methods that search it.
 pub(super) struct Part {
     cpu: Cpu,
+    policy: Policy,
     pub(super) code: Howell,
     /// Slowest first. None, if no proof is within reach.
-    methods: Vec<Box<dyn Method>>,
+    methods: Vec<(&'static str, Box<dyn Method>)>,
     pub(super) time_log2: f64,
 }
 
 impl Part {
     pub(super) fn new(mut job: Job) -> Self {
         let mut methods = Vec::new();
-        for offer in OFFERS {
+        let only = job.policy.only.as_ref();
+        let is_allowed = |(name, _): &(&str, _)| only.is_none_or(|only| only.contains(name));
+        for (name, offer) in OFFERS.into_iter().filter(is_allowed) {
             if let Some(method) = offer(&job).filter(|method| method.time_log2() < job.rival_log2) {
                 job.rival_log2 = method.time_log2();
-                methods.push(method);
+                methods.push((name, method));
             }
         }
-        Self { cpu: job.cpu, code: job.code.clone(), methods, time_log2: job.rival_log2 }
+        let (policy, code) = (job.policy.clone(), job.code.clone());
+        Self { cpu: job.cpu, policy, code, methods, time_log2: job.rival_log2 }
     }
 
     fn is_slow(&self) -> bool {
-        self.time_log2 > SLOW_LOG2
+        self.time_log2 > self.policy.slow_log2
     }
 
     /// Does all that is quick: moves a coset, of which `bounds` is known, to its least member, or else to
@@ -80,19 +82,20 @@ impl Part {
         bounds: Bounds,
         watch: &Watch<Coset>,
     ) -> Result<Bounds> {
-        if self.time_log2 <= INSTANT_LOG2 {
+        if self.time_log2 <= self.policy.instant_log2 {
             return self.exactly(coset, bounds, watch);
         }
         // The first look has a copy, so that unless it succeeds it has no say in a tie.
         let mut copy = coset.clone();
         let mut seen = bounds;
-        let last = self.time_log2 - FIRST_LOOK_SHARE_LOG2;
+        let last = self.time_log2 - self.policy.first_look_share_log2;
         let mut looks = FIRST_LOOKS.into_iter().take_while(|&effort| effort <= last).peekable();
         while let Some(effort) = looks.next().filter(|_| !seen.proved()) {
             let is_last_chance = looks.peek().is_none() && !self.is_slow();
             let proof =
                 if is_last_chance { self.time_log2 } else { effort + PROOF_OVER_EFFORT_LOG2 };
             let effort = Effort::new(effort, proof);
+            self.policy.note("first look");
             seen = information::search(
                 self.cpu,
                 &self.code,
@@ -106,7 +109,8 @@ impl Part {
         let own = if seen.proved() {
             bounds
         } else if self.is_slow() {
-            local::improve(self.cpu, &self.code, coset, WARM_UP_STEPS, 0, watch)
+            self.policy.note("local");
+            local::improve(self.cpu, &self.code, coset, self.policy.warm_up_steps, 0, watch)
         } else {
             self.exactly(coset, bounds, watch)?
         };
@@ -116,7 +120,7 @@ impl Part {
         vouch(Bounds { best: seen.best.min(own.best), ..own }, seen.lower, coset)
     }
 
-    /// One of the [`ROUNDS`], or a later one, for a coset that is not yet proved.
+    /// A round with more effort than the last, for a coset that is not yet proved.
     pub(super) fn go_on(
         &self,
         round: u32,
@@ -125,11 +129,12 @@ impl Part {
         watch: &Watch<Coset>,
     ) -> Result<Bounds> {
         let due = ((self.time_log2 - ROUND_SHARE_LOG2).ceil() as u32)
-            .clamp(*ROUNDS.start(), *ROUNDS.end());
+            .clamp(*self.policy.rounds.start(), *self.policy.rounds.end());
         let is_due = round == due && self.is_slow() && !self.methods.is_empty();
         let half = f64::from(round) - 1.0;
         let proof = if is_due { self.time_log2 } else { f64::from(round) + PROOF_OVER_EFFORT_LOG2 };
         let effort = Effort::new(half, proof);
+        self.policy.note("information");
         let found = information::search(self.cpu, &self.code, coset, bounds, effort, watch);
         let bounds = vouch(found, bounds.lower, coset)?;
         if bounds.proved() || watch.clock.stopped() {
@@ -154,13 +159,14 @@ impl Part {
         mut bounds: Bounds,
         watch: &Watch<Coset>,
     ) -> Result<Bounds> {
-        for method in self.methods.iter().rev() {
+        for (name, method) in self.methods.iter().rev() {
             if bounds.proved() {
                 break;
             }
             if method.needs_equal_weights() && !coset.has_equal_weights() {
                 return Err(Error::internal("a method for equal weights was given unequal ones"));
             }
+            self.policy.note(name);
             let found = method.minimise(self.cpu, &self.code, coset, watch);
             bounds = vouch(found, bounds.lower, coset)?;
             if !bounds.proved() && watch.clock.stopped() {
@@ -211,8 +217,14 @@ mod tests {
         let (cpu, ring) = (Cpu::best(), Ring::new(2));
         let code = Howell::new(cpu, Matrix::from_fn(&ring, 1, 3, |_, _| 1));
         let run = |[lower, best]: [u64; 2], weights: [u64; 3]| {
-            let methods: Vec<Box<dyn Method>> = vec![Box::new(Liar(Bounds { lower, best }))];
-            let part = Part { cpu, code: code.clone(), methods, time_log2: 0.0 };
+            let methods = vec![("liar", Box::new(Liar(Bounds { lower, best })) as Box<dyn Method>)];
+            let part = Part {
+                cpu,
+                policy: Policy::default(),
+                code: code.clone(),
+                methods,
+                time_log2: 0.0,
+            };
             let (member, costs) = (ring.pack([1, 0, 0].into_iter()), Costs::linear(2));
             let mut coset = Coset { ring: ring.clone(), costs, member, weights: weights.into() };
             let bounds = part.start(&mut coset, Bounds::at_most(1), &Clock::endless().silent());

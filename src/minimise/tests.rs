@@ -6,6 +6,7 @@ use super::information::{self, Effort};
 use super::lists::Limits;
 use super::method::{Job, Method, Offer};
 use super::planner::OFFERS;
+use super::policy::Policy;
 use super::product::Product;
 use super::sublattice::Sublattices;
 use super::{local, rowcol, transform, walk};
@@ -42,6 +43,7 @@ fn prepare(offer: Offer, cpu: Cpu, code: &Howell, coset: &Coset) -> Option<Box<d
     let weighted = coset.weights.iter().any(|&weight| weight != coset.weights[0]);
     offer(&Job {
         cpu,
+        policy: &Policy::default(),
         code,
         costs: &coset.costs,
         weighted,
@@ -135,12 +137,12 @@ fn every_method_honours_the_costs_or_declines() {
         ];
         for coset in &cosets {
             let expected = least_by_hand(code, coset);
-            for (cpu, (index, offer)) in
+            for (cpu, (index, (name, offer))) in
                 cpus().flat_map(|cpu| std::iter::repeat(cpu).zip(OFFERS.into_iter().enumerate()))
             {
                 if let Some(method) = prepare(offer, cpu, code, coset) {
                     let cost = least(&*method, cpu, code, coset).cost();
-                    assert_eq!(cost, expected, "method {index}, mod {modulus}");
+                    assert_eq!(cost, expected, "{name}, mod {modulus}");
                     taken[index] += 1;
                 }
             }

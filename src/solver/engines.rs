@@ -1,7 +1,7 @@
 //! The fast engines: which one a problem gets, and one board through it.
 
 use super::general::Workspace;
-use super::options::Engine;
+use super::options::{Engine, Options};
 use super::reducer::Reducer;
 use crate::model::{Bounds, Watch, fail};
 use crate::packed::dials;
@@ -29,9 +29,10 @@ pub(super) enum Found {
 }
 
 impl Fast {
-    pub(super) fn new(cpu: Cpu, problem: &Problem, engine: Engine) -> Result<Self> {
-        let sweep = engine == Engine::Sweep;
+    pub(super) fn new(cpu: Cpu, problem: &Problem, options: &Options) -> Result<Self> {
+        let sweep = options.engine == Engine::Sweep;
         let packed = match problem.class {
+            _ if options.policy.is_trial() => None,
             Class::Lights { rows, cols } => {
                 let lights = Lights::new(cpu, Shape { rows, cols });
                 Some(if sweep { Self::LightsSweep(lights) } else { Self::Lights(lights) })
@@ -50,7 +51,7 @@ impl Fast {
                  ⟨engine=auto⟩",
                 dials::MAX_SWEPT
             ),
-            None => Ok(Self::Reducer(Reducer::new(cpu, problem)?)),
+            None => Ok(Self::Reducer(Reducer::new(cpu, &options.policy, problem)?)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::{self, Plan};
+use crate::minimise::{self, Plan, Policy};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::problem::Problem;
 use crate::reduce::{self, Chase};
@@ -11,6 +11,7 @@ use crate::{Board, Result};
 
 pub(super) struct General {
     cpu: Cpu,
+    policy: Policy,
     pub(super) chase: Chase,
     /// Made by the first search, with whether it covers the whole kernel.
     plan: OnceLock<(Plan, bool)>,
@@ -26,8 +27,13 @@ pub(super) struct Workspace {
 }
 
 impl General {
-    pub(super) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
-        Ok(Self { cpu, chase: Chase::new(cpu, problem)?, plan: OnceLock::new() })
+    pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem) -> Result<Self> {
+        Ok(Self {
+            cpu,
+            policy: policy.clone(),
+            chase: Chase::new(cpu, problem)?,
+            plan: OnceLock::new(),
+        })
     }
 
     /// Leaves in `work` some presses that take `board` to `aim`, if any do.
@@ -57,7 +63,7 @@ impl General {
 
         let (plan, whole) = self.plan.get_or_init(|| {
             let kernel = self.chase.kernel(usize::MAX);
-            let plan = Plan::new(self.cpu, &kernel, &problem.costs, problem.width);
+            let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.costs, problem.width);
             (plan, kernel.rows() == self.chase.generators())
         });
         // A search of some quiet patterns proves nothing about the others.

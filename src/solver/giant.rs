@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::{Flips, Workspace};
+use crate::minimise::{Flips, Policy, Workspace};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::reduce::{Plus, Tile};
 use crate::simd::Cpu;
@@ -11,14 +11,20 @@ use crate::{Board, Result};
 
 pub(super) struct Giant {
     cpu: Cpu,
+    policy: Policy,
     pub(super) plus: Plus,
     /// Made by the first search. `None` if no tile is small enough.
     search: OnceLock<Option<(Tile, Flips)>>,
 }
 
 impl Giant {
-    pub(super) fn new(cpu: Cpu, rows: usize, cols: usize) -> Self {
-        Self { cpu, plus: Plus::new(cpu, rows, cols), search: OnceLock::new() }
+    pub(super) fn new(cpu: Cpu, policy: &Policy, rows: usize, cols: usize) -> Self {
+        Self {
+            cpu,
+            policy: policy.clone(),
+            plus: Plus::new(cpu, rows, cols),
+            search: OnceLock::new(),
+        }
     }
 
     /// The presses that follow from a first row of an oriented board.
@@ -65,7 +71,7 @@ impl Giant {
     fn search(&self) -> Option<&(Tile, Flips)> {
         let prepare = || {
             let tile = Tile::new(&self.plus)?;
-            let flips = Flips::new(self.cpu, &tile.kernel, false, Some(tile.cols));
+            let flips = Flips::new(self.cpu, &self.policy, &tile.kernel, false, Some(tile.cols));
             Some((tile, flips))
         };
         self.search.get_or_init(prepare).as_ref()

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::minimise::Policy;
 use crate::model::choose;
 use crate::{Backend, Error, Result};
 
@@ -57,6 +58,7 @@ pub struct Options {
     pub(super) engine: Engine,
     pub(super) backend: Option<Backend>,
     pub(super) any: bool,
+    pub(crate) policy: Policy,
 }
 
 impl Options {

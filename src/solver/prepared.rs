@@ -8,6 +8,7 @@ use super::general::Workspace;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
 use crate::algebra::Matrix;
+use crate::minimise::Policy;
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
 use crate::naive::Naive;
 use crate::packed::{Circuit, Quiet, dials};
@@ -34,8 +35,7 @@ pub struct Solver(Arc<Prepared>);
 struct Prepared {
     problem: Problem,
     cpu: Cpu,
-    any: bool,
-    engine: Engine,
+    options: Options,
     method: Method,
     /// For the methods that cannot give witnesses and kernels themselves.
     reducer: OnceLock<Reducer>,
@@ -82,14 +82,12 @@ impl Solver {
             problem.check_limits()?;
             Method::Naive(naive)
         } else {
-            Method::Fast(Fast::new(cpu, &problem, options.engine)?)
+            Method::Fast(Fast::new(cpu, &problem, options)?)
         };
-        let any = options.any;
         Ok(Self(Arc::new(Prepared {
             problem,
             cpu,
-            any,
-            engine: options.engine,
+            options: options.clone(),
             method,
             reducer: OnceLock::new(),
             quiet: OnceLock::new(),
@@ -104,7 +102,7 @@ impl Solver {
 
     /// Whether its options ask only for the minimum, by any means.
     pub(crate) fn is_left_to_choose(&self) -> bool {
-        self.0.engine == Engine::Auto && !self.0.any
+        self.0.options.engine == Engine::Auto && !self.0.options.any
     }
 
     /// Solves one board, with no time limit. It fails if that is not a state of the puzzle.
@@ -221,7 +219,7 @@ impl Solver {
                 _ => watch.tell(Bounds::at_most(bounds.best), presses),
             };
             let relay = watch.relay(&tell);
-            let search = (!self.0.any).then_some(&relay);
+            let search = (!self.0.options.any).then_some(&relay);
             let Some((found, mut bounds)) = fast.reach(problem, board, &aim, search, work)? else {
                 continue;
             };
@@ -280,6 +278,10 @@ impl Solver {
         self.0.cpu
     }
 
+    pub(super) fn policy(&self) -> &Policy {
+        &self.0.options.policy
+    }
+
     pub(super) fn method(&self) -> &Method {
         &self.0.method
     }
@@ -289,7 +291,8 @@ impl Solver {
             return reducer;
         }
         self.0.reducer.get_or_init(|| {
-            Reducer::new(self.cpu(), self.problem()).expect("the other engines have lower limits")
+            Reducer::new(self.cpu(), self.policy(), self.problem())
+                .expect("the other engines have lower limits")
         })
     }
 
@@ -304,7 +307,7 @@ impl Solver {
             };
             let orders = takes_lanes.then(|| self.reducer().orders())?;
             // It always searches, and would prove what a single board leaves as a bound.
-            if self.0.any && !orders.is_empty() {
+            if self.0.options.any && !orders.is_empty() {
                 return None;
             }
             Quiet::new(&problem.ring, problem.slots(), &orders, || self.kernel(usize::MAX))

@@ -3,6 +3,7 @@
 use super::general::{General, Workspace};
 use super::giant::Giant;
 use crate::algebra::Matrix;
+use crate::minimise::Policy;
 use crate::problem::{Class, Problem};
 use crate::simd::Cpu;
 use crate::{Board, Result};
@@ -14,13 +15,13 @@ pub(super) enum Reducer {
 }
 
 impl Reducer {
-    pub(super) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
+    pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem) -> Result<Self> {
         Ok(match problem.class {
             Class::Lights { rows, cols } | Class::Plus { rows, cols } => {
-                Self::Giant(Giant::new(cpu, rows, cols))
+                Self::Giant(Giant::new(cpu, policy, rows, cols))
             }
             Class::Torus { .. } | Class::Dials | Class::General => {
-                Self::General(General::new(cpu, problem)?)
+                Self::General(General::new(cpu, policy, problem)?)
             }
         })
     }

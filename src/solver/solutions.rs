@@ -93,7 +93,8 @@ impl Solver {
             return Ok((vec![least.presses()], complete));
         }
 
-        let mut enumerator = Enumerator::new(self.cpu(), kernel, &problem.costs, problem.width);
+        let mut enumerator =
+            Enumerator::new(self.cpu(), self.policy(), kernel, &problem.costs, problem.width);
         let mut found = Vec::new();
         clock.watch(|watch| {
             // Whatever the side searches meet, the board's best is settled.

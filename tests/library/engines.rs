@@ -1,10 +1,13 @@
 //! Every engine and backend against the naive solver, or against a search written here.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use douse::Turns;
 use douse::internals::everyday_puzzle;
-use douse::internals::oracle::{compare_engines, long_puzzle, small_puzzle, some_boards};
+use douse::internals::oracle::{
+    compare_engines, compare_searches, long_puzzle, quiet_puzzle, small_puzzle, some_boards,
+    symmetric_board,
+};
 use douse::internals::{Random, cases, verify};
 use douse::{
     Backend, Batch, Board, Control, Count, Engine, ErrorKind, Options, Preset, Puzzle, Rule,
@@ -419,4 +422,24 @@ fn misuse_is_an_error() {
 
     fn shareable<T: Send + Sync>(_: &T) {}
     shareable(&(solver.solve(&lights.all_on()), solver, Batch::new(&safe), Control::new()));
+}
+
+#[test]
+fn every_path_through_the_planner() {
+    let rounds = std::env::var("DOUSE_TRIALS").map_or(200, |rounds| rounds.parse().unwrap());
+    let random = &mut Random::new(22);
+    let mut ran = BTreeMap::<&str, usize>::new();
+    for round in 0..rounds {
+        let draw = [small_puzzle, quiet_puzzle][round % 2];
+        let puzzle = draw(&mut |bound| random.below(bound));
+        let mut boards = some_boards(&puzzle, 2, random);
+        boards.extend([puzzle.all_on(), symmetric_board(&puzzle, random)]);
+        for search in compare_searches(&puzzle, &boards) {
+            *ran.entry(search).or_default() += 1;
+        }
+    }
+    let exact = ["rowcol", "transform", "walk", "halves", "syndrome", "sublattice", "product"];
+    for search in exact.into_iter().chain(["first look", "local", "information", "symmetry"]) {
+        assert!(ran.get(search) >= Some(&3), "{search} hardly ran: {ran:?}");
+    }
 }

@@ -9,8 +9,9 @@ use crate::minimise::coset::Coset;
 use crate::minimise::least::Least;
 use crate::minimise::lists::{self, Limits, Pass, Split};
 use crate::minimise::method::{Job, Method};
+use crate::minimise::policy::Policy;
 use crate::minimise::sink::Sink;
-use crate::minimise::transform::{self, Column};
+use crate::minimise::transform::{self, Column, MAX_BLOCK_BITS};
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
@@ -20,20 +21,29 @@ const MAX_COLUMNS: usize = 1 << 18;
 const MIN_RANK: usize = 24;
 /// Below this rank, the scans are too short for symmetry to help.
 const MIN_REFLECTED_RANK: usize = 48;
+/// With fewer bits of a key above those of a block, most orbits are short.
+const MIN_ORBIT_BITS: u32 = 4;
 /// Weighing a pair takes about as long as 2^4 members of a transform.
 const MEMBERS_PER_PAIR_LOG2: u32 = 4;
 
 /// Takes a binary code with any weights, if its sublattices have the structure.
 pub(in crate::minimise) fn offer(job: &Job) -> Option<Box<dyn Method>> {
-    let code = &job.code.matrix;
-    if code.rows() < MIN_RANK || code.cols() > MAX_COLUMNS {
+    let (code, policy) = (&job.code.matrix, job.policy);
+    let is_worth = |rank: usize| code.rows() >= rank || policy.is_trial();
+    if !is_worth(MIN_RANK) || code.cols() > MAX_COLUMNS {
         return None;
     }
     let parities: Vec<usize> =
         job.positions?.iter().map(|(row, col)| row % 2 * 2 + col % 2).collect();
-    let reflections =
-        if code.rows() >= MIN_REFLECTED_RANK { (job.reflections)() } else { Vec::new() };
-    Some(Box::new(Sublattices { reflections, ..Sublattices::measure(code, &parities)? }))
+    let mut search = Sublattices::measure(code, &parities)?;
+    if is_worth(MIN_REFLECTED_RANK) {
+        search.reflections = (job.reflections)();
+    }
+    if policy.is_trial() {
+        // Lists must be widened, and the search must see its proof through.
+        search.limits = Limits { capacity: Some(1), budget: u128::MAX };
+    }
+    Some(Box::new(Sublattices { policy: policy.clone(), ..search }))
 }
 
 pub(in crate::minimise) struct Sublattices {
@@ -45,6 +55,7 @@ pub(in crate::minimise) struct Sublattices {
     /// See [`Job::reflections`].
     pub(in crate::minimise) reflections: Vec<Vec<usize>>,
     pub(in crate::minimise) limits: Limits,
+    policy: Policy,
 }
 
 impl Sublattices {
@@ -75,6 +86,7 @@ impl Sublattices {
             joins,
             reflections: Vec::new(),
             limits: Limits { capacity: None, budget },
+            policy: Policy::default(),
         })
     }
 }
@@ -128,9 +140,17 @@ impl Split for Signed<'_> {
     fn scan(&self, part: usize, sink: &dyn Sink, stopped: &(dyn Fn() -> bool + Sync)) -> bool {
         let rank = self.plan.lattices[part].rank();
         let columns = &self.columns[part];
-        let Some(orbits) = &Orbits::new(rank, columns, &self.plan.reflections) else {
+        let Sublattices { reflections, policy, .. } = self.plan;
+        let block_bits = match policy.is_trial() {
+            true => Some(rank / 3),
+            false => Some(MAX_BLOCK_BITS).filter(|bits| rank >= bits + MIN_ORBIT_BITS),
+        };
+        let Some(orbits) =
+            &block_bits.and_then(|bits| Orbits::new(rank, bits, columns, reflections))
+        else {
             return transform::scan(self.cpu, columns.clone(), rank, sink, stopped);
         };
+        policy.note("symmetry");
         let columns = columns.iter().map(|column| orbits.renumbered(column)).collect();
         transform::scan(self.cpu, columns, rank, &Reflector { orbits, sink }, stopped)
     }
