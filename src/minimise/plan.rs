@@ -60,7 +60,7 @@ impl Plan {
     }
 
     /// Replaces `presses` by the least member of their coset, or the best found before the watch
-    /// stops. A proved result depends on neither the backend nor the threads.
+    /// stops. Unless it stops, the result depends on neither the backend nor the threads.
     ///
     /// The caller knows that nothing costs less than `floor`. A slow search is skipped once that is
     /// met, and its bounds are then left for the caller to raise.

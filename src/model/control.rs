@@ -11,7 +11,8 @@ type Observer = dyn Fn(Progress, &dyn Fn() -> Board) + Send + Sync;
 
 /// How long a search may run, and who watches it. The default has no limit.
 ///
-/// A search that is stopped answers with a [`Bound`](crate::Answer::Bound).
+/// A search that is stopped answers with a [`Bound`](crate::Answer::Bound), unless its best solution meets a
+/// lower bound. That minimum may have other presses than a full search gives.
 ///
 /// ```
 /// use douse::{Answer, Control, Puzzle, Solver};
