@@ -59,8 +59,7 @@ impl Basis {
     }
 }
 
-/// Improves a coset until `patience` rounds in a row bring nothing, or the watch stops. Only a
-/// binary coset may have unequal weights.
+/// Improves a coset until `patience` rounds in a row bring nothing, or the watch stops.
 pub(super) fn improve(
     cpu: Cpu,
     code: &Howell,

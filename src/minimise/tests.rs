@@ -130,10 +130,14 @@ fn every_method_honours_the_costs_or_declines() {
             .collect();
         let uneven = Costs::new(modulus, |amount| table[usize::from(amount)]);
         let plain = random_coset(code, 1, &mut random);
+        let mut with_outliers = random_coset(code, 3, &mut random);
+        with_outliers.weights[..2].copy_from_slice(&[0, 1_000_000_000]);
         let cosets = [
             Coset { weights: vec![3; code.matrix.cols()], ..plain.clone() },
             Coset { costs: uneven.clone(), ..plain },
             Coset { costs: uneven, ..random_coset(code, 9, &mut random) },
+            random_coset(code, 1_000_000_000, &mut random),
+            with_outliers,
         ];
         for coset in &cosets {
             let expected = least_by_hand(code, coset);

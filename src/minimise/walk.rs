@@ -9,7 +9,6 @@ use super::method::{Job, Method};
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::parallel::share_until;
-use crate::problem::Costs;
 use crate::simd::Cpu;
 
 /// The sums in the panel: two blocks or so, which stay in the first-level cache.
@@ -23,9 +22,9 @@ const HEAVY_TASKS: u64 = 4;
 /// Above mod 16, a group takes about this many times as long, and once more for each table of costs.
 const WIDE: f64 = 8.0;
 
-/// Takes any modulus above 2 and any costs, but only equal weights.
+/// Takes any modulus above 2, with any costs and weights.
 pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
-    if job.is_binary() || job.weighted {
+    if job.is_binary() {
         return None;
     }
     let ring = job.code.matrix.ring();
@@ -48,47 +47,46 @@ impl Method for EveryMember {
         self.time_log2
     }
 
-    fn needs_equal_weights(&self) -> bool {
-        true
-    }
-
     fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
-        if code.matrix.cols() > KEPT_COLUMNS {
-            return minimise(cpu, code, coset, watch);
+        let is_short = code.matrix.cols() <= KEPT_COLUMNS;
+        let kept = is_short.then(|| self.kept.get_or_init(|| Walk::new(cpu, code, coset)));
+        match kept.filter(|walk| walk.weights == coset.weights) {
+            Some(walk) => walk.minimise(cpu, &code.matrix, coset, watch),
+            None => minimise(cpu, code, coset, watch),
         }
-        let walk = self.kept.get_or_init(|| Walk::new(cpu, code, &coset.costs));
-        walk.minimise(cpu, &code.matrix, coset, watch)
     }
 }
 
-/// Moves a coset with equal weights to its least member.
+/// Moves a coset to its least member.
 pub(super) fn minimise(cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
-    Walk::new(cpu, code, &coset.costs).minimise(cpu, &code.matrix, coset, watch)
+    Walk::new(cpu, code, coset).minimise(cpu, &code.matrix, coset, watch)
 }
 
+/// For the cosets of one code that have the same costs and weights.
 struct Walk {
     groups: Groups,
+    weights: Vec<u64>,
     prices: Prices,
     span: Span,
 }
 
 impl Walk {
-    fn new(cpu: Cpu, code: &Howell, costs: &Costs) -> Self {
+    fn new(cpu: Cpu, code: &Howell, Coset { costs, weights, .. }: &Coset) -> Self {
         let matrix = &code.matrix;
         let columns: Vec<usize> = (0..matrix.cols()).collect();
         let groups = Groups::new(cpu, matrix.ring(), [&columns[..]]);
         let rows = (0..matrix.rows()).map(|row| groups.word(matrix.row(row))).collect();
         let span = Span::new(&groups, rows, code.orders().collect(), PANEL);
-        Self { prices: Prices::new(&groups, costs, |_| 1), groups, span }
+        let prices = Prices::new(&groups, costs, |col| weights[col]);
+        Self { groups, weights: weights.clone(), prices, span }
     }
 
     fn minimise(&self, cpu: Cpu, code: &Matrix, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
-        let Self { groups, prices, span } = self;
+        let Self { groups, prices, span, .. } = self;
         let steps = span.steps();
         let per_task = (TASK / (span.panel.len() * groups.len()).max(1)).max(1) as u64;
         let tasks = steps.div_ceil(per_task);
 
-        let weight = coset.weights[0];
         let least = Least::new(coset.cost());
         let advance = |coset: &mut Coset, index: u128| {
             span.digits(index as u64).for_each(|(row, times)| coset.add(cpu, code.row(row), times));
@@ -99,15 +97,23 @@ impl Walk {
             member
         };
         let stopped = || least.poll(watch, 0, member);
+        // From an index on, a winner is priced below this.
+        let bar_from =
+            |index: u64| least.limit_from(index.into()).map_or(0, |limit| limit / prices.unit + 1);
         let complete = share_until(0..tasks, tasks > HEAVY_TASKS, stopped, |tasks| {
             for task in tasks {
                 let steps = task * per_task..steps.min((task + 1) * per_task);
-                let limit = least.limit_from((steps.start * span.panel.len() as u64).into());
-                let mut bar = limit.map_or(0, |limit| limit / weight.max(1) + 1);
+                let mut bar = bar_from(steps.start * span.panel.len() as u64);
                 span.run(groups, groups.word(&coset.member), steps, |first, word| {
                     bar = span.panel.scan(prices, word, 0, bar, &mut |index, price| {
-                        least.offer(price * weight, (first + index as u64).into());
-                        price
+                        let index = first + index as u64;
+                        let cost = if prices.are_exact {
+                            price * prices.unit
+                        } else {
+                            member(index.into()).cost()
+                        };
+                        least.offer(cost, index.into());
+                        bar_from(index + 1)
                     });
                 });
             }

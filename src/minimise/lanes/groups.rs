@@ -51,7 +51,7 @@ impl Groups {
         4 / Self::size(&self.ring)
     }
 
-    pub(super) fn columns(&self, group: usize) -> impl DoubleEndedIterator<Item = usize> {
+    pub(super) fn columns(&self, group: usize) -> impl DoubleEndedIterator<Item = usize> + Clone {
         self.columns[group].into_iter().filter(|&col| col != NONE).map(|col| col as usize)
     }
 

@@ -11,16 +11,21 @@ use crate::packed::{Lanes, Table, Values, load, shuffle, store};
 use crate::problem::Costs;
 use crate::simd::{Cpu, dispatch};
 
-/// A price times the [unit](Self::unit) is never above the true cost, and equals it if the weights are
-/// equal, or small.
+/// In a price, no weight counts for more than this many times the median. Otherwise one prohibitive weight
+/// would round all the others down to nothing.
+const OUTLIER: u64 = 8;
+
+/// A price times the [unit](Self::unit) is never above the true cost.
 pub(in crate::minimise) struct Prices {
     pub(in crate::minimise) unit: u64,
+    /// Whether it is never below it either, as when the weights are equal, or small.
+    pub(in crate::minimise) are_exact: bool,
     /// No price is above this.
     pub(super) highest: u8,
     /// For each group, where its tables start: one for each byte that may be added to it.
     starts: Vec<u32>,
     tables: Vec<Table>,
-    /// Above mod 16 no shuffle is wide enough, and a table only repeats the added value.
+    /// Above mod 16 no shuffle is wide enough, and a table only holds the added value and the share.
     wide: Option<Wide>,
 }
 
@@ -28,6 +33,20 @@ struct Wide {
     cpu: Cpu,
     ring: Ring,
     costs: Costs,
+    /// A price is a cost times its column's share, shifted down by this.
+    shift: u32,
+}
+
+/// The most that a weight counts for.
+fn ceiling(weights: impl Iterator<Item = u64> + Clone) -> u64 {
+    let positive = weights.filter(|&weight| weight > 0);
+    let heaviest = positive.clone().max().unwrap_or(0);
+    if positive.clone().all(|weight| OUTLIER * weight >= heaviest) {
+        return heaviest;
+    }
+    let mut positive: Vec<u64> = positive.collect();
+    let middle = positive.len() / 2;
+    heaviest.min(OUTLIER * *positive.select_nth_unstable(middle).1)
 }
 
 impl Prices {
@@ -39,22 +58,20 @@ impl Prices {
         let ring = &groups.ring;
         let dearest = costs.highest();
         let weights = || (0..groups.len()).flat_map(|group| groups.columns(group)).map(&weight);
-        if ring.modulus() > 16 {
-            let lightest = weights().min().unwrap_or(1);
-            let costs =
-                if lightest == 0 { Costs::new(ring.modulus(), |_| 0) } else { costs.clone() };
-            return Self {
-                unit: lightest.max(1),
-                highest: dearest as u8,
-                starts: vec![0; groups.len()],
-                tables: (0..=u8::MAX).map(|added| [added; 16]).collect(),
-                wide: Some(Wide { cpu: groups.cpu, ring: ring.clone(), costs }),
-            };
-        }
+        let ceiling = ceiling(weights());
+        let common = weights().map(|weight| weight.min(ceiling)).fold(0, num_integer::gcd).max(1);
+        // A share is a weight in units. A byte holds any group's price, or above mod 16 any share.
+        let is_wide = ring.modulus() > 16;
+        let most = ceiling / common * if is_wide { 1 } else { dearest * Groups::size(ring) as u64 };
+        let unit = common * most.div_ceil(u8::MAX.into()).max(1);
+        let shift = ((ceiling / unit * dearest) | 1).ilog2().saturating_sub(7);
+        let wide = is_wide.then(|| Wide {
+            cpu: groups.cpu,
+            ring: ring.clone(),
+            costs: costs.clone(),
+            shift,
+        });
 
-        let most = weights().max().unwrap_or(0) * dearest * Groups::size(ring) as u64;
-        let common = weights().fold(0, num_integer::gcd).max(1);
-        let unit = common * (most / common).div_ceil(u8::MAX.into()).max(1);
         let mut known = HashMap::new();
         let mut tables = Vec::new();
         let mut last = None;
@@ -63,19 +80,27 @@ impl Prices {
             shares
                 .iter_mut()
                 .zip(groups.columns(group))
-                .for_each(|(share, col)| *share = weight(col) / unit);
+                .for_each(|(share, col)| *share = weight(col).min(ceiling) / unit);
             if let Some((_, start)) = last.filter(|&(same, _)| same == shares) {
                 return start;
             }
             let start = *known.entry(shares).or_insert_with(|| {
-                tables.extend((0..16).map(|added| table(groups, costs, shares, added)));
-                tables.len() as u32 - 16
+                let start = tables.len() as u32;
+                tables.extend((0..ring.modulus().max(16)).map(|added| match is_wide {
+                    true => std::array::from_fn(|at| if at == 0 { added } else { shares[0] as u8 }),
+                    false => table(groups, costs, shares, added),
+                }));
+                start
             });
             last.insert((shares, start)).1
         };
         let starts = (0..groups.len()).map(&mut start).collect();
-        let highest = tables.as_flattened().iter().copied().max().unwrap_or(0);
-        Self { unit, highest, starts, tables, wide: None }
+        let highest = match is_wide {
+            true => ((ceiling / unit * dearest) >> shift) as u8,
+            false => tables.as_flattened().iter().copied().max().unwrap_or(0),
+        };
+        let are_exact = unit == common && shift == 0 && weights().all(|weight| weight <= ceiling);
+        Self { unit: unit << shift, are_exact, highest, starts, tables, wide }
     }
 
     /// The table that prices a group once a byte is added to it.
@@ -95,7 +120,9 @@ impl Prices {
 
     /// The price of a group that is 0 before the addition.
     pub(in crate::minimise) fn of_zero(&self, table: &Table) -> u8 {
-        self.wide.as_ref().map_or(table[0], |wide| wide.costs.of(table[0]) as u8)
+        self.wide
+            .as_ref()
+            .map_or(table[0], |wide| wide.scaled(wide.costs.of(table[0]) as u8, table[1]))
     }
 
     /// The price of a group in each lane.
@@ -108,7 +135,7 @@ impl Prices {
     ) -> Values<S> {
         match &self.wide {
             None => shuffle(simd, table, load(simd, lanes)),
-            Some(wide) => load(simd, &wide.prices(table[0], lanes)),
+            Some(wide) => load(simd, &wide.prices(table[0], table[1], lanes)),
         }
     }
 }
@@ -126,8 +153,13 @@ fn table(groups: &Groups, costs: &Costs, shares: [u64; 4], added: u8) -> Table {
 }
 
 impl Wide {
+    #[inline(always)]
+    fn scaled(&self, cost: u8, share: u8) -> u8 {
+        ((u16::from(cost) * u16::from(share)) >> self.shift) as u8
+    }
+
     #[cold]
-    fn prices(&self, added: u8, lanes: &Lanes<u8>) -> Lanes<u8> {
+    fn prices(&self, added: u8, share: u8, lanes: &Lanes<u8>) -> Lanes<u8> {
         let mut prices = Lanes::default();
         dispatch!(self.cpu, simd => {
             let added = u8x64::splat(simd, added);
@@ -141,6 +173,9 @@ impl Wide {
                 costs = [(a >> 4).simd_eq(index).select(low, costs[0]), (b >> 4).simd_eq(index).select(high, costs[1])];
             }
             store(costs, &mut prices);
+            if share != 1 || self.shift != 0 {
+                prices.0.iter_mut().for_each(|cost| *cost = self.scaled(*cost, share));
+            }
         });
         prices
     }
