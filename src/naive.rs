@@ -12,7 +12,7 @@ const MAX_BUTTONS: usize = 4096;
 /// The best presses found.
 pub(crate) struct Outcome {
     pub(crate) presses: Vec<u8>,
-    pub(crate) count: u64,
+    pub(crate) cost: u64,
     /// The value that they take every cell to, if the target is uniform.
     pub(crate) target: Option<u8>,
     /// Whether every candidate was tried.
@@ -30,6 +30,8 @@ pub(crate) struct Naive {
 
 struct Button {
     slot: usize,
+    /// What each number of presses costs.
+    costs: Vec<u64>,
     /// Each cell that a press turns, and by how much.
     reaches: Vec<(usize, u8)>,
     /// The cells that count, and that no later button reaches.
@@ -48,7 +50,11 @@ impl Naive {
             let reaches = puzzle.reached(slot);
             let cells = reaches.iter().map(|&(cell, _)| cell);
             let settles = cells.filter(|&cell| std::mem::take(&mut open[cell])).collect();
-            buttons.push(Button { slot, reaches, settles });
+            let each = puzzle.costs().map_or(1, |costs| u64::from(costs[slot]));
+            let costs = (0..puzzle.modulus())
+                .map(|times| each * u64::from(puzzle.moves_for(times)))
+                .collect();
+            buttons.push(Button { slot, costs, reaches, settles });
         }
         buttons.reverse();
 
@@ -87,9 +93,6 @@ impl Naive {
     pub(crate) fn solve(&self, board: &Board, watch: &Watch<Board>) -> Result<Option<Outcome>> {
         let mut search = Search {
             modulus: self.puzzle.modulus(),
-            moves: (0..self.puzzle.modulus())
-                .map(|times| self.puzzle.moves_for(times).into())
-                .collect(),
             cells: board.to_vec(),
             aim: Vec::new(),
             target: None,
@@ -113,12 +116,13 @@ impl Naive {
         if search.best.is_none() && !complete {
             fail!(Stopped, "the naive engine was stopped before it found a solution");
         }
-        let count = search.fewest;
-        Ok(search.best.map(|(presses, target)| Outcome { presses, count, target, complete }))
+        let cost = search.fewest;
+        Ok(search.best.map(|(presses, target)| Outcome { presses, cost, target, complete }))
     }
 }
 
-/// Whether every cell of a rectangle has a button that flips it and its four neighbours.
+/// Whether every cell of a rectangle has a button that flips it and its four neighbours, at no
+/// cost of its own.
 fn is_lights_out(puzzle: &Puzzle, buttons: &[Button]) -> bool {
     let (rows, cols) = (puzzle.rows().len(), puzzle.columns());
     let is_plus = |button: &Button| {
@@ -130,6 +134,7 @@ fn is_lights_out(puzzle: &Puzzle, buttons: &[Button]) -> bool {
     let has_every_button = buttons.len() == rows * cols && puzzle.places() == rows * cols;
     let all_count = (0..puzzle.places()).all(|place| puzzle.counts(place));
     puzzle.modulus() == 2
+        && puzzle.costs().is_none()
         && rows > 1
         && all_count
         && has_every_button
@@ -138,8 +143,6 @@ fn is_lights_out(puzzle: &Puzzle, buttons: &[Button]) -> bool {
 
 struct Search<'a> {
     modulus: u8,
-    /// The moves that each number of presses comes to.
-    moves: Vec<u64>,
     cells: Vec<u8>,
     aim: Vec<u8>,
     /// The aim's value, if the target is uniform.
@@ -218,13 +221,13 @@ impl Search<'_> {
     }
 
     /// Any puzzle. Press each button 0, 1, 2, … times in turn, and back up as soon as a cell that no
-    /// later button reaches is wrong, or the presses are no fewer than the best so far.
+    /// later button reaches is wrong, or the presses cost no less than the best so far.
     fn backtrack(&mut self, buttons: &[Button], count: u64) {
         let Some((button, later)) = buttons.split_first() else { return self.keep(count) };
         self.step(1 << 16);
         // A full turn of presses leaves the cells as they were.
         for times in 0..self.modulus {
-            let count = count + self.moves[usize::from(times)];
+            let count = count + button.costs[usize::from(times)];
             if !self.stopped && count < self.fewest && self.settled(&button.settles) {
                 self.presses[button.slot] = times;
                 self.backtrack(later, count);

@@ -234,6 +234,18 @@ pub fn quiet_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
     builder.turns(some_turns(below)).build().expect("the settings agree")
 }
 
+/// The puzzle, one time in three with costs: equal, small, huge, or small with a few huge.
+pub fn with_some_costs(puzzle: &Puzzle, below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
+    let kind = below(12);
+    let cost = |_| match kind {
+        0 => 7,
+        1 => below(10) as u32,
+        2 => (0..4).fold(0, |cost, _| cost * 177 + below(177) as u32),
+        _ => [0, 1, 1, 2, 3, 1_000_000_000][below(6)],
+    };
+    puzzle.with_costs((kind < 4).then(|| (0..puzzle.slots()).map(cost).collect()))
+}
+
 fn some_turns(below: &mut dyn FnMut(usize) -> usize) -> Turns {
     [Turns::Up, Turns::Up, Turns::Both, Turns::Any][below(4)]
 }

@@ -18,7 +18,8 @@ pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'s
             puzzle.moves(&presses) == solution.count() && presses.ceiling() < modulus,
             "wrong count",
         )?;
-        return ensure(solution.lower_bound() <= solution.count(), "the bounds cross");
+        ensure(puzzle.cost(&presses) == solution.cost(), "wrong cost")?;
+        return ensure(solution.lower_bound() <= solution.cost(), "the bounds cross");
     };
     let Some(weights) = witness.weights() else {
         return ensure(*puzzle.target() == Target::Uniform, "no witness");

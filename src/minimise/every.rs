@@ -11,14 +11,14 @@ use super::policy::Policy;
 use crate::Result;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
-use crate::problem::Costs;
+use crate::problem::Tariff;
 use crate::simd::Cpu;
 
 pub(crate) struct Enumerator {
     cpu: Cpu,
     policy: Policy,
     code: Howell,
-    costs: Costs,
+    tariff: Tariff,
     width: Option<usize>,
     /// For each depth, the plan for the generators from there on.
     plans: Vec<Option<Plan>>,
@@ -29,12 +29,12 @@ impl Enumerator {
         cpu: Cpu,
         policy: &Policy,
         kernel: Matrix,
-        costs: &Costs,
+        tariff: &Tariff,
         width: Option<usize>,
     ) -> Self {
         let code = Howell::new(cpu, kernel);
         let plans = (0..=code.pivots.len()).map(|_| None).collect();
-        Self { cpu, policy: policy.clone(), code, costs: costs.clone(), width, plans }
+        Self { cpu, policy: policy.clone(), code, tariff: tariff.clone(), width, plans }
     }
 
     /// The first `limit` members of the coset of `start` that have `count` presses, where no member
@@ -53,14 +53,14 @@ impl Enumerator {
         let mut found = Vec::new();
         let mut branches = vec![(0, start)];
         while let Some((depth, mut presses)) = branches.pop() {
-            let cost = self.costs.total(&presses);
+            let cost = self.tariff.total(&presses);
             if watch.poll(Bounds::at_most(cost), &|| presses.clone()) {
                 return Ok((found, false));
             }
             if cost > count {
                 let rest = || matrix.select_rows(depth..pivots.len());
                 let plan = self.plans[depth].take().unwrap_or_else(|| {
-                    Plan::new(self.cpu, &self.policy, &rest(), &self.costs, self.width)
+                    Plan::new(self.cpu, &self.policy, &rest(), &self.tariff, self.width)
                 });
                 let bounds =
                     plan.minimise(&mut presses, &|| count, watch, &mut Workspace::default())?;

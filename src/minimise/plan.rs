@@ -7,17 +7,17 @@ use super::policy::Policy;
 use crate::Result;
 use crate::algebra::{Matrix, Ring};
 use crate::model::{Bounds, Lazy, Watch};
-use crate::problem::Costs;
+use crate::problem::Tariff;
 use crate::simd::Cpu;
 
 /// How to search the cosets of one kernel.
 pub(crate) struct Plan {
-    costs: Costs,
+    tariff: Tariff,
     search: Search,
 }
 
 enum Search {
-    /// With each amount after half a turn more, and what that adds to its cost.
+    /// With each amount after half a turn more, and what that adds to its moves.
     Flips(Flips, Box<[(u8, i16); 256]>),
     Dials(Parts),
 }
@@ -28,18 +28,18 @@ impl Plan {
         cpu: Cpu,
         policy: &Policy,
         kernel: &Matrix,
-        costs: &Costs,
+        tariff: &Tariff,
         width: Option<usize>,
     ) -> Self {
-        let ring = kernel.ring();
+        let (ring, costs, is_even) = (kernel.ring(), &tariff.moves, tariff.has_equal_weights());
         let half = ring.modulus() / 2;
         let halved = |row: usize| kernel.support(row).all(|(_, value)| value == half);
         let is_binary = ring.modulus() == 2
             || ring.modulus().is_multiple_of(2) && (0..kernel.rows()).all(halved);
         if !is_binary {
             let parts =
-                Parts::new(cpu, policy, kernel, Classes::single(kernel), costs, false, width);
-            return Self { costs: costs.clone(), search: Search::Dials(parts) };
+                Parts::new(cpu, policy, kernel, Classes::single(kernel), costs, !is_even, width);
+            return Self { tariff: tariff.clone(), search: Search::Dials(parts) };
         }
 
         let mut flipped = Box::new([(0, 0); 256]);
@@ -48,7 +48,8 @@ impl Plan {
             flipped[usize::from(amount)] =
                 (other, costs.of(other) as i16 - costs.of(amount) as i16);
         }
-        let alike = flipped[..half.into()].iter().all(|flip| flip.1.abs() == flipped[0].1.abs());
+        let alike =
+            is_even && flipped[..half.into()].iter().all(|flip| flip.1.abs() == flipped[0].1.abs());
         let flips = if ring.modulus() == 2 {
             Flips::new(cpu, policy, kernel, alike, width)
         } else {
@@ -56,7 +57,7 @@ impl Plan {
             let bits = Matrix::from_fn(&Ring::new(2), kernel.rows(), kernel.cols(), bit);
             Flips::new(cpu, policy, &bits, alike, width)
         };
-        Self { costs: costs.clone(), search: Search::Flips(flips, flipped) }
+        Self { tariff: tariff.clone(), search: Search::Flips(flips, flipped) }
     }
 
     /// Replaces `presses` by the least member of their coset, or the best found before the watch
@@ -79,18 +80,24 @@ impl Plan {
             });
         };
         let watch = &watch.relay(&tell);
-        let cost = self.costs.total(presses);
+        let cost = self.tariff.total(presses);
         let (choice, bounds) = match &self.search {
             Search::Flips(flips, flipped) => {
-                let surcharges = presses.iter().map(|&times| flipped[usize::from(times)].1.into());
+                let surcharge = |(slot, &times): (usize, &u8)| {
+                    i64::from(flipped[usize::from(times)].1) * self.tariff.weight(slot) as i64
+                };
+                let surcharges = presses.iter().enumerate().map(surcharge);
                 flips.minimise(cost, surcharges, floor, watch, work)?
             }
             Search::Dials(parts) => {
                 let Workspace { values, states, .. } = work;
                 values.clear();
                 values.extend(parts.classes.first.iter().map(|&button| presses[button]));
-                let fixed = cost - self.costs.total(values);
-                let bounds = parts.minimise(values, |_| 1, fixed, floor, watch, states)?;
+                let weight = |class: usize| self.tariff.weight(parts.classes.first[class]);
+                let own =
+                    |(class, &value): (usize, &u8)| weight(class) * self.tariff.moves.of(value);
+                let fixed = cost - values.iter().enumerate().map(own).sum::<u64>();
+                let bounds = parts.minimise(values, weight, fixed, floor, watch, states)?;
                 (&values[..], bounds)
             }
         };

@@ -4,12 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::error::{Error, Result};
+use super::puzzle::Puzzle;
 use crate::Board;
 
 /// A board that is computed only when somebody asks for it.
 pub(crate) type Deferred<T = Board> = Arc<dyn Fn() -> T + Send + Sync>;
 
-/// The answer for one board.
+/// The answer for one board. If its puzzle has [costs](crate::PuzzleBuilder::costs), "the fewest presses"
+/// means the least cost, here and in a [`Count`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Answer {
@@ -131,15 +133,22 @@ pub struct Solution {
     pub(crate) bounds: Bounds,
     pub(crate) target: Option<u8>,
     pub(crate) presses: Presses,
+    /// The puzzle, if it has costs. The bounds are then on the cost, and do not give the moves.
+    pub(crate) priced: Option<Puzzle>,
 }
 
 impl Solution {
     /// The total number of presses; or of moves, under other [`Turns`](crate::Turns).
     pub fn count(&self) -> u64 {
+        self.priced.as_ref().map_or(self.bounds.best, |puzzle| puzzle.moves(&self.presses()))
+    }
+
+    /// The total cost. With no [costs](crate::PuzzleBuilder::costs), it is the count.
+    pub fn cost(&self) -> u64 {
         self.bounds.best
     }
 
-    /// No solution has fewer presses than this. For a minimum it equals the count.
+    /// No solution costs less than this. For a minimum it equals the cost.
     pub fn lower_bound(&self) -> u64 {
         self.bounds.lower
     }
@@ -209,6 +218,12 @@ impl Count {
     #[inline(always)]
     pub(crate) fn from_lane(lane: i32) -> Self {
         Self(i64::from(lane) as u64)
+    }
+
+    /// The same from a lane of 64 bits.
+    #[inline(always)]
+    pub(crate) fn from_wide_lane(lane: u64) -> Self {
+        Self(lane)
     }
 
     /// The fewest presses, if they are proved.

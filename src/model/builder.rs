@@ -6,8 +6,8 @@ use super::layout::Layout;
 use super::puzzle::{Puzzle, Reach, Rules};
 use super::rule::{Preset, Rule, Target, Turns};
 use super::states::States;
-use super::steps;
 use super::wiring::Wiring;
+use super::{costs, steps};
 use crate::model::fail;
 use crate::{Board, Result};
 
@@ -49,6 +49,7 @@ pub struct PuzzleBuilder {
     pub(crate) wired_by: Option<&'static str>,
     pub(crate) fault: Option<String>,
     pub(crate) turns: Turns,
+    pub(crate) costs: Option<Arc<[Vec<u64>]>>,
     pub(crate) wrap: bool,
     pub(crate) modulus: Option<u8>,
     pub(crate) states: Option<States>,
@@ -158,6 +159,22 @@ impl PuzzleBuilder {
         Self { turns, ..self }
     }
 
+    /// What one move of each button costs, from 0 to 10^9: rows for a grid, or one row of them all. A
+    /// solver then finds the least total cost, and not the fewest moves.
+    ///
+    /// ```
+    /// use douse::{Puzzle, Solver};
+    ///
+    /// let puzzle = Puzzle::builder().rectangle(1, 2).costs(&[[9, 5]]).build()?;
+    /// let answer = Solver::new(&puzzle)?.solve(&puzzle.all_on())?;
+    /// assert_eq!(answer.minimum(), Some(5));
+    /// assert_eq!(answer.solution().map(|solution| solution.count()), Some(1));
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn costs(self, rows: &[impl AsRef<[u64]>]) -> Self {
+        Self { costs: Some(rows.iter().map(|row| row.as_ref().to_vec()).collect()), ..self }
+    }
+
     /// Joins opposite edges into a torus. A cell reached twice by wrapping counts once.
     pub fn wrap(self, wrap: bool) -> Self {
         Self { wrap, ..self }
@@ -204,6 +221,10 @@ impl PuzzleBuilder {
             fail!(Invalid, "the shape has no cells");
         }
         let wrap = this.rule == Some(Rule::Ring) || this.wrap && this.rule != Some(Rule::RowCol);
+        let presses = match (&this.wiring, layout) {
+            (Some(wiring), Layout::List { .. }) => Layout::List { len: wiring.buttons.len() },
+            _ => layout,
+        };
         let puzzle = Puzzle(Arc::new(Rules {
             layout,
             reach: this.reach_on(layout, wrap)?,
@@ -211,6 +232,7 @@ impl PuzzleBuilder {
             modulus: this.modulus.unwrap_or(2),
             states: this.states,
             turns: this.turns,
+            costs: this.costs.map(|rows| costs::by_slot(&rows, presses)).transpose()?,
             target: settle_target(this.target, shape.as_ref(), layout)?,
             shape,
             pressable,

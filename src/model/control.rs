@@ -35,7 +35,7 @@ pub struct Control {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The presses of the best solution so far.
+    /// The presses of the best solution so far, or their cost if the puzzle has costs.
     pub best: u64,
     /// What is proved so far: no solution has fewer presses.
     pub lower_bound: u64,
@@ -71,7 +71,7 @@ impl Control {
     }
 
     /// In place of [`Self::on_progress`], also hands over a function that writes out the best
-    /// presses so far. Their count is the progress's `best`.
+    /// presses so far. Their cost is the progress's `best`.
     ///
     /// ```
     /// let control = douse::Control::new().on_progress_with_presses(|progress, presses| {

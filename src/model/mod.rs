@@ -4,6 +4,7 @@ mod answer;
 mod board;
 mod builder;
 mod control;
+mod costs;
 mod entry;
 mod error;
 mod layout;

@@ -29,7 +29,7 @@ use crate::{Board, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle(pub(crate) Arc<Rules>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rules {
     pub(crate) layout: Layout,
     pub(crate) reach: Reach,
@@ -38,6 +38,8 @@ pub(crate) struct Rules {
     /// The symbols of the states, if they are not digits from 0.
     pub(crate) states: Option<States>,
     pub(crate) turns: Turns,
+    /// What a move costs at each slot. `None` if the moves are what counts.
+    pub(crate) costs: Option<Arc<[u32]>>,
     pub(crate) target: Target,
     /// Masks. `None` stands for all ones.
     pub(crate) shape: Option<Board>,
@@ -45,7 +47,7 @@ pub(crate) struct Rules {
 }
 
 /// What a press reaches.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     /// Steps to distinct cells, even on a torus. Their weights are below the modulus.
     Steps {
@@ -73,7 +75,32 @@ impl Puzzle {
         self.0.turns
     }
 
-    /// The moves that some presses take: what an answer counts.
+    /// What one move costs at each of the [slots](Self::slots), if the puzzle has costs.
+    pub fn costs(&self) -> Option<&[u32]> {
+        self.0.costs.as_deref()
+    }
+
+    /// What a solver makes least: the total cost of some presses, or with no costs their moves.
+    pub fn cost(&self, presses: &Board) -> u64 {
+        let Some(costs) = self.costs() else { return self.moves(presses) };
+        let of_button = |(amount, &cost)| u64::from(self.moves_for(amount)) * u64::from(cost);
+        presses.iter().zip(costs).map(of_button).sum()
+    }
+
+    /// The same rules with other costs.
+    pub(crate) fn with_costs(&self, costs: Option<Arc<[u32]>>) -> Self {
+        Self(Arc::new(Rules { costs, ..Rules::clone(&self.0) }))
+    }
+
+    /// Fails if the puzzle has costs, for some `work` that counts moves.
+    pub(crate) fn refuse_costs(&self, work: &str) -> Result<()> {
+        if self.costs().is_some() {
+            fail!(Unsupported, "{work} counts moves, and cannot honour ⟨costs⟩; drop it");
+        }
+        Ok(())
+    }
+
+    /// The moves that some presses take.
     ///
     /// ```
     /// use douse::{Puzzle, Turns};

@@ -30,11 +30,20 @@ pub(crate) struct Circuit {
     /// For each slot, its presses in some solution.
     pub(super) presses: Vec<Wire>,
     pub(super) quiet: Arc<Quiet>,
-    pub(super) scales: Scales,
+    pub(super) weighing: Weighing,
+}
+
+pub(super) enum Weighing {
+    Moves(Box<Scales>),
+    /// For each binary digit of the weights, the moves of the buttons that have it.
+    Costs(Vec<(u32, Scales)>),
 }
 
 /// In a lane, no total or no choice.
 const NONE: u32 = u32::MAX;
+
+/// A cost for each board of a block, in the order of [`Totals`].
+type Costs = [u64; BLOCK];
 
 /// What a block is solved in. It would take as long to clear as the block takes to solve.
 #[derive(Default)]
@@ -42,6 +51,7 @@ struct Scratch {
     wires: Vec<Lanes<u8>>,
     /// For each quiet pattern.
     totals: Vec<Totals>,
+    costs: Vec<Costs>,
     /// The presses of some solution, board after board.
     found: Vec<u8>,
 }
@@ -53,8 +63,20 @@ thread_local! {
 impl Circuit {
     /// About how many shuffles a board takes.
     pub(crate) fn work(&self) -> usize {
-        let weighing = self.scales.varying.iter().map(|stretch| stretch.keys.len()).sum::<usize>();
+        let keys = |scales: &Scales| scales.varying.iter().map(|stretch| stretch.keys.len()).sum();
+        let weighing: usize = match &self.weighing {
+            Weighing::Moves(scales) => keys(scales),
+            Weighing::Costs(digits) => digits.iter().map(|(_, scales)| keys(scales)).sum(),
+        };
         self.aims.len() * (self.gates.inputs.len() + weighing)
+    }
+
+    /// How many times each solution is weighed.
+    pub(crate) fn passes(&self) -> usize {
+        match &self.weighing {
+            Weighing::Moves(_) => 1,
+            Weighing::Costs(digits) => digits.len(),
+        }
     }
 
     /// Solves the boards in `blocks`, which hold a line for each place of each block. If there is room
@@ -63,7 +85,7 @@ impl Circuit {
         let slots = if presses.is_empty() { 0 } else { self.presses.len() };
         counts.fill(Count::UNSOLVABLE);
         SCRATCH.with_borrow_mut(|scratch| {
-            let Scratch { wires, totals, found } = scratch;
+            let Scratch { wires, totals, costs, found } = scratch;
             wires.resize(wires.len().max(self.wires), Lanes::default());
             let patterns = self.quiet.patterns().len();
             totals.resize(totals.len().max(patterns), Totals::default());
@@ -72,7 +94,10 @@ impl Circuit {
                 let presses = presses.split_off_mut(..counts.len() * slots).expect("each has room");
                 for aim in &self.aims {
                     let Some(wrong) = self.evaluate(aim, block, wires) else { continue };
-                    let (common, least) = self.weigh(wires, totals);
+                    let (minima, least) = match &self.weighing {
+                        Weighing::Moves(scales) => self.weigh_moves(scales, wires, totals),
+                        Weighing::Costs(digits) => self.weigh_costs(digits, wires, totals, costs),
+                    };
                     let mut choices = [NONE; BLOCK];
                     if slots > 0 {
                         found.resize(found.len().max(presses.len()), 0);
@@ -80,15 +105,12 @@ impl Circuit {
                         records::write_from(self.cpu, slots, line, &mut found[..presses.len()]);
                         self.choose(totals, &least, &wrong.0[..counts.len()], found, &mut choices);
                     }
-                    let minima = minima(&common, &least, &wrong);
+                    let minima = in_order(&minima, &wrong);
                     for (board, (count, minimum)) in counts.iter_mut().zip(minima).enumerate() {
                         // No solution counts as more than any.
-                        let is_better = minimum < count.minimum().unwrap_or(NONE.into()) as u32;
-                        *count = select_unpredictable(
-                            is_better,
-                            Count::from_lane(minimum as i32),
-                            *count,
-                        );
+                        let is_better = minimum < count.minimum().unwrap_or(u64::MAX);
+                        *count =
+                            select_unpredictable(is_better, Count::from_wide_lane(minimum), *count);
                         if slots > 0 && is_better {
                             self.write(
                                 &found[board * slots..],
@@ -129,15 +151,56 @@ impl Circuit {
         })
     }
 
-    /// Fills in the totals. Returns what they leave out, and the least of them.
-    fn weigh(&self, wires: &[Lanes<u8>], totals: &mut [Totals]) -> (Totals, Totals) {
+    /// Returns the minima, and which of the totals that it fills in stands for each.
+    fn weigh_moves(
+        &self,
+        scales: &Scales,
+        wires: &[Lanes<u8>],
+        totals: &mut [Totals],
+    ) -> (Costs, Totals) {
         dispatch!(self.cpu, simd => {
-            let common = self.scales.weigh(simd, wires, totals);
+            let common = scales.weigh(simd, wires, totals);
             let mut least = Lanes([NONE; BLOCK]);
             for totals in totals {
                 least.0.iter_mut().zip(&totals.0).for_each(|(least, &total)| *least = total.min(*least));
             }
-            (common, least)
+            let mut minima = [0; BLOCK];
+            for ((minimum, &common), &least) in minima.iter_mut().zip(&common.0).zip(&least.0) {
+                *minimum = (common + least).into();
+            }
+            (minima, least)
+        })
+    }
+
+    /// The same for costs, which outgrow a total. So each total only says whether its cost is above the least.
+    fn weigh_costs(
+        &self,
+        digits: &[(u32, Scales)],
+        wires: &[Lanes<u8>],
+        totals: &mut [Totals],
+        costs: &mut Vec<Costs>,
+    ) -> (Costs, Totals) {
+        costs.clear();
+        costs.resize(totals.len(), [0; BLOCK]);
+        dispatch!(self.cpu, simd => {
+            for (shift, scales) in digits {
+                let common = scales.weigh(simd, wires, totals);
+                for (costs, totals) in costs.iter_mut().zip(&*totals) {
+                    for ((cost, &common), &total) in costs.iter_mut().zip(&common.0).zip(&totals.0) {
+                        *cost += u64::from(common + total) << shift;
+                    }
+                }
+            }
+            let mut minima = [u64::MAX; BLOCK];
+            for costs in &*costs {
+                minima.iter_mut().zip(costs).for_each(|(least, &cost)| *least = cost.min(*least));
+            }
+            for (totals, costs) in totals.iter_mut().zip(&*costs) {
+                for ((total, cost), least) in totals.0.iter_mut().zip(costs).zip(&minima) {
+                    *total = u32::from(cost != least);
+                }
+            }
+            (minima, Totals::default())
         })
     }
 
@@ -181,11 +244,11 @@ impl Circuit {
     }
 }
 
-/// The minimum of each board, in their order.
-fn minima(common: &Totals, least: &Totals, wrong: &Lanes<u8>) -> [u32; BLOCK] {
-    let mut minima = [0; BLOCK];
+/// The minimum of each board in their order, or all ones for none.
+fn in_order(minima: &Costs, wrong: &Lanes<u8>) -> [u64; BLOCK] {
+    let mut ordered = [0; BLOCK];
     for index in 0..BLOCK {
-        minima[board_at(index)] = common.0[index] + least.0[index];
+        ordered[board_at(index)] = minima[index];
     }
-    std::array::from_fn(|board| if wrong.0[board] == 0 { minima[board] } else { NONE })
+    std::array::from_fn(|board| if wrong.0[board] == 0 { ordered[board] } else { u64::MAX })
 }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::circuit::Circuit;
+use super::circuit::{Circuit, Weighing};
 use super::gates::{Finish, Gate, Gates, Input, NARROW, PLAIN, Wire};
 use super::lanes::Table;
 use super::quiet::Quiet;
@@ -66,7 +66,23 @@ impl Circuit {
         for slot in problem.buttons() {
             wires[slot] = compiler.wire(presses[chased.slots() - problem.slots() + slot]);
         }
-        let scales = compiler.scales(problem, &wires, &quiet)?;
+        let mut scales = |slots: Vec<usize>| compiler.scales(problem, slots, &wires, &quiet);
+        let weighing = match &problem.tariff.weights {
+            None => Weighing::Moves(scales(problem.buttons().collect())?.into()),
+            Some(weights) => {
+                let with = |bit: u32| {
+                    Vec::from_iter(problem.buttons().filter(|&slot| weights[slot] >> bit & 1 == 1))
+                };
+                let digits = (0..u32::BITS)
+                    .map(|bit| (bit, with(bit)))
+                    .filter(|(_, slots)| !slots.is_empty());
+                Weighing::Costs(
+                    digits
+                        .map(|(bit, slots)| Some((bit, scales(slots)?)))
+                        .collect::<Option<_>>()?,
+                )
+            }
+        };
         Some(Self {
             cpu,
             wires: compiler.wires as usize,
@@ -75,7 +91,7 @@ impl Circuit {
             checks,
             presses: wires,
             quiet,
-            scales,
+            weighing,
         })
     }
 }
@@ -289,9 +305,16 @@ impl Compiler<'_> {
         (rows, coefficients)
     }
 
-    /// `None` if the modulus is wide, and the costs are of no kind that its scales know.
-    fn scales(&mut self, problem: &Problem, presses: &[Wire], quiet: &Quiet) -> Option<Scales> {
-        let (ring, costs, modulus) = (self.ring, &problem.costs, self.ring.modulus());
+    /// Counts the moves of some slots. `None` if the modulus is wide, and the moves are of no kind that its
+    /// scales know.
+    fn scales(
+        &mut self,
+        problem: &Problem,
+        slots: Vec<usize>,
+        presses: &[Wire],
+        quiet: &Quiet,
+    ) -> Option<Scales> {
+        let (ring, costs, modulus) = (self.ring, &problem.tariff.moves, self.ring.modulus());
         let highest = costs.highest() as u8;
         let turns_back = highest > 1 && costs.of(modulus - 1) == 1;
         let weighed = |amount: u8| amount.min(if turns_back { modulus - amount } else { highest });
@@ -331,7 +354,7 @@ impl Compiler<'_> {
             slots.chunks(STRETCH * group).map(stretch).collect()
         };
         let (varying, common): (Vec<usize>, Vec<usize>) =
-            problem.buttons().partition(|&slot| quiet.patterns().any(|pattern| pattern[slot] != 0));
+            slots.into_iter().partition(|&slot| quiet.patterns().any(|pattern| pattern[slot] != 0));
         Some(Scales {
             modulus,
             tables,

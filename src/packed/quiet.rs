@@ -80,13 +80,13 @@ impl Quiet {
     /// Replaces a solution with the first in reading order of those that cost the same. The lanes
     /// choose so too, so a board gets the same presses alone and in a batch.
     pub(crate) fn settle_tie(&self, problem: &Problem, presses: &mut [u8]) {
-        let cost = problem.costs.total(presses);
+        let cost = problem.tariff.total(presses);
         let mut other = presses.to_vec();
         let mut first = 0;
         for index in 1..self.patterns().len() {
             other.copy_from_slice(presses);
             self.add_to(&mut other, index);
-            if problem.costs.total(&other) == cost {
+            if problem.tariff.total(&other) == cost {
                 first = self.earlier(presses, first, index);
             }
         }

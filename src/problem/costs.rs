@@ -1,4 +1,31 @@
-//! What presses cost.
+//! What presses cost: a button's moves, times its weight.
+
+use std::sync::Arc;
+
+/// What any presses of a problem cost.
+#[derive(Clone, Debug)]
+pub(crate) struct Tariff {
+    pub(crate) moves: Costs,
+    /// For each slot, unless all are 1.
+    pub(crate) weights: Option<Arc<[u32]>>,
+}
+
+impl Tariff {
+    #[inline(always)]
+    pub(crate) fn weight(&self, slot: usize) -> u64 {
+        self.weights.as_ref().map_or(1, |weights| weights[slot].into())
+    }
+
+    pub(crate) fn has_equal_weights(&self) -> bool {
+        self.weights.as_ref().is_none_or(|weights| weights.array_windows().all(|[a, b]| a == b))
+    }
+
+    pub(crate) fn total(&self, presses: &[u8]) -> u64 {
+        let Some(weights) = &self.weights else { return self.moves.total(presses) };
+        let cost = |(&amount, &weight): (&u8, &u32)| self.moves.of(amount) * u64::from(weight);
+        presses.iter().zip(weights.iter()).map(cost).sum()
+    }
+}
 
 /// The moves that it takes to turn a button by each amount. Amount 0 is free, and none costs as
 /// much as a full turn of presses.

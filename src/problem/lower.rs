@@ -1,6 +1,6 @@
 //! From a puzzle's rules to equations, costs and an engine class.
 
-use super::costs::Costs;
+use super::costs::{Costs, Tariff};
 use crate::algebra::Ring;
 use crate::model::{Layout, Reach, Rules, Term, fail};
 use crate::{Board, Puzzle, Result, Rule, Target, Turns, Wiring};
@@ -53,8 +53,7 @@ pub(crate) struct Problem {
     puzzle: Puzzle,
     pub(crate) ring: Ring,
     pub(crate) class: Class,
-    /// The same for every button.
-    pub(crate) costs: Costs,
+    pub(crate) tariff: Tariff,
     /// Whether any one of several boards will do as the aim.
     pub(crate) has_choice_of_aims: bool,
     /// A mask of the cells that have an equation, unless all do.
@@ -69,13 +68,25 @@ pub(crate) struct Problem {
     pub(crate) links: usize,
     /// No press does more than this, with each cell's turn priced like a button's.
     strongest: u64,
+    /// No move costs less than this.
+    cheapest: u64,
 }
 
 impl Problem {
     pub(crate) fn new(puzzle: &Puzzle) -> Self {
         // Every field is named, so that a new rule does not compile until it is lowered here.
-        let Rules { layout, reach, wrap, modulus, states: _, turns, target, shape, pressable } =
-            &*puzzle.0;
+        let Rules {
+            layout,
+            reach,
+            wrap,
+            modulus,
+            states: _,
+            turns,
+            costs: weights,
+            target,
+            shape,
+            pressable,
+        } = &*puzzle.0;
         let (rows, cols) = (layout.rows(), layout.cols());
         let costs = match turns {
             Turns::Up => Costs::linear(*modulus),
@@ -113,7 +124,7 @@ impl Problem {
         let whole = shape.is_none() && pressable.is_none();
         let plus = matches!(reach, Reach::Steps { rule: Some(Rule::Plus), .. });
         let lights_out = plus && whole && *modulus == 2;
-        let class = if !costs.is_linear() || counted.is_some() {
+        let class = if !costs.is_linear() || weights.is_some() || counted.is_some() {
             Class::General
         } else if lights_out && !wrap && rows.max(cols) <= MAX_PACKED_SIDE {
             Class::Lights { rows, cols }
@@ -127,11 +138,14 @@ impl Problem {
             Class::General
         };
 
+        let cheapest = weights
+            .as_ref()
+            .and_then(|weights| puzzle.button_slots().map(|slot| weights[slot]).min());
         Self {
             puzzle: puzzle.clone(),
             ring: Ring::new(*modulus),
             class,
-            costs,
+            tariff: Tariff { moves: costs, weights: weights.clone() },
             has_choice_of_aims,
             counted,
             extent: (rows, cols),
@@ -139,6 +153,7 @@ impl Problem {
             is_local: matches!(reach, Reach::Steps { .. }),
             links,
             strongest,
+            cheapest: cheapest.map_or(1, u64::from),
         }
     }
 
@@ -250,13 +265,13 @@ impl Problem {
     /// No cheaper presses can add `need`. Price each cell's turn like a button's: turns that add up
     /// cost no more than their sum, so a move puts right at most what its own steps cost.
     pub(crate) fn floor(&self, need: &Board) -> u64 {
-        let wrong = if self.costs.is_linear() && self.counted.is_none() {
+        let wrong = if self.tariff.moves.is_linear() && self.counted.is_none() {
             need.sum()
         } else {
             let counted = need.iter().enumerate().filter(|&(place, _)| self.counts(place));
-            counted.map(|(_, amount)| self.costs.of(amount)).sum()
+            counted.map(|(_, amount)| self.tariff.moves.of(amount)).sum()
         };
-        wrong.div_ceil(self.strongest.max(1))
+        wrong.div_ceil(self.strongest.max(1)) * self.cheapest
     }
 
     /// The most unknowns, and the most equations, that are eliminated.

@@ -5,6 +5,6 @@ mod costs;
 mod links;
 mod lower;
 
-pub(crate) use costs::Costs;
+pub(crate) use costs::{Costs, Tariff};
 pub(crate) use links::{Link, Links};
 pub(crate) use lower::{Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, Problem, max_wired};

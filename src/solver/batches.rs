@@ -24,6 +24,8 @@ const HEAVY: Duration = Duration::from_micros(50);
 /// The most solutions a board that are weighed in lanes with no vectors, and for the counts of `rowcol`.
 const SCALAR_SOLUTIONS: usize = 64;
 const ROWCOL_SOLUTIONS: usize = 1024;
+/// The same for counts with costs, where a solution is weighed once for each of their binary digits.
+const PRICED_SOLUTIONS: usize = 4096;
 /// A board that takes this long spreads its own search over the threads.
 const SLOW: Duration = Duration::from_millis(20);
 
@@ -115,6 +117,9 @@ impl Solver {
         // The search under `rowcol` skips most solutions, so it cannot settle a tie.
         let most = match (self.cpu(), &self.puzzle().0.reach) {
             (Cpu::Scalar(_), _) => SCALAR_SOLUTIONS,
+            _ if !wants_presses && self.puzzle().costs().is_some() => {
+                PRICED_SOLUTIONS / self.circuit().map_or(1, |circuit| circuit.passes().max(1))
+            }
             (_, Reach::RowCol) if !wants_presses => ROWCOL_SOLUTIONS,
             _ => return false,
         };

@@ -47,7 +47,7 @@ impl Fast {
                 Unsupported,
                 "the sweep engine takes flat plus-rule boards mod 2 up to \
                  {MAX_PACKED_SIDE}x{MAX_PACKED_SIDE}, and mod-4 puzzles of up to {} buttons with \
-                 ⟨turns=up⟩, where every cell counts; use \
+                 ⟨turns=up⟩, where every cell counts and there are no ⟨costs⟩; use \
                  ⟨engine=auto⟩",
                 dials::MAX_SWEPT
             ),

@@ -58,12 +58,12 @@ impl General {
         let Workspace { need, presses, minimise, .. } = work;
         let is_unique = self.chase.generators() == 0;
         let Some(watch) = watch.filter(|_| !is_unique) else {
-            return Ok(Bounds::exact_if(is_unique, problem.costs.total(presses)));
+            return Ok(Bounds::exact_if(is_unique, problem.tariff.total(presses)));
         };
 
         let (plan, whole) = self.plan.get_or_init(|| {
             let kernel = self.chase.kernel(usize::MAX);
-            let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.costs, problem.width);
+            let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.tariff, problem.width);
             (plan, kernel.rows() == self.chase.generators())
         });
         // A search of some quiet patterns proves nothing about the others.

@@ -187,11 +187,18 @@ impl Solver {
             return Ok(None);
         };
         let presses = Board::from(outcome.presses);
-        Ok(Some(Solution {
-            bounds: Bounds::exact_if(outcome.complete, outcome.count),
-            target: outcome.target,
-            presses: Presses::Deferred(Arc::new(move || presses.clone())),
-        }))
+        let bounds = Bounds::exact_if(outcome.complete, outcome.cost);
+        Ok(Some(self.solution(bounds, outcome.target, move || presses.clone())))
+    }
+
+    fn solution(
+        &self,
+        bounds: Bounds,
+        target: Option<u8>,
+        presses: impl Fn() -> Board + Send + Sync + 'static,
+    ) -> Solution {
+        let priced = self.puzzle().costs().map(|_| self.puzzle().clone());
+        Solution { bounds, target, presses: Presses::Deferred(Arc::new(presses)), priced }
     }
 
     /// Tries every board that meets the target.
@@ -246,8 +253,7 @@ impl Solver {
     fn defer(&self, best: Best, kept: Vec<u8>) -> Solution {
         let Best { bounds, target, found } = best;
         let solver = self.clone();
-        let presses = Arc::new(move || solver.presses(&found, &kept));
-        Solution { bounds, target, presses: Presses::Deferred(presses) }
+        self.solution(bounds, target, move || solver.presses(&found, &kept))
     }
 
     /// Inlined, it lets the answer beside it be written straight into place.
@@ -343,7 +349,12 @@ impl Solver {
 /// allocate.
 #[inline(always)]
 fn put_out(presses: Presses, count: u32) -> Answer {
-    Answer::Minimum(Solution { bounds: Bounds::exact(count.into()), target: None, presses })
+    Answer::Minimum(Solution {
+        bounds: Bounds::exact(count.into()),
+        target: None,
+        presses,
+        priced: None,
+    })
 }
 
 impl fmt::Debug for Solver {

@@ -94,16 +94,16 @@ impl Solver {
         }
 
         let mut enumerator =
-            Enumerator::new(self.cpu(), self.policy(), kernel, &problem.costs, problem.width);
+            Enumerator::new(self.cpu(), self.policy(), kernel, &problem.tariff, problem.width);
         let mut found = Vec::new();
         clock.watch(|watch| {
             // Whatever the side searches meet, the board's best is settled.
-            let settled = Bounds::exact(least.count());
+            let settled = Bounds::exact(least.cost());
             let tell = |_, _: Lazy<Vec<u8>>| watch.tell(settled, &|| least.presses());
             for (_, aim) in problem.aims() {
                 let Some(start) = reducer.any_presses(problem, board, &aim) else { continue };
                 let watch = watch.relay(&tell);
-                let (some, all) = enumerator.list(start.to_vec(), least.count(), limit, &watch)?;
+                let (some, all) = enumerator.list(start.to_vec(), least.cost(), limit, &watch)?;
                 found.extend(some);
                 complete &= all;
                 // Each aim has a list of its own, and only the first of them all are wanted.

@@ -23,7 +23,7 @@ pub(super) fn par_ceiling(solver: &Solver) -> u64 {
         let total = |first: u8| {
             (first..modulus)
                 .step_by(stride.into())
-                .map(|amount| problem.costs.of(amount))
+                .map(|amount| problem.tariff.moves.of(amount))
                 .sum::<u64>()
         };
         u64::from(stride) * (0..stride).map(total).max().unwrap_or(0)
@@ -64,7 +64,7 @@ fn totals(terms: impl Iterator<Item = u64> + Clone, count: u64) -> Series {
 pub(super) fn most_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
     let problem = solver.problem();
     let buttons = problem.buttons().count() as u64;
-    let costs = (0..problem.ring.modulus()).map(|amount| problem.costs.of(amount));
+    let costs = (0..problem.ring.modulus()).map(|amount| problem.tariff.moves.of(amount));
     let top = costs.clone().max().unwrap_or(0);
     let from_none = totals(costs.clone(), buttons);
     let from_most = totals(costs.map(|cost| top - cost), buttons);
@@ -88,7 +88,8 @@ impl SymmetricPars {
     /// `None` if a board has several solutions.
     pub(super) fn new(solver: &Solver, orbits: &Orbits) -> Option<Self> {
         let problem = solver.problem();
-        let most = (0..problem.ring.modulus()).map(|amount| problem.costs.of(amount)).max()?;
+        let most =
+            (0..problem.ring.modulus()).map(|amount| problem.tariff.moves.of(amount)).max()?;
         let mut supply = [0; 5];
         for slot in problem.buttons().filter(|&slot| orbits.leader(slot) == slot) {
             supply[orbits.of(slot).count()] += most;

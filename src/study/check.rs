@@ -32,7 +32,8 @@ impl Verdict {
     }
 }
 
-/// Solves a level with a solver for its puzzle, and compares its par and presses, if it has any.
+/// Solves a level with a solver for its puzzle, and compares its par and presses, if it has any. If
+/// the puzzle has costs, a par is a cost.
 ///
 /// ```
 /// use douse::study::{Verdict, check};
@@ -60,7 +61,7 @@ pub(crate) fn verdict(level: &Entry, count: Count, lower: u64) -> Verdict {
     let solves = |presses: &crate::Board| {
         let reached =
             level.puzzle.apply(&level.board, presses).is_ok_and(|end| level.puzzle.is_solved(&end));
-        reached && level.par.is_none_or(|par| par == level.puzzle.moves(presses))
+        reached && level.par.is_none_or(|par| par == level.puzzle.cost(presses))
     };
     if level.par.is_some_and(|par| !(count.minimum().unwrap_or(lower)..=best).contains(&par)) {
         Verdict::WrongPar

@@ -29,6 +29,7 @@ pub fn count_up(machine: &Solver, counters: &[u32], control: &Control) -> Result
             "counters need a puzzle mod 2 with the target 0, and a counter for each cell"
         );
     }
+    puzzle.refuse_costs("counting up")?;
     let sets = Sets::new(machine)?;
     let clock = Clock::new(control);
     let total = |presses: &[u64]| presses.iter().sum::<u64>();

@@ -104,6 +104,7 @@ pub(super) struct Distances {
 impl Distances {
     pub(super) fn new(solver: &Solver, max_log2: u32, clock: &Clock) -> Result<Self> {
         let puzzle = solver.puzzle();
+        puzzle.refuse_costs("a distribution of pars")?;
         let free = puzzle.free_cells().len() as i64;
         let boards = analyze_with(solver).solvable_boards.times(puzzle.modulus(), -free);
         if boards.log2() > f64::from(max_log2) + 1e-9 {
@@ -134,9 +135,9 @@ impl Distances {
             |row: usize| syndromes.index(span.pivots.iter().map(|pivot| moves.get(row, pivot.col)));
         let mut passes = Vec::new();
         for row in (0..moves.rows()).filter(|&row| step(row) != 0) {
-            for amounts in rounds(modulus, &problem.costs) {
+            for amounts in rounds(modulus, &problem.tariff.moves) {
                 let offer = |&amount: &u8| {
-                    let cost = if row == 0 { 0 } else { problem.costs.of(amount) as u16 };
+                    let cost = if row == 0 { 0 } else { problem.tariff.moves.of(amount) as u16 };
                     (syndromes.add_scaled(0, step(row), ring.neg(amount)), cost)
                 };
                 passes.push(

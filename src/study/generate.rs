@@ -142,6 +142,7 @@ pub fn levels_with(
     if low > high {
         fail!(Invalid, "the range of pars {low}..{high} is empty; put the lower first");
     }
+    solver.puzzle().refuse_costs("making levels of a par")?;
     check_size(solver)?;
     let clock = Clock::new(control);
     let source = Source::new(solver, par, options.symmetry, options.unique, seed, &clock)?;

@@ -23,8 +23,13 @@ pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
 
 /// A hardest board, or as hard a one as a short search finds. Sizes alone set its effort, so it is
 /// the same on every machine. `control` applies only where one board may take long.
+///
+/// Hard means many moves, whatever they cost.
 pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {
     const SOLVES: usize = 1 << 14;
+    if solver.puzzle().costs().is_some() {
+        return hard_board(&Solver::new(&solver.puzzle().with_costs(None))?, control);
+    }
     let slots = solver.puzzle().slots();
     let is_quick = slots <= 1024 && analyze_with(solver).solutions_per_board.log2() <= 12.0;
     let (steps, control) = if is_quick { (SOLVES / slots, &Control::new()) } else { (0, control) };

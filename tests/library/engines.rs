@@ -6,7 +6,7 @@ use douse::Turns;
 use douse::internals::everyday_puzzle;
 use douse::internals::oracle::{
     compare_engines, compare_searches, long_puzzle, quiet_puzzle, small_puzzle, some_boards,
-    symmetric_board,
+    symmetric_board, with_some_costs,
 };
 use douse::internals::{Random, cases, verify};
 use douse::{
@@ -154,6 +154,7 @@ fn lanes_agree_with_single_boards_up_to_their_limits() {
     let listed = builders.into_iter().map(|builder| builder.build().unwrap());
     let drawn: Vec<Puzzle> = (0..60).map(|_| everyday_puzzle(&mut random, 3..=12)).collect();
     for puzzle in listed.chain(drawn) {
+        let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
         let boards = some_boards(&puzzle, 6, &mut random);
         let single = Solver::new(&puzzle).unwrap();
         let expected: Vec<Count> =
@@ -280,8 +281,9 @@ fn every_state_of_the_safe() {
 #[test]
 fn small_puzzles_of_every_kind() {
     let mut random = Random::new(4);
-    for _ in 0..600 {
+    for _ in 0..900 {
         let puzzle = small_puzzle(&mut |bound| random.below(bound));
+        let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
         compare_engines(&puzzle, &some_boards(&puzzle, 4, &mut random));
     }
 }
@@ -291,6 +293,7 @@ fn puzzles_long_enough_to_be_chased() {
     let mut random = Random::new(5);
     for _ in 0..120 {
         let puzzle = long_puzzle(&mut |bound| random.below(bound));
+        let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
         compare_engines(&puzzle, &some_boards(&puzzle, 3, &mut random));
     }
 }
@@ -382,6 +385,7 @@ fn all_solutions_are_the_least_ones_in_reading_order() {
     let mut random = Random::new(7);
     for _ in 0..150 {
         let puzzle = small_puzzle(&mut |bound| random.below(bound));
+        let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
         let (slots, modulus) = (puzzle.slots() as u32, u64::from(puzzle.modulus()));
         let Some(vectors) = modulus.checked_pow(slots).filter(|&vectors| vectors <= 7000) else {
             continue;
@@ -393,8 +397,8 @@ fn all_solutions_are_the_least_ones_in_reading_order() {
         let solves =
             |presses: &Board| puzzle.apply(board, presses).is_ok_and(|end| puzzle.is_solved(&end));
         let mut expected: Vec<Board> = (0..vectors).map(vector).filter(solves).collect();
-        let least = expected.iter().map(|presses| puzzle.moves(presses)).min().unwrap();
-        expected.retain(|presses| puzzle.moves(presses) == least);
+        let least = expected.iter().map(|presses| puzzle.cost(presses)).min().unwrap();
+        expected.retain(|presses| puzzle.cost(presses) == least);
 
         let solver = Solver::new(&puzzle).unwrap();
         for limit in [1, expected.len(), 10_000] {
@@ -426,12 +430,13 @@ fn misuse_is_an_error() {
 
 #[test]
 fn every_path_through_the_planner() {
-    let rounds = std::env::var("DOUSE_TRIALS").map_or(200, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("DOUSE_TRIALS").map_or(300, |rounds| rounds.parse().unwrap());
     let random = &mut Random::new(22);
     let mut ran = BTreeMap::<&str, usize>::new();
     for round in 0..rounds {
         let draw = [small_puzzle, quiet_puzzle][round % 2];
         let puzzle = draw(&mut |bound| random.below(bound));
+        let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
         let mut boards = some_boards(&puzzle, 2, random);
         boards.extend([puzzle.all_on(), symmetric_board(&puzzle, random)]);
         for search in compare_searches(&puzzle, &boards) {
