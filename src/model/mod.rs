@@ -23,6 +23,7 @@ pub(crate) use board::{BoardWriter, low_bits, transpose_bits, word_at};
 pub use builder::PuzzleBuilder;
 pub(crate) use builder::{MAX_SIDE, Size};
 pub use control::{Control, Progress};
+pub(crate) use costs::MAX_COST;
 pub use entry::Entry;
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use error::{choose, fail};

@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use crate::model::Bounds;
+use crate::problem::Costs;
 use crate::report::lines::{CHUNK, JsonLines};
-use crate::report::teller::{Teller, Told, Weighed};
+use crate::report::teller::{Solved, Teller, Told, Weighed};
 use crate::{Batch, Control, Count, Entry, Report, Result, Solver, Spelling, Target};
 
 /// What a [`Pipeline`](crate::Pipeline) prints for each board.
@@ -56,6 +57,8 @@ enum Template {
 pub(super) struct Printer {
     template: Template,
     modulus: u64,
+    /// The moves of each amount, if a count is a cost and so does not give them.
+    moves: Option<Costs>,
     /// The weights of each witness that a board can get, and their sum over the target.
     witnesses: Vec<(Vec<u8>, u64)>,
     /// For a uniform target, some cell and what each slot adds to it.
@@ -106,6 +109,7 @@ impl Printer {
         Some(Self {
             template,
             modulus: puzzle.modulus().into(),
+            moves: puzzle.costs().map(|_| solver.problem().tariff.moves.clone()),
             witnesses: witnesses.into_iter().map(with_sum).collect(),
             gauge: (*puzzle.target() == Target::Uniform).then(gauge).flatten(),
             presses: Vec::new(),
@@ -165,16 +169,17 @@ impl Printer {
                 adds.iter().map(|&(slot, steps)| u64::from(presses[slot]) * u64::from(steps));
             ((u64::from(board[*cell]) + added.sum::<u64>()) % self.modulus) as u8
         });
+        let moves = self.moves.as_ref().map_or(minimum, |moves| moves.total(&presses[..slots]));
+        let solved = Solved { bounds: Bounds::exact(minimum), moves, target, presses };
         match &self.template {
-            Template::Json(lines) => lines.write_minimum(text, name, minimum, target, presses),
-            Template::Words(teller) => {
-                let told = Told::Solved {
-                    bounds: Bounds::exact(minimum),
-                    target,
-                    presses: &presses[..slots],
-                };
-                tell(teller, text, name, board, told)
-            }
+            Template::Json(lines) => lines.write_minimum(text, name, solved),
+            Template::Words(teller) => tell(
+                teller,
+                text,
+                name,
+                board,
+                Told::Solved(Solved { presses: &presses[..slots], ..solved }),
+            ),
         }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const MAX_DIALS: usize = 16;
 /// The most places and slots of the lane engine, for which a block takes a few megabytes.
 const MAX_LANE_PLACES: usize = 1 << 14;
 /// The most places, and the most (button, cell) pairs, that are listed one by one: about 1 GiB.
-const MAX_PLACES: usize = 1 << 22;
+pub(crate) const MAX_PLACES: usize = 1 << 22;
 pub(crate) const MAX_LINKS: usize = 1 << 27;
 
 /// The most unknowns, and the most equations, of a dense system.

@@ -7,4 +7,6 @@ mod lower;
 
 pub(crate) use costs::{Costs, Tariff};
 pub(crate) use links::{Link, Links};
-pub(crate) use lower::{Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, Problem, max_wired};
+pub(crate) use lower::{
+    Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, MAX_PLACES, Problem, max_wired,
+};

@@ -178,6 +178,10 @@ fn write_settings(puzzle: &Puzzle, out: &mut impl Write) -> io::Result<()> {
             None => {}
             Some(Value::Plain(value)) => write_member(key, &value, out)?,
             Some(Value::Mask(mask)) => write_member(key, &Cells::numbers(puzzle, mask), out)?,
+            Some(Value::Costs(costs)) if puzzle.is_list() => write_member(key, &costs, out)?,
+            Some(Value::Costs(costs)) => {
+                write_member(key, &Vec::from_iter(puzzle.rows().map(|row| &costs[row])), out)?
+            }
             Some(Value::Target(values)) => {
                 write_member(key, &Cells { puzzle, values, kind: Kind::Target }, out)?
             }
@@ -203,7 +207,10 @@ impl Serialize for Answered<'_> {
             map.serialize_entry("name", name)?;
         }
         map.serialize_entry("status", answer.count().status())?;
-        map.serialize_entry("count", &answer.count().presses())?;
+        map.serialize_entry("count", &answer.solution().map(Solution::count))?;
+        if puzzle.costs().is_some() {
+            map.serialize_entry("cost", &answer.solution().map(Solution::cost))?;
+        }
         if let Answer::Bound(solution) = answer {
             map.serialize_entry("lower_bound", &solution.lower_bound())?;
         }

@@ -1,8 +1,10 @@
 //! The JSON lines of a batch's answers: what [`super::json`] writes, as a template with holes.
 
+use std::io::Write;
 use std::ops::Range;
 
 use super::counts::{Numeral, append, numeral};
+use super::teller::Solved;
 use crate::{Puzzle, Result, Target};
 
 /// Presses that are written at a time. As many bytes must follow a board's presses.
@@ -11,6 +13,7 @@ pub(crate) const CHUNK: usize = 16;
 /// For a puzzle that fits the lanes.
 pub(crate) struct JsonLines {
     slots: usize,
+    has_costs: bool,
     /// `None` for a flat list.
     rows: Option<Vec<Range<usize>>>,
     /// The numeral of each amount, unless each is its own digit.
@@ -40,10 +43,11 @@ impl JsonLines {
                 numeral(puzzle.signed(amount as u8).into(), b',')
             }))
         };
+        let cost = if puzzle.costs().is_some() { "\"cost\":null," } else { "" };
         let target = if *puzzle.target() == Target::Uniform { "\"target\":null," } else { "" };
         let unsolvable = |weights: Option<&Vec<u8>>| {
             let mut line = format!(
-                "\"status\":\"unsolvable\",\"count\":null,{target}\"presses\":null,\"witness\":"
+                "\"status\":\"unsolvable\",\"count\":null,{cost}{target}\"presses\":null,\"witness\":"
             )
             .into_bytes();
             match weights {
@@ -54,6 +58,7 @@ impl JsonLines {
         };
         Ok(Self {
             slots: puzzle.slots(),
+            has_costs: puzzle.costs().is_some(),
             rows: (!is_flat).then(|| puzzle.rows().collect()),
             amounts: (!are_digits).then(amounts),
             unsolvable: witnesses
@@ -77,18 +82,19 @@ impl JsonLines {
         Ok(())
     }
 
-    /// Appends the line of a solved board. `target` is the value that a uniform one reaches.
+    /// Appends the line of a solved board. A [`CHUNK`] of bytes must follow its presses.
     pub(crate) fn write_minimum(
         &self,
         text: &mut Vec<u8>,
         name: Option<&str>,
-        minimum: u64,
-        target: Option<u8>,
-        presses: &[u8],
+        Solved { bounds, moves, target, presses }: Solved,
     ) -> Result<()> {
         open(text, name)?;
         text.extend_from_slice(b"\"status\":\"minimum\",\"count\":");
-        append(text, numeral(minimum as i64, b','));
+        append(text, numeral(moves as i64, b','));
+        if self.has_costs {
+            write!(text, "\"cost\":{},", bounds.best)?;
+        }
         if let Some(value) = target {
             text.extend_from_slice(b"\"target\":");
             append(text, numeral(value.into(), b','));

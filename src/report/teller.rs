@@ -12,22 +12,36 @@ pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
 }
 
 /// An answer's count, in the puzzle's own unit.
-pub(super) fn moves(puzzle: &Puzzle, count: u64) -> String {
+fn moves(puzzle: &Puzzle, count: u64) -> String {
     match puzzle.turns() {
         Turns::Up => counted(count, "press", "presses"),
         Turns::Both | Turns::Any => counted(count, "move", "moves"),
     }
 }
 
+/// The same with what they cost, if the puzzle has costs.
+pub(super) fn outlay(puzzle: &Puzzle, count: u64, cost: u64) -> String {
+    match puzzle.costs() {
+        Some(_) => format!("a cost of {cost}, in {}", moves(puzzle, count)),
+        None => moves(puzzle, count),
+    }
+}
+
+/// A solution, with its presses as bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Solved<'a> {
+    /// On the cost.
+    pub(crate) bounds: Bounds,
+    pub(crate) moves: u64,
+    /// For a uniform target, the value that is reached.
+    pub(crate) target: Option<u8>,
+    pub(crate) presses: &'a [u8],
+}
+
 /// An answer as bytes. Those of a puzzle that is too large to draw are not looked at.
 #[derive(Clone, Copy)]
 pub(crate) enum Told<'a> {
-    /// For a uniform target, it has the value that is reached.
-    Solved {
-        bounds: Bounds,
-        target: Option<u8>,
-        presses: &'a [u8],
-    },
+    Solved(Solved<'a>),
     Unsolvable(Option<Weighed<'a>>),
 }
 
@@ -100,7 +114,7 @@ impl Teller {
             writeln!(text, "{}", printable(name))?;
         }
         match told {
-            Told::Solved { target: Some(value), .. } => writeln!(
+            Told::Solved(Solved { target: Some(value), .. }) => writeln!(
                 text,
                 "Aim: make all cells alike; the best way turns {}.",
                 state(&self.puzzle, value)
@@ -108,14 +122,18 @@ impl Teller {
             _ => text.extend(&self.aim),
         }
         match told {
-            Told::Solved { bounds: Bounds { best, lower }, .. } => {
-                let count = moves(&self.puzzle, best);
-                match best {
-                    0 => return writeln!(text, "Already solved: {count}."),
-                    _ if lower == best => writeln!(text, "Minimum: {count}.")?,
-                    _ => writeln!(
+            Told::Solved(Solved { bounds, moves, .. }) => {
+                let (spent, lower) = (outlay(&self.puzzle, moves, bounds.best), bounds.lower);
+                match self.puzzle.costs() {
+                    _ if moves == 0 => return writeln!(text, "Already solved: {spent}."),
+                    _ if bounds.proved() => writeln!(text, "Minimum: {spent}.")?,
+                    Some(_) => writeln!(
                         text,
-                        "Found: {count}, not proved least; at least {lower} are needed."
+                        "Found: {spent}, not proved least; no way costs under {lower}."
+                    )?,
+                    None => writeln!(
+                        text,
+                        "Found: {spent}, not proved least; at least {lower} are needed."
                     )?,
                 }
             }
@@ -128,7 +146,7 @@ impl Teller {
             return writeln!(text, "The board is too large to draw here; use {picture} or {json}.");
         };
         match told {
-            Told::Solved { presses, .. } => {
+            Told::Solved(Solved { presses, .. }) => {
                 let is_marked = !self.puzzle.is_wiring();
                 pen.board(
                     text,

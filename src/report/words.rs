@@ -5,7 +5,7 @@ use std::io;
 
 use super::draw::Pen;
 use super::json::{self, Answered};
-use super::teller::{Teller, Told, Weighed, counted, explain};
+use super::teller::{Solved, Teller, Told, Weighed, counted, explain};
 use crate::model::plainly;
 use crate::{Answer, Board, Entry, Result, Solutions, Spelling};
 
@@ -138,9 +138,12 @@ impl fmt::Display for Report<'_> {
         });
         let bytes = marks.as_ref().map_or(Vec::new(), Board::to_vec);
         let told = match self.answer.solution() {
-            Some(solution) => {
-                Told::Solved { bounds: solution.bounds, target: solution.target, presses: &bytes }
-            }
+            Some(solution) => Told::Solved(Solved {
+                bounds: solution.bounds,
+                moves: solution.count(),
+                target: solution.target,
+                presses: &bytes,
+            }),
             None => Told::Unsolvable(marks.map(|weights| {
                 let [here, wanted] = self.sums(&weights);
                 Weighed { weights: &bytes, here, wanted }

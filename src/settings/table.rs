@@ -71,6 +71,7 @@ pub(crate) enum Read {
     Word(fn(&mut PuzzleBuilder, &str) -> Result<()>),
     Size,
     Stencil,
+    Costs,
     States,
     Lit,
     Buttons(Notation),
@@ -91,6 +92,7 @@ pub(crate) enum Notation {
 pub(crate) enum Value<'a> {
     Plain(serde_json::Value),
     Mask(&'a Board),
+    Costs(&'a [u32]),
     /// A state with `?` where a cell does not count.
     Target(&'a Board),
     Lists(&'a Wiring),
@@ -242,6 +244,14 @@ pub(crate) const TABLE: &[Setting] = &[
         value: |puzzle| {
             plain(Some(puzzle.turns()).filter(|&turns| turns != Turns::Up)?.to_string())
         },
+        ..USUAL
+    },
+    Setting {
+        key: "costs",
+        takes: Takes::Text("ROWS"),
+        help: "What one move of each button costs, from 0 to 10^9, such as '1 9 5/2 2 0'. The answer is the least total cost",
+        read: Read::Costs,
+        value: |puzzle| puzzle.costs().map(Value::Costs),
         ..USUAL
     },
     Setting {

@@ -7,7 +7,7 @@ use super::context::Context;
 use super::lex::lines::{Lines, MAX_LINE};
 use super::lex::size;
 use super::lex::tokens::is_separator;
-use super::readings::{Buttons, graph, indices, matrix, wiring};
+use super::readings::{Buttons, costs, graph, indices, matrix, wiring};
 use super::segment::units::Grammar;
 use crate::model::{Size, excerpt, fail};
 use crate::problem::max_wired;
@@ -101,6 +101,7 @@ impl Sketch {
                 let typed = Grammar::of_masks().parse(text)?;
                 builder.stencil = Some((typed.layout.cols(), typed.board));
             }
+            Read::Costs => builder.costs = Some(costs::parse(text)?.into()),
             Read::States => *builder = std::mem::take(builder).states(&symbols::states(text)?),
             Read::Lit if text.chars().all(|symbol| is_separator(symbol) || symbol == '_') => {
                 fail!(Invalid, "expected the symbol of a lit cell, as in ⟨on=X⟩");

@@ -1,6 +1,6 @@
 //! Boards as people type them, refusals, and the fast reader against the forgiving one.
 
-use douse::internals::oracle::{compare_readers, small_puzzle, some_boards};
+use douse::internals::oracle::{compare_readers, small_puzzle, some_boards, with_some_costs};
 use douse::internals::{Random, cases};
 use douse::text::{Entry, Reader, Settings};
 use douse::{Batch, Puzzle};
@@ -222,6 +222,7 @@ fn what_is_written_is_read_back() {
     let mut random = Random::new(1);
     for _ in 0..1000 {
         let puzzle = small_puzzle(&mut |bound| random.below(bound));
+        let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
         let board = some_boards(&puzzle, 2, &mut random).remove(1);
         let text =
             String::from_utf8(cases::text(&puzzle, std::slice::from_ref(&board)).unwrap()).unwrap();
@@ -244,6 +245,7 @@ fn what_is_written_is_read_back() {
             (&entry.name, entry.par, &entry.board, effect(&entry))
         );
         assert_eq!((back.puzzle.target(), back.puzzle.turns()), (puzzle.target(), puzzle.turns()));
+        assert_eq!(back.puzzle.costs(), puzzle.costs());
         assert!((0..puzzle.slots()).all(|slot| back.puzzle.reached(slot) == puzzle.reached(slot)));
     }
 }

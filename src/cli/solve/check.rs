@@ -19,6 +19,8 @@ use crate::{Count, Entry};
 struct Checked<'a> {
     already_solved: bool,
     check: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<Option<u64>>,
     count: Option<u64>,
     duplicate_of: Option<u64>,
     line: u64,
@@ -38,15 +40,15 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Counts a level, and prints it if it has a fault; as JSON, prints it anyway. What is only
-    /// worth a remark goes to standard error.
+    /// Counts a level, and prints it if it has a fault; as JSON, which has its moves, prints it anyway.
+    /// What is only worth a remark goes to standard error.
     pub fn add(
         &mut self,
         out: &mut Output,
         level: &Entry,
         place: &dyn Display,
         (verdict, count): (Verdict, Count),
-        json: bool,
+        json: Option<Option<u64>>,
     ) -> Result<()> {
         self.levels += 1;
         if let Some(par) = count.minimum() {
@@ -71,14 +73,15 @@ impl Tally {
             *total += 1;
         }
         let twin = self.twins.add(level, self.levels);
-        let already_solved = count.minimum() == Some(0);
+        let already_solved = count.minimum() == Some(0) && level.puzzle.is_solved(&level.board);
         let name =
             || level.name.as_deref().map_or_else(|| format!("level {}", self.levels), printable);
-        if json {
+        if let Some(moves) = json {
             let checked = Checked {
                 already_solved,
                 check: verdict.name(),
-                count: count.presses(),
+                cost: level.puzzle.costs().map(|_| count.presses()),
+                count: moves,
                 duplicate_of: twin.map(|twin| twin.number),
                 line: level.line,
                 name: level.name.as_deref(),

@@ -4,6 +4,7 @@ mod check;
 mod picture;
 mod twins;
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{IsTerminal, Read, Write};
 use std::ops::ControlFlow;
@@ -18,8 +19,11 @@ use crate::cli::outcome::Outcome;
 use crate::cli::output::counted;
 use crate::cli::output::{self, Output, say};
 use crate::cli::signals::Signals;
+use crate::study::Verdict;
 use crate::text::{Reader, Settings};
-use crate::{Answer, Control, Entry, Pipeline, Printing, Puzzle, Report, Solver, Solvers};
+use crate::{
+    Answer, Control, Count, Entry, Pipeline, Printing, Puzzle, Report, Solution, Solver, Solvers,
+};
 
 const EXAMPLES: &str = "\
 Prints a line a board: the minimum, -1 if there is no solution, or <=N if a solution was found but
@@ -175,7 +179,7 @@ impl Session<'_> {
             if args.check && !self.signals.raised() {
                 pipeline.check(&mut reader, &solver, |level, checked, is_last| {
                     let place = format_args!("{name}: line {}", level.line);
-                    self.tally.add(self.out, level, &place, checked, args.json)?;
+                    self.tally(level, &place, checked)?;
                     anyhow::Ok(if is_last { self.out.flush() } else { Ok(()) }?)
                 })?;
             } else if !args.all_solutions && args.picture.is_none() && !self.signals.raised() {
@@ -211,7 +215,7 @@ impl Session<'_> {
         if args.check {
             let checked =
                 self.signals.shield(|| crate::study::check(&solver, entry, &self.control));
-            self.tally.add(self.out, entry, &place, checked.with_context(here)?, args.json)?;
+            self.tally(entry, &place, checked.with_context(here)?)?;
             self.out.flush()?;
             return Ok(solver);
         }
@@ -243,7 +247,7 @@ impl Session<'_> {
         self.out.flush()?;
 
         if let (Answer::Bound(found), false) = (&answer, args.any) {
-            let (lower, best) = (found.lower_bound(), found.count());
+            let (lower, best) = (found.lower_bound(), found.cost());
             say!(
                 "{place}: not proved: the minimum is from {lower} to {best}; a longer --time-limit may narrow it"
             );
@@ -252,6 +256,22 @@ impl Session<'_> {
             picture.write(entry, &answer, &self.signals)?;
         }
         Ok(solver)
+    }
+
+    fn tally(
+        &mut self,
+        level: &Entry,
+        place: &dyn Display,
+        checked: (Verdict, Count),
+    ) -> Result<()> {
+        let mut moves = checked.1.presses();
+        if self.args.json && level.puzzle.costs().is_some() {
+            // The check knows only the cost.
+            let solver = self.solvers.get(&level.puzzle)?;
+            let answer = self.signals.shield(|| solver.solve_with(&level.board, &self.control))?;
+            moves = answer.solution().map(Solution::count);
+        }
+        self.tally.add(self.out, level, place, checked, self.args.json.then_some(moves))
     }
 
     fn finish(self) -> Result<Outcome> {

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::palette::{BACK, Colour, DARK, LIT, Overlay, PAPER, PRESS, WITNESS, blend};
 use crate::model::{Entry, Layout, fail};
-use crate::report::teller::moves;
+use crate::report::teller::outlay;
 use crate::{Answer, Puzzle, Result, Rule, Turns};
 
 /// The most cells and buttons of a drawing.
@@ -169,12 +169,16 @@ fn press(puzzle: &Puzzle, amount: u8) -> (Colour, String) {
 fn draw_caption(canvas: &mut Canvas, entry: &Entry, answer: &Answer, overlay: &Overlay) {
     let puzzle = &entry.puzzle;
     entry.name.iter().for_each(|name| canvas.line(name));
-    canvas.line(&match answer.count().presses() {
-        None => "No solution".into(),
-        Some(1) => moves(puzzle, 1),
-        Some(count) if answer.minimum().is_some() => moves(puzzle, count) + ", the fewest",
-        Some(count) => moves(puzzle, count) + ", not proved the fewest",
-    });
+    let least = if puzzle.costs().is_some() { "least" } else { "fewest" };
+    canvas.line(&answer.solution().map_or("No solution".into(), |solution| {
+        let spent =
+            outlay(puzzle, solution.count(), solution.cost()).replacen("a cost", "A cost", 1);
+        match answer.minimum() {
+            Some(1) if puzzle.costs().is_none() => spent,
+            Some(_) => format!("{spent}, the {least}"),
+            None => format!("{spent}, not proved the {least}"),
+        }
+    }));
     if overlay.is_witness && !overlay.is_empty() {
         canvas.line("The dashed cells are the proof, not presses:");
         canvas.line(&match puzzle.modulus() {

@@ -30,6 +30,14 @@ pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// A whole number, perhaps written as a float or with a typographic minus.
+pub(crate) fn whole_number(token: &str) -> Option<i32> {
+    token.parse().ok().or_else(|| {
+        let number: f64 = token.replace(DASHES, "-").parse().ok()?;
+        (number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX)).then_some(number as i32)
+    })
+}
+
 /// The cells or the numbers of a text.
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|token| !token.is_empty())

@@ -266,9 +266,7 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
         entry.presses = Some(presses.map_err(|error| error.within("\"presses\""))?);
     }
     if let Some(par) = object.get("par") {
-        let Ok(par) = text(par).parse() else {
-            fail!(Invalid, "\"par\" must be a whole number of presses")
-        };
+        let Ok(par) = text(par).parse() else { fail!(Invalid, "\"par\" must be a whole number") };
         entry.par = Some(par);
     }
     Ok(entry)

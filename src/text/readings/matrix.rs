@@ -23,7 +23,7 @@ pub(crate) fn readings(text: &str, modulus: u8) -> Result<Vec<Buttons>> {
     // Numbers alone after a comment mark may be a row.
     let text = table::uncommented(text, |comment| !comment.contains(char::is_alphabetic))?;
     let most = max_wired(modulus);
-    let rows = rows(&text, most)?;
+    let rows = table::of_numbers(&text, ADVICE, &|rows| check_limit(rows, most, "rows"))?;
     let usual = parse(&rows, most);
     let rivals = match &rows[..] {
         [] => fail!(Invalid, "there are no rows; write them as 1 -1 0; 0 1 2"),
@@ -34,51 +34,6 @@ pub(crate) fn readings(text: &str, modulus: u8) -> Result<Vec<Buttons>> {
     };
     let sense = if rows.len() == 1 { "one button" } else { "a button in every row" };
     list(usual.map(|wiring| wired(wiring, sense, AS_LISTS)), rivals.into_iter().flatten())
-}
-
-/// `/` parts rows, and so does `;`, unless it is what parts the numbers.
-fn rows(text: &str, most: usize) -> Result<Vec<Row<'_>>> {
-    let mut lines = Vec::new();
-    table::for_each_row(text, ADVICE, |row| {
-        lines.push(row);
-        // One more may be a header.
-        check_limit(lines.len() - 1, most, "rows")
-    })?;
-    if let [first, _, ..] = lines[..]
-        && lines.iter().all(|row| row.depth == 0 && tokens::has_decimal_commas(row.text, true))
-    {
-        return Err(Error::invalid(tokens::DECIMAL_COMMAS).at(first.line, first.text));
-    }
-
-    // A list by itself has rows as strings, or as plain text does.
-    let is_alone = lines.len() == 1;
-    let mut rows = Vec::new();
-    for row in lines {
-        let may_part = memchr::memchr2(b'/', b';', row.text.as_bytes()).is_some();
-        if !may_part && (row.depth == 0 || !is_alone) {
-            rows.push(row);
-            check_limit(rows.len() - 1, most, "rows")?;
-            continue;
-        }
-        let is_quoted = row.depth > 0 && is_alone && row.text.contains(['"', '\'']);
-        let is_plain = row.depth == 0 || row.depth == 1 && is_alone;
-        let breaks: &[char] = if is_quoted {
-            &['"', '\'']
-        } else if is_plain {
-            &['\n']
-        } else {
-            &[]
-        };
-        for (below, text) in (0..).zip(row.text.split(breaks)) {
-            let line = row.line + if is_quoted { 0 } else { below };
-            let parts = tokens::rows_of(text, &ROW_MARKS[..if is_plain { 2 } else { 1 }]);
-            for text in parts.filter(|text| !breaks.is_empty() <= !text.chars().all(is_separator)) {
-                rows.push(Row { text, line, depth: if is_quoted { 0 } else { row.depth }, ..row });
-                check_limit(rows.len() - 1, most, "rows")?;
-            }
-        }
-    }
-    Ok(rows)
 }
 
 fn is_packed(token: &str) -> bool {
@@ -165,7 +120,6 @@ fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
     (0..SMALL).contains(&seen).then_some(numbers)
 }
 
-/// A whole number, perhaps written as a float or with a typographic minus.
 fn number(token: &str) -> Result<i32> {
     if let &[digit @ b'0'..=b'9'] = token.as_bytes() {
         return Ok(i32::from(digit - b'0'));
@@ -178,11 +132,7 @@ fn number(token: &str) -> Result<i32> {
             excerpt(token)
         );
     }
-    let as_float = || {
-        let number: f64 = token.replace(DASHES, "-").parse().ok()?;
-        (number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX)).then_some(number as i32)
-    };
-    token.parse().ok().or_else(as_float).ok_or_else(|| {
+    tokens::whole_number(token).ok_or_else(|| {
         Error::invalid(format!(
             "`{}` is not a whole number within ±{}; give only the steps, with no labels",
             excerpt(token),

@@ -1,6 +1,7 @@
 //! Each way that a text could be meant, for [`choose`](super::choose) to choose among.
 
 pub(crate) mod board;
+pub(crate) mod costs;
 pub(crate) mod flip;
 pub(crate) mod graph;
 pub(crate) mod indices;

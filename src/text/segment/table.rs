@@ -1,10 +1,10 @@
-//! The rows of a setting's text: a matrix, a graph or lists of indices.
+//! The rows of a setting's text: a matrix, costs, a graph or lists of indices.
 
 use std::borrow::Cow;
 
 use crate::text::lex::brackets::{self, List, Lists, Nesting};
 use crate::text::lex::remarks::{self, Remark};
-use crate::text::lex::tokens::{is_separator, line_breaks};
+use crate::text::lex::tokens::{self, ROW_MARKS, is_separator, line_breaks};
 use crate::{Error, Result};
 
 /// A line, or the inside of a flat list.
@@ -99,4 +99,54 @@ pub(crate) fn for_each_row<'a>(
         (text, line) = (rest, line + 1);
     }
     Ok(())
+}
+
+/// The rows of an [`uncommented`] table of numbers. `/` parts rows, and so does `;`, unless it is what parts
+/// the numbers. `check_limit` is asked about each number of rows so far.
+pub(crate) fn of_numbers<'a>(
+    text: &'a str,
+    advice: &str,
+    check_limit: &dyn Fn(usize) -> Result<()>,
+) -> Result<Vec<Row<'a>>> {
+    let mut lines = Vec::new();
+    for_each_row(text, advice, |row| {
+        lines.push(row);
+        // One more may be a header.
+        check_limit(lines.len() - 1)
+    })?;
+    if let [first, _, ..] = lines[..]
+        && lines.iter().all(|row| row.depth == 0 && tokens::has_decimal_commas(row.text, true))
+    {
+        return Err(Error::invalid(tokens::DECIMAL_COMMAS).at(first.line, first.text));
+    }
+
+    // A list by itself has rows as strings, or as plain text does.
+    let is_alone = lines.len() == 1;
+    let mut rows = Vec::new();
+    for row in lines {
+        let may_part = memchr::memchr2(b'/', b';', row.text.as_bytes()).is_some();
+        if !may_part && (row.depth == 0 || !is_alone) {
+            rows.push(row);
+            check_limit(rows.len() - 1)?;
+            continue;
+        }
+        let is_quoted = row.depth > 0 && is_alone && row.text.contains(['"', '\'']);
+        let is_plain = row.depth == 0 || row.depth == 1 && is_alone;
+        let breaks: &[char] = if is_quoted {
+            &['"', '\'']
+        } else if is_plain {
+            &['\n']
+        } else {
+            &[]
+        };
+        for (below, text) in (0..).zip(row.text.split(breaks)) {
+            let line = row.line + if is_quoted { 0 } else { below };
+            let parts = tokens::rows_of(text, &ROW_MARKS[..if is_plain { 2 } else { 1 }]);
+            for text in parts.filter(|text| !breaks.is_empty() <= !text.chars().all(is_separator)) {
+                rows.push(Row { text, line, depth: if is_quoted { 0 } else { row.depth }, ..row });
+                check_limit(rows.len() - 1)?;
+            }
+        }
+    }
+    Ok(rows)
 }

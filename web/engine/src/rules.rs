@@ -14,6 +14,8 @@ use crate::wording::{Refusal, Result, past_limit, sentences};
 const MAX_PLACES: usize = 64 * 64;
 /// The most cells, and buttons, of a wiring. A dense one must still fit in a link.
 const MAX_WIRED: usize = 400;
+/// The settings that the page has no control for.
+const NO_CONTROL: &[&str] = &["costs"];
 
 /// The command's puzzle flags, each with its value.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -24,7 +26,16 @@ impl Flags {
         self.0.iter().try_fold(Settings::new(), |settings, (key, value)| settings.set(key, value))
     }
 
+    /// Refuses a setting that the page would neither show nor honour.
+    pub fn check_keys(&self) -> Result<()> {
+        match NO_CONTROL.iter().find(|&&key| self.0.contains_key(key)) {
+            Some(key) => Err(past_limit(&format!("no `{key}`"))),
+            None => Ok(()),
+        }
+    }
+
     pub fn puzzle(&self) -> Result<Puzzle> {
+        self.check_keys()?;
         let puzzle = match self.settings()?.puzzle() {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Err(too_many_cells()),
             puzzle => puzzle?,
