@@ -158,7 +158,14 @@ pub fn small_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
         let cols = 1 + below(most / rows);
         let rules = [Rule::Plus, Rule::X, Rule::Block, Rule::RowCol, Rule::Knight];
         builder = builder.rectangle(rows, cols).wrap(below(2) == 0);
-        (builder, places) = match below(8) {
+        (builder, places) = match below(9) {
+            8 => {
+                let (height, width) = (1 + below(rows), 1 + below(cols.min(4)));
+                let mut pattern: Board =
+                    (0..height * width).map(|_| [0, 1, 1, 2][below(4)]).collect();
+                pattern.set(below(height * width), 1);
+                (builder.stamp(width, pattern), rows * cols)
+            }
             5 => {
                 // Round a narrow torus, two different steps could reach one cell.
                 let heaviest = if rows.min(cols) >= 3 || below(2) == 0 { 9 } else { 1 };

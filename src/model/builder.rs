@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::layout::Layout;
 use super::puzzle::{Puzzle, Reach, Rules};
 use super::rule::{Preset, Rule, Target, Turns};
+use super::stamp::Stamp;
 use super::states::States;
 use super::wiring::Wiring;
 use super::{costs, steps};
@@ -44,6 +45,7 @@ pub struct PuzzleBuilder {
     pub(crate) rule: Option<Rule>,
     pub(crate) reach: Option<usize>,
     pub(crate) stencil: Option<(usize, Board)>,
+    pub(crate) stamp: Option<Stamp>,
     pub(crate) wiring: Option<Arc<Wiring>>,
     /// The key of the setting that gave the wiring, and what was wrong with it.
     pub(crate) wired_by: Option<&'static str>,
@@ -105,6 +107,20 @@ impl PuzzleBuilder {
     /// value, up to 9, is the steps that a press turns that cell.
     pub fn stencil(self, cols: usize, pattern: Board) -> Self {
         Self { stencil: Some((cols, pattern)), ..self }
+    }
+
+    /// In place of a rule: a pattern `cols` wide, with a button wherever it lies within the board and turns
+    /// no hole. Each value, up to 9, is the steps that a press turns that cell. A button's slot is the place
+    /// of the pattern's top left corner.
+    ///
+    /// ```
+    /// let four_in_a_row = douse::Puzzle::builder().rectangle(1, 6).stamp(4, vec![1; 4].into()).build()?;
+    /// assert_eq!(four_in_a_row.buttons(), 3);
+    /// assert_eq!(four_in_a_row.reached(2), [(2, 1), (3, 1), (4, 1), (5, 1)]);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn stamp(self, cols: usize, pattern: Board) -> Self {
+        Self { stamp: Some(Stamp { cols, pattern }), ..self }
     }
 
     /// In place of a grid: buttons wired to cells in any way.
@@ -206,16 +222,23 @@ impl PuzzleBuilder {
         Self { pressable: Some(mask), ..self }
     }
 
-    /// Checks the settings against each other. Allocates nothing in proportion to the size.
+    /// Checks the settings against each other. Unless there is a stamp, it allocates nothing in proportion
+    /// to the size.
     pub fn build(self) -> Result<Puzzle> {
         let this = self.settle()?;
         let Some(layout) = this.layout()? else {
             fail!(Invalid, "the puzzle has no size; give ⟨size⟩, ⟨preset⟩ or ⟨wiring⟩");
         };
         let shape = mask("⟨shape⟩", this.shape.clone(), layout)?;
-        let pressable = match (&shape, mask("⟨pressable⟩", this.pressable.clone(), layout)?) {
-            (shape, Some(mask)) => Some(masked(&mask, shape.as_ref())),
-            (shape, None) => shape.clone(),
+        let room = match &this.stamp {
+            Some(stamp) => {
+                mask("⟨stamp⟩", Some(stamp.corners(layout, this.wrap, shape.as_ref())?), layout)?
+            }
+            None => shape.clone(),
+        };
+        let pressable = match mask("⟨pressable⟩", this.pressable.clone(), layout)? {
+            Some(mask) => Some(masked(&mask, room.as_ref())),
+            None => room,
         };
         if shape.as_ref().is_some_and(|shape| shape.sum() == 0) {
             fail!(Invalid, "the shape has no cells");
@@ -228,6 +251,7 @@ impl PuzzleBuilder {
         let puzzle = Puzzle(Arc::new(Rules {
             layout,
             reach: this.reach_on(layout, wrap)?,
+            stamp: this.stamp,
             wrap,
             modulus: this.modulus.unwrap_or(2),
             states: this.states,
@@ -274,12 +298,16 @@ impl PuzzleBuilder {
         let clashes = [
             ("⟨stencil⟩", self.stencil.is_some(), "⟨rule⟩", self.rule.is_some()),
             ("⟨stencil⟩", self.stencil.is_some(), "⟨preset⟩", self.preset.is_some()),
+            ("⟨stamp⟩", self.stamp.is_some(), "⟨rule⟩", self.rule.is_some()),
+            ("⟨stamp⟩", self.stamp.is_some(), "⟨preset⟩", self.preset.is_some()),
+            ("⟨stamp⟩", self.stamp.is_some(), "⟨stencil⟩", self.stencil.is_some()),
             ("⟨wrap⟩", self.wrap, "⟨rule=hex⟩", is_hex),
         ];
         let grid_only = [
             ("⟨preset⟩", self.preset.is_some()),
             ("⟨rule⟩", self.rule.is_some()),
             ("⟨stencil⟩", self.stencil.is_some()),
+            ("⟨stamp⟩", self.stamp.is_some()),
             ("⟨wrap⟩", self.wrap),
             ("⟨shape⟩", self.shape.is_some()),
             ("⟨pressable⟩", self.pressable.is_some()),
@@ -357,21 +385,26 @@ impl PuzzleBuilder {
             }
             return Ok(Reach::Wiring(Arc::clone(wiring)));
         }
-        let (mut steps, rule) = match (&self.stencil, self.rule.unwrap_or_default()) {
-            (Some((cols, pattern)), _) => {
+        let (mut steps, rule) = match (&self.stamp, &self.stencil, self.rule.unwrap_or_default()) {
+            (Some(stamp), ..) => (stamp.steps()?, None),
+            (_, Some((cols, pattern)), _) => {
                 let steps = steps::of_stencil(*cols, pattern)?;
                 let rule = (steps == steps::of_rule(Rule::Plus)).then_some(Rule::Plus);
                 (steps, rule)
             }
-            (None, Rule::RowCol) => return Ok(Reach::RowCol),
-            (None, Rule::Ring) => {
+            (.., Rule::RowCol) => return Ok(Reach::RowCol),
+            (.., Rule::Ring) => {
                 let reach = self.reach.unwrap_or(1).min(layout.cols());
                 (steps::of_ring(reach as isize), Some(Rule::Ring))
             }
-            (None, rule) => (steps::of_rule(rule), Some(rule)),
+            (.., rule) => (steps::of_rule(rule), Some(rule)),
         };
         if wrap {
-            steps::wrap(&mut steps, layout)?;
+            steps::wrap(
+                if self.stamp.is_some() { "stamp" } else { "stencil" },
+                &mut steps,
+                layout,
+            )?;
         }
         for step in &mut steps {
             step.weight %= self.modulus.unwrap_or(2);

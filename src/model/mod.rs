@@ -11,6 +11,7 @@ mod layout;
 mod message;
 mod puzzle;
 mod rule;
+mod stamp;
 mod states;
 mod steps;
 mod watch;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::layout::Layout;
 use super::rule::{Rule, Target, Turns};
+use super::stamp::Stamp;
 use super::states::States;
 use super::steps::{self, Step};
 use super::wiring::Wiring;
@@ -33,6 +34,8 @@ pub struct Puzzle(pub(crate) Arc<Rules>);
 pub(crate) struct Rules {
     pub(crate) layout: Layout,
     pub(crate) reach: Reach,
+    /// What the steps and the mask of buttons were made from, if they were.
+    pub(crate) stamp: Option<Stamp>,
     pub(crate) wrap: bool,
     pub(crate) modulus: u8,
     /// The symbols of the states, if they are not digits from 0.
@@ -52,7 +55,7 @@ pub(crate) enum Reach {
     /// Steps to distinct cells, even on a torus. Their weights are below the modulus.
     Steps {
         steps: Vec<Step>,
-        /// `None` for a stencil.
+        /// `None` for a stencil or a stamp.
         rule: Option<Rule>,
     },
     RowCol,
@@ -152,7 +155,7 @@ impl Puzzle {
         self.wiring().map_or(self.places(), |wiring| wiring.buttons.len())
     }
 
-    /// The named rule. `None` for a wiring, and for a stencil that is not the plus.
+    /// The named rule. `None` for a wiring, a stamp, and a stencil that is not the plus.
     pub fn rule(&self) -> Option<Rule> {
         match self.0.reach {
             Reach::Steps { rule, .. } => rule,
@@ -388,10 +391,21 @@ impl Puzzle {
         }
     }
 
-    /// The rows of the smallest stencil with this puzzle's steps, if it has no named rule.
+    /// The rows of the smallest stencil with this puzzle's steps, if it has no named rule or stamp.
     pub(crate) fn stencil(&self) -> Option<String> {
         let Reach::Steps { steps, rule: None } = &self.0.reach else { return None };
-        Some(steps::to_stencil(steps, self.0.wrap.then_some(self.0.layout)))
+        self.0
+            .stamp
+            .is_none()
+            .then(|| steps::to_stencil(steps, self.0.wrap.then_some(self.0.layout)))
+    }
+
+    /// The mask of the buttons, unless the shape and the stamp already give it.
+    pub(crate) fn own_pressable(&self) -> Option<&Board> {
+        let Rules { layout, stamp, wrap, shape, pressable, .. } = &*self.0;
+        let room =
+            stamp.as_ref().and_then(|stamp| stamp.corners(*layout, *wrap, shape.as_ref()).ok());
+        pressable.as_ref().filter(|&mask| Some(mask) != room.as_ref().or(shape.as_ref()))
     }
 
     fn check_button(&self, slot: usize) -> Result<()> {

@@ -32,20 +32,29 @@ pub(super) fn of_stencil(cols: usize, pattern: &Board) -> Result<Vec<Step>> {
     if rows * cols != pattern.len() || rows.is_multiple_of(2) || cols.is_multiple_of(2) {
         fail!(Invalid, "⟨stencil⟩ needs odd sides to have a centre, but it is {rows}x{cols}");
     }
+    of_pattern("stencil", cols, pattern, (rows / 2, cols / 2))
+}
+
+/// The steps of the pattern that a setting gives, from the row and the column of its button.
+pub(super) fn of_pattern(
+    key: &str,
+    cols: usize,
+    pattern: &Board,
+    button: (usize, usize),
+) -> Result<Vec<Step>> {
     if pattern.ceiling() > MAX_WEIGHT {
-        fail!(Invalid, "⟨stencil⟩ may hold only steps from 0 to {MAX_WEIGHT}");
+        fail!(Invalid, "⟨{key}⟩ may hold only steps from 0 to {MAX_WEIGHT}");
     }
-    let from_centre = |index: usize, len: usize| index as isize - (len / 2) as isize;
     let step = |(at, weight): (usize, u8)| Step {
-        down: from_centre(at / cols, rows),
-        right: from_centre(at % cols, cols),
+        down: (at / cols) as isize - button.0 as isize,
+        right: (at % cols) as isize - button.1 as isize,
         weight,
     };
     Ok(pattern.iter().enumerate().map(step).filter(|step| step.weight > 0).collect())
 }
 
 /// Makes every step go forward round a torus. A cell that is reached twice counts once.
-pub(super) fn wrap(steps: &mut Vec<Step>, layout: Layout) -> Result<()> {
+pub(super) fn wrap(key: &str, steps: &mut Vec<Step>, layout: Layout) -> Result<()> {
     for step in steps.iter_mut() {
         step.down = step.down.rem_euclid(layout.rows() as isize);
         step.right = step.right.rem_euclid(layout.cols() as isize);
@@ -57,7 +66,7 @@ pub(super) fn wrap(steps: &mut Vec<Step>, layout: Layout) -> Result<()> {
     {
         fail!(
             Invalid,
-            "wrapped round {layout}, ⟨stencil⟩ turns one cell by both {} and {}; use a smaller one",
+            "wrapped round {layout}, ⟨{key}⟩ turns one cell by both {} and {}; use a smaller one",
             a.weight,
             b.weight
         );

@@ -78,6 +78,7 @@ impl Problem {
         let Rules {
             layout,
             reach,
+            stamp: _,
             wrap,
             modulus,
             states: _,

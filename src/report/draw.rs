@@ -118,7 +118,7 @@ impl Glyphs {
         values.iter().zip(marks).zip(holes).map(|((&value, &mark), &hole)| {
             [
                 &self.values[usize::from(value | hole)][usize::from(mark > 0)],
-                &self.marks[usize::from(mark & !hole)],
+                &self.marks[usize::from(mark)],
             ]
         })
     }
@@ -216,10 +216,13 @@ fn marked(puzzle: &Puzzle, coloured: bool, marker: Ink, is_signed: bool) -> Glyp
         _ if is_signed => paint(coloured, &[(marker, &format!("{:+}]", puzzle.signed(mark)))]),
         _ => paint(coloured, &[(marker, &format!("x{mark}]"))]),
     };
-    Glyphs::new(
+    let mut glyphs = Glyphs::new(
         &values(puzzle).map(parts).collect::<Vec<_>>(),
         &(0..puzzle.modulus()).map(close).collect::<Vec<_>>(),
-    )
+    );
+    // A stamp's corner may lie on a hole.
+    glyphs.values[usize::from(HOLE)][1] = paint(coloured, &[(marker, "[ ")]);
+    glyphs
 }
 
 /// The first half of "C once", or of "lever 2: back 3 times".

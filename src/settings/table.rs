@@ -70,7 +70,8 @@ pub(super) enum Aspect {
 pub(crate) enum Read {
     Word(fn(&mut PuzzleBuilder, &str) -> Result<()>),
     Size,
-    Stencil,
+    /// Rows of digits, and their width.
+    Pattern(fn(PuzzleBuilder, usize, Board) -> PuzzleBuilder),
     Costs,
     States,
     Lit,
@@ -178,8 +179,17 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "Any pattern with odd sides, centred on the pressed cell, such as 010/111/010. A digit is that many steps",
         aspect: Aspect::Reach,
         replaces: &[Aspect::Reach],
-        read: Read::Stencil,
+        read: Read::Pattern(PuzzleBuilder::stencil),
         value: |puzzle| plain(puzzle.stencil()?),
+    },
+    Setting {
+        key: "stamp",
+        takes: Takes::Text("ROWS"),
+        help: "A pattern of any size, such as 11/11, with a button wherever it fits, named by its top left corner. A digit is that many steps",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Reach],
+        read: Read::Pattern(PuzzleBuilder::stamp),
+        value: |puzzle| plain(puzzle.0.stamp.as_ref()?.to_string()),
     },
     Setting {
         key: "wiring",
@@ -285,10 +295,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "A board of 0 and 1: which cells have a button",
         aspect: Aspect::Frame,
         read: Read::Mask(|to, mask| to.pressable = Some(mask)),
-        value: |puzzle| {
-            let mask = puzzle.0.pressable.as_ref().filter(|_| puzzle.0.pressable != puzzle.0.shape);
-            mask.map(Value::Mask)
-        },
+        value: |puzzle| puzzle.own_pressable().map(Value::Mask),
         ..USUAL
     },
     Setting {

@@ -97,9 +97,9 @@ impl Sketch {
                 None => fail!(Invalid, "`{}` is not N or RxC, from 1", excerpt(text)),
                 size => builder.size = size,
             },
-            Read::Stencil => {
+            Read::Pattern(store) => {
                 let typed = Grammar::of_masks().parse(text)?;
-                builder.stencil = Some((typed.layout.cols(), typed.board));
+                *builder = store(std::mem::take(builder), typed.layout.cols(), typed.board);
             }
             Read::Costs => builder.costs = Some(costs::parse(text)?.into()),
             Read::States => *builder = std::mem::take(builder).states(&symbols::states(text)?),

@@ -52,7 +52,7 @@ impl Painter<'_> {
     #[inline]
     fn flat(&self, place: usize) -> u8 {
         match self.overlay.at(place) {
-            _ if !self.entry.puzzle.has_cell(place) => 0,
+            0 if !self.entry.puzzle.has_cell(place) => 0,
             0 => 1 + self.shade(self.entry.board.at(place)),
             mark => 1 + SHADES + self.shade(mark),
         }
@@ -65,7 +65,8 @@ impl Painter<'_> {
         let is_on_mark = if self.overlay.is_witness { distance > 0.7 } else { distance < 0.45 };
         match self.flat(place) {
             _ if distance > 0.93 => 0,
-            pixel if pixel == 0 || is_on_mark => pixel,
+            pixel if is_on_mark => pixel,
+            _ if !self.entry.puzzle.has_cell(place) => 0,
             _ => 1 + self.shade(self.entry.board.at(place)),
         }
     }

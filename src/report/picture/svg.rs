@@ -264,8 +264,14 @@ pub fn write_svg(entry: &Entry, answer: &Answer, mut out: impl Write) -> Result<
     let mut canvas = Canvas::default();
     draw_caption(&mut canvas, entry, answer, &overlay);
     let arrangement = Arrangement::new(entry, canvas.height);
-    for place in (0..puzzle.places()).filter(|&place| puzzle.has_cell(place)) {
-        draw_cell(&mut canvas, entry, &overlay, &arrangement, place);
+    for place in 0..puzzle.places() {
+        if puzzle.has_cell(place) {
+            draw_cell(&mut canvas, entry, &overlay, &arrangement, place);
+        } else if overlay.at(place) > 0 {
+            // A stamp's corner may lie on a hole.
+            let (colour, text) = press(puzzle, overlay.at(place));
+            canvas.mark(arrangement.place(place).0, 12.0, colour, &text);
+        }
     }
     if puzzle.is_wiring() && !overlay.is_witness && !overlay.is_empty() {
         draw_buttons(&mut canvas, &overlay, &arrangement);

@@ -15,7 +15,7 @@ const MAX_PLACES: usize = 64 * 64;
 /// The most cells, and buttons, of a wiring. A dense one must still fit in a link.
 const MAX_WIRED: usize = 400;
 /// The settings that the page has no control for.
-const NO_CONTROL: &[&str] = &["costs"];
+const NO_CONTROL: &[&str] = &["costs", "stamp"];
 
 /// The command's puzzle flags, each with its value.
 #[derive(Clone, Default, Deserialize, Serialize)]
