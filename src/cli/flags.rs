@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::output::{as_flag, say, shown};
-use crate::text::{Setting, Settings, Takes};
+use crate::text::{Lines, Setting, Settings, Takes};
 use crate::{Backend, Control, Engine, Options, Puzzle, Solver};
 
 /// The puzzle flags that were given. There is one for each row of the table of settings.
@@ -62,12 +62,8 @@ impl PuzzleFlags {
     pub fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::new();
         for (Setting { key, takes, .. }, value) in &self.0 {
-            settings = match (takes, value.strip_prefix('@')) {
-                (Takes::Text(_), Some(path)) if !path.is_empty() => {
-                    let file = File::open(path).map_err(Into::into);
-                    let loaded = file.and_then(|file| settings.set_from(key, file));
-                    loaded.with_context(|| format!("--{key} {}", shown(value)))?
-                }
+            settings = match takes {
+                Takes::Text(_) => settings.set_owned(key, text(key, value)?)?,
                 _ => settings.set(key, value)?,
             };
         }
@@ -81,6 +77,15 @@ impl PuzzleFlags {
         say_notes(&sized)?;
         Ok(sized.puzzle()?)
     }
+}
+
+/// A flag's value, or for `@FILE` the text of that file.
+pub fn text(key: &str, value: &str) -> Result<String> {
+    let Some(path) = value.strip_prefix('@').filter(|path| !path.is_empty()) else {
+        return Ok(value.into());
+    };
+    let loaded = File::open(path).map_err(Into::into).and_then(|file| Lines::new(file).into_text());
+    loaded.with_context(|| format!("--{key} {}", shown(value)))
 }
 
 /// Tells the user how the settings were read, where no reader will.

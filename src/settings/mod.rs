@@ -42,7 +42,8 @@ impl Settings {
         self.set_owned(key, value.to_owned())
     }
 
-    pub(crate) fn set_owned(mut self, key: &str, value: String) -> Result<Self> {
+    /// Like [`Self::set`], with no copy of a long value.
+    pub fn set_owned(mut self, key: &str, value: String) -> Result<Self> {
         self.values.insert(Setting::named(key)?.key, value.into());
         Ok(self)
     }

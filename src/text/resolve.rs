@@ -4,7 +4,7 @@ use super::cells::draft::Form;
 use super::cells::symbols::{self, Alphabet};
 use super::choose::choose;
 use super::context::Context;
-use super::lex::lines::{Lines, MAX_LINE};
+use super::lex::lines::Lines;
 use super::lex::size;
 use super::lex::tokens::is_separator;
 use super::readings::{Buttons, costs, graph, indices, matrix, wiring};
@@ -17,16 +17,7 @@ use crate::{Message, Puzzle, PuzzleBuilder, Result, Rule};
 impl Settings {
     /// Like [`Self::set`], with the value read from a file, in any encoding that boards can have.
     pub fn set_from(self, key: &str, source: impl std::io::Read) -> Result<Self> {
-        let mut lines = Lines::new(source);
-        let mut line = String::new();
-        let mut text = String::new();
-        while lines.read_line(&mut line)? {
-            text.extend([&line, "\n"]);
-            if text.len() > MAX_LINE {
-                fail!(TooLarge, "the file is longer than the limit of {} MiB", MAX_LINE >> 20);
-            }
-        }
-        self.set_owned(key, text)
+        self.set_owned(key, Lines::new(source).into_text()?)
     }
 
     /// Remarks for the user on how the settings are read. A [`Reader`](super::Reader) passes them on

@@ -33,6 +33,7 @@ Examples:
   douse solve --board 010/111/010 --show
   douse solve --preset safe --board 312/011/323 --json
   douse solve --all-on 19
+  douse solve --size 5 --lit r1c1,r1c2,r2c1
   douse solve --wiring 'A: A B; B: B C; C: A C' --mod 4 --board 222 --show
   douse solve --check levels.jsonl
   douse solve --all-on 500 --picture presses.png";
@@ -41,7 +42,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Files of boards; `-` or none is standard input
-    #[arg(value_name = "FILE", conflicts_with_all = ["board", "all_on"])]
+    #[arg(value_name = "FILE", conflicts_with_all = ["board", "all_on", "lit"])]
     files: Vec<PathBuf>,
     /// One board in place, such as 010/111
     #[arg(long, value_name = "ROWS", allow_hyphen_values = true, conflicts_with = "all_on")]
@@ -49,6 +50,9 @@ pub struct Args {
     /// The board of ones, of size N or RxC
     #[arg(long, value_name = "N")]
     all_on: Option<String>,
+    /// One board as its cells at state 1, such as r1c2,r3c3, or @FILE
+    #[arg(long, value_name = "CELLS", allow_hyphen_values = true, conflicts_with_all = ["board", "all_on"])]
+    lit: Option<String>,
     /// State the aim, draw the presses and list them
     #[arg(long, conflicts_with_all = ["json", "check"])]
     show: bool,
@@ -133,6 +137,17 @@ impl Session<'_> {
             let puzzle = all_on_puzzle(size, settings, args.puzzle.has("size"))?;
             flags::say_notes(settings)?;
             return self.answer(&Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on").map(drop);
+        }
+        if let Some(names) = &args.lit {
+            if !settings.has_size()? {
+                bail!("--lit does not show the board's size; give --size");
+            }
+            let puzzle = settings.puzzle()?;
+            flags::say_notes(settings)?;
+            // Past what any engine takes, a board would only fill the memory.
+            self.solvers.get(&puzzle)?;
+            let board = puzzle.lit(&flags::text("lit", names)?)?;
+            return self.answer(&Entry::new(puzzle, board), "--lit").map(drop);
         }
         if let Some(board) = &args.board {
             return self.read(Reader::new(board.as_bytes(), settings)?, None, "--board").map(drop);

@@ -206,6 +206,20 @@ impl<R: Read> Lines<R> {
         Ok(true)
     }
 
+    /// All the lines that are left, each ending in `\n`: up to 256 MiB in all.
+    pub fn into_text(mut self) -> Result<String> {
+        let (mut text, mut lines) = (String::new(), String::new());
+        while self.read_lines(&mut lines)? {
+            text += &lines;
+            if text.len() > MAX_LINE {
+                let message =
+                    format!("the file is longer than the limit of {} MiB", MAX_LINE >> 20);
+                return Err(Error::new(ErrorKind::TooLarge, message));
+            }
+        }
+        Ok(text)
+    }
+
     /// Starts recording, for [`Self::since_mark`].
     pub(crate) fn mark(&mut self) {
         self.mark = (!self.after_cr).then_some(self.start);

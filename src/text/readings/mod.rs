@@ -7,6 +7,7 @@ pub(crate) mod graph;
 pub(crate) mod indices;
 pub(crate) mod json;
 pub(crate) mod level;
+mod lit;
 pub(crate) mod matrix;
 mod names;
 mod shorthands;
