@@ -118,7 +118,10 @@ impl<'a> Report<'a> {
                 puzzle.rows().try_for_each(line)?;
             }
         }
-        let count = counted(all.presses.len() as u64, "least solution", "least solutions");
+        let count = match all.only_least {
+            true => counted(all.presses.len() as u64, "least solution", "least solutions"),
+            false => counted(all.presses.len() as u64, "solution", "solutions, cheapest first"),
+        };
         if all.complete {
             return writeln!(out, "\n{count}: the list is complete.");
         }

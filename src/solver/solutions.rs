@@ -1,5 +1,6 @@
-//! Every least solution of a board.
+//! Lists of a board's solutions.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::prepared::Solver;
@@ -13,17 +14,18 @@ const MAX_SLOTS: usize = 1 << 28;
 const MAX_BYTES: usize = 1 << 28;
 const OVERHEAD: usize = 128;
 
-/// The least solutions of a board, from [`Solver::all_solutions`].
+/// The least solutions of a board, from [`Solver::all_solutions`]; or those from [`Solver::every_solution`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solutions {
     /// The answer for the board.
     pub answer: Answer,
-    /// Distinct solutions with that many presses, least in reading order first. Empty unless the
-    /// answer is a minimum.
+    /// Distinct solutions, cheapest first, and in reading order among equals. Empty unless the answer is a
+    /// minimum.
     pub presses: Vec<Board>,
-    /// Whether that is every least solution. If the time ran out, it may not be the first of them.
+    /// Whether that is all that were asked for. If the time ran out, it may not be the first of them.
     pub complete: bool,
+    pub(crate) only_least: bool,
 }
 
 impl Solutions {
@@ -56,6 +58,35 @@ impl Solver {
         limit: usize,
         control: &Control,
     ) -> Result<Solutions> {
+        self.solutions(board, true, limit, control)
+    }
+
+    /// Like [`Self::all_solutions`], but goes on past the least ones.
+    ///
+    /// ```
+    /// use douse::{Control, Puzzle, Solver};
+    ///
+    /// let puzzle = Puzzle::lights(4, 4)?;
+    /// let all = Solver::new(&puzzle)?.every_solution(&puzzle.all_on(), 3, &Control::new())?;
+    /// assert_eq!(Vec::from_iter(all.presses.iter().map(|presses| puzzle.moves(presses))), [4, 4, 6]);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn every_solution(
+        &self,
+        board: &Board,
+        limit: usize,
+        control: &Control,
+    ) -> Result<Solutions> {
+        self.solutions(board, false, limit, control)
+    }
+
+    fn solutions(
+        &self,
+        board: &Board,
+        only_least: bool,
+        limit: usize,
+        control: &Control,
+    ) -> Result<Solutions> {
         self.puzzle().check(board)?;
         let slots = self.puzzle().slots();
         if slots > MAX_SLOTS {
@@ -68,20 +99,21 @@ impl Solver {
         let clock = Clock::new(control);
         let answer = self.answer(board, &clock)?;
         let (mut presses, mut complete) = match &answer {
-            Answer::Minimum(least) => self.list(board, least, limit, &clock)?,
+            Answer::Minimum(least) => self.list(board, least, only_least, limit, &clock)?,
             Answer::Bound(_) => (Vec::new(), false),
             Answer::Unsolvable(_) => (Vec::new(), true),
         };
         complete &= presses.len() <= limit;
         presses.truncate(limit);
-        Ok(Solutions { answer, presses, complete })
+        Ok(Solutions { answer, presses, complete, only_least })
     }
 
-    /// At least one of the solutions that are as good as `least`, and whether that is all.
+    /// At least one solution, and whether that is all that were asked for.
     fn list(
         &self,
         board: &Board,
         least: &Solution,
+        only_least: bool,
         limit: usize,
         clock: &Clock,
     ) -> Result<(Vec<Board>, bool)> {
@@ -93,8 +125,9 @@ impl Solver {
             return Ok((vec![least.presses()], complete));
         }
 
-        let mut enumerator =
+        let enumerator =
             Enumerator::new(self.cpu(), self.policy(), kernel, &problem.tariff, problem.width);
+        let costs = least.cost()..=if only_least { least.cost() } else { u64::MAX };
         let mut found = Vec::new();
         clock.watch(|watch| {
             // Whatever the side searches meet, the board's best is settled.
@@ -103,9 +136,20 @@ impl Solver {
             for (_, aim) in problem.aims() {
                 let Some(start) = reducer.any_presses(problem, board, &aim) else { continue };
                 let watch = watch.relay(&tell);
-                let (some, all) = enumerator.list(start.to_vec(), least.cost(), limit, &watch)?;
-                found.extend(some);
-                complete &= all;
+                let full = found.len() + limit;
+                complete &= enumerator.list(
+                    start.to_vec(),
+                    costs.clone(),
+                    limit,
+                    &watch,
+                    &mut |presses| {
+                        if found.len() == full {
+                            return ControlFlow::Break(());
+                        }
+                        found.push((problem.tariff.total(&presses), presses));
+                        ControlFlow::Continue(())
+                    },
+                )?;
                 // Each aim has a list of its own, and only the first of them all are wanted.
                 found.sort_unstable();
                 complete &= found.len() <= limit;
@@ -113,9 +157,9 @@ impl Solver {
             }
             Ok::<_, crate::Error>(())
         })?;
-        if found.is_empty() {
+        if found.first().is_none_or(|(cost, _)| *cost > least.cost()) {
             return Ok((vec![least.presses()], complete));
         }
-        Ok((found.into_iter().map(Board::from).collect(), complete))
+        Ok((found.into_iter().map(|(_, presses)| presses.into()).collect(), complete))
     }
 }

@@ -381,9 +381,9 @@ fn named_rules_reach_the_right_cells() {
 }
 
 #[test]
-fn all_solutions_are_the_least_ones_in_reading_order() {
+fn solutions_are_listed_by_cost_and_then_in_reading_order() {
     let mut random = Random::new(7);
-    for _ in 0..150 {
+    for _ in 0..300 {
         let puzzle = small_puzzle(&mut |bound| random.below(bound));
         let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
         let (slots, modulus) = (puzzle.slots() as u32, u64::from(puzzle.modulus()));
@@ -397,10 +397,16 @@ fn all_solutions_are_the_least_ones_in_reading_order() {
         let solves =
             |presses: &Board| puzzle.apply(board, presses).is_ok_and(|end| puzzle.is_solved(&end));
         let mut expected: Vec<Board> = (0..vectors).map(vector).filter(solves).collect();
-        let least = expected.iter().map(|presses| puzzle.cost(presses)).min().unwrap();
-        expected.retain(|presses| puzzle.cost(presses) == least);
-
+        expected.sort_by_key(|presses| puzzle.cost(presses));
         let solver = Solver::new(&puzzle).unwrap();
+        for limit in [1, 2, 5, expected.len()] {
+            let every = solver.every_solution(board, limit, &Control::new()).unwrap();
+            assert_eq!(every.presses, expected[..limit.min(expected.len())], "{puzzle:?}");
+            assert_eq!(every.complete, limit >= expected.len());
+        }
+
+        let least = puzzle.cost(&expected[0]);
+        expected.retain(|presses| puzzle.cost(presses) == least);
         for limit in [1, expected.len(), 10_000] {
             let all = solver.all_solutions(board, limit, &Control::new()).unwrap();
             assert_eq!(all.presses, expected[..limit.min(expected.len())], "{puzzle:?}");

@@ -59,8 +59,8 @@ pub struct Args {
     /// Print one JSON object a board
     #[arg(long)]
     json: bool,
-    /// Any solution will do: no search for the least
-    #[arg(long, conflicts_with_all = ["check", "all_solutions"])]
+    /// Any solution will do: no search for the least. With --all-solutions, list every one, cheapest first
+    #[arg(long, conflicts_with = "check")]
     any: bool,
     /// Check a level pack: count by par, and name each level that is unsolvable or states a wrong par
     #[arg(long, conflicts_with_all = ["all_solutions", "picture"])]
@@ -80,6 +80,13 @@ pub struct Args {
     pub run: RunFlags,
 }
 
+impl Args {
+    /// Whether a bound is as good an answer as was asked for.
+    fn needs_no_proof(&self) -> bool {
+        self.any && !self.all_solutions
+    }
+}
+
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let settings = args.puzzle.settings()?;
     let signals = Signals::watch()?;
@@ -88,7 +95,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     }
     let mut session = Session {
         args,
-        solvers: Solvers::new(&args.run.options()?.any(args.any)),
+        solvers: Solvers::new(&args.run.options()?.any(args.needs_no_proof())),
         control: signals.attach(args.run.control()),
         picture: args.picture.as_deref().map(Picture::new).transpose()?,
         signals,
@@ -200,7 +207,7 @@ impl Session<'_> {
             } else if !args.all_solutions && args.picture.is_none() && !self.signals.raised() {
                 let streamed = pipeline.print(&mut reader, &solver, printing, self.out);
                 let bounds = pipeline.take_bounds();
-                if bounds > 0 && !self.args.any {
+                if bounds > 0 && !args.needs_no_proof() {
                     say!(
                         "{name}: {} not proved; try a longer --time-limit",
                         counted(bounds, "more answer is", "more answers are")
@@ -238,14 +245,17 @@ impl Session<'_> {
             bail!("{place}: --picture draws one board, and this is a second");
         }
 
-        let solved = self.signals.shield(|| match args.all_solutions {
-            true => solver
-                .all_solutions(&entry.board, args.limit as usize, &self.control)
-                .map(|all| (all.answer.clone(), Some(all))),
-            false => solver.solve_with(&entry.board, &self.control).map(|answer| (answer, None)),
+        let (board, control) = (&entry.board, &self.control);
+        let solved = self.signals.shield(|| {
+            if !args.all_solutions {
+                return solver.solve_with(board, control).map(|answer| (answer, None));
+            }
+            let list = if args.any { Solver::every_solution } else { Solver::all_solutions };
+            list(&solver, board, args.limit as usize, control)
+                .map(|all| (all.answer.clone(), Some(all)))
         });
         let (answer, all) = solved.with_context(here)?;
-        self.unproved |= answer.count().is_bound() && !args.any;
+        self.unproved |= answer.count().is_bound() && !args.needs_no_proof();
         self.unproved |= all
             .as_ref()
             .is_some_and(|all| !all.complete && all.presses.len() < args.limit as usize);
@@ -261,7 +271,7 @@ impl Session<'_> {
         }
         self.out.flush()?;
 
-        if let (Answer::Bound(found), false) = (&answer, args.any) {
+        if let (Answer::Bound(found), false) = (&answer, args.needs_no_proof()) {
             let (lower, best) = (found.lower_bound(), found.cost());
             say!(
                 "{place}: not proved: the minimum is from {lower} to {best}; a longer --time-limit may narrow it"
