@@ -4,6 +4,7 @@ mod dots;
 mod howell;
 mod matrix;
 mod panel;
+pub(crate) mod paths;
 mod pivot;
 mod poly;
 mod product;

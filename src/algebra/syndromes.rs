@@ -23,7 +23,7 @@ impl Syndromes {
         self.len
     }
 
-    fn base(&self) -> usize {
+    pub(crate) fn base(&self) -> usize {
         self.ring.modulus().into()
     }
 
@@ -41,9 +41,19 @@ impl Syndromes {
     }
 
     /// `a + factor · b`.
+    #[inline]
     pub(crate) fn add_scaled(&self, a: usize, b: usize, factor: u8) -> usize {
-        let pairs = self.entries(a).into_iter().zip(self.entries(b));
-        self.index(pairs.map(|(a, b)| self.ring.add(a, self.ring.mul(b, factor))))
+        if self.base() == 2 {
+            return a ^ (b * usize::from(factor));
+        }
+        // No table has 2^32 entries, and a narrow division is far quicker.
+        let (mut a, mut b, base) = (a as u32, b as u32, self.base() as u32);
+        let (mut sum, mut unit) = (0, 1);
+        while a | b != 0 {
+            sum += unit * usize::from(self.ring.reduce(a % base + b % base * u32::from(factor)));
+            (a, b, unit) = (a / base, b / base, unit * self.base());
+        }
+        sum
     }
 
     /// For each vector as long as `step`, its index after adding `step`.

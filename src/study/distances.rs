@@ -1,14 +1,15 @@
 //! The par of every solvable board of a small puzzle.
 //!
 //! A solvable board is named by what it needs at the pivot cells of the press matrix, its
-//! syndrome. Presses commute, so shortest paths take one pass over the table for each button.
+//! syndrome. Its par is the length of a shortest [path](paths).
 
 use std::ops::{ControlFlow, RangeInclusive};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u16x8, u16x32};
+use fearless_simd::u16x32;
 
 use super::analyze::analyze_with;
+use crate::algebra::paths::{self, Pass, UNREACHED};
 use crate::algebra::{Howell, Matrix, Syndromes};
 use crate::model::{Clock, fail};
 use crate::problem::Costs;
@@ -18,14 +19,6 @@ use crate::{Board, Control, Puzzle, Result, Solver};
 /// The most entries of a table, and entries times passes, as powers of two.
 pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
 const MAX_WORK_OVER_ENTRIES_LOG2: u32 = 7;
-/// Far above any par, with room to add one more move.
-const UNREACHED: u16 = u16::MAX - 256;
-
-/// The pars that one byte shuffle permutes.
-const SHUFFLED: usize = 8;
-
-/// A move: the syndrome that it adds, and its cost.
-type Offer = (usize, u16);
 
 /// What [`distribution`] finds.
 #[derive(Clone, Debug)]
@@ -55,7 +48,9 @@ pub fn distribution(solver: &Solver) -> Result<Distribution> {
 pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribution> {
     let table = Distances::new(solver, MAX_ENTRIES_LOG2, &Clock::new(control))?;
     let boards = |count: u64| count.checked_mul(fillings(solver.puzzle())?);
-    let Some(counts) = table.counts().into_iter().map(boards).collect::<Option<Vec<u64>>>() else {
+    let Some(counts) =
+        paths::counts(&table.pars).into_iter().map(boards).collect::<Option<Vec<u64>>>()
+    else {
         fail!(TooLarge, "so many cells take any value that the counts are past the limit of 2^64");
     };
     Ok(Distribution { hardest: table.first_with(counts.len() as u16 - 1), counts })
@@ -79,19 +74,29 @@ fn rounds(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// [`Syndromes::relax`] mod 2, where a move pairs the entries up, so it needs no second table.
-fn relax_bits(pars: &mut [u16], step: usize, cost: u16) {
-    let order: [u8; 16] = std::array::from_fn(|byte| (byte ^ (2 * (step % SHUFFLED))) as u8);
-    let vectors = pars.as_chunks_mut::<SHUFFLED>().0;
-    dispatch!(Cpu::best(), simd => {
-        let order = u8x16::from_slice(simd, &order);
-        for index in 0..vectors.len() {
-            let bytes = u16x8::from_slice(simd, &vectors[index ^ (step / SHUFFLED)]).to_bytes();
-            let moved = u16x8::from_bytes(bytes.swizzle_dyn_within_blocks(order)) + cost;
-            let own = &mut vectors[index];
-            u16x8::from_slice(simd, own).min(moved).store_slice(own);
-        }
-    });
+/// [`paths::lengths`], within the limit on work that goes with a table of 2^`max_log2` entries.
+pub(super) fn lengths(
+    syndromes: &Syndromes,
+    passes: Vec<Pass>,
+    max_log2: u32,
+    clock: &Clock,
+) -> Result<Vec<u16>> {
+    let entries = syndromes.len();
+    let offers: usize = passes.iter().map(Vec::len).sum();
+    let work_log2 = max_log2 + MAX_WORK_OVER_ENTRIES_LOG2;
+    if (entries as u64 * offers as u64) >> work_log2 > 0 {
+        fail!(
+            TooLarge,
+            "the distribution needs {offers} passes over {entries} boards, past the limit of 2^{work_log2} steps"
+        );
+    }
+    let Some(lengths) = paths::lengths(Cpu::best(), syndromes, passes, &|| clock.stopped()) else {
+        fail!(
+            Stopped,
+            "the time ran out before every board was counted; try a longer ⟨time-limit⟩"
+        );
+    };
+    Ok(lengths)
 }
 
 pub(super) struct Distances {
@@ -149,44 +154,7 @@ impl Distances {
             passes.sort_unstable();
             passes.dedup();
         }
-        let entries = syndromes.len();
-        let offers: usize = passes.iter().map(Vec::len).sum();
-        let work_log2 = max_log2 + MAX_WORK_OVER_ENTRIES_LOG2;
-        if (entries as u64 * offers as u64) >> work_log2 > 0 {
-            fail!(
-                TooLarge,
-                "the distribution needs {offers} passes over {entries} boards, past the limit of 2^{work_log2} steps"
-            );
-        }
-
-        // Until a move reaches a digit, the entries that have it need no visit.
-        let highest = |pass: &[Offer]| pass.iter().map(|&(step, _)| step).max().unwrap_or(0);
-        passes.sort_unstable_by_key(|pass| highest(pass));
-        let mut pars = vec![UNREACHED; entries];
-        pars[0] = 0;
-        let mut before = Vec::new();
-        for pass in passes {
-            let reached = syndromes.up_to(highest(&pass));
-            let pars = &mut pars[..reached.len()];
-            let in_place = modulus == 2 && pars.len() >= SHUFFLED;
-            if !in_place {
-                before.clear();
-                before.extend_from_slice(pars);
-            }
-            for (step, cost) in pass {
-                if clock.stopped() {
-                    fail!(
-                        Stopped,
-                        "the time ran out before every board was counted; try a longer ⟨time-limit⟩"
-                    );
-                }
-                if in_place {
-                    relax_bits(pars, step, cost);
-                } else {
-                    reached.relax(&before, pars, step, cost);
-                }
-            }
-        }
+        let pars = lengths(&syndromes, passes, max_log2, clock)?;
         Ok(Self { solver: solver.clone(), span, syndromes, pars })
     }
 
@@ -199,22 +167,6 @@ impl Distances {
     pub(super) fn first_with(&self, par: u16) -> Board {
         let first = self.scan(par..=par, |syndrome, _| ControlFlow::Break(syndrome));
         self.board(first.break_value().unwrap_or(0))
-    }
-
-    /// How many syndromes have each par.
-    fn counts(&self) -> Vec<u64> {
-        // Neighbours often have the same par, so they count apart, and need not wait for each other.
-        const APART: usize = 4;
-        let mut tallies = vec![[0_u32; APART]; 1 << u16::BITS];
-        let (fours, rest) = self.pars.as_chunks::<APART>();
-        for four in fours {
-            (0..APART).for_each(|at| tallies[usize::from(four[at])][at] += 1);
-        }
-        rest.iter().for_each(|&par| tallies[usize::from(par)][0] += 1);
-        let total = |tally: &[u32; APART]| tally.iter().map(|&count| u64::from(count)).sum();
-        let mut counts: Vec<u64> = tallies[..UNREACHED.into()].iter().map(total).collect();
-        while counts.pop_if(|count| *count == 0).is_some() {}
-        counts
     }
 
     /// Shows `visit` each syndrome whose par is in a range, with that par, in order until it breaks.
