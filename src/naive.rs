@@ -61,14 +61,7 @@ impl Naive {
         let fixed = (0..open.len()).filter(|&cell| open[cell]).collect();
         let is_lights_out = is_lights_out(puzzle, &buttons);
         let naive = Self { puzzle: puzzle.clone(), buttons, fixed, is_lights_out };
-        if naive.candidates_log2() > MAX_CANDIDATES_LOG2 {
-            fail!(
-                Unsupported,
-                "the naive engine would try about 2^{:.0} candidates, past its limit of \
-                 2^{MAX_CANDIDATES_LOG2}; use ⟨engine=auto⟩",
-                naive.candidates_log2()
-            );
-        }
+        check_candidates(naive.candidates_log2())?;
         Ok(naive)
     }
 
@@ -89,8 +82,29 @@ impl Naive {
         self.buttons.iter().map(|button| f64::from(choices(button)).log2()).sum()
     }
 
-    /// The fewest presses that take `board` to the target, if any do.
-    pub(crate) fn solve(&self, board: &Board, watch: &Watch<Board>) -> Result<Option<Outcome>> {
+    /// The fewest cells that must stay wrong, and the fewest presses that leave no more.
+    pub(crate) fn closest(&self, board: &Board, watch: &Watch<Board>) -> Result<(u64, Outcome)> {
+        let modulus = f64::from(self.puzzle.modulus());
+        let every_way_log2 = self.buttons.len() as f64 * modulus.log2();
+        let wrong_cell_log2 = (self.puzzle.cells() as f64 * (modulus - 1.0)).log2();
+        let mut left = 0;
+        loop {
+            let candidates_log2 = self.candidates_log2() + left as f64 * wrong_cell_log2;
+            check_candidates(candidates_log2.min(every_way_log2))?;
+            if let Some(outcome) = self.solve(board, left, watch)? {
+                return Ok((left, outcome));
+            }
+            left += 1;
+        }
+    }
+
+    /// The fewest presses that take `board` to the target, but for at most `spare` cells, if any do.
+    pub(crate) fn solve(
+        &self,
+        board: &Board,
+        spare: u64,
+        watch: &Watch<Board>,
+    ) -> Result<Option<Outcome>> {
         let mut search = Search {
             modulus: self.puzzle.modulus(),
             cells: board.to_vec(),
@@ -106,10 +120,10 @@ impl Naive {
         for (target, aim) in self.puzzle.aims() {
             search.target = target;
             search.aim = aim.to_vec();
-            if self.is_lights_out {
+            if self.is_lights_out && spare == 0 {
                 search.chase_every_first_row(self.puzzle.rows().len(), self.puzzle.columns());
-            } else if search.settled(&self.fixed) {
-                search.backtrack(&self.buttons, 0);
+            } else if let Some(spare) = search.settle(&self.fixed, spare) {
+                search.backtrack(&self.buttons, 0, spare);
             }
         }
         let complete = !search.stopped;
@@ -119,6 +133,17 @@ impl Naive {
         let cost = search.fewest;
         Ok(search.best.map(|(presses, target)| Outcome { presses, cost, target, complete }))
     }
+}
+
+fn check_candidates(log2: f64) -> Result<()> {
+    if log2 > MAX_CANDIDATES_LOG2 {
+        fail!(
+            Unsupported,
+            "the naive engine would try about 2^{log2:.0} candidates, past its limit of \
+             2^{MAX_CANDIDATES_LOG2}; use ⟨engine=auto⟩"
+        );
+    }
+    Ok(())
 }
 
 /// Whether every cell of a rectangle has a button that flips it and its four neighbours, at no
@@ -216,21 +241,26 @@ impl Search<'_> {
         }
     }
 
-    fn settled(&self, cells: &[usize]) -> bool {
-        cells.iter().all(|&cell| self.cells[cell] == self.aim[cell])
+    /// How many cells are still spare after the wrong ones among these, unless those are too many.
+    fn settle(&self, cells: &[usize], spare: u64) -> Option<u64> {
+        let is_wrong = |cell: usize| self.cells[cell] != self.aim[cell];
+        cells.iter().try_fold(spare, |spare, &cell| spare.checked_sub(is_wrong(cell).into()))
     }
 
-    /// Any puzzle. Press each button 0, 1, 2, … times in turn, and back up as soon as a cell that no
-    /// later button reaches is wrong, or the presses cost no less than the best so far.
-    fn backtrack(&mut self, buttons: &[Button], count: u64) {
+    /// Any puzzle. Press each button 0, 1, 2, … times in turn, and back up as soon as more than `spare`
+    /// cells that no later button reaches are wrong, or the presses cost no less than the best so far.
+    fn backtrack(&mut self, buttons: &[Button], count: u64, spare: u64) {
         let Some((button, later)) = buttons.split_first() else { return self.keep(count) };
         self.step(1 << 16);
         // A full turn of presses leaves the cells as they were.
         for times in 0..self.modulus {
             let count = count + button.costs[usize::from(times)];
-            if !self.stopped && count < self.fewest && self.settled(&button.settles) {
+            if !self.stopped
+                && count < self.fewest
+                && let Some(spare) = self.settle(&button.settles, spare)
+            {
                 self.presses[button.slot] = times;
-                self.backtrack(later, count);
+                self.backtrack(later, count, spare);
             }
             let (cells, modulus) = (&mut self.cells[..], u16::from(self.modulus));
             for &(cell, steps) in &button.reaches {

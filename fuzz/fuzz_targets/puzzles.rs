@@ -4,8 +4,8 @@
 
 use douse::internals::Random;
 use douse::internals::oracle::{
-    compare_engines, compare_searches, long_puzzle, quiet_puzzle, small_puzzle, some_boards,
-    symmetric_board, with_some_costs,
+    compare_closest, compare_engines, compare_searches, long_puzzle, quiet_puzzle, small_puzzle,
+    some_boards, symmetric_board, with_some_costs,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -14,7 +14,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut below = |bound: usize| {
         bytes.next().map_or_else(|| random.below(bound), |&byte| usize::from(byte) % bound)
     };
-    let puzzle = match below(8) {
+    let kind = below(8);
+    let puzzle = match kind {
         0 => long_puzzle(&mut below),
         1 | 2 => quiet_puzzle(&mut below),
         _ => small_puzzle(&mut below),
@@ -25,4 +26,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     boards.push(symmetric_board(&puzzle, random));
     compare_engines(&puzzle, &boards);
     compare_searches(&puzzle, &boards);
+    if kind > 2 {
+        compare_closest(&puzzle, &boards);
+    }
 });

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::cases::batch;
 pub use super::readers::compare_readers;
 use super::verify::verify;
-use crate::minimise::trials;
+use crate::minimise::{Policy, trials};
 use crate::random::Random;
 use crate::study::solvable_board;
 use crate::{
@@ -106,6 +106,39 @@ pub fn compare_searches(puzzle: &Puzzle, boards: &[Board]) -> BTreeSet<&'static 
         ran.extend(policy.ran());
     }
     ran
+}
+
+/// Finds the closest boards by table and by search, singly and as a batch, and compares them with the naive
+/// engine's.
+pub fn compare_closest(puzzle: &Puzzle, boards: &[Board]) {
+    let (control, batch) = (Control::new(), batch(puzzle, boards).expect("the boards are valid"));
+    let counts = |options: &Options| {
+        let solver = Solver::with_options(puzzle, options).expect("the puzzle is small");
+        let (mut left, mut counts, mut presses) = (Vec::new(), Vec::new(), Vec::new());
+        for board in boards {
+            let answer = solver.closest(board, &control).expect("the board is valid");
+            assert_eq!(verify(puzzle, board, &answer), Ok(()), "{options:?} {puzzle:?} {board:?}");
+            left.extend(answer.left());
+            counts.push(answer.count());
+            presses.extend(answer.solution().expect("some board is closest").presses().iter());
+        }
+        let singly = (left, counts, presses);
+        let blank = vec![Count::default(); boards.len()];
+        let mut all = (blank.clone(), blank, vec![u8::MAX; singly.2.len()]);
+        solver
+            .solve_batch_closest(&batch, &mut all.0, &mut all.1, &mut all.2, &control)
+            .expect("there is room");
+        assert_eq!(all, singly, "as a batch: {options:?} {puzzle:?} {boards:?}");
+        (singly.0, singly.1)
+    };
+    let expected = counts(&Options::new().engine(Engine::Naive));
+    let mut searching = Options::new();
+    searching.policy =
+        trials().into_iter().find(Policy::has_every_method).expect("one trial has them all");
+    let backends = Backend::available().map(|backend| Options::new().backend(backend));
+    for options in backends.chain([searching]) {
+        assert_eq!(counts(&options), expected, "{options:?} {puzzle:?} {boards:?}");
+    }
 }
 
 /// A random solvable board that is its own mirror image or half turn, if the rules have that symmetry.

@@ -1,6 +1,6 @@
 //! The check of one answer, from the model alone.
 
-use crate::{Answer, Board, Puzzle, Target};
+use crate::{Answer, Board, Count, Puzzle, Target};
 
 /// Replays an answer's presses, or checks its witness against every button.
 pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'static str> {
@@ -9,9 +9,11 @@ pub fn verify(puzzle: &Puzzle, board: &Board, answer: &Answer) -> Result<(), &'s
         let solution = answer.solution().ok_or("no solution")?;
         let (presses, modulus) = (solution.presses(), puzzle.modulus());
         let end = puzzle.apply(board, &presses).map_err(|_| "a press has no button")?;
-        ensure(puzzle.is_solved(&end), "the presses miss the target")?;
+        let left = answer.left().and_then(Count::presses).unwrap_or(0);
+        let wrong = puzzle.wrong_cells(&end.to_vec(), solution.target());
+        ensure(wrong.len() as u64 == left, "the presses miss the target")?;
         ensure(
-            solution.target().is_none_or(|value| end == puzzle.filled(value)),
+            solution.target().is_some() == (*puzzle.target() == Target::Uniform),
             "wrong uniform value",
         )?;
         ensure(

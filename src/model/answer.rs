@@ -42,13 +42,20 @@ impl Answer {
     /// The answer without its presses.
     #[inline]
     pub fn count(&self) -> Count {
-        self.solution().map_or(Count::UNSOLVABLE, |solution| solution.bounds.count())
+        self.solution()
+            .map_or(Count::UNSOLVABLE, |solution| solution.bounds.count_after(solution.left))
+    }
+
+    /// For an answer from [`Solver::closest`](crate::Solver::closest), the cells that stay off their target.
+    pub fn left(&self) -> Option<Count> {
+        self.solution()?.left.map(Bounds::count)
     }
 }
 
 impl From<Solution> for Answer {
     fn from(solution: Solution) -> Self {
-        if solution.bounds.proved() { Self::Minimum(solution) } else { Self::Bound(solution) }
+        let is_proved = solution.bounds.proved() && solution.left.is_none_or(Bounds::proved);
+        if is_proved { Self::Minimum(solution) } else { Self::Bound(solution) }
     }
 }
 
@@ -95,7 +102,13 @@ impl Bounds {
     }
 
     pub(crate) fn count(self) -> Count {
-        Count(self.best | if self.proved() { 0 } else { Count::UNPROVED })
+        self.count_after(None)
+    }
+
+    /// The count of a closest board. It is proved only if the cells that are `left` are.
+    pub(crate) fn count_after(self, left: Option<Self>) -> Count {
+        let is_proved = self.proved() && left.is_none_or(Self::proved);
+        Count(self.best | if is_proved { 0 } else { Count::UNPROVED })
     }
 }
 
@@ -127,7 +140,7 @@ pub(crate) enum Presses {
     Deferred(Deferred),
 }
 
-/// Presses that take a board to the target.
+/// Presses that take a board to the target, or [as close as it gets](crate::Solver::closest).
 #[derive(Clone)]
 pub struct Solution {
     pub(crate) bounds: Bounds,
@@ -135,6 +148,8 @@ pub struct Solution {
     pub(crate) presses: Presses,
     /// The puzzle, if it has costs. The bounds are then on the cost, and do not give the moves.
     pub(crate) priced: Option<Puzzle>,
+    /// On the cells that stay wrong, if the closest board was asked for.
+    pub(crate) left: Option<Bounds>,
 }
 
 impl Solution {
@@ -151,6 +166,11 @@ impl Solution {
     /// No solution costs less than this. For a minimum it equals the cost.
     pub fn lower_bound(&self) -> u64 {
         self.bounds.lower
+    }
+
+    /// For a [closest](crate::Solver::closest) board, no presses leave fewer cells wrong than this.
+    pub fn left_lower_bound(&self) -> Option<u64> {
+        self.left.map(|left| left.lower)
     }
 
     /// The value that every cell ends at, if the target is

@@ -87,6 +87,11 @@ impl Control {
         self
     }
 
+    /// The same limit and flag, for a search whose bounds would mislead an observer.
+    pub(crate) fn unobserved(&self) -> Self {
+        Self { observer: None, ..self.clone() }
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }

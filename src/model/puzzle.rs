@@ -268,6 +268,14 @@ impl Puzzle {
         self.check(board).is_ok() && (0..self.places()).all(is_right)
     }
 
+    /// The places at which a board misses the target. A uniform one is taken at the `value` given.
+    pub(crate) fn wrong_cells(&self, cells: &[u8], value: Option<u8>) -> Vec<usize> {
+        let aim = value.map_or_else(|| self.solved_board(), |value| self.filled(value));
+        (0..self.places())
+            .filter(|&place| self.counts(place) && cells[place] != aim.at(place))
+            .collect()
+    }
+
     /// What stands for a value in text: its digits, or its symbol or word if the states are named.
     pub fn symbol(&self, value: u8) -> String {
         let named = self.0.states.as_ref().and_then(|states| states.0.get(usize::from(value)));

@@ -102,6 +102,15 @@ impl Problem {
         matrix
     }
 
+    /// [`Self::matrix`] below one more row: what changes one aim into the next, or 0 if there is no choice.
+    pub(crate) fn free_and_pressed(&self) -> Matrix {
+        let free = |place| u8::from(self.has_choice_of_aims && self.counts(place));
+        let mut moves = Matrix::from_fn(&self.ring, 1, self.places(), |_, place| free(place));
+        let buttons = self.matrix();
+        (0..buttons.rows()).for_each(|row| moves.push_row(buttons.row(row)));
+        moves
+    }
+
     fn for_each_coefficient(&self, mut visit: impl FnMut(usize, usize, u8)) {
         for slot in self.buttons() {
             self.for_each_turned(slot, |cell, weight| visit(slot, cell, weight));

@@ -3,13 +3,16 @@
 mod batches;
 mod cache;
 mod census;
+mod closest;
 mod engines;
 mod general;
 mod giant;
+mod mendings;
 mod options;
 mod prepared;
 mod reducer;
 mod solutions;
+mod sums;
 mod word;
 
 pub use cache::Solvers;

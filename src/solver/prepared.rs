@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::engines::{Fast, Found};
 use super::general::Workspace;
+use super::mendings::Mendings;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
 use crate::algebra::Matrix;
 use crate::minimise::Policy;
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
-use crate::naive::Naive;
+use crate::naive::{Naive, Outcome};
 use crate::packed::{Circuit, Quiet, dials};
 use crate::problem::Problem;
 use crate::simd::{Cpu, dispatch};
@@ -43,6 +44,8 @@ struct Prepared {
     quiet: OnceLock<Option<Arc<Quiet>>>,
     /// Made by the first batch that could use it.
     circuit: OnceLock<Option<Circuit>>,
+    /// Made by the first unsolvable board whose closest is asked for.
+    mendings: OnceLock<Mendings>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
@@ -92,6 +95,7 @@ impl Solver {
             reducer: OnceLock::new(),
             quiet: OnceLock::new(),
             circuit: OnceLock::new(),
+            mendings: OnceLock::new(),
         })))
     }
 
@@ -141,7 +145,9 @@ impl Solver {
 
     pub(crate) fn answer(&self, board: &Board, clock: &Clock) -> Result<Answer> {
         let solution = match self.method() {
-            Method::Naive(naive) => self.by_reference(naive, board, clock)?,
+            Method::Naive(naive) => clock
+                .watch(|watch| naive.solve(board, 0, watch))?
+                .map(|outcome| self.of_reference(outcome)),
             Method::Fast(fast) => {
                 let mut scratch = Scratch::default();
                 let best = clock.watch(|watch| self.search(fast, board, watch, &mut scratch))?;
@@ -177,18 +183,10 @@ impl Solver {
         Ok(best.bounds.count())
     }
 
-    fn by_reference(
-        &self,
-        naive: &Naive,
-        board: &Board,
-        clock: &Clock,
-    ) -> Result<Option<Solution>> {
-        let Some(outcome) = clock.watch(|watch| naive.solve(board, watch))? else {
-            return Ok(None);
-        };
+    pub(super) fn of_reference(&self, outcome: Outcome) -> Solution {
         let presses = Board::from(outcome.presses);
         let bounds = Bounds::exact_if(outcome.complete, outcome.cost);
-        Ok(Some(self.solution(bounds, outcome.target, move || presses.clone())))
+        self.solution(bounds, outcome.target, move || presses.clone())
     }
 
     fn solution(
@@ -198,7 +196,13 @@ impl Solver {
         presses: impl Fn() -> Board + Send + Sync + 'static,
     ) -> Solution {
         let priced = self.puzzle().costs().map(|_| self.puzzle().clone());
-        Solution { bounds, target, presses: Presses::Deferred(Arc::new(presses)), priced }
+        Solution {
+            bounds,
+            target,
+            presses: Presses::Deferred(Arc::new(presses)),
+            priced,
+            left: None,
+        }
     }
 
     /// Tries every board that meets the target.
@@ -284,6 +288,11 @@ impl Solver {
         self.0.cpu
     }
 
+    /// Whether any solution will do.
+    pub(super) fn takes_any(&self) -> bool {
+        self.0.options.any
+    }
+
     pub(super) fn policy(&self) -> &Policy {
         &self.0.options.policy
     }
@@ -327,6 +336,12 @@ impl Solver {
         self.0.circuit.get_or_init(compile).as_ref()
     }
 
+    pub(super) fn mendings(&self) -> &Mendings {
+        self.0.mendings.get_or_init(|| {
+            Mendings::new(self.cpu(), self.policy(), self.problem(), self.reducer())
+        })
+    }
+
     /// Writes out a solution. Among equals it is the one that the lane engine would give.
     fn presses(&self, found: &Found, kept: &[u8]) -> Board {
         let Method::Fast(fast) = self.method() else {
@@ -354,6 +369,7 @@ fn put_out(presses: Presses, count: u32) -> Answer {
         target: None,
         presses,
         priced: None,
+        left: None,
     })
 }
 

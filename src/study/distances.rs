@@ -10,7 +10,7 @@ use fearless_simd::u16x32;
 
 use super::analyze::analyze_with;
 use crate::algebra::paths::{self, Pass, UNREACHED};
-use crate::algebra::{Howell, Matrix, Syndromes};
+use crate::algebra::{Howell, Syndromes};
 use crate::model::{Clock, fail};
 use crate::problem::Costs;
 use crate::simd::{Cpu, dispatch};
@@ -122,10 +122,7 @@ impl Distances {
         // A row for each move: a button has its costs, and choosing another uniform value is free.
         let problem = solver.problem();
         let ring = &problem.ring;
-        let free = |place| u8::from(problem.has_choice_of_aims && problem.counts(place));
-        let mut moves = Matrix::from_fn(ring, 1, problem.places(), |_, place| free(place));
-        let buttons = problem.matrix();
-        (0..buttons.rows()).for_each(|row| moves.push_row(buttons.row(row)));
+        let moves = problem.free_and_pressed();
         let span = Howell::new(Cpu::best(), moves.clone());
         let modulus = ring.modulus();
         let digits = span.pivots.len();

@@ -2,6 +2,7 @@
 
 mod big;
 mod choosing;
+mod closest;
 mod engines;
 mod framed;
 mod games;

@@ -1,0 +1,189 @@
+//! Every way to make a board solvable by changing the fewest cells.
+//!
+//! Where the [sums](super::sums) that no press changes are few, a table says how many cells each syndrome
+//! needs. Otherwise the changes are a coset of what presses can add, and the minimiser lists its least
+//! members.
+
+use std::cell::LazyCell;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use super::reducer::Reducer;
+use super::sums::{Change, Sums, Visit};
+use crate::algebra::paths;
+use crate::minimise::{Enumerator, Policy};
+use crate::model::{Bounds, Clock};
+use crate::problem::{Costs, MAX_PLACES, Problem, Tariff};
+use crate::simd::Cpu;
+use crate::{Control, Error, ErrorKind, Result};
+
+/// The most syndromes of a table, and the most steps of making it: a second or so. Mod 2 they are quicker.
+const MAX_SYNDROMES_LOG2: u32 = 24;
+const MAX_STEPS: u64 = 1 << 30;
+const MAX_BINARY_STEPS: u64 = 1 << 33;
+/// A table of up to so many syndromes is always worth making, and keeps their mendings: so many changes in
+/// all.
+const FEW_SYNDROMES: usize = 1 << 16;
+const KEPT_CHANGES: usize = 1 << 24;
+/// If presses can make no more boards than this, a search of them all takes a few milliseconds.
+const FEW_BOARDS_LOG2: f64 = 22.0;
+/// The mendings from a table between two looks at the clock.
+const BETWEEN_POLLS: usize = 16;
+
+pub(super) enum Mendings {
+    Table(Table),
+    Search(Enumerator),
+    PastLimit,
+}
+
+pub(super) struct Table {
+    sums: Sums,
+    lengths: Vec<u16>,
+    /// If the syndromes are few, the mendings of each, one after another; unless those are many.
+    kept: Vec<OnceLock<Option<Box<[Change]>>>>,
+}
+
+/// What is known after the mendings of a board.
+#[derive(Clone, Copy)]
+pub(super) struct Listed {
+    /// On the fewest cells. Each mending changes `left.best`.
+    pub(super) left: Bounds,
+    /// Whether every smallest mending was shown.
+    pub(super) complete: bool,
+}
+
+impl Mendings {
+    pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem, reducer: &Reducer) -> Self {
+        if problem.places() > MAX_PLACES {
+            return Self::PastLimit;
+        }
+        let can_search = problem.places().max(problem.slots()) <= problem.max_dense();
+        let log2 = |order: u8| f64::from(order).log2();
+        let boards_log2 = problem.buttons().count() as f64 * log2(problem.ring.modulus())
+            - reducer.orders().into_iter().map(log2).sum::<f64>();
+        let is_needless = |sums: &Sums| {
+            can_search
+                && (policy.is_trial()
+                    || sums.syndromes.len() > FEW_SYNDROMES && boards_log2 <= FEW_BOARDS_LOG2)
+        };
+        let sums = Sums::new(problem, MAX_SYNDROMES_LOG2, |most| reducer.witnesses(problem, most));
+        if let Some(table) =
+            sums.filter(|sums| !is_needless(sums)).and_then(|sums| Table::new(cpu, sums))
+        {
+            return Self::Table(table);
+        }
+        if !can_search {
+            return Self::PastLimit;
+        }
+        let moves = Costs::new(problem.ring.modulus(), |amount| amount.min(1));
+        let tariff = Tariff { moves, weights: None };
+        Self::Search(Enumerator::new(
+            cpu,
+            policy,
+            problem.free_and_pressed(),
+            &tariff,
+            problem.width,
+        ))
+    }
+
+    /// Shows `visit` the smallest mendings of an unsolvable board. However soon `control` stops it, it shows
+    /// one mending.
+    pub(super) fn list(
+        &self,
+        problem: &Problem,
+        board: &[u8],
+        control: &Control,
+        visit: Visit,
+    ) -> Result<Listed> {
+        match self {
+            Self::Table(table) => Ok(table.list(board, control, visit)),
+            Self::Search(enumerator) => {
+                search(enumerator, problem, board, &Clock::new(control), visit)
+            }
+            Self::PastLimit => {
+                let message = format!(
+                    "the board has no solution, and is past the limits of ⟨closest⟩: {} cells and buttons, \
+                     or {MAX_PLACES} cells if few boards are unsolvable in different ways",
+                    problem.max_dense()
+                );
+                Err(Error::new(ErrorKind::TooLarge, message))
+            }
+        }
+    }
+}
+
+impl Table {
+    /// `None` if it would take too long.
+    fn new(cpu: Cpu, sums: Sums) -> Option<Self> {
+        let (passes, entries) = (sums.passes(), sums.syndromes.len());
+        let steps = passes.iter().map(Vec::len).sum::<usize>() as u64 * entries as u64;
+        (steps <= if sums.syndromes.base() == 2 { MAX_BINARY_STEPS } else { MAX_STEPS })
+            .then_some(())?;
+        let lengths = paths::lengths(cpu, &sums.syndromes, passes, &|| false)?;
+        let kept = vec![OnceLock::new(); if entries <= FEW_SYNDROMES { entries } else { 0 }];
+        Some(Self { sums, lengths, kept })
+    }
+
+    fn list(&self, board: &[u8], control: &Control, visit: Visit) -> Listed {
+        let syndrome = self.sums.syndrome(board);
+        let left = self.lengths[syndrome];
+        let (clock, mut shown) = (LazyCell::new(|| Clock::new(control)), 0_usize);
+        let mut visit = |changes: &[Change]| {
+            shown += 1;
+            if shown.is_multiple_of(BETWEEN_POLLS) && clock.stopped() {
+                return ControlFlow::Break(());
+            }
+            visit(changes)
+        };
+        let flow = match self
+            .kept
+            .get(syndrome)
+            .and_then(|kept| kept.get_or_init(|| self.collect(syndrome)).as_ref())
+        {
+            Some(kept) => kept.chunks(left.into()).try_for_each(visit),
+            None => self.sums.for_each_mending(&self.lengths, syndrome, &mut visit),
+        };
+        Listed { left: Bounds::exact(left.into()), complete: flow.is_continue() }
+    }
+
+    fn collect(&self, syndrome: usize) -> Option<Box<[Change]>> {
+        let room = (KEPT_CHANGES / self.kept.len()).min(FEW_SYNDROMES);
+        let mut all = Vec::new();
+        let flow = self.sums.for_each_mending(&self.lengths, syndrome, &mut |changes| {
+            all.extend_from_slice(changes);
+            if all.len() > room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        flow.is_continue().then(|| all.into())
+    }
+}
+
+fn search(
+    enumerator: &Enumerator,
+    problem: &Problem,
+    board: &[u8],
+    clock: &Clock,
+    visit: Visit,
+) -> Result<Listed> {
+    let aim = problem.puzzle().solved_board();
+    let need = |place: usize| {
+        problem.ring.sub(aim.at(place), board[place]) * u8::from(problem.counts(place))
+    };
+    let mut least: Vec<u8> = (0..board.len()).map(need).collect();
+    let left = enumerator.minimise((&mut least, 0), 1, &clock.silent())?;
+
+    let mut visit = |member: &[u8]| {
+        visit(&Vec::from_iter((0..).zip(member.iter().copied()).filter(|&(_, amount)| amount > 0)))
+    };
+    let complete = visit(&least).is_continue()
+        && left.proved()
+        && enumerator.list(
+            least.clone(),
+            left.best..=left.best,
+            0,
+            &clock.silent(),
+            &mut |member| {
+                if member == least { ControlFlow::Continue(()) } else { visit(&member) }
+            },
+        )?;
+    Ok(Listed { left, complete })
+}

@@ -1,0 +1,102 @@
+//! The closest board, against the naive solver and against every way of pressing.
+
+use std::time::Duration;
+
+use douse::internals::oracle::{compare_closest, small_puzzle, some_boards, with_some_costs};
+use douse::internals::{Random, verify};
+use douse::{
+    Answer, Board, Control, Count, ErrorKind, Options, Puzzle, Rule, Solver, Wiring, study,
+};
+
+/// A switch for each row and each column.
+pub fn gale_berlekamp(side: usize) -> Puzzle {
+    let rows = (0..side).map(|row| (0..side).map(|col| row * side + col).collect());
+    let cols = (0..side).map(|col| (0..side).map(|row| row * side + col).collect());
+    Puzzle::builder().wiring(Wiring::new(side * side, rows.chain(cols).collect())).build().unwrap()
+}
+
+fn numbers(answer: &Answer) -> (Option<u64>, Option<u64>) {
+    (answer.left().and_then(Count::minimum), answer.minimum())
+}
+
+#[test]
+fn small_puzzles_of_every_kind() {
+    let rounds = std::env::var("DOUSE_TRIALS").map_or(300, |rounds| rounds.parse().unwrap());
+    let random = &mut Random::new(1);
+    for _ in 0..rounds {
+        let puzzle = small_puzzle(&mut |bound| random.below(bound));
+        let puzzle = with_some_costs(&puzzle, &mut |bound| random.below(bound));
+        compare_closest(&puzzle, &some_boards(&puzzle, 4, random));
+    }
+}
+
+#[test]
+fn more_mendings_than_a_batch_holds() {
+    let random = &mut Random::new(2);
+    for puzzle in [Puzzle::lights(4, 4).unwrap(), Puzzle::lights(5, 5).unwrap(), gale_berlekamp(4)]
+    {
+        compare_closest(&puzzle, &some_boards(&puzzle, 600, random));
+    }
+}
+
+#[test]
+fn too_many_solutions_for_the_lanes() {
+    // Only 2^3 of the 2^5 boards are solvable, each in 2^14 ways.
+    let random = &mut Random::new(3);
+    let basis = [vec![0, 1], vec![1, 2, 3], vec![2, 4]];
+    let mut button = |_| basis.iter().filter(|_| random.below(2) == 0).flatten().copied().collect();
+    let builder = Puzzle::builder().wiring(Wiring::new(5, (0..17).map(&mut button).collect()));
+    let puzzle =
+        builder.costs(&[Vec::from_iter((0..17).map(|slot| 1 + slot * 7 % 11))]).build().unwrap();
+    compare_closest(&puzzle, &some_boards(&puzzle, 16, random));
+}
+
+#[test]
+fn row_and_column_switches_against_every_choice() {
+    const SIDE: usize = 7;
+    let puzzle = gale_berlekamp(SIDE);
+    let solver = Solver::new(&puzzle).unwrap();
+    for board in study::random_boards(&puzzle, 4).take(10) {
+        let outcome = |switches: usize| {
+            let flips =
+                |place: usize| (switches >> (place / SIDE) ^ switches >> (SIDE + place % SIDE)) & 1;
+            let lit =
+                board.iter().enumerate().filter(|&(place, cell)| usize::from(cell) != flips(place));
+            (Some(lit.count() as u64), Some(u64::from(switches.count_ones())))
+        };
+        let answer = solver.closest(&board, &Control::new()).unwrap();
+        assert_eq!(verify(&puzzle, &board, &answer), Ok(()));
+        assert_eq!(numbers(&answer), (0..1 << (2 * SIDE)).map(outcome).min().unwrap());
+    }
+}
+
+#[test]
+fn a_stopped_search_leaves_honest_bounds() {
+    let rowcol = Puzzle::builder().size(9).rule(Rule::RowCol).build().unwrap();
+    for puzzle in [gale_berlekamp(13), rowcol] {
+        let board = study::random_boards(&puzzle, 5).next().unwrap();
+        let solver = Solver::new(&puzzle).unwrap();
+        let (Some(left), Some(moves)) = numbers(&solver.closest(&board, &Control::new()).unwrap())
+        else {
+            panic!("no proof for {puzzle:?}")
+        };
+        let any = Solver::with_options(&puzzle, &Options::new().any(true)).unwrap();
+        let stopped = solver.closest(&board, &Control::new().time_limit(Duration::ZERO)).unwrap();
+        for answer in [stopped, any.closest(&board, &Control::new()).unwrap()] {
+            assert_eq!(verify(&puzzle, &board, &answer), Ok(()));
+            let Answer::Bound(found) = &answer else { panic!("{answer:?}") };
+            assert!(found.left_lower_bound().unwrap() <= left && found.lower_bound() <= moves);
+            assert!((answer.left().unwrap().presses().unwrap(), found.cost()) >= (left, moves));
+        }
+    }
+}
+
+#[test]
+fn only_an_unsolvable_board_meets_the_limit() {
+    let puzzle = Puzzle::builder().size(150).stamp(2, vec![1; 4].into()).build().unwrap();
+    let (solver, mut board) = (Solver::new(&puzzle).unwrap(), Board::filled(150 * 150, 0));
+    puzzle.press(&mut board, 7).unwrap();
+    assert_eq!(numbers(&solver.closest(&board, &Control::new()).unwrap()), (Some(0), Some(1)));
+    board.set(0, 1);
+    assert_eq!(solver.closest(&board, &Control::new()).unwrap_err().kind(), ErrorKind::TooLarge);
+}
