@@ -7,6 +7,7 @@
 mod printer;
 mod stretches;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -17,14 +18,14 @@ use web_time::Instant;
 use self::printer::Printer;
 pub use self::printer::Printing;
 use self::stretches::Stretches;
-use crate::report::counts::write_counts;
+use crate::report::counts::{write_closest, write_counts};
 use crate::simd::Cpu;
 use crate::skeleton::Part;
 use crate::solver::count_in_words;
 use crate::study::{self, Verdict};
 use crate::text::Reader;
-use crate::text::gather::{Gathered, Stop};
-use crate::{Control, Count, Entry, Puzzle, Result, Solver, parallel};
+use crate::text::gather::{Gathered, Kind, Stop};
+use crate::{Control, Count, Entry, Puzzle, Result, Solver, Target, parallel};
 
 /// Batches grow while they take less than this, so that slow boards are still printed promptly.
 const PROMPT: Duration = Duration::from_millis(50);
@@ -46,6 +47,36 @@ struct Group {
     /// Made when it is first needed, since that takes as long as many boards.
     printer: OnceCell<Option<Printer>>,
     counts: Vec<Count>,
+    /// For the closest boards, the cells that each leaves wrong.
+    left: Vec<Count>,
+}
+
+impl Group {
+    /// Solves the batch of its kind, unless its boards are to be solved one by one as they are printed.
+    fn solve(
+        &mut self,
+        kind: &Kind,
+        printing: Printing,
+        closest: bool,
+        control: &Control,
+    ) -> Result<()> {
+        let (Self { solver, printer, counts, left }, batch) = (self, &kind.batch);
+        counts.resize(batch.len(), Count::default());
+        left.resize(if closest { batch.len() } else { 0 }, Count::default());
+        // A printer finds the uniform value in one cell, which a closest board may leave wrong.
+        let can_print = !closest || *solver.puzzle().target() != Target::Uniform;
+        printer.get_or_init(|| can_print.then(|| Printer::new(printing, solver, kind.columns))?);
+        let mut solve = |counts: &mut [Count], presses: &mut [u8]| match presses {
+            _ if closest => solver.solve_batch_closest(batch, left, counts, presses, control),
+            [] => solver.solve_batch_with(batch, counts, control),
+            _ => solver.solve_batch_presses(batch, counts, presses, control),
+        };
+        match (printer.get_mut(), printing) {
+            (Some(Some(printer)), _) => printer.solve(solver.cpu(), batch, counts, solve),
+            (_, Printing::Counts) => solve(counts, &mut []),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Answers runs of boards from one [`Reader`], many at a time and in order.
@@ -71,6 +102,7 @@ struct Group {
 /// ```
 pub struct Pipeline<'a> {
     control: Control,
+    closest: bool,
     guard: Guard<'a>,
     /// The input, if it can be read at any offset, and the offset at which the reader started.
     file: Option<(&'a File, u64)>,
@@ -93,6 +125,7 @@ impl<'a> Pipeline<'a> {
     pub fn new(control: &Control) -> Self {
         Self {
             control: control.clone(),
+            closest: false,
             guard: Box::new(|work| work()),
             file: None,
             gathered: Gathered::new(Cpu::best()),
@@ -113,6 +146,12 @@ impl<'a> Pipeline<'a> {
         self.gathered.is_ready = file.metadata().is_ok_and(|metadata| metadata.is_file());
         let start = file.stream_position().ok().filter(|_| cfg!(unix) && self.gathered.is_ready);
         Self { file: start.map(|start| (file, start)), ..self }
+    }
+
+    /// Has [`Self::print`] find the [closest](Solver::closest) boards.
+    #[must_use]
+    pub fn closest(self, closest: bool) -> Self {
+        Self { closest, ..self }
     }
 
     /// Has `guard` run each stretch of solving. Only during those is a cancellation noticed, and not
@@ -137,7 +176,7 @@ impl<'a> Pipeline<'a> {
         out: &mut dyn Write,
     ) -> Result<()> {
         let is_counts = matches!(printing, Printing::Counts);
-        self.learn(reader, solver, is_counts && solver.is_left_to_choose());
+        self.learn(reader, solver, is_counts && !self.closest && solver.is_left_to_choose());
         let has_names = self.gathered.kinds.iter().any(|kind| kind.skeleton.has(Part::Name));
         self.gathered.has_details = has_names && !is_counts;
         let mut machines = Vec::new();
@@ -162,7 +201,7 @@ impl<'a> Pipeline<'a> {
             if stop == Stop::Unknown || self.control.is_cancelled() {
                 return Ok(());
             }
-            if is_counts {
+            if is_counts && !self.closest {
                 self.spread_over_threads(reader, out)?;
             }
         }
@@ -184,7 +223,7 @@ impl<'a> Pipeline<'a> {
         loop {
             let stop = self.gather(reader, &mut |_, _| false)?;
             let start = Instant::now();
-            self.solve(Printing::Counts)?;
+            self.solve(Printing::Counts, false)?;
             self.pace(start);
             for (record, (kind, index)) in self.gathered.records() {
                 let (level, count) =
@@ -211,7 +250,12 @@ impl<'a> Pipeline<'a> {
         let is_due = self.misses <= PATIENCE || self.misses.is_multiple_of(PATIENCE);
         let kind = is_due.then(|| reader.kind(is_rewired && takes_machines)).flatten();
         let Some(kind) = kind.filter(|kind| kind.puzzle() == solver.puzzle()) else { return };
-        let group = Group { solver: solver.clone(), printer: OnceCell::new(), counts: Vec::new() };
+        let group = Group {
+            solver: solver.clone(),
+            printer: OnceCell::new(),
+            counts: Vec::new(),
+            left: Vec::new(),
+        };
         let index = self.learned % MAX_KINDS;
         if index == self.groups.len() {
             self.gathered.kinds.push(kind);
@@ -245,67 +289,64 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Solves each batch that has no board to be solved by itself.
-    fn solve(&mut self, printing: Printing) -> Result<()> {
+    fn solve(&mut self, printing: Printing, closest: bool) -> Result<()> {
         let mut outcome = Ok(());
         (self.guard)(&mut || {
             let groups = self.groups.iter_mut().zip(&self.gathered.kinds);
-            outcome =
-                groups.filter(|(_, kind)| !kind.batch.is_empty()).try_for_each(|(group, kind)| {
-                    let Group { solver, printer, counts } = group;
-                    counts.resize(kind.batch.len(), Count::default());
-                    printer.get_or_init(|| Printer::new(printing, solver, kind.columns));
-                    match (printer.get_mut(), printing) {
-                        (Some(Some(printer)), _) => printer.solve(solver, &kind.batch, counts),
-                        (_, Printing::Counts) => {
-                            solver.solve_batch_with(&kind.batch, counts, &self.control)
-                        }
-                        _ => Ok(()),
-                    }
-                });
+            outcome = groups
+                .filter(|(_, kind)| !kind.batch.is_empty())
+                .try_for_each(|(group, kind)| group.solve(kind, printing, closest, &self.control));
         });
         outcome
     }
 
     fn print_counts(&mut self, machines: &[Count]) -> Result<()> {
-        self.solve(Printing::Counts)?;
-        let in_order: Vec<Count>;
-        let mut counts = match self.gathered.runs[..] {
-            [(kind, _)] if machines.is_empty() => &self.groups[kind].counts[..],
+        self.solve(Printing::Counts, self.closest)?;
+        let Self { gathered, groups, text, .. } = self;
+        let in_order = |of: fn(&Group) -> &[Count]| match gathered.runs[..] {
+            [(kind, _)] if machines.is_empty() => Cow::from(of(&groups[kind])),
             _ => {
                 let mut machines = machines.iter();
                 let count = |(_, (kind, index)): (usize, (usize, usize))| {
-                    self.groups[kind].counts.get(index).or_else(|| machines.next())
+                    of(&groups[kind]).get(index).or_else(|| machines.next())
                 };
-                in_order = self.gathered.records().filter_map(count).copied().collect();
-                &in_order[..]
+                gathered.records().filter_map(count).copied().collect()
             }
         };
+        let mut counts = &in_order(|group| &group.counts)[..];
         if self.control.is_cancelled() {
             // The boards after the one that was interrupted were never really searched.
             counts = counts.split_inclusive(|count| count.is_bound()).next().unwrap_or_default();
         }
-        self.bounds += write_counts(counts, &mut self.text)?;
+        self.bounds += match self.closest {
+            true => write_closest(&in_order(|group| &group.left), counts, text)?,
+            false => write_counts(counts, text)?,
+        };
         Ok(())
     }
 
     fn print_in_full(&mut self, printing: Printing, out: &mut dyn Write) -> Result<()> {
-        self.solve(printing)?;
+        self.solve(printing, self.closest)?;
         let Self { gathered, text, control, .. } = self;
         for (record, (kind, index)) in gathered.records() {
-            let Group { solver, printer, counts } = &self.groups[kind];
-            if let Some(Some(printer)) = printer.get() {
+            let Group { solver, printer, counts, left } = &self.groups[kind];
+            if let Some(Some(printer)) = printer.get().filter(|_| !counts[index].is_bound()) {
+                let counts = (left.get(index).copied(), counts[index]);
                 printer.print(
                     &gathered.kinds[kind].batch,
                     index,
-                    counts[index],
+                    counts,
                     gathered.name(record, kind),
                     text,
                 )?;
             } else {
                 let entry = gathered.entry(record, (kind, index));
-                let mut count = Ok(Count::default());
-                (self.guard)(&mut || count = printing.alone(solver, &entry, control, text));
-                self.bounds += u64::from(count?.is_bound());
+                let solve = if self.closest { Solver::closest } else { Solver::solve_with };
+                let mut answer = None;
+                (self.guard)(&mut || answer = Some(solve(solver, &entry.board, control)));
+                let answer = answer.expect("a guard runs its work")?;
+                printing.alone(&entry, &answer, text)?;
+                self.bounds += u64::from(answer.count().is_bound());
                 if control.is_cancelled() {
                     break;
                 }

@@ -6,7 +6,8 @@ use crate::model::Bounds;
 use crate::problem::Costs;
 use crate::report::lines::{CHUNK, JsonLines};
 use crate::report::teller::{Solved, Teller, Told, Weighed};
-use crate::{Batch, Control, Count, Entry, Report, Result, Solver, Spelling, Target};
+use crate::simd::Cpu;
+use crate::{Answer, Batch, Count, Entry, Report, Result, Solver, Spelling, Target};
 
 /// What a [`Pipeline`](crate::Pipeline) prints for each board.
 #[derive(Clone, Copy, Debug)]
@@ -26,24 +27,17 @@ pub enum Printing {
 }
 
 impl Printing {
-    /// Solves a board by itself, and appends its answer.
-    pub(super) fn alone(
-        self,
-        solver: &Solver,
-        entry: &Entry,
-        control: &Control,
-        text: &mut Vec<u8>,
-    ) -> Result<Count> {
-        let answer = solver.solve_with(&entry.board, control)?;
-        let report = Report::new(entry, &answer)?;
+    /// Appends the answer to a board that was solved by itself.
+    pub(super) fn alone(self, entry: &Entry, answer: &Answer, text: &mut Vec<u8>) -> Result<()> {
+        let report = Report::new(entry, answer)?;
         match self {
-            Self::Counts => writeln!(text, "{}", answer.count())?,
+            Self::Counts => writeln!(text, "{}", report.line())?,
             Self::Json => report.write_json(text)?,
             Self::Words { coloured, spelling } => {
                 write!(text, "\n{}", report.coloured(coloured).spelled(spelling))?
             }
         }
-        Ok(answer.count())
+        Ok(())
     }
 }
 
@@ -117,29 +111,31 @@ impl Printer {
         })
     }
 
+    /// Has `solve` fill in the counts and the presses of a batch.
     pub(super) fn solve(
         &mut self,
-        solver: &Solver,
+        cpu: Cpu,
         batch: &Batch,
         counts: &mut [Count],
+        solve: impl FnOnce(&mut [Count], &mut [u8]) -> Result<()>,
     ) -> Result<()> {
         let len = batch.len() * batch.puzzle().slots();
         self.presses.resize(self.presses.len().max(len + CHUNK), 0);
-        solver.solve_batch_presses(batch, counts, &mut self.presses[..len], &Control::new())?;
+        solve(counts, &mut self.presses[..len])?;
         let is_drawn = matches!(self.template, Template::Words(_)) && batch.puzzle().is_drawn();
         self.boards.clear();
         if is_drawn || self.gauge.is_some() || counts.contains(&Count::UNSOLVABLE) {
-            batch.write_bytes(solver.cpu(), &mut self.boards);
+            batch.write_bytes(cpu, &mut self.boards);
         }
         Ok(())
     }
 
-    /// Appends the answer to a board of the batch that was last [solved](Self::solve).
+    /// Appends the answer to a board of the batch that was last [solved](Self::solve). It is not a bound.
     pub(super) fn print(
         &self,
         batch: &Batch,
         index: usize,
-        count: Count,
+        (left, count): (Option<Count>, Count),
         name: Option<&str>,
         text: &mut Vec<u8>,
     ) -> Result<()> {
@@ -170,7 +166,13 @@ impl Printer {
             ((u64::from(board[*cell]) + added.sum::<u64>()) % self.modulus) as u8
         });
         let moves = self.moves.as_ref().map_or(minimum, |moves| moves.total(&presses[..slots]));
-        let solved = Solved { bounds: Bounds::exact(minimum), moves, target, presses };
+        let solved = Solved {
+            bounds: Bounds::exact(minimum),
+            left: left.and_then(Count::minimum).map(Bounds::exact),
+            moves,
+            target,
+            presses,
+        };
         match &self.template {
             Template::Json(lines) => lines.write_minimum(text, name, solved),
             Template::Words(teller) => tell(

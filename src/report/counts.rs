@@ -30,6 +30,24 @@ pub(super) fn append<const N: usize>(text: &mut Vec<u8>, (bytes, len): ([u8; N],
     text.truncate(text.len() - (N - len));
 }
 
+#[inline(always)]
+fn write_count(count: Count, ending: u8, text: &mut Vec<u8>) -> Result<()> {
+    match count.minimum().filter(|&minimum| minimum < MAX_NUMERAL) {
+        Some(minimum) => append(text, numeral(minimum as i64, ending)),
+        None => write!(text, "{count}{}", char::from(ending))?,
+    }
+    Ok(())
+}
+
+/// [`write_counts`], each after its cells that are left.
+pub(crate) fn write_closest(left: &[Count], counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
+    for (&left, &count) in left.iter().zip(counts) {
+        write_count(left, b' ', text)?;
+        write_count(count, b'\n', text)?;
+    }
+    Ok(counts.iter().filter(|count| count.is_bound()).count() as u64)
+}
+
 /// Appends a line for each count, and returns how many are bounds.
 pub(crate) fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
     /// The line of each minimum below 1000, and last of -1, with its length.
@@ -63,12 +81,7 @@ pub(crate) fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> 
         if short {
             text.extend_from_slice(&lines[..len]);
         } else {
-            for &count in counts {
-                match count.minimum().filter(|&minimum| minimum < MAX_NUMERAL) {
-                    Some(minimum) => append(text, numeral(minimum as i64, b'\n')),
-                    None => writeln!(text, "{count}")?,
-                }
-            }
+            counts.iter().try_for_each(|&count| write_count(count, b'\n', text))?;
             bounds += counts.iter().filter(|count| count.is_bound()).count() as u64;
         }
     }

@@ -5,6 +5,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -37,6 +38,8 @@ pub(super) enum Marks<'a> {
     None,
     Presses(&'a [u8]),
     Witness(&'a [u8]),
+    /// 1 for each cell that misses its target.
+    Wrong(&'a [u8]),
 }
 
 /// Text with its colours, and the columns that it takes.
@@ -140,6 +143,7 @@ pub(super) struct Pen {
     labels: Vec<Part>,
     pressed: Glyphs,
     weighed: Glyphs,
+    wrong: OnceLock<Glyphs>,
     /// The two halves of an instruction: for each slot, and for each amount.
     buttons: Vec<Part>,
     amounts: Vec<Part>,
@@ -203,18 +207,27 @@ fn values(puzzle: &Puzzle) -> impl Iterator<Item = (Ink, String)> {
     })
 }
 
+/// How the amount of a mark is written.
+#[derive(Clone, Copy, PartialEq)]
+enum Amount {
+    Hidden,
+    Signed,
+    Times,
+}
+
 /// A marked cell is in brackets, with its mark if that can be more than 1.
-fn marked(puzzle: &Puzzle, coloured: bool, marker: Ink, is_signed: bool) -> Glyphs {
+fn marked(puzzle: &Puzzle, coloured: bool, marker: Ink, amount: Amount) -> Glyphs {
+    let amount = if puzzle.modulus() == 2 { Amount::Hidden } else { amount };
     let parts = |(ink, symbol): (Ink, String)| {
         let is_word = symbol.chars().nth(1).is_some() && symbol.ends_with(char::is_alphabetic);
-        let gap = if is_word && puzzle.modulus() > 2 { " " } else { "" };
+        let gap = if is_word && amount != Amount::Hidden { " " } else { "" };
         [bare(coloured, (ink, &symbol)), paint(coloured, &[(marker, "["), (ink, &(symbol + gap))])]
     };
-    let close = |mark: u8| match mark {
-        0 => Part::new("", 0),
-        _ if puzzle.modulus() == 2 => paint(coloured, &[(marker, "]")]),
-        _ if is_signed => paint(coloured, &[(marker, &format!("{:+}]", puzzle.signed(mark)))]),
-        _ => paint(coloured, &[(marker, &format!("x{mark}]"))]),
+    let close = |mark: u8| match amount {
+        _ if mark == 0 => Part::new("", 0),
+        Amount::Hidden => paint(coloured, &[(marker, "]")]),
+        Amount::Signed => paint(coloured, &[(marker, &format!("{:+}]", puzzle.signed(mark)))]),
+        Amount::Times => paint(coloured, &[(marker, &format!("x{mark}]"))]),
     };
     let mut glyphs = Glyphs::new(
         &values(puzzle).map(parts).collect::<Vec<_>>(),
@@ -278,8 +291,14 @@ impl Pen {
             ],
             headings,
             labels: [String::new()].into_iter().chain(numbers).map(label).collect(),
-            pressed: marked(puzzle, coloured, PRESS, puzzle.turns() != Turns::Up),
-            weighed: marked(puzzle, coloured, WITNESS, false),
+            pressed: marked(
+                puzzle,
+                coloured,
+                PRESS,
+                if puzzle.turns() == Turns::Up { Amount::Times } else { Amount::Signed },
+            ),
+            weighed: marked(puzzle, coloured, WITNESS, Amount::Times),
+            wrong: OnceLock::new(),
             longest_instruction: longest(&buttons) + longest(&amounts),
             buttons,
             amounts,
@@ -298,6 +317,10 @@ impl Pen {
             Marks::None => self.grid(text, &self.pressed, board, &self.no_marks),
             Marks::Presses(marks) => self.grid(text, &self.pressed, board, marks),
             Marks::Witness(marks) => self.grid(text, &self.weighed, board, marks),
+            Marks::Wrong(marks) => {
+                let make = || marked(&self.puzzle, self.coloured, WITNESS, Amount::Hidden);
+                self.grid(text, self.wrong.get_or_init(make), board, marks)
+            }
         }
     }
 

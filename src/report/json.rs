@@ -207,12 +207,18 @@ impl Serialize for Answered<'_> {
             map.serialize_entry("name", name)?;
         }
         map.serialize_entry("status", answer.count().status())?;
+        if let Some(left) = answer.left() {
+            map.serialize_entry("left", &left.presses())?;
+        }
         map.serialize_entry("count", &answer.solution().map(Solution::count))?;
         if puzzle.costs().is_some() {
             map.serialize_entry("cost", &answer.solution().map(Solution::cost))?;
         }
         if let Answer::Bound(solution) = answer {
             map.serialize_entry("lower_bound", &solution.lower_bound())?;
+            if let Some(left) = solution.left_lower_bound() {
+                map.serialize_entry("left_lower_bound", &left)?;
+            }
         }
         if *puzzle.target() == Target::Uniform {
             map.serialize_entry("target", &answer.solution().and_then(Solution::target))?;

@@ -87,10 +87,15 @@ impl JsonLines {
         &self,
         text: &mut Vec<u8>,
         name: Option<&str>,
-        Solved { bounds, moves, target, presses }: Solved,
+        Solved { bounds, left, moves, target, presses }: Solved,
     ) -> Result<()> {
         open(text, name)?;
-        text.extend_from_slice(b"\"status\":\"minimum\",\"count\":");
+        text.extend_from_slice(b"\"status\":\"minimum\",");
+        if let Some(left) = left {
+            text.extend_from_slice(b"\"left\":");
+            append(text, numeral(left.best as i64, b','));
+        }
+        text.extend_from_slice(b"\"count\":");
         append(text, numeral(moves as i64, b','));
         if self.has_costs {
             write!(text, "\"cost\":{},", bounds.best)?;

@@ -27,12 +27,19 @@ pub(super) fn outlay(puzzle: &Puzzle, count: u64, cost: u64) -> String {
     }
 }
 
+/// "1 cell stays wrong".
+pub(super) fn staying(left: u64) -> String {
+    counted(left, "cell stays wrong", "cells stay wrong")
+}
+
 /// A solution, with its presses as bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Solved<'a> {
     /// On the cost.
     pub(crate) bounds: Bounds,
     pub(crate) moves: u64,
+    /// On the cells that stay wrong, if the closest board was asked for.
+    pub(crate) left: Option<Bounds>,
     /// For a uniform target, the value that is reached.
     pub(crate) target: Option<u8>,
     pub(crate) presses: &'a [u8],
@@ -61,6 +68,8 @@ pub(crate) struct Teller {
     /// The aim, unless it depends on the answer; and the key to the marks.
     aim: Vec<u8>,
     key: String,
+    /// What to do about an unsolvable board.
+    remedy: String,
 }
 
 fn state(puzzle: &Puzzle, value: u8) -> String {
@@ -99,7 +108,10 @@ impl Teller {
             Turns::Any => "[1+2] marks a cell at 1 whose button to turn by 2",
         };
         let places = if puzzle.is_list() { "" } else { "; r2c3 is row 2, column 3" };
-        Self { puzzle: puzzle.clone(), spelling, pen, aim, key: format!("{marks}{places}.\n") }
+        let key = format!("{marks}{places}.\n");
+        let remedy =
+            format!("To leave the fewest cells wrong, use {}.\n", spelling("closest", None));
+        Self { puzzle: puzzle.clone(), spelling, pen, aim, key, remedy }
     }
 
     /// Appends the aim, the answer drawn over the board, and the presses or the reason.
@@ -122,52 +134,85 @@ impl Teller {
             _ => text.extend(&self.aim),
         }
         match told {
-            Told::Solved(Solved { bounds, moves, .. }) => {
-                let (spent, lower) = (outlay(&self.puzzle, moves, bounds.best), bounds.lower);
-                match self.puzzle.costs() {
-                    _ if moves == 0 => return writeln!(text, "Already solved: {spent}."),
-                    _ if bounds.proved() => writeln!(text, "Minimum: {spent}.")?,
-                    Some(_) => writeln!(
-                        text,
-                        "Found: {spent}, not proved least; no way costs under {lower}."
-                    )?,
-                    None => writeln!(
-                        text,
-                        "Found: {spent}, not proved least; at least {lower} are needed."
-                    )?,
-                }
+            Told::Solved(solved) => self.tell_solved(text, board, solved),
+            Told::Unsolvable(witness) => self.tell_unsolvable(text, board, witness),
+        }
+    }
+
+    fn tell_solved(&self, text: &mut Vec<u8>, board: &[u8], solved: Solved) -> std::io::Result<()> {
+        let Solved { bounds, moves, presses, .. } = solved;
+        let left = solved.left.filter(|left| left.best > 0);
+        match left {
+            None => {}
+            Some(left) if left.proved() => writeln!(text, "Closest: {}.", staying(left.best))?,
+            Some(Bounds { lower, best }) => writeln!(
+                text,
+                "Found: {}, not proved fewest; at least {lower} must.",
+                staying(best)
+            )?,
+        }
+        let (spent, lower) = (outlay(&self.puzzle, moves, bounds.best), bounds.lower);
+        match self.puzzle.costs() {
+            _ if moves == 0 && left.is_none() => return writeln!(text, "Already solved: {spent}."),
+            _ if !bounds.count_after(left).is_bound() => writeln!(text, "Minimum: {spent}.")?,
+            _ if left.is_some() => writeln!(text, "Found: {spent}, not proved least.")?,
+            Some(_) => {
+                writeln!(text, "Found: {spent}, not proved least; no way costs under {lower}.")?
             }
-            Told::Unsolvable(_) => text.extend(b"No solution (-1).\n"),
+            None => {
+                writeln!(text, "Found: {spent}, not proved least; at least {lower} are needed.")?
+            }
         }
 
-        let Some(pen) = &self.pen else {
-            let (picture, json) =
-                ((self.spelling)("picture", Some("FILE.png")), (self.spelling)("json", None));
-            return writeln!(text, "The board is too large to draw here; use {picture} or {json}.");
-        };
-        match told {
-            Told::Solved(Solved { presses, .. }) => {
-                let is_marked = !self.puzzle.is_wiring();
-                pen.board(
-                    text,
-                    board,
-                    if is_marked { Marks::Presses(presses) } else { Marks::None },
-                );
-                text.extend(if is_marked { self.key.as_bytes() } else { b"" });
-                text.extend(b"Press, in any order: ");
-                pen.list(text, presses);
-                text.write_all(b".\n")
-            }
-            Told::Unsolvable(witness) => {
-                pen.board(
-                    text,
-                    board,
-                    witness.map_or(Marks::None, |witness| Marks::Witness(witness.weights)),
-                );
-                let sums = witness.map(|witness| [witness.here, witness.wanted]);
-                writeln!(text, "{}", explain(&self.puzzle, sums, "[marked]", self.spelling))
-            }
+        let Some(pen) = &self.pen else { return self.tell_too_large(text) };
+        if moves > 0 {
+            let is_marked = !self.puzzle.is_wiring();
+            pen.board(text, board, if is_marked { Marks::Presses(presses) } else { Marks::None });
+            text.extend(if is_marked { self.key.as_bytes() } else { b"" });
+            text.extend(b"Press, in any order: ");
+            pen.list(text, presses);
+            text.extend(b".\n");
         }
+        if left.is_none() {
+            return Ok(());
+        }
+        let (mut end, mut marks) = (board.to_vec(), vec![0; board.len()]);
+        for (slot, &times) in presses.iter().enumerate().filter(|&(_, &times)| times > 0) {
+            self.puzzle.turn(&mut end, slot, times);
+        }
+        let wrong = self.puzzle.wrong_cells(&end, solved.target);
+        wrong.iter().for_each(|&place| marks[place] = 1);
+        let names: Vec<String> = wrong.iter().map(|&place| self.puzzle.cell_name(place)).collect();
+        writeln!(text, "That leaves the [marked] cells wrong: {}.", names.join(", "))?;
+        pen.board(text, &end, Marks::Wrong(&marks));
+        Ok(())
+    }
+
+    fn tell_unsolvable(
+        &self,
+        text: &mut Vec<u8>,
+        board: &[u8],
+        witness: Option<Weighed>,
+    ) -> std::io::Result<()> {
+        text.extend(b"No solution (-1).\n");
+        if let Some(pen) = &self.pen {
+            pen.board(
+                text,
+                board,
+                witness.map_or(Marks::None, |witness| Marks::Witness(witness.weights)),
+            );
+            let sums = witness.map(|witness| [witness.here, witness.wanted]);
+            writeln!(text, "{}", explain(&self.puzzle, sums, "[marked]", self.spelling))?;
+        } else {
+            self.tell_too_large(text)?;
+        }
+        text.write_all(self.remedy.as_bytes())
+    }
+
+    fn tell_too_large(&self, text: &mut Vec<u8>) -> std::io::Result<()> {
+        let (picture, json) =
+            ((self.spelling)("picture", Some("FILE.png")), (self.spelling)("json", None));
+        writeln!(text, "The board is too large to draw here; use {picture} or {json}.")
     }
 }
 

@@ -58,6 +58,14 @@ impl<'a> Report<'a> {
         Self { spelling, ..self }
     }
 
+    /// What the command prints with no flag: the count, after the cells [left](Answer::left) if it has those.
+    pub fn line(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            self.answer.left().map_or(Ok(()), |left| write!(f, "{left} "))?;
+            write!(f, "{}", self.answer.count())
+        })
+    }
+
     /// Writes the line that the command prints under `--json`.
     pub fn write_json(&self, out: impl io::Write) -> Result<()> {
         json::write_line(&Answered { entry: self.entry, answer: self.answer, all: self.all }, out)
@@ -144,6 +152,7 @@ impl fmt::Display for Report<'_> {
             Some(solution) => Told::Solved(Solved {
                 bounds: solution.bounds,
                 moves: solution.count(),
+                left: solution.left,
                 target: solution.target,
                 presses: &bytes,
             }),

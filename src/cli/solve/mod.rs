@@ -35,6 +35,8 @@ Examples:
   douse solve --all-on 19
   douse solve --size 5 --lit r1c1,r1c2,r2c1
   douse solve --wiring 'A: A B; B: B C; C: A C' --mod 4 --board 222 --show
+  douse solve --board 110/100/001 --costs '1 9 5/2 2 0/4 1 1'
+  douse solve --board 1100/1001/1000/1010 --closest --show
   douse solve --check levels.jsonl
   douse solve --all-on 500 --picture presses.png";
 
@@ -62,6 +64,9 @@ pub struct Args {
     /// Any solution will do: no search for the least. With --all-solutions, list every one, cheapest first
     #[arg(long, conflicts_with = "check")]
     any: bool,
+    /// Leave the fewest cells off their target, and then take the fewest moves. Prints both numbers
+    #[arg(long, conflicts_with_all = ["check", "all_solutions"])]
+    closest: bool,
     /// Check a level pack: count by par, and name each level that is unsolvable or states a wrong par
     #[arg(long, conflicts_with_all = ["all_solutions", "picture"])]
     check: bool,
@@ -191,7 +196,9 @@ impl Session<'_> {
         };
         let before = self.boards;
         let signals = self.signals.clone();
-        let mut pipeline = Pipeline::new(&self.control).guarded(move |work| signals.shield(work));
+        let mut pipeline = Pipeline::new(&self.control)
+            .closest(args.closest)
+            .guarded(move |work| signals.shield(work));
         if let Some(file) = file {
             pipeline = pipeline.from_file(file);
         }
@@ -248,7 +255,8 @@ impl Session<'_> {
         let (board, control) = (&entry.board, &self.control);
         let solved = self.signals.shield(|| {
             if !args.all_solutions {
-                return solver.solve_with(board, control).map(|answer| (answer, None));
+                let solve = if args.closest { Solver::closest } else { Solver::solve_with };
+                return solve(&solver, board, control).map(|answer| (answer, None));
             }
             let list = if args.any { Solver::every_solution } else { Solver::all_solutions };
             list(&solver, board, args.limit as usize, control)
@@ -267,15 +275,22 @@ impl Session<'_> {
         } else if args.show {
             write!(self.out, "{}{report}", if self.boards > 1 { "\n" } else { "" })?;
         } else {
-            write!(self.out, "{}\n{}", answer.count(), report.solutions())?;
+            write!(self.out, "{}\n{}", report.line(), report.solutions())?;
         }
         self.out.flush()?;
 
         if let (Answer::Bound(found), false) = (&answer, args.needs_no_proof()) {
-            let (lower, best) = (found.lower_bound(), found.cost());
-            say!(
-                "{place}: not proved: the minimum is from {lower} to {best}; a longer --time-limit may narrow it"
-            );
+            let range =
+                match (answer.left().filter(|left| left.is_bound()), found.left_lower_bound()) {
+                    (Some(left), Some(lower)) => {
+                        format!(
+                            "the fewest cells left are from {lower} to {}",
+                            left.presses().unwrap_or(lower)
+                        )
+                    }
+                    _ => format!("the minimum is from {} to {}", found.lower_bound(), found.cost()),
+                };
+            say!("{place}: not proved: {range}; a longer --time-limit may narrow it");
         }
         if let Some(picture) = &self.picture {
             picture.write(entry, &answer, &self.signals)?;

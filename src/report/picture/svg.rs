@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::palette::{BACK, Colour, DARK, LIT, Overlay, PAPER, PRESS, WITNESS, blend};
 use crate::model::{Entry, Layout, fail};
-use crate::report::teller::outlay;
-use crate::{Answer, Puzzle, Result, Rule, Turns};
+use crate::report::teller::{outlay, staying};
+use crate::{Answer, Count, Puzzle, Result, Rule, Turns};
 
 /// The most cells and buttons of a drawing.
 const MAX_CELLS: usize = 250 * 250;
@@ -169,6 +169,9 @@ fn press(puzzle: &Puzzle, amount: u8) -> (Colour, String) {
 fn draw_caption(canvas: &mut Canvas, entry: &Entry, answer: &Answer, overlay: &Overlay) {
     let puzzle = &entry.puzzle;
     entry.name.iter().for_each(|name| canvas.line(name));
+    if let Some(left) = answer.left().and_then(Count::presses).filter(|&left| left > 0) {
+        canvas.line(&format!("No solution: {}.", staying(left)));
+    }
     let least = if puzzle.costs().is_some() { "least" } else { "fewest" };
     canvas.line(&answer.solution().map_or("No solution".into(), |solution| {
         let spent =
