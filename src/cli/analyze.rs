@@ -4,10 +4,11 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use serde_json::value::RawValue;
 
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
-use crate::cli::output::{Output, say};
+use crate::cli::output::{Output, counted, say};
 use crate::study::{self, Analysis, Hardest};
 use crate::{Board, ErrorKind, Puzzle, Solver};
 
@@ -25,6 +26,7 @@ The puzzle is 10x10 Lights Out unless the flags say otherwise.
 Examples:
   douse analyze --size 5
   douse analyze --preset safe --distribution
+  douse analyze --size 9 --distribution --closest
   douse analyze --size 19 --patterns all
   douse analyze --size 1000 --wrap --json";
 
@@ -36,6 +38,9 @@ pub struct Args {
     /// Count the boards for each minimum, and show a hardest one. Past 2^28 solvable boards, give only the hardest par, or bounds on it
     #[arg(long)]
     distribution: bool,
+    /// With --distribution, count all boards by the cells that must stay wrong, and show a worst one
+    #[arg(long, requires = "distribution")]
+    closest: bool,
     /// How many quiet patterns of a basis to give, or `all` [default: 4]
     #[arg(long, value_name = "N", value_parser = how_many)]
     patterns: Option<u64>,
@@ -62,8 +67,10 @@ struct Findings {
 
 /// What `--distribution` finds.
 struct Pars {
-    /// The boards of each par, unless there are too many to count.
-    counts: Option<Vec<u64>>,
+    /// Whether a par here is the cells that a closest board leaves wrong.
+    is_closest: bool,
+    /// The boards of each par, in decimal, unless there are too many to count.
+    counts: Option<Vec<String>>,
     /// The hardest board found, and the bounds on the hardest par.
     board: Board,
     bounds: [u64; 2],
@@ -88,7 +95,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         _ => study::quiet_patterns(&solver()?, wanted as usize),
     };
 
-    let pars = args.distribution.then(|| pars(&solver()?, &args.run)).transpose()?;
+    let measure = if args.closest { cells_left } else { pars };
+    let pars = args.distribution.then(|| measure(&solver()?, &args.run)).transpose()?;
     let is_proved = pars.as_ref().is_none_or(|pars| pars.hardest_par().is_some());
     let findings = Findings { puzzle, analysis, patterns, pars };
     if args.json {
@@ -103,16 +111,34 @@ fn pars(solver: &Solver, run: &RunFlags) -> Result<Pars> {
     match study::distribution_with(solver, &run.control()) {
         Ok(study::Distribution { counts, hardest: board, .. }) => {
             let par = counts.len() as u64 - 1;
-            Ok(Pars { counts: Some(counts), board, bounds: [par, par] })
+            Ok(Pars {
+                is_closest: false,
+                counts: Some(in_decimal(counts)),
+                board,
+                bounds: [par, par],
+            })
         }
         Err(error) if error.kind() == ErrorKind::TooLarge => {
             say!("{error}, so only the hardest par is sought");
             let Hardest { board, at_least, at_most, .. } =
                 study::hardest(solver, &run.control_or(SEEK_FOR))?;
-            Ok(Pars { counts: None, board, bounds: [at_least, at_most] })
+            Ok(Pars { is_closest: false, counts: None, board, bounds: [at_least, at_most] })
         }
         Err(error) => Err(error.into()),
     }
+}
+
+fn cells_left(solver: &Solver, run: &RunFlags) -> Result<Pars> {
+    let found = study::remoteness(solver, &run.control())?;
+    let (counts, most) = (found.counts(DIGITS).map(in_decimal), found.classes.len() as u64 - 1);
+    if counts.is_none() {
+        say!("the counts have more than {DIGITS} digits, so only a worst board is given");
+    }
+    Ok(Pars { is_closest: true, counts, board: found.worst, bounds: [most, most] })
+}
+
+fn in_decimal(counts: Vec<impl ToString>) -> Vec<String> {
+    counts.iter().map(ToString::to_string).collect()
 }
 
 impl Findings {
@@ -163,19 +189,33 @@ impl Pars {
 
     fn print(&self, puzzle: &Puzzle, out: &mut Output) -> Result<()> {
         if let Some(counts) = &self.counts {
-            let most = counts.iter().copied().max().unwrap_or(1);
-            writeln!(out, "\n par     boards")?;
-            for (par, &count) in counts.iter().enumerate() {
-                write!(out, "{par:>4} {count:>10}")?;
+            // Some of the leading digits are enough for a bar.
+            let width = counts.iter().map(String::len).fold(10, usize::max);
+            let size =
+                |count: &String| format!("{count:0>width$}")[..10].parse::<u64>().unwrap_or(0);
+            let most = counts.iter().map(size).fold(1, u64::max);
+            writeln!(
+                out,
+                "\n{:>4} {:>width$}",
+                if self.is_closest { "left" } else { "par" },
+                "boards"
+            )?;
+            for (par, count) in counts.iter().enumerate() {
+                write!(out, "{par:>4} {count:>width$}")?;
                 if out.is_terminal() {
-                    let length = (50 * u128::from(count)).div_ceil(most.into());
-                    write!(out, "  {}", "█".repeat(length as usize))?;
+                    write!(out, "  {}", "█".repeat((50 * size(count)).div_ceil(most) as usize))?;
                 }
                 writeln!(out)?;
             }
         }
         let Self { board, bounds: [at_least, at_most], .. } = self;
-        if at_least == at_most {
+        if self.is_closest {
+            writeln!(
+                out,
+                "\nA worst board, with {} left wrong:",
+                counted(*at_most, "cell", "cells")
+            )?;
+        } else if at_least == at_most {
             writeln!(out, "\nA hardest board, with par {at_most}:")?;
         } else {
             writeln!(out, "\nThe hardest par is from {at_least} to {at_most}.")?;
@@ -205,10 +245,12 @@ struct Object<'a, Presses, Values> {
 
 #[derive(serde::Serialize)]
 struct ParsObject<'a, Values> {
-    distribution: Option<&'a [u64]>,
+    distribution: Option<Vec<&'a RawValue>>,
     hardest: Values,
     hardest_par: Option<u64>,
     hardest_par_bounds: [u64; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<u64>,
 }
 
 impl Findings {
@@ -219,10 +261,13 @@ impl Findings {
             buttons: puzzle.buttons(),
             cells: puzzle.cells(),
             pars: pars.as_ref().map(|pars| ParsObject {
-                distribution: pars.counts.as_deref(),
+                distribution: pars.counts.as_ref().and_then(|counts| {
+                    counts.iter().map(|count| serde_json::from_str(count).ok()).collect()
+                }),
                 hardest: puzzle.serialize_values(&pars.board),
                 hardest_par: pars.hardest_par(),
                 hardest_par_bounds: pars.bounds,
+                left: pars.hardest_par().filter(|_| pars.is_closest),
             }),
             modulus: puzzle.modulus(),
             nullity: analysis.nullity,

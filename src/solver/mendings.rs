@@ -54,9 +54,6 @@ pub(super) struct Listed {
 
 impl Mendings {
     pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem, reducer: &Reducer) -> Self {
-        if problem.places() > MAX_PLACES {
-            return Self::PastLimit;
-        }
         let can_search = problem.places().max(problem.slots()) <= problem.max_dense();
         let log2 = |order: u8| f64::from(order).log2();
         let boards_log2 = problem.buttons().count() as f64 * log2(problem.ring.modulus())
@@ -66,7 +63,7 @@ impl Mendings {
                 && (policy.is_trial()
                     || sums.syndromes.len() > FEW_SYNDROMES && boards_log2 <= FEW_BOARDS_LOG2)
         };
-        let sums = Sums::new(problem, MAX_SYNDROMES_LOG2, |most| reducer.witnesses(problem, most));
+        let sums = Sums::new(problem, reducer, MAX_SYNDROMES_LOG2);
         if let Some(table) =
             sums.filter(|sums| !is_needless(sums)).and_then(|sums| Table::new(cpu, sums))
         {
@@ -103,7 +100,7 @@ impl Mendings {
             Self::PastLimit => {
                 let message = format!(
                     "the board has no solution, and is past the limits of ⟨closest⟩: {} cells and buttons, \
-                     or {MAX_PLACES} cells if few boards are unsolvable in different ways",
+                     or {MAX_PLACES} cells if at least about 1 board in a million is solvable",
                     problem.max_dense()
                 );
                 Err(Error::new(ErrorKind::TooLarge, message))

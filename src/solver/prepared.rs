@@ -8,6 +8,7 @@ use super::general::Workspace;
 use super::mendings::Mendings;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
+use super::sums::Sums;
 use crate::algebra::Matrix;
 use crate::minimise::Policy;
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
@@ -334,6 +335,11 @@ impl Solver {
     pub(super) fn circuit(&self) -> Option<&Circuit> {
         let compile = || Circuit::new(self.cpu(), self.problem(), Arc::clone(self.quiet()?));
         self.0.circuit.get_or_init(compile).as_ref()
+    }
+
+    /// The sums that no press changes, unless they have more than 2^`max_log2` values.
+    pub(crate) fn sums(&self, max_log2: u32) -> Option<Sums> {
+        Sums::new(self.problem(), self.reducer(), max_log2)
     }
 
     pub(super) fn mendings(&self) -> &Mendings {

@@ -3,9 +3,10 @@
 
 use std::ops::ControlFlow;
 
+use super::reducer::Reducer;
 use crate::algebra::paths::Pass;
 use crate::algebra::{Ring, Syndromes};
-use crate::problem::Problem;
+use crate::problem::{MAX_PLACES, Problem};
 
 /// A place, and what is added to its cell.
 pub(crate) type Change = (u32, u8);
@@ -34,14 +35,11 @@ fn weigh(ring: &Ring, weights: &[u8], board: &[u8]) -> u8 {
 }
 
 impl Sums {
-    /// `None` if there are more than 2^`max_log2` syndromes. `witnesses` gives up to so many of the sums.
-    pub(super) fn new(
-        problem: &Problem,
-        max_log2: u32,
-        witnesses: impl FnOnce(usize) -> Vec<Vec<u8>>,
-    ) -> Option<Self> {
+    /// `None` if there are more than 2^`max_log2` syndromes, or too many places to list.
+    pub(super) fn new(problem: &Problem, reducer: &Reducer, max_log2: u32) -> Option<Self> {
         let ring = problem.ring.clone();
-        let weights = witnesses(max_log2 as usize + 1);
+        let weights = (problem.places() <= MAX_PLACES)
+            .then(|| reducer.witnesses(problem, max_log2 as usize + 1))?;
         let syndromes = Syndromes::new(&ring, weights.len(), 1 << max_log2)?;
         let step =
             |place: usize| (place as u32, syndromes.index(weights.iter().map(|row| row[place])));

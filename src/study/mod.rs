@@ -11,6 +11,7 @@ mod hardest;
 mod magnitude;
 mod pools;
 mod ramp;
+mod remoteness;
 mod sample;
 mod source;
 mod symmetry;
@@ -24,6 +25,7 @@ pub use distances::{Distribution, distribution, distribution_with};
 pub use generate::{LevelOptions, Levels, levels, levels_with, random_boards, symmetric_boards};
 pub use hardest::{Hardest, hardest};
 pub use magnitude::Magnitude;
+pub use remoteness::{Remoteness, remoteness};
 pub use sample::{hard_board, solvable_board};
 pub use symmetry::{Images, Symmetry};
 

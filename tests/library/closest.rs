@@ -5,11 +5,11 @@ use std::time::Duration;
 use douse::internals::oracle::{compare_closest, small_puzzle, some_boards, with_some_costs};
 use douse::internals::{Random, verify};
 use douse::{
-    Answer, Board, Control, Count, ErrorKind, Options, Puzzle, Rule, Solver, Wiring, study,
+    Answer, Board, Control, Count, Engine, ErrorKind, Options, Puzzle, Rule, Solver, Wiring, study,
 };
 
 /// A switch for each row and each column.
-pub fn gale_berlekamp(side: usize) -> Puzzle {
+fn gale_berlekamp(side: usize) -> Puzzle {
     let rows = (0..side).map(|row| (0..side).map(|col| row * side + col).collect());
     let cols = (0..side).map(|col| (0..side).map(|row| row * side + col).collect());
     Puzzle::builder().wiring(Wiring::new(side * side, rows.chain(cols).collect())).build().unwrap()
@@ -99,4 +99,60 @@ fn only_an_unsolvable_board_meets_the_limit() {
     assert_eq!(numbers(&solver.closest(&board, &Control::new()).unwrap()), (Some(0), Some(1)));
     board.set(0, 1);
     assert_eq!(solver.closest(&board, &Control::new()).unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn the_worst_boards_of_row_and_column_switches() {
+    // OEIS A005311.
+    for (side, most) in (2..).zip([1, 2, 4, 7, 11]) {
+        let solver = Solver::new(&gale_berlekamp(side)).unwrap();
+        let found = study::remoteness(&solver, &Control::new()).unwrap();
+        assert_eq!(found.classes.len() - 1, most);
+        assert_eq!(
+            numbers(&solver.closest(&found.worst, &Control::new()).unwrap()).0,
+            Some(most as u64)
+        );
+    }
+}
+
+#[test]
+fn every_board_is_counted_by_its_cells_left() {
+    let (random, mut counted) = (&mut Random::new(6), 0);
+    for _ in 0..300 {
+        let puzzle = small_puzzle(&mut |bound| random.below(bound));
+        let modulus = u32::from(puzzle.modulus());
+        let Some(boards) =
+            modulus.checked_pow(puzzle.places() as u32).filter(|&boards| boards <= 600)
+        else {
+            continue;
+        };
+        let naive = Solver::with_options(&puzzle, &Options::new().engine(Engine::Naive)).unwrap();
+        let left =
+            |board: &Board| Some(numbers(&naive.closest(board, &Control::new()).ok()?).0? as usize);
+        let board = |number: u32| {
+            (0..puzzle.places() as u32)
+                .map(|at| (number / modulus.pow(at) % modulus) as u8)
+                .collect()
+        };
+        let mut expected = Vec::new();
+        // A board with a value in a hole has no answer.
+        for left in (0..boards).filter_map(|number| left(&board(number))) {
+            expected.resize(expected.len().max(left + 1), 0);
+            expected[left] += 1;
+        }
+        let found = study::remoteness(&Solver::new(&puzzle).unwrap(), &Control::new()).unwrap();
+        let counts: Vec<u32> = found
+            .counts(9)
+            .unwrap()
+            .iter()
+            .map(|count| count.to_string().parse().unwrap())
+            .collect();
+        assert_eq!(
+            (counts, left(&found.worst)),
+            (expected.clone(), Some(expected.len() - 1)),
+            "{puzzle:?}"
+        );
+        counted += 1;
+    }
+    assert!(counted > 80, "{counted}");
 }
