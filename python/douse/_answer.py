@@ -18,9 +18,17 @@ class Answer:
     Attributes:
         status: "minimum" if the count is proved least, "bound" if not, or "unsolvable".
         count: The moves of the solution; None if there is none.
-        lower_bound: With "bound", what was proved; otherwise None.
+        cost: With `costs`, what those moves cost, which is then what is least; otherwise None.
+        lower_bound: With "bound", what was proved of the count or the cost; otherwise None.
+        left: With `closest`, the cells that stay off their target; otherwise None.
+        left_lower_bound: With `closest` and "bound", what was proved of those; otherwise None.
         target: With target="uniform", the state that every cell ends at, counted from 0.
     """
+
+    # An answer that was pickled without these has none.
+    cost: int | None = None
+    left: int | None = None
+    left_lower_bound: int | None = None
 
     def __init__(
         self, answer: native.Answer, arrays: Arrays, shape: Shape, running: native.Running
@@ -28,6 +36,9 @@ class Answer:
         self.status: Status = answer.status()
         self.count: int | None = answer.count()
         self.lower_bound: int | None = answer.lower_bound()
+        self.cost = answer.cost()
+        self.left = answer.left()
+        self.left_lower_bound = answer.left_lower_bound()
         self.target: int | None = answer.target()
         self._answer = answer
         self._arrays = arrays
@@ -74,13 +85,15 @@ class Answer:
         return self._words
 
     def __repr__(self) -> str:
-        bound = "" if self.lower_bound is None else f", lower_bound={self.lower_bound}"
-        return f"Answer(status={self.status!r}, count={self.count}{bound})"
+        others = {"cost": self.cost, "left": self.left, "lower_bound": self.lower_bound}
+        shown = "".join(f", {name}={value}" for name, value in others.items() if value is not None)
+        return f"Answer(status={self.status!r}, count={self.count}{shown})"
 
     def _repr_svg_(self) -> str | None:
         return self._svg
 
     def __getstate__(self) -> dict[str, Any]:
         # The solver stays behind, so whatever would need it is worked out now.
-        facts = ["status", "count", "lower_bound", "target", "presses", "witness"]
-        return {name: getattr(self, name) for name in [*facts, "_words", "_json", "_svg"]}
+        numbers = ["count", "cost", "lower_bound", "left", "left_lower_bound", "target"]
+        others = ["status", "presses", "witness", "_words", "_json", "_svg"]
+        return {name: getattr(self, name) for name in numbers + others}

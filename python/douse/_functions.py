@@ -44,9 +44,10 @@ def solve(
     board: Board | None = None,
     *,
     all_on: int | tuple[int, int] | None = None,
+    lit: str | Iterable[str] | None = None,
     **keywords: Unpack[Keywords],
 ) -> Answer:
-    """Finds the fewest presses for a board, or for the all-on board of a size.
+    """Finds the fewest presses for a board, the all-on board of a size, or some `lit` cells.
 
     Unless the keywords give a size, the board does. For many boards, make a `Puzzle`.
 
@@ -54,10 +55,17 @@ def solve(
     Answer(status='minimum', count=1)
     >>> solve(all_on=19).count
     141
+    >>> solve(lit=["r1c1", "r1c2", "r2c1"], size=2, costs=[[9, 1], [1, 1]])
+    Answer(status='minimum', count=1, cost=9)
     """
     source = Source(*split(keywords))
-    if (board is None) == (all_on is None):
-        raise TypeError("give one of `board` and `all_on`")
+    if sum(given is not None for given in (board, all_on, lit)) != 1:
+        raise TypeError("give one of `board` and `all_on`, or else `lit`")
+    if lit is not None:
+        if source.puzzle() is None:
+            raise TypeError("`lit` does not show the board's size; give `size`")
+        puzzle = _puzzle_for_shape(source, "lit", ())
+        return puzzle._solve(puzzle._lit(lit), puzzle.shape, {})
     if all_on is not None:
         if "size" in source.settings:
             raise TypeError("`all_on` is the size; drop `size`")

@@ -30,6 +30,7 @@ class RunKeywords(TypedDict, total=False):
     simd: Literal["auto", "scalar", "avx2", "avx512", "neon"]
     threads: int | None
     any: bool
+    closest: bool
     time_limit: float | None
 
 
@@ -41,6 +42,7 @@ class Keywords(RunKeywords, total=False):
     rule: str | None
     reach: int | None
     stencil: Board | None
+    stamp: Board | None
     wiring: str | File | Iterable[Iterable[int]] | None
     buttons: Iterable[Iterable[int]] | None
     matrix: Board | None
@@ -48,6 +50,7 @@ class Keywords(RunKeywords, total=False):
     wrap: bool | None
     mod: int | None
     turns: Literal["up", "both", "any"] | None
+    costs: Board | None
     states: str | Sequence[str | int] | None
     on: str | None
     shape: Board | None
@@ -98,6 +101,7 @@ class Options:
     threads: int | None = None
     any: bool = False
     time_limit: float | None = 60
+    closest: bool = False
 
     def __post_init__(self) -> None:
         for name, value in [("engine", self.engine), ("simd", self.simd)]:
@@ -105,8 +109,9 @@ class Options:
                 raise TypeError(f"`{name}` must be a name, not {value!r}")
         if self.threads is not None:
             whole("threads", self.threads, 1, 1024)
-        if self.any not in (False, True):
-            raise TypeError(f"`any` must be True or False, not {self.any!r}")
+        for name, switch in [("any", self.any), ("closest", self.closest)]:
+            if switch not in (False, True):
+                raise TypeError(f"`{name}` must be True or False, not {switch!r}")
         if not isinstance(self.time_limit, numbers.Real | None):
             raise TypeError(f"`time_limit` must be a number of seconds, not {self.time_limit!r}")
         if not (self.time_limit or 0) >= 0:

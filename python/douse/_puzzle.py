@@ -32,8 +32,8 @@ class Puzzle:
     """The rules of a puzzle. It is prepared at its first use, and can be pickled.
 
     The keywords are the command's flags, with `_` for `-`; a `Path` stands for `@FILE`. With none,
-    it is 10×10 Lights Out. Those that say how to run (`engine`, `simd`, `threads`, `any` and
-    `time_limit`) are its defaults, which each call may replace.
+    it is 10×10 Lights Out. Those that say how to run (`engine`, `simd`, `threads`, `any`,
+    `closest` and `time_limit`) are its defaults, which each call may replace.
 
     >>> Puzzle(size=(2, 3), mod=3).solve([[2, 2, 0], [2, 0, 0]]).presses
     array([[1, 0, 0],
@@ -120,6 +120,10 @@ class Puzzle:
         """The board with every cell at 1."""
         return self._arrays.board(self._puzzle.all_on().board(), self.shape)
 
+    def lit(self, cells: str | Iterable[str]) -> NDArray[Any]:
+        """The board with the named cells at 1, such as "r1c2,r3c3", and the others at 0."""
+        return self._arrays.board(self._lit(cells).board(), self.shape)
+
     def solve(self, board: Board, **options: Unpack[RunKeywords]) -> Answer:
         """Finds the fewest presses for a board, or the best within `time_limit` seconds."""
         return self._solve(*self._entry(board), options)
@@ -151,12 +155,13 @@ class Puzzle:
         self, board: Board, *, limit: int = 100, **options: Unpack[RunKeywords]
     ) -> Solutions:
         """Lists up to `limit` of a board's least solutions."""
-        entry, shape = self._entry(board)
-        solver, running = self._prepared({**options, "any": False})
-        limit = whole("limit", limit, 1, sys.maxsize)
-        answer, amounts, complete = solver.all_solutions(entry, limit, running)
-        presses = self._stacked_presses(amounts, shape)
-        return Solutions(Answer(answer, self._arrays, shape, running), presses, complete)
+        return self._solutions(board, True, limit, options)
+
+    def every_solution(
+        self, board: Board, *, limit: int = 100, **options: Unpack[RunKeywords]
+    ) -> Solutions:
+        """Lists up to `limit` solutions, cheapest first, as `--all-solutions --any` does."""
+        return self._solutions(board, False, limit, options)
 
     def apply(self, board: Board, presses: ArrayLike) -> NDArray[Any]:
         """The board after some presses, given as an answer gives them."""
@@ -219,9 +224,18 @@ class Puzzle:
         return patterns
 
     def distribution(self, **options: Unpack[RunKeywords]) -> Distribution:
-        """Counts the boards of each minimum. It takes up to 2^28 solvable boards."""
+        """Counts the boards of each minimum. It takes up to 2^28 solvable boards.
+
+        With `closest`, it counts all boards by the cells that must stay wrong.
+        """
         solver, running = self._prepared(options)
-        counts, hardest = solver.distribution(running)
+        if self._is_closest(options):
+            digits, hardest = solver.remoteness(running)
+            if digits is None:
+                raise ValueError("the counts have over 4,000 digits; the command gives a worst board")
+            counts = [int(count) for count in digits]
+        else:
+            counts, hardest = solver.distribution(running)
         return Distribution(counts, self._arrays.board(hardest, self.shape))
 
     def levels(
@@ -244,7 +258,7 @@ class Puzzle:
             par = (par.start, par.stop - 1)
         low, high = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
         pars = (whole("par", low, 0), whole("par", high, 0))
-        solver, running = self._prepared({**options, "any": False})
+        solver, running = self._prepared_for_minima("levels", options)
         pack = (bool(ramp), bool(unique), None if symmetry is None else str(symmetry))
         entries = solver.levels(pars, whole("count", count, 0), _seed(seed), pack, running)
         return [self._level(entry) for entry in entries]
@@ -262,6 +276,29 @@ class Puzzle:
         if key not in self._solvers:
             self._solvers[key] = native.Solver(self._puzzle, *key, running)
         return self._solvers[key], running
+
+    def _is_closest(self, keywords: Mapping[str, Any]) -> bool:
+        return bool(keywords.get("closest", self._source.options.closest))
+
+    def _prepared_for_minima(
+        self, work: str, keywords: Mapping[str, Any]
+    ) -> tuple[native.Solver, native.Running]:
+        if self._is_closest(keywords):
+            raise ValueError(f"{work} cannot honour `closest`; give closest=False")
+        return self._prepared({**keywords, "any": False})
+
+    def _solutions(
+        self, board: Board, only_least: bool, limit: int, options: Mapping[str, Any]
+    ) -> Solutions:
+        entry, shape = self._entry(board)
+        solver, running = self._prepared_for_minima("a list of solutions", options)
+        limit = whole("limit", limit, 1, sys.maxsize)
+        answer, amounts, complete = solver.all_solutions(entry, only_least, limit, running)
+        presses = self._stacked_presses(amounts, shape)
+        return Solutions(Answer(answer, self._arrays, shape, running), presses, complete)
+
+    def _lit(self, cells: str | Iterable[str]) -> native.Entry:
+        return self._puzzle.lit(cells if isinstance(cells, str) else ",".join(map(str, cells)))
 
     def _entry(self, board: Any) -> tuple[native.Entry, Shape]:
         """A board in any form, and the shape of the arrays that go with it."""
@@ -288,7 +325,8 @@ class Puzzle:
 
     def _solve(self, entry: native.Entry, shape: Shape, options: Mapping[str, Any]) -> Answer:
         solver, running = self._prepared(options)
-        return Answer(solver.solve(entry, running), self._arrays, shape, running)
+        answer = solver.solve(entry, self._is_closest(options), running)
+        return Answer(answer, self._arrays, shape, running)
 
     def _level(self, entry: native.Entry) -> Level:
         shape = self._shape_of(entry)
@@ -324,14 +362,23 @@ class Puzzle:
     ) -> Batch:
         solver, running = self._prepared(options)
         boards = len(states) // self._arrays.places
-        counts = np.empty(boards, np.int64)
+        is_closest, has_costs = self._is_closest(options), self._puzzle.has_costs()
+        left = np.empty(boards if is_closest else 0, np.int64)
+        least = np.empty(boards, np.int64)
         proved = np.zeros(boards, np.bool_)
-        presses = np.empty(
-            (boards if with_presses else 0, *self._arrays.press_shape(shape)), np.uint8
-        )
-        solver.solve_batch(states, counts, proved, presses.ravel(), running)
+        # With costs, only the presses tell the moves.
+        pressed = boards if with_presses or has_costs else 0
+        presses = np.empty((pressed, *self._arrays.press_shape(shape)), np.uint8)
+        solver.solve_batch(states, (left, least), proved, presses.ravel(), running)
+
+        batch = Batch(least, proved, None, left=left if is_closest else None)
+        if has_costs:
+            moves = np.abs(self._arrays.signed).clip(max=1 if self._puzzle.turns() == "any" else 255)
+            each = moves.astype(np.uint8)[presses.reshape(boards, self._puzzle.slots())]
+            counts = np.where(least < 0, -1, each.sum(axis=1, dtype=np.int64))
+            batch = replace(batch, counts=counts, costs=least)
         if not with_presses:
-            return Batch(counts, proved, None)
+            return batch
         if self._puzzle.turns() == "both":
-            return Batch(counts, proved, self._arrays.signed.astype(np.int8)[presses])
-        return Batch(counts, proved, presses)
+            return replace(batch, presses=self._arrays.signed.astype(np.int8)[presses])
+        return replace(batch, presses=presses)

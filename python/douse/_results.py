@@ -27,11 +27,15 @@ class Batch:
         proved: False where a count is only a bound.
         presses: If they were asked for, a byte for each button of each board: `int8` under
             turns="both", and otherwise `uint8`. They are 0 for an unsolvable board.
+        costs: With `costs`, what each solution costs, or -1; otherwise None.
+        left: With `closest`, the cells that each leaves off their target; otherwise None.
     """
 
     counts: Integers
     proved: NDArray[np.bool_]
     presses: NDArray[np.uint8] | NDArray[np.int8] | None
+    costs: Integers | None = None
+    left: Integers | None = None
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -39,11 +43,12 @@ class Batch:
 
 @dataclass(frozen=True, eq=False)
 class Solutions:
-    """The least solutions of a board.
+    """The least solutions of a board, or all of them.
 
     Attributes:
         answer: The answer for the board.
-        presses: The solutions along the first axis, in reading order; none unless it is a minimum.
+        presses: The solutions along the first axis, cheapest first and then in reading order; none
+            unless it is a minimum.
         complete: Whether those are all of them.
     """
 
@@ -78,8 +83,9 @@ class Distribution:
     """How hard a puzzle's boards are.
 
     Attributes:
-        counts: Entry i counts the boards whose minimum is i.
-        hardest: A board with the largest minimum.
+        counts: Entry i counts the boards whose minimum is i; with `closest`, those that leave i
+            cells wrong.
+        hardest: A board of the last entry.
     """
 
     counts: list[int]
@@ -91,7 +97,7 @@ class Level:
     """A board with its puzzle, and what is claimed of it.
 
     Attributes:
-        par: The minimum that is claimed.
+        par: The minimum that is claimed: with `costs`, a cost.
         presses: The solution that is claimed.
         line: The line on which it was read, from 1; otherwise 0.
     """
@@ -109,8 +115,12 @@ class Level:
 
     def check(self, **options: Unpack[RunKeywords]) -> Check:
         """Solves the board, and compares what is claimed."""
-        solver, running = self.puzzle._prepared({**options, "any": False})
-        return Check(self, *solver.check(self._entry(), running))
+        solver, running = self.puzzle._prepared_for_minima("check", options)
+        verdict, status, least = solver.check(self._entry(), running)
+        if not self.puzzle._puzzle.has_costs():
+            return Check(self, verdict, status, least)
+        moves = solver.solve(self._entry(), False, running).count()
+        return Check(self, verdict, status, moves, least)
 
     def to_json(self) -> str:
         """A line that `douse.read` and the command take back with no settings."""
@@ -131,12 +141,14 @@ class Check:
         verdict: "ok", or what is wrong.
         status: As for an `Answer`.
         count: As for an `Answer`.
+        cost: As for an `Answer`.
     """
 
     level: Level
     verdict: Literal["ok", "unsolvable", "wrong_par", "wrong_presses", "unproved"]
     status: Status
     count: int | None
+    cost: int | None = None
 
     def __bool__(self) -> bool:
         return self.verdict == "ok"

@@ -21,6 +21,8 @@ const GROWTH: usize = 8;
 /// Boards that are still to solve, and where their answers go.
 pub struct Work<'a> {
     pub boards: &'a [u8],
+    /// Empty unless the closest boards are wanted.
+    pub left: &'a mut [i64],
     pub counts: &'a mut [i64],
     pub proved: &'a mut [bool],
     /// Empty if none are wanted.
@@ -30,12 +32,13 @@ pub struct Work<'a> {
 impl Work<'_> {
     /// Takes off up to `most` boards, unless none are left.
     fn take(&mut self, most: usize) -> Option<Self> {
-        let left = self.counts.len();
-        let taken = most.min(left);
-        let places = self.boards.len().checked_div(left)?;
-        let slots = self.presses.len() / left;
+        let boards = self.counts.len();
+        let taken = most.min(boards);
+        let places = self.boards.len().checked_div(boards)?;
+        let slots = self.presses.len() / boards;
         Some(Self {
             boards: self.boards.split_off(..taken * places)?,
+            left: self.left.split_off_mut(..taken.min(self.left.len()))?,
             counts: self.counts.split_off_mut(..taken)?,
             proved: self.proved.split_off_mut(..taken)?,
             presses: self.presses.split_off_mut(..taken * slots)?,
@@ -55,14 +58,23 @@ fn solve_pieces(solver: &Solver, work: &Mutex<Work>, job: &Job) -> douse::Result
     let largest = 1 << largest.ilog2();
     let take = |most| work.lock().unwrap_or_else(PoisonError::into_inner).take(most);
     let mut batch = Batch::new(solver.puzzle());
-    let mut counts = Vec::new();
+    let (mut left, mut counts) = (Vec::new(), Vec::new());
     let mut size = 1;
     while let Some(piece) = take(size).filter(|_| !job.is_cancelled()) {
         let start = Instant::now();
         batch.clear();
         batch.extend_from_bytes(piece.boards)?;
         counts.resize(batch.len(), Count::default());
-        if piece.presses.is_empty() {
+        left.resize(piece.left.len(), Count::default());
+        if !left.is_empty() {
+            solver.solve_batch_closest(
+                &batch,
+                &mut left,
+                &mut counts,
+                piece.presses,
+                &job.control,
+            )?;
+        } else if piece.presses.is_empty() {
             solver.solve_batch_with(&batch, &mut counts, &job.control)?;
         } else {
             solver.solve_batch_presses(&batch, &mut counts, piece.presses, &job.control)?;
@@ -70,6 +82,9 @@ fn solve_pieces(solver: &Solver, work: &Mutex<Work>, job: &Job) -> douse::Result
         for ((count, number), proved) in counts.iter().zip(piece.counts).zip(piece.proved) {
             *number = count.presses().map_or(-1, u64::cast_signed);
             *proved = !count.is_bound();
+        }
+        for (left, number) in left.iter().zip(piece.left) {
+            *number = left.presses().map_or(-1, u64::cast_signed);
         }
         if start.elapsed() < BRISK {
             size = (size * GROWTH).min(largest);

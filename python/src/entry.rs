@@ -104,7 +104,19 @@ impl Answer {
     }
 
     fn count(&self) -> Option<u64> {
-        self.answer.count().presses()
+        self.answer.solution().map(Solution::count)
+    }
+
+    fn cost(&self) -> Option<u64> {
+        self.entry.puzzle.costs().and(self.answer.count().presses())
+    }
+
+    fn left(&self) -> Option<u64> {
+        self.answer.left()?.presses()
+    }
+
+    fn left_lower_bound(&self) -> Option<u64> {
+        self.answer.solution().filter(|_| self.answer.count().is_bound())?.left_lower_bound()
     }
 
     fn lower_bound(&self) -> Option<u64> {

@@ -12,7 +12,7 @@ use crate::wording::exception;
 /// The most entries of an array that is made. As `int64`, they take 2 GiB.
 const MAX_ENTRIES: usize = 1 << 28;
 /// The most digits of a count. Python converts up to 4,300.
-const MAX_DIGITS: usize = 4000;
+pub const MAX_DIGITS: usize = 4000;
 
 /// A board or some presses on their way out, and on their way in.
 pub type Flat<'py> = Bound<'py, PyArray1<u8>>;
@@ -67,6 +67,14 @@ impl Puzzle {
 
     fn slots(&self) -> usize {
         self.0.slots()
+    }
+
+    fn has_costs(&self) -> bool {
+        self.0.costs().is_some()
+    }
+
+    fn lit(&self, names: &str) -> PyResult<Entry> {
+        Ok(Entry(douse::Entry::new(self.0.clone(), self.0.lit(names).map_err(exception)?)))
     }
 
     fn is_wiring(&self) -> bool {

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 use crate::batch::{self, Work};
 use crate::entry::{Answer, Entry};
-use crate::puzzle::{Flat, Given, Puzzle, check_room, flat};
+use crate::puzzle::{Flat, Given, MAX_DIGITS, Puzzle, check_room, flat};
 use crate::running::Running;
 
 /// Boards, one after another.
@@ -38,23 +38,33 @@ impl Solver {
         })
     }
 
-    fn solve(&self, py: Python, entry: &Entry, running: &Running) -> PyResult<Answer> {
-        let answer = running.run(py, |job| self.0.solve_with(&entry.0.board, &job.control))?;
+    fn solve(
+        &self,
+        py: Python,
+        entry: &Entry,
+        closest: bool,
+        running: &Running,
+    ) -> PyResult<Answer> {
+        let solve = if closest { douse::Solver::closest } else { douse::Solver::solve_with };
+        let answer = running.run(py, |job| solve(&self.0, &entry.0.board, &job.control))?;
         Ok(Answer { entry: entry.0.clone(), answer })
     }
 
-    /// Fills the arrays that it is given. `presses` is empty if none are wanted.
+    /// Fills the arrays that it is given. `presses` is empty if none are wanted, and `left` unless the closest
+    /// boards are.
     fn solve_batch(
         &self,
         py: Python,
         boards: Given,
-        mut counts: PyReadwriteArray1<i64>,
+        numbers: (PyReadwriteArray1<i64>, PyReadwriteArray1<i64>),
         mut proved: PyReadwriteArray1<bool>,
         mut presses: PyReadwriteArray1<u8>,
         running: &Running,
     ) -> PyResult<()> {
+        let (mut left, mut counts) = numbers;
         let work = Work {
             boards: boards.as_slice()?,
+            left: left.as_slice_mut()?,
             counts: counts.as_slice_mut()?,
             proved: proved.as_slice_mut()?,
             presses: presses.as_slice_mut()?,
@@ -67,11 +77,13 @@ impl Solver {
         &self,
         py: Python<'py>,
         entry: &Entry,
+        only_least: bool,
         limit: usize,
         running: &Running,
     ) -> PyResult<(Answer, Flat<'py>, bool)> {
-        let all =
-            running.run(py, |job| self.0.all_solutions(&entry.0.board, limit, &job.control))?;
+        let list =
+            if only_least { douse::Solver::all_solutions } else { douse::Solver::every_solution };
+        let all = running.run(py, |job| list(&self.0, &entry.0.board, limit, &job.control))?;
         let answer = Answer { entry: entry.0.clone(), answer: all.answer };
         Ok((answer, stacked(py, &all.presses), all.complete))
     }
@@ -106,6 +118,18 @@ impl Solver {
     ) -> PyResult<(Vec<u64>, Flat<'py>)> {
         let found = running.run(py, |job| study::distribution_with(&self.0, &job.control))?;
         Ok((found.counts, flat(py, &found.hardest)?))
+    }
+
+    /// In decimal, the boards that leave each number of cells wrong, unless they are too many; and a worst one.
+    fn remoteness<'py>(
+        &self,
+        py: Python<'py>,
+        running: &Running,
+    ) -> PyResult<(Option<Vec<String>>, Flat<'py>)> {
+        let found = running.run(py, |job| study::remoteness(&self.0, &job.control))?;
+        let counts =
+            found.counts(MAX_DIGITS).map(|counts| counts.iter().map(ToString::to_string).collect());
+        Ok((counts, flat(py, &found.worst)?))
     }
 
     fn levels(
