@@ -191,6 +191,12 @@ fn proof_cases() {
 
 #[test]
 #[ignore = "needs DOUSE_DATA"]
+fn cost_cases() {
+    cases_hold("costs");
+}
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
 fn contest_cases() {
     cases_hold("contests");
 }

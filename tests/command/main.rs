@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod contest;
+mod costs;
 mod judging;
 mod manual;
 mod process;
