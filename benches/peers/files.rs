@@ -1,5 +1,5 @@
 //! The command, from a file to its answers, beside `wc -l` on the same file. Outside [`home`], every
-//! board is solvable, and every answer is compared with that of `Solver::solve`.
+//! answer is compared with that for the board by itself.
 
 use std::fs::File;
 use std::io::Write;
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use douse::internals::{Random, cases, solvable_board};
 use douse::text::Settings;
-use douse::{Answer, Entry, Puzzle, Report, Solver, Wiring};
+use douse::{Answer, Control, Entry, Puzzle, Report, Solver, Wiring, study};
 
 use crate::{BUDGET, Result, row};
 
@@ -115,6 +115,48 @@ fn solved(keys: Flags) -> Result<(Vec<Solved>, Vec<String>)> {
 fn bare(solved: &[Solved]) -> Vec<u8> {
     let board = |(entry, _): &(Entry, _)| format!("{}\n\n", entry.puzzle.display(&entry.board));
     solved.iter().map(board).collect::<String>().into()
+}
+
+/// Small boards with costs, and the closest boards of random ones.
+pub fn questions(folder: &Path) -> Result<()> {
+    let random = &mut Random::new(1);
+    let (five, nine, safe) = (("size", "5"), ("size", "9"), ("preset", "safe"));
+    for (name, (key, value), dearest, closest) in [
+        ("5×5, costs to 9", five, 9, false),
+        ("5×5, costs to 10^9", five, 1_000_000_000, false),
+        ("10×10, costs to 9", ("size", "10"), 9, false),
+        ("the safe, costs to 9", safe, 9, false),
+        ("5×5, `--closest`", five, 0, true),
+        ("5×5, `--closest`, costs to 9", five, 9, true),
+        ("the safe, `--closest`", safe, 0, true),
+        ("9×9, `--closest`", nine, 0, true),
+    ] {
+        let mut settings = Settings::new().set(key, value)?;
+        let mut flags = vec![format!("--{key}={value}")];
+        flags.extend(closest.then(|| "--closest".into()));
+        if dearest > 0 {
+            let costs =
+                (0..settings.puzzle()?.slots()).map(|_| (1 + random.below(dearest)).to_string());
+            let costs = costs.collect::<Vec<_>>().join(",");
+            settings = settings.set("costs", &costs)?;
+            flags.push(format!("--costs={costs}"));
+        }
+        let puzzle = settings.puzzle()?;
+        let (solver, mut solved, mut expected) = (Solver::new(&puzzle)?, Vec::new(), Vec::new());
+        for board in study::random_boards(&puzzle, 1).take(DIFFERENT_BOARDS) {
+            let board = if closest { board } else { solvable_board(&puzzle, random) };
+            let answer = if closest {
+                solver.closest(&board, &Control::new())
+            } else {
+                solver.solve(&board)
+            }?;
+            let entry = Entry::new(puzzle.clone(), board);
+            writeln!(expected, "{}", Report::new(&entry, &answer)?.line())?;
+            solved.push((entry, answer));
+        }
+        compare(name, &flags, (&bare(&solved), solved.len()), &expected, f64::INFINITY, folder)?;
+    }
+    Ok(())
 }
 
 /// Puzzles past those that are [drawn](crate::draws).

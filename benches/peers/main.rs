@@ -24,7 +24,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 15] = [
+const COMPARISONS: [(&str, Comparison); 18] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
@@ -38,6 +38,9 @@ const COMPARISONS: [(&str, Comparison); 15] = [
     ("threads", threads),
     ("walks", walks),
     ("proofs", proofs::compare),
+    ("costs", proofs::costs),
+    ("closest", proofs::closest),
+    ("questions", files::questions),
     ("gap", gap),
     ("giant", giant),
 ];

@@ -1,10 +1,10 @@
-//! Proofs on kernels that are too large to enumerate, beside CP-SAT.
+//! Proofs beside CP-SAT: on kernels that are too large to enumerate, with costs, and of closest boards.
 
 use std::path::Path;
 use std::process::Command;
 
 use douse::internals::{Random, verify};
-use douse::{Board, Puzzle, Rule, Solver, Wiring};
+use douse::{Board, Control, Count, Preset, Puzzle, PuzzleBuilder, Rule, Solver, Wiring, study};
 use serde_json::{Value, json};
 
 use crate::{Result, pipe, row, time};
@@ -12,15 +12,19 @@ use crate::{Result, pipe, row, time};
 /// How long CP-SAT gets for each.
 const SECONDS: u32 = 10;
 
-fn random_wiring(buttons: usize, cells: usize, random: &mut Random) -> Result<Puzzle> {
+fn random_wiring(buttons: usize, cells: usize, random: &mut Random) -> PuzzleBuilder {
     let button = |_| (0..cells).filter(|_| random.below(2) == 0).collect();
-    Ok(Puzzle::builder().wiring(Wiring::new(cells, (0..buttons).map(button).collect())).build()?)
+    Puzzle::builder().wiring(Wiring::new(cells, (0..buttons).map(button).collect()))
 }
 
-fn cp_sat(puzzle: &Puzzle, board: &Board) -> Result<Value> {
+fn cp_sat(puzzle: &Puzzle, board: &Board, penalty: u64) -> Result<Value> {
     let cells = |slot| puzzle.reached(slot).iter().map(|&(cell, _)| cell).collect();
     let buttons: Vec<Vec<usize>> = (0..puzzle.slots()).map(cells).collect();
-    let job = json!({ "mod": puzzle.modulus(), "buttons": buttons, "board": board.to_vec(), "seconds": SECONDS });
+    let costs = puzzle.costs().map_or_else(|| vec![1; buttons.len()], <[u32]>::to_vec);
+    let job = json!({
+        "mod": puzzle.modulus(), "buttons": buttons, "costs": costs, "board": board.to_vec(),
+        "penalty": penalty, "seconds": SECONDS,
+    });
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/cp_sat.py");
     Ok(serde_json::from_str(&pipe(
         Command::new("python3").arg(script),
@@ -33,29 +37,111 @@ pub fn compare(_: &Path) -> Result<()> {
     let mut puzzles = Vec::new();
     for (buttons, cells) in [(80, 40), (100, 50), (120, 60), (100, 24), (140, 70), (150, 100)] {
         let name = format!("random wiring, {buttons} buttons on {cells} cells");
-        puzzles.push((name, random_wiring(buttons, cells, random)?));
+        puzzles.push((name, random_wiring(buttons, cells, random).build()?));
     }
     for (side, modulus) in [(6, 3), (6, 4), (6, 6), (9, 3), (12, 2)] {
         let torus = Puzzle::builder().size(side).rule(Rule::Block).wrap(true).modulus(modulus);
         puzzles.push((format!("{side}×{side} `block` torus mod {modulus}"), torus.build()?));
     }
 
-    for (name, puzzle) in puzzles {
-        let presses = (0..puzzle.slots()).map(|_| random.below(puzzle.modulus().into()) as u8);
-        let board = puzzle.apply(&Board::filled(puzzle.places(), 0), &presses.collect())?;
-        let mut answer = None;
-        let ours =
-            time(|| answer = Solver::new(&puzzle).and_then(|solver| solver.solve(&board)).ok());
-        let answer = answer.ok_or("douse failed")?;
-        assert_eq!(verify(&puzzle, &board, &answer), Ok(()));
-        let minimum = answer.minimum().ok_or("douse gave no proof")?;
+    puzzles
+        .iter()
+        .try_for_each(|(name, puzzle)| race(name, puzzle, &solvable(puzzle, random)?, false))
+}
 
-        let theirs = cp_sat(&puzzle, &board)?;
-        let is_proved = theirs["proved"] == true;
-        let count = theirs["count"].as_u64().unwrap_or(u64::MAX);
-        assert!(count == minimum || count > minimum && !is_proved, "CP-SAT disagrees on {name}");
-        let peer = if is_proved { "CP-SAT" } else { "CP-SAT, stopped with no proof" };
-        row(&name, ours, peer, theirs["ns"].as_f64().ok_or("no time")?, 1.0);
+fn solvable(puzzle: &Puzzle, random: &mut Random) -> Result<Board> {
+    let presses = (0..puzzle.slots()).map(|_| random.below(puzzle.modulus().into()) as u8);
+    Ok(puzzle.apply(&Board::filled(puzzle.places(), 0), &presses.collect())?)
+}
+
+fn race(name: &str, puzzle: &Puzzle, board: &Board, closest: bool) -> Result<()> {
+    let solve = if closest { Solver::closest } else { Solver::solve_with };
+    let mut answer = None;
+    let ours = time(|| {
+        answer = Solver::new(puzzle).and_then(|solver| solve(&solver, board, &Control::new())).ok()
+    });
+    let answer = answer.ok_or("douse failed")?;
+    assert_eq!(verify(puzzle, board, &answer), Ok(()));
+
+    // A wrong cell costs more than all presses together.
+    let dearest = puzzle.cost(&Board::filled(puzzle.slots(), puzzle.modulus() - 1));
+    let penalty = if closest { dearest + 1 } else { 0 };
+    let left = answer.left().and_then(Count::minimum).unwrap_or(0);
+    let minimum = left * penalty + answer.minimum().ok_or("douse gave no proof")?;
+
+    let theirs = cp_sat(puzzle, board, penalty)?;
+    let is_proved = theirs["proved"] == true;
+    let count = theirs["count"].as_u64().unwrap_or(u64::MAX);
+    assert!(count == minimum || count > minimum && !is_proved, "CP-SAT disagrees on {name}");
+    let peer = if is_proved { "CP-SAT" } else { "CP-SAT, stopped with no proof" };
+    row(name, ours, peer, theirs["ns"].as_f64().ok_or("no time")?, 1.0);
+    Ok(())
+}
+
+/// The puzzle, with each cost drawn from 1 to `dearest`.
+pub fn priced(builder: PuzzleBuilder, dearest: usize, random: &mut Random) -> Result<Puzzle> {
+    let slots = builder.clone().build()?.slots();
+    Ok(builder
+        .costs(&[Vec::from_iter((0..slots).map(|_| 1 + random.below(dearest) as u64))])
+        .build()?)
+}
+
+fn seed() -> Result<Random> {
+    Ok(Random::new(std::env::var("DOUSE_SEED").map_or(Ok(1), |seed| seed.parse())?))
+}
+
+pub fn costs(_: &Path) -> Result<()> {
+    let random = &mut seed()?;
+    let grid = |side: usize, modulus: u8| Puzzle::builder().size(side).modulus(modulus);
+    let cases = [
+        ("5×5", grid(5, 2)),
+        ("19×19", grid(19, 2)),
+        ("39×39", grid(39, 2)),
+        ("Alien Tiles", Puzzle::builder().preset(Preset::AlienTiles)),
+        ("11×11 `rowcol`", grid(11, 2).rule(Rule::RowCol)),
+        ("6×6 `block` torus mod 3", grid(6, 3).rule(Rule::Block).wrap(true)),
+        ("random wiring, 80 buttons on 40 cells", random_wiring(80, 40, random)),
+    ];
+    for (name, builder) in cases {
+        for (dearest, words) in [(9, "9"), (1_000_000_000, "10^9")] {
+            let puzzle = priced(builder.clone(), dearest, random)?;
+            race(
+                &format!("{name}, costs to {words}"),
+                &puzzle,
+                &solvable(&puzzle, random)?,
+                false,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+pub fn closest(_: &Path) -> Result<()> {
+    let random = &mut seed()?;
+    let switches = |side: usize| {
+        let rows = (0..side).map(|row| (0..side).map(|col| row * side + col).collect());
+        let cols = (0..side).map(|col| (0..side).map(|row| row * side + col).collect());
+        Puzzle::builder().wiring(Wiring::new(side * side, rows.chain(cols).collect())).build()
+    };
+    let cases = [
+        ("5×5", Puzzle::lights(5, 5)?),
+        ("9×9", Puzzle::lights(9, 9)?),
+        ("9×9 with costs", priced(Puzzle::builder().size(9), 9, random)?),
+        ("19×19", Puzzle::lights(19, 19)?),
+        ("the safe", Puzzle::preset(Preset::Safe)),
+        ("Lights Out 2000", Puzzle::preset(Preset::LightsOut2000)),
+        ("8×8 with a 2×2 stamp", Puzzle::builder().size(8).stamp(2, vec![1; 4].into()).build()?),
+        ("Gale-Berlekamp, 10×10", switches(10)?),
+        ("Gale-Berlekamp, 15×15", switches(15)?),
+    ];
+    for (name, puzzle) in cases {
+        let solver = Solver::new(&puzzle)?;
+        let is_unsolvable =
+            |board: &Board| solver.solve(board).is_ok_and(|answer| answer.solution().is_none());
+        let board = study::random_boards(&puzzle, random.word())
+            .find(is_unsolvable)
+            .ok_or("they never end")?;
+        race(&format!("closest: {name}"), &puzzle, &board, true)?;
     }
     Ok(())
 }
