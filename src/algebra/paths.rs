@@ -30,7 +30,7 @@ pub(crate) fn lengths(
     for pass in passes {
         let reached = syndromes.up_to(highest(&pass));
         let lengths = &mut lengths[..reached.len()];
-        let in_place = syndromes.base() == 2 && lengths.len() >= SHUFFLED;
+        let in_place = syndromes.is_binary() && lengths.len() >= SHUFFLED;
         if !in_place {
             before.clear();
             before.extend_from_slice(lengths);

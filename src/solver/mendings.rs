@@ -114,7 +114,7 @@ impl Table {
     fn new(cpu: Cpu, sums: Sums) -> Option<Self> {
         let (passes, entries) = (sums.passes(), sums.syndromes.len());
         let steps = passes.iter().map(Vec::len).sum::<usize>() as u64 * entries as u64;
-        (steps <= if sums.syndromes.base() == 2 { MAX_BINARY_STEPS } else { MAX_STEPS })
+        (steps <= if sums.syndromes.is_binary() { MAX_BINARY_STEPS } else { MAX_STEPS })
             .then_some(())?;
         let lengths = paths::lengths(cpu, &sums.syndromes, passes, &|| false)?;
         let kept = vec![OnceLock::new(); if entries <= FEW_SYNDROMES { entries } else { 0 }];

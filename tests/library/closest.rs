@@ -5,7 +5,8 @@ use std::time::Duration;
 use douse::internals::oracle::{compare_closest, small_puzzle, some_boards, with_some_costs};
 use douse::internals::{Random, verify};
 use douse::{
-    Answer, Board, Control, Count, Engine, ErrorKind, Options, Puzzle, Rule, Solver, Wiring, study,
+    Answer, Board, Control, Count, Engine, ErrorKind, Options, Preset, Puzzle, Rule, Solver,
+    Wiring, study,
 };
 
 /// A switch for each row and each column.
@@ -155,4 +156,16 @@ fn every_board_is_counted_by_its_cells_left() {
         counted += 1;
     }
     assert!(counted > 80, "{counted}");
+}
+
+#[test]
+fn sums_of_a_lower_order_than_the_modulus() {
+    // Alien Tiles has twelve sums mod 4, and each takes only two values.
+    let puzzle = Puzzle::preset(Preset::AlienTiles);
+    let solver = Solver::new(&puzzle).unwrap();
+    let found = study::remoteness(&solver, &Control::new()).unwrap();
+    assert_eq!(found.classes.iter().sum::<u64>(), 4096);
+    let answer = solver.closest(&found.worst, &Control::new()).unwrap();
+    assert_eq!(verify(&puzzle, &found.worst, &answer), Ok(()));
+    assert!(matches!(numbers(&answer), (Some(6), Some(_))), "{answer:?}");
 }
