@@ -239,16 +239,44 @@ impl Batch {
     /// Appends its boards, a byte a place.
     pub(crate) fn write_bytes(&self, cpu: Cpu, bytes: &mut Vec<u8>) {
         let places = self.puzzle.places();
-        let Store::Cells(cells) = &self.store else {
-            return (0..self.len)
-                .filter_map(|index| self.get(index))
-                .for_each(|board| bytes.extend(board.iter()));
-        };
-        let start = bytes.len();
-        bytes.resize(start + self.len * places, 0);
-        for (block, bytes) in cells.chunks(places).zip(bytes[start..].chunks_mut(BLOCK * places)) {
-            records::write(cpu, block, bytes);
+        let (start, end) = (bytes.len(), bytes.len() + self.len * places);
+        // A row or the dials are written as sixteen bytes, and the next overwrite what is too much.
+        bytes.resize(end + 16, 0);
+        let mut put =
+            |at: usize, values: [u8; 16]| bytes[start + at..][..16].copy_from_slice(&values);
+        match &self.store {
+            Store::Lights { shape, aim, rows } => {
+                for index in 0..self.len {
+                    let rows = rows[index / BLOCK * shape.rows..][..shape.rows].iter().zip(aim);
+                    for (row, (lanes, aim)) in rows.enumerate() {
+                        let lit = lanes.0[index % BLOCK] ^ aim;
+                        put(
+                            index * places + row * shape.cols,
+                            std::array::from_fn(|col| u8::from(lit & 1 << col != 0)),
+                        );
+                    }
+                }
+            }
+            Store::Dials { aim, needs } => {
+                for index in 0..self.len {
+                    let dials = dials::add(*aim, dials::neg(dials::from_planes(needs, index)));
+                    put(index * places, std::array::from_fn(|at| (dials >> (2 * at)) as u8 & 3));
+                }
+            }
+            Store::Cells(cells) => {
+                for (block, bytes) in
+                    cells.chunks(places).zip(bytes[start..end].chunks_mut(BLOCK * places))
+                {
+                    records::write(cpu, block, bytes);
+                }
+            }
+            Store::Boards(boards) => {
+                for (board, bytes) in boards.iter().zip(bytes[start..].chunks_mut(places)) {
+                    board.copy_values(0, bytes);
+                }
+            }
         }
+        bytes.truncate(end);
     }
 
     /// [`Self::get`] for a board that is there, reusing the memory of the last one if it can.
