@@ -146,6 +146,8 @@ fn what_is_wrong_or_cannot_be_honoured_is_named() {
         ("solve --size 5 --lit r0c1", "--lit: there is no cell `r0c1`"),
         ("solve --size 5 --lit r1c1,r1c1", "--lit: `r1c1` is named twice"),
         ("solve --shape 10/11 --lit r1c2", "--lit: `r1c2` is a hole"),
+        ("solve --size 1x2 --board 11 --costs '2.000 5'", "--costs: `2.000` could be in thousands"),
+        ("solve --size 5 --lit @/dev/null", "the file names no cell"),
         ("solve --lit r1c1", "give --size"),
     ] {
         let ran = run(&format!("douse {command}"));

@@ -159,6 +159,12 @@ impl Session<'_> {
             // Past what any engine takes, a board would only fill the memory.
             self.solvers.get(&puzzle)?;
             let board = puzzle.lit(&flags::text("lit", names)?)?;
+            if board.sum() == 0 && names.starts_with('@') {
+                bail!(
+                    "--lit {}: the file names no cell; for a dark board, give --lit ''",
+                    output::shown(names)
+                );
+            }
             return self.answer(&Entry::new(puzzle, board), "--lit").map(drop);
         }
         if let Some(board) = &args.board {

@@ -40,6 +40,9 @@ fn cost(token: &str) -> Result<u64> {
             excerpt(token)
         );
     }
+    if token.strip_suffix(".000").is_some_and(|units| matches!(units.parse(), Ok(1..1000_u16))) {
+        fail!(Invalid, "`{}` could be in thousands; write it with no point", excerpt(token));
+    }
     let cost = tokens::whole_number(token).and_then(|cost| u64::try_from(cost).ok());
     cost.filter(|&cost| cost <= MAX_COST).ok_or_else(|| {
         Error::invalid(format!("`{}` is not a whole number from 0 to {MAX_COST}", excerpt(token)))
