@@ -65,6 +65,15 @@ impl Classes {
         self.of.iter().map(|&class| (class != NONE).then_some(class as usize))
     }
 
+    /// The columns of each class.
+    pub(super) fn members(&self) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.first.len()];
+        self.iter()
+            .zip(0..)
+            .for_each(|(class, col)| class.into_iter().for_each(|class| members[class].push(col)));
+        members
+    }
+
     /// The symmetries of a grid of columns, but for the identity, that move the classes `among` (in order)
     /// among themselves. Each has, for each of those classes, the index of its image.
     pub(super) fn reflections(&self, width: usize, among: &[usize]) -> Vec<Vec<usize>> {

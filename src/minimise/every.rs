@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::OnceLock;
 
+use super::method::Hints;
 use super::parts::Workspace;
 use super::plan::Plan;
 use super::policy::Policy;
@@ -27,7 +28,7 @@ pub(crate) struct Enumerator {
     policy: Policy,
     code: Howell,
     tariff: Tariff,
-    width: Option<usize>,
+    hints: Hints,
     /// For each depth, the plan for the generators from there on.
     plans: Vec<OnceLock<Plan>>,
 }
@@ -42,11 +43,11 @@ impl Enumerator {
         policy: &Policy,
         kernel: Matrix,
         tariff: &Tariff,
-        width: Option<usize>,
+        hints: Hints,
     ) -> Self {
         let code = Howell::new(cpu, kernel);
         let plans = (0..=code.pivots.len()).map(|_| OnceLock::new()).collect();
-        Self { cpu, policy: policy.clone(), code, tariff: tariff.clone(), width, plans }
+        Self { cpu, policy: policy.clone(), code, tariff: tariff.clone(), hints, plans }
     }
 
     /// Moves a branch's presses to its least solution. None costs less than `floor`.
@@ -59,7 +60,7 @@ impl Enumerator {
         let rows = depth..self.code.pivots.len();
         let plan = || {
             let rest = self.code.matrix.select_rows(rows.clone());
-            Plan::new(self.cpu, &self.policy, &rest, &self.tariff, self.width)
+            Plan::new(self.cpu, &self.policy, &rest, &self.tariff, &self.hints)
         };
         let mut search =
             |plan: &Plan| plan.minimise(presses, &|| floor, watch, &mut Workspace::default());

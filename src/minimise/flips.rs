@@ -1,6 +1,7 @@
 //! A binary kernel: each button is either kept or flipped.
 
 use super::classes::Classes;
+use super::method::Hints;
 use super::parts::{Parts, Workspace};
 use super::policy::Policy;
 use crate::Result;
@@ -21,12 +22,12 @@ impl Flips {
         policy: &Policy,
         kernel: &Matrix,
         alike: bool,
-        width: Option<usize>,
+        hints: &Hints,
     ) -> Self {
         debug_assert_eq!(kernel.ring().modulus(), 2);
         let classes = Classes::merged(kernel);
         let weighted = !alike || classes.iter().flatten().count() > classes.first.len();
-        Self(Parts::new(cpu, policy, kernel, classes, &Costs::linear(2), weighted, width))
+        Self(Parts::new(cpu, policy, kernel, classes, &Costs::linear(2), weighted, hints))
     }
 
     /// Given the cost with no flips, and what flipping each button adds to it, chooses the flips.

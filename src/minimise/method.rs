@@ -1,11 +1,38 @@
 //! The one interface of the exact methods.
 
+use std::sync::Arc;
+
 use super::coset::Coset;
 use super::policy::Policy;
 use crate::algebra::Howell;
 use crate::model::{Bounds, Watch};
-use crate::problem::Costs;
+use crate::problem::{Costs, Equations, Problem};
 use crate::simd::Cpu;
+
+/// What is known of a kernel besides its generators. It only ever affects the speed.
+#[derive(Clone, Default)]
+pub(crate) struct Hints {
+    /// The buttons lie on a grid this wide.
+    pub(crate) width: Option<usize>,
+    /// Sparse ones. Whatever meets them, and is 0 where the whole kernel is, is in the kernel.
+    pub(crate) equations: Option<Arc<Equations>>,
+}
+
+impl Hints {
+    /// For a problem whose kernel has generators of these orders.
+    pub(crate) fn new(
+        problem: &Problem,
+        policy: &Policy,
+        orders: impl IntoIterator<Item = u8>,
+    ) -> Self {
+        /// So few solutions are all weighed in less time than it takes to list the equations.
+        const FEW: u64 = 1 << 16;
+        let solutions =
+            orders.into_iter().fold(1_u64, |product, order| product.saturating_mul(order.into()));
+        let equations = (solutions > FEW || policy.is_trial()).then(|| problem.equations());
+        Self { width: problem.width, equations: equations.flatten().map(Arc::new) }
+    }
+}
 
 /// A code whose cosets are to be searched, as the planner offers it to each method.
 #[derive(Clone, Copy)]
@@ -24,6 +51,8 @@ pub(super) struct Job<'a> {
     /// The reflections and turns of that grid that move the columns among themselves, each as the image
     /// of every column. Whether one keeps the code or a coset is for the method to check.
     pub(super) reflections: &'a dyn Fn() -> Vec<Vec<usize>>,
+    /// Sparse equations whose solutions are the code, if any are known.
+    pub(super) equations: &'a dyn Fn() -> Option<Equations>,
     /// The [time](Method::time_log2) to beat.
     pub(super) rival_log2: f64,
 }

@@ -20,6 +20,7 @@ mod least;
 mod lists;
 mod local;
 mod method;
+mod narrow;
 mod parts;
 mod plan;
 mod planner;
@@ -28,7 +29,6 @@ mod product;
 mod rowcol;
 mod sink;
 mod sublattice;
-mod syndrome;
 mod transform;
 mod walk;
 
@@ -37,6 +37,7 @@ mod tests;
 
 pub(crate) use every::Enumerator;
 pub(crate) use flips::Flips;
+pub(crate) use method::Hints;
 pub(crate) use parts::Workspace;
 pub(crate) use plan::Plan;
 #[cfg(feature = "oracles")]

@@ -1,10 +1,11 @@
 //! A kernel split into independent parts, and the order in which they are searched.
 
+use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
 use super::classes::{self, Classes};
 use super::coset::Coset;
-use super::method::Job;
+use super::method::{Hints, Job};
 use super::planner::{HOPELESS_LOG2, Part};
 use super::policy::Policy;
 use crate::Result;
@@ -43,8 +44,7 @@ fn total<'a>(fixed: u64, parts: impl Iterator<Item = &'a State>) -> Bounds {
 }
 
 impl Parts {
-    /// `weighted` says whether classes may differ in weight, and `width` is a hint: the buttons lie
-    /// on a grid that wide.
+    /// `weighted` says whether classes may differ in weight.
     pub(super) fn new(
         cpu: Cpu,
         policy: &Policy,
@@ -52,8 +52,10 @@ impl Parts {
         classes: Classes,
         costs: &Costs,
         weighted: bool,
-        width: Option<usize>,
+        hints: &Hints,
     ) -> Self {
+        let width = hints.width;
+        let members = LazyCell::new(|| classes.members());
         let position = |&class: &usize| {
             let button = classes.first[class];
             width.map(|width| (button / width, button % width))
@@ -63,6 +65,10 @@ impl Parts {
             let positions = positions.as_deref();
             let reflections =
                 &|| width.map_or_else(Vec::new, |width| classes.reflections(width, &columns));
+            let equations = &|| {
+                let classes = columns.iter().map(|&class| &members[class][..]);
+                Some(hints.equations.as_ref()?.of_sums(kernel.ring(), classes))
+            };
             let job = Job {
                 cpu,
                 policy,
@@ -71,6 +77,7 @@ impl Parts {
                 weighted,
                 positions,
                 reflections,
+                equations,
                 rival_log2: HOPELESS_LOG2,
             };
             let part = Part::new(job);
@@ -79,6 +86,7 @@ impl Parts {
         let split = classes::split(&Howell::new(cpu, classes.columns(kernel)));
         let mut parts: Vec<_> = split.into_iter().map(plan).collect();
         parts.sort_by(|(_, a), (_, b)| a.time_log2.total_cmp(&b.time_log2));
+        drop(members);
         Self { classes, costs: costs.clone(), rounds: policy.rounds.clone(), parts }
     }
 
@@ -104,7 +112,7 @@ impl Parts {
         }
 
         // The others take turns, for as long as there is time.
-        let floor = std::cell::LazyCell::new(floor);
+        let floor = LazyCell::new(floor);
         let is_over = |states: &[State]| {
             let known = total(fixed, states.iter());
             known.proved() || known.best <= *floor || watch.clock.stopped()

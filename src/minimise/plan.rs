@@ -2,6 +2,7 @@
 
 use super::classes::Classes;
 use super::flips::Flips;
+use super::method::Hints;
 use super::parts::{Parts, Workspace};
 use super::policy::Policy;
 use crate::Result;
@@ -23,13 +24,12 @@ enum Search {
 }
 
 impl Plan {
-    /// `width` is a hint: the buttons lie on a grid that wide. It only ever affects the speed.
     pub(crate) fn new(
         cpu: Cpu,
         policy: &Policy,
         kernel: &Matrix,
         tariff: &Tariff,
-        width: Option<usize>,
+        hints: &Hints,
     ) -> Self {
         let (ring, costs, is_even) = (kernel.ring(), &tariff.moves, tariff.has_equal_weights());
         let half = ring.modulus() / 2;
@@ -38,7 +38,7 @@ impl Plan {
             || ring.modulus().is_multiple_of(2) && (0..kernel.rows()).all(halved);
         if !is_binary {
             let parts =
-                Parts::new(cpu, policy, kernel, Classes::single(kernel), costs, !is_even, width);
+                Parts::new(cpu, policy, kernel, Classes::single(kernel), costs, !is_even, hints);
             return Self { tariff: tariff.clone(), search: Search::Dials(parts) };
         }
 
@@ -51,11 +51,11 @@ impl Plan {
         let alike =
             is_even && flipped[..half.into()].iter().all(|flip| flip.1.abs() == flipped[0].1.abs());
         let flips = if ring.modulus() == 2 {
-            Flips::new(cpu, policy, kernel, alike, width)
+            Flips::new(cpu, policy, kernel, alike, hints)
         } else {
             let bit = |row: usize, col: usize| u8::from(kernel.get(row, col) != 0);
             let bits = Matrix::from_fn(&Ring::new(2), kernel.rows(), kernel.cols(), bit);
-            Flips::new(cpu, policy, &bits, alike, width)
+            Flips::new(cpu, policy, &bits, alike, hints)
         };
         Self { tariff: tariff.clone(), search: Search::Flips(flips, flipped) }
     }

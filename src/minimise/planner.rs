@@ -9,19 +9,20 @@ use super::coset::Coset;
 use super::information::{self, Effort};
 use super::method::{Job, Method, Offer};
 use super::policy::Policy;
-use super::{halves, local, product, rowcol, sublattice, syndrome, transform, walk};
+use super::{halves, local, narrow, product, rowcol, sublattice, transform, walk};
 use crate::algebra::Howell;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
 use crate::{Error, Result};
 
 /// Every exact method. One that may give up comes after those that it falls back on.
-pub(super) const OFFERS: [(&str, Offer); 7] = [
+pub(super) const OFFERS: [(&str, Offer); 8] = [
     ("rowcol", rowcol::offer),
     ("transform", transform::offer),
     ("walk", walk::offer),
     ("halves", halves::offer),
-    ("syndrome", syndrome::offer),
+    ("checks", narrow::offer_checks),
+    ("narrow", narrow::offer_sparse),
     ("sublattice", sublattice::offer),
     ("product", product::offer),
 ];

@@ -49,6 +49,7 @@ fn prepare(offer: Offer, cpu: Cpu, code: &Howell, coset: &Coset) -> Option<Box<d
         weighted,
         positions: None,
         reflections: &Vec::new,
+        equations: &|| None,
         rival_log2: f64::MAX,
     })
 }
@@ -152,8 +153,8 @@ fn every_method_honours_the_costs_or_declines() {
             }
         }
     }
-    // The sublattices and the products need a grid, and have tests of their own.
-    assert_eq!(taken.map(|jobs| jobs > 0), [true, true, true, true, true, false, false]);
+    // The last three need equations or a grid, and have tests of their own.
+    assert_eq!(taken.map(|jobs| jobs > 0), [true, true, true, true, true, false, false, false]);
 }
 
 #[test]

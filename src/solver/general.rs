@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::{self, Plan, Policy};
+use crate::minimise::{self, Hints, Plan, Policy};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::problem::Problem;
 use crate::reduce::{self, Chase};
@@ -62,8 +62,9 @@ impl General {
         };
 
         let (plan, whole) = self.plan.get_or_init(|| {
+            let hints = Hints::new(problem, &self.policy, self.chase.orders());
             let kernel = self.chase.kernel(usize::MAX);
-            let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.tariff, problem.width);
+            let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.tariff, &hints);
             (plan, kernel.rows() == self.chase.generators())
         });
         // A search of some quiet patterns proves nothing about the others.

@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::{Flips, Policy, Workspace};
+use crate::minimise::{Flips, Hints, Policy, Workspace};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::reduce::{Plus, Tile};
 use crate::simd::Cpu;
@@ -71,7 +71,13 @@ impl Giant {
     fn search(&self) -> Option<&(Tile, Flips)> {
         let prepare = || {
             let tile = Tile::new(&self.plus)?;
-            let flips = Flips::new(self.cpu, &self.policy, &tile.kernel, false, Some(tile.cols));
+            let flips = Flips::new(
+                self.cpu,
+                &self.policy,
+                &tile.kernel,
+                false,
+                &Hints { width: Some(tile.cols), equations: None },
+            );
             Some((tile, flips))
         };
         self.search.get_or_init(prepare).as_ref()

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use super::reducer::Reducer;
 use super::sums::{Change, Sums, Visit};
 use crate::algebra::paths;
-use crate::minimise::{Enumerator, Policy};
+use crate::minimise::{Enumerator, Hints, Policy};
 use crate::model::{Bounds, Clock};
 use crate::problem::{Costs, MAX_PLACES, Problem, Tariff};
 use crate::simd::Cpu;
@@ -79,7 +79,7 @@ impl Mendings {
             policy,
             problem.free_and_pressed(),
             &tariff,
-            problem.width,
+            Hints { width: problem.width, equations: None },
         ))
     }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::prepared::Solver;
-use crate::minimise::Enumerator;
+use crate::minimise::{Enumerator, Hints};
 use crate::model::{Bounds, Clock, Lazy, Presses, fail};
 use crate::{Answer, Board, Control, Result, Solution};
 
@@ -125,8 +125,8 @@ impl Solver {
             return Ok((vec![least.presses()], complete));
         }
 
-        let enumerator =
-            Enumerator::new(self.cpu(), self.policy(), kernel, &problem.tariff, problem.width);
+        let hints = Hints::new(problem, self.policy(), reducer.orders());
+        let enumerator = Enumerator::new(self.cpu(), self.policy(), kernel, &problem.tariff, hints);
         let costs = least.cost()..=if only_least { least.cost() } else { u64::MAX };
         let mut found = Vec::new();
         clock.watch(|watch| {

@@ -449,7 +449,8 @@ fn every_path_through_the_planner() {
             *ran.entry(search).or_default() += 1;
         }
     }
-    let exact = ["rowcol", "transform", "walk", "halves", "syndrome", "sublattice", "product"];
+    let exact =
+        ["rowcol", "transform", "walk", "halves", "checks", "narrow", "sublattice", "product"];
     for search in exact.into_iter().chain(["first look", "local", "information", "symmetry"]) {
         assert!(ran.get(search) >= Some(&3), "{search} hardly ran: {ran:?}");
     }
