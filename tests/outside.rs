@@ -197,6 +197,12 @@ fn cost_cases() {
 
 #[test]
 #[ignore = "needs DOUSE_DATA"]
+fn narrow_cases() {
+    cases_hold("narrow");
+}
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
 fn contest_cases() {
     cases_hold("contests");
 }

@@ -108,7 +108,7 @@ pub fn compare_searches(puzzle: &Puzzle, boards: &[Board]) -> BTreeSet<&'static 
     ran
 }
 
-/// Finds the closest boards by table and by search, singly and as a batch, and compares them with the naive
+/// Finds the closest boards by table, by search and by slack, singly and as a batch, and compares them with the naive
 /// engine's.
 pub fn compare_closest(puzzle: &Puzzle, boards: &[Board]) {
     let (control, batch) = (Control::new(), batch(puzzle, boards).expect("the boards are valid"));
@@ -132,11 +132,15 @@ pub fn compare_closest(puzzle: &Puzzle, boards: &[Board]) {
         (singly.0, singly.1)
     };
     let expected = counts(&Options::new().engine(Engine::Naive));
-    let mut searching = Options::new();
-    searching.policy =
-        trials().into_iter().find(Policy::has_every_method).expect("one trial has them all");
+    let trial = |policy: Policy| {
+        let mut options = Options::new();
+        options.policy = policy;
+        options
+    };
+    let searches = trials().into_iter().find(Policy::has_every_method);
+    let sparse = trials().into_iter().filter(Policy::needs_no_kernel);
     let backends = Backend::available().map(|backend| Options::new().backend(backend));
-    for options in backends.chain([searching]) {
+    for options in backends.chain(searches.into_iter().chain(sparse).map(trial)) {
         assert_eq!(counts(&options), expected, "{options:?} {puzzle:?} {boards:?}");
     }
 }

@@ -116,16 +116,17 @@ impl Classes {
     }
 }
 
+/// What stands for the set that `row` is in, where each row has a parent in its set.
+pub(super) fn root(parents: &mut [usize], mut row: usize) -> usize {
+    while parents[row] != row {
+        parents[row] = parents[parents[row]];
+        row = parents[row];
+    }
+    row
+}
+
 /// Splits a code with no zero column into codes on disjoint columns.
 pub(super) fn split(code: &Howell) -> Vec<(Vec<usize>, Howell)> {
-    fn root(parents: &mut [usize], mut row: usize) -> usize {
-        while parents[row] != row {
-            parents[row] = parents[parents[row]];
-            row = parents[row];
-        }
-        row
-    }
-
     // Join the rows that share a column.
     let matrix = &code.matrix;
     let mut parents: Vec<usize> = (0..matrix.rows()).collect();

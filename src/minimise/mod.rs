@@ -8,6 +8,8 @@
 //!    is one of [`Flips`]. Equal columns then flip together, and merge into one with a weight.
 //! 3. Columns that share no generator split into independent parts.
 //! 4. The planner offers each part to every method, and takes the quickest that accepts.
+//!
+//! A puzzle that is [`Sparse`] enough needs none of this.
 
 mod classes;
 mod coset;
@@ -21,6 +23,7 @@ mod lists;
 mod local;
 mod method;
 mod narrow;
+mod pairs;
 mod parts;
 mod plan;
 mod planner;
@@ -28,6 +31,7 @@ mod policy;
 mod product;
 mod rowcol;
 mod sink;
+mod sparse;
 mod sublattice;
 mod transform;
 mod walk;
@@ -43,3 +47,4 @@ pub(crate) use plan::Plan;
 #[cfg(feature = "oracles")]
 pub(crate) use planner::trials;
 pub(crate) use policy::Policy;
+pub(crate) use sparse::Sparse;

@@ -30,7 +30,7 @@ pub(super) const OFFERS: [(&str, Offer); 8] = [
 /// Policies that between them take a small code along every path through the planner.
 #[cfg(feature = "oracles")]
 pub(crate) fn trials() -> Vec<Policy> {
-    Policy::trials_of(OFFERS.into_iter().map(|(name, _)| name))
+    Policy::trials_of(OFFERS.into_iter().map(|(name, _)| name), &super::sparse::NAMES)
 }
 
 /// Three days. Past this, an exact method is not started.

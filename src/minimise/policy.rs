@@ -23,6 +23,8 @@ pub(crate) struct Policy {
     pub(super) rounds: RangeInclusive<u32>,
     /// The exact methods that may be used, if not all.
     pub(super) only: Option<Vec<&'static str>>,
+    /// In a trial, the method that may stand in for the planner, if any may.
+    pub(super) sparse: Option<&'static str>,
     /// In a trial, the names of the searches that have run.
     ran: Option<Arc<Mutex<BTreeSet<&'static str>>>>,
 }
@@ -37,6 +39,7 @@ impl Default for Policy {
             warm_up_steps: 100,
             rounds: 26..=33,
             only: None,
+            sparse: None,
             ran: None,
         }
     }
@@ -58,8 +61,11 @@ impl Policy {
 #[cfg(feature = "oracles")]
 impl Policy {
     /// Each of some exact methods by itself; a first look; the searches taking turns until an exact method
-    /// is due; and those searches with none to wait for.
-    pub(super) fn trials_of(methods: impl Iterator<Item = &'static str>) -> Vec<Self> {
+    /// is due; those searches with none to wait for; and each `sparse` method.
+    pub(super) fn trials_of(
+        methods: impl Iterator<Item = &'static str>,
+        sparse: &[&'static str],
+    ) -> Vec<Self> {
         let turns = || Self {
             instant_log2: f64::MIN,
             slow_log2: f64::MIN,
@@ -67,17 +73,28 @@ impl Policy {
             warm_up_steps: 2,
             rounds: 15..=22,
             only: None,
+            sparse: None,
             ran: Some(Arc::default()),
         };
         let alone = |method| Self { instant_log2: 40.0, only: Some(vec![method]), ..turns() };
         let look = Self { slow_log2: 40.0, first_look_share_log2: -16.0, ..turns() };
         let no_method = Self { only: Some(Vec::new()), ..turns() };
-        methods.map(alone).chain([look, turns(), no_method]).collect()
+        let sparse = sparse.iter().map(|&method| Self {
+            instant_log2: 40.0,
+            sparse: Some(method),
+            ..turns()
+        });
+        methods.map(alone).chain([look, turns(), no_method]).chain(sparse).collect()
     }
 
     /// Whether some method is sure to prove a small code's minimum.
     pub(crate) fn has_every_method(&self) -> bool {
         self.only.is_none()
+    }
+
+    /// Whether this is the trial of a sparse method. If that declines, the planner has every other.
+    pub(crate) fn needs_no_kernel(&self) -> bool {
+        self.sparse.is_some()
     }
 
     /// The searches that have run in a trial.

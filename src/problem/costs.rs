@@ -16,6 +16,11 @@ impl Tariff {
         self.weights.as_ref().map_or(1, |weights| weights[slot].into())
     }
 
+    /// What it costs to turn one slot by an amount.
+    pub(crate) fn of(&self, slot: usize, amount: u8) -> u64 {
+        self.weight(slot) * self.moves.of(amount)
+    }
+
     pub(crate) fn has_equal_weights(&self) -> bool {
         self.weights.as_ref().is_none_or(|weights| weights.array_windows().all(|[a, b]| a == b))
     }

@@ -263,6 +263,14 @@ impl Problem {
         }
     }
 
+    /// [`Self::need`] for a board of bytes, with 0 where a cell does not count.
+    pub(crate) fn counted_need(&self, board: &[u8], aim: &Board) -> Vec<u8> {
+        let need = |(place, &cell): (usize, &u8)| {
+            self.ring.sub(aim.at(place), cell) * u8::from(self.counts(place))
+        };
+        board.iter().enumerate().map(need).collect()
+    }
+
     /// No cheaper presses can add `need`. Price each cell's turn like a button's: turns that add up
     /// cost no more than their sum, so a move puts right at most what its own steps cost.
     pub(crate) fn floor(&self, need: &Board) -> u64 {

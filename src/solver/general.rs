@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::{self, Hints, Plan, Policy};
+use crate::minimise::{self, Hints, Plan, Policy, Sparse};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::problem::Problem;
 use crate::reduce::{self, Chase};
@@ -13,9 +13,21 @@ pub(super) struct General {
     cpu: Cpu,
     policy: Policy,
     pub(super) chase: Chase,
-    /// Made by the first search, with whether it covers the whole kernel.
-    plan: OnceLock<(Plan, bool)>,
+    /// Made by the first board that needs it.
+    search: OnceLock<Search>,
 }
+
+enum Search {
+    Sparse(Sparse),
+    /// With whether it covers the whole kernel.
+    Kernel(Plan, bool),
+}
+
+/// Nanoseconds, as powers of two: for an entry of the kernel until it has a plan, for a solution if all are weighed,
+/// and for a search that is too short to need a first guess.
+const ENTRY_LOG2: f64 = 4.0;
+const SOLUTION_LOG2: f64 = -3.0;
+const SHORT_LOG2: f64 = 24.0;
 
 /// Buffers that one board of a puzzle after another can reuse.
 #[derive(Default)]
@@ -32,7 +44,7 @@ impl General {
             cpu,
             policy: policy.clone(),
             chase: Chase::new(cpu, problem)?,
-            plan: OnceLock::new(),
+            search: OnceLock::new(),
         })
     }
 
@@ -61,16 +73,40 @@ impl General {
             return Ok(Bounds::exact_if(is_unique, problem.tariff.total(presses)));
         };
 
-        let (plan, whole) = self.plan.get_or_init(|| {
-            let hints = Hints::new(problem, &self.policy, self.chase.orders());
-            let kernel = self.chase.kernel(usize::MAX);
-            let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.tariff, &hints);
-            (plan, kernel.rows() == self.chase.generators())
-        });
+        let (plan, whole) = match self.search.get_or_init(|| self.choose(problem)) {
+            Search::Kernel(plan, whole) => (plan, whole),
+            Search::Sparse(sparse) => {
+                let (first, known) =
+                    (presses.clone(), Bounds::at_most(problem.tariff.total(presses)));
+                let stopped = || watch.poll(known, &|| first[..].into());
+                let complete = sparse.minimise(
+                    presses,
+                    &|slot, amount| problem.tariff.of(slot, amount),
+                    &stopped,
+                )?;
+                return Ok(Bounds::exact_if(complete, problem.tariff.total(presses)));
+            }
+        };
         // A search of some quiet patterns proves nothing about the others.
         let sound = |bounds: Bounds| if *whole { bounds } else { Bounds::at_most(bounds.best) };
         let tell = |bounds, best: Lazy<Vec<u8>>| watch.tell(sound(bounds), &|| best().into());
         let floor = || problem.floor(&need[..].into());
         plan.minimise(presses, &floor, &watch.relay(&tell), minimise).map(sound)
+    }
+
+    fn choose(&self, problem: &Problem) -> Search {
+        let hints = Hints::new(problem, &self.policy, self.chase.orders());
+        let planning_log2 =
+            (self.chase.generators() as f64 * problem.slots() as f64).log2() + ENTRY_LOG2;
+        let weighing_log2 = self.chase.system.kernel.size_log2() + SOLUTION_LOG2;
+        let rival_log2 = weighing_log2.min(SHORT_LOG2).max(planning_log2);
+        let cost = |slot, amount| problem.tariff.of(slot, amount);
+        let sparse = |equations| Sparse::new(self.cpu, &self.policy, equations, &cost, rival_log2);
+        if let Some(sparse) = hints.equations.as_deref().and_then(sparse) {
+            return Search::Sparse(sparse);
+        }
+        let kernel = self.chase.kernel(usize::MAX);
+        let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.tariff, &hints);
+        Search::Kernel(plan, kernel.rows() == self.chase.generators())
     }
 }

@@ -2,13 +2,14 @@
 //!
 //! Where the [sums](super::sums) that no press changes are few, a table says how many cells each syndrome
 //! needs. Otherwise the changes are a coset of what presses can add, and the minimiser lists its least
-//! members.
+//! members. A sparse puzzle may have far too many to list, but its [slack](super::slack) gives the cheapest.
 
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::reducer::Reducer;
+use super::slack::{Slack, changes};
 use super::sums::{Change, Sums, Visit};
 use crate::algebra::paths;
 use crate::minimise::{Enumerator, Hints, Policy};
@@ -17,22 +18,25 @@ use crate::problem::{Costs, MAX_PLACES, Problem, Tariff};
 use crate::simd::Cpu;
 use crate::{Control, Error, ErrorKind, Result};
 
-/// The most syndromes of a table, and the most steps of making it: a second or so. Mod 2 they are quicker.
+/// The most syndromes of a table, and the most nanoseconds of making it, as powers of two.
 const MAX_SYNDROMES_LOG2: u32 = 24;
-const MAX_STEPS: u64 = 1 << 30;
-const MAX_BINARY_STEPS: u64 = 1 << 33;
+const MAX_MAKING_LOG2: f64 = 30.0;
 /// A table of up to so many syndromes is always worth making, and keeps their mendings: so many changes in
 /// all.
 const FEW_SYNDROMES: usize = 1 << 16;
 const KEPT_CHANGES: usize = 1 << 24;
 /// If presses can make no more boards than this, a search of them all takes a few milliseconds.
 const FEW_BOARDS_LOG2: f64 = 22.0;
+/// Nanoseconds, as powers of two. Below the first, a sparse search is not looked for. The second is some seconds.
+const QUICK_LOG2: f64 = 17.0;
+const SLOW_LOG2: f64 = 34.0;
 /// The mendings from a table between two looks at the clock.
 const BETWEEN_POLLS: usize = 16;
 
 pub(super) enum Mendings {
     Table(Table),
     Search(Enumerator),
+    Sparse(Slack),
     PastLimit,
 }
 
@@ -48,7 +52,7 @@ pub(super) struct Table {
 pub(super) struct Listed {
     /// On the fewest cells. Each mending changes `left.best`.
     pub(super) left: Bounds,
-    /// Whether every smallest mending was shown.
+    /// Whether every smallest mending was shown, or the cheapest.
     pub(super) complete: bool,
 }
 
@@ -56,18 +60,32 @@ impl Mendings {
     pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem, reducer: &Reducer) -> Self {
         let can_search = problem.places().max(problem.slots()) <= problem.max_dense();
         let log2 = |order: u8| f64::from(order).log2();
-        let boards_log2 = problem.buttons().count() as f64 * log2(problem.ring.modulus())
-            - reducer.orders().into_iter().map(log2).sum::<f64>();
+        let solutions_log2: f64 = reducer.orders().into_iter().map(log2).sum();
+        let boards_log2 =
+            problem.buttons().count() as f64 * log2(problem.ring.modulus()) - solutions_log2;
+        let sparse = |rival_log2: f64| {
+            let is_worthwhile = rival_log2 > QUICK_LOG2 || policy.is_trial();
+            is_worthwhile
+                .then(|| Slack::new(cpu, policy, problem, rival_log2.min(SLOW_LOG2)))?
+                .map(Self::Sparse)
+        };
         let is_needless = |sums: &Sums| {
             can_search
                 && (policy.is_trial()
                     || sums.syndromes.len() > FEW_SYNDROMES && boards_log2 <= FEW_BOARDS_LOG2)
         };
-        let sums = Sums::new(problem, reducer, MAX_SYNDROMES_LOG2);
-        if let Some(table) =
-            sums.filter(|sums| !is_needless(sums)).and_then(|sums| Table::new(cpu, sums))
-        {
-            return Self::Table(table);
+        let sums =
+            Sums::new(problem, reducer, MAX_SYNDROMES_LOG2).filter(|sums| !is_needless(sums));
+        let sums = sums.map(|sums| (Table::making_log2(&sums), sums));
+        if let Some((making_log2, sums)) = sums.filter(|&(log2, _)| log2 <= MAX_MAKING_LOG2) {
+            return sparse(making_log2).unwrap_or_else(|| {
+                let table = Table::new(cpu, sums);
+                let each_log2 = (problem.places() as f64).log2() + (solutions_log2 - 5.0).max(0.0);
+                sparse(table.most_mendings_log2(problem) + each_log2).unwrap_or(Self::Table(table))
+            });
+        }
+        if let Some(sparse) = sparse(boards_log2) {
+            return sparse;
         }
         if !can_search {
             return Self::PastLimit;
@@ -97,10 +115,15 @@ impl Mendings {
             Self::Search(enumerator) => {
                 search(enumerator, problem, board, &Clock::new(control), visit)
             }
+            Self::Sparse(slack) => {
+                let (changes, left) = slack.mending(problem, board, &Clock::new(control))?;
+                let _ = visit(&changes);
+                Ok(Listed { left: left.raised_to(1), complete: left.proved() })
+            }
             Self::PastLimit => {
                 let message = format!(
                     "the board has no solution, and is past the limits of ⟨closest⟩: {} cells and buttons, \
-                     or {MAX_PLACES} cells if at least about 1 board in a million is solvable",
+                     or {MAX_PLACES} cells if it is narrow or at least about 1 board in a million is solvable",
                     problem.max_dense()
                 );
                 Err(Error::new(ErrorKind::TooLarge, message))
@@ -110,15 +133,36 @@ impl Mendings {
 }
 
 impl Table {
-    /// `None` if it would take too long.
-    fn new(cpu: Cpu, sums: Sums) -> Option<Self> {
-        let (passes, entries) = (sums.passes(), sums.syndromes.len());
-        let steps = passes.iter().map(Vec::len).sum::<usize>() as u64 * entries as u64;
-        (steps <= if sums.syndromes.is_binary() { MAX_BINARY_STEPS } else { MAX_STEPS })
-            .then_some(())?;
-        let lengths = paths::lengths(cpu, &sums.syndromes, passes, &|| false)?;
-        let kept = vec![OnceLock::new(); if entries <= FEW_SYNDROMES { entries } else { 0 }];
-        Some(Self { sums, lengths, kept })
+    /// A step takes about a nanosecond, or an eighth of one in a binary table.
+    fn making_log2(sums: &Sums) -> f64 {
+        let steps =
+            sums.passes().iter().map(Vec::len).sum::<usize>() as f64 * sums.syndromes.len() as f64;
+        steps.log2() - if sums.syndromes.is_binary() { 3.0 } else { 0.0 }
+    }
+
+    fn new(cpu: Cpu, sums: Sums) -> Self {
+        let lengths = paths::lengths(cpu, &sums.syndromes, sums.passes(), &|| false)
+            .expect("nothing stops it");
+        let entries = lengths.len();
+        Self {
+            sums,
+            lengths,
+            kept: vec![OnceLock::new(); if entries <= FEW_SYNDROMES { entries } else { 0 }],
+        }
+    }
+
+    /// About how many mendings the worst boards have, if each syndrome gets its share of them all.
+    fn most_mendings_log2(&self, problem: &Problem) -> f64 {
+        let most = self
+            .lengths
+            .iter()
+            .copied()
+            .filter(|&length| length < paths::UNREACHED)
+            .max()
+            .unwrap_or(0);
+        let changes = problem.places() as f64 * f64::from(problem.ring.modulus() - 1);
+        (1..=most).map(|nth| (changes / f64::from(nth)).log2()).sum::<f64>()
+            - (self.lengths.len() as f64).log2()
     }
 
     fn list(&self, board: &[u8], control: &Control, visit: Visit) -> Listed {
@@ -161,16 +205,10 @@ fn search(
     clock: &Clock,
     visit: Visit,
 ) -> Result<Listed> {
-    let aim = problem.puzzle().solved_board();
-    let need = |place: usize| {
-        problem.ring.sub(aim.at(place), board[place]) * u8::from(problem.counts(place))
-    };
-    let mut least: Vec<u8> = (0..board.len()).map(need).collect();
+    let mut least = problem.counted_need(board, &problem.puzzle().solved_board());
     let left = enumerator.minimise((&mut least, 0), 1, &clock.silent())?;
 
-    let mut visit = |member: &[u8]| {
-        visit(&Vec::from_iter((0..).zip(member.iter().copied()).filter(|&(_, amount)| amount > 0)))
-    };
+    let mut visit = |member: &[u8]| visit(&changes(member));
     let complete = visit(&least).is_continue()
         && left.proved()
         && enumerator.list(

@@ -11,6 +11,7 @@ mod mendings;
 mod options;
 mod prepared;
 mod reducer;
+mod slack;
 mod solutions;
 mod sums;
 mod word;

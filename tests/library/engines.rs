@@ -451,7 +451,14 @@ fn every_path_through_the_planner() {
     }
     let exact =
         ["rowcol", "transform", "walk", "halves", "checks", "narrow", "sublattice", "product"];
-    for search in exact.into_iter().chain(["first look", "local", "information", "symmetry"]) {
+    for search in exact.into_iter().chain([
+        "pairs",
+        "narrow, with no kernel",
+        "first look",
+        "local",
+        "information",
+        "symmetry",
+    ]) {
         assert!(ran.get(search) >= Some(&3), "{search} hardly ran: {ran:?}");
     }
 }

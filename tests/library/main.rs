@@ -7,6 +7,7 @@ mod engines;
 mod framed;
 mod games;
 mod misreading;
+mod narrow;
 mod packs;
 mod playing;
 mod reading;

@@ -32,14 +32,14 @@ use crate::simd::Cpu;
 const MAX_AMOUNTS: usize = 1 << 24;
 
 /// The search of one set of equations, prepared for any costs.
-pub(crate) struct Narrow {
+pub(super) struct Narrow {
     folded: Folded,
     sweep: Sweep,
 }
 
 impl Narrow {
     /// `None` unless it finds a way that is quicker than 2^`rival_log2` nanoseconds.
-    pub(crate) fn new(equations: &Equations, rival_log2: f64) -> Option<Self> {
+    pub(super) fn new(equations: &Equations, rival_log2: f64) -> Option<Self> {
         let amounts =
             equations.terms().max(equations.columns()) * usize::from(equations.ring.modulus());
         let folded = (amounts <= MAX_AMOUNTS).then(|| Folded::new(equations))?;
@@ -48,13 +48,13 @@ impl Narrow {
         Some(Self { folded, sweep }).filter(|narrow| narrow.time_log2() < rival_log2)
     }
 
-    pub(crate) fn time_log2(&self) -> f64 {
+    pub(super) fn time_log2(&self) -> f64 {
         (self.folded.time_ns() + self.sweep.time_ns()).log2()
     }
 
     /// The cheapest quiet pattern, given what each column costs with each amount added. `None` if it is stopped
     /// first, or if costs so large would take too much memory.
-    pub(crate) fn solve(
+    pub(super) fn solve(
         &self,
         cpu: Cpu,
         cost: &dyn Fn(usize, u8) -> u64,

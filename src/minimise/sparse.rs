@@ -1,0 +1,82 @@
+//! The methods that need only sparse equations. Where one is quick, the kernel is never written out.
+
+use super::narrow::Narrow;
+use super::pairs::Pairs;
+use super::policy::Policy;
+use crate::algebra::Ring;
+use crate::problem::Equations;
+use crate::simd::Cpu;
+use crate::{Error, Result};
+
+/// What a trial calls each.
+pub(super) const NAMES: [&str; 2] = ["pairs", "narrow, with no kernel"];
+
+pub(crate) struct Sparse {
+    cpu: Cpu,
+    ring: Ring,
+    way: Way,
+}
+
+enum Way {
+    Pairs(Pairs),
+    Narrow(Narrow),
+}
+
+/// What a column costs at a value.
+pub(crate) type Cost<'a> = &'a dyn Fn(usize, u8) -> u64;
+
+impl Sparse {
+    /// `None` unless the equations are of pairs, or so narrow that a board takes under 2^`rival_log2` nanoseconds.
+    pub(crate) fn new(
+        cpu: Cpu,
+        policy: &Policy,
+        equations: &Equations,
+        cost: Cost,
+        rival_log2: f64,
+    ) -> Option<Self> {
+        // A trial that is of some other method must reach the planner.
+        let is_allowed = |name: &str| !policy.is_trial() || policy.sparse == Some(name);
+        let rival_log2 = if policy.is_trial() { policy.instant_log2 } else { rival_log2 };
+        let pairs = || Pairs::new(equations, &|col| cost(col, 1)).map(Way::Pairs);
+        let narrow = || Narrow::new(equations, rival_log2).map(Way::Narrow);
+        let ways: [&dyn Fn() -> Option<Way>; 2] = [&pairs, &narrow];
+        let (name, way) = NAMES
+            .into_iter()
+            .zip(ways)
+            .find_map(|(name, way)| Some((name, is_allowed(name).then(way)??)))?;
+        policy.note(name);
+        Some(Self { cpu, ring: equations.ring.clone(), way })
+    }
+
+    /// Moves some values to the cheapest that do the same, at the costs that it was made with. Returns false, and
+    /// leaves them, if it is stopped first or has too little memory.
+    pub(crate) fn minimise(
+        &self,
+        values: &mut [u8],
+        cost: Cost,
+        stopped: &dyn Fn() -> bool,
+    ) -> Result<bool> {
+        let total = |values: &[u8]| {
+            values.iter().enumerate().map(|(col, &value)| cost(col, value)).sum::<u64>()
+        };
+        let least = match &self.way {
+            Way::Pairs(pairs) => {
+                pairs.solve(values).ok_or_else(|| Error::internal("a matching is no solution"))?
+            }
+            Way::Narrow(narrow) => {
+                let cost = |col: usize, added: u8| cost(col, self.ring.add(values[col], added));
+                let Some(added) = narrow.solve(self.cpu, &cost, stopped) else { return Ok(false) };
+                values
+                    .iter()
+                    .zip(added)
+                    .map(|(&value, added)| self.ring.add(value, added))
+                    .collect()
+            }
+        };
+        if total(&least) > total(values) {
+            return Err(Error::internal("the least solution costs more than another"));
+        }
+        values.copy_from_slice(&least);
+        Ok(true)
+    }
+}
