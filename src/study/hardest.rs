@@ -1,6 +1,7 @@
 //! The hardest board of a puzzle, or as hard a one as can be found.
 
 use super::ceiling::par_ceiling;
+use super::covering;
 use super::distances::{Distances, MAX_ENTRIES_LOG2};
 use super::symmetry::Orbits;
 use super::walk::{STEPS, Walk, check_size};
@@ -29,8 +30,8 @@ impl Hardest {
 
 /// The largest minimum of any board, or bounds on it.
 ///
-/// It is exact wherever there is a [`distribution`](super::distribution), and wherever a board has
-/// only one solution. Otherwise it searches for a hard board, until its steps or the time run out.
+/// It is exact wherever there is a [`distribution`](super::distribution), wherever a board has
+/// only one solution, and as a rule mod 2 with a nullity of up to 6. Otherwise it searches for a hard board, until its steps or the time run out.
 ///
 /// ```
 /// use douse::{Control, Puzzle, Solver, study};
@@ -40,29 +41,32 @@ impl Hardest {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn hardest(solver: &Solver, control: &Control) -> Result<Hardest> {
-    hardest_within(solver, MAX_ENTRIES_LOG2, STEPS, control)
+    let clock = Clock::new(control);
+    if let Some(hardest) = by_table(solver, MAX_ENTRIES_LOG2, &clock)? {
+        return Ok(hardest);
+    }
+    let Some((board, at_least, is_proved)) = covering::hardest(solver, &clock)? else {
+        return by_walk(solver, STEPS, &clock);
+    };
+    Ok(Hardest { board, at_least, at_most: if is_proved { at_least } else { par_ceiling(solver) } })
 }
 
-/// [`hardest`], with a table of up to 2^`table_log2` entries, or else a walk of `steps`.
-pub(super) fn hardest_within(
-    solver: &Solver,
-    table_log2: u32,
-    steps: usize,
-    control: &Control,
-) -> Result<Hardest> {
-    let clock = Clock::new(control);
-    match Distances::new(solver, table_log2, &clock) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => check_size(solver)?,
-        table => {
-            let table = table?;
-            let par = table.hardest_par();
-            let board = table.first_with(par);
-            return Ok(Hardest { board, at_least: par.into(), at_most: par.into() });
+/// `None` if the table would have more than 2^`table_log2` entries, but a walk is possible.
+pub(super) fn by_table(solver: &Solver, table_log2: u32, clock: &Clock) -> Result<Option<Hardest>> {
+    let table = match Distances::new(solver, table_log2, clock) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => {
+            return check_size(solver).map(|()| None);
         }
-    }
+        table => table?,
+    };
+    let par = table.hardest_par();
+    Ok(Some(Hardest { board: table.first_with(par), at_least: par.into(), at_most: par.into() }))
+}
+
+pub(super) fn by_walk(solver: &Solver, steps: usize, clock: &Clock) -> Result<Hardest> {
     let at_most = par_ceiling(solver);
     let alone = Orbits::default();
-    let mut walk = Walk::new(solver, &alone, at_most, &clock);
+    let mut walk = Walk::new(solver, &alone, at_most, clock);
     match walk.run(steps, &mut Random::new(0)) {
         Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
         _ => {}

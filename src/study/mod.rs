@@ -5,6 +5,7 @@ mod analyze;
 mod ceiling;
 mod check;
 mod counters;
+mod covering;
 mod distances;
 mod generate;
 mod hardest;

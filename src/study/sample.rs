@@ -1,9 +1,10 @@
 //! Boards to try a solver on.
 
 use super::analyze::analyze_with;
-use super::hardest::hardest_within;
+use super::hardest::{by_table, by_walk};
 use super::pools::TABLE_LOG2;
 use super::walk::fill_free_cells;
+use crate::model::Clock;
 use crate::random::Random;
 use crate::{Board, Control, Puzzle, Result, Solver};
 
@@ -33,5 +34,9 @@ pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {
     let slots = solver.puzzle().slots();
     let is_quick = slots <= 1024 && analyze_with(solver).solutions_per_board.log2() <= 12.0;
     let (steps, control) = if is_quick { (SOLVES / slots, &Control::new()) } else { (0, control) };
-    Ok(hardest_within(solver, TABLE_LOG2, steps, control)?.board)
+    // Seeded test files hold this board, so it stays what the table or the walk finds.
+    let clock = Clock::new(control);
+    Ok(by_table(solver, TABLE_LOG2, &clock)?
+        .map_or_else(|| by_walk(solver, steps, &clock), Ok)?
+        .board)
 }

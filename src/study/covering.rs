@@ -1,0 +1,216 @@
+//! The hardest par mod 2, exactly, where the quiet patterns are few.
+//!
+//! Buttons that lie in the same patterns are alike, so only how many of each *class* are pressed matters. Call a
+//! class's unpressed buttons less its pressed ones its *lead*, and the sum of the leads a solution's *score*: a low
+//! score is many presses. A pattern changes the sign of the leads of its classes. A board's par comes from the
+//! highest score of its solutions, so the hardest board is the choice of leads that makes that least.
+//!
+//! # Why the pruning is sound
+//!
+//! A class is a vector with a bit for each generator. Take a subspace of classes, and average the scores of the
+//! solutions that give them the same signs. Every other lead comes with each sign equally often, so that average is
+//! the signed sum of the subspace's leads alone. It is no higher than the highest score. So a partial choice is
+//! dropped once any such sum is too high, even with each lead that is still open at its most helpful.
+
+use std::collections::BTreeSet;
+
+use crate::model::Clock;
+use crate::simd::{Cpu, dispatch};
+use crate::{Board, Result, Solver};
+
+/// The classes then fit the bits of a word.
+const MAX_NULLITY: usize = 6;
+/// The sums that are worked out before it gives up: some seconds.
+const BUDGET: usize = 1 << 35;
+
+/// The hardest board found, its par, and whether none is harder. `None` unless the puzzle is mod 2, with one aim and
+/// a nullity from 1 to 6.
+pub(super) fn hardest(solver: &Solver, clock: &Clock) -> Result<Option<(Board, u64, bool)>> {
+    let (problem, puzzle) = (solver.problem(), solver.puzzle());
+    let nullity = super::analyze::analyze_with(solver).basis_size as usize;
+    let is_small = puzzle.modulus() == 2
+        && !problem.has_choice_of_aims
+        && (1..=MAX_NULLITY).contains(&nullity);
+    let Some(kernel) =
+        is_small.then(|| solver.kernel(nullity)).filter(|kernel| kernel.rows() == nullity)
+    else {
+        return Ok(None);
+    };
+    let class_of = |slot: usize| {
+        (0..nullity).map(|row| usize::from(kernel.get(row, slot)) << row).sum::<usize>()
+    };
+    let mut sizes = [0; 64];
+    problem.buttons().for_each(|slot| sizes[class_of(slot)] += 1);
+
+    let (leads, score, is_least) = least_score(&sizes, nullity, clock);
+    let mut to_press: Vec<i64> =
+        sizes.iter().zip(leads).map(|(size, lead)| (size - i64::from(lead)) / 2).collect();
+    // The buttons that no pattern has are in every solution.
+    to_press[0] = sizes[0];
+    let mut presses = Board::filled(problem.slots(), 0);
+    for slot in problem.buttons() {
+        let left = &mut to_press[class_of(slot)];
+        presses.set(slot, u8::from(*left > 0));
+        *left -= 1;
+    }
+    let at_least = ((sizes.iter().sum::<i64>() + sizes[0] - i64::from(score)) / 2) as u64;
+    let board = puzzle.apply(&puzzle.solved_board(), &presses)?;
+    Ok(Some((board, at_least, is_least)))
+}
+
+/// The best leads found, their highest score, and whether no others have a lower.
+fn least_score(sizes: &[i64; 64], nullity: usize, clock: &Clock) -> ([i16; 64], i16, bool) {
+    let classes: Vec<usize> = (1..64).filter(|&class| sizes[class] > 0).collect();
+    let sums = signed_sums(&classes, nullity);
+    let signs = |&class: &usize| {
+        sums.iter()
+            .map(|[plus, minus]| (plus >> class & 1) as i16 - (minus >> class & 1) as i16)
+            .collect()
+    };
+    let mut search = Search {
+        signs: classes.iter().map(signs).collect(),
+        classes,
+        leads: [0; 64],
+        spent: 0,
+        clock,
+    };
+
+    let mut best: [i16; 64] =
+        std::array::from_fn(|class| if class == 0 { 0 } else { (sizes[class] % 2) as i16 });
+    loop {
+        let score = |pattern: usize| {
+            (1..64)
+                .map(|class| if flips(pattern, class) { -best[class] } else { best[class] })
+                .sum()
+        };
+        let score: i16 = (0..1 << nullity).map(score).fold(0, i16::max);
+        // Scores keep their parity, and no lead is above the highest.
+        let goal = score - 2;
+        let reach = |&class: &usize| {
+            let most = sizes[class].min(goal.into());
+            (most - (sizes[class] - most) % 2) as i16
+        };
+        let reaches: Vec<i16> = search.classes.iter().map(reach).collect();
+        if reaches.iter().any(|&reach| reach < 0) {
+            return (best, score, true);
+        }
+        let mut lowest = vec![vec![0; sums.len()]; reaches.len() + 1];
+        for (signs, reach) in search.signs.iter().zip(&reaches) {
+            lowest[0].iter_mut().zip(signs).for_each(|(sum, sign)| *sum -= sign.abs() * reach);
+        }
+        match search.choose(goal, &reaches, &mut lowest, 1) {
+            Some(true) => best = search.leads,
+            ended => return (best, score, ended.is_some()),
+        }
+    }
+}
+
+fn flips(pattern: usize, class: usize) -> bool {
+    (pattern & class).count_ones() % 2 == 1
+}
+
+/// A subspace, as a bit for each member, with one more class in its span.
+fn widened(subspace: u64, class: usize) -> u64 {
+    (0..64)
+        .filter(|member| subspace >> member & 1 == 1)
+        .fold(subspace, |span, member| span | 1 << (member ^ class))
+}
+
+/// For each subspace that some classes span, and each pattern: the classes that are added, and subtracted.
+fn signed_sums(classes: &[usize], nullity: usize) -> BTreeSet<[u64; 2]> {
+    let mask = |has: &dyn Fn(usize) -> bool| {
+        classes.iter().filter(|&&class| has(class)).map(|class| 1 << class).sum::<u64>()
+    };
+    let mut subspaces = BTreeSet::from([1]);
+    for &class in classes {
+        subspaces
+            .extend(Vec::from_iter(subspaces.iter().map(|&subspace| widened(subspace, class))));
+    }
+    let signs = (0..1 << nullity)
+        .map(|pattern| [false, true].map(|sign| mask(&|class| flips(pattern, class) == sign)));
+    signs
+        .flat_map(|signs| {
+            subspaces.iter().map(move |subspace| signs.map(|classes| classes & subspace))
+        })
+        .collect()
+}
+
+struct Search<'a> {
+    classes: Vec<usize>,
+    /// For each of them, its sign in each sum.
+    signs: Vec<Vec<i16>>,
+    leads: [i16; 64],
+    spent: usize,
+    clock: &'a Clock<'a>,
+}
+
+impl Search<'_> {
+    /// Whether the last classes have leads, up to their `reaches` either way, that keep every sum to `goal`. `None`
+    /// if it is stopped or gives up. `lowest` has what each sum can still fall to, and then room for each class.
+    fn choose(
+        &mut self,
+        goal: i16,
+        reaches: &[i16],
+        lowest: &mut [Vec<i16>],
+        span: u64,
+    ) -> Option<bool> {
+        let (&[reach, ref reaches @ ..], [now, later @ ..]) = (reaches, lowest) else {
+            return Some(true);
+        };
+        let index = self.classes.len() - 1 - reaches.len();
+        let class = self.classes[index];
+        // Some pattern changes the sign of a class outside the span of the earlier ones, and of none of those.
+        let is_new = span >> class & 1 == 0;
+        let wider = if is_new { widened(span, class) } else { span };
+        let sizes = (reach % 2..=reach).step_by(2);
+        for lead in sizes.flat_map(|size| {
+            [size, -size].into_iter().take(if is_new || size == 0 { 1 } else { 2 })
+        }) {
+            self.spent += now.len() + 256;
+            if self.spent > BUDGET || self.clock.stopped() {
+                return None;
+            }
+            let highest = dispatch!(Cpu::best(), _ => {
+                let mut highest = i16::MIN;
+                for ((next, &sum), &sign) in later[0].iter_mut().zip(&*now).zip(&self.signs[index]) {
+                    *next = sum.wrapping_add(sign.wrapping_mul(lead)).wrapping_add(sign.wrapping_abs().wrapping_mul(reach));
+                    highest = highest.max(*next);
+                }
+                highest
+            });
+            self.leads[class] = lead;
+            if highest <= goal && self.choose(goal, reaches, later, wider)? {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+    use crate::study::distribution;
+    use crate::{Puzzle, Wiring};
+
+    #[test]
+    fn it_agrees_with_the_par_of_every_board() {
+        let (random, mut compared) = (&mut Random::new(1), [0; MAX_NULLITY + 1]);
+        for _ in 0..300 {
+            let (cells, rarity) = (1 + random.below(16), 2 + random.below(5));
+            let buttons = cells + random.below(MAX_NULLITY + 1);
+            let mut button = |_| (0..cells).filter(|_| random.below(rarity) == 0).collect();
+            let wiring = Wiring::new(cells, (0..buttons).map(&mut button).collect());
+            let solver = Solver::new(&Puzzle::builder().wiring(wiring).build().unwrap()).unwrap();
+            let Some((board, par, is_proved)) = hardest(&solver, Clock::endless()).unwrap() else {
+                continue;
+            };
+            let expected = distribution(&solver).unwrap().counts.len() as u64 - 1;
+            assert_eq!((par, is_proved), (expected, true), "{:?}", solver.puzzle());
+            assert_eq!(solver.solve(&board).unwrap().minimum(), Some(expected));
+            compared[solver.kernel(usize::MAX).rows()] += 1;
+        }
+        assert!(compared[1..].iter().all(|&count| count >= 10), "{compared:?}");
+    }
+}
