@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::classes::{self, Classes};
 use super::coset::Coset;
 use super::method::{Hints, Job};
-use super::planner::{HOPELESS_LOG2, Part};
+use super::planner::Part;
 use super::policy::Policy;
 use crate::Result;
 use crate::algebra::{Howell, Matrix};
@@ -78,7 +78,7 @@ impl Parts {
                 positions,
                 reflections,
                 equations,
-                rival_log2: HOPELESS_LOG2,
+                rival_log2: policy.hopeless_log2,
             };
             let part = Part::new(job);
             (columns, part)

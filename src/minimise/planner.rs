@@ -33,9 +33,6 @@ pub(crate) fn trials() -> Vec<Policy> {
     Policy::trials_of(OFFERS.into_iter().map(|(name, _)| name), &super::sparse::NAMES)
 }
 
-/// Three days. Past this, an exact method is not started.
-pub(super) const HOPELESS_LOG2: f64 = 48.0;
-
 /// The efforts of a first look.
 const FIRST_LOOKS: [f64; 5] = [16.0, 18.0, 20.0, 22.0, 24.0];
 /// The exact method runs in the round that has a thousandth of its time, or else in the last.

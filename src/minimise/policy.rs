@@ -15,6 +15,8 @@ pub(crate) struct Policy {
     pub(super) instant_log2: f64,
     /// Past this, local search runs first, in case the time runs out.
     pub(super) slow_log2: f64,
+    /// Past this, an exact method is not started.
+    pub(super) hopeless_log2: f64,
     /// A first look ends at this share of the exact method's time.
     pub(super) first_look_share_log2: f64,
     /// A warm-up ends after this many steps with no gain.
@@ -30,11 +32,12 @@ pub(crate) struct Policy {
 }
 
 impl Default for Policy {
-    /// Instant is 4 ms, slow is half a second, and the rounds take from 67 ms to 9 s.
+    /// Instant is 4 ms, slow is half a second, hopeless is three days, and the rounds take from 67 ms to 9 s.
     fn default() -> Self {
         Self {
             instant_log2: 22.0,
             slow_log2: 29.0,
+            hopeless_log2: 48.0,
             first_look_share_log2: 4.0,
             warm_up_steps: 100,
             rounds: 26..=33,
@@ -69,6 +72,7 @@ impl Policy {
         let turns = || Self {
             instant_log2: f64::MIN,
             slow_log2: f64::MIN,
+            hopeless_log2: 22.0,
             first_look_share_log2: f64::MAX,
             warm_up_steps: 2,
             rounds: 15..=22,

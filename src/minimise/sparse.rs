@@ -36,7 +36,7 @@ impl Sparse {
     ) -> Option<Self> {
         // A trial that is of some other method must reach the planner.
         let is_allowed = |name: &str| !policy.is_trial() || policy.sparse == Some(name);
-        let rival_log2 = if policy.is_trial() { policy.instant_log2 } else { rival_log2 };
+        let rival_log2 = if policy.is_trial() { policy.hopeless_log2 } else { rival_log2 };
         let pairs = || Pairs::new(equations, &|col| cost(col, 1)).map(Way::Pairs);
         let narrow = || Narrow::new(equations, rival_log2).map(Way::Narrow);
         let ways: [&dyn Fn() -> Option<Way>; 2] = [&pairs, &narrow];
