@@ -232,7 +232,9 @@ class Puzzle:
         if self._is_closest(options):
             digits, hardest = solver.remoteness(running)
             if digits is None:
-                raise ValueError("the counts have over 4,000 digits; the command gives a worst board")
+                raise ValueError(
+                    "the counts have over 4,000 digits; the command gives a worst board"
+                )
             counts = [int(count) for count in digits]
         else:
             counts, hardest = solver.distribution(running)
@@ -373,7 +375,9 @@ class Puzzle:
 
         batch = Batch(least, proved, None, left=left if is_closest else None)
         if has_costs:
-            moves = np.abs(self._arrays.signed).clip(max=1 if self._puzzle.turns() == "any" else 255)
+            moves = np.abs(self._arrays.signed).clip(
+                max=1 if self._puzzle.turns() == "any" else 255
+            )
             each = moves.astype(np.uint8)[presses.reshape(boards, self._puzzle.slots())]
             counts = np.where(least < 0, -1, each.sum(axis=1, dtype=np.int64))
             batch = replace(batch, counts=counts, costs=least)

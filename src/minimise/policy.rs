@@ -83,11 +83,7 @@ impl Policy {
         let alone = |method| Self { instant_log2: 40.0, only: Some(vec![method]), ..turns() };
         let look = Self { slow_log2: 40.0, first_look_share_log2: -16.0, ..turns() };
         let no_method = Self { only: Some(Vec::new()), ..turns() };
-        let sparse = sparse.iter().map(|&method| Self {
-            instant_log2: 40.0,
-            sparse: Some(method),
-            ..turns()
-        });
+        let sparse = sparse.iter().map(|&method| Self { sparse: Some(method), ..turns() });
         methods.map(alone).chain([look, turns(), no_method]).chain(sparse).collect()
     }
 

@@ -21,7 +21,7 @@ fn numbers(answer: &Answer) -> (Option<u64>, Option<u64>) {
 }
 
 #[test]
-fn small_puzzles_of_every_kind() {
+fn any_puzzle_agrees_with_the_naive_solver() {
     let rounds = std::env::var("DOUSE_TRIALS").map_or(300, |rounds| rounds.parse().unwrap());
     let random = &mut Random::new(1);
     for _ in 0..rounds {
@@ -72,7 +72,7 @@ fn row_and_column_switches_against_every_choice() {
 }
 
 #[test]
-fn a_stopped_search_leaves_honest_bounds() {
+fn a_stopped_search_claims_no_more_than_it_knows() {
     let rowcol = Puzzle::builder().size(9).rule(Rule::RowCol).build().unwrap();
     for puzzle in [gale_berlekamp(13), rowcol] {
         let board = study::random_boards(&puzzle, 5).next().unwrap();
