@@ -117,6 +117,13 @@ impl Cpu {
     pub(crate) fn best() -> Self {
         Self::detect(Backend::best()).expect("the best backend is an available one")
     }
+
+    pub(crate) fn is_scalar(self) -> bool {
+        #[cfg(not(douse_no_scalar))]
+        return matches!(self, Self::Scalar(_));
+        #[cfg(douse_no_scalar)]
+        false
+    }
 }
 
 /// Evaluates `$kernel` with `$simd` bound to the token of `$cpu`, compiled for that backend.

@@ -12,7 +12,6 @@ use crate::packed::lights::{self, MAX};
 use crate::packed::{BLOCK, Lanes, Store, dials};
 use crate::parallel::{lock, share};
 use crate::problem::Class;
-use crate::simd::Cpu;
 use crate::{Batch, Board, Control, Count, Result};
 
 /// Work that pays for waking the other threads, in boards times solutions a board.
@@ -115,12 +114,12 @@ impl Solver {
     /// Whether a search of each board is quicker than the lane engine's weighing of every solution.
     fn is_quicker_searched(&self, wants_presses: bool) -> bool {
         // The search under `rowcol` skips most solutions, so it cannot settle a tie.
-        let most = match (self.cpu(), &self.puzzle().0.reach) {
-            (Cpu::Scalar(_), _) => SCALAR_SOLUTIONS,
+        let most = match self.puzzle().0.reach {
+            _ if self.cpu().is_scalar() => SCALAR_SOLUTIONS,
             _ if !wants_presses && self.puzzle().costs().is_some() => {
                 PRICED_SOLUTIONS / self.circuit().map_or(1, |circuit| circuit.passes().max(1))
             }
-            (_, Reach::RowCol) if !wants_presses => ROWCOL_SOLUTIONS,
+            Reach::RowCol if !wants_presses => ROWCOL_SOLUTIONS,
             _ => return false,
         };
         self.quiet().is_some_and(|quiet| quiet.patterns().len() > most)

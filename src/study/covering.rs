@@ -21,7 +21,7 @@ use crate::{Board, Result, Solver};
 /// The classes then fit the bits of a word.
 const MAX_NULLITY: usize = 6;
 /// The sums that are worked out before it gives up: some seconds.
-const BUDGET: usize = 1 << 35;
+const BUDGET: u64 = 1 << 35;
 
 /// The hardest board found, its par, and whether none is harder. `None` unless the puzzle is mod 2, with one aim and
 /// a nullity from 1 to 6.
@@ -140,7 +140,7 @@ struct Search<'a> {
     /// For each of them, its sign in each sum.
     signs: Vec<Vec<i16>>,
     leads: [i16; 64],
-    spent: usize,
+    spent: u64,
     clock: &'a Clock<'a>,
 }
 
@@ -166,7 +166,7 @@ impl Search<'_> {
         for lead in sizes.flat_map(|size| {
             [size, -size].into_iter().take(if is_new || size == 0 { 1 } else { 2 })
         }) {
-            self.spent += now.len() + 256;
+            self.spent += now.len() as u64 + 256;
             if self.spent > BUDGET || self.clock.stopped() {
                 return None;
             }
