@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
+use super::decode::{Decoded, decode};
 use crate::skeleton::SLACK;
 use crate::{Error, ErrorKind, Result};
 
@@ -15,27 +14,6 @@ const MAX_MARKED: usize = 128 << 10;
 /// Reads start small, for a single board, and grow to what the second-level cache holds.
 const FIRST_READ: usize = 4 << 10;
 const FULL_READ: usize = 128 << 10;
-
-/// A source's first bytes, and then the rest of it, as UTF-8.
-type Decoded<R> = DecodeReaderBytes<io::Chain<io::Cursor<Vec<u8>>, io::Take<R>>, Vec<u8>>;
-
-/// Transcodes by the byte-order mark. With none, two ASCII characters in UTF-16 stand for one.
-fn decode<R: Read>(mut source: R) -> io::Result<Decoded<R>> {
-    let mut head = Vec::new();
-    let mut ended = source.by_ref().take(3).read_to_end(&mut head)? < 3;
-    // Three bytes of UTF-8 may be a whole board, which must not wait for a fourth.
-    if !ended && head.contains(&0) {
-        ended = source.by_ref().take(1).read_to_end(&mut head)? == 0;
-    }
-    let unmarked = match head[..] {
-        [b'\t'..=b'~', 0, b'\t'..=b'~', 0] => Some(encoding_rs::UTF_16LE),
-        [0, b'\t'..=b'~', 0, b'\t'..=b'~'] => Some(encoding_rs::UTF_16BE),
-        _ => None,
-    };
-    // A terminal would wait for a second end of input.
-    let whole = io::Cursor::new(head).chain(source.take(if ended { 0 } else { u64::MAX }));
-    Ok(DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(whole))
-}
 
 /// A source of text in any encoding that boards can have, split into lines of up to 256 MiB.
 pub struct Lines<R> {

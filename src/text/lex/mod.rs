@@ -1,6 +1,7 @@
 //! From bytes to lines, tokens and brackets. Nothing here knows the puzzle.
 
 pub(crate) mod brackets;
+mod decode;
 pub(crate) mod labels;
 pub(crate) mod lines;
 pub(crate) mod remarks;

@@ -32,7 +32,8 @@ pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
     if text.len() > MAX_BYTES {
         return Err(past_limit(&format!("up to {} MiB of text", MAX_BYTES >> 20)));
     }
-    let mut reader = Reader::new(text.as_bytes(), &flags.settings()?)?;
+    let mut reader =
+        Reader::new(text.trim_start_matches('\u{feff}').as_bytes(), &flags.settings()?)?;
     let mut boards = Vec::new();
     while let Some(entry) = reader.next() {
         if boards.len() == MAX_BOARDS {
