@@ -1,11 +1,13 @@
 //! douse beside its peers and baselines, on the same boards and in one run. A ratio that falls short
-//! of its aim says so. `cargo bench --bench peers` needs C and C++, M4RI, FFPACK, GAP, and Python with OR-Tools.
+//! of its aim says so. `cargo bench --bench peers` needs C and C++, M4RI, FFPACK, GAP, and Python with
+//! OR-Tools, python-sat and PyMatching.
 
 mod commands;
 mod draws;
 mod files;
 mod gray;
 mod proofs;
+mod sparse;
 mod wirings;
 
 use std::error::Error;
@@ -24,7 +26,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 18] = [
+const COMPARISONS: [(&str, Comparison); 19] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
@@ -41,6 +43,7 @@ const COMPARISONS: [(&str, Comparison); 18] = [
     ("costs", proofs::costs),
     ("closest", proofs::closest),
     ("questions", files::questions),
+    ("sparse", sparse::compare),
     ("gap", gap),
     ("giant", giant),
 ];

@@ -17,19 +17,46 @@ fn random_wiring(buttons: usize, cells: usize, random: &mut Random) -> PuzzleBui
     Puzzle::builder().wiring(Wiring::new(cells, (0..buttons).map(button).collect()))
 }
 
-fn cp_sat(puzzle: &Puzzle, board: &Board, penalty: u64) -> Result<Value> {
-    let cells = |slot| puzzle.reached(slot).iter().map(|&(cell, _)| cell).collect();
-    let buttons: Vec<Vec<usize>> = (0..puzzle.slots()).map(cells).collect();
+/// Has a peer solve a board with the target 0, and returns its nanoseconds and whether it proved its answer. That must
+/// agree with douse's `minimum`, if there is one.
+pub fn ask(
+    peer: &str,
+    puzzle: &Puzzle,
+    board: &Board,
+    penalty: u64,
+    minimum: Option<u64>,
+    seconds: u32,
+) -> Result<(f64, bool)> {
+    let counted = |slot| {
+        puzzle
+            .reached(slot)
+            .into_iter()
+            .map(|(cell, _)| cell)
+            .filter(|&cell| puzzle.counts(cell))
+            .collect()
+    };
+    let buttons: Vec<Vec<usize>> = (0..puzzle.slots()).map(counted).collect();
     let costs = puzzle.costs().map_or_else(|| vec![1; buttons.len()], <[u32]>::to_vec);
+    let board = Vec::from_iter(
+        board.iter().enumerate().map(|(cell, value)| value * u8::from(puzzle.counts(cell))),
+    );
     let job = json!({
-        "mod": puzzle.modulus(), "buttons": buttons, "costs": costs, "board": board.to_vec(),
-        "penalty": penalty, "seconds": SECONDS,
+        "mod": puzzle.modulus(), "buttons": buttons, "costs": costs, "board": board,
+        "penalty": penalty, "seconds": seconds,
     });
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/cp_sat.py");
-    Ok(serde_json::from_str(&pipe(
-        Command::new("python3").arg(script),
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers");
+    let script = script.join(if peer == "CP-SAT" { "cp_sat.py" } else { "max_sat.py" });
+    let theirs: Value = serde_json::from_str(&pipe(
+        Command::new("python3").arg(script).arg(peer),
         job.to_string().as_bytes(),
-    )?)?)
+    )?)?;
+    let (is_proved, count) =
+        (theirs["proved"] == true, theirs["count"].as_u64().unwrap_or(u64::MAX));
+    assert!(
+        minimum.is_none_or(|minimum| count == minimum || count > minimum && !is_proved),
+        "{peer} disagrees on {job}"
+    );
+    Ok((theirs["ns"].as_f64().ok_or("no time")?, is_proved))
 }
 
 pub fn compare(_: &Path) -> Result<()> {
@@ -49,7 +76,7 @@ pub fn compare(_: &Path) -> Result<()> {
         .try_for_each(|(name, puzzle)| race(name, puzzle, &solvable(puzzle, random)?, false))
 }
 
-fn solvable(puzzle: &Puzzle, random: &mut Random) -> Result<Board> {
+pub fn solvable(puzzle: &Puzzle, random: &mut Random) -> Result<Board> {
     let presses = (0..puzzle.slots()).map(|_| random.below(puzzle.modulus().into()) as u8);
     Ok(puzzle.apply(&Board::filled(puzzle.places(), 0), &presses.collect())?)
 }
@@ -69,12 +96,9 @@ fn race(name: &str, puzzle: &Puzzle, board: &Board, closest: bool) -> Result<()>
     let left = answer.left().and_then(Count::minimum).unwrap_or(0);
     let minimum = left * penalty + answer.minimum().ok_or("douse gave no proof")?;
 
-    let theirs = cp_sat(puzzle, board, penalty)?;
-    let is_proved = theirs["proved"] == true;
-    let count = theirs["count"].as_u64().unwrap_or(u64::MAX);
-    assert!(count == minimum || count > minimum && !is_proved, "CP-SAT disagrees on {name}");
+    let (theirs, is_proved) = ask("CP-SAT", puzzle, board, penalty, Some(minimum), SECONDS)?;
     let peer = if is_proved { "CP-SAT" } else { "CP-SAT, stopped with no proof" };
-    row(name, ours, peer, theirs["ns"].as_f64().ok_or("no time")?, 1.0);
+    row(name, ours, peer, theirs, 1.0);
     Ok(())
 }
 
@@ -86,7 +110,7 @@ pub fn priced(builder: PuzzleBuilder, dearest: usize, random: &mut Random) -> Re
         .build()?)
 }
 
-fn seed() -> Result<Random> {
+pub fn seed() -> Result<Random> {
     Ok(Random::new(std::env::var("DOUSE_SEED").map_or(Ok(1), |seed| seed.parse())?))
 }
 
