@@ -40,3 +40,18 @@ impl Least {
         watch.poll(Bounds { lower: lower.min(best), best }, &|| member(index))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_earlier_index_may_tie() {
+        let least = Least::new(9);
+        [(7, 50), (7, 30), (7, 40), (8, 1)]
+            .into_iter()
+            .for_each(|(cost, index)| least.offer(cost, index));
+        assert_eq!((least.cost(), least.index()), (7, 30));
+        assert_eq!([29, 30, 31].map(|index| least.limit_from(index)), [Some(7), Some(6), Some(6)]);
+    }
+}

@@ -53,3 +53,28 @@ impl<'a> Best<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algebra::Ring;
+    use crate::model::Clock;
+    use crate::problem::Costs;
+
+    #[test]
+    fn only_an_earlier_task_may_tie() {
+        let member = |values: [u8; 3]| {
+            let ring = Ring::new(2);
+            Coset {
+                member: ring.pack(values.into_iter()),
+                ..Coset::new(&ring, &Costs::linear(2), 3)
+            }
+        };
+        let watch = Clock::endless().silent();
+        let best = Best::new(&member([1, 1, 1]), Bounds::at_most(3), &watch);
+        best.offer(5, member([1, 1, 0]));
+        best.offer(5, member([0, 1, 1]));
+        assert_eq!(best.member().member, member([1, 1, 0]).member);
+        assert_eq!([4, 5, 6].map(|task| best.limit(task)), [Some(2), Some(1), Some(1)]);
+    }
+}

@@ -241,3 +241,55 @@ impl Search<'_> {
         rounds
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algebra::{Matrix, Ring};
+    use crate::model::Clock;
+    use crate::problem::Costs;
+
+    /// A search mostly finds the least member early, and then no wrong bound would show in its answer.
+    #[test]
+    fn after_each_round_no_unseen_member_is_below_the_bound() {
+        let (cpu, random, watch) = (Cpu::best(), &mut Random::new(1), Clock::endless().silent());
+        let mut met = 0;
+        for (modulus, rows, cols) in
+            [(2, 8, 20), (3, 6, 9), (3, 6, 14), (5, 4, 5), (5, 4, 9), (7, 4, 6)].repeat(10)
+        {
+            let ring = Ring::new(modulus);
+            let entries: Vec<u8> =
+                (0..(rows + 1) * cols).map(|_| random.below(modulus.into()) as u8).collect();
+            let code = &Howell::new(
+                cpu,
+                Matrix::from_fn(&ring, rows, cols, |row, col| entries[row * cols + col]),
+            );
+            let member = ring.pack(entries[rows * cols..].iter().copied());
+            let heaviest = 1 + random.below(3);
+            let weights = (0..cols).map(|_| 1 + random.below(heaviest) as u64).collect();
+            let coset = &Coset { costs: Costs::linear(modulus), ring, member, weights };
+
+            let search =
+                Search { cpu, code, coset, effort: Effort::new(30.0, 30.0), making_ns: 0.0 };
+            let best = Best::new(coset, Bounds::at_most(coset.cost()), &watch);
+            let claims = search.claims(MAX_SETS, &best, random);
+            let member = |number: u64| {
+                let mut member = coset.clone();
+                code.add_member(cpu, &mut member.member, number);
+                member
+            };
+            let mut unseen: Vec<Coset> = (0..code.size()).map(member).collect();
+            for Round { claim, level, lower, .. } in search.rounds(&claims, u64::MAX) {
+                let pivots = &claims[claim].set.pivots;
+                unseen.retain(|member| {
+                    pivots.iter().map(|&col| usize::from(member.get(col))).sum::<usize>() != level
+                });
+                let least = unseen.iter().map(Coset::cost).min().unwrap_or(u64::MAX);
+                assert!(lower <= least, "mod {modulus}, {rows}x{cols}: {lower} is above {least}");
+                met += usize::from(lower == least && least < u64::MAX);
+            }
+            assert!(unseen.is_empty());
+        }
+        assert!(met > 30, "the bound was tight only {met} times");
+    }
+}
