@@ -1,7 +1,7 @@
 """The least cost of one board, by RC2 from python-sat; or by PyMatching, for pairs mod 2.
 
 The argument names the solver. It reads and prints what cp_sat.py does, with no penalty. The time
-runs from the buttons' lists to the answer.
+includes loading the clauses or the edges into the solver, but not writing the clauses.
 """
 
 import json
@@ -51,11 +51,8 @@ def encode(modulus: int, buttons: list[list[int]], costs: list[int], board: list
     return formula
 
 
-def by_rc2(
-    modulus: int, buttons: list[list[int]], costs: list[int], board: list[int], seconds: float
-) -> int | None:
-    kind = RC2Stratified if len(set(costs)) > 1 else RC2
-    formula = encode(modulus, buttons, costs, board)
+def by_rc2(formula: WCNF, seconds: float) -> int | None:
+    kind = RC2Stratified if len(set(formula.wght)) > 1 else RC2
     with kind(formula, adapt=True, exhaust=True, minz=True) as solver:
         timer = threading.Timer(seconds, solver.interrupt)
         timer.start()
@@ -74,9 +71,10 @@ def by_matching(buttons: list[list[int]], costs: list[int], board: list[int]) ->
 
 def main() -> None:
     job = json.load(sys.stdin)
+    formula = encode(job["mod"], job["buttons"], job["costs"], job["board"])
     start = time.perf_counter_ns()
     if sys.argv[1] == "RC2":
-        count = by_rc2(job["mod"], job["buttons"], job["costs"], job["board"], job["seconds"])
+        count = by_rc2(formula, job["seconds"])
     else:
         count = by_matching(job["buttons"], job["costs"], job["board"])
     spent = time.perf_counter_ns() - start

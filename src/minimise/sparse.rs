@@ -48,8 +48,8 @@ impl Sparse {
         Some(Self { cpu, ring: equations.ring.clone(), way })
     }
 
-    /// Moves some values to the cheapest that do the same, at the costs that it was made with. Returns false, and
-    /// leaves them, if it is stopped first or has too little memory.
+    /// Moves some values to the cheapest that do the same, at the costs that it was made with. Returns whether
+    /// they are proved so: not if it is stopped first or has too little memory.
     pub(crate) fn minimise(
         &self,
         values: &mut [u8],
@@ -59,24 +59,23 @@ impl Sparse {
         let total = |values: &[u8]| {
             values.iter().enumerate().map(|(col, &value)| cost(col, value)).sum::<u64>()
         };
-        let least = match &self.way {
+        let (least, is_proved) = match &self.way {
             Way::Pairs(pairs) => {
                 pairs.solve(values).ok_or_else(|| Error::internal("a matching is no solution"))?
             }
             Way::Narrow(narrow) => {
                 let cost = |col: usize, added: u8| cost(col, self.ring.add(values[col], added));
                 let Some(added) = narrow.solve(self.cpu, &cost, stopped) else { return Ok(false) };
-                values
-                    .iter()
-                    .zip(added)
-                    .map(|(&value, added)| self.ring.add(value, added))
-                    .collect()
+                let sums =
+                    values.iter().zip(added).map(|(&value, added)| self.ring.add(value, added));
+                (sums.collect(), true)
             }
         };
-        if total(&least) > total(values) {
+        if total(&least) <= total(values) {
+            values.copy_from_slice(&least);
+        } else if is_proved {
             return Err(Error::internal("the least solution costs more than another"));
         }
-        values.copy_from_slice(&least);
-        Ok(true)
+        Ok(is_proved)
     }
 }

@@ -5,16 +5,21 @@
 //!
 //! # Why the minimum is exact
 //!
-//! In a solution, just the wrong cells have an odd number of pressed edges. So its edges fall into paths that pair
-//! those cells up or take them to the ground, and cycles that a cheapest one can do without. No path is cheaper
-//! than a shortest one, so no solution is cheaper than the least matching by distance. And pressing along that
-//! matching's shortest paths is a solution that costs no more (Edmonds and Johnson).
+//! In a solution, just the wrong cells, the *terminals*, have an odd number of pressed edges. So its edges fall into
+//! paths that pair terminals up or take them to the ground, and cycles that a cheapest one can do without. Pressing
+//! along the shortest paths of a least matching is therefore a least solution (Edmonds and Johnson).
+//!
+//! The matcher also gives *moats*: sets of terminals, each with a width. Check that each set is odd, and that no path
+//! from a terminal to another or to the ground is shorter than the moats that it must cross. An odd set cannot be
+//! paired within itself, so every solution crosses every moat, and costs at least their widths together. A solution
+//! that costs just that is the least, whatever the matcher did.
+
+mod blossom;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rmatching::Matching;
-
+use self::blossom::Matching;
 use crate::problem::Equations;
 
 /// The matcher's clock has 32 bits and runs up to twice the answer, and it looks an edge or two ahead. So a
@@ -44,7 +49,7 @@ fn forest_weight(edges: &[Edge], vertices: usize) -> u64 {
     let mut lightest_first = edges.to_vec();
     lightest_first.sort_by_key(|edge| edge.weight);
     let joins = |edge: &&Edge| {
-        let [a, b] = edge.ends.map(|end| super::classes::root(&mut parents, end));
+        let [a, b] = edge.ends.map(|end| crate::minimise::classes::root(&mut parents, end));
         parents[a] = b;
         a != b
     };
@@ -88,25 +93,71 @@ impl Pairs {
         Some(Self { ground, ends, edges, starts })
     }
 
-    /// The cheapest presses that do what these do. `None` if the matcher's answer is no solution.
-    pub(super) fn solve(&self, presses: &[u8]) -> Option<Vec<u8>> {
+    /// The cheapest presses found that do what these do, and whether they are proved least. `None` if the matcher's
+    /// answer is no solution.
+    pub(super) fn solve(&self, presses: &[u8]) -> Option<(Vec<u8>, bool)> {
         let wrong = self.flipped(presses);
-        let mut matching = Matching::new();
-        for &Edge { ends: [a, b], weight, .. } in
-            self.edges.iter().filter(|edge| edge.ends[0] < edge.ends[1])
-        {
-            match b == self.ground {
-                true => matching.add_boundary_edge(a, weight as f64, &[], 0.0),
-                false => matching.add_edge(a, b, weight as f64, &[], 0.0),
+        let terminals: Vec<usize> = (0..self.ground).filter(|&cell| wrong[cell] == 1).collect();
+        let edges = self.edges.iter().filter(|edge| edge.ends[0] < edge.ends[1]);
+        let matching =
+            blossom::least(self.ground, edges.map(|edge| (edge.ends, edge.weight)), &terminals);
+
+        let (mut least, mut length) = (vec![0; presses.len()], 0);
+        let mut paths = Paths::new(self);
+        for &[from, to] in &matching.pairs {
+            length += paths.from(from).find(|&(vertex, _)| vertex == to)?.1;
+            paths.edges_to(to).for_each(|edge| least[edge.column] ^= 1);
+        }
+        (self.flipped(&least) == wrong)
+            .then(|| (least, self.bound(&terminals, &matching) == Some(2 * length as i64)))
+    }
+
+    /// Twice the lower bound that a matching's moats give, unless they are not moats.
+    fn bound(
+        &self,
+        terminals: &[usize],
+        Matching { moats, innermost, .. }: &Matching,
+    ) -> Option<i64> {
+        let round =
+            |terminal: usize| std::iter::successors(innermost[terminal], |&moat| moats[moat].outer);
+        // For each moat, its terminals; and for each vertex that is one, its number and the width of all its moats.
+        let (mut sizes, mut at) = (vec![0; moats.len()], vec![None; self.ground + 1]);
+        for (terminal, &vertex) in terminals.iter().enumerate() {
+            at[vertex] = Some((
+                terminal,
+                round(terminal)
+                    .inspect(|&moat| sizes[moat] += 1)
+                    .map(|moat| moats[moat].width)
+                    .sum::<i64>(),
+            ));
+        }
+        let used = || moats.iter().zip(&sizes).filter(|(_, size)| **size > 0);
+        used().all(|(moat, size)| moat.width >= 0 && size % 2 == 1).then_some(())?;
+
+        // A path that is too short is found from whichever end has the wider moats.
+        let (mut paths, mut holds) = (Paths::new(self), vec![usize::MAX; moats.len()]);
+        for &vertex in terminals {
+            let (own, reach) = at[vertex]?;
+            round(own).for_each(|moat| holds[moat] = own);
+            let near = paths.from(vertex).map(|(other, distance)| (other, 2 * distance as i64));
+            for (other, halves) in near.take_while(|&(_, halves)| halves < 2 * reach) {
+                let is_too_short = |(terminal, widths): (usize, i64)| {
+                    let apart = || {
+                        round(terminal)
+                            .take_while(|&moat| holds[moat] != own)
+                            .map(|moat| moats[moat].width)
+                            .sum::<i64>()
+                    };
+                    widths <= reach
+                        && halves < reach + widths
+                        && halves < reach - widths + 2 * apart()
+                };
+                if other == self.ground && halves < reach || at[other].is_some_and(is_too_short) {
+                    return None;
+                }
             }
         }
-        let mut least = vec![0; presses.len()];
-        let mut arrivals = vec![None; self.ground + 1];
-        for (a, b) in matching.decode_to_edges(&wrong) {
-            let [a, b] = [a, b].map(|end| usize::try_from(end).unwrap_or(self.ground));
-            self.press_shortest_path([a.min(b), a.max(b)], &mut arrivals, &mut least)?;
-        }
-        (self.flipped(&least) == wrong).then_some(least)
+        Some(used().map(|(moat, _)| moat.width).sum())
     }
 
     /// A 1 for each cell that some presses flip.
@@ -118,43 +169,109 @@ impl Pairs {
         cells.pop();
         cells
     }
+}
 
-    /// Dijkstra's search. `arrivals` has the last edge to each vertex, and is all `None` before and after.
-    fn press_shortest_path(
-        &self,
-        [from, to]: [usize; 2],
-        arrivals: &mut [Option<usize>],
-        presses: &mut [u8],
-    ) -> Option<()> {
-        let mut reached = Vec::new();
-        let mut heap = BinaryHeap::from([Reverse((0, from, usize::MAX))]);
-        while arrivals[to].is_none() {
-            let Reverse((distance, vertex, edge)) = heap.pop()?;
-            if arrivals[vertex].is_some() {
-                continue;
-            }
-            arrivals[vertex] = Some(edge);
-            reached.push(vertex);
-            // Two cells whose way leads over the ground are matched with it instead.
-            for edge in if vertex == self.ground {
-                0..0
-            } else {
-                self.starts[vertex]..self.starts[vertex + 1]
-            } {
-                let Edge { ends: [_, next], weight, .. } = self.edges[edge];
-                heap.extend(arrivals[next].is_none().then_some(Reverse((
-                    distance + weight,
-                    next,
-                    edge,
-                ))));
-            }
+/// Dijkstra's search, from one vertex after another. No path goes on from the ground.
+struct Paths<'a> {
+    pairs: &'a Pairs,
+    /// For each vertex, the shortest way found and its last edge.
+    ways: Vec<(u64, usize)>,
+    touched: Vec<usize>,
+    heap: BinaryHeap<Reverse<(u64, usize)>>,
+}
+
+const NO_WAY: (u64, usize) = (u64::MAX, usize::MAX);
+
+impl<'a> Paths<'a> {
+    fn new(pairs: &'a Pairs) -> Self {
+        Self {
+            pairs,
+            ways: vec![NO_WAY; pairs.ground + 1],
+            touched: Vec::new(),
+            heap: BinaryHeap::new(),
         }
-        let mut vertex = to;
-        while let Some(edge) = self.edges.get(arrivals[vertex]?) {
-            presses[edge.column] ^= 1;
-            vertex = edge.ends[0];
+    }
+
+    /// Each vertex with its distance, nearest first.
+    fn from(&mut self, start: usize) -> impl Iterator<Item = (usize, u64)> {
+        let Self { pairs: Pairs { ground, edges, starts, .. }, ways, touched, heap } = self;
+        touched.drain(..).for_each(|vertex| ways[vertex] = NO_WAY);
+        heap.clear();
+        ways[start].0 = 0;
+        touched.push(start);
+        heap.push(Reverse((0, start)));
+        std::iter::from_fn(move || {
+            let Reverse((distance, vertex)) =
+                std::iter::from_fn(|| heap.pop()).find(|Reverse(way)| way.0 == ways[way.1].0)?;
+            for index in if vertex == *ground { 0..0 } else { starts[vertex]..starts[vertex + 1] } {
+                let Edge { ends: [_, next], weight, .. } = edges[index];
+                if distance + weight < ways[next].0 {
+                    ways[next] = (distance + weight, index);
+                    touched.push(next);
+                    heap.push(Reverse((distance + weight, next)));
+                }
+            }
+            Some((vertex, distance))
+        })
+    }
+
+    /// The path to a vertex that has been reached, from its end.
+    fn edges_to(&self, end: usize) -> impl Iterator<Item = &Edge> {
+        let last = |vertex: usize| self.pairs.edges.get(self.ways[vertex].1);
+        std::iter::successors(last(end), move |edge| last(edge.ends[0]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::blossom::Moat;
+    use super::*;
+    use crate::algebra::Ring;
+    use crate::random::Random;
+
+    fn pairs(edges: &[(Vec<u32>, u64)]) -> Pairs {
+        let mut equations = Equations::new(&Ring::new(2));
+        edges.iter().for_each(|(ends, _)| {
+            equations.push((0, 0), &mut Vec::from_iter(ends.iter().map(|&end| (end, 1))))
+        });
+        Pairs::new(&equations, &|column| edges[column].1).unwrap()
+    }
+
+    #[test]
+    fn only_true_moats_give_a_bound() {
+        // A triangle of terminals, one of which is 5 from the ground.
+        let pairs = pairs(&[(vec![0, 1], 2), (vec![1, 2], 2), (vec![0, 2], 2), (vec![2], 5)]);
+        let bound = |widths: [i64; 4], inside: usize| {
+            let moat = |(index, width)| Moat { width, outer: (index < inside).then_some(3) };
+            let moats = widths.into_iter().enumerate().map(moat).collect();
+            pairs.bound(
+                &[0, 1, 2],
+                &Matching { pairs: Vec::new(), moats, innermost: vec![Some(0), Some(1), Some(2)] },
+            )
+        };
+        assert_eq!(bound([2, 2, 2, 8], 3), Some(14));
+        assert_eq!(bound([2, 2, 2, 9], 3), None);
+        assert_eq!(bound([3, 2, 1, 0], 3), None);
+        assert_eq!(bound([1, 1, 1, 1], 2), None);
+        assert_eq!(bound([2, 2, 2, -1], 3), None);
+    }
+
+    #[test]
+    fn matchings_with_blossoms_in_blossoms_are_proved() {
+        let random = &mut Random::new(1);
+        for _ in 0..600 {
+            let (vertices, dearest) = (300, [3, 1000, 100_000][random.below(3)]);
+            let mut edge = |at: usize| {
+                let ends =
+                    [at, at + 1 + random.below(vertices - 1)].map(|end| (end % vertices) as u32);
+                (
+                    ends[..if at == 0 { 1 + random.below(2) } else { 2 }].to_vec(),
+                    random.below(dearest) as u64,
+                )
+            };
+            let edges: Vec<_> = (0..3 * vertices).map(&mut edge).collect();
+            let presses: Vec<u8> = edges.iter().map(|_| random.below(2) as u8).collect();
+            assert!(pairs(&edges).solve(&presses).is_some_and(|(_, is_proved)| is_proved));
         }
-        reached.into_iter().for_each(|vertex| arrivals[vertex] = None);
-        Some(())
     }
 }
