@@ -17,6 +17,7 @@ pub(super) struct General {
     search: OnceLock<Search>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
 enum Search {
     Sparse(Sparse),
     /// With whether it covers the whole kernel.

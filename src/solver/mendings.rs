@@ -33,6 +33,7 @@ const SLOW_LOG2: f64 = 34.0;
 /// The mendings from a table between two looks at the clock.
 const BETWEEN_POLLS: usize = 16;
 
+#[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
 pub(super) enum Mendings {
     Table(Table),
     Search(Enumerator),
