@@ -72,7 +72,7 @@ impl Policy {
         let turns = || Self {
             instant_log2: f64::MIN,
             slow_log2: f64::MIN,
-            hopeless_log2: 22.0,
+            hopeless_log2: 23.0,
             first_look_share_log2: f64::MAX,
             warm_up_steps: 2,
             rounds: 15..=22,
