@@ -40,7 +40,7 @@ impl Remoteness {
 /// use douse::{Control, Puzzle, Solver, study};
 ///
 /// let found = study::remoteness(&Solver::new(&Puzzle::lights(4, 4)?)?, &Control::new())?;
-/// assert_eq!((found.classes, found.class_size.to_string()), (vec![1, 15], "4096".into()));
+/// assert_eq!((found.classes, found.class_size.to_string()), (vec![1, 12, 3], "4096".into()));
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn remoteness(solver: &Solver, control: &Control) -> Result<Remoteness> {
