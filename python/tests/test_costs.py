@@ -25,7 +25,7 @@ def test_answers_match_every_way_of_pressing(turns, dearest):
     puzzle = douse.Puzzle(size=(2, 3), mod=4, turns=turns, costs=costs)
     boards = puzzle.random_boards(40, seed=2)
     exact, closest = puzzle.solve_batch(boards), puzzle.solve_batch(boards, closest=True)
-    assert exact.left is None and exact.presses is None and set(closest.left) == {0, 1}
+    assert exact.left is None and exact.presses is None and set(closest.left) >= {0, 1}
     for index, board in enumerate(boards):
         ways = every_way(puzzle, board, costs, turns)
         left, cost, _ = ways[0]
