@@ -35,7 +35,20 @@ impl Coset {
     }
 
     pub(super) fn cost(&self) -> u64 {
-        self.ring.support(&self.member).map(|(col, value)| self.cost_of(col, value)).sum()
+        if self.ring.modulus() != 2 {
+            let support = self.ring.support(&self.member);
+            return support.map(|(col, value)| self.cost_of(col, value)).sum();
+        }
+        // Every answer is counted again, and bits need no unpacking.
+        let mut total = 0;
+        for (index, weights) in self.weights.chunks(64).enumerate() {
+            let mut word = self.member[index / 8].0[index % 8];
+            while word != 0 {
+                total += weights[word.trailing_zeros() as usize];
+                word &= word - 1;
+            }
+        }
+        total * self.costs.of(1)
     }
 
     pub(super) fn has_equal_weights(&self) -> bool {

@@ -48,7 +48,7 @@ impl Flips {
                 merged[class] += surcharge;
             }
         }
-        let savings: u64 = merged.iter().map(|&surcharge| surcharge.min(0).unsigned_abs()).sum();
+        let savings = merged.iter().map(|&surcharge| surcharge.min(0)).sum::<i64>().unsigned_abs();
 
         // The search sees 1 for the dearer side, which is where a class starts if a flip saves.
         let starts_dear = |&surcharge: &i64| u8::from(surcharge < 0);

@@ -83,11 +83,13 @@ impl Plan {
         let cost = self.tariff.total(presses);
         let (choice, bounds) = match &self.search {
             Search::Flips(flips, flipped) => {
-                let surcharge = |(slot, &times): (usize, &u8)| {
-                    i64::from(flipped[usize::from(times)].1) * self.tariff.weight(slot) as i64
-                };
-                let surcharges = presses.iter().enumerate().map(surcharge);
-                flips.minimise(cost, surcharges, floor, watch, work)?
+                let moves = presses.iter().map(|&times| i64::from(flipped[usize::from(times)].1));
+                if let Some(weights) = self.tariff.weights.as_deref() {
+                    let surcharges = moves.zip(weights).map(|(moves, &by)| moves * i64::from(by));
+                    flips.minimise(cost, surcharges, floor, watch, work)?
+                } else {
+                    flips.minimise(cost, moves, floor, watch, work)?
+                }
             }
             Search::Dials(parts) => {
                 let Workspace { values, states, .. } = work;
