@@ -65,7 +65,7 @@ pub(super) fn most_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
     let problem = solver.problem();
     let buttons = problem.buttons().count() as u64;
     let costs = (0..problem.ring.modulus()).map(|amount| problem.tariff.moves.of(amount));
-    let top = costs.clone().max().unwrap_or(0);
+    let top = problem.tariff.moves.highest();
     let from_none = totals(costs.clone(), buttons);
     let from_most = totals(costs.map(|cost| top - cost), buttons);
     let near = |series: &Series, total: u64| series.get(usize::try_from(total).ok()?).copied();
@@ -88,8 +88,7 @@ impl SymmetricPars {
     /// `None` if a board has several solutions.
     pub(super) fn new(solver: &Solver, orbits: &Orbits) -> Option<Self> {
         let problem = solver.problem();
-        let most =
-            (0..problem.ring.modulus()).map(|amount| problem.tariff.moves.of(amount)).max()?;
+        let most = problem.tariff.moves.highest();
         let mut supply = [0; 5];
         for slot in problem.buttons().filter(|&slot| orbits.leader(slot) == slot) {
             supply[orbits.of(slot).count()] += most;

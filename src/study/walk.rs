@@ -70,8 +70,8 @@ impl<'a> Walk<'a> {
             hardest: (solver.puzzle().solved_board(), 0),
             cells: solver.puzzle().solved_board().to_vec(),
             buttons: problem.buttons().filter(|&slot| orbits.leader(slot) == slot).collect(),
-            amounts: all.clone().filter(|&amount| problem.tariff.moves.of(amount) == 1).collect(),
-            most_moves: all.map(|amount| problem.tariff.moves.of(amount)).max().unwrap_or(0),
+            amounts: all.filter(|&amount| problem.tariff.moves.of(amount) == 1).collect(),
+            most_moves: problem.tariff.moves.highest(),
         }
     }
 
