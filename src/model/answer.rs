@@ -54,8 +54,8 @@ impl Answer {
 
 impl From<Solution> for Answer {
     fn from(solution: Solution) -> Self {
-        let is_proved = solution.bounds.proved() && solution.left.is_none_or(Bounds::proved);
-        if is_proved { Self::Minimum(solution) } else { Self::Bound(solution) }
+        let is_bound = solution.bounds.count_after(solution.left).is_bound();
+        if is_bound { Self::Bound(solution) } else { Self::Minimum(solution) }
     }
 }
 
