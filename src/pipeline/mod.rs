@@ -66,10 +66,9 @@ impl Group {
         // A printer finds the uniform value in one cell, which a closest board may leave wrong.
         let can_print = !closest || *solver.puzzle().target() != Target::Uniform;
         printer.get_or_init(|| can_print.then(|| Printer::new(printing, solver, kind.columns))?);
-        let mut solve = |counts: &mut [Count], presses: &mut [u8]| match presses {
-            _ if closest => solver.solve_batch_closest(batch, left, counts, presses, control),
-            [] => solver.solve_batch_with(batch, counts, control),
-            _ => solver.solve_batch_presses(batch, counts, presses, control),
+        let mut solve = |counts: &mut [Count], presses: &mut [u8]| match closest {
+            true => solver.solve_batch_closest(batch, left, counts, presses, control),
+            false => solver.solve_batch_into(batch, counts, presses, control),
         };
         match (printer.get_mut(), printing) {
             (Some(Some(printer)), _) => printer.solve(solver.cpu(), batch, counts, solve),

@@ -100,6 +100,20 @@ impl Solver {
         Ok(())
     }
 
+    /// [`Self::solve_batch_presses`], or only the counts if `presses` is empty.
+    pub(crate) fn solve_batch_into(
+        &self,
+        batch: &Batch,
+        counts: &mut [Count],
+        presses: &mut [u8],
+        control: &Control,
+    ) -> Result<()> {
+        match presses {
+            [] => self.solve_batch_with(batch, counts, control),
+            _ => self.solve_batch_presses(batch, counts, presses, control),
+        }
+    }
+
     /// Whether a batch runs a board to a lane. Every count is then proved.
     pub(crate) fn has_lanes(&self) -> bool {
         let problem = self.problem();

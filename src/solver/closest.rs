@@ -91,11 +91,7 @@ impl Solver {
                 "the batch has {boards} boards, but there is room for {room} counts of cells left"
             );
         }
-        let mut solve = |batch: &Batch, counts: &mut [Count]| match presses.is_empty() {
-            true => self.solve_batch_with(batch, counts, control),
-            false => self.solve_batch_presses(batch, counts, presses, control),
-        };
-        solve(batch, counts)?;
+        self.solve_batch_into(batch, counts, presses, control)?;
         left.fill(Bounds::exact(0).count());
         let unsolvable: Vec<usize> =
             (0..counts.len()).filter(|&index| counts[index] == Count::UNSOLVABLE).collect();
@@ -105,7 +101,7 @@ impl Solver {
             batch.write_bytes(self.cpu(), &mut boards);
             let listed = self.mend_in_lanes(&mut boards, &unsolvable, control)?;
             mended.extend_from_bytes(&boards)?;
-            solve(&mended, counts)?;
+            self.solve_batch_into(&mended, counts, presses, control)?;
             for (&index, listed) in unsolvable.iter().zip(listed) {
                 let cost = counts[index].minimum().ok_or_else(unmended)?;
                 left[index] = listed.left.count();
