@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use super::reducer::Reducer;
 use super::slack::{Slack, changes};
 use super::sums::{Change, Sums, Visit};
-use crate::algebra::paths;
+use crate::algebra::paths::{self, Pass};
 use crate::minimise::{Enumerator, Hints, Policy};
 use crate::model::{Bounds, Clock};
 use crate::problem::{Costs, MAX_PLACES, Problem, Tariff};
@@ -77,10 +77,13 @@ impl Mendings {
         };
         let sums =
             Sums::new(problem, reducer, MAX_SYNDROMES_LOG2).filter(|sums| !is_needless(sums));
-        let sums = sums.map(|sums| (Table::making_log2(&sums), sums));
-        if let Some((making_log2, sums)) = sums.filter(|&(log2, _)| log2 <= MAX_MAKING_LOG2) {
+        if let Some(sums) = sums
+            && let passes = sums.passes()
+            && let making_log2 = Table::making_log2(&sums, &passes)
+            && making_log2 <= MAX_MAKING_LOG2
+        {
             return sparse(making_log2).unwrap_or_else(|| {
-                let table = Table::new(cpu, sums);
+                let table = Table::new(cpu, sums, passes);
                 let each_log2 = (problem.places() as f64).log2() + (solutions_log2 - 5.0).max(0.0);
                 sparse(table.most_mendings_log2(problem) + each_log2).unwrap_or(Self::Table(table))
             });
@@ -135,15 +138,14 @@ impl Mendings {
 
 impl Table {
     /// A step takes about a nanosecond, or an eighth of one in a binary table.
-    fn making_log2(sums: &Sums) -> f64 {
-        let steps =
-            sums.passes().iter().map(Vec::len).sum::<usize>() as f64 * sums.syndromes.len() as f64;
+    fn making_log2(sums: &Sums, passes: &[Pass]) -> f64 {
+        let steps = passes.iter().map(Vec::len).sum::<usize>() as f64 * sums.syndromes.len() as f64;
         steps.log2() - if sums.syndromes.is_binary() { 3.0 } else { 0.0 }
     }
 
-    fn new(cpu: Cpu, sums: Sums) -> Self {
-        let lengths = paths::lengths(cpu, &sums.syndromes, sums.passes(), &|| false)
-            .expect("nothing stops it");
+    fn new(cpu: Cpu, sums: Sums, passes: Vec<Pass>) -> Self {
+        let lengths =
+            paths::lengths(cpu, &sums.syndromes, passes, &|| false).expect("nothing stops it");
         let entries = lengths.len();
         Self {
             sums,
