@@ -1,5 +1,6 @@
 //! Exact algebra modulo M. Nothing here knows about puzzles.
 
+mod basis;
 mod dots;
 mod howell;
 mod matrix;
@@ -17,6 +18,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use basis::Basis;
 pub(crate) use howell::Howell;
 pub(crate) use matrix::Matrix;
 pub(crate) use poly::Poly;

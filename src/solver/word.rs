@@ -2,6 +2,7 @@
 //! so this eliminates in single words on the stack, and walks every solution.
 
 use crate::Count;
+use crate::algebra::Basis;
 use crate::model::Bounds;
 
 /// The most generators of a kernel that is walked: some tens of microseconds.
@@ -17,33 +18,18 @@ const MAX_NULLITY: usize = 16;
 /// assert_eq!(count.and_then(douse::Count::minimum), Some(2));
 /// ```
 pub fn count_in_words(buttons: &[u64], need: u64) -> Option<Count> {
-    // Some lamps that change, with the presses that do it: each button, and last what is left to do.
-    let mut rows = [[0; 2]; 65];
-    let rows = rows.get_mut(..=buttons.len())?;
+    (buttons.len() <= 64).then_some(())?;
+    // The tag of some lamps is the presses that flip them.
+    let mut basis = Basis::<u64, 64>::new();
+    let (mut quiet, mut nullity) = ([0; MAX_NULLITY], 0);
     for (index, &button) in buttons.iter().enumerate() {
-        rows[index] = [button, 1 << index];
-    }
-    rows[buttons.len()] = [need, 0];
-
-    let mut quiet = [0; MAX_NULLITY + 1];
-    let mut nullity = 0;
-    // Each row clears its lowest lamp from those below it. These steps do not wait for each other, and
-    // have no branch to guess.
-    for index in 0..buttons.len() {
-        let [lamps, presses] = rows[index];
-        quiet[nullity] = presses;
-        nullity += usize::from(lamps == 0);
-        if nullity > MAX_NULLITY {
-            return None;
-        }
-        let pivot = lamps & lamps.wrapping_neg();
-        for row in &mut rows[index + 1..] {
-            let has_pivot = u64::from(row[0] & pivot != 0).wrapping_neg();
-            *row = [row[0] ^ lamps & has_pivot, row[1] ^ presses & has_pivot];
+        if let Some(presses) = basis.insert(button, 1 << index) {
+            *quiet.get_mut(nullity)? = presses;
+            nullity += 1;
         }
     }
 
-    let [0, mut presses] = rows[buttons.len()] else {
+    let (0, mut presses) = basis.reduce(need, 0) else {
         return Some(Count::UNSOLVABLE);
     };
     let mut least = presses.count_ones();

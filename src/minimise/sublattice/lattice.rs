@@ -1,6 +1,7 @@
 //! One part of the columns, and the key that it sees of a codeword.
 
-use super::linear::{Basis, Linear, gather};
+use super::linear::{Linear, gather};
+use crate::algebra::Basis;
 
 /// The most bits of a key. One transform of that many takes about an hour.
 const MAX_KEY_BITS: u32 = 44;
@@ -16,15 +17,15 @@ pub(super) struct Lattice {
 impl Lattice {
     /// `None` if its key would be too long. A codeword has `width` bits.
     pub(super) fn new(columns: &[u128], members: Vec<usize>, width: u32) -> Option<Self> {
-        let mut basis = Basis::default();
+        let mut basis = <Basis>::new();
         for &col in &members {
             basis.insert(columns[col], 0);
         }
-        if basis.rows.len() > MAX_KEY_BITS as usize {
+        if basis.rows().len() > MAX_KEY_BITS as usize {
             return None;
         }
         let key_of = |bit: u32| {
-            basis.rows.iter().rev().fold(0, |key, row| key << 1 | (row.0 >> bit) as u64 & 1)
+            basis.rows().iter().rev().fold(0, |key, row| key << 1 | (row.0 >> bit) as u64 & 1)
         };
         let key = Linear::new(&(0..width).map(key_of).collect::<Vec<_>>());
         let columns =
@@ -33,6 +34,6 @@ impl Lattice {
     }
 
     pub(super) fn rank(&self) -> u32 {
-        self.basis.rows.len() as u32
+        self.basis.rows().len() as u32
     }
 }

@@ -5,9 +5,9 @@ use std::ops::BitXor;
 use fearless_simd::prelude::*;
 
 use super::lattice::Lattice;
-use super::linear::{Basis, Linear, gather};
+use super::linear::{Linear, gather};
 use super::scale::Scale;
-use crate::algebra::Block;
+use crate::algebra::{Basis, Block};
 use crate::minimise::least::Least;
 use crate::minimise::lists::List;
 use crate::parallel::share_until;
@@ -52,7 +52,7 @@ impl Join {
     pub(super) fn new(first: &Lattice, second: &Lattice, width: u32) -> Option<Self> {
         // Take any codewords `a` and `b` with the two keys. One with both is `a + m = b + n`, where
         // the first lattice cannot see `m`, nor the second `n`. The tags track `m`.
-        let mut unseen = Basis::default();
+        let mut unseen = <Basis>::new();
         for vector in first.basis.orthogonal(width) {
             unseen.insert(vector, vector);
         }

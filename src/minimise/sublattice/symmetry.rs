@@ -6,7 +6,8 @@
 //!
 //! The reflections are only candidates. Each is checked against every column before it is used.
 
-use super::linear::{Basis, Linear};
+use super::linear::Linear;
+use crate::algebra::Basis;
 use crate::minimise::sink::Sink;
 use crate::minimise::transform::{Column, MAX_BLOCK_BITS};
 
@@ -24,7 +25,7 @@ impl Affine {
         image: impl Fn(usize) -> Option<Column>,
     ) -> Option<Self> {
         // A column's value at the new key is that of its image at the old one: an equation for each.
-        let mut equations = Basis::default();
+        let mut equations = <Basis>::new();
         for column in columns {
             let image =
                 image(column.col).filter(|image| image.weight.abs() == column.weight.abs())?;
@@ -35,10 +36,10 @@ impl Affine {
                 return None;
             }
         }
-        (equations.rows.len() == rank as usize).then_some(())?;
+        (equations.rows().len() == rank as usize).then_some(())?;
         // Each row is now one bit of the new key.
         let bits_with = |bit: u32| {
-            equations.rows.iter().fold(0, |key, row| key | (row.0 * (row.1 >> bit & 1)) as u64)
+            equations.rows().iter().fold(0, |key, row| key | (row.0 * (row.1 >> bit & 1)) as u64)
         };
         Some(Self {
             linear: Linear::new(&Vec::from_iter((0..rank).map(bits_with))),
@@ -84,7 +85,7 @@ impl Orbits {
         // Each generator is moved by every map only within the span of those before it, so the first ones
         // span a block. Mod 2, a group of order 8 always leads to such a vector.
         let mut generators = Vec::new();
-        let mut span = Basis::default();
+        let mut span = <Basis>::new();
         for unit in (0..rank).map(|bit| 1_u64 << bit) {
             while span.reduce(unit.into(), 0).0 != 0 {
                 let moved = |&vector: &u64| {
