@@ -4,6 +4,9 @@
 //! can turn those cells while it leaves its own at 0, at the least cost of doing so. All the groups at one cell
 //! are merged into one, which closes that cell, if the result has no more cells than one of them had, and few
 //! moves. A tree folds up from its leaves, whatever its size and its degrees, and leaves nothing to sweep.
+//!
+//! A merge copies its groups, so a button with many cells is first cut into pieces. Each piece shares a made-up
+//! cell with the next, which one turns up and the other down. That cell is 0 only if both are pressed alike.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -13,6 +16,8 @@ use crate::problem::Equations;
 
 /// A merge tries no more pairs of moves than this.
 const MAX_PAIRS: usize = 1 << 12;
+/// The most cells of a button that are in one piece.
+const PIECE: usize = 32;
 /// Nanoseconds for a move of a button, and for a pair.
 const MOVE_NS: f64 = 5.0;
 const PAIR_NS: f64 = 2.0;
@@ -37,7 +42,9 @@ impl Group {
 pub(super) struct Folded {
     modulus: usize,
     columns: usize,
-    /// The moves are numbered: the amounts of each column, one that does nothing, and then the merged ones.
+    /// Those of the equations, and then those between pieces.
+    pub(super) cells: usize,
+    /// The moves are numbered: the amounts of each column, one that does nothing, and then the others.
     moves: usize,
     /// Two moves, and a later one that they make together.
     pairs: Vec<[u32; 3]>,
@@ -49,32 +56,60 @@ impl Folded {
     pub(super) fn new(equations: &Equations) -> Self {
         let (ring, columns) = (&equations.ring, equations.columns());
         let modulus = usize::from(ring.modulus());
-        let button = |col: usize| {
-            let terms = equations.column(col);
-            let times = |amount: u8| terms.iter().map(move |term| ring.mul(term.1, amount));
-            let mut amounts = Vec::with_capacity(modulus * terms.len());
-            (0..ring.modulus()).for_each(|amount| amounts.extend(times(amount)));
-            let cells = terms.iter().map(|term| term.0).collect();
-            Group {
-                cells,
-                moves: col * modulus..(col + 1) * modulus,
-                amounts,
-                position: equations.positions[col],
-            }
+        let mut folded = Self {
+            modulus,
+            columns,
+            cells: equations.cells,
+            moves: columns * modulus + 1,
+            pairs: Vec::new(),
+            groups: Vec::with_capacity(columns),
         };
-        let groups = (0..columns).map(button).collect();
-        let mut folded =
-            Self { modulus, columns, moves: columns * modulus + 1, pairs: Vec::new(), groups };
-        folded.fold(ring, equations.cells);
+        (0..columns).for_each(|col| folded.add_button(equations, col));
+        folded.fold(ring);
         folded.groups.retain(|group| !group.moves.is_empty());
         folded
     }
 
-    fn fold(&mut self, ring: &Ring, cells: usize) {
+    fn add_button(&mut self, equations: &Equations, col: usize) {
+        let (ring, position) = (&equations.ring, equations.positions[col]);
+        let (mut left, mut moves) = (equations.column(col), col * self.modulus);
+        let mut link_back = None;
+        loop {
+            let piece;
+            (piece, left) = left.split_at(left.len().min(PIECE));
+            let link_on = (!left.is_empty()).then_some((self.cells as u32, 1));
+            let terms = piece.iter().chain(&link_back).chain(&link_on);
+            let cells: Vec<u32> = terms.clone().map(|term| term.0).collect();
+            let mut amounts = Vec::with_capacity(self.modulus * cells.len());
+            for amount in 0..ring.modulus() {
+                amounts.extend(terms.clone().map(|term| ring.mul(term.1, amount)));
+            }
+            self.groups.push(Group {
+                cells,
+                moves: moves..moves + self.modulus,
+                amounts,
+                position,
+            });
+
+            let Some((link, _)) = link_on else { return };
+            link_back = Some((link, ring.modulus() - 1));
+            self.cells += 1;
+            // The first piece bears the cost. A move of any other is made of nothing.
+            moves = self.moves;
+            self.moves += self.modulus;
+            let idle = (self.columns * self.modulus) as u32;
+            self.pairs.extend((moves..self.moves).map(|made| [idle, idle, made as u32]));
+        }
+    }
+
+    fn fold(&mut self, ring: &Ring) {
+        let cells = self.cells;
+        // These keep groups that have been merged away until their cell's turn. The degrees do not count them.
         let mut groups_at = vec![Vec::new(); cells];
         for (index, group) in self.groups.iter().enumerate() {
             group.cells.iter().for_each(|&cell| groups_at[cell as usize].push(index));
         }
+        let mut degrees: Vec<usize> = groups_at.iter().map(Vec::len).collect();
         let mut queue: VecDeque<usize> = (0..cells).collect();
         let mut is_queued = vec![true; cells];
         // For each cell, how many of the groups in hand have it.
@@ -83,6 +118,7 @@ impl Folded {
         while let Some(cell) = queue.pop_front() {
             is_queued[cell] = false;
             touched.drain(..).for_each(|cell| tally[cell] = 0);
+            groups_at[cell].retain(|&index| !self.groups[index].moves.is_empty());
             let mut widest = 0;
             for cells in groups_at[cell].iter().map(|&index| &self.groups[index].cells) {
                 widest = widest.max(cells.len());
@@ -91,7 +127,7 @@ impl Folded {
                     tally[cell as usize] += 1;
                 }
             }
-            let stays_open = |cell: usize| tally[cell] < groups_at[cell].len();
+            let stays_open = |cell: usize| tally[cell] < degrees[cell];
             if touched.iter().filter(|&&cell| stays_open(cell)).count() > widest {
                 continue;
             }
@@ -103,12 +139,19 @@ impl Folded {
                 continue;
             };
 
+            let old_cells = std::mem::take(&mut self.groups[host].cells);
             merged.iter().for_each(|&index| self.groups[index] = Group::default());
             for &cell in &touched {
-                groups_at[cell].retain(|&index| !self.groups[index].moves.is_empty());
+                degrees[cell] -= tally[cell];
+                if degrees[cell] == 0 {
+                    groups_at[cell].clear();
+                }
             }
-            for cell in group.cells.iter().map(|&cell| cell as usize) {
-                groups_at[cell].push(host);
+            for &cell in &group.cells {
+                let is_new = old_cells.binary_search(&cell).is_err();
+                let cell = cell as usize;
+                groups_at[cell].extend(is_new.then_some(host));
+                degrees[cell] += 1;
                 queue.extend((!std::mem::replace(&mut is_queued[cell], true)).then_some(cell));
             }
             self.groups[host] = group;

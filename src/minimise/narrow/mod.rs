@@ -40,11 +40,11 @@ pub(super) struct Narrow {
 impl Narrow {
     /// `None` unless it finds a way that is quicker than 2^`rival_log2` nanoseconds.
     pub(super) fn new(equations: &Equations, rival_log2: f64) -> Option<Self> {
-        let amounts =
-            equations.terms().max(equations.columns()) * usize::from(equations.ring.modulus());
+        let modulus = equations.ring.modulus();
+        let amounts = equations.terms().max(equations.columns()) * usize::from(modulus);
         let folded = (amounts <= MAX_AMOUNTS).then(|| Folded::new(equations))?;
-        let order = order::find(equations, &folded.groups, rival_log2.exp2())?;
-        let sweep = Sweep::new(equations, &folded.groups, &order)?;
+        let order = order::find(modulus, &folded, rival_log2.exp2())?;
+        let sweep = Sweep::new(modulus, &folded, &order)?;
         Some(Self { folded, sweep }).filter(|narrow| narrow.time_log2() < rival_log2)
     }
 
@@ -60,6 +60,10 @@ impl Narrow {
         cost: &dyn Fn(usize, u8) -> u64,
         stopped: &dyn Fn() -> bool,
     ) -> Option<Vec<u8>> {
+        // A short sweep never looks at the clock, and a board may need one for each target.
+        if stopped() {
+            return None;
+        }
         let costs = self.folded.costs(cost);
         let moves = self.sweep.run(cpu, &self.folded.groups, &costs, stopped)?;
         Some(self.folded.unfold(&costs, &moves))
@@ -152,6 +156,32 @@ mod tests {
                     answers += 1;
                 }
                 assert!(answers >= 4, "mod {modulus}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_button_that_is_cut_in_pieces_is_pressed_whole() {
+        let random = &mut Random::new(3);
+        for modulus in [2, 3, 4] {
+            // One button turns every cell of a band.
+            let (band, mut equations) =
+                (band(modulus, 200, 3, random), Equations::new(&Ring::new(modulus)));
+            let mut all = Vec::from_iter((0..band.cells as u32).map(|cell| (cell, 1)));
+            equations.push((0, 0), &mut all);
+            (0..200).for_each(|col| equations.push((0, 0), &mut band.column(col).to_vec()));
+            (0..band.cells as u32).for_each(|cell| equations.push((0, 0), &mut [(cell, 1)]));
+            for reward in [0, 5000] {
+                let cost = |col: usize, amount: u8| match col {
+                    0 => reward * u64::from(amount != 1),
+                    _ => u64::from(amount) * (1 + col as u64 % 7),
+                };
+                let narrow = Narrow::new(&equations, 40.0).unwrap();
+                let amounts = narrow.solve(Cpu::best(), &cost, &|| false).unwrap();
+                let mut cells = vec![0; equations.cells];
+                (0..amounts.len()).for_each(|col| add(&equations, col, amounts[col], &mut cells));
+                assert!(cells.iter().all(|&value| value == 0), "mod {modulus}");
+                assert_eq!(amounts[0], u8::from(reward > 0), "mod {modulus}");
             }
         }
     }

@@ -61,10 +61,6 @@ impl Method for Trellis {
 
     fn minimise(&self, cpu: Cpu, _: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
         let start = Bounds::at_most(coset.cost());
-        // A short sweep never looks at the clock, and a board may need one for each target.
-        if watch.clock.stopped() {
-            return start;
-        }
         let ring = coset.ring.clone();
         let modulus = usize::from(ring.modulus());
         let mut costs = vec![0; self.classes.len() * modulus];

@@ -4,12 +4,12 @@
 //! the columns of a grid. The next group is always the one that is earliest, once it is held back for each cell
 //! that it opens and brought forward for each that it closes (Sloan's method). Guides and weights are varied, from
 //! a fixed seed, for as long as that is a small share of the time that the best order would take.
+//! Annealing the best of them saves only about 15% on random wirings, so it is not done.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::fold::Group;
-use crate::problem::Equations;
+use super::fold::{Folded, Group};
 use crate::random::Random;
 
 /// The most entries of a table, as a power of two.
@@ -36,9 +36,9 @@ struct Graph<'a> {
 }
 
 /// The groups that have any cells, in order. `None` if no order that was found is narrow enough.
-pub(super) fn find(equations: &Equations, groups: &[Group], rival_ns: f64) -> Option<Vec<usize>> {
-    let graph = Graph::new(groups, equations.cells);
-    let modulus = f64::from(equations.ring.modulus());
+pub(super) fn find(modulus: u8, folded: &Folded, rival_ns: f64) -> Option<Vec<usize>> {
+    let graph = Graph::new(&folded.groups, folded.cells);
+    let modulus = f64::from(modulus);
     let widest = (MAX_WIDTH_LOG2 / modulus.log2() + 1e-9) as usize;
     let try_ns = graph.at_cells.len() as f64 * TERM_NS;
 

@@ -7,10 +7,9 @@
 
 use std::ops::Range;
 
-use super::fold::Group;
+use super::fold::{Folded, Group};
 use super::order::MAX_WIDTH_LOG2;
 use super::step::{Cost, Layout, Offsets, Step};
-use crate::problem::Equations;
 use crate::simd::Cpu;
 
 /// The most bytes of all tables: 2 GiB, or a quarter of that in 32 bits.
@@ -44,8 +43,9 @@ fn stretch(steps: &[Step], room: f64) -> Option<f64> {
 }
 
 impl Sweep {
-    pub(super) fn new(equations: &Equations, groups: &[Group], order: &[usize]) -> Option<Self> {
-        let mut layout = Layout::new(equations.ring.modulus(), equations.cells, groups, order);
+    pub(super) fn new(modulus: u8, folded: &Folded, order: &[usize]) -> Option<Self> {
+        let groups = &folded.groups;
+        let mut layout = Layout::new(modulus, folded.cells, groups, order);
         let steps =
             order.iter().map(|&group| layout.step(group, &groups[group])).collect::<Option<_>>()?;
         Some(Self { steps, room: MAX_BYTES })
