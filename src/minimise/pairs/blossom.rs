@@ -1,4 +1,4 @@
-//! The one seam to `rmatching`. Nothing that it says is taken on trust.
+//! The one seam to `rmatching`.
 
 use rmatching::flooder::graph::MatchingGraph;
 use rmatching::flooder::graph_flooder::GraphFlooder;

@@ -9,17 +9,15 @@
 //! paths that pair terminals up or take them to the ground, and cycles that a cheapest one can do without. Pressing
 //! along the shortest paths of a least matching is therefore a least solution (Edmonds and Johnson).
 //!
-//! The matcher also gives *moats*: sets of terminals, each with a width. Check that each set is odd, and that no path
-//! from a terminal to another or to the ground is shorter than the moats that it must cross. An odd set cannot be
-//! paired within itself, so every solution crosses every moat, and costs at least their widths together. A solution
-//! that costs just that is the least, whatever the matcher did.
+//! The matcher also gives a lower bound, which [`moats`] checks. A solution that costs just that is the least, whatever
+//! the matcher did.
 
 mod blossom;
+mod moats;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use self::blossom::Matching;
 use crate::problem::Equations;
 
 /// The matcher's clock has 32 bits and runs up to twice the answer, and it looks an edge or two ahead. So a
@@ -109,55 +107,7 @@ impl Pairs {
             paths.edges_to(to).for_each(|edge| least[edge.column] ^= 1);
         }
         (self.flipped(&least) == wrong)
-            .then(|| (least, self.bound(&terminals, &matching) == Some(2 * length as i64)))
-    }
-
-    /// Twice the lower bound that a matching's moats give, unless they are not moats.
-    fn bound(
-        &self,
-        terminals: &[usize],
-        Matching { moats, innermost, .. }: &Matching,
-    ) -> Option<i64> {
-        let round =
-            |terminal: usize| std::iter::successors(innermost[terminal], |&moat| moats[moat].outer);
-        // For each moat, its terminals; and for each vertex that is one, its number and the width of all its moats.
-        let (mut sizes, mut at) = (vec![0; moats.len()], vec![None; self.ground + 1]);
-        for (terminal, &vertex) in terminals.iter().enumerate() {
-            at[vertex] = Some((
-                terminal,
-                round(terminal)
-                    .inspect(|&moat| sizes[moat] += 1)
-                    .map(|moat| moats[moat].width)
-                    .sum::<i64>(),
-            ));
-        }
-        let used = || moats.iter().zip(&sizes).filter(|(_, size)| **size > 0);
-        used().all(|(moat, size)| moat.width >= 0 && size % 2 == 1).then_some(())?;
-
-        // A path that is too short is found from whichever end has the wider moats.
-        let (mut paths, mut holds) = (Paths::new(self), vec![usize::MAX; moats.len()]);
-        for &vertex in terminals {
-            let (own, reach) = at[vertex]?;
-            round(own).for_each(|moat| holds[moat] = own);
-            let near = paths.from(vertex).map(|(other, distance)| (other, 2 * distance as i64));
-            for (other, halves) in near.take_while(|&(_, halves)| halves < 2 * reach) {
-                let is_too_short = |(terminal, widths): (usize, i64)| {
-                    let apart = || {
-                        round(terminal)
-                            .take_while(|&moat| holds[moat] != own)
-                            .map(|moat| moats[moat].width)
-                            .sum::<i64>()
-                    };
-                    widths <= reach
-                        && halves < reach + widths
-                        && halves < reach - widths + 2 * apart()
-                };
-                if other == self.ground && halves < reach || at[other].is_some_and(is_too_short) {
-                    return None;
-                }
-            }
-        }
-        Some(used().map(|(moat, _)| moat.width).sum())
+            .then(|| (least, moats::bound(self, &terminals, &matching) == Some(2 * length as i64)))
     }
 
     /// A 1 for each cell that some presses flip.
@@ -224,7 +174,7 @@ impl<'a> Paths<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::blossom::Moat;
+    use super::blossom::{Matching, Moat};
     use super::*;
     use crate::algebra::Ring;
     use crate::random::Random;
@@ -244,7 +194,8 @@ mod tests {
         let bound = |widths: [i64; 4], inside: usize| {
             let moat = |(index, width)| Moat { width, outer: (index < inside).then_some(3) };
             let moats = widths.into_iter().enumerate().map(moat).collect();
-            pairs.bound(
+            moats::bound(
+                &pairs,
                 &[0, 1, 2],
                 &Matching { pairs: Vec::new(), moats, innermost: vec![Some(0), Some(1), Some(2)] },
             )
@@ -254,6 +205,41 @@ mod tests {
         assert_eq!(bound([3, 2, 1, 0], 3), None);
         assert_eq!(bound([1, 1, 1, 1], 2), None);
         assert_eq!(bound([2, 2, 2, -1], 3), None);
+    }
+
+    #[test]
+    fn random_moats_never_give_more_than_the_least() {
+        let (random, mut tight) = (&mut Random::new(2), 0);
+        for _ in 0..20_000 {
+            let mut edge = |at: usize| {
+                let ends = [at, at + 1 + random.below(5)].map(|end| (end % 6) as u32);
+                (ends[..if at < 7 { 2 } else { 1 }].to_vec(), 1 + random.below(3) as u64)
+            };
+            let mut edges: Vec<_> = (0..9).map(&mut edge).collect();
+            edges[0].1 = 1;
+            let pairs = pairs(&edges);
+            let presses = |set: usize| Vec::from_iter((0..9).map(|edge| (set >> edge & 1) as u8));
+            let wrong = pairs.flipped(&presses(random.below(512)));
+            let terminals: Vec<usize> = (0..6).filter(|&cell| wrong[cell] == 1).collect();
+
+            // A moat for each terminal, within a choice of two more, which may nest.
+            let mut moat = |index: usize| {
+                let outer = Some(6 + random.below(3)).filter(|&outer| index < outer && outer < 8);
+                Moat { width: random.below(4) as i64, outer }
+            };
+            let moats = (0..8).map(&mut moat).collect();
+            let innermost = terminals.iter().copied().map(Some).collect();
+            let matching = Matching { pairs: Vec::new(), moats, innermost };
+            let Some(bound) = moats::bound(&pairs, &terminals, &matching) else { continue };
+            let cost = |presses: Vec<u8>| -> u64 {
+                edges.iter().zip(presses).map(|(edge, press)| edge.1 * u64::from(press)).sum()
+            };
+            let solutions = (0..512).map(presses).filter(|set| pairs.flipped(set) == wrong);
+            let least = 2 * solutions.map(cost).min().unwrap() as i64;
+            assert!(bound <= least, "{edges:?} {terminals:?}");
+            tight += usize::from(bound == least && least > 0);
+        }
+        assert!(tight > 100, "{tight}");
     }
 
     #[test]
