@@ -108,8 +108,7 @@ impl Work {
         };
         let gap = if puzzle.modulus() > 10 || self.form == "words" { " " } else { "" };
         let words = [0; 2].map(|_| TITLE_WORDS[random.below(TITLE_WORDS.len())]).join(" ");
-        // A number as long as a row could be one, and would be refused.
-        let name = format!("Garden {words} {}", random.below(1000));
+        let name = format!("Garden {words} {}", random.below(100_000));
         let list = || {
             if puzzle.is_list() {
                 format!("[{}]", rows(", ", ""))

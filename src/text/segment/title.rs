@@ -15,7 +15,7 @@ const MAX_LEN: usize = 1000;
 const USUAL_BOARD: usize = 9;
 /// The cells of a 2×2 board.
 const SMALLEST_BOARD: usize = 4;
-/// The most digits of a serial number that is taken for one on its own evidence.
+/// The most digits of a serial number, all 0 or 1, that is taken for one on its own evidence.
 const SERIAL_DIGITS: usize = 4;
 /// Words that a number, and not a row, comes after.
 const NUMBERED: [&str; 13] = [
@@ -236,7 +236,8 @@ impl Title {
             let word = before.trim_end().strip_suffix([':', '=', '>']).map(str::trim_end);
             let is_labelled =
                 word.is_some_and(|word| !is_numbered(word) || run.len() > SERIAL_DIGITS);
-            let is_serial = run.len() <= SERIAL_DIGITS && is_digits(run.trim_start_matches('_'));
+            let is_serial =
+                could_be_chance(run.len(), alphabet) && is_digits(run.trim_start_matches('_'));
             let is_ornament = run.chars().all(|c| c.is_ascii_punctuation() && run.starts_with(c));
             width > 2 && (is_labelled || !is_serial && !is_ornament)
         };
@@ -346,6 +347,12 @@ impl Beside<'_> {
         let (len, hits) = self.hits();
         len >= USUAL_BOARD && 4 * hits >= 3 * len
     }
+}
+
+/// Whether a number is at all likely to have so many digits that are all states. The more states, the likelier.
+fn could_be_chance(digits: usize, alphabet: &Alphabet) -> bool {
+    let chance = |states: u8, digits| (0..digits).fold(1.0, |p, _| p * f64::from(states) / 10.0);
+    chance(alphabet.modulus, digits) >= chance(2, SERIAL_DIGITS)
 }
 
 /// A title without its numbers.
