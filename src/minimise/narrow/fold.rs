@@ -16,8 +16,9 @@ use crate::problem::Equations;
 
 /// A merge tries no more pairs of moves than this.
 const MAX_PAIRS: usize = 1 << 12;
-/// The most cells of a button that are in one piece.
-const PIECE: usize = 32;
+/// The most cells of a button that is kept whole, and of a piece of any other.
+const WHOLE: usize = 32;
+const PIECE: usize = 8;
 /// Nanoseconds for a move of a button, and for a pair.
 const MOVE_NS: f64 = 5.0;
 const PAIR_NS: f64 = 2.0;
@@ -73,10 +74,10 @@ impl Folded {
     fn add_button(&mut self, equations: &Equations, col: usize) {
         let (ring, position) = (&equations.ring, equations.positions[col]);
         let (mut left, mut moves) = (equations.column(col), col * self.modulus);
-        let mut link_back = None;
+        let (most, mut link_back) = (if left.len() > WHOLE { PIECE } else { WHOLE }, None);
         loop {
             let piece;
-            (piece, left) = left.split_at(left.len().min(PIECE));
+            (piece, left) = left.split_at(left.len().min(most));
             let link_on = (!left.is_empty()).then_some((self.cells as u32, 1));
             let terms = piece.iter().chain(&link_back).chain(&link_on);
             let cells: Vec<u32> = terms.clone().map(|term| term.0).collect();

@@ -189,12 +189,18 @@ mod tests {
     #[test]
     fn a_tree_leaves_nothing_to_sweep() {
         let random = &mut Random::new(2);
-        // A star, a binary tree, a path and a random one. A press turns a vertex and its neighbours.
-        for shape in 0..4 {
+        // A star, a binary tree, a path, a random one and a tree of stars. A press turns a vertex and its neighbours.
+        for shape in 0..5 {
             let mut cells: Vec<Vec<(u32, u8)>> =
                 (0..1000).map(|vertex| vec![(vertex, 1)]).collect();
             for vertex in 1..cells.len() {
-                let parent = [0, (vertex - 1) / 2, vertex - 1, random.below(vertex)][shape];
+                let parent = [
+                    0,
+                    (vertex - 1) / 2,
+                    vertex - 1,
+                    random.below(vertex),
+                    random.below(vertex.min(15)),
+                ][shape];
                 cells[vertex].push((parent as u32, 1));
                 cells[parent].push((vertex as u32, 1));
             }
