@@ -130,33 +130,54 @@ impl Cpu {
 ///
 /// Whatever the kernel calls must be `#[inline(always)]`, closures too, or it is compiled for the
 /// baseline CPU and each vector operation in it becomes a call.
+///
+/// This does what `Simd::vectorize` does, but in a function that is declared where it is used. A profiler
+/// then calls a kernel `Lights::batch::avx2`, and not `vectorize_avx2` like all the others.
 macro_rules! dispatch {
     ($cpu:expr, $simd:pat => $kernel:expr) => {
         match $cpu {
             #[cfg(not(douse_no_scalar))]
-            $crate::simd::Cpu::Scalar(token) => dispatch!(@ token, $simd, $kernel),
+            $crate::simd::Cpu::Scalar(token) => dispatch!(@ scalar, token, $simd, $kernel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Cpu::Avx2(token) => dispatch!(@ token, $simd, $kernel),
+            $crate::simd::Cpu::Avx2(token) => dispatch!(@ avx2, token, $simd, $kernel,
+                "avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,fxsr,lzcnt,movbe,popcnt,xsave"),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Cpu::Avx512(token) => dispatch!(@ token, $simd, $kernel),
+            $crate::simd::Cpu::Avx512(token) => dispatch!(@ avx512, token, $simd, $kernel,
+                "adx,aes,avx512bitalg,avx512bw,avx512cd,avx512dq,avx512f,avx512ifma,avx512vbmi,avx512vbmi2,\
+                 avx512vl,avx512vnni,avx512vpopcntdq,bmi1,bmi2,cmpxchg16b,fma,fxsr,gfni,lzcnt,movbe,pclmulqdq,\
+                 popcnt,rdrand,rdseed,sha,vaes,vpclmulqdq,xsave,xsavec,xsaveopt,xsaves"),
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::Cpu::Neon(token) => dispatch!(@ token, $simd, $kernel),
+            $crate::simd::Cpu::Neon(token) => dispatch!(@ neon, token, $simd, $kernel, "neon"),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            $crate::simd::Cpu::Simd128(token) => dispatch!(@ token, $simd, $kernel),
+            $crate::simd::Cpu::Simd128(token) => dispatch!(@ simd128, token, $simd, $kernel),
         }
     };
-    (@ $token:ident, $simd:pat, $kernel:expr) => {
-        fearless_simd::Simd::vectorize(
-            $token,
+    (@ $name:ident, $token:ident, $simd:pat, $kernel:expr $(, $features:literal)?) => {{
+        #[inline]
+        $(#[target_feature(enable = $features)])?
+        fn $name<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        let kernel = $crate::simd::once(
             #[inline(always)]
             || {
                 let $simd = $token;
                 $kernel
             },
-        )
-    };
+        );
+        // SAFETY: the token proves that this CPU has these features. They are those of its own `vectorize`.
+        #[allow(unsafe_code, unused_unsafe, reason = "only `unsafe` can enter a function for another CPU")]
+        let result = unsafe { $name(kernel) };
+        result
+    }};
 }
 pub(crate) use dispatch;
+
+/// Lets a closure take what it captures, and return borrows of it.
+#[inline(always)]
+pub(crate) fn once<R, F: FnOnce() -> R>(kernel: F) -> F {
+    kernel
+}
 
 /// Looks up every byte, each below 16, in a table.
 #[inline(always)]
