@@ -107,6 +107,14 @@ impl Puzzle {
         Ok(())
     }
 
+    /// The rules, as a JSON object that [`Settings::from_json`](crate::text::Settings::from_json) takes back.
+    pub fn to_json(&self) -> String {
+        let mut json = b"{".to_vec();
+        write_settings(self, &mut json).expect("memory takes any write");
+        json.pop_if(|last| *last == b',');
+        String::from_utf8_lossy(&json).into_owned() + "}"
+    }
+
     /// Presses for serde, in the shape that an answer's JSON gives them, and [signed](Self::signed).
     pub fn serialize_presses<'a>(&'a self, presses: &'a Board) -> impl Serialize + 'a {
         Cells::presses(self, presses)

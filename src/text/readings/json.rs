@@ -137,6 +137,27 @@ fn as_setting(setting: &Setting, raw: &RawValue) -> String {
 }
 
 impl Settings {
+    /// The settings of a JSON object that describes a puzzle, and has no board.
+    ///
+    /// ```
+    /// use douse::text::Settings;
+    ///
+    /// let puzzle = Settings::from_json(r#"{"size": [3, 4], "mod": 5}"#)?.puzzle()?;
+    /// assert_eq!(Settings::from_json(&puzzle.to_json())?.puzzle()?, puzzle);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn from_json(json: &str) -> Result<Self> {
+        let (object, _) =
+            Object::read(json, &Self::new()).map_err(|error| malformed(&error, json, 1))?;
+        if let Some((_, fault)) = object.faulty_key() {
+            return Err(Error::invalid(fault));
+        }
+        if let Some(key) = ENTRY_KEYS.iter().find(|key| object.get(key).is_some()) {
+            fail!(Invalid, "\"{key}\" belongs to a level; leave only the keys of the puzzle");
+        }
+        Ok(Self::new().overlaid(object.settings()))
+    }
+
     /// Like [`Self::set`], with the value that the key would have in a JSON object.
     ///
     /// ```
@@ -180,6 +201,14 @@ pub(crate) enum Held<'a> {
     Pack(&'a str, u64),
 }
 
+/// The error for text that starts on `line`, and is no JSON object.
+fn malformed(error: &serde_json::Error, json: &str, line: u64) -> Error {
+    let (message, below) = (error.to_string(), error.line().saturating_sub(1));
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
+    Error::invalid(format!("JSON, column {}: {}", error.column(), excerpt(cause)))
+        .at(line + below as u64, json.lines().nth(below).unwrap_or(""))
+}
+
 /// Reads an object that starts on `line`. Its keys take the place of the same `flags`.
 pub(crate) fn parse<'a>(
     json: &'a str,
@@ -191,12 +220,7 @@ pub(crate) fn parse<'a>(
     let blame = |error: Error, below: usize| {
         error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))
     };
-    let (object, _) = Object::read(json, flags).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
-        let message = format!("JSON, column {}: {}", error.column(), excerpt(cause));
-        blame(Error::invalid(message), error.line().saturating_sub(1))
-    })?;
+    let (object, _) = Object::read(json, flags).map_err(|error| malformed(&error, json, line))?;
     let lines_above = |value: &str| line_breaks(&json[..span(json, value).start]);
     if let Some((key, levels)) = object.pack() {
         let Some((Key(other), _)) =
