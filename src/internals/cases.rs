@@ -157,17 +157,22 @@ pub fn plain_chase(side: usize) -> Vec<u64> {
     chaser.row().to_vec()
 }
 
-/// The best time of `run` within about `budget`. Quick runs are timed in groups.
-pub fn time(budget: Duration, mut run: impl FnMut()) -> Duration {
-    let (begin, mut best, mut group) = (Instant::now(), Duration::MAX, 1);
-    while best == Duration::MAX || begin.elapsed() < budget {
+/// The nanoseconds of `run`, at least `fewest` times over and for about `budget`. Quick runs are timed in groups.
+pub fn samples(budget: Duration, fewest: usize, mut run: impl FnMut()) -> Vec<f64> {
+    let (begin, mut samples, mut group) = (Instant::now(), Vec::new(), 1_u32);
+    while samples.len() < fewest || begin.elapsed() < budget {
         let start = Instant::now();
         (0..group).for_each(|_| run());
         let elapsed = start.elapsed();
-        best = best.min(elapsed / group);
+        samples.push(elapsed.as_secs_f64() * 1e9 / f64::from(group));
         group *= if elapsed < Duration::from_millis(1) { 2 } else { 1 };
     }
-    best
+    samples
+}
+
+/// The best time of `run` within about `budget`.
+pub fn time(budget: Duration, run: impl FnMut()) -> Duration {
+    Duration::from_secs_f64(samples(budget, 1, run).into_iter().fold(f64::MAX, f64::min) / 1e9)
 }
 
 /// A time, in the unit that suits it.
