@@ -11,6 +11,7 @@ use super::machine::{self, Machine};
 use super::replying::Replies;
 use super::symbols::Symbols;
 use super::table::{Framing, Judge, Reply, Sizing};
+use crate::cli::output::say;
 use crate::{Board, Puzzle, Target};
 
 /// `N` numbers, none above `most`.
@@ -75,7 +76,8 @@ impl Judge {
         lines.extend((self.framing == Framing::Counted).then(|| cases.len().to_string()));
         for (number, case @ Case { puzzle, board, .. }) in (1..).zip(cases) {
             let mut rows = self.rows(puzzle, board);
-            lines.extend((self.framing == Framing::Named).then(|| format!("case_{number}")));
+            let name = || case.name.clone().unwrap_or_else(|| format!("case_{number}"));
+            lines.extend((self.framing == Framing::Named).then(name));
             match self.sizing {
                 Sizing::Fixed(..) => {}
                 Sizing::Square(..) => lines.push(rows.len().to_string()),
@@ -133,6 +135,10 @@ impl<R: Read> Reader<'_, '_, R> {
             Framing::Counted => self.parse(what, |text| numbers::<1>(text, what, usize::MAX))?[0],
             Framing::Named | Framing::All => usize::MAX,
         };
+        if let Some(most) = self.judge.most_boards.filter(|&most| count > most) {
+            say!("line {}: the judge never asks more than {most} boards", self.input.number());
+        }
+        let mut longest_name = self.judge.longest_name;
         let mut name = String::new();
         let mut machine = Machine::default();
         for index in 0..count {
@@ -146,6 +152,15 @@ impl<R: Read> Reader<'_, '_, R> {
                 self.input.text().clone_into(&mut name);
                 if name == "end" {
                     break;
+                }
+                // One note is enough.
+                if let Some(most) =
+                    longest_name.take_if(|most| name.len() > *most && name.chars().count() > *most)
+                {
+                    say!(
+                        "line {}: the judge's names have at most {most} letters",
+                        self.input.number()
+                    );
                 }
             }
             match self.judge.sizing {

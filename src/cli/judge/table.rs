@@ -57,6 +57,9 @@ pub struct Judge {
     pub rules: fn(PuzzleBuilder) -> PuzzleBuilder,
     pub sizing: Sizing,
     pub framing: Framing,
+    /// What the judge promises of an input, if anything. `judge` answers past these, with a note.
+    pub most_boards: Option<usize>,
+    pub longest_name: Option<usize>,
     /// The symbols of states 0, 1, …, and what stands between cells.
     pub symbols: &'static str,
     pub gap: &'static str,
@@ -71,6 +74,8 @@ const LIGHTS: Judge = Judge {
     rules: |plain| plain,
     sizing: Sizing::Fixed(10, 10),
     framing: Framing::One,
+    most_boards: None,
+    longest_name: None,
     symbols: "#O",
     gap: "",
     reply: Reply::Minimum,
@@ -111,6 +116,7 @@ pub const JUDGES: &[Judge] = &[
         about: "Flip Five: a count, then 3x3 boards of * and .",
         sizing: Sizing::Fixed(3, 3),
         framing: Framing::Counted,
+        most_boards: Some(50),
         symbols: ".*",
         ..LIGHTS
     },
@@ -118,6 +124,7 @@ pub const JUDGES: &[Judge] = &[
         names: &["uva-10309"],
         about: "Turn the Lights Off: named 10x10 boards",
         framing: Framing::Named,
+        longest_name: Some(100),
         ..LIGHTS
     },
     Judge {
@@ -158,6 +165,7 @@ pub const JUDGES: &[Judge] = &[
         about: "Painter's Problem: a count, then N and NxN of w and y",
         sizing: Sizing::Square(1, 15),
         framing: Framing::Counted,
+        most_boards: Some(20),
         symbols: "yw",
         unsolvable: Some("inf"),
         ..LIGHTS
