@@ -1,0 +1,112 @@
+//! The border with C: pointers are checked on the way in, and errors and panics stopped on the way out.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use engine::{Error, ErrorKind};
+
+/// Every count is proved.
+pub const DOUSE_OK: c_int = 0;
+/// A search ended without a proof. Everything is written, but some count is below -1.
+pub const DOUSE_UNPROVED: c_int = 1;
+/// An argument is wrong, or the puzzle is past the limits. `douse_error` says how.
+pub const DOUSE_REFUSED: c_int = 2;
+/// A fault in douse itself. `douse_error` describes it.
+pub const DOUSE_INTERNAL: c_int = 3;
+
+thread_local! {
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+/// The status of a call whose cause has been noted for [`last_error`].
+pub struct Failure(c_int);
+
+#[cold]
+fn failure(status: c_int, cause: impl Display) -> Failure {
+    // A thread that is ending has nowhere to keep it.
+    _ = LAST_ERROR.try_with(|last| last.replace(for_c(cause.to_string())));
+    Failure(status)
+}
+
+pub fn refused(cause: impl Display) -> Failure {
+    failure(DOUSE_REFUSED, cause)
+}
+
+pub fn null(name: &str) -> Failure {
+    refused(format_args!("`{name}` is null"))
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        failure(
+            if error.kind() == ErrorKind::Internal { DOUSE_INTERNAL } else { DOUSE_REFUSED },
+            error,
+        )
+    }
+}
+
+pub fn last_error() -> *const c_char {
+    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+pub fn for_c(text: String) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+}
+
+/// The status of a call, however it ends.
+#[inline]
+pub fn guarded(call: impl FnOnce() -> Result<c_int, Failure>) -> c_int {
+    let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        let cause =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Err(failure(
+            DOUSE_INTERNAL,
+            format_args!("douse panicked: {}", cause.unwrap_or("no cause")),
+        ))
+    });
+    outcome.unwrap_or_else(|failure| failure.0)
+}
+
+/// A pointer from which a slice of `len` can be made, as far as that can be told.
+#[inline]
+fn checked<T>(name: &str, start: *const T, len: usize) -> Result<*const T, Failure> {
+    match () {
+        () if len == 0 => Ok(std::ptr::dangling()),
+        () if start.is_null() => Err(null(name)),
+        () if !start.is_aligned() => Err(refused(format_args!("`{name}` is not aligned"))),
+        () if len > isize::MAX as usize / size_of::<T>() => {
+            Err(refused(format_args!("`{name}` is too long")))
+        }
+        () => Ok(start),
+    }
+}
+
+/// # Safety
+///
+/// Unless it is null, `start` has `len` items, which nothing changes for `'a`.
+#[inline]
+pub unsafe fn input<'a, T>(name: &str, start: *const T, len: usize) -> Result<&'a [T], Failure> {
+    // SAFETY: the caller's promise, and the checks.
+    checked(name, start, len).map(|start| unsafe { std::slice::from_raw_parts(start, len) })
+}
+
+/// # Safety
+///
+/// Unless it is null, `start` has room for `len` items, which nothing else uses for `'a`.
+#[inline]
+pub unsafe fn output<'a, T>(name: &str, start: *mut T, len: usize) -> Result<&'a mut [T], Failure> {
+    // SAFETY: the caller's promise, and the checks.
+    checked(name, start, len)
+        .map(|start| unsafe { std::slice::from_raw_parts_mut(start.cast_mut(), len) })
+}
+
+/// # Safety
+///
+/// Unless it is null, `start` leads to a zero byte, and nothing changes those before it for `'a`.
+pub unsafe fn text<'a>(name: &str, start: *const c_char) -> Result<&'a str, Failure> {
+    // SAFETY: the caller's promise, and the check.
+    let bytes = unsafe { CStr::from_ptr(checked(name, start, 1)?) };
+    bytes.to_str().map_err(|error| refused(format_args!("`{name}` is not UTF-8: {error}")))
+}

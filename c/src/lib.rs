@@ -1,0 +1,223 @@
+//! douse for C and C++. `include/douse.h` is generated from this file, with its comments.
+
+#![expect(unsafe_code, reason = "C passes raw pointers; `guard` turns them into references")]
+
+pub(crate) mod guard;
+
+use std::ffi::{CString, c_char, c_int};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use engine::text::Settings;
+use engine::{Batch, Control, Count, Solver};
+
+pub use self::guard::{DOUSE_INTERNAL, DOUSE_OK, DOUSE_REFUSED, DOUSE_UNPROVED};
+use self::guard::{Failure, guarded, refused};
+
+/// A prepared puzzle. Any number of threads may use one at the same time.
+pub struct Prepared {
+    solver: Solver,
+    control: Control,
+    notes: CString,
+    /// Memory that one batch at a time can reuse.
+    scratch: Mutex<(Batch, Vec<Count>)>,
+}
+
+/// A count as C gets it.
+fn number(count: Count) -> i64 {
+    match count.presses() {
+        None => -1,
+        Some(presses) if count.is_bound() => -2 - presses as i64,
+        Some(presses) => presses as i64,
+    }
+}
+
+/// Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits the
+/// search for each board, and 0 is no limit. Sets `*solver`, to null if it fails.
+///
+/// # Safety
+///
+/// `json` ends in a zero byte.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn douse_prepare(
+    json: *const c_char,
+    seconds: f64,
+    solver: *mut *mut Prepared,
+) -> c_int {
+    guarded(|| {
+        // SAFETY: the caller's promise.
+        let (made, json) =
+            unsafe { (&mut guard::output("solver", solver, 1)?[0], guard::text("json", json)) };
+        *made = std::ptr::null_mut();
+        let control = match Duration::try_from_secs_f64(seconds) {
+            Ok(Duration::ZERO) => Control::new(),
+            Ok(limit) => Control::new().time_limit(limit),
+            Err(_) => {
+                return Err(refused(format_args!("`seconds` is {seconds}; give 0 for no limit")));
+            }
+        };
+        let settings = Settings::from_json(json?)?;
+        let puzzle = settings.puzzle()?;
+        let notes = Vec::from_iter(settings.notes()?.iter().map(ToString::to_string));
+        *made = Box::into_raw(Box::new(Prepared {
+            solver: Solver::new(&puzzle)?,
+            control,
+            notes: guard::for_c(notes.join("\n")),
+            scratch: Mutex::new((Batch::new(&puzzle), Vec::new())),
+        }));
+        Ok(DOUSE_OK)
+    })
+}
+
+/// The bytes of a board: one for each cell or hole, in reading order. It is 0 for null.
+#[unsafe(no_mangle)]
+pub extern "C" fn douse_places(solver: Option<&Prepared>) -> usize {
+    solver.map_or(0, |prepared| prepared.solver.puzzle().places())
+}
+
+/// The bytes of a board's presses: one for each place of a grid, or each button of a wiring. It is 0 for null.
+#[unsafe(no_mangle)]
+pub extern "C" fn douse_slots(solver: Option<&Prepared>) -> usize {
+    solver.map_or(0, |prepared| prepared.solver.puzzle().slots())
+}
+
+/// How keys that could mean two things were read, a line each. It is usually empty, and lasts as long as the solver.
+#[unsafe(no_mangle)]
+pub extern "C" fn douse_notes(solver: Option<&Prepared>) -> *const c_char {
+    solver.map_or(c"", |prepared| &prepared.notes).as_ptr()
+}
+
+/// Solves one board of `douse_places` bytes.
+///
+/// `*count` gets the proved minimum; or -1 if there is no solution; or `-2 - n` for a solution of n that is not proved
+/// least. `presses` gets how far to turn each button forward, or zeros if there is no solution. It has `douse_slots`
+/// bytes, or else is null with a length of 0.
+///
+/// # Safety
+///
+/// Each buffer is as long as is said, and no two overlap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn douse_solve(
+    solver: Option<&Prepared>,
+    board: *const u8,
+    board_len: usize,
+    count: *mut i64,
+    presses: *mut u8,
+    presses_len: usize,
+) -> c_int {
+    guarded(|| {
+        let Prepared { solver, control, .. } = solver.ok_or_else(|| guard::null("solver"))?;
+        check_lengths(
+            solver,
+            1,
+            board_len,
+            (!presses.is_null() || presses_len > 0).then_some(presses_len),
+        )?;
+        // SAFETY: the caller's promise.
+        let (board, count, presses) = unsafe {
+            (
+                guard::input("board", board, board_len)?,
+                guard::output("count", count, 1)?,
+                guard::output("presses", presses, presses_len)?,
+            )
+        };
+        let answer = solver.solve_with(&board.into(), control)?;
+        count[0] = number(answer.count());
+        match answer.solution() {
+            Some(solution) if !presses.is_empty() => presses
+                .iter_mut()
+                .zip(solution.presses().iter())
+                .for_each(|(to, amount)| *to = amount),
+            _ => presses.fill(0),
+        }
+        Ok(if answer.count().is_bound() { DOUSE_UNPROVED } else { DOUSE_OK })
+    })
+}
+
+/// Solves `counts_len` boards, which lie one after another, as `douse_solve` does. This is far quicker for many.
+///
+/// # Safety
+///
+/// Each buffer is as long as is said, and no two overlap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn douse_solve_batch(
+    solver: Option<&Prepared>,
+    boards: *const u8,
+    boards_len: usize,
+    counts: *mut i64,
+    counts_len: usize,
+    presses: *mut u8,
+    presses_len: usize,
+) -> c_int {
+    guarded(|| {
+        let Prepared { solver, control, scratch, .. } =
+            solver.ok_or_else(|| guard::null("solver"))?;
+        check_lengths(
+            solver,
+            counts_len,
+            boards_len,
+            (!presses.is_null() || presses_len > 0).then_some(presses_len),
+        )?;
+        // SAFETY: the caller's promise.
+        let (boards, numbers, presses) = unsafe {
+            (
+                guard::input("boards", boards, boards_len)?,
+                guard::output("counts", counts, counts_len)?,
+                guard::output("presses", presses, presses_len)?,
+            )
+        };
+        // No thread waits for another.
+        let (mut shared, mut own) = (scratch.try_lock().ok(), None);
+        let (batch, counts) = match &mut shared {
+            Some(shared) => &mut **shared,
+            None => own.insert((Batch::new(solver.puzzle()), Vec::new())),
+        };
+        batch.clear();
+        batch.extend_from_bytes(boards)?;
+        counts.resize(batch.len(), Count::default());
+        match presses {
+            [] => solver.solve_batch_with(batch, counts, control)?,
+            _ => solver.solve_batch_presses(batch, counts, presses, control)?,
+        }
+        let mut has_bound = false;
+        for (to, &count) in numbers.iter_mut().zip(&*counts) {
+            *to = number(count);
+            has_bound |= count.is_bound();
+        }
+        Ok(if has_bound { DOUSE_UNPROVED } else { DOUSE_OK })
+    })
+}
+
+/// Refuses buffers that are not for just so many `boards`.
+#[inline]
+fn check_lengths(
+    solver: &Solver,
+    boards: usize,
+    cells: usize,
+    presses: Option<usize>,
+) -> Result<(), Failure> {
+    let check = |what: &str, len: usize, each: usize| match boards.checked_mul(each) == Some(len) {
+        true => Ok(()),
+        false => Err(refused(format_args!(
+            "the {what} have {len} bytes, but need {boards} times {each}"
+        ))),
+    };
+    check("cells", cells, solver.puzzle().places())?;
+    presses.map_or(Ok(()), |len| check("presses", len, solver.puzzle().slots()))
+}
+
+/// The cause of this thread's last `DOUSE_REFUSED` or `DOUSE_INTERNAL`, in UTF-8. It is never null, and lasts until
+/// this thread's next such failure, or its end.
+#[unsafe(no_mangle)]
+pub extern "C" fn douse_error() -> *const c_char {
+    guard::last_error()
+}
+
+/// Frees a solver that no thread is using. Null does nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn douse_free(solver: Option<Box<Prepared>>) {
+    guarded(|| {
+        drop(solver);
+        Ok(DOUSE_OK)
+    });
+}
