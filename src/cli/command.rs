@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::outcome::{Outcome, is_unproved};
 use super::output::{self, Output, say};
 use super::signals::Interrupted;
-use super::{analyze, bench, generate, judge, solve, stress};
+use super::{analyze, bench, child, generate, judge, solve, stress};
 use crate::on_threads;
 
 /// Finds the fewest presses that solve a toggle puzzle, and proves it.
@@ -51,6 +51,13 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// What follows [`child::MARK`]. It is parsed apart, to stay out of help and completions.
+#[derive(Parser)]
+struct Child {
+    #[command(subcommand)]
+    args: child::Args,
+}
+
 impl Command {
     /// How many threads it was told to use, or uses unless told.
     fn threads(&self) -> Option<u16> {
@@ -65,14 +72,15 @@ impl Command {
         }
     }
 
-    fn run(&self, out: &mut Output) -> Result<Outcome> {
+    fn run(&self, args: &[OsString], out: &mut Output) -> Result<Outcome> {
+        let douse = || child::own_command(args);
         match self {
             Self::Solve(args) => solve::run(args, out),
             Self::Generate(args) => generate::run(args, out),
             Self::Analyze(args) => analyze::run(args, out),
             Self::Judge(args) => judge::run(args, out),
-            Self::Stress(args) => stress::run(args, out),
-            Self::Bench(args) => bench::run(args, out),
+            Self::Stress(args) => stress::run(args, douse(), out),
+            Self::Bench(args) => bench::run(args, douse(), out),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Cli::command(), "douse", &mut script);
@@ -84,10 +92,13 @@ impl Command {
 }
 
 fn parse_and_run(args: Vec<OsString>, out: &mut Output) -> Result<Outcome> {
+    if args.get(1).is_some_and(|first| first == child::MARK) {
+        return child::run(&Child::try_parse_from(&args[1..])?.args, out);
+    }
     match Cli::try_parse_from(&args) {
         Ok(Cli { command }) => match command.threads() {
-            Some(threads) => on_threads(threads.into(), || command.run(out)),
-            None => command.run(out),
+            Some(threads) => on_threads(threads.into(), || command.run(&args, out)),
+            None => command.run(&args, out),
         },
         Err(usage) if usage.use_stderr() => {
             // It quotes the arguments, so it is made again from ones that are safe to print.

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::output::{as_flag, say, shown};
@@ -57,6 +56,14 @@ impl PuzzleFlags {
 
     pub fn has(&self, key: &str) -> bool {
         self.0.iter().any(|(setting, _)| setting.key == key)
+    }
+
+    /// The same flags, for another run of the command.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(Setting { key, takes, .. }, value)| match takes {
+            Takes::Switch => format!("--{key}"),
+            _ => format!("--{key}={value}"),
+        })
     }
 
     pub fn settings(&self) -> Result<Settings> {
@@ -118,6 +125,11 @@ pub fn seed(given: Option<u64>) -> u64 {
     given.unwrap_or_else(|| std::hash::RandomState::new().hash_one(0) >> 32)
 }
 
+/// The library's engines, and what `bench` calls the direct one on many boards.
+pub fn engine_names() -> Vec<&'static str> {
+    Engine::names().chain(["batch"]).collect()
+}
+
 fn backend_names() -> Vec<&'static str> {
     let native = Backend::names().filter(|&name| name != Backend::Simd128.to_string());
     std::iter::once("auto").chain(native).collect()
@@ -126,12 +138,12 @@ fn backend_names() -> Vec<&'static str> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
-    /// naive: cell by cell. sweep: every candidate, in SIMD batches. direct: linear algebra
-    #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(Engine::names()).try_map(|name| name.parse::<Engine>()))]
-    pub engine: Engine,
+    /// naive: cell by cell. sweep: every candidate, in SIMD batches. direct, or batch: linear algebra
+    #[arg(long, default_value = "auto", value_parser = engine_names())]
+    pub engine: String,
     /// The instruction set
     #[arg(long, default_value = "auto", value_parser = backend_names())]
-    simd: String,
+    pub simd: String,
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -141,13 +153,17 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
+    pub fn engine(&self) -> Engine {
+        self.engine.parse().unwrap_or(Engine::Direct)
+    }
+
     pub fn backend(&self) -> Result<Option<Backend>> {
         Ok((self.simd != "auto").then(|| self.simd.parse()).transpose()?)
     }
 
     /// Checks the backend before any input is read.
     pub fn options(&self) -> Result<Options> {
-        let options = Options::new().engine(self.engine);
+        let options = Options::new().engine(self.engine());
         let Some(backend) = self.backend()? else { return Ok(options) };
         Solver::with_options(&Puzzle::lights(1, 1)?, &Options::new().backend(backend))?;
         Ok(options.backend(backend))

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod child;
 mod command;
 mod flags;
 mod generate;
@@ -14,6 +15,7 @@ mod reaper;
 mod signals;
 mod solve;
 mod stress;
+mod subject;
 mod test_files;
 
 pub use command::run;

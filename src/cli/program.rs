@@ -47,50 +47,65 @@ pub struct Run {
     pub elapsed: Duration,
 }
 
-/// The lines of an output as a judge compares them: spacing and blank lines do not count.
-pub fn lines(text: &str) -> impl Iterator<Item = Vec<&str>> {
-    text.lines()
-        .map(|line| line.split_ascii_whitespace().collect::<Vec<_>>())
-        .filter(|words| !words.is_empty())
+impl Run {
+    /// Marks it as wrong, unless it has another fault or printed what was expected.
+    pub fn against(mut self, expected: &str) -> Self {
+        let is_wrong = || self.output != expected && self.first_difference(expected).is_some();
+        self.fault = self.fault.or_else(|| is_wrong().then_some(Fault::Wrong));
+        self
+    }
+
+    /// How many lines are right before one is wrong, missing or too many; and that line as expected and as printed.
+    pub fn first_difference<'a>(&'a self, expected: &'a str) -> Option<(usize, [&'a str; 2])> {
+        // As for a judge, spacing and blank lines do not count.
+        let lines =
+            |text: &'a str| text.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
+        let (mut expected, mut actual) = (lines(expected), lines(&self.output));
+        let pair = || Some([expected.next(), actual.next()]).filter(|pair| *pair != [None; 2]);
+        std::iter::from_fn(pair)
+            .map(|pair| pair.map(Option::unwrap_or_default))
+            .enumerate()
+            .find(|(_, [a, b])| a != b && a.split_ascii_whitespace().ne(b.split_ascii_whitespace()))
+    }
 }
 
-pub struct Program<'a> {
-    command: &'a [OsString],
-    /// Zero is no limit.
-    limit: Duration,
+/// What a program reads. It may be large, and another thread writes it.
+pub type Fed = Arc<Vec<u8>>;
+
+/// Runs one program at a time.
+pub struct Runner {
+    /// For one run. Zero is no limit.
+    pub limit: Duration,
     signals: Signals,
     reaper: Reaper,
 }
 
-impl<'a> Program<'a> {
-    pub fn new(command: &'a [OsString], limit: Duration) -> Result<Self> {
-        Ok(Self { command, limit, signals: Signals::watch()?, reaper: Reaper::new()? })
+impl Runner {
+    pub fn new(limit: Duration) -> Result<Self> {
+        Ok(Self { limit, signals: Signals::watch()?, reaper: Reaper::new()? })
     }
 
-    /// Runs it on one input. At a signal, this kills it and fails.
-    pub fn run(&self, input: &[u8], expected: &str) -> Result<Run> {
-        let run = self.signals.shield(|| self.supervise(input));
+    /// Runs a program, with its arguments, on one input. At a signal, this kills it and fails.
+    pub fn run(&self, words: &[OsString], input: Fed) -> Result<Run> {
+        let run = self.signals.shield(|| self.supervise(words, input));
         if self.signals.raised() {
             return Err(Interrupted.into());
         }
-        let mut run = run?;
-        run.fault =
-            run.fault.or_else(|| lines(&run.output).ne(lines(expected)).then_some(Fault::Wrong));
-        Ok(run)
+        run
     }
 
-    fn supervise(&self, input: &[u8]) -> Result<Run> {
-        let mut command = Command::new(&self.command[0]);
+    fn supervise(&self, words: &[OsString], input: Fed) -> Result<Run> {
+        let mut command = Command::new(&words[0]);
         command
-            .args(&self.command[1..])
+            .args(&words[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let (input, start) = (input.to_vec(), Instant::now());
+        let start = Instant::now();
         let mut child =
-            command.spawn().with_context(|| format!("cannot run `{}`", shown(&self.command[0])))?;
+            command.spawn().with_context(|| format!("cannot run `{}`", shown(&words[0])))?;
 
         let flooded = Arc::new(AtomicBool::new(false));
         let output =
@@ -119,10 +134,8 @@ impl<'a> Program<'a> {
         let elapsed = start.elapsed();
         self.reaper.kill(child);
         let text = |stream: mpsc::Receiver<Vec<u8>>| {
-            String::from_utf8_lossy(
-                &stream.recv_timeout(Duration::from_secs(2)).unwrap_or_default(),
-            )
-            .into_owned()
+            let bytes = stream.recv_timeout(Duration::from_secs(2)).unwrap_or_default();
+            String::from_utf8_lossy(&bytes).into_owned()
         };
         let (output, errors) = (text(output), text(errors));
         Ok(Run {

@@ -2,27 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::run::{output, run};
+use crate::run::{fixture, output, run, section};
 
-/// The path of the compiled fixtures.
-static SOLUTIONS: LazyLock<String> = LazyLock::new(|| {
-    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/solutions");
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/solutions.rs");
-    let built = std::process::Command::new("rustc")
-        .args(["--edition", "2024", "-O", "-o", path, source])
-        .status();
-    assert!(built.unwrap().success());
-    format!("'{path}'")
-});
-
-/// The text under a heading of a failure report.
-fn section<'a>(report: &'a str, heading: &str) -> &'a str {
-    report
-        .split("\n\n")
-        .find_map(|part| part.strip_prefix(heading))
-        .unwrap_or_else(|| panic!("{report}"))
-        .trim()
-}
+static SOLUTIONS: LazyLock<String> = LazyLock::new(|| fixture("solutions", "bin"));
 
 #[test]
 fn each_judge_has_its_own_format() {
@@ -126,7 +108,7 @@ fn the_extremes_come_first_and_are_always_run() {
     }
     let stress = |flags: &str| run(&format!("douse stress 14939 {flags} -- {} 10x10", *SOLUTIONS));
     assert_eq!(stress("--duration 0 --seed 1").out, "28 cases passed (seed 1)\n");
-    assert_eq!(stress("--cases 3").err, "douse: --cases left out 5 edge cases\n");
+    assert!(stress("--cases 3").err.starts_with("douse: --cases left out 5 edge cases\n"));
 }
 
 #[test]

@@ -5,12 +5,16 @@ mod contest;
 mod costs;
 mod judging;
 mod manual;
+mod own_solver;
 mod process;
 mod run;
 mod solve;
 mod tools;
 
-// Compiled on its own by `contest`, and included here to be formatted and linted.
+// These are compiled on their own, and included here to be formatted and linted.
+#[expect(dead_code)]
+#[path = "../fixtures/planted.rs"]
+mod planted;
 #[expect(dead_code)]
 #[path = "../fixtures/solutions.rs"]
 mod solutions;

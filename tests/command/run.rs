@@ -56,3 +56,31 @@ pub fn output(script: &str) -> String {
 pub fn json(line: &str) -> serde_json::Value {
     serde_json::from_str(line).unwrap()
 }
+
+/// Compiles a fixture as a `bin` or a `cdylib`, and returns its path for a shell.
+pub fn fixture(name: &str, kind: &str) -> String {
+    let path = format!("{}/{name}-{kind}", env!("CARGO_TARGET_TMPDIR"));
+    let source = format!("{}/tests/fixtures/{name}.rs", env!("CARGO_MANIFEST_DIR"));
+    let flags = [
+        "--edition",
+        "2024",
+        "-O",
+        "--crate-name",
+        &format!("{name}_{kind}"),
+        "--crate-type",
+        kind,
+    ];
+    assert!(
+        Command::new("rustc").args(flags).args(["-o", &path, &source]).status().unwrap().success()
+    );
+    format!("'{path}'")
+}
+
+/// The text under a heading of a failure report.
+pub fn section<'a>(report: &'a str, heading: &str) -> &'a str {
+    report
+        .split("\n\n")
+        .find_map(|part| part.strip_prefix(heading))
+        .unwrap_or_else(|| panic!("{report}"))
+        .trim()
+}

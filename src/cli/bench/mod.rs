@@ -1,23 +1,28 @@
 //! `douse bench`.
 
-mod contest;
-mod stream;
+mod compare;
+mod rivals;
+mod row;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use serde_json::json;
+use anyhow::{Result, bail};
+use serde_json::Value;
 
-use crate::bench::{self, Case};
+use self::rivals::{Faulty, Rivals};
+use self::row::{Row, Source};
+use crate::bench::{self, Case, Ceilings};
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Inputs};
-use crate::cli::judge;
+use crate::cli::judge::{self, Judge, Sizing};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::{Output, say};
-use crate::cli::program::Program;
-use crate::{Backend, Engine, Solver};
+use crate::cli::program::Runner;
+use crate::cli::subject::Subject;
+use crate::{Backend, Engine, Puzzle, Solver};
 
 /// The default time for one run of a program.
 const RUN_LIMIT: Duration = Duration::from_secs(10);
@@ -28,25 +33,35 @@ Every case checks its answers. It runs on one thread unless --threads says other
 
 With a judge, a program gets one of that judge's inputs for each run. Without one, it gets many
 boards as `douse generate` prints them, 10x10 unless the flags say otherwise, and prints a line for
-each: the minimum or -1. Its time includes starting and reading.
+each: the minimum or -1. It is ranked beside douse's own command through the same pipe, and a
+library beside douse from the same bytes.
 
 Examples:
   douse bench
   douse bench --preset safe --json
   douse bench 14939 -- ./my-solution
-  douse bench --size 5 -- ./my-solver";
+  douse bench --size 5 -- ./my-solver
+  douse bench --library ./libmine.so
+  douse bench --compare old.jsonl new.jsonl";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args = flags::hide(&["on", "ignore-keys"]))]
 #[command(mut_args = flags::reword("threads", "The number of threads [default: 1]"))]
 #[command(mut_args = flags::reword("time_limit", "For one run of the program, and for douse's own search; 0 is no limit [default: 10, and 60]"))]
+#[command(mut_args = |flag: clap::Arg| if flag.get_id() == "engine" { flag.value_parser(row_names()).help("Only the rows of this engine") } else { flag })]
 pub struct Args {
     /// The judge that the program is written for; `douse judge` lists them
     #[arg(requires = "program")]
     judge: Option<String>,
-    /// Your solver and its arguments, to rank beside douse's engines
+    /// Your solver and its arguments, to rank beside douse
     #[arg(last = true, value_name = "PROGRAM")]
     program: Vec<OsString>,
+    /// Time a shared library's `void solve(const uint8_t *boards, size_t count, int32_t *minima)`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "judge"])]
+    library: Option<PathBuf>,
+    /// Say what is faster, slower or within the noise, between two saved outputs of --json
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set, conflicts_with_all = ["program", "judge", "library"])]
+    compare: Vec<PathBuf>,
     /// Print one JSON object a case
     #[arg(long)]
     json: bool,
@@ -59,148 +74,222 @@ pub struct Args {
     pub run: RunFlags,
 }
 
-impl Args {
-    fn program(&self) -> Result<Program<'_>> {
-        Program::new(&self.program, self.run.time_limit.unwrap_or(RUN_LIMIT))
-    }
+/// What the `engine` of a row can be, apart from whole programs.
+fn row_names() -> Vec<&'static str> {
+    [flags::engine_names(), vec!["parse", "parse-forgiving"]].concat()
 }
 
-struct Row {
-    group: String,
-    method: String,
-    backend: Option<Backend>,
-    /// For one board.
-    nanoseconds: f64,
+fn rules(puzzle: &Puzzle) -> Result<Value> {
+    Ok(serde_json::from_str(&puzzle.to_json())?)
 }
 
-pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    match &args.judge {
-        Some(name) => run_for_judge(name, args, out),
-        None => run_for_puzzle(args, out),
-    }
-}
-
-fn run_for_judge(name: &str, args: &Args, out: &mut Output) -> Result<Outcome> {
-    let judge = judge::find_alone(name, &args.puzzle)?;
-    let format = Format::Judge(judge);
-    let inputs = Inputs { format, options: args.run.options()?, control: args.run.control() };
-    let Some(times) = contest::time(&args.program()?, &inputs)? else {
-        return Ok(Outcome::FoundFault);
+/// What all of a judge's puzzles share.
+fn rules_of_judge(judge: &Judge) -> Result<Value> {
+    let (puzzle, varying): (_, &[&str]) = match judge.sizing {
+        Sizing::Fixed(rows, cols) => (judge.grid(rows, cols)?, &[]),
+        Sizing::Machine => (judge.grid(2, 2)?, &["size", "rule"]),
+        _ => (judge.grid(2, 2)?, &["size"]),
     };
-    let row = |(method, total): (&str, Duration)| Row {
-        group: judge.names[0].into(),
-        method: method.into(),
-        backend: None,
-        nanoseconds: total.as_secs_f64() * 1e9 / times.boards as f64,
-    };
-    print(
-        &[("douse judge", times.douse), ("your program", times.program)].map(row),
-        args.json,
-        out,
-    )?;
-    if !args.json {
-        let slowest = bench::show_time(times.slowest.as_secs_f64() * 1e9);
-        writeln!(out, "\nRight on all {} inputs; the slowest run took {slowest}.", times.inputs)?;
-    }
-    Ok(Outcome::Answered)
+    let mut rules = rules(&puzzle)?;
+    rules
+        .as_object_mut()
+        .into_iter()
+        .for_each(|keys| keys.retain(|key, _| !varying.contains(&&**key)));
+    Ok(rules)
 }
 
-fn run_for_puzzle(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let puzzle = &args.puzzle.puzzle()?;
-    let backend = args.run.backend()?;
-    if puzzle.places() > 1 << 20 {
-        anyhow::bail!(
-            "bench takes boards of up to 2^20 cells; time `douse solve --all-on` for a giant one"
-        );
+/// `douse` starts this command again.
+pub fn run(args: &Args, douse: Option<Vec<OsString>>, out: &mut Output) -> Result<Outcome> {
+    if let [old, new] = &args.compare[..] {
+        if !args.puzzle.is_empty() {
+            bail!("--compare measures nothing, so it takes no puzzle flags");
+        }
+        compare::run(old, new, args.json, out)?;
+        return Ok(Outcome::Answered);
     }
-    let solver = Solver::with_options(puzzle, &args.run.options()?)?;
-    let group = if args.puzzle.is_empty() { "lights-10x10" } else { "puzzle" };
-    let mut cases = if args.puzzle.is_empty() && args.program.is_empty() {
-        bench::standard()
-    } else {
-        // Fit the batch to the puzzle, whose boards may take seconds each.
-        let (start, control) = (Instant::now(), args.run.control());
-        for board in bench::boards(puzzle).take(2) {
-            if solver.solve_with(&board, &control)?.count().is_bound() {
-                say!(
-                    "a board of this puzzle could not be proved in time, so there is nothing to measure"
-                );
-                return Ok(Outcome::Unproved);
+    let limit = args.run.time_limit.unwrap_or(RUN_LIMIT);
+    // A library's process does all its repeats in one run.
+    let repeats =
+        if args.library.is_some() && !limit.is_zero() { args.duration } else { Duration::ZERO };
+    let bench = Bench { args, douse, runner: Runner::new(limit.saturating_add(repeats))? };
+    let outcome = match &args.judge {
+        Some(name) => bench.for_judge(judge::find_alone(name, &args.puzzle)?, out),
+        None => bench.for_puzzle(&args.puzzle.puzzle()?, out),
+    };
+    outcome.or_else(|error| if error.is::<Faulty>() { Ok(Outcome::FoundFault) } else { Err(error) })
+}
+
+struct Bench<'a> {
+    args: &'a Args,
+    douse: Option<Vec<OsString>>,
+    runner: Runner,
+}
+
+impl Bench<'_> {
+    fn threads(&self) -> u16 {
+        self.args.run.threads.unwrap_or(1)
+    }
+
+    /// `work` is what douse is told to do, or for a library the name of its row.
+    fn rivals<'a>(
+        &self,
+        yours: Subject<'a>,
+        format: Format,
+        blank: Row,
+        mut work: Vec<String>,
+    ) -> Result<Rivals<'a>> {
+        let run = &self.args.run;
+        work.extend([
+            format!("--engine={}", run.engine()),
+            format!("--simd={}", run.simd),
+            format!("--threads={}", self.threads()),
+        ]);
+        let inputs = Inputs { format, options: run.options()?, control: run.control() };
+        Ok(Rivals {
+            yours,
+            inputs,
+            douse: self.douse.clone(),
+            same_work: work,
+            blank,
+            duration: self.args.duration,
+        })
+    }
+
+    fn program(&self) -> Subject<'_> {
+        Subject::program(&self.runner, self.args.program.clone())
+    }
+
+    fn for_judge(&self, judge: &'static Judge, out: &mut Output) -> Result<Outcome> {
+        let blank =
+            Row::blank(judge.names[0], rules_of_judge(judge)?, self.threads(), Source::Pipe);
+        let work = vec!["judge".into(), judge.names[0].into()];
+        let (rows, inputs, slowest) =
+            self.rivals(self.program(), Format::Judge(judge), blank, work)?.for_judge()?;
+        self.print(ranked(rows), &Ceilings::measure(self.args.duration), out)?;
+        if !self.args.json {
+            let slowest = bench::show_time(slowest.as_secs_f64() * 1e9);
+            writeln!(out, "\nRight on all {inputs} inputs; the slowest run took {slowest}.")?;
+        }
+        Ok(Outcome::Answered)
+    }
+
+    fn for_puzzle(&self, puzzle: &Puzzle, out: &mut Output) -> Result<Outcome> {
+        const LIBRARY_BOARDS: usize = 4096;
+        let Args { puzzle: flags, program, library, run, .. } = self.args;
+        if puzzle.places() > 1 << 20 {
+            bail!(
+                "bench takes boards of up to 2^20 cells; time `douse solve --all-on` for a giant one"
+            );
+        }
+        let solver = Solver::with_options(puzzle, &run.options()?)?;
+        let Some(most) = self.boards_to_time(&solver)? else {
+            say!(
+                "a board of this puzzle could not be proved in time, so there is nothing to measure"
+            );
+            return Ok(Outcome::Unproved);
+        };
+        let group = if flags.is_empty() { "lights-10x10" } else { "puzzle" };
+        let blank = |source| anyhow::Ok(Row::blank(group, rules(puzzle)?, self.threads(), source));
+        let (format, ceilings) =
+            (Format::Plain(solver.clone()), Ceilings::measure(self.args.duration));
+
+        let rows = if let Some(file) = library {
+            let yours = Subject::library(&self.runner, self.douse.clone(), file, puzzle)?;
+            let name = match run.engine() {
+                Engine::Auto | Engine::Direct => "batch".into(),
+                engine => engine.to_string(),
+            };
+            let backend = run.backend()?.unwrap_or_else(Backend::best);
+            let rivals = self.rivals(yours, format, blank(Source::Bytes)?, vec![name])?;
+            ranked(rivals.for_library(&solver, backend, most.min(LIBRARY_BOARDS), &ceilings)?)
+        } else if !program.is_empty() {
+            let work = ["solve".into()].into_iter().chain(flags.words()).collect();
+            let piped = self
+                .rivals(self.program(), format, blank(Source::Pipe)?, work)?
+                .for_stream(&solver)?;
+            let mut cases = bench::for_puzzle(group, puzzle, most);
+            cases.retain(|case| case.engine().is_some());
+            [ranked(piped), ranked(self.time_cases(cases, &ceilings)?)].concat()
+        } else {
+            let cases = if flags.is_empty() {
+                bench::standard()
+            } else {
+                bench::for_puzzle(group, puzzle, most)
+            };
+            self.time_cases(cases, &ceilings)?
+        };
+        if rows.is_empty() {
+            bail!("this puzzle has no row for --engine {}", run.engine);
+        }
+        self.print(rows, &ceilings, out)?;
+        Ok(Outcome::Answered)
+    }
+
+    /// How many boards douse solves in a moment, since they may take seconds each. `None` if one is not proved.
+    fn boards_to_time(&self, solver: &Solver) -> Result<Option<usize>> {
+        const MOMENT: Duration = Duration::from_millis(400);
+        let (control, mut taken) = (self.args.run.control(), MOMENT);
+        // The first round also prepares the solver, so a quick one is timed again.
+        for _ in 0..2 {
+            let start = Instant::now();
+            for board in bench::boards(solver.puzzle()).take(2) {
+                if solver.solve_with(&board, &control)?.count().is_bound() {
+                    return Ok(None);
+                }
+            }
+            taken = start.elapsed();
+            if taken > MOMENT {
+                break;
             }
         }
-        let most = Duration::from_millis(400).as_nanos() / start.elapsed().as_nanos().max(1);
-        bench::for_puzzle(group, puzzle, most.clamp(1, 1 << 20) as usize)
-    };
-    cases.retain(|case| {
-        let on_backend = backend.zip(case.backend()).is_none_or(|(wanted, own)| wanted == own);
-        on_backend
-            && [Engine::Auto, case.engine().unwrap_or(Engine::Direct)].contains(&args.run.engine)
-            && (case.engine().is_some() || args.program.is_empty())
-    });
+        let most = MOMENT.as_nanos() / taken.as_nanos().max(1);
+        Ok(Some(most.clamp(1, 1 << 20) as usize))
+    }
 
-    let mut rows = Vec::new();
-    if !args.program.is_empty() {
-        let Some(nanoseconds) = stream::time(&args.program()?, &solver)? else {
-            return Ok(Outcome::FoundFault);
-        };
-        rows.push(Row {
-            group: group.into(),
-            method: "your program".into(),
-            backend: None,
-            nanoseconds,
+    /// Those that the flags choose.
+    fn time_cases(&self, mut cases: Vec<Case>, ceilings: &Ceilings) -> Result<Vec<Row>> {
+        let (run, backend) = (&self.args.run, self.args.run.backend()?);
+        cases.retain(|case| {
+            // `direct` is also all that runs on the direct engine.
+            let names =
+                ["auto".into(), case.method(), case.engine().unwrap_or(Engine::Direct).to_string()];
+            names.contains(&run.engine)
+                && backend.zip(case.backend()).is_none_or(|(wanted, own)| wanted == own)
         });
-    }
-    for case in &cases {
-        let Some(row) = time_case(case, args.duration)? else {
-            say!("{} gave a wrong answer", case.name());
-            return Ok(Outcome::FoundFault);
+        let cores = std::thread::available_parallelism()?.get().min(self.threads().into());
+        let time = |case: &Case| {
+            let Some(timing) = case.time(self.args.duration)? else {
+                say!("{} gave a wrong answer", case.name());
+                return Err(Faulty.into());
+            };
+            let blank =
+                Row::blank(case.puzzle(), rules(case.rules())?, self.threads(), Source::Cache);
+            let backend = case.backend().map(|backend| backend.to_string());
+            let row = Row { backend, ..blank.timed(&case.method(), timing) };
+            Ok(match case.ceiling(ceilings) {
+                Some(ceiling) => row.under(ceiling.name, ceiling.nanoseconds / cores as f64),
+                None => row,
+            })
         };
-        rows.push(row);
+        cases.iter().map(time).collect()
     }
-    if !args.program.is_empty() {
-        rows.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
-    }
-    print(&rows, args.json, out)?;
-    Ok(Outcome::Answered)
-}
 
-fn time_case(case: &Case, budget: Duration) -> Result<Option<Row>> {
-    Ok(case.measure(budget)?.map(|nanoseconds| Row {
-        group: case.puzzle().into(),
-        method: case.method(),
-        backend: case.backend(),
-        nanoseconds,
-    }))
-}
-
-fn print(rows: &[Row], json: bool, out: &mut Output) -> Result<()> {
-    if !json {
-        writeln!(
-            out,
-            "{:<14}{:<17}{:<8}{:>12}{:>16}{:>13}",
-            "puzzle", "engine", "backend", "per board", "boards/s", "vs naive"
-        )?;
-    }
-    for Row { group, method, backend, nanoseconds } in rows {
-        let (rate, backend) = (1e9 / nanoseconds, backend.map(|backend| backend.to_string()));
-        if json {
-            let row = json!({"puzzle": group, "engine": method, "backend": backend, "ns_per_board": nanoseconds, "boards_per_second": rate});
-            writeln!(out, "{row}")?;
-            continue;
+    fn print(&self, rows: Vec<Row>, ceilings: &Ceilings, out: &mut Output) -> Result<()> {
+        match self.args.json {
+            true => rows.iter().try_for_each(|row| out.write_json(row))?,
+            false => row::print_table(&rows, ceilings, out)?,
         }
-        let naive = rows.iter().find(|row| {
-            row.group == *group && row.method == "naive" && !method.starts_with("parse")
-        });
-        let ratio =
-            naive.map_or(String::new(), |naive| format!("{:.1}x", naive.nanoseconds / nanoseconds));
-        let (time, backend) =
-            (bench::show_time(*nanoseconds), backend.unwrap_or_else(|| "-".into()));
-        writeln!(
-            out,
-            "{}",
-            format!("{group:<14}{method:<17}{backend:<8}{time:>12}{rate:>16.0}{ratio:>13}")
-                .trim_end()
-        )?;
+        out.flush()?;
+        // With no time to settle, the spread says nothing of the machine.
+        if !self.args.duration.is_zero() {
+            row::warn_of_noise(&rows, ceilings);
+        }
+        Ok(())
     }
-    Ok(())
+}
+
+/// Quickest first.
+fn ranked(mut rows: Vec<Row>) -> Vec<Row> {
+    rows.sort_by(|a, b| a.ns_per_board.total_cmp(&b.ns_per_board));
+    rows
 }

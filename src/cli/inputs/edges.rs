@@ -46,7 +46,7 @@ impl Inputs {
         Ok(inputs.filter(|input| seen.insert(self.text(input))).collect())
     }
 
-    fn solved(&self, puzzle: &Puzzle) -> Case {
+    pub fn solved(&self, puzzle: &Puzzle) -> Case {
         if self.has_counters() { counting(puzzle, |_| 0) } else { needing(puzzle, |_| 0) }
     }
 

@@ -1,8 +1,8 @@
-//! Smaller versions of an input on which a program fails.
+//! Simpler versions of one case of an input on which a program fails.
 
 use anyhow::Result;
 
-use super::source::{Format, Input, Inputs, machine_with, pressed, with_cell};
+use super::source::{Format, Inputs, machine_with, pressed, with_cell};
 use crate::Puzzle;
 use crate::cli::judge::{Case, machine};
 use crate::study::Random;
@@ -11,38 +11,34 @@ use crate::study::Random;
 const FRESH: usize = 4;
 
 impl Inputs {
-    /// Shrinking goes down this order: fewer boards, a smaller puzzle, a lower par, fewer lights.
-    pub fn size(&self, input: &Input) -> Result<[u64; 4]> {
-        let mut size = [input.len() as u64, 0, 0, 0];
-        for case in input {
-            size[1] += (case.puzzle.places() + case.puzzle.buttons()) as u64;
-            size[2] += self.presses(case)?.unwrap_or(u32::MAX.into());
-            size[3] += case.board.sum();
-        }
-        Ok(size)
+    /// Shrinking goes down this order: a smaller puzzle, a lower par, fewer lights, a shorter name.
+    pub fn size(&self, case: &Case) -> Result<[u64; 4]> {
+        Ok([
+            (case.puzzle.places() + case.puzzle.buttons()) as u64,
+            self.presses(case)?.unwrap_or(u32::MAX.into()),
+            case.board.sum(),
+            case.name.as_ref().map_or(0, String::len) as u64,
+        ])
     }
 
-    /// Inputs that may be smaller, boldest first.
+    /// Cases that may be smaller, boldest first.
     pub fn variants<'a>(
         &'a self,
-        input: &'a Input,
+        old: &'a Case,
         random: &mut Random,
-    ) -> Result<impl Iterator<Item = Input> + use<'a>> {
-        let indices = 0..if input.len() > 1 { input.len() } else { 0 };
-        let alone = indices.clone().map(|index| vec![input[index].clone()]);
-        let without = indices.map(|index| [&input[..index], &input[index + 1..]].concat());
-
-        let mut others = Vec::new();
-        for (index, old) in input.iter().enumerate() {
-            let simpler: Box<dyn Iterator<Item = Case>> = match self.has_counters() {
-                true => Box::new(lower_counters(old)),
-                false => Box::new(simpler_boards(old)),
-            };
-            let smaller = self.smaller_puzzles(old, random)?.into_iter().chain(simpler);
-            let in_place = move |new| [&input[..index], &[new], &input[index + 1..]].concat();
-            others.push(smaller.filter(|new| self.allows(new)).map(in_place));
-        }
-        Ok(alone.chain(without).chain(others.into_iter().flatten()))
+    ) -> Result<impl Iterator<Item = Case> + use<'a>> {
+        let simpler: Box<dyn Iterator<Item = Case>> = match self.has_counters() {
+            true => Box::new(lower_counters(old)),
+            false => Box::new(simpler_boards(old)),
+        };
+        let smaller = self.smaller_puzzles(old, random)?.into_iter().chain(simpler);
+        let renamed = old.name.iter().flat_map(|name| {
+            // Without a name of its own, a case gets a usual one.
+            let shorter = (4..name.len()).map(|len| Some(name[..len].to_owned()));
+            [None].into_iter().chain(shorter).map(|name| Case { name, ..old.clone() })
+        });
+        let smaller = smaller.map(|new| Case { name: old.name.clone(), ..new });
+        Ok(renamed.chain(smaller).filter(|new| self.allows(new)))
     }
 
     fn smaller_puzzles(&self, case: &Case, random: &mut Random) -> Result<Vec<Case>> {

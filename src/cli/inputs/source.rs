@@ -69,35 +69,32 @@ impl Inputs {
     pub fn text(&self, input: &Input) -> String {
         match &self.format {
             Format::Judge(judge) => judge.write(input),
-            Format::Plain(solver) => format!("{}\n\n", solver.puzzle().display(&input[0].board)),
+            Format::Plain(solver) => input
+                .iter()
+                .map(|case| format!("{}\n\n", solver.puzzle().display(&case.board)))
+                .collect(),
         }
     }
 
-    /// The right output, or `None` if it could not be proved in time.
+    /// A judge's right output, or `None` if it could not be proved in time. [`Boards`](super::Boards) has a puzzle's.
     pub fn expected(&self, input: &Input) -> Result<Option<String>> {
         self.reply(input, None)
     }
 
-    /// The presses behind the right output, in words.
-    pub fn reasons(&self, input: &Input) -> Result<String> {
+    /// The presses behind the right output, in words. For a puzzle, they are those of one board.
+    pub fn reasons(&self, input: &Input, board: usize) -> Result<String> {
+        if let Format::Plain(solver) = &self.format {
+            let entry = Entry::new(solver.puzzle().clone(), input[board].board.clone());
+            let answer = solver.solve_with(&entry.board, &self.control)?;
+            return Ok(Report::new(&entry, &answer)?.spelled(as_flag).to_string());
+        }
         let mut reasons = Vec::new();
         self.reply(input, Some(&mut reasons))?;
         Ok(String::from_utf8(reasons)?)
     }
 
     fn reply(&self, input: &Input, reasons: Option<&mut Vec<u8>>) -> Result<Option<String>> {
-        let judge = match &self.format {
-            Format::Judge(judge) => judge,
-            Format::Plain(solver) => {
-                let entry = Entry::new(solver.puzzle().clone(), input[0].board.clone());
-                let answer = solver.solve_with(&entry.board, &self.control)?;
-                if let Some(reasons) = reasons {
-                    reasons
-                        .extend(Report::new(&entry, &answer)?.spelled(as_flag).to_string().bytes());
-                }
-                return Ok((!answer.count().is_bound()).then(|| format!("{}\n", answer.count())));
-            }
-        };
+        let Format::Judge(judge) = self.format else { bail!("only a judge has replies") };
         let mut output = Vec::new();
         let reasons = reasons.map(|reasons| reasons as &mut dyn std::io::Write);
         let mut replies = Replies::new(judge, &self.options, &self.control, &mut output, reasons);
@@ -121,7 +118,7 @@ impl Inputs {
     }
 
     /// The presses of a case's best known solution.
-    pub(super) fn presses(&self, case: &Case) -> Result<Option<u64>> {
+    pub fn presses(&self, case: &Case) -> Result<Option<u64>> {
         let solver = self.solver(&case.puzzle)?;
         if self.has_counters() {
             let presses = count_up(&solver, &case.counters, &self.control)?;

@@ -79,7 +79,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let reasons = args.show.then_some(&mut stderr as &mut dyn Write);
     let mut replies = Replies::new(judge, &options, &control, out, reasons);
     // An engine that is named solves every case.
-    if args.run.engine == Engine::Auto {
+    if args.run.engine() == Engine::Auto {
         replies.allow_bulk();
     }
     judge.read(output::reader(&file), !file.is_terminal(), &mut replies).context(name)?;

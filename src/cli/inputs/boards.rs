@@ -1,0 +1,66 @@
+//! Many boards of one puzzle, with their answers.
+
+use anyhow::Result;
+
+use super::source::Input;
+use crate::cli::judge::Case;
+use crate::cli::program::Fed;
+use crate::{Batch, Board, Control, Count, Puzzle, Solver};
+
+pub struct Boards {
+    pub puzzle: Puzzle,
+    /// A byte a place, board after board.
+    pub bytes: Fed,
+    pub counts: Vec<Count>,
+}
+
+impl Boards {
+    /// `None` if one could not be proved in time.
+    pub fn solved(solver: &Solver, control: &Control, bytes: Vec<u8>) -> Result<Option<Self>> {
+        let puzzle = solver.puzzle().clone();
+        let mut counts = vec![Count::default(); bytes.len() / puzzle.places()];
+        let mut batch = Batch::new(&puzzle);
+        // A board that is not proved takes its whole time limit, so the pieces start small.
+        let mut done = 0;
+        while done < counts.len() {
+            let end = counts.len().min(done + done.clamp(1, 1 << 14));
+            batch.clear();
+            batch.extend_from_bytes(&bytes[done * puzzle.places()..end * puzzle.places()])?;
+            solver.solve_batch_with(&batch, &mut counts[done..end], control)?;
+            if counts[done..end].iter().any(|count| count.is_bound()) {
+                return Ok(None);
+            }
+            done = end;
+        }
+        Ok(Some(Self { puzzle, bytes: bytes.into(), counts }))
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Board> {
+        self.bytes.chunks(self.puzzle.places()).map(Board::from)
+    }
+
+    /// As `douse generate` prints them.
+    pub fn text(&self) -> Result<Fed> {
+        let mut text = Vec::with_capacity(self.bytes.len() * 5 / 4);
+        self.puzzle.write_boards(self.iter(), &mut text)?;
+        Ok(text.into())
+    }
+
+    /// A line for each.
+    pub fn expected(&self) -> Result<String> {
+        let mut lines = Vec::with_capacity(3 * self.counts.len());
+        for count in &self.counts {
+            serde_json::to_writer(
+                &mut lines,
+                &count.minimum().map_or(-1, |minimum| minimum as i64),
+            )?;
+            lines.push(b'\n');
+        }
+        Ok(String::from_utf8(lines)?)
+    }
+
+    /// Some of them, from `first` on.
+    pub fn input(&self, first: usize, count: usize) -> Input {
+        self.iter().skip(first).take(count).map(|board| Case::new(&self.puzzle, board)).collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! What the inputs that passed had in them.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::Puzzle;
+use crate::cli::output::counted;
+
+/// Pars below this are marked in a list, which is quicker than a set.
+const LISTED: u64 = 1 << 20;
+/// The most ranges of pars that are spelled out.
+const SHOWN: usize = 6;
+
+#[derive(Default)]
+pub struct Coverage {
+    /// The highest par that there is, if that is known.
+    pub highest_par: Option<u64>,
+    pub extra_cases: u64,
+    boards: u64,
+    unsolvable: u64,
+    has_par: Vec<bool>,
+    high_pars: BTreeSet<u64>,
+    /// Each with its number of cells, which orders them.
+    sizes: BTreeSet<(usize, String)>,
+    /// The numbers of boards in an input or a call.
+    lengths: BTreeSet<usize>,
+}
+
+impl Coverage {
+    pub fn add_board(&mut self, par: Option<u64>) {
+        self.boards += 1;
+        match par {
+            None => self.unsolvable += 1,
+            Some(par @ LISTED..) => _ = self.high_pars.insert(par),
+            Some(par) => {
+                self.has_par.resize(self.has_par.len().max(par as usize + 1), false);
+                self.has_par[par as usize] = true;
+            }
+        }
+    }
+
+    pub fn add_size(&mut self, puzzle: &Puzzle) {
+        let name =
+            match puzzle.is_list() || puzzle.cells() != puzzle.rows().len() * puzzle.columns() {
+                true => counted(puzzle.cells() as u64, "cell", "cells"),
+                false => format!("{}x{}", puzzle.rows().len(), puzzle.columns()),
+            };
+        self.sizes.insert((puzzle.cells(), name));
+    }
+
+    pub fn add_length(&mut self, boards: usize) {
+        self.lengths.insert(boards);
+    }
+
+    fn pars(&self) -> String {
+        let listed = (0..).zip(&self.has_par).filter_map(|(par, &has)| has.then_some(par));
+        let pars: Vec<u64> = listed.chain(self.high_pars.iter().copied()).collect();
+        let range = |run: &[u64]| match run {
+            [low, .., high] => format!("{low} to {high}"),
+            _ => run[0].to_string(),
+        };
+        let runs: Vec<String> = pars.chunk_by(|a, b| a + 1 == *b).map(range).collect();
+        let seen = match runs.len() {
+            0 => return "no par".into(),
+            1..=SHOWN => {
+                format!("{} {}", if pars.len() == 1 { "par" } else { "pars" }, runs.join(", "))
+            }
+            _ => format!("{} pars from {}", pars.len(), range(&pars)),
+        };
+        match self.highest_par {
+            Some(highest) if pars.len() as u64 > highest => format!("{seen} (all that exist)"),
+            Some(highest) => format!("{seen} (of the {} that exist)", highest + 1),
+            None => seen,
+        }
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "covered {}", counted(self.boards, "board", "boards"))?;
+        if self.extra_cases > 0 {
+            write!(f, ", with {}", counted(self.extra_cases, "extra case", "extra cases"))?;
+        }
+        write!(f, ": {}; {} unsolvable; ", self.pars(), self.unsolvable)?;
+        match &Vec::from_iter(self.sizes.iter().map(|size| &size.1))[..] {
+            all @ [least, .., most] => write!(f, "{} sizes from {least} to {most}", all.len())?,
+            only => only.iter().try_for_each(|size| write!(f, "size {size}"))?,
+        }
+        match self.lengths.last() {
+            Some(most @ 2..) => write!(f, "; up to {most} boards at a time"),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! `douse stress`.
+
+mod bulk;
+mod coverage;
+mod failure;
+mod hunt;
+mod singly;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use self::coverage::Coverage;
+use self::hunt::{Ending, Hunt};
+use crate::Solver;
+use crate::cli::flags::{self, PuzzleFlags, RunFlags};
+use crate::cli::inputs::{Format, Inputs};
+use crate::cli::judge;
+use crate::cli::outcome::Outcome;
+use crate::cli::output::{Output, counted, say};
+use crate::cli::program::Runner;
+use crate::cli::subject::Subject;
+
+/// The default time for one run of the program, and for looking.
+const RUN_LIMIT: Duration = Duration::from_secs(2);
+const LOOK_FOR: Duration = Duration::from_secs(3);
+
+const EXAMPLES: &str = "\
+The program gets one input on standard input for each run. With no judge, that is a board as
+`douse generate` prints it, 10x10 unless the flags say otherwise, and the program prints the minimum
+or -1.
+
+Examples:
+  douse stress 14939 -- ./my-solution
+  douse stress kattis-safe --seed 7 --cases 500 -- python3 safe.py
+  douse stress --size 4 --mod 3 --stream -- ./my-solver
+  douse stress --library ./libmine.so";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_args = flags::hide(&["on", "ignore-keys"]))]
+#[command(mut_args = flags::reword("time_limit", "For one run of the program, and for douse's own search; 0 is no limit [default: 2, and 60]"))]
+pub struct Args {
+    /// The judge whose format to use; `douse judge` lists them
+    #[arg(conflicts_with_all = ["stream", "library"])]
+    judge: Option<String>,
+    /// The program and its arguments, run with no shell
+    #[arg(last = true, required_unless_present = "library", value_name = "PROGRAM")]
+    program: Vec<OsString>,
+    /// Give each run many boards; the program prints a line for each
+    #[arg(long)]
+    stream: bool,
+    /// Test a shared library's `void solve(const uint8_t *boards, size_t count, int32_t *minima)`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "stream"])]
+    library: Option<PathBuf>,
+    /// Stop after this many cases, however long they take. With --stream or --library, a case is a board
+    #[arg(long, value_name = "N", alias = "count", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// Run this many of the extra cases: every par, every size and a judge's limits [default: all, or none with --cases]
+    #[arg(long, value_name = "N", conflicts_with_all = ["stream", "library"])]
+    extra_cases: Option<u64>,
+    /// Stop after this long, once every edge case and 20 random ones have run [default: 3]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
+    duration: Option<Duration>,
+    /// The same seed gives the same cases [default: a fresh one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+/// `douse` starts this command again.
+pub fn run(args: &Args, douse: Option<Vec<OsString>>, out: &mut Output) -> Result<Outcome> {
+    out.outlive_reader();
+    let options = args.run.options()?;
+    let format = match &args.judge {
+        Some(name) => Format::Judge(judge::find_alone(name, &args.puzzle)?),
+        None => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
+    };
+    let runner = Runner::new(args.run.time_limit.unwrap_or(RUN_LIMIT))?;
+    let subject = match (&args.library, &format) {
+        (Some(file), Format::Plain(solver)) => {
+            Subject::library(&runner, douse, file, solver.puzzle())?
+        }
+        _ => Subject::program(&runner, args.program.clone()),
+    };
+    let mut hunt = Hunt {
+        inputs: Inputs { format, options, control: args.run.control() },
+        subject,
+        seed: flags::seed(args.seed),
+        duration: args.duration.unwrap_or(if args.cases.is_some() {
+            Duration::MAX
+        } else {
+            LOOK_FOR
+        }),
+        cases: args.cases,
+        coverage: Coverage::default(),
+    };
+
+    let ending = match &hunt.inputs.format {
+        Format::Plain(solver) if args.stream || args.library.is_some() => {
+            hunt.in_bulk(&solver.clone())?
+        }
+        _ => hunt.singly(args.extra_cases)?,
+    };
+    match ending {
+        Ending::Passed(cases) => {
+            writeln!(out, "{} passed (seed {})", counted(cases, "case", "cases"), hunt.seed)?;
+            out.flush()?;
+            say!("{}", hunt.coverage);
+            Ok(Outcome::Answered)
+        }
+        Ending::Unproved(case) => {
+            say!(
+                "{case} could not be proved in time; try a smaller puzzle or a longer --time-limit"
+            );
+            Ok(Outcome::Unproved)
+        }
+        Ending::Failed(failure) => {
+            failure.shrunk(&hunt.inputs, &hunt.subject, hunt.seed)?.report(
+                &hunt.inputs,
+                hunt.seed,
+                out,
+            )?;
+            Ok(Outcome::FoundFault)
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What is tested or timed, a program or a library, and how it is asked.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::child;
+use super::inputs::{Boards, Format, Input, Inputs};
+use super::outcome::Outcome;
+use super::program::{Fault, Fed, Run, Runner};
+use crate::Puzzle;
+
+pub struct Subject<'a> {
+    pub runner: &'a Runner,
+    /// The program and its arguments; or what calls the library, up to the lengths of the calls.
+    pub words: Vec<OsString>,
+    pub is_library: bool,
+}
+
+/// A run, and what it should have printed.
+pub struct Trial {
+    pub run: Run,
+    pub expected: String,
+}
+
+impl<'a> Subject<'a> {
+    pub fn program(runner: &'a Runner, words: Vec<OsString>) -> Self {
+        Self { runner, words, is_library: false }
+    }
+
+    /// Fails if the file is no library with a `solve`. `douse` starts this command again.
+    pub fn library(
+        runner: &'a Runner,
+        douse: Option<Vec<OsString>>,
+        file: &Path,
+        puzzle: &Puzzle,
+    ) -> Result<Self> {
+        let mut words =
+            douse.context("--library starts douse again, so douse must run as a command")?;
+        let (file, places) =
+            (std::path::absolute(file)?.into(), puzzle.places().to_string().into());
+        words.extend([child::MARK.into(), "call".into(), file, places]);
+        let run = runner.run(&words, Fed::default())?;
+        if matches!(run.fault, Some(Fault::Crash(status)) if status.code() == Some(Outcome::Refused as i32))
+        {
+            bail!("{}", super::program::clipped(run.errors.trim_start_matches("douse: ")));
+        }
+        Ok(Self { runner, words, is_library: true })
+    }
+
+    /// Gives it some boards in one run. A library gets them in calls of these lengths.
+    pub fn answer(&self, boards: &Boards, calls: &[usize]) -> Result<Trial> {
+        let run = match self.is_library {
+            true => self.call(boards, calls.iter().map(usize::to_string))?,
+            false => self.runner.run(&self.words, boards.text()?)?,
+        };
+        let expected = boards.expected()?;
+        Ok(Trial { run: run.against(&expected), expected })
+    }
+
+    /// Runs the library's process, with more arguments.
+    pub fn call(&self, boards: &Boards, more: impl IntoIterator<Item = String>) -> Result<Run> {
+        if boards.counts.iter().any(|count| count.minimum() > Some(i32::MAX as u64)) {
+            bail!("an answer of this puzzle does not fit an int32_t; lower the costs");
+        }
+        let words = self.words.iter().cloned().chain(more.into_iter().map(Into::into));
+        self.runner.run(&Vec::from_iter(words), boards.bytes.clone())
+    }
+
+    /// Gives it one input. `None` if the right output could not be proved in time.
+    pub fn test(&self, inputs: &Inputs, input: &Input) -> Result<Option<Trial>> {
+        if let Format::Plain(solver) = &inputs.format {
+            let bytes = input.iter().flat_map(|case| case.board.iter()).collect();
+            let boards = Boards::solved(solver, &inputs.control, bytes)?;
+            return boards.map(|boards| self.answer(&boards, &[input.len()])).transpose();
+        }
+        let Some(expected) = inputs.expected(input)? else { return Ok(None) };
+        let run = self.runner.run(&self.words, inputs.text(input).into_bytes().into())?;
+        Ok(Some(Trial { run: run.against(&expected), expected }))
+    }
+}

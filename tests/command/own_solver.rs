@@ -1,0 +1,206 @@
+//! `stress` and `bench` on a solver with planted faults, as a program and as a library.
+
+use std::sync::LazyLock;
+
+use crate::run::{fixture, json, output, run, section};
+
+static PROGRAM: LazyLock<String> = LazyLock::new(|| format!("-- {}", fixture("planted", "bin")));
+static LIBRARY: LazyLock<String> =
+    LazyLock::new(|| format!("--library {}", fixture("planted", "cdylib")));
+
+fn in_bulk() -> [String; 2] {
+    [format!("--stream {}", *PROGRAM), LIBRARY.clone()]
+}
+
+/// The report of a fault that must be found, and the expected lines of the input that it shrinks to.
+fn found(fault: &str, flags: &str) -> (String, Vec<String>) {
+    let ran = run(&format!("FAULT={fault} douse stress --seed 1 --duration 60 {flags}"));
+    assert_eq!(ran.code, 1, "{fault} {flags}\n{}{}", ran.out, ran.err);
+    let expected = section(&ran.out, "expected output:").lines().map(Into::into).collect();
+    (ran.out, expected)
+}
+
+#[test]
+fn one_wrong_par_is_found_and_can_be_repeated() {
+    for how in in_bulk().iter().chain([&*PROGRAM]) {
+        let (report, expected) = found("par", how);
+        assert_eq!(expected, ["87"], "{report}");
+        let flags = report.split("repeat with ").nth(1).unwrap().trim_end_matches([')', '\n']);
+        let again = run(&format!("FAULT=par douse stress {flags} {how}"));
+        assert_eq!(again.out.lines().next(), report.lines().next());
+    }
+    for how in [&*PROGRAM, &*LIBRARY] {
+        let ran = run(&format!("FAULT=par douse bench --duration 0 --engine batch {how}"));
+        assert!(ran.code == 1 && ran.err.contains("expected 87, but got 88"), "{}", ran.err);
+    }
+}
+
+#[test]
+fn one_board_in_a_million_is_found() {
+    for how in in_bulk() {
+        assert_eq!(found("million", &how).1.len(), 1);
+    }
+}
+
+#[test]
+fn a_fault_of_one_lane_shrinks_to_the_fewest_simplest_boards() {
+    for how in in_bulk() {
+        let (report, expected) = found("lane", &how);
+        assert_eq!(expected, [vec!["0"; 63], vec!["1"]].concat(), "{report}");
+        assert!(report.contains("Board 64 is wrong: expected 1, but got 2."), "{report}");
+        assert_eq!(found("tail", &how).1, ["0"; 17]);
+    }
+}
+
+#[test]
+fn whatever_a_library_does_is_a_finding() {
+    let (report, expected) = found("crash", &LIBRARY);
+    assert!(report.contains("crash") && expected == ["61"], "{report}");
+    let (report, expected) = found("hang", &format!("--time-limit 0.5 {}", *LIBRARY));
+    assert!(report.contains("time-out") && expected == ["0"], "{report}");
+    let (report, _) = found("overrun", &LIBRARY);
+    assert!(report.contains("wrote to minima[7], but count is 7"), "{report}");
+    let ran = run(&format!("FAULT=state douse stress --duration 60 {}", *LIBRARY));
+    assert!(ran.code == 1 && ran.out.contains("passes when it is run again"), "{}", ran.out);
+    assert!(
+        output(&format!("FAULT=chatter douse stress --cases 999 {}", *LIBRARY))
+            .starts_with("999 cases passed")
+    );
+
+    for (script, cause) in [
+        ("douse stress --library absent.so", "cannot load it"),
+        ("echo text > a.so; douse bench --duration 0 --library a.so", "cannot load it"),
+        ("douse stress 14939 --stream -- cat", "cannot be used with"),
+    ] {
+        let ran = run(script);
+        assert!(ran.code == 2 && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn every_par_is_covered_whatever_the_rules() {
+    for (puzzle, pars) in [
+        ("--size 5", "0 to 15"),
+        ("--size 14", "0 to 123"),
+        ("--preset safe", "0 to 15"),
+        ("--size 3 --mod 5 --turns both", "0 to 18"),
+        ("--size 3 --mod 5 --turns any", "0 to 9"),
+        ("--size 4 --target uniform", "0 to 6"),
+    ] {
+        let ran = run(&format!(
+            "douse stress {puzzle} --stream --cases 400 --time-limit 60 -- douse solve {puzzle}"
+        ));
+        assert!(
+            ran.code == 0 && ran.err.contains(&format!("pars {pars} (all that exist)")),
+            "{puzzle}: {}",
+            ran.err
+        );
+    }
+    let ran = run(&format!("douse stress --cases 8 --extra-cases 999 {}", *PROGRAM));
+    assert_eq!(
+        ran.err,
+        "douse: covered 109 boards, with 101 extra cases: pars 0 to 100 (all that exist); 0 unsolvable; size 10x10\n"
+    );
+}
+
+#[test]
+fn a_judge_is_taken_to_its_limits_and_answers_past_them() {
+    let failing = |judge: &str, test: &str| {
+        let program = format!("sh -c 'cat > in; {test} && douse judge {judge} in'");
+        let ran = run(&format!(
+            "douse stress {judge} --cases 1 --extra-cases 1 --time-limit 60 -- {program}"
+        ));
+        assert!(
+            ran.code == 1 && ran.out.starts_with("FAILED on extra case 1"),
+            "{}{}",
+            ran.out,
+            ran.err
+        );
+        section(&ran.out, "input:").lines().next().unwrap().to_owned()
+    };
+    assert_eq!(failing("flipfive", "[ $(head -1 in) -lt 50 ]"), "50");
+    assert_eq!(failing("1681", "[ $(head -1 in) -lt 20 ]"), "20");
+    assert_eq!(failing("10309", "[ $(head -1 in | wc -c) -le 100 ]").len(), 100);
+
+    let dark = |count: usize| {
+        run(&format!("(echo {count}; yes ... | head -{}) | douse judge flipfive", 3 * count))
+    };
+    assert_eq!(dark(50).err, "");
+    let ran = dark(51);
+    assert!(
+        ran.code == 0 && ran.out == "0\n".repeat(51) && ran.err.contains("50 boards"),
+        "{}",
+        ran.err
+    );
+    let ran = run(&format!(
+        "(echo {}; yes '##########' | head; echo end) | douse judge 10309",
+        "a".repeat(101)
+    ));
+    assert!(ran.out.ends_with("a 0\n") && ran.err.contains("100 letters"), "{}", ran.err);
+}
+
+#[test]
+fn bench_ranks_like_with_like() {
+    let rows = |flags: &str| {
+        Vec::from_iter(
+            output(&format!("douse bench --json --duration 0 {flags}")).lines().map(json),
+        )
+    };
+    let engines = |rows: &[serde_json::Value], source: &str| {
+        let rows = rows.iter().filter(|row| row["source"] == source);
+        let mut names = Vec::from_iter(rows.map(|row| row["engine"].as_str().unwrap().to_owned()));
+        names.sort();
+        names
+    };
+    let piped = rows(&format!("--engine batch {}", *PROGRAM));
+    assert_eq!(engines(&piped, "pipe"), ["douse solve", "reading alone", "your program"]);
+    let called = rows(&LIBRARY);
+    assert_eq!(engines(&called, "bytes"), ["batch", "your library"]);
+    for row in piped.iter().chain(&called) {
+        assert!(
+            row["rules"]["size"] == "10x10"
+                && row["threads"] == 1
+                && row["spread"].as_f64() >= Some(0.0)
+        );
+        assert!(row["cpu"].is_string() && row["version"] == env!("CARGO_PKG_VERSION"));
+        assert_eq!(row["share"].as_f64() > Some(0.0), row["engine"] != "reading alone");
+    }
+    for engine in ["naive", "sweep", "batch", "parse", "parse-forgiving"] {
+        let rows = rows(&format!("--size 10 --engine {engine}"));
+        assert!(!rows.is_empty() && rows.iter().all(|row| row["engine"] == engine), "{engine}");
+    }
+}
+
+#[test]
+fn saved_results_are_compared_by_their_rules() {
+    let row = |size: u32, engine: &str, time: u32| {
+        format!(
+            r#"{{"puzzle":"puzzle","rules":{{"size":{size}}},"engine":"{engine}","ns_per_board":{time},"spread":0.05}}"#
+        )
+    };
+    let compare = |old: &str, new: &str| {
+        run(&format!("echo '{old}' > a; echo '{new}' > b; douse bench --compare a b"))
+    };
+    let old = [row(5, "x", 100), row(5, "y", 100), row(5, "z", 100), row(6, "x", 1)].join("\n");
+    let ran = compare(
+        &old,
+        &format!("[{}]", [row(5, "x", 50), row(5, "y", 108), row(5, "z", 300)].join(",\n")),
+    );
+    let verdicts = Vec::from_iter(ran.out.lines().map(|line| line.rsplit("  ").next().unwrap()));
+    assert_eq!(verdicts, ["2.00x faster", "within the noise of 10%", "3.00x slower"]);
+    assert!(ran.code == 0 && ran.err.starts_with("douse: only in a: size=6"), "{}", ran.err);
+
+    // The last release saved no rules, so only its named puzzles can be told apart.
+    let released = r#"{"backend":null,"boards_per_second":1,"engine":"naive","ns_per_board":1e9,"puzzle":"safe"}"#;
+    let new = output("douse bench --json --duration 0 --engine naive");
+    assert!(compare(released, &new).out.contains("faster"));
+    for (old, cause) in [
+        (&*released.replace("safe", "puzzle"), "saved no rules"),
+        ("puzzle engine", "line 1"),
+        ("{}", "missing field"),
+        ("", "no rows"),
+    ] {
+        let ran = compare(old, &new);
+        assert!(ran.code == 2 && ran.err.contains(cause), "{}", ran.err);
+    }
+}
