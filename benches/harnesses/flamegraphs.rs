@@ -63,18 +63,20 @@ mod unix {
             let boards: Vec<_> = cases::boards(&puzzle).step_by(2).take(1 << 19).collect();
             let mut file = tempfile::NamedTempFile::new()?;
             file.write_all(&cases::text(&puzzle, &boards)?)?;
-            let title = format!("a file of {what} to printed answers, less system calls");
-            profile(name, &title, || file_to_answers(File::open(&file)?, &settings))?;
+            let title = format!("a file of {what} to a file of answers");
+            let answers = tempfile::NamedTempFile::new()?;
+            profile(name, &title, || {
+                file_to_answers(File::open(&file)?, File::create(&answers)?, &settings)
+            })?;
         }
         Ok(())
     }
 
     /// What `douse solve` does on one thread.
     #[inline(never)]
-    fn file_to_answers(file: File, settings: &Settings) -> Result<()> {
+    fn file_to_answers(file: File, mut out: File, settings: &Settings) -> Result<()> {
         let mut reader = Reader::new(&file, settings)?;
         let mut pipeline = Pipeline::new(&Control::new()).from_file(&file);
-        let mut out = File::create("/dev/null")?;
         let solver = Solver::new(&settings.puzzle()?)?;
         let mut slowly_read = 0;
         while let Some(entry) = reader.next() {
@@ -125,13 +127,30 @@ mod unix {
         Ok(guard.report().build()?.data.iter().filter_map(stack).collect())
     }
 
+    /// This thread's clock ticks outside the system's kernel and in it. Only Linux tells.
+    fn ticks() -> Option<[f64; 2]> {
+        let stat = std::fs::read_to_string("/proc/thread-self/stat").ok()?;
+        let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(11);
+        Some([fields.next()?.parse().ok()?, fields.next()?.parse().ok()?])
+    }
+
     fn profile(file: &str, title: &str, mut work: impl FnMut() -> Result<()>) -> Result<()> {
+        let before = ticks();
         let sampler = std::thread::spawn(|| (0..RUNS).map(|_| sample_briefly()).collect());
         while !sampler.is_finished() {
             work()?;
         }
         let runs: pprof::Result<Vec<_>> = sampler.join().map_err(|_| "the profiler panicked")?;
-        let stacks = runs?.concat();
+        let mut stacks = runs?.concat();
+        // A sample of a system call lands in libc, and is dropped. So they get a frame as wide as their share of the ticks.
+        if let Some((before, after)) = before.zip(ticks()) {
+            let samples: f64 = stacks
+                .iter()
+                .filter_map(|stack| stack.rsplit(' ').next()?.parse::<f64>().ok())
+                .sum();
+            let in_kernel = samples * (after[1] - before[1]) / (after[0] - before[0]);
+            stacks.push(format!("system calls {in_kernel:.0}"));
+        }
         let mut options = pprof::flamegraph::Options::default();
         (options.title, options.hash) = (format!("{title}, {}", Backend::best()), true);
         let path = format!("{}/../../flamegraphs/{file}.svg", env!("CARGO_MANIFEST_DIR"));
