@@ -45,8 +45,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             made.as_ref()
         };
 
-        let (solve, mut count) =
-            (black_box(api::douse_solve as unsafe extern "C" fn(_, _, _, _, _, _) -> _), 0);
+        let (solve, mut count) = (
+            black_box(
+                api::douse_solve as unsafe extern "C" fn(_, _, _, *mut i64, *mut u8, usize) -> _,
+            ),
+            0,
+        );
         compare(
             &format!("{name}, one board"),
             || {
@@ -63,8 +67,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for boards in [16, 4096] {
             let (bytes, mut batch) = (&bytes[..boards * places], Batch::new(&puzzle));
             let (mut counts, mut numbers) = (vec![Count::default(); boards], vec![0; boards]);
-            let solve =
-                black_box(api::douse_solve_batch as unsafe extern "C" fn(_, _, _, _, _, _, _) -> _);
+            let solve = black_box(
+                api::douse_solve_batch
+                    as unsafe extern "C" fn(_, _, _, *mut i64, _, *mut u8, usize) -> _,
+            );
             compare(
                 &format!("{name}, a batch of {boards}"),
                 || {

@@ -30,10 +30,12 @@ fn failure(status: c_int, cause: impl Display) -> Failure {
     Failure(status)
 }
 
+#[cold]
 pub fn refused(cause: impl Display) -> Failure {
     failure(DOUSE_REFUSED, cause)
 }
 
+#[cold]
 pub fn null(name: &str) -> Failure {
     refused(format_args!("`{name}` is null"))
 }
@@ -56,7 +58,7 @@ pub fn for_c(text: String) -> CString {
 }
 
 /// The status of a call, however it ends.
-#[inline]
+#[inline(always)]
 pub fn guarded(call: impl FnOnce() -> Result<c_int, Failure>) -> c_int {
     let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let cause =
@@ -70,7 +72,7 @@ pub fn guarded(call: impl FnOnce() -> Result<c_int, Failure>) -> c_int {
 }
 
 /// A pointer from which a slice of `len` can be made, as far as that can be told.
-#[inline]
+#[inline(always)]
 fn checked<T>(name: &str, start: *const T, len: usize) -> Result<*const T, Failure> {
     match () {
         () if len == 0 => Ok(std::ptr::dangling()),
@@ -86,7 +88,7 @@ fn checked<T>(name: &str, start: *const T, len: usize) -> Result<*const T, Failu
 /// # Safety
 ///
 /// Unless it is null, `start` has `len` items, which nothing changes for `'a`.
-#[inline]
+#[inline(always)]
 pub unsafe fn input<'a, T>(name: &str, start: *const T, len: usize) -> Result<&'a [T], Failure> {
     // SAFETY: the caller's promise, and the checks.
     checked(name, start, len).map(|start| unsafe { std::slice::from_raw_parts(start, len) })
@@ -95,7 +97,7 @@ pub unsafe fn input<'a, T>(name: &str, start: *const T, len: usize) -> Result<&'
 /// # Safety
 ///
 /// Unless it is null, `start` has room for `len` items, which nothing else uses for `'a`.
-#[inline]
+#[inline(always)]
 pub unsafe fn output<'a, T>(name: &str, start: *mut T, len: usize) -> Result<&'a mut [T], Failure> {
     // SAFETY: the caller's promise, and the checks.
     checked(name, start, len)

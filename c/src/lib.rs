@@ -18,18 +18,43 @@ use self::guard::{Failure, guarded, refused};
 pub struct Prepared {
     solver: Solver,
     control: Control,
+    places: usize,
+    slots: usize,
     notes: CString,
     /// Memory that one batch at a time can reuse.
     scratch: Mutex<(Batch, Vec<Count>)>,
 }
 
-/// A count as C gets it.
-fn number(count: Count) -> i64 {
-    match count.presses() {
-        None => -1,
-        Some(presses) if count.is_bound() => -2 - presses as i64,
-        Some(presses) => presses as i64,
+impl Prepared {
+    /// Refuses buffers that are not for just so many `boards`.
+    #[inline(always)]
+    fn check(&self, boards: usize, cells: usize, presses: Option<usize>) -> Result<(), Failure> {
+        #[cold]
+        fn wrong(what: &str, len: usize, boards: usize, each: usize) -> Result<(), Failure> {
+            Err(refused(format_args!(
+                "the {what} have {len} bytes, but need {boards} times {each}"
+            )))
+        }
+        if boards.checked_mul(self.places) != Some(cells) {
+            return wrong("cells", cells, boards, self.places);
+        }
+        match presses.filter(|&len| boards.checked_mul(self.slots) != Some(len)) {
+            Some(len) => wrong("presses", len, boards, self.slots),
+            None => Ok(()),
+        }
     }
+}
+
+/// Hands some counts over, and returns their status.
+#[inline(always)]
+fn deliver(counts: &[Count], numbers: &mut [i64]) -> c_int {
+    // Only a bound is below -1. This way of asking vectorises.
+    let mut signs = 0;
+    for (number, &count) in numbers.iter_mut().zip(counts) {
+        *number = count.into();
+        signs |= number.wrapping_add(1);
+    }
+    if signs < 0 { DOUSE_UNPROVED } else { DOUSE_OK }
 }
 
 /// Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits the
@@ -62,6 +87,8 @@ pub unsafe extern "C" fn douse_prepare(
         *made = Box::into_raw(Box::new(Prepared {
             solver: Solver::new(&puzzle)?,
             control,
+            places: puzzle.places(),
+            slots: puzzle.slots(),
             notes: guard::for_c(notes.join("\n")),
             scratch: Mutex::new((Batch::new(&puzzle), Vec::new())),
         }));
@@ -72,13 +99,13 @@ pub unsafe extern "C" fn douse_prepare(
 /// The bytes of a board: one for each cell or hole, in reading order. It is 0 for null.
 #[unsafe(no_mangle)]
 pub extern "C" fn douse_places(solver: Option<&Prepared>) -> usize {
-    solver.map_or(0, |prepared| prepared.solver.puzzle().places())
+    solver.map_or(0, |prepared| prepared.places)
 }
 
 /// The bytes of a board's presses: one for each place of a grid, or each button of a wiring. It is 0 for null.
 #[unsafe(no_mangle)]
 pub extern "C" fn douse_slots(solver: Option<&Prepared>) -> usize {
-    solver.map_or(0, |prepared| prepared.solver.puzzle().slots())
+    solver.map_or(0, |prepared| prepared.slots)
 }
 
 /// How keys that could mean two things were read, a line each. It is usually empty, and lasts as long as the solver.
@@ -89,7 +116,7 @@ pub extern "C" fn douse_notes(solver: Option<&Prepared>) -> *const c_char {
 
 /// Solves one board of `douse_places` bytes.
 ///
-/// `*count` gets the proved minimum; or -1 if there is no solution; or `-2 - n` for a solution of n that is not proved
+/// `*count` gets the proved minimum; or -1 if there is no solution; or `INT64_MIN + n` for a solution of n that is not proved
 /// least. `presses` gets how far to turn each button forward, or zeros if there is no solution. It has `douse_slots`
 /// bytes, or else is null with a length of 0.
 ///
@@ -106,9 +133,9 @@ pub unsafe extern "C" fn douse_solve(
     presses_len: usize,
 ) -> c_int {
     guarded(|| {
-        let Prepared { solver, control, .. } = solver.ok_or_else(|| guard::null("solver"))?;
-        check_lengths(
-            solver,
+        let prepared @ Prepared { solver, control, .. } =
+            solver.ok_or_else(|| guard::null("solver"))?;
+        prepared.check(
             1,
             board_len,
             (!presses.is_null() || presses_len > 0).then_some(presses_len),
@@ -122,15 +149,15 @@ pub unsafe extern "C" fn douse_solve(
             )
         };
         let answer = solver.solve_with(&board.into(), control)?;
-        count[0] = number(answer.count());
         match answer.solution() {
-            Some(solution) if !presses.is_empty() => presses
+            _ if presses.is_empty() => {}
+            Some(solution) => presses
                 .iter_mut()
                 .zip(solution.presses().iter())
                 .for_each(|(to, amount)| *to = amount),
-            _ => presses.fill(0),
+            None => presses.fill(0),
         }
-        Ok(if answer.count().is_bound() { DOUSE_UNPROVED } else { DOUSE_OK })
+        Ok(deliver(&[answer.count()], count))
     })
 }
 
@@ -150,10 +177,9 @@ pub unsafe extern "C" fn douse_solve_batch(
     presses_len: usize,
 ) -> c_int {
     guarded(|| {
-        let Prepared { solver, control, scratch, .. } =
+        let prepared @ Prepared { solver, control, scratch, .. } =
             solver.ok_or_else(|| guard::null("solver"))?;
-        check_lengths(
-            solver,
+        prepared.check(
             counts_len,
             boards_len,
             (!presses.is_null() || presses_len > 0).then_some(presses_len),
@@ -179,31 +205,8 @@ pub unsafe extern "C" fn douse_solve_batch(
             [] => solver.solve_batch_with(batch, counts, control)?,
             _ => solver.solve_batch_presses(batch, counts, presses, control)?,
         }
-        let mut has_bound = false;
-        for (to, &count) in numbers.iter_mut().zip(&*counts) {
-            *to = number(count);
-            has_bound |= count.is_bound();
-        }
-        Ok(if has_bound { DOUSE_UNPROVED } else { DOUSE_OK })
+        Ok(deliver(counts, numbers))
     })
-}
-
-/// Refuses buffers that are not for just so many `boards`.
-#[inline]
-fn check_lengths(
-    solver: &Solver,
-    boards: usize,
-    cells: usize,
-    presses: Option<usize>,
-) -> Result<(), Failure> {
-    let check = |what: &str, len: usize, each: usize| match boards.checked_mul(each) == Some(len) {
-        true => Ok(()),
-        false => Err(refused(format_args!(
-            "the {what} have {len} bytes, but need {boards} times {each}"
-        ))),
-    };
-    check("cells", cells, solver.puzzle().places())?;
-    presses.map_or(Ok(()), |len| check("presses", len, solver.puzzle().slots()))
 }
 
 /// The cause of this thread's last `DOUSE_REFUSED` or `DOUSE_INTERNAL`, in UTF-8. It is never null, and lasts until

@@ -28,7 +28,7 @@ static void unproved(void) {
     for (int slot = 0; slot < 144; slot++) {
         sum += presses[slot];
     }
-    expect(count == -2 - sum);
+    expect(count == INT64_MIN + sum);
     expect(douse_solve_batch(solver, board, 144, &count, 1, NULL, 0) == DOUSE_UNPROVED && count < -1);
     douse_free(solver);
 }

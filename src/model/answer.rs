@@ -274,6 +274,14 @@ impl Count {
     }
 }
 
+/// The minimum; or -1 if there is no solution; or `i64::MIN + n` for a solution of n that is not proved least.
+impl From<Count> for i64 {
+    #[inline]
+    fn from(count: Count) -> Self {
+        count.0 as Self
+    }
+}
+
 impl Default for Count {
     fn default() -> Self {
         Self::UNSOLVABLE

@@ -50,10 +50,7 @@ impl Boards {
     pub fn expected(&self) -> Result<String> {
         let mut lines = Vec::with_capacity(3 * self.counts.len());
         for count in &self.counts {
-            serde_json::to_writer(
-                &mut lines,
-                &count.minimum().map_or(-1, |minimum| minimum as i64),
-            )?;
+            serde_json::to_writer(&mut lines, &i64::from(*count))?;
             lines.push(b'\n');
         }
         Ok(String::from_utf8(lines)?)
