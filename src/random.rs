@@ -14,6 +14,11 @@ impl Random {
         Self(Self(seed).word())
     }
 
+    /// All that it needs to go on from here.
+    pub(crate) fn state(&mut self) -> &mut u64 {
+        &mut self.0
+    }
+
     /// The next 64 bits.
     #[inline(always)]
     pub fn word(&mut self) -> u64 {

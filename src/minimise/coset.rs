@@ -51,6 +51,20 @@ impl Coset {
         total * self.costs.of(1)
     }
 
+    /// The member, for a ledger.
+    pub(super) fn words(&self) -> impl Iterator<Item = u64> {
+        self.member.iter().flat_map(|block| block.0)
+    }
+
+    /// The inverse of [`Self::words`].
+    pub(super) fn restore(&mut self, words: &mut impl Iterator<Item = u64>) {
+        self.member
+            .iter_mut()
+            .flat_map(|block| &mut block.0)
+            .zip(words)
+            .for_each(|(own, word)| *own = word);
+    }
+
     pub(super) fn has_equal_weights(&self) -> bool {
         self.weights.iter().fold(true, |all, &weight| all & (weight == self.weights[0]))
     }

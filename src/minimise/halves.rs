@@ -8,6 +8,7 @@
 use super::coset::Coset;
 use super::least::Least;
 use super::method::{Job, Method};
+use super::tab::Tab;
 use super::transform::{self, Column, Family, MEMBER_LOG2};
 use crate::algebra::{Howell, Matrix, Ring};
 use crate::model::{Bounds, Watch};
@@ -92,9 +93,10 @@ impl Method for Halves {
         let member = |index: u128| {
             self.origin(cpu, coset, (index >> rank) as u64).plus_rows(cpu, &self.halved, index)
         };
-        let complete = transform::scan_family(cpu, columns, rank, family, &least, &|| {
-            least.poll(watch, 0, member)
-        });
+        let complete =
+            Tab::new(watch).only_stage(&least, &|| least.poll(watch, 0, member), |stage| {
+                transform::scan_family(cpu, columns, rank, family, &least, stage)
+            });
         *coset = member(least.index());
         Bounds::exact_if(complete, least.cost())
     }

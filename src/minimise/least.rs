@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use crate::model::{Bounds, Watch};
+use super::tab::Finds;
+use crate::model::{Bounds, Watch, Words};
 use crate::parallel::lock;
 
 /// The least (cost, index) offered. Ties go to the lower index, so the winner does not depend on
@@ -38,6 +39,19 @@ impl Least {
     pub(super) fn poll<T>(&self, watch: &Watch<T>, lower: u64, member: impl Fn(u128) -> T) -> bool {
         let (best, index) = *lock(&self.0);
         watch.poll(Bounds { lower: lower.min(best), best }, &|| member(index))
+    }
+}
+
+impl Finds for Least {
+    fn save(&self) -> Words {
+        let (cost, index) = *lock(&self.0);
+        [cost, (index >> 64) as u64, index as u64].into()
+    }
+
+    fn restore(&self, words: &[u64]) {
+        if let &[cost, high, low] = words {
+            self.offer(cost, u128::from(high) << 64 | u128::from(low));
+        }
     }
 }
 

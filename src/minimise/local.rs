@@ -6,9 +6,10 @@
 //! runs on one thread, so a seed always takes the same path.
 
 use super::coset::Coset;
+use super::tab::Tab;
 use super::{transform, walk};
 use crate::algebra::{Howell, Matrix};
-use crate::model::{Bounds, Clock, Watch};
+use crate::model::{Bounds, Clock, Control, Watch, Words};
 use crate::random::Random;
 use crate::simd::Cpu;
 
@@ -19,7 +20,7 @@ const ROUND_LOG2: f64 = 14.0;
 /// Tries at moving a pivot before each round.
 const PIVOT_MOVES: usize = 4;
 /// Rounds with no gain before a restart, besides those that it takes to offer every generator.
-const STALE_ROUNDS: u32 = 10;
+const STALE_ROUNDS: u64 = 10;
 
 /// A basis that drifts from round to round.
 struct Basis {
@@ -47,8 +48,10 @@ impl Basis {
         }
     }
 
-    /// Moves to the least member that some of the rows reach, and returns its cost.
-    fn search(&self, rows: &[usize], coset: &mut Coset, clock: &Clock) -> u64 {
+    /// Moves to the least member that some of the rows reach, and returns its cost. It is short, and never stopped.
+    fn search(&self, rows: &[usize], coset: &mut Coset) -> u64 {
+        let unlimited = Control::new();
+        let clock = Clock::new(&unlimited);
         let chosen = self.matrix.select_rows(rows.iter().copied());
         let bounds = if chosen.ring().modulus() == 2 {
             transform::minimise(self.cpu, &chosen, &chosen.bit_columns(), coset, &clock.silent())
@@ -56,6 +59,58 @@ impl Basis {
             walk::minimise(self.cpu, &Howell::new(self.cpu, chosen), coset, &clock.silent())
         };
         bounds.best
+    }
+}
+
+/// All that a search needs to go on.
+struct Drift {
+    basis: Basis,
+    random: Random,
+    /// In the order that the last choice left them.
+    rows: Vec<usize>,
+    current: Coset,
+    current_cost: u64,
+    /// The rounds since the best improved, and since the current member did.
+    since_best: u64,
+    since_gain: u64,
+}
+
+impl Drift {
+    fn save(&mut self, best: &Coset) -> Words {
+        let Basis { matrix, pivots, .. } = &self.basis;
+        let mut words =
+            vec![*self.random.state(), self.current_cost, self.since_best, self.since_gain];
+        words.extend(best.words().chain(self.current.words()));
+        for (row, (pivot, &place)) in pivots.iter().zip(&self.rows).enumerate() {
+            words.extend([pivot.map_or(0, |col| col as u64 + 1), place as u64]);
+            words.extend(matrix.row(row).iter().flat_map(|block| block.0));
+        }
+        words.into()
+    }
+
+    fn restore(&mut self, best: &mut Coset, words: &[u64]) -> Option<()> {
+        let words = &mut words.iter().copied();
+        for own in [
+            self.random.state(),
+            &mut self.current_cost,
+            &mut self.since_best,
+            &mut self.since_gain,
+        ] {
+            *own = words.next()?;
+        }
+        best.restore(words);
+        self.current.restore(words);
+        let Basis { matrix, pivots, .. } = &mut self.basis;
+        for (row, (pivot, place)) in pivots.iter_mut().zip(&mut self.rows).enumerate() {
+            (*pivot, *place) = ((words.next()? as usize).checked_sub(1), words.next()? as usize);
+            matrix
+                .row_mut(row)
+                .iter_mut()
+                .flat_map(|block| &mut block.0)
+                .zip(&mut *words)
+                .for_each(|(own, word)| *own = word);
+        }
+        Some(())
     }
 }
 
@@ -72,39 +127,46 @@ pub(super) fn improve(
         2 => BINARY_ROUND_LOG2,
         modulus => (ROUND_LOG2 / f64::from(modulus).log2()) as usize,
     };
-    let restart_after = STALE_ROUNDS + (code.pivots.len() / subspace) as u32;
-
-    let mut random = Random::new(seed);
+    let restart_after = STALE_ROUNDS + (code.pivots.len() / subspace) as u64;
     let pivots = code.pivots.iter().map(|pivot| (pivot.value == 1).then_some(pivot.col)).collect();
-    let mut basis = Basis { cpu, matrix: code.matrix.clone(), pivots };
-    let mut rows: Vec<usize> = (0..code.matrix.rows()).collect();
-    let mut best_cost = best.cost();
-    let mut current = best.clone();
-    let mut current_cost = best_cost;
-    let mut since_best = 0;
-    let mut since_gain = restart_after;
+    let mut drift = Drift {
+        basis: Basis { cpu, matrix: code.matrix.clone(), pivots },
+        random: Random::new(seed),
+        rows: (0..code.matrix.rows()).collect(),
+        current: best.clone(),
+        current_cost: best.cost(),
+        since_best: 0,
+        since_gain: restart_after,
+    };
+    let tab = Tab::new(watch);
+    tab.recall(0).and_then(|words| drift.restore(best, &words));
 
-    while since_best < patience && best_cost > 0 {
+    let mut best_cost = best.cost();
+    while drift.since_best < patience.into() && best_cost > 0 {
         if watch.poll(Bounds::at_most(best_cost), &|| best.clone()) {
             break;
         }
+        tab.work(None);
+        let Drift { basis, random, rows, current, current_cost, since_best, since_gain } =
+            &mut drift;
         for _ in 0..PIVOT_MOVES {
-            basis.move_a_pivot(&mut random);
+            basis.move_a_pivot(random);
         }
-        if since_gain >= restart_after {
-            basis.clear_pivots(&mut current);
-            current_cost = u64::MAX;
+        if *since_gain >= restart_after {
+            basis.clear_pivots(current);
+            *current_cost = u64::MAX;
         }
 
-        let cost = basis.search(random.choose(&mut rows, subspace), &mut current, watch.clock);
-        since_gain = if cost < current_cost { 0 } else { since_gain + 1 };
-        since_best += 1;
-        current_cost = cost;
+        let cost = basis.search(random.choose(rows, subspace), current);
+        *since_gain = if cost < *current_cost { 0 } else { *since_gain + 1 };
+        *since_best += 1;
+        *current_cost = cost;
         if cost < best_cost {
-            best.clone_from(&current);
-            best_cost = cost;
-            since_best = 0;
+            best.clone_from(current);
+            (best_cost, *since_best) = (cost, 0);
         }
+        tab.when_due(|| tab.keep(0, || drift.save(best)));
     }
+    tab.keep(0, || drift.save(best));
     Bounds::at_most(best_cost)
 }

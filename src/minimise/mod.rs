@@ -33,6 +33,7 @@ mod rowcol;
 mod sink;
 mod sparse;
 mod sublattice;
+mod tab;
 mod transform;
 mod walk;
 

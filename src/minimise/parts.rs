@@ -185,7 +185,9 @@ impl Parts {
             });
         };
         let relay = watch.relay(&tell);
-        state.bounds = search(state, &relay)?;
+        let is_open = |other: &State| !other.bounds.proved();
+        let is_more = watch.clock.is_followed() && after.iter().chain(before.iter()).any(is_open);
+        state.bounds = watch.clock.before_more(is_more, || search(state, &relay))?;
         // Many short searches make a long one.
         relay.report(state.bounds, &|| state.coset.clone());
         Ok(())

@@ -9,7 +9,7 @@ use super::coset::Coset;
 use super::information::{self, Effort};
 use super::method::{Job, Method, Offer};
 use super::policy::Policy;
-use super::{halves, local, narrow, product, rowcol, sublattice, transform, walk};
+use super::{halves, local, narrow, product, rowcol, sublattice, tab, transform, walk};
 use crate::algebra::Howell;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
@@ -37,8 +37,8 @@ pub(crate) fn trials() -> Vec<Policy> {
 const FIRST_LOOKS: [f64; 5] = [16.0, 18.0, 20.0, 22.0, 24.0];
 /// The exact method runs in the round that has a thousandth of its time, or else in the last.
 const ROUND_SHARE_LOG2: f64 = 10.0;
-/// A proof in sight may take sixteen times the effort.
-const PROOF_OVER_EFFORT_LOG2: f64 = 4.0;
+/// A proof in sight may take 64 times the effort. Every shard repeats what comes before it, so that must be little.
+const PROOF_OVER_EFFORT_LOG2: f64 = 6.0;
 /// A step of local search takes about this long, and this much more for each column.
 const LOCAL_STEP_NS: f64 = 250_000.0;
 const LOCAL_COLUMN_NS: f64 = 100.0;
@@ -72,6 +72,48 @@ impl Part {
         self.time_log2 > self.policy.slow_log2
     }
 
+    /// Runs one search of a coset, of which `bounds` is known, unless the ledger has its result.
+    fn follow(
+        &self,
+        (kind, effort): (&'static str, u64),
+        coset: &mut Coset,
+        bounds: Bounds,
+        watch: &Watch<Coset>,
+        search: impl FnOnce(&mut Coset, &Watch<Coset>) -> Bounds,
+    ) -> Bounds {
+        self.policy.note(kind);
+        let clock = watch.clock;
+        if !clock.is_followed()
+            || self.time_log2 <= self.policy.instant_log2 && !self.policy.is_trial()
+        {
+            return search(coset, watch);
+        }
+        let name = clock.ledger().map_or(0, |_| {
+            let matrix = &self.code.matrix;
+            let code = (0..matrix.rows()).flat_map(|row| matrix.row(row)).flat_map(|block| block.0);
+            let weights = coset.weights.iter().copied();
+            tab::name(
+                kind,
+                [effort, bounds.lower].into_iter().chain(coset.words()).chain(weights).chain(code),
+            )
+        });
+        if let Some([lower, member @ ..]) =
+            clock.ledger().and_then(|ledger| ledger.result(name)).as_deref()
+        {
+            coset.restore(&mut member.iter().copied());
+            return Bounds { lower: *lower, best: coset.cost() };
+        }
+        if clock.stopped() {
+            return search(coset, watch);
+        }
+        let found = search(coset, &watch.following(name));
+        clock.set_pace(None);
+        if let Some(ledger) = clock.ledger().filter(|_| !clock.stopped()) {
+            ledger.finish(name, [found.lower].into_iter().chain(coset.words()).collect());
+        }
+        found
+    }
+
     /// Does all that is quick: moves a coset, of which `bounds` is known, to its least member, or else to
     /// a decent one.
     pub(super) fn start(
@@ -90,25 +132,34 @@ impl Part {
         let mut looks = FIRST_LOOKS.into_iter().take_while(|&effort| effort <= last).peekable();
         while let Some(effort) = looks.next().filter(|_| !seen.proved()) {
             let is_last_chance = looks.peek().is_none() && !self.is_slow();
-            let proof =
-                if is_last_chance { self.time_log2 } else { effort + PROOF_OVER_EFFORT_LOG2 };
-            let effort = Effort::new(effort, proof);
-            self.policy.note("first look");
-            seen = information::search(
-                self.cpu,
-                &self.code,
+            let proof = if is_last_chance {
+                self.time_log2
+            } else {
+                self.time_log2.min(effort + PROOF_OVER_EFFORT_LOG2)
+            };
+            let known = seen;
+            seen = self.follow(
+                ("first look", effort as u64),
                 &mut copy,
-                seen,
-                effort,
+                known,
                 &watch.clock.silent(),
+                |copy, watch| {
+                    information::search(
+                        self.cpu,
+                        &self.code,
+                        copy,
+                        known,
+                        Effort::new(effort, proof),
+                        watch,
+                    )
+                },
             );
         }
 
         let own = if seen.proved() {
             bounds
         } else if self.is_slow() {
-            self.policy.note("local");
-            local::improve(self.cpu, &self.code, coset, self.policy.warm_up_steps, 0, watch)
+            self.locally(self.policy.warm_up_steps, 0, coset, watch)
         } else {
             self.exactly(coset, bounds, watch)?
         };
@@ -130,10 +181,16 @@ impl Part {
             .clamp(*self.policy.rounds.start(), *self.policy.rounds.end());
         let is_due = round == due && self.is_slow() && !self.methods.is_empty();
         let half = f64::from(round) - 1.0;
-        let proof = if is_due { self.time_log2 } else { f64::from(round) + PROOF_OVER_EFFORT_LOG2 };
+        let proof = if is_due {
+            self.time_log2
+        } else {
+            self.time_log2.min(f64::from(round) + PROOF_OVER_EFFORT_LOG2)
+        };
         let effort = Effort::new(half, proof);
-        self.policy.note("information");
-        let found = information::search(self.cpu, &self.code, coset, bounds, effort, watch);
+        let found =
+            self.follow(("information", round.into()), coset, bounds, watch, |coset, watch| {
+                information::search(self.cpu, &self.code, coset, bounds, effort, watch)
+            });
         let bounds = vouch(found, bounds.lower, coset)?;
         if bounds.proved() || watch.clock.stopped() {
             return Ok(bounds);
@@ -146,8 +203,14 @@ impl Part {
         let steps = (half.exp2()
             / (LOCAL_STEP_NS + LOCAL_COLUMN_NS * self.code.matrix.cols() as f64))
             as u32;
-        let found = local::improve(self.cpu, &self.code, coset, steps, round.into(), watch);
+        let found = self.locally(steps, round.into(), coset, watch);
         vouch(found, bounds.lower, coset)
+    }
+
+    fn locally(&self, steps: u32, seed: u64, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        self.follow(("local", seed), coset, Bounds::at_most(coset.cost()), watch, |coset, watch| {
+            local::improve(self.cpu, &self.code, coset, steps, seed, watch)
+        })
     }
 
     /// Runs the quickest exact method, and the next if that gives up.
@@ -164,8 +227,9 @@ impl Part {
             if method.needs_equal_weights() && !coset.has_equal_weights() {
                 return Err(Error::internal("a method for equal weights was given unequal ones"));
             }
-            self.policy.note(name);
-            let found = method.minimise(self.cpu, &self.code, coset, watch);
+            let found = self.follow((name, 0), coset, bounds, watch, |coset, watch| {
+                method.minimise(self.cpu, &self.code, coset, watch)
+            });
             bounds = vouch(found, bounds.lower, coset)?;
             if !bounds.proved() && watch.clock.stopped() {
                 break;

@@ -87,6 +87,12 @@ impl Policy {
         methods.map(alone).chain([look, turns(), no_method]).chain(sparse).collect()
     }
 
+    /// Whether this is the trial of just one exact method.
+    #[cfg(test)]
+    pub(crate) fn is_only(&self, method: &str) -> bool {
+        self.only.as_deref() == Some(&[method])
+    }
+
     /// Whether some method is sure to prove a small code's minimum.
     pub(crate) fn has_every_method(&self) -> bool {
         self.only.is_none()

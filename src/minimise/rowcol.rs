@@ -12,9 +12,9 @@ use fearless_simd::prelude::*;
 use super::coset::Coset;
 use super::least::Least;
 use super::method::{Job, Method};
+use super::tab::Tab;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch, low_bits};
-use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
 /// The longest line, past which the choices would take weeks; and the most buttons, whose count
@@ -89,8 +89,10 @@ impl Method for RowCol {
             member
         };
         let stopped = || least.poll(watch, 0, member);
-        let complete =
-            share_until(1..tasks, tasks > HEAVY_TASKS, stopped, |tasks| tasks.for_each(run));
+        let complete = tasks == 1
+            || Tab::new(watch).only_stage(&least, &stopped, |stage| {
+                stage.share(1..tasks, tasks > HEAVY_TASKS, &|tasks| tasks.for_each(run))
+            });
 
         self.choose(lines, least.index() as u64, start, coset);
         Bounds::exact_if(complete, least.cost())

@@ -3,7 +3,9 @@
 use super::narrow::Narrow;
 use super::pairs::Pairs;
 use super::policy::Policy;
+use super::tab::{self, Tab};
 use crate::algebra::Ring;
+use crate::model::Clock;
 use crate::problem::Equations;
 use crate::simd::Cpu;
 use crate::{Error, Result};
@@ -54,6 +56,7 @@ impl Sparse {
         &self,
         values: &mut [u8],
         cost: Cost,
+        clock: &Clock,
         stopped: &dyn Fn() -> bool,
     ) -> Result<bool> {
         let total = |values: &[u8]| {
@@ -65,7 +68,14 @@ impl Sparse {
             }
             Way::Narrow(narrow) => {
                 let cost = |col: usize, added: u8| cost(col, self.ring.add(values[col], added));
-                let Some(added) = narrow.solve(self.cpu, &cost, stopped) else { return Ok(false) };
+                let mut watch = clock.silent::<()>();
+                if clock.is_followed() {
+                    watch = watch
+                        .following(tab::name("sparse", values.iter().map(|&value| value.into())));
+                }
+                let added = narrow.solve(self.cpu, &cost, stopped, &Tab::new(&watch));
+                clock.set_pace(None);
+                let Some(added) = added else { return Ok(false) };
                 let sums =
                     values.iter().zip(added).map(|(&value, added)| self.ring.add(value, added));
                 (sums.collect(), true)

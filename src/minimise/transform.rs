@@ -19,9 +19,9 @@ use super::coset::Coset;
 use super::least::Least;
 use super::method::{Job, Method};
 use super::sink::Sink;
+use super::tab::{Stage, Tab};
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
-use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
 /// Slot bits that are transformed within the first-level cache.
@@ -104,8 +104,10 @@ pub(super) fn minimise(
         columns.iter().enumerate().map(|(col, &bits)| Column::new(bits as u64, coset, col));
     let least = Least::new(coset.cost());
     let member = |index: u128| coset.plus_rows(cpu, code, index);
-    let stopped = || least.poll(watch, 0, member);
-    let complete = scan(cpu, signed.collect(), code.rows() as u32, &least, &stopped);
+    let rank = code.rows() as u32;
+    let stopped = || rank > MOMENT_RANK && least.poll(watch, 0, member);
+    let complete = Tab::new(watch)
+        .only_stage(&least, &stopped, |stage| scan(cpu, signed.collect(), rank, &least, stage));
     *coset = member(least.index());
     Bounds::exact_if(complete, least.cost())
 }
@@ -117,11 +119,11 @@ pub(super) fn scan(
     mut columns: Vec<Column>,
     rank: u32,
     sink: &dyn Sink,
-    stopped: &(dyn Fn() -> bool + Sync),
+    stage: &Stage,
 ) -> bool {
     columns.retain(|column| column.weight != 0);
     let family = Family { cosets: 1, heaviest: total_weight(&columns), weigh: &|_, _| 0 };
-    scan_family(cpu, columns, rank, family, sink, stopped)
+    scan_family(cpu, columns, rank, family, sink, stage)
 }
 
 /// [`scan`], for each of some cosets.
@@ -131,13 +133,13 @@ pub(super) fn scan_family(
     rank: u32,
     family: Family,
     sink: &dyn Sink,
-    stopped: &(dyn Fn() -> bool + Sync),
+    stage: &Stage,
 ) -> bool {
     debug_assert!(rank + family.cosets.ilog2() < 64);
     debug_assert!(columns.iter().all(|column| column.bits >> rank == 0));
     // No score or partial sum is larger than the total, which picks the narrowest lanes.
     let heaviest = family.heaviest;
-    let scan = Scan { columns, rank, family, sink, stopped };
+    let scan = Scan { columns, rank, family, sink, stage };
     if heaviest <= i16::MAX.into() {
         scan.run::<i16>(cpu)
     } else if heaviest <= i32::MAX.into() {
@@ -177,7 +179,7 @@ struct Scan<'a> {
     rank: u32,
     family: Family<'a>,
     sink: &'a dyn Sink,
-    stopped: &'a (dyn Fn() -> bool + Sync),
+    stage: &'a Stage<'a>,
 }
 
 /// The coset that a thread is in.
@@ -202,10 +204,13 @@ impl Scan<'_> {
             self.columns.sort_unstable_by_key(|column| leaf(column.bits));
         }
 
-        let blocks = 0..self.family.cosets << self.rank.saturating_sub(block_bits);
-        let bits = self.rank + self.family.cosets.ilog2();
-        let stopped = || bits > MOMENT_RANK && (self.stopped)();
-        share_until(blocks, bits >= HEAVY_RANK, stopped, |blocks| {
+        // A task is a block of the widest lanes, so that it is the same on every backend.
+        let task_bits = self.rank.min(wanted + MAX_BLOCK_BITS - WIDE_SLOT_BITS);
+        let tasks = 0..self.family.cosets << (self.rank - task_bits);
+        let per_task = task_bits.saturating_sub(block_bits);
+        let is_heavy = self.rank + self.family.cosets.ilog2() >= HEAVY_RANK;
+        self.stage.share(tasks, is_heavy, &|tasks| {
+            let blocks = &mut tasks.flat_map(|task| task << per_task..(task + 1) << per_task);
             dispatch!(cpu, simd => self.work::<_, T>(simd, slot_bits, blocks));
         })
     }

@@ -6,9 +6,9 @@ use super::coset::Coset;
 use super::lanes::{GROUP_NS, Groups, Prices, Span};
 use super::least::Least;
 use super::method::{Job, Method};
+use super::tab::Tab;
 use crate::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
-use crate::parallel::share_until;
 use crate::simd::Cpu;
 
 /// The sums in the panel: two blocks or so, which stay in the first-level cache.
@@ -100,7 +100,7 @@ impl Walk {
         // From an index on, a winner is priced below this.
         let bar_from =
             |index: u64| least.limit_from(index.into()).map_or(0, |limit| limit / prices.unit + 1);
-        let complete = share_until(0..tasks, tasks > HEAVY_TASKS, stopped, |tasks| {
+        let work = |tasks: &mut dyn Iterator<Item = u64>| {
             for task in tasks {
                 let steps = task * per_task..steps.min((task + 1) * per_task);
                 let mut bar = bar_from(steps.start * span.panel.len() as u64);
@@ -117,6 +117,9 @@ impl Walk {
                     });
                 });
             }
+        };
+        let complete = Tab::new(watch).only_stage(&least, &stopped, |stage| {
+            stage.share(0..tasks, tasks > HEAVY_TASKS, &work)
         });
         advance(coset, least.index());
         Bounds::exact_if(complete, least.cost())

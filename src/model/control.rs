@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::ledger::Ledger;
 use crate::Board;
 
 type Observer = dyn Fn(Progress, &dyn Fn() -> Board) + Send + Sync;
@@ -26,9 +27,10 @@ type Observer = dyn Fn(Progress, &dyn Fn() -> Board) + Send + Sync;
 /// ```
 #[derive(Clone, Default)]
 pub struct Control {
-    pub(super) time_limit: Option<Duration>,
+    pub(crate) time_limit: Option<Duration>,
     pub(super) cancel: Option<Arc<AtomicBool>>,
-    pub(super) observer: Option<Arc<Observer>>,
+    pub(crate) observer: Option<Arc<Observer>>,
+    pub(crate) ledger: Option<Arc<Ledger>>,
 }
 
 /// The state of a running search.
@@ -41,6 +43,20 @@ pub struct Progress {
     pub lower_bound: u64,
     /// The time spent on this board.
     pub elapsed: Duration,
+    /// `None` until a proof is under way, and has run long enough to be timed.
+    pub estimate: Option<Estimate>,
+}
+
+/// How far a proof has come. A better solution may shorten it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The share of its work that is done, from 0 to 1. Earlier runs of a [`Search`](crate::search::Search) count.
+    pub share: f64,
+    /// How long the rest will take, at the speed of this run.
+    pub left: Duration,
+    /// If not, these are of one step only, and more work of an unknown size follows.
+    pub is_last_step: bool,
 }
 
 impl Control {

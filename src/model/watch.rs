@@ -4,13 +4,15 @@
 //! row. So each layer [relays](Watch::relay) what the layer below tells it, in the terms of the layer
 //! above, and nothing is converted unless the observer asks for the presses.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::answer::Bounds;
-use super::control::{Control, Progress};
+use super::control::{Control, Estimate, Progress};
+use super::ledger::Ledger;
 use crate::Board;
 
 /// A value that is worked out only if somebody asks.
@@ -25,26 +27,97 @@ pub(crate) struct Clock<'a> {
     start: Option<Instant>,
     /// The milliseconds after the start at which the observer is next due; never, while it runs.
     due: AtomicU64,
+    /// The nanoseconds that do not count against the limit. With a ledger, that is all until there is new work to do.
+    excused: AtomicU64,
+    pace: Mutex<Option<Pace>>,
+    /// How many of the layers above the running search have more to do after it.
+    waiting: AtomicU32,
+}
+
+/// The work of the running search, in its own units.
+#[derive(Clone, Copy)]
+struct Pace {
+    /// When it was first told, and what was done by then.
+    first: (Duration, f64),
+    done: f64,
+    left: f64,
 }
 
 impl<'a> Clock<'a> {
     const REPORT_EVERY_MS: u64 = 50;
+    /// Work is timed for this long before its speed is trusted.
+    const TIMED_FOR: Duration = Duration::from_millis(200);
 
     pub(crate) fn new(control: &'a Control) -> Self {
         let timed = control.time_limit.is_some() || control.observer.is_some();
-        Self { control, start: timed.then(Instant::now), due: Self::REPORT_EVERY_MS.into() }
+        Self {
+            control,
+            start: timed.then(Instant::now),
+            due: Self::REPORT_EVERY_MS.into(),
+            excused: if control.ledger.is_some() { u64::MAX } else { 0 }.into(),
+            pace: Mutex::new(None),
+            waiting: 0.into(),
+        }
     }
 
     /// A clock that never stops anything.
     #[cfg(test)]
     pub(crate) fn endless() -> &'static Clock<'static> {
-        static FREE: Control = Control { time_limit: None, cancel: None, observer: None };
-        static ENDLESS: Clock = Clock { control: &FREE, start: None, due: AtomicU64::new(0) };
-        &ENDLESS
+        Box::leak(Box::new(Clock::new(Box::leak(Box::default()))))
     }
 
-    fn elapsed(&self) -> Duration {
+    pub(crate) fn elapsed(&self) -> Duration {
         self.start.map_or(Duration::ZERO, |start| start.elapsed())
+    }
+
+    pub(crate) fn ledger(&self) -> Option<&'a Ledger> {
+        self.control.ledger.as_deref()
+    }
+
+    /// Whether anybody wants to know how far a search has come.
+    pub(crate) fn is_followed(&self) -> bool {
+        self.control.observer.is_some() || self.control.ledger.is_some()
+    }
+
+    /// Says that what follows is not in the ledger, so that the time limit starts to count.
+    pub(crate) fn begin_work(&self) {
+        if self.excused.load(Relaxed) == u64::MAX {
+            self.excused.store(self.elapsed().as_nanos() as u64, Relaxed);
+        }
+    }
+
+    /// Tells how much of a search is done and how much is left; or that this is no longer known.
+    pub(crate) fn set_pace(&self, work: Option<[f64; 2]>) {
+        let mut pace = self.pace.lock().unwrap_or_else(PoisonError::into_inner);
+        *pace = work.map(|[done, left]| Pace {
+            first: pace.map_or_else(|| (self.elapsed(), done), |pace| pace.first),
+            done,
+            left,
+        });
+    }
+
+    /// Runs searches, after which there is more to do if `is_more`.
+    pub(crate) fn before_more<T>(&self, is_more: bool, searches: impl FnOnce() -> T) -> T {
+        if !(is_more && self.is_followed()) {
+            return searches();
+        }
+        self.waiting.fetch_add(1, Relaxed);
+        let result = searches();
+        self.waiting.fetch_sub(1, Relaxed);
+        result
+    }
+
+    fn estimate(&self) -> Option<Estimate> {
+        let Pace { first, done, left } =
+            (*self.pace.lock().unwrap_or_else(PoisonError::into_inner))?;
+        let taken =
+            self.elapsed().checked_sub(first.0).filter(|&taken| taken >= Self::TIMED_FOR)?;
+        Some(Estimate {
+            share: done / (done + left),
+            left: Duration::try_from_secs_f64(taken.as_secs_f64() * left / (done - first.1))
+                .ok()?,
+            is_last_step: self.waiting.load(Relaxed) == 0,
+        })
     }
 
     pub(crate) fn has_limit(&self) -> bool {
@@ -52,13 +125,18 @@ impl<'a> Clock<'a> {
     }
 
     pub(crate) fn stopped(&self) -> bool {
-        self.control.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed))
-            || self.control.time_limit.is_some_and(|limit| self.elapsed() >= limit)
+        let is_past = |limit: Duration| {
+            let excused = Duration::from_nanos(self.excused.load(Relaxed));
+            self.elapsed().checked_sub(excused).is_some_and(|counted| counted >= limit)
+        };
+        self.control.is_cancelled()
+            || self.ledger().is_some_and(|ledger| ledger.is_halted.load(Relaxed))
+            || self.control.time_limit.is_some_and(is_past)
     }
 
     /// A watch for a side search, whose bounds say nothing about the board.
     pub(crate) fn silent<T>(&self) -> Watch<'_, T> {
-        Watch { clock: self, listener: None }
+        Watch { clock: self, listener: None, search: None }
     }
 
     /// Runs a search for a board's presses, with a watch that leads to the observer.
@@ -66,9 +144,10 @@ impl<'a> Clock<'a> {
         let Some(observer) = &self.control.observer else { return search(&self.silent()) };
         let listener = |bounds: Bounds, presses: Lazy<Board>| {
             let lower_bound = bounds.lower.min(bounds.best);
-            observer(Progress { best: bounds.best, lower_bound, elapsed: self.elapsed() }, presses);
+            let (elapsed, estimate) = (self.elapsed(), self.estimate());
+            observer(Progress { best: bounds.best, lower_bound, elapsed, estimate }, presses);
         };
-        search(&Watch { clock: self, listener: Some(&listener) })
+        search(&Watch { clock: self, listener: Some(&listener), search: None })
     }
 
     /// Runs `report` if it is due, on one thread at a time. The others do not wait.
@@ -86,12 +165,23 @@ impl<'a> Clock<'a> {
 pub(crate) struct Watch<'a, T> {
     pub(crate) clock: &'a Clock<'a>,
     listener: Option<Listener<'a, T>>,
+    /// The name in the ledger of the one search that it watches, if that is to tell how far it has come.
+    pub(crate) search: Option<u64>,
 }
 
 impl<T> Watch<'_, T> {
+    /// The same watch, for the search with this name.
+    pub(crate) fn following(&self, search: u64) -> Self {
+        Self { clock: self.clock, listener: self.listener, search: Some(search) }
+    }
+
     /// A watch for the layer below. `listener` converts what it hears, and [tells](Self::tell) this.
     pub(crate) fn relay<'b, U>(&'b self, listener: Listener<'b, U>) -> Watch<'b, U> {
-        Watch { clock: self.clock, listener: self.listener.and(Some(listener)) }
+        Watch {
+            clock: self.clock,
+            listener: self.listener.and(Some(listener)),
+            search: self.search,
+        }
     }
 
     /// Passes on a solution that costs `bounds.best`.

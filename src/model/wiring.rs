@@ -22,7 +22,7 @@ pub struct Wiring {
     pub(crate) cell_names: Vec<String>,
     pub(crate) button_names: Vec<String>,
     /// The width of the grid, if there is a button on each of its cells.
-    grid_width: Option<usize>,
+    pub(crate) grid_width: Option<usize>,
 }
 
 /// A cell that a button turns, and how far. A dense wiring has a hundred million, so it is small.
@@ -114,7 +114,7 @@ impl Wiring {
         (is_rectangle && self.buttons.iter().any(|terms| distinct(terms) < width)).then_some(width)
     }
 
-    pub(super) fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> Layout {
         match self.grid_width {
             Some(cols) => Layout::Grid { rows: self.cells / cols, cols },
             None => Layout::List { len: self.cells },

@@ -83,6 +83,7 @@ impl General {
                 let complete = sparse.minimise(
                     presses,
                     &|slot, amount| problem.tariff.of(slot, amount),
+                    watch.clock,
                     &stopped,
                 )?;
                 return Ok(Bounds::exact_if(complete, problem.tariff.total(presses)));

@@ -232,7 +232,9 @@ impl Solver {
             };
             let relay = watch.relay(&tell);
             let search = (!self.0.options.any).then_some(&relay);
-            let Some((found, mut bounds)) = fast.reach(problem, board, &aim, search, work)? else {
+            let reach = || fast.reach(problem, board, &aim, search, work);
+            let is_more = target.is_some_and(|value| value + 1 < problem.ring.modulus());
+            let Some((found, mut bounds)) = watch.clock.before_more(is_more, reach)? else {
                 continue;
             };
             if !bounds.proved() {
@@ -287,6 +289,11 @@ impl Solver {
 
     pub(crate) fn cpu(&self) -> Cpu {
         self.0.cpu
+    }
+
+    /// Whether it looks for the least solution, by searches that a ledger can follow.
+    pub(crate) fn can_resume(&self) -> bool {
+        !self.takes_any() && matches!(self.method(), Method::Fast(_))
     }
 
     /// Whether any solution will do.

@@ -58,7 +58,7 @@ impl Slack {
         for (_, aim) in problem.aims() {
             let mut values = vec![0; problem.slots()];
             values.extend(problem.counted_need(board, &aim));
-            complete &= self.sparse.minimise(&mut values, &cost, &|| clock.stopped())?;
+            complete &= self.sparse.minimise(&mut values, &cost, clock, &|| clock.stopped())?;
             let total = values.iter().enumerate().map(|(col, &amount)| cost(col, amount)).sum();
             if total < best.0 {
                 best = (total, values.split_off(problem.slots()));

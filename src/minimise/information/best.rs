@@ -1,9 +1,11 @@
 //! The best member so far, shared between threads.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::minimise::coset::Coset;
-use crate::model::{Bounds, Watch};
+use crate::minimise::tab::Finds;
+use crate::model::{Bounds, Watch, Words};
 use crate::parallel::lock;
 
 /// The best member so far, with its cost and the number of the task that found it. Ties go to the lower
@@ -13,11 +15,17 @@ pub(super) struct Best<'a> {
     /// No member that is still to be seen costs less.
     pub(super) lower: u64,
     watch: &'a Watch<'a, Coset>,
+    was_told_to_stop: AtomicBool,
 }
 
 impl<'a> Best<'a> {
     pub(super) fn new(coset: &Coset, bounds: Bounds, watch: &'a Watch<'a, Coset>) -> Self {
-        Self { found: Mutex::new((bounds.best, 0, coset.clone())), lower: bounds.lower, watch }
+        Self {
+            found: Mutex::new((bounds.best, 0, coset.clone())),
+            lower: bounds.lower,
+            watch,
+            was_told_to_stop: false.into(),
+        }
     }
 
     pub(super) fn bounds(&self) -> Bounds {
@@ -36,7 +44,10 @@ impl<'a> Best<'a> {
     /// Reports to the watch, and asks it whether to stop.
     pub(super) fn poll(&self) -> bool {
         let (best, _, member) = lock(&self.found).clone();
-        self.watch.poll(Bounds { lower: self.lower.min(best), best }, &|| member.clone())
+        let must_stop =
+            self.watch.poll(Bounds { lower: self.lower.min(best), best }, &|| member.clone());
+        self.was_told_to_stop.fetch_or(must_stop, Relaxed);
+        must_stop
     }
 
     /// The highest cost with which a task could still win, if it could.
@@ -51,6 +62,25 @@ impl<'a> Best<'a> {
         if (cost, task) < (found.0, found.1) {
             *found = (cost, task, member);
         }
+    }
+}
+
+impl Finds for Best<'_> {
+    fn save(&self) -> Words {
+        let (_, task, member) = &*lock(&self.found);
+        [(task >> 64) as u64, *task as u64].into_iter().chain(member.words()).collect()
+    }
+
+    fn restore(&self, words: &[u64]) {
+        if let [high, low, words @ ..] = words {
+            let mut member = self.member();
+            member.restore(&mut words.iter().copied());
+            self.offer(u128::from(*high) << 64 | u128::from(*low), member);
+        }
+    }
+
+    fn is_cut(&self) -> bool {
+        self.was_told_to_stop.load(Relaxed)
     }
 }
 

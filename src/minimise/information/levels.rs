@@ -8,11 +8,9 @@ use super::best::Best;
 use super::set::Set;
 use crate::minimise::coset::Coset;
 use crate::minimise::lanes::{Groups, Panel, Prices, Word};
-use crate::parallel::share_until;
+use crate::minimise::tab::{Finds, Stage};
 use crate::simd::Cpu;
 
-/// A level that is shared out is cut into at least this many tasks, if it can be.
-const TASKS: usize = 256;
 /// The groups that a task weighs between two looks at the watch: a millisecond at most. A prefix counts
 /// for as many as this many members.
 const BETWEEN_POLLS: usize = 1 << 26;
@@ -88,14 +86,20 @@ impl<'a> Levels<'a> {
         }
     }
 
-    /// Offers the members of a level to `best`, in tasks numbered from `first` on. Returns false if it
-    /// was stopped first.
-    pub(super) fn search(&self, level: usize, first: u128, is_heavy: bool, best: &Best) -> bool {
-        let prefixes = self.prefixes(level, if is_heavy { TASKS } else { 1 });
+    /// Offers the members of a level to `best`, in tasks numbered from `first` on. None is more than one in `cuts` of the
+    /// level, as far as it can be cut. Returns false if it was stopped first.
+    pub(super) fn search(
+        &self,
+        level: usize,
+        first: u128,
+        cuts: f64,
+        best: &Best,
+        stage: &Stage,
+    ) -> bool {
+        let prefixes = self.prefixes(level, cuts);
         let riders = 0..self.set.riders.size();
         let tasks = riders.flat_map(|rider| prefixes.iter().map(move |prefix| (rider, prefix)));
-        let poll = || (is_heavy || self.set.riders.size() > 1) && best.poll();
-        let complete = share_until((first..).zip(tasks), is_heavy, poll, |tasks| {
+        let complete = stage.share((first..).zip(tasks), cuts > 1.0, &|tasks| {
             for (number, (rider, prefix)) in tasks {
                 let mut base = self.origin.clone();
                 self.set.riders.add_member(self.cpu, &mut base.member, rider);
@@ -119,8 +123,7 @@ impl<'a> Levels<'a> {
                 task.descend(level - self.level_of(prefix));
             }
         });
-        // A task that is stopped leaves the clock stopped.
-        complete && !best.is_stopped()
+        complete && !best.is_cut()
     }
 
     fn level_of(&self, moves: &[usize]) -> usize {
@@ -146,20 +149,41 @@ impl<'a> Levels<'a> {
         prefix.last().map_or(0, |&last| self.moves[last].row + 1)
     }
 
-    /// Prefixes of which each member of a level has exactly one: about `wanted`, or more.
-    fn prefixes(&self, level: usize, wanted: usize) -> Vec<Vec<usize>> {
-        let left = |prefix: &[usize]| level - self.level_of(prefix);
-        let is_open = |prefix: &Vec<usize>| left(prefix) >= self.tables.len();
-        let mut prefixes = vec![Vec::new()];
-        while prefixes.len() < wanted && prefixes.iter().any(is_open) {
-            for prefix in std::mem::take(&mut prefixes) {
-                if is_open(&prefix) {
-                    let longer = |index: usize| [&prefix[..], &[index]].concat();
-                    prefixes.extend(self.next_moves(&prefix, left(&prefix)).map(longer));
-                } else {
-                    prefixes.push(prefix);
-                }
+    /// For each row, and one more: how many lists of moves from there on have each level up to this.
+    fn lists_from(&self, level: usize) -> Vec<Vec<f64>> {
+        let mut counts = vec![vec![0.0; level + 1]; self.set.pivots.len() + 1];
+        counts[self.set.pivots.len()][0] = 1.0;
+        let mut moves = self.moves.iter().rev().peekable();
+        for row in (0..self.set.pivots.len()).rev() {
+            counts[row] = counts[row + 1].clone();
+            while let Some(first) = moves.next_if(|first| first.row == row) {
+                (first.level..=level)
+                    .for_each(|sum| counts[row][sum] += counts[row + 1][sum - first.level]);
             }
+        }
+        counts
+    }
+
+    /// Prefixes of which each member of a level has exactly one, in the order of their moves.
+    fn prefixes(&self, level: usize, cuts: f64) -> Vec<Vec<usize>> {
+        let (mut prefixes, mut stack) = (Vec::new(), vec![Vec::new()]);
+        if cuts <= 1.0 {
+            return stack;
+        }
+        let counts = self.lists_from(level);
+        while let Some(prefix) = stack.pop() {
+            let left = level - self.level_of(&prefix);
+            if left < self.tables.len()
+                || counts[self.next_row(&prefix)][left] * cuts <= counts[0][level]
+            {
+                prefixes.push(prefix);
+                continue;
+            }
+            let start = stack.len();
+            stack.extend(
+                self.next_moves(&prefix, left).map(|index| [&prefix[..], &[index]].concat()),
+            );
+            stack[start..].reverse();
         }
         prefixes
     }

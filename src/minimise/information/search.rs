@@ -5,8 +5,8 @@ use super::levels::Levels;
 use super::set::{Set, Work};
 use crate::algebra::Howell;
 use crate::minimise::coset::Coset;
+use crate::minimise::tab::{Deal, Finds, Stage, Tab};
 use crate::model::{Bounds, Watch};
-use crate::parallel::share_until;
 use crate::random::Random;
 use crate::simd::Cpu;
 
@@ -17,8 +17,16 @@ const MAX_SETS: usize = 256;
 const MAX_TRIES: usize = 12;
 /// A guess tries levels until one would take this many times as long as making its set.
 const GUESS_SHARE: f64 = 8.0;
+/// This share of a long proof goes on more guesses first. A shard that starts without the least solution, and does not come
+/// across it, has to prove a higher bound.
+const LAST_GUESS_SHARE: f64 = 1.0 / 64.0;
 /// Work that pays for waking the other threads.
 const HEAVY_NS: f64 = 500_000.0;
+/// Such a round is cut into tasks of at most this long, and at most these shares of it.
+const TASK_NS: f64 = 2e7;
+const CUTS: [f64; 2] = [64.0, 65_536.0];
+/// Every shard does a proof's first rounds, until one would be this share of what it has left to do.
+const COMMON_SHARE: f64 = 1.0 / 32.0;
 
 /// How long to search, in estimated nanoseconds.
 #[derive(Clone, Copy)]
@@ -55,10 +63,10 @@ pub(in crate::minimise) fn search(
         return bounds;
     }
     let mut best = Best::new(coset, bounds, watch);
-    let search = Search { cpu, code, coset, effort, making_ns };
+    let search = Search { cpu, code, coset, effort, making_ns, tab: Tab::new(watch) };
     // A greater effort makes other choices than the last did.
     let mut random = Random::new(effort.ns.to_bits());
-    if search.guess(&best, random.word()) {
+    if search.guess(&best, random.word(), effort.ns / 2.0) {
         search.prove(&mut best, &mut random);
     }
     *coset = best.member();
@@ -71,6 +79,7 @@ struct Search<'a> {
     coset: &'a Coset,
     effort: Effort,
     making_ns: f64,
+    tab: Tab<'a>,
 }
 
 /// A set of a proof.
@@ -107,55 +116,78 @@ impl Search<'_> {
         columns
     }
 
-    /// Tries the lowest levels of random sets. Returns false if it was stopped.
-    fn guess(&self, best: &Best, seed: u64) -> bool {
+    /// Tries the lowest levels of random sets, for about `ns`. Returns false if it was stopped.
+    fn guess(&self, best: &Best, seed: u64, ns: f64) -> bool {
         let level_ns = (GUESS_SHARE * self.making_ns).min(self.effort.ns / 4.0);
-        let guesses = (self.effort.ns / 2.0 / (self.making_ns + level_ns)).max(1.0) as usize;
-        let is_heavy = self.effort.ns > 2.0 * HEAVY_NS;
-        let complete = share_until(
-            0..guesses,
-            is_heavy,
-            || best.poll(),
-            |guesses| {
-                for guess in guesses {
-                    if best.limit(first_task(false, guess, 0)).is_none() {
-                        return;
-                    }
-                    let order =
-                        self.shuffled_columns(&mut Random::new(seed.wrapping_add(guess as u64)));
-                    let Some(set) = Set::new(self.cpu, self.code, self.coset, &order) else {
-                        continue;
-                    };
-                    let work = |level| Some((level, set.work(level, self.effort.room)?));
-                    let affordable =
-                        (0..).map_while(work).take_while(|(_, work)| work.ns <= level_ns);
-                    let Some((highest, work)) = affordable.last() else { continue };
-                    let levels = Levels::new(self.cpu, &set, self.coset, highest, work.depth);
-                    for level in 0..=highest {
-                        levels.search(level, first_task(false, guess, level), false, best);
-                    }
+        let guesses = (ns / (self.making_ns + level_ns)).max(1.0) as usize;
+        let is_heavy = ns > HEAVY_NS;
+        let work = |guesses: &mut dyn Iterator<Item = usize>| {
+            for guess in guesses {
+                if best.limit(first_task(false, guess, 0)).is_none() {
+                    return;
                 }
-            },
-        );
-        complete && !best.is_stopped()
+                let order =
+                    self.shuffled_columns(&mut Random::new(seed.wrapping_add(guess as u64)));
+                let Some(set) = Set::new(self.cpu, self.code, self.coset, &order) else { continue };
+                let work = |level| Some((level, set.work(level, self.effort.room)?));
+                let affordable = (0..).map_while(work).take_while(|(_, work)| work.ns <= level_ns);
+                let Some((highest, work)) = affordable.last() else { continue };
+                let levels = Levels::new(self.cpu, &set, self.coset, highest, work.depth);
+                let stopped = || set.riders.size() > 1 && best.poll();
+                for level in 0..=highest {
+                    levels.search(
+                        level,
+                        first_task(false, guess, level),
+                        1.0,
+                        best,
+                        &Stage::unfollowed(&stopped),
+                    );
+                }
+            }
+        };
+        let run = |stage: &Stage| stage.share(0..guesses, is_heavy, &work) && !best.is_cut();
+        self.tab.stage(Deal::Not, None, best, &|| best.poll(), run) && !best.is_stopped()
     }
 
     /// Raises the lower bound for as long as the effort allows.
     fn prove(&self, best: &mut Best, random: &mut Random) {
-        let Some((claims, rounds)) = self.plan(best, random) else { return };
+        // A plan that was cut short is another, and the ledger must not hear of its rounds.
+        let Some((claims, rounds)) = self.plan(best, random).filter(|_| !best.is_stopped()) else {
+            return;
+        };
+        let whole = proof_ns(&rounds, best.bounds().best);
+        if (self.effort.ns..=self.effort.proof_ns).contains(&whole)
+            && !self.guess(best, random.word(), LAST_GUESS_SHARE * whole)
+        {
+            return;
+        }
         let mut spent = 0.0;
         for (index, round) in rounds.iter().enumerate() {
             let bounds = best.bounds();
-            spent += round.work.ns;
-            let is_affordable = spent <= self.effort.ns / 2.0
-                || proof_ns(&rounds[index..], bounds.best) <= self.effort.proof_ns;
-            if bounds.proved() || !is_affordable || best.poll() {
+            let (ns, left) = (round.work.ns, proof_ns(&rounds[index..], bounds.best));
+            let is_seen_through = left <= self.effort.proof_ns;
+            let outlook = is_seen_through.then_some([spent, ns, left - ns]);
+            spent += ns;
+            if bounds.proved() || !(is_seen_through || spent <= self.effort.ns / 2.0) || best.poll()
+            {
                 return;
             }
+            let is_dealt =
+                is_seen_through && ns * f64::from(self.tab.shard().count()) >= COMMON_SHARE * left;
             let set = &claims[round.claim].set;
-            let levels = Levels::new(self.cpu, set, self.coset, round.level, round.work.depth);
-            let is_heavy = round.work.ns > HEAVY_NS;
-            if !levels.search(round.level, first_task(true, index, 0), is_heavy, best) {
+            let cuts = if ns > HEAVY_NS { (ns / TASK_NS).clamp(CUTS[0], CUTS[1]) } else { 1.0 };
+            let stopped = || (ns > HEAVY_NS || set.riders.size() > 1) && best.poll();
+            let run = |stage: &Stage| {
+                let levels = Levels::new(self.cpu, set, self.coset, round.level, round.work.depth);
+                levels.search(round.level, first_task(true, index, 0), cuts, best, stage)
+            };
+            if !self.tab.stage(
+                if is_dealt { Deal::ByTask } else { Deal::Not },
+                outlook,
+                best,
+                &stopped,
+                run,
+            ) {
                 return;
             }
             best.lower = best.lower.max(round.lower);
@@ -269,8 +301,14 @@ mod tests {
             let weights = (0..cols).map(|_| 1 + random.below(heaviest) as u64).collect();
             let coset = &Coset { costs: Costs::linear(modulus), ring, member, weights };
 
-            let search =
-                Search { cpu, code, coset, effort: Effort::new(30.0, 30.0), making_ns: 0.0 };
+            let search = Search {
+                cpu,
+                code,
+                coset,
+                effort: Effort::new(30.0, 30.0),
+                making_ns: 0.0,
+                tab: Tab::new(&watch),
+            };
             let best = Best::new(coset, Bounds::at_most(coset.cost()), &watch);
             let claims = search.claims(MAX_SETS, &best, random);
             let member = |number: u64| {

@@ -24,6 +24,7 @@
 //! A key may be listed below its true cost, as long as codewords are weighed exactly: that only weakens
 //! each bound.
 
+mod forecast;
 mod list;
 mod passing;
 

@@ -20,11 +20,13 @@ mod offer;
 mod order;
 mod step;
 mod sweep;
+mod trace;
 
 pub(super) use offer::{offer_checks, offer_sparse};
 
 use self::fold::Folded;
 use self::sweep::Sweep;
+use super::tab::Tab;
 use crate::problem::Equations;
 use crate::simd::Cpu;
 
@@ -59,13 +61,14 @@ impl Narrow {
         cpu: Cpu,
         cost: &dyn Fn(usize, u8) -> u64,
         stopped: &dyn Fn() -> bool,
+        tab: &Tab,
     ) -> Option<Vec<u8>> {
         // A short sweep never looks at the clock, and a board may need one for each target.
         if stopped() {
             return None;
         }
         let costs = self.folded.costs(cost);
-        let moves = self.sweep.run(cpu, &self.folded.groups, &costs, stopped)?;
+        let moves = self.sweep.run(cpu, &self.folded.groups, &costs, stopped, tab)?;
         Some(self.folded.unfold(&costs, &moves))
     }
 }
@@ -75,7 +78,25 @@ mod tests {
     use super::*;
     use crate::Backend;
     use crate::algebra::Ring;
+    use crate::model::{Clock, Ledger, Shard};
     use crate::random::Random;
+
+    fn untracked() -> Tab<'static> {
+        Tab::new(&Clock::endless().silent::<()>())
+    }
+
+    /// Solves with a ledger, in runs that are stopped after more and more steps.
+    fn in_short_runs(narrow: &Narrow, cost: &dyn Fn(usize, u8) -> u64) -> Vec<u8> {
+        let mut control = crate::Control::new();
+        control.ledger = Some(Ledger::new(Shard::WHOLE, false, Default::default()).into());
+        let clock = Clock::new(&control);
+        let run = |allowed: u32| {
+            let looks = std::cell::Cell::new(0);
+            let stopped = || looks.replace(looks.get() + 1) > allowed;
+            narrow.solve(Cpu::best(), cost, &stopped, &Tab::new(&clock.silent::<()>().following(0)))
+        };
+        (0..).map(|run| run * run).find_map(run).unwrap()
+    }
 
     /// Each column turns a few cells within `reach` of its own place, so that the width is about that.
     fn band(modulus: u8, columns: usize, reach: usize, random: &mut Random) -> Equations {
@@ -140,7 +161,8 @@ mod tests {
                     .zip(Backend::available().collect::<Vec<_>>().into_iter().cycle())
                 {
                     narrow.sweep.room = room;
-                    let Some(amounts) = narrow.solve(Cpu::new(backend).unwrap(), &cost, &|| false)
+                    let Some(amounts) =
+                        narrow.solve(Cpu::new(backend).unwrap(), &cost, &|| false, &untracked())
                     else {
                         continue;
                     };
@@ -153,6 +175,11 @@ mod tests {
                     let total: u64 =
                         amounts.iter().enumerate().map(|(col, &amount)| cost(col, amount)).sum();
                     assert_eq!(total, expected, "mod {modulus}, {room} bytes");
+                    assert_eq!(
+                        in_short_runs(&narrow, &cost),
+                        amounts,
+                        "mod {modulus}, {room} bytes"
+                    );
                     answers += 1;
                 }
                 assert!(answers >= 4, "mod {modulus}");
@@ -177,7 +204,7 @@ mod tests {
                     _ => u64::from(amount) * (1 + col as u64 % 7),
                 };
                 let narrow = Narrow::new(&equations, 40.0).unwrap();
-                let amounts = narrow.solve(Cpu::best(), &cost, &|| false).unwrap();
+                let amounts = narrow.solve(Cpu::best(), &cost, &|| false, &untracked()).unwrap();
                 let mut cells = vec![0; equations.cells];
                 (0..amounts.len()).for_each(|col| add(&equations, col, amounts[col], &mut cells));
                 assert!(cells.iter().all(|&value| value == 0), "mod {modulus}");

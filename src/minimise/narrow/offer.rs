@@ -6,6 +6,7 @@ use crate::algebra::{Howell, System};
 use crate::minimise::classes::Classes;
 use crate::minimise::coset::Coset;
 use crate::minimise::method::{Job, Method};
+use crate::minimise::tab::Tab;
 use crate::model::{Bounds, Watch};
 use crate::problem::Equations;
 use crate::simd::Cpu;
@@ -71,8 +72,12 @@ impl Method for Trellis {
         }
 
         let cost = |class: usize, added: u8| costs[class * modulus + usize::from(added)];
-        let Some(added) = self.narrow.solve(cpu, &cost, &|| watch.poll(start, &|| coset.clone()))
-        else {
+        let Some(added) = self.narrow.solve(
+            cpu,
+            &cost,
+            &|| watch.poll(start, &|| coset.clone()),
+            &Tab::new(watch),
+        ) else {
             return start;
         };
         for (col, &class) in self.classes.iter().enumerate() {

@@ -23,7 +23,7 @@ const ENTRY_NS: f64 = 1.2;
 const MOVE_NS: f64 = 100.0;
 
 /// A cost in a table. The highest stands for any that is too high to matter.
-pub(super) trait Cost: Copy + Ord + TryFrom<u64> {
+pub(super) trait Cost: Copy + Ord + Into<u64> + TryFrom<u64> {
     const NEVER: Self;
 
     fn plus(self, other: Self) -> Self;

@@ -8,8 +8,8 @@ use fearless_simd::{u8x64, u16x32};
 use super::lines::{Keys, Lines};
 use crate::minimise::lanes::{GROUP_NS, Groups, Panel, Prices, Span, Word};
 use crate::minimise::sink::Sink;
+use crate::minimise::tab::Stage;
 use crate::packed::{BLOCK, Lanes, Table};
-use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
 /// The keys in the panel: enough to pay for picking each line's tables.
@@ -84,12 +84,12 @@ impl Class {
         prices: &Prices,
         start: &Word,
         sink: &dyn Sink,
-        stopped: &(dyn Fn() -> bool + Sync),
+        stage: &Stage,
     ) -> bool {
         let steps = self.keys.steps();
         let per_task = (TASK_NS / (self.key_ns * self.keys.panel.len() as f64)).max(1.0) as u64;
         let tasks = steps.div_ceil(per_task);
-        share_until(0..tasks, tasks > 2, stopped, |tasks| {
+        stage.share(0..tasks, tasks > 2, &|tasks| {
             let mut scales = Scales::new(self, prices, &self.keys.panel);
             let mut found = Vec::new();
             for task in tasks {

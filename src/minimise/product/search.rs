@@ -10,8 +10,8 @@ use crate::minimise::least::Least;
 use crate::minimise::lists::{self, Limits, Pass, Split};
 use crate::minimise::method::{Job, Method};
 use crate::minimise::sink::Sink;
+use crate::minimise::tab::{Stage, Tab};
 use crate::model::{Bounds, Watch};
-use crate::parallel::share_until;
 use crate::simd::{Cpu, dispatch};
 
 /// Looking for the structure takes up to a few milliseconds, so it has to save more than that.
@@ -129,9 +129,13 @@ impl Method for Product {
         let least = &search.least;
         let poll = |lower: u64| least.poll(watch, lower, |index| search.member(index));
         let lower = match self.classes.len() {
-            1 if search.scan(0, &search, &|| poll(0)) => least.cost(),
+            1 if Tab::new(watch)
+                .only_stage(least, &|| poll(0), |stage| search.scan(0, &search, stage)) =>
+            {
+                least.cost()
+            }
             1 => 0,
-            _ => lists::search(&search, self.limits, least, &poll),
+            _ => lists::search(&search, self.limits, least, watch, &poll),
         };
         *coset = search.member(least.index());
         Bounds { lower, best: least.cost() }
@@ -234,16 +238,16 @@ impl Split for Search<'_> {
         self.product.classes.iter().map(|class| class.keys_log2.ceil() as u32).collect()
     }
 
-    fn scan(&self, part: usize, sink: &dyn Sink, stopped: &(dyn Fn() -> bool + Sync)) -> bool {
-        self.product.classes[part].scan(&self.prices[part], &self.words[part], sink, stopped)
+    fn scan(&self, part: usize, sink: &dyn Sink, stage: &Stage) -> bool {
+        self.product.classes[part].scan(&self.prices[part], &self.words[part], sink, stage)
     }
 
-    fn pairs(&self, pass: &Pass) -> u128 {
-        pass.old_list.before(pass.old_levels) as u128 * pass.new_keys.len() as u128
+    fn codewords(&self, _: [usize; 2]) -> f64 {
+        1.0
     }
 
     /// Two keys fix the third, so the old keys of a task are a panel of the third class's words.
-    fn pair(&self, pass: &Pass, least: &Least, stopped: &(dyn Fn() -> bool + Sync)) -> bool {
+    fn pair(&self, pass: &Pass, least: &Least, stage: &Stage) -> bool {
         let &Pass { new_part, old_part, old_list, .. } = pass;
         let third = 3 - new_part - old_part;
         let class = &self.product.classes[third];
@@ -255,7 +259,7 @@ impl Split for Search<'_> {
             .chunks(OLD_KEYS)
             .flat_map(|old| pass.new_keys.chunks(NEW_KEYS).map(move |new| (old, new)));
         let is_heavy = old.len() > OLD_KEYS || pass.new_keys.len() > NEW_KEYS;
-        share_until(tasks, is_heavy, stopped, |tasks| {
+        stage.share(tasks, is_heavy, &|tasks| {
             for (old, new) in tasks {
                 let old_words =
                     self.words_of(old.iter().map(|&(_, key)| key), [old_part, new_part, third]);

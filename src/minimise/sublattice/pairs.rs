@@ -10,7 +10,7 @@ use super::scale::Scale;
 use crate::algebra::{Basis, Block};
 use crate::minimise::least::Least;
 use crate::minimise::lists::List;
-use crate::parallel::share_until;
+use crate::minimise::tab::Stage;
 use crate::simd::{Cpu, dispatch};
 
 /// The most bits of a codeword that two keys may leave open.
@@ -21,7 +21,7 @@ const OLD_KEYS: usize = 8192;
 /// Making a new key's pattern takes about as long as weighing this many pairs.
 const PAIRS_PER_NEW_KEY: usize = 16;
 /// Pairs that pay for waking the other threads: about a tenth of a millisecond.
-const HEAVY_PAIRS: u128 = 1 << 16;
+const HEAVY_PAIRS: f64 = 65_536.0;
 
 /// What one key contributes to a codeword.
 #[derive(Clone, Copy, Default)]
@@ -83,9 +83,9 @@ impl Join {
         self.unfixed.len().ilog2()
     }
 
-    /// About how many codewords two sets of keys make.
-    pub(super) fn pairs(&self, some: usize, others: usize) -> u128 {
-        (some as u128 * others as u128 * self.unfixed.len() as u128) >> self.shared_bits
+    /// How many codewords two keys make, on average.
+    pub(super) fn codewords(&self) -> f64 {
+        self.unfixed.len() as f64 / (1_u128 << self.shared_bits) as f64
     }
 }
 
@@ -112,13 +112,7 @@ pub(super) struct Pairing<'a> {
 
 impl Pairing<'_> {
     /// Pairs `keys` with the first `levels` of `list`. Returns false if it was stopped first.
-    pub(super) fn run(
-        &self,
-        keys: &[u64],
-        list: &List,
-        levels: usize,
-        stopped: &(dyn Fn() -> bool + Sync),
-    ) -> bool {
+    pub(super) fn run(&self, keys: &[u64], list: &List, levels: usize, stage: &Stage) -> bool {
         let [old_half, new_half] =
             [!self.later, self.later].map(|side| &self.join.halves[usize::from(side)]);
         let mut old: Vec<(Half, u64)> = Vec::with_capacity(list.before(levels));
@@ -129,7 +123,7 @@ impl Pairing<'_> {
         }
         old.sort_by_key(|(half, _)| half.shared);
         let mut new: Vec<Half> = keys.iter().map(|&key| new_half.apply(key.into())).collect();
-        new.sort_unstable_by_key(|half| half.shared);
+        new.sort_by_key(|half| half.shared);
 
         let groups = new.chunk_by(|a, b| a.shared == b.shared).flat_map(|new| {
             let from = old.partition_point(|(half, _)| half.shared < new[0].shared);
@@ -137,8 +131,10 @@ impl Pairing<'_> {
             let old = old[from..to].chunks(OLD_KEYS / self.join.unfixed.len());
             old.flat_map(|old| new.chunks(NEW_KEYS).map(move |new| (old, new)))
         });
-        let heavy = self.join.pairs(old.len() + PAIRS_PER_NEW_KEY, new.len()) > HEAVY_PAIRS;
-        share_until(groups, heavy, stopped, |tasks| {
+        let heavy =
+            (old.len() + PAIRS_PER_NEW_KEY) as f64 * new.len() as f64 * self.join.codewords()
+                > HEAVY_PAIRS;
+        stage.share(groups, heavy, &|tasks| {
             let mut scratch = Default::default();
             dispatch!(self.cpu, simd => for (old, new) in tasks {
                 self.weigh(simd, old, new, &mut scratch);

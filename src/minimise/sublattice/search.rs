@@ -11,6 +11,7 @@ use crate::minimise::lists::{self, Limits, Pass, Split};
 use crate::minimise::method::{Job, Method};
 use crate::minimise::policy::Policy;
 use crate::minimise::sink::Sink;
+use crate::minimise::tab::Stage;
 use crate::minimise::transform::{self, Column, MAX_BLOCK_BITS};
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
@@ -111,8 +112,9 @@ impl Method for Sublattices {
         let member = |codeword: u128| coset.plus_rows(cpu, &code.matrix, codeword);
         let scales = self.lattices.iter().zip(&columns).map(scale).collect();
         let split = Signed { cpu, plan: self, columns, scales };
-        let lower =
-            lists::search(&split, self.limits, &least, &|lower| least.poll(watch, lower, member));
+        let lower = lists::search(&split, self.limits, &least, watch, &|lower| {
+            least.poll(watch, lower, member)
+        });
         *coset = member(least.index());
         Bounds { lower, best: least.cost() }
     }
@@ -127,8 +129,8 @@ struct Signed<'a> {
 }
 
 impl Signed<'_> {
-    fn join(&self, &Pass { new_part, old_part, .. }: &Pass) -> &Join {
-        &self.plan.joins[new_part.max(old_part)][new_part.min(old_part)]
+    fn join(&self, [a, b]: [usize; 2]) -> &Join {
+        &self.plan.joins[a.max(b)][a.min(b)]
     }
 }
 
@@ -137,7 +139,7 @@ impl Split for Signed<'_> {
         self.plan.lattices.iter().map(Lattice::rank).collect()
     }
 
-    fn scan(&self, part: usize, sink: &dyn Sink, stopped: &(dyn Fn() -> bool + Sync)) -> bool {
+    fn scan(&self, part: usize, sink: &dyn Sink, stage: &Stage) -> bool {
         let rank = self.plan.lattices[part].rank();
         let columns = &self.columns[part];
         let Sublattices { reflections, policy, .. } = self.plan;
@@ -148,18 +150,18 @@ impl Split for Signed<'_> {
         let Some(orbits) =
             &block_bits.and_then(|bits| Orbits::new(rank, bits, columns, reflections))
         else {
-            return transform::scan(self.cpu, columns.clone(), rank, sink, stopped);
+            return transform::scan(self.cpu, columns.clone(), rank, sink, stage);
         };
         policy.note("symmetry");
         let columns = columns.iter().map(|column| orbits.renumbered(column)).collect();
-        transform::scan(self.cpu, columns, rank, &Reflector { orbits, sink }, stopped)
+        transform::scan(self.cpu, columns, rank, &Reflector { orbits, sink }, stage)
     }
 
-    fn pairs(&self, pass: &Pass) -> u128 {
-        self.join(pass).pairs(pass.old_list.before(pass.old_levels), pass.new_keys.len())
+    fn codewords(&self, parts: [usize; 2]) -> f64 {
+        self.join(parts).codewords()
     }
 
-    fn pair(&self, pass: &Pass, least: &Least, stopped: &(dyn Fn() -> bool + Sync)) -> bool {
+    fn pair(&self, pass: &Pass, least: &Least, stage: &Stage) -> bool {
         let unpaired = |part: usize| Unpaired {
             key: &self.plan.lattices[part].key,
             scale: &self.scales[part],
@@ -169,12 +171,12 @@ impl Split for Signed<'_> {
             (0..self.scales.len()).filter(|&part| part != pass.new_part && part != pass.old_part);
         let pairing = Pairing {
             cpu: self.cpu,
-            join: self.join(pass),
+            join: self.join([pass.new_part, pass.old_part]),
             later: pass.new_part > pass.old_part,
             cost: pass.frontiers[pass.new_part],
             rest: rest.map(unpaired).collect(),
             least,
         };
-        pairing.run(pass.new_keys, pass.old_list, pass.old_levels, stopped)
+        pairing.run(pass.new_keys, pass.old_list, pass.old_levels, stage)
     }
 }

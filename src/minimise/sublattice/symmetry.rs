@@ -259,7 +259,13 @@ mod tests {
             assert!(skipped.count() >= 4, "{kept:?}");
 
             let columns = columns.iter().map(|column| orbits.renumbered(column)).collect();
-            assert!(transform::scan(Cpu::best(), columns, 24, &reflector, &|| false));
+            assert!(transform::scan(
+                Cpu::best(),
+                columns,
+                24,
+                &reflector,
+                &crate::minimise::tab::Stage::unfollowed(&|| false)
+            ));
             let mut found = sink.1.into_inner().unwrap();
             found.sort_unstable();
             assert_eq!(found, expected, "{kept:?}");
