@@ -16,6 +16,7 @@
 //! - A [`Control`] limits, cancels and observes a long search.
 //! - A [`Pipeline`] answers a stream of boards at about the speed of reading it.
 //! - A [`Report`] tells an answer in words or as JSON.
+//! - [`search`] saves a long search and spreads it over machines, and [`export`] hands it to another solver.
 //! - [`text`] reads boards as people type them, and [`study`] analyses puzzles and makes levels.
 //!
 //! Outside `cli`, the library never prints and never exits.
@@ -46,15 +47,17 @@ mod solver;
 pub mod bench;
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod export;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod internals;
+pub mod search;
 pub mod study;
 pub mod text;
 
 pub use model::{
-    Answer, Board, Control, Count, Entry, Error, ErrorKind, Message, Preset, Progress, Puzzle,
-    PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,
+    Answer, Board, Control, Count, Entry, Error, ErrorKind, Estimate, Message, Preset, Progress,
+    Puzzle, PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,
 };
 pub use packed::Batch;
 pub use parallel::on_threads;

@@ -1,0 +1,68 @@
+//! Weighted MaxSAT, in the format that the MaxSAT Evaluation has used since 2022.
+
+use std::io::{self, BufWriter, Write};
+
+use super::question::Question;
+use crate::model::fail;
+use crate::{Board, Puzzle, Result};
+
+/// The most variables of a sum that is written out whole, in 2^(n - 1) clauses.
+const WHOLE_SUM: usize = 3;
+
+/// Writes the clauses that make some variables add up to `parity`: one to rule out each way that does not.
+fn write_sum(variables: &[usize], parity: u8, out: &mut impl Write) -> io::Result<()> {
+    for wrong in
+        (0..1_u32 << variables.len()).filter(|way| way.count_ones() % 2 != u32::from(parity))
+    {
+        write!(out, "h")?;
+        for (index, variable) in variables.iter().enumerate() {
+            write!(out, " {}{variable}", if wrong >> index & 1 == 1 { "-" } else { "" })?;
+        }
+        writeln!(out, " 0")?;
+    }
+    Ok(())
+}
+
+/// Writes the question of a board mod 2 as weighted MaxSAT, with `h` before each hard clause.
+///
+/// Variable 1 is whether to press the first [slot](Puzzle::slots), and so on. The next is the value of a uniform target, and
+/// the rest are partial sums.
+pub fn write_wcnf(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()> {
+    if puzzle.modulus() != 2 {
+        fail!(
+            Unsupported,
+            "wcnf takes only puzzles mod 2, and this is mod {}; lp takes any",
+            puzzle.modulus()
+        );
+    }
+    let (question, out) = (Question::new(puzzle, board)?, &mut BufWriter::new(out));
+    let (problem, target) = (&question.problem, puzzle.slots() + 1);
+    writeln!(out, "c The least cost that solves a toggle puzzle mod 2, from douse.")?;
+    question.write_names("c ", out)?;
+
+    let mut last = target;
+    for cell in &question.cells {
+        let mut variables = Vec::from_iter(cell.terms.iter().map(|term| term.0 + 1));
+        variables.extend(problem.has_choice_of_aims.then_some(target));
+        if variables.is_empty() {
+            // Some readers take no empty clause, so an empty sum is a variable that is 0.
+            last += 1;
+            write_sum(&[last], 0, out)?;
+            variables.push(last);
+        }
+        variables.reverse();
+        while variables.len() > WHOLE_SUM {
+            let mut part = variables.split_off(variables.len() - (WHOLE_SUM - 1));
+            last += 1;
+            part.push(last);
+            write_sum(&part, 0, out)?;
+            variables.push(last);
+        }
+        variables.reverse();
+        write_sum(&variables, cell.need, out)?;
+    }
+    for slot in problem.buttons().filter(|&slot| problem.tariff.weight(slot) > 0) {
+        writeln!(out, "{} -{} 0", problem.tariff.weight(slot), slot + 1)?;
+    }
+    Ok(out.flush()?)
+}

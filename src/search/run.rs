@@ -1,0 +1,157 @@
+//! One search, and a run of it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::known::Known;
+use crate::model::{Ledger, Records, Shard, fail};
+use crate::parallel::lock;
+use crate::{Answer, Control, Entry, Error, Progress, Result, Solver};
+
+/// From the end of one save to the start of the next.
+const BETWEEN_SAVES: Duration = Duration::from_secs(4);
+
+/// A question, the best solution so far, and the work that is done.
+#[derive(Clone)]
+pub struct Search {
+    pub(super) known: Known,
+    pub(super) shard: Shard,
+    pub(super) is_done: bool,
+    pub(super) is_redone: bool,
+    pub(super) records: Records,
+}
+
+impl Search {
+    /// One part of the search for a board, not yet begun.
+    pub fn new(entry: &Entry, shard: Shard) -> Result<Self> {
+        Ok(Self {
+            known: Known::new(entry)?,
+            shard,
+            is_done: false,
+            is_redone: false,
+            records: Records::new(),
+        })
+    }
+
+    /// The puzzle and the board.
+    pub fn entry(&self) -> &Entry {
+        &self.known.entry
+    }
+
+    /// Which part it is.
+    pub fn shard(&self) -> Shard {
+        self.shard
+    }
+
+    /// Whether its part has no work left. For a whole search, that means that the answer is proved.
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// Whether it was saved by a release that searches in another way. Its bounds and presses are kept, but its work
+    /// starts again.
+    pub fn is_redone(&self) -> bool {
+        self.is_redone
+    }
+
+    /// Goes on from where it is. The time limit counts from the first new work, and so leaves out preparing.
+    ///
+    /// `save` gets the search so far every few seconds, on another thread, and once more at the end. If it fails, the run
+    /// stops with that error. A shard's answer is mostly a bound, even once it is done.
+    pub fn run(
+        &mut self,
+        solver: &Solver,
+        control: &Control,
+        mut save: impl FnMut(&Self) -> Result<()> + Send,
+    ) -> Result<Answer> {
+        if let Some(answer) = self.known.answer()?.filter(|_| self.is_done) {
+            return Ok(answer);
+        }
+        let ledger = Arc::new(Ledger::new(self.shard, false, self.records.clone()));
+        let known = Arc::new(Mutex::new(self.known.clone()));
+        let (shard, (running, ended)) = (self.shard, channel::<()>());
+        self.records.clear();
+        let so_far = || {
+            let (records, known) = (ledger.records().clone(), lock(&known).clone());
+            Self { known, shard, is_done: false, is_redone: false, records }
+        };
+        let (solved, saved) = std::thread::scope(|scope| {
+            let (so_far, save, ledger) = (&so_far, &mut save, &ledger);
+            let saver = std::thread::Builder::new().spawn_scoped(scope, move || {
+                while ended.recv_timeout(BETWEEN_SAVES) == Err(RecvTimeoutError::Timeout) {
+                    save(&so_far()).inspect_err(|_| ledger.is_halted.store(true, Relaxed))?;
+                }
+                Ok(())
+            });
+            let Ok(saver) = saver else {
+                return (Err(Error::from(std::io::Error::other("cannot start a thread"))), Ok(()));
+            };
+            let solved = follow(solver, control, ledger, &known);
+            drop(running);
+            (solved, saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        *self = so_far();
+        let answer = saved.and(solved)?;
+        self.is_done = !answer.count().is_bound() || self.known.is_proved();
+        if self.known.is_proved() {
+            self.records.clear();
+        }
+        save(self)?;
+        Ok(self.known.answer()?.unwrap_or(answer))
+    }
+}
+
+impl std::fmt::Debug for Search {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Search")
+            .field("shard", &self.shard)
+            .field("is_done", &self.is_done)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Solves with a ledger, and adds to what is `known` all that is true. The answer is that of the ledger's shard, which
+/// takes the others to have found nothing.
+pub(super) fn follow(
+    solver: &Solver,
+    control: &Control,
+    ledger: &Arc<Ledger>,
+    known: &Arc<Mutex<Known>>,
+) -> Result<Answer> {
+    let Entry { puzzle, board, .. } = lock(known).entry.clone();
+    if *solver.puzzle() != puzzle {
+        fail!(Invalid, "the search belongs to another puzzle than the solver");
+    }
+    if !solver.can_resume() {
+        fail!(Unsupported, "a search is not saved under ⟨any⟩ or ⟨engine=naive⟩");
+    }
+    let true_bound = {
+        let ledger = Arc::clone(ledger);
+        move |lower: u64| if ledger.is_partial.load(Relaxed) { 0 } else { lower }
+    };
+    let (shared, observer, bound) =
+        (Arc::clone(known), control.observer.clone(), true_bound.clone());
+    let mut control = control.clone().on_progress_with_presses(move |progress, presses| {
+        let mut known = lock(&shared);
+        known.offer(progress.best, presses);
+        known.lower = known.lower.max(bound(progress.lower_bound));
+        let (lower_bound, best) = (known.lower, known.best.clone());
+        drop(known);
+        if let Some((observer, (best, presses))) = observer.as_ref().zip(best) {
+            observer(Progress { best, lower_bound, ..progress }, &|| presses.clone());
+        }
+    });
+    control.ledger = Some(Arc::clone(ledger));
+
+    let answer = solver.solve_with(&board, &control)?;
+    if let Some(solution) = answer.solution() {
+        let mut known = lock(known);
+        // Among equals, the last is the one that a long run ends with.
+        known.best.take_if(|best| best.0 == solution.cost());
+        known.offer(solution.cost(), || solution.presses());
+        known.lower = known.lower.max(true_bound(solution.lower_bound()));
+    }
+    Ok(answer)
+}
