@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::outcome::{Outcome, is_unproved};
 use super::output::{self, Output, say};
 use super::signals::Interrupted;
-use super::{analyze, bench, child, generate, judge, solve, stress};
+use super::{analyze, bench, child, export, generate, judge, merge, solve, stress};
 use crate::on_threads;
 
 /// Finds the fewest presses that solve a toggle puzzle, and proves it.
@@ -34,6 +34,10 @@ Exit status: 0 answered, 1 a check found a fault, 2 bad usage or input, 3 no pro
 enum Command {
     /// Solve every board in the files, or on standard input
     Solve(solve::Args),
+    /// Put together the parts of a search that `solve --shard` has done
+    Merge(merge::Args),
+    /// Write one board's question for another solver
+    Export(export::Args),
     /// Make boards: random ones, or solvable ones with an exact par
     Generate(generate::Args),
     /// Describe a puzzle: its solutions, solvable share, quiet patterns and distances
@@ -63,12 +67,13 @@ impl Command {
     fn threads(&self) -> Option<u16> {
         match self {
             Self::Solve(solve::Args { run, .. })
+            | Self::Merge(merge::Args { run, .. })
             | Self::Generate(generate::Args { run, .. })
             | Self::Analyze(analyze::Args { run, .. })
             | Self::Judge(judge::Args { run, .. })
             | Self::Stress(stress::Args { run, .. }) => run.threads,
             Self::Bench(args) => args.run.threads.or(Some(1)),
-            Self::Completions { .. } => None,
+            Self::Export(_) | Self::Completions { .. } => None,
         }
     }
 
@@ -76,6 +81,8 @@ impl Command {
         let douse = || child::own_command(args);
         match self {
             Self::Solve(args) => solve::run(args, out),
+            Self::Merge(args) => merge::run(args, out),
+            Self::Export(args) => export::run(args, out),
             Self::Generate(args) => generate::run(args, out),
             Self::Analyze(args) => analyze::run(args, out),
             Self::Judge(args) => judge::run(args, out),

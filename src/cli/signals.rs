@@ -1,13 +1,12 @@
-//! Ctrl-C and other requests to stop, and the progress line of a long search.
+//! Ctrl-C and other requests to stop.
 
-use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use anyhow::Result;
 use signal_hook::{consts, flag};
 
+use super::progress;
 use crate::Control;
 
 #[cfg(unix)]
@@ -50,8 +49,6 @@ impl std::error::Error for Interrupted {}
 pub struct Signals {
     raised: Arc<AtomicBool>,
     fatal: Arc<AtomicBool>,
-    /// A progress line is on the screen.
-    shown: Arc<AtomicBool>,
 }
 
 impl Signals {
@@ -65,14 +62,13 @@ impl Signals {
     }
 
     fn install() -> Result<Self> {
-        let [raised, fatal, shown] =
-            [false, true, false].map(|value| Arc::new(AtomicBool::new(value)));
+        let [raised, fatal] = [false, true].map(|value| Arc::new(AtomicBool::new(value)));
         for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
             flag::register_conditional_default(signal, Arc::clone(&fatal))?;
             flag::register(signal, Arc::clone(&raised))?;
             flag::register(signal, Arc::clone(&fatal))?;
         }
-        Ok(Self { raised, fatal, shown })
+        Ok(Self { raised, fatal })
     }
 
     pub fn raised(&self) -> bool {
@@ -84,34 +80,16 @@ impl Signals {
         self.fatal.store(false, SeqCst);
         let result = work();
         self.fatal.store(true, SeqCst);
-        if self.shown.swap(false, SeqCst) {
-            overwrite_line("");
-            let _ = std::io::stderr().write_all(b"\r");
-        }
         result
     }
 
-    /// Makes searches stop at a signal, and show their progress on a terminal.
-    pub fn attach(&self, control: Control) -> Control {
-        const QUIET_FOR: Duration = Duration::from_millis(500);
-        let (control, shown) =
-            (control.cancel_on(Arc::clone(&self.raised)), Arc::clone(&self.shown));
-        if !std::io::stderr().is_terminal() {
-            return control;
-        }
-        control.on_progress(move |crate::Progress { best, lower_bound, elapsed, .. }| {
-            if elapsed >= QUIET_FOR {
-                shown.store(true, SeqCst);
-                let seconds = elapsed.as_secs();
-                overwrite_line(&format!(
-                    "searching, {seconds} s: best {best}, at least {lower_bound} (Ctrl-C stops)"
-                ));
-            }
-        })
+    /// [`Self::shield`] for a search, with its progress on a terminal.
+    pub fn searching<T>(&self, search: impl FnOnce() -> T) -> T {
+        self.shield(|| progress::during(search))
     }
-}
 
-/// Rewrites the last line of standard error. It pads with spaces, which every console understands.
-fn overwrite_line(text: &str) {
-    let _ = std::io::stderr().write_all(format!("\r{text:<72}").as_bytes());
+    /// Makes searches stop at a signal, and tell their progress.
+    pub fn attach(&self, control: Control) -> Control {
+        progress::attach(control.cancel_on(Arc::clone(&self.raised)))
+    }
 }

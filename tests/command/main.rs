@@ -8,6 +8,7 @@ mod manual;
 mod own_solver;
 mod process;
 mod run;
+mod searches;
 mod solve;
 mod tools;
 

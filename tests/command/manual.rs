@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::run::run_in;
+use crate::run::{output, run_in};
 
 #[test]
 fn the_manual_is_true() {
@@ -48,4 +48,28 @@ fn the_examples_of_gnu_parallel_work() {
     let script: Vec<&str> = page.lines().filter(|line| line.starts_with("parallel ")).collect();
     let ran = run_in(root, &script.join("\n"));
     assert_eq!(ran.out, "5\t15\n9\t25\n19\t141\nboards/lights.txt\t7\n", "{}", ran.err);
+}
+
+/// The `sh` block of the page on long searches that starts like this.
+fn script_for_parts(start: &str) -> String {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/long-searches.md");
+    let page = std::fs::read_to_string(page).unwrap();
+    let block = page.split("```sh\n").find(|block| block.starts_with(start)).unwrap();
+    block.split("```").next().unwrap().into()
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn gnu_parallel_runs_the_parts_of_a_search() {
+    assert!(output(&script_for_parts("parallel ")).ends_with("\n6409\n"));
+}
+
+#[test]
+fn the_slurm_script_runs_with_the_variables_that_slurm_sets() {
+    let job = script_for_parts("#!/bin/sh\n#SBATCH");
+    let script = format!(
+        "cat > job <<'END'\n{job}END\n\
+         for i in $(seq 8); do SLURM_CPUS_PER_TASK=2 SLURM_ARRAY_TASK_ID=$i sh job || exit; done; douse merge part.*"
+    );
+    assert!(output(&script).ends_with("\n6409\n"));
 }

@@ -145,7 +145,18 @@ fn bench_checks_every_case() {
 
 #[test]
 fn every_help_has_examples() {
-    for command in ["", "solve", "generate", "analyze", "judge", "stress", "bench", "completions"] {
+    for command in [
+        "",
+        "solve",
+        "merge",
+        "export",
+        "generate",
+        "analyze",
+        "judge",
+        "stress",
+        "bench",
+        "completions",
+    ] {
         assert!(output(&format!("douse {command} --help")).contains("Examples:\n"), "{command}");
     }
     assert!(output("douse completions bash").contains("--all-solutions"));

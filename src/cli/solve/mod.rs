@@ -8,21 +8,24 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{IsTerminal, Read, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use self::check::Tally;
 use self::picture::Picture;
-use crate::cli::flags::{self, PuzzleFlags, RunFlags};
+use crate::cli::flags::{PuzzleFlags, RunFlags};
+use crate::cli::given::Given;
 use crate::cli::outcome::Outcome;
 use crate::cli::output::counted;
 use crate::cli::output::{self, Output, say};
 use crate::cli::signals::Signals;
+use crate::cli::{progress, telling};
+use crate::search::{Checkpoint, Shard};
 use crate::study::Verdict;
 use crate::text::{Reader, Settings};
 use crate::{
-    Answer, Control, Count, Entry, Pipeline, Printing, Puzzle, Report, Solution, Solver, Solvers,
+    Answer, Control, Count, Engine, Entry, Pipeline, Printing, Puzzle, Solution, Solver, Solvers,
 };
 
 const EXAMPLES: &str = "\
@@ -38,23 +41,14 @@ Examples:
   douse solve --board 110/100/001 --costs '1 9 5/2 2 0/4 1 1'
   douse solve --board 1100/1001/1000/1010 --closest --show
   douse solve --check levels.jsonl
+  douse solve --all-on 131 --checkpoint 131.ckpt --time-limit 3600
   douse solve --all-on 500 --picture presses.png";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files of boards; `-` or none is standard input
-    #[arg(value_name = "FILE", conflicts_with_all = ["board", "all_on", "lit"])]
-    files: Vec<PathBuf>,
-    /// One board in place, such as 010/111
-    #[arg(long, value_name = "ROWS", allow_hyphen_values = true, conflicts_with = "all_on")]
-    board: Option<String>,
-    /// The board of ones, of size N or RxC
-    #[arg(long, value_name = "N")]
-    all_on: Option<String>,
-    /// One board as its cells at state 1, such as r1c2,r3c3, or @FILE
-    #[arg(long, value_name = "CELLS", allow_hyphen_values = true, conflicts_with_all = ["board", "all_on"])]
-    lit: Option<String>,
+    #[command(flatten)]
+    given: Given,
     /// State the aim, draw the presses and list them
     #[arg(long, conflicts_with_all = ["json", "check"])]
     show: bool,
@@ -79,6 +73,12 @@ pub struct Args {
     /// Draw the one board and its answer in FILE.svg, or FILE.png for a big board
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
+    /// For one board: save the search in FILE as it goes, and go on from FILE if it exists
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["any", "closest", "check", "all_solutions"])]
+    checkpoint: Option<PathBuf>,
+    /// Do only part I of N of the search, from 1; `douse merge` puts the parts together
+    #[arg(long, value_name = "I/N", requires = "checkpoint")]
+    shard: Option<Shard>,
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
@@ -93,8 +93,11 @@ impl Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    let settings = args.puzzle.settings()?;
+    if args.checkpoint.is_some() && args.run.engine() == Engine::Naive {
+        bail!("the naive engine cannot save its search; drop --engine or --checkpoint");
+    }
     let signals = Signals::watch()?;
+    let settings = progress::during(|| args.puzzle.settings())?;
     if args.check {
         out.outlive_reader();
     }
@@ -118,16 +121,32 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     session.finish()
 }
 
-fn all_on_puzzle(size: &str, settings: &Settings, sized: bool) -> Result<Puzzle> {
-    let puzzle = settings
-        .clone()
-        .set("size", size)?
-        .puzzle()
-        .with_context(|| format!("--all-on {}", output::shown(size)))?;
-    if sized && settings.puzzle()? != puzzle {
-        bail!("--all-on contradicts --size; drop --size");
+/// Runs the search that a file has, or is to have. Returns its answer, and whether its part is done.
+fn resume(
+    path: &Path,
+    shard: Option<Shard>,
+    entry: &Entry,
+    run: impl FnOnce(&mut Checkpoint) -> crate::Result<Answer>,
+) -> Result<(Answer, bool)> {
+    let name = || output::shown(path);
+    let mut checkpoint =
+        Checkpoint::open(path, entry, shard.unwrap_or(Shard::WHOLE)).with_context(name)?;
+    if checkpoint.search().is_redone() {
+        say!(
+            "{}: another release saved this; its bounds and presses are kept, but its search starts again",
+            name()
+        );
     }
-    Ok(puzzle)
+    let answer = run(&mut checkpoint).with_context(name)?;
+    let is_done = checkpoint.search().is_done();
+    match (shard, is_done) {
+        (Some(shard), true) => say!("part {shard} is done; `douse merge` puts the parts together"),
+        (Some(shard), false) => {
+            say!("part {shard} is not done; the same command goes on from here")
+        }
+        (None, _) => {}
+    }
+    Ok((answer, is_done))
 }
 
 struct Session<'a> {
@@ -145,33 +164,19 @@ struct Session<'a> {
 impl Session<'_> {
     fn read_inputs(&mut self, settings: &Settings) -> Result<()> {
         let args = self.args;
-        if let Some(size) = &args.all_on {
-            let puzzle = all_on_puzzle(size, settings, args.puzzle.has("size"))?;
-            flags::say_notes(settings)?;
-            return self.answer(&Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on").map(drop);
+        // Past what any engine takes, a board would only fill the memory.
+        let check = |puzzle: &Puzzle| progress::during(|| self.solvers.get(puzzle).map(drop));
+        if args.checkpoint.is_some() {
+            let (entry, place) = args.given.only("--checkpoint", &args.puzzle, settings, check)?;
+            return self.answer(&entry, &place).map(drop);
         }
-        if let Some(names) = &args.lit {
-            if !settings.has_size()? {
-                bail!("--lit does not show the board's size; give --size");
-            }
-            let puzzle = settings.puzzle()?;
-            flags::say_notes(settings)?;
-            // Past what any engine takes, a board would only fill the memory.
-            self.solvers.get(&puzzle)?;
-            let board = puzzle.lit(&flags::text("lit", names)?)?;
-            if board.sum() == 0 && names.starts_with('@') {
-                bail!(
-                    "--lit {}: the file names no cell; for a dark board, give --lit ''",
-                    output::shown(names)
-                );
-            }
-            return self.answer(&Entry::new(puzzle, board), "--lit").map(drop);
+        if let Some((entry, flag)) = args.given.by_flag(&args.puzzle, settings, check)? {
+            return self.answer(&entry, flag).map(drop);
         }
-        if let Some(board) = &args.board {
+        if let Some(board) = &args.given.board {
             return self.read(Reader::new(board.as_bytes(), settings)?, None, "--board").map(drop);
         }
-        let stdin = [PathBuf::from("-")];
-        for path in if args.files.is_empty() { &stdin } else { &args.files[..] } {
+        for path in &args.given.files() {
             let (file, name) = output::open(path)?;
             let reader = Reader::new(output::reader(&file), settings)?;
             if file.is_terminal() {
@@ -204,11 +209,16 @@ impl Session<'_> {
         let signals = self.signals.clone();
         let mut pipeline = Pipeline::new(&self.control)
             .closest(args.closest)
-            .guarded(move |work| signals.shield(work));
+            .guarded(move |work| signals.searching(work));
         if let Some(file) = file {
             pipeline = pipeline.from_file(file);
         }
-        while let Some(entry) = reader.next() {
+        // Nobody needs to be told of the wait for their own typing, or for a pipe.
+        let is_stored =
+            file.is_none_or(|file| file.metadata().is_ok_and(|metadata| metadata.is_file()));
+        while let Some(entry) =
+            if is_stored { progress::during(|| reader.next()) } else { reader.next() }
+        {
             let entry = entry.with_context(|| name.to_owned())?;
             let solver = self.answer(&entry, &format!("{name}: line {}", entry.line))?;
             if args.check && !self.signals.raised() {
@@ -245,11 +255,12 @@ impl Session<'_> {
         for note in &entry.notes {
             say!("{place}: {}", note.spelled(output::as_flag));
         }
-        let solver = self.solvers.get(&entry.puzzle).with_context(here)?.clone();
+        let solver =
+            progress::during(|| self.solvers.get(&entry.puzzle).cloned()).with_context(here)?;
         self.boards += 1;
         if args.check {
             let checked =
-                self.signals.shield(|| crate::study::check(&solver, entry, &self.control));
+                self.signals.searching(|| crate::study::check(&solver, entry, &self.control));
             self.tally(entry, &place, checked.with_context(here)?)?;
             self.out.flush()?;
             return Ok(solver);
@@ -259,44 +270,39 @@ impl Session<'_> {
         }
 
         let (board, control) = (&entry.board, &self.control);
-        let solved = self.signals.shield(|| {
-            if !args.all_solutions {
-                let solve = if args.closest { Solver::closest } else { Solver::solve_with };
-                return solve(&solver, board, control).map(|answer| (answer, None));
-            }
+        let (answer, all) = if let Some(path) = &args.checkpoint {
+            let (answer, is_done) = resume(path, args.shard, entry, |saved| {
+                self.signals.searching(|| saved.run(&solver, control))
+            })?;
+            self.unproved |= !is_done;
+            (answer, None)
+        } else if args.all_solutions {
             let list = if args.any { Solver::every_solution } else { Solver::all_solutions };
-            list(&solver, board, args.limit as usize, control)
-                .map(|all| (all.answer.clone(), Some(all)))
-        });
-        let (answer, all) = solved.with_context(here)?;
-        self.unproved |= answer.count().is_bound() && !args.needs_no_proof();
-        self.unproved |= all
-            .as_ref()
-            .is_some_and(|all| !all.complete && all.presses.len() < args.limit as usize);
-        let report =
-            Report::new(entry, &answer)?.coloured(self.out.is_coloured()).spelled(output::as_flag);
-        let report = all.as_ref().map_or(report, |all| report.with_solutions(all));
-        if args.json {
-            report.write_json(&mut *self.out)?;
-        } else if args.show {
-            write!(self.out, "{}{report}", if self.boards > 1 { "\n" } else { "" })?;
+            let all = self
+                .signals
+                .searching(|| list(&solver, board, args.limit as usize, control))
+                .with_context(here)?;
+            self.unproved |= !all.complete && all.presses.len() < args.limit as usize;
+            (all.answer.clone(), Some(all))
         } else {
-            write!(self.out, "{}\n{}", report.line(), report.solutions())?;
+            let solve = if args.closest { Solver::closest } else { Solver::solve_with };
+            (self.signals.searching(|| solve(&solver, board, control)).with_context(here)?, None)
+        };
+        // A part says for itself how far it has come.
+        let range =
+            telling::range(&answer).filter(|_| !args.needs_no_proof() && args.shard.is_none());
+        self.unproved |= range.is_some();
+        if self.boards > 1 && args.show {
+            writeln!(self.out)?;
         }
-        self.out.flush()?;
+        telling::print(entry, &answer, all.as_ref(), [args.json, args.show], self.out)?;
 
-        if let (Answer::Bound(found), false) = (&answer, args.needs_no_proof()) {
-            let range =
-                match (answer.left().filter(|left| left.is_bound()), found.left_lower_bound()) {
-                    (Some(left), Some(lower)) => {
-                        format!(
-                            "the fewest cells left are from {lower} to {}",
-                            left.presses().unwrap_or(lower)
-                        )
-                    }
-                    _ => format!("the minimum is from {} to {}", found.lower_bound(), found.cost()),
-                };
-            say!("{place}: not proved: {range}; a longer --time-limit may narrow it");
+        if let Some(range) = range {
+            let advice = match args.checkpoint {
+                Some(_) => "the same command goes on from here",
+                None => "a longer --time-limit may narrow it",
+            };
+            say!("{place}: not proved: {range}; {advice}");
         }
         if let Some(picture) = &self.picture {
             picture.write(entry, &answer, &self.signals)?;
@@ -314,7 +320,8 @@ impl Session<'_> {
         if self.args.json && level.puzzle.costs().is_some() {
             // The check knows only the cost.
             let solver = self.solvers.get(&level.puzzle)?;
-            let answer = self.signals.shield(|| solver.solve_with(&level.board, &self.control))?;
+            let answer =
+                self.signals.searching(|| solver.solve_with(&level.board, &self.control))?;
             moves = answer.solution().map(Solution::count);
         }
         self.tally.add(self.out, level, place, checked, self.args.json.then_some(moves))

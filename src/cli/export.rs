@@ -1,0 +1,50 @@
+//! `douse export`.
+
+use anyhow::{Context, Result};
+
+use super::flags::PuzzleFlags;
+use super::given::Given;
+use super::outcome::Outcome;
+use super::output::Output;
+use crate::{Solver, export};
+
+const EXAMPLES: &str = "\
+The optimum is douse's answer, and an unsolvable board is infeasible.
+
+Examples:
+  douse export lp --preset safe --board 312/011/323 > safe.lp
+  douse export wcnf --all-on 19 > 19.wcnf";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// An integer program, in the CPLEX LP format
+    Lp,
+    /// Weighted MaxSAT, for puzzles mod 2
+    Wcnf,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What to write
+    format: Format,
+    #[command(flatten)]
+    given: Given,
+    #[command(flatten)]
+    puzzle: PuzzleFlags,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
+    // Past what any engine takes, a board would only fill the memory.
+    let check = |puzzle: &crate::Puzzle| {
+        if puzzle.places() > 1 << 22 { Solver::new(puzzle).map(drop) } else { Ok(()) }
+    };
+    let (entry, place) =
+        args.given.only("export", &args.puzzle, &args.puzzle.settings()?, check)?;
+    match args.format {
+        Format::Lp => export::write_lp(&entry.puzzle, &entry.board, out),
+        Format::Wcnf => export::write_wcnf(&entry.puzzle, &entry.board, out),
+    }
+    .context(place)?;
+    Ok(Outcome::Answered)
+}
