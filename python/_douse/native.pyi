@@ -1,10 +1,23 @@
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["VERSION", "Answer", "Entry", "Puzzle", "Running", "Settings", "Solver", "command"]
+__all__ = [
+    "VERSION",
+    "Answer",
+    "Checkpoint",
+    "Entry",
+    "Puzzle",
+    "Running",
+    "Settings",
+    "Solver",
+    "advance",
+    "command",
+    "merge",
+]
 
 _Flat: TypeAlias = NDArray[np.uint8]
 _Status: TypeAlias = Literal["minimum", "bound", "unsolvable"]
@@ -108,3 +121,15 @@ class Solver:
         pack: tuple[bool, bool, str | None],
         running: Running,
     ) -> list[Entry]: ...
+
+@final
+class Checkpoint:
+    def __new__(cls, path: Path, entry: Entry, number: int, count: int) -> Self: ...
+    def is_redone(self) -> bool: ...
+    def work(self) -> bytes | None: ...
+    def store(self, state: bytes) -> None: ...
+    def run(self, solver: Solver, running: Running) -> Answer: ...
+    def close(self) -> None: ...
+
+def advance(state: bytes, simd: str, running: Running) -> bytes: ...
+def merge(solver: Solver, entry: Entry, paths: Sequence[Path], running: Running) -> Answer: ...

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import IO, Any, Unpack
 
@@ -14,6 +15,7 @@ from ._arrays import Shape, as_numbers
 from ._keywords import Board, File, Keywords, split, warn, whole
 from ._puzzle import Puzzle
 from ._results import Batch, Check, Level
+from ._search import Search
 from ._source import Source
 
 
@@ -45,11 +47,15 @@ def solve(
     *,
     all_on: int | tuple[int, int] | None = None,
     lit: str | Iterable[str] | None = None,
+    checkpoint: str | File | None = None,
+    executor: Executor | None = None,
+    shards: int | None = None,
     **keywords: Unpack[Keywords],
 ) -> Answer:
     """Finds the fewest presses for a board, the all-on board of a size, or some `lit` cells.
 
     Unless the keywords give a size, the board does. For many boards, make a `Puzzle`.
+    `Puzzle.solve` describes `checkpoint`, `executor` and `shards`.
 
     >>> solve([[3, 3, 3], [3, 0, 0], [3, 0, 0]], preset="safe")
     Answer(status='minimum', count=1)
@@ -59,26 +65,28 @@ def solve(
     Answer(status='minimum', count=1, cost=9)
     """
     source = Source(*split(keywords))
+    search = Search(checkpoint, executor, shards)
     if sum(given is not None for given in (board, all_on, lit)) != 1:
         raise TypeError("give one of `board` and `all_on`, or else `lit`")
     if lit is not None:
         if source.puzzle() is None:
             raise TypeError("`lit` does not show the board's size; give `size`")
         puzzle = _puzzle_for_shape(source, "lit", ())
-        return puzzle._solve(puzzle._lit(lit), puzzle.shape, {})
+        return puzzle._solve(puzzle._lit(lit), puzzle.shape, {}, search)
     if all_on is not None:
         if "size" in source.settings:
             raise TypeError("`all_on` is the size; drop `size`")
         sides = all_on if isinstance(all_on, tuple | list) else [all_on]
         size = "x".join(str(whole("all_on", side, 1)) for side in sides)
         puzzle = _puzzle_for_shape(source.sized(size), "all_on", ())
-        return puzzle._solve(puzzle._puzzle.all_on(), puzzle.shape, {})
+        return puzzle._solve(puzzle._puzzle.all_on(), puzzle.shape, {}, search)
     array = as_numbers("board", board)
     if array is not None:
-        return _puzzle_for_shape(source, "board", array.shape).solve(array)
+        puzzle = _puzzle_for_shape(source, "board", array.shape)
+        return puzzle._solve(*puzzle._entry(array), {}, search)
     entry, record = source.read_one(board)
     puzzle = _puzzle_of(source, entry, record)
-    return puzzle._solve(entry, puzzle._shape_of(entry), {})
+    return puzzle._solve(entry, puzzle._shape_of(entry), {}, search)
 
 
 def solve_batch(

@@ -6,6 +6,7 @@ import contextlib
 import random
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any, Self, Unpack
 
@@ -16,8 +17,9 @@ from _douse import native
 
 from ._answer import Answer
 from ._arrays import Arrays, Flat, Integers, Shape, as_numbers
-from ._keywords import Board, Keywords, RunKeywords, split, warn, whole
+from ._keywords import Board, File, Keywords, RunKeywords, split, warn, whole
 from ._results import Analysis, Batch, Distribution, Level, Solutions
+from ._search import Search
 from ._source import Source, as_text
 
 #: The side of a puzzle whose settings give no size, as in the command.
@@ -124,9 +126,22 @@ class Puzzle:
         """The board with the named cells at 1, such as "r1c2,r3c3", and the others at 0."""
         return self._arrays.board(self._lit(cells).board(), self.shape)
 
-    def solve(self, board: Board, **options: Unpack[RunKeywords]) -> Answer:
-        """Finds the fewest presses for a board, or the best within `time_limit` seconds."""
-        return self._solve(*self._entry(board), options)
+    def solve(
+        self,
+        board: Board,
+        *,
+        checkpoint: str | File | None = None,
+        executor: Executor | None = None,
+        shards: int | None = None,
+        **options: Unpack[RunKeywords],
+    ) -> Answer:
+        """Finds the fewest presses for a board, or the best within `time_limit` seconds.
+
+        With a `checkpoint`, the search is saved in that file as it goes, and goes on from there.
+        With an `executor`, it is cut into `shards` parts, 16 by default, each with the time limit.
+        `checkpoint` is then a folder, which keeps each part as it comes back.
+        """
+        return self._solve(*self._entry(board), options, Search(checkpoint, executor, shards))
 
     def solve_batch(
         self,
@@ -325,9 +340,11 @@ class Puzzle:
         columns = entry.columns()
         return self.shape if columns is None else (self._arrays.places // columns, columns)
 
-    def _solve(self, entry: native.Entry, shape: Shape, options: Mapping[str, Any]) -> Answer:
+    def _solve(
+        self, entry: native.Entry, shape: Shape, options: Mapping[str, Any], search: Search
+    ) -> Answer:
         solver, running = self._prepared(options)
-        answer = solver.solve(entry, self._is_closest(options), running)
+        answer = search.solve(solver, entry, self._source.options.updated(options))
         return Answer(answer, self._arrays, shape, running)
 
     def _level(self, entry: native.Entry) -> Level:

@@ -13,6 +13,7 @@ from _douse import native
 from ._answer import Answer, Status
 from ._arrays import Integers
 from ._keywords import RunKeywords, whole
+from ._search import Search
 
 if TYPE_CHECKING:
     from ._puzzle import Puzzle
@@ -111,7 +112,7 @@ class Level:
 
     def solve(self, **options: Unpack[RunKeywords]) -> Answer:
         """Solves the board."""
-        return self.puzzle._solve(self._entry(), np.shape(self.board), options)
+        return self.puzzle._solve(self._entry(), np.shape(self.board), options, Search())
 
     def check(self, **options: Unpack[RunKeywords]) -> Check:
         """Solves the board, and compares what is claimed."""

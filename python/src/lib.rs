@@ -5,6 +5,7 @@ mod batch;
 mod entry;
 mod puzzle;
 mod running;
+mod search;
 mod settings;
 mod solver;
 mod wording;
@@ -20,6 +21,7 @@ mod native {
         entry::{Answer, Entry},
         puzzle::Puzzle,
         running::Running,
+        search::{Checkpoint, advance, merge},
         settings::Settings,
         solver::Solver,
     };

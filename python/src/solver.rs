@@ -15,7 +15,7 @@ fn stacked<'py>(py: Python<'py>, boards: &[Board]) -> Flat<'py> {
 }
 
 #[pyclass(frozen, module = "_douse.native")]
-pub struct Solver(douse::Solver);
+pub struct Solver(pub douse::Solver);
 
 #[pymethods]
 impl Solver {
