@@ -7,6 +7,7 @@ mod draws;
 mod files;
 mod gray;
 mod proofs;
+mod searches;
 mod sparse;
 mod wirings;
 
@@ -26,7 +27,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 19] = [
+const COMPARISONS: [(&str, Comparison); 20] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
@@ -44,6 +45,7 @@ const COMPARISONS: [(&str, Comparison); 19] = [
     ("closest", proofs::closest),
     ("questions", files::questions),
     ("sparse", sparse::compare),
+    ("searches", searches::compare),
     ("gap", gap),
     ("giant", giant),
 ];

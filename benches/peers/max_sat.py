@@ -1,7 +1,8 @@
 """The least cost of one board, by RC2 from python-sat; or by PyMatching, for pairs mod 2.
 
-The argument names the solver. It reads and prints what cp_sat.py does, with no penalty. The time
-includes loading the clauses or the edges into the solver, but not writing the clauses.
+The argument names the solver. It reads and prints what cp_sat.py does, with no penalty. Mod 2, RC2
+gets the clauses of `douse export wcnf`. The time includes loading the clauses or the edges into the
+solver, but not writing the clauses.
 """
 
 import json
@@ -19,8 +20,6 @@ def encode(modulus: int, buttons: list[list[int]], costs: list[int], board: list
     formula, pool = WCNF(), IDPool()
 
     def number(name: object) -> list[int]:
-        if modulus == 2:
-            return [-pool.id(name), pool.id(name)]
         literals = [pool.id((name, value)) for value in range(modulus)]
         formula.append(literals)
         formula.extend([[-a, -b] for at, a in enumerate(literals) for b in literals[:at]])
@@ -33,8 +32,8 @@ def encode(modulus: int, buttons: list[list[int]], costs: list[int], board: list
             reaching[cell].append(presses)
         for least in range(1, modulus):
             # Each press is paid for by itself, so equal costs stay equal weights.
-            paid = presses[1] if modulus == 2 else pool.id((button, "paid", least))
-            formula.extend([[-literal, paid] for literal in presses[least:] if literal != paid])
+            paid = pool.id((button, "paid", least))
+            formula.extend([[-literal, paid] for literal in presses[least:]])
             formula.append([-paid], weight=cost)
 
     for cell, terms in enumerate(reaching):
@@ -71,7 +70,10 @@ def by_matching(buttons: list[list[int]], costs: list[int], board: list[int]) ->
 
 def main() -> None:
     job = json.load(sys.stdin)
-    formula = encode(job["mod"], job["buttons"], job["costs"], job["board"])
+    if job["mod"] == 2:
+        formula = WCNF(from_string=job["wcnf"])
+    else:
+        formula = encode(job["mod"], job["buttons"], job["costs"], job["board"])
     start = time.perf_counter_ns()
     if sys.argv[1] == "RC2":
         count = by_rc2(formula, job["seconds"])

@@ -12,7 +12,7 @@ use crate::{Result, pipe, row, time};
 /// How long CP-SAT gets for each.
 const SECONDS: u32 = 10;
 
-fn random_wiring(buttons: usize, cells: usize, random: &mut Random) -> PuzzleBuilder {
+pub fn random_wiring(buttons: usize, cells: usize, random: &mut Random) -> PuzzleBuilder {
     let button = |_| (0..cells).filter(|_| random.below(2) == 0).collect();
     Puzzle::builder().wiring(Wiring::new(cells, (0..buttons).map(button).collect()))
 }
@@ -27,6 +27,10 @@ pub fn ask(
     minimum: Option<u64>,
     seconds: u32,
 ) -> Result<(f64, bool)> {
+    let mut wcnf = Vec::new();
+    if peer == "RC2" && puzzle.modulus() == 2 {
+        douse::export::write_wcnf(puzzle, board, &mut wcnf)?;
+    }
     let counted = |slot| {
         puzzle
             .reached(slot)
@@ -42,7 +46,7 @@ pub fn ask(
     );
     let job = json!({
         "mod": puzzle.modulus(), "buttons": buttons, "costs": costs, "board": board,
-        "penalty": penalty, "seconds": seconds,
+        "penalty": penalty, "seconds": seconds, "wcnf": String::from_utf8(wcnf)?,
     });
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers");
     let script = script.join(if peer == "CP-SAT" { "cp_sat.py" } else { "max_sat.py" });
