@@ -67,7 +67,7 @@ const char *douse_notes(const struct douse_solver *solver);
 /**
  * Solves one board of `douse_places` bytes.
  *
- * `*count` gets the proved minimum; or -1 if there is no solution; or `-2 - n` for a solution of n that is not proved
+ * `*count` gets the proved minimum; or -1 if there is no solution; or `INT64_MIN + n` for a solution of n that is not proved
  * least. `presses` gets how far to turn each button forward, or zeros if there is no solution. It has `douse_slots`
  * bytes, or else is null with a length of 0.
  *
