@@ -35,6 +35,15 @@ impl States {
                 "⟨states⟩ needs 2 to 255 symbols or words, such as NESW or red,green,blue"
             );
         }
+        let typed = self.to_string();
+        let words: Vec<&str> = typed.split_whitespace().collect();
+        if words.len() > 1 && !typed.contains(',') {
+            let listed = excerpt(&words.join(","));
+            fail!(
+                Invalid,
+                "⟨states⟩ has spaces; part the names with commas, as in ⟨states={listed}⟩"
+            );
+        }
         for (index, name) in self.0.iter().enumerate() {
             let is_reserved =
                 |&c: &char| c.is_whitespace() || c.is_control() || RESERVED.contains(c);

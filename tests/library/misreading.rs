@@ -76,6 +76,8 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("   a  b  c\n0  1  0  0\n1  1  1  0\n2  1  0  0", "", 1, "labels"),
         ("row,c1,c2\n1,1,0\n2,1,1\n3,1,0", "--mod 4", 1, "labels"),
         (",0,1,2\n0,1,0,0\n1,1,1,0", "--mod 3", 2, "labels"),
+        ("0 1\n1 1 1\n0 1 0", "", 2, "row 2 has 3 cells, but the first row has 2; make them equal"),
+        ("NE/SW", "--states N E S W", 0, "with commas, as in --states N,E,S,W"),
         ("0,0;1,0;1,0\n1,0;0,0;0,0\n", "", 1, "decimal commas"),
         ("0,0\t1,0\n1,0\t0,0\n", "", 1, "decimal commas"),
         ("\"0,0\",\"1,0\"\n\"1,0\",\"0,0\"\n", "", 1, "decimal commas"),

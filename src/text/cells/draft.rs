@@ -4,7 +4,7 @@ use super::look::Look;
 use super::row::Rows;
 use super::symbols::{Alphabet, Cell, Memory};
 use crate::model::{BoardWriter, Layout, MAX_SIDE, excerpt, fail};
-use crate::text::lex::labels::{self, LABELS};
+use crate::text::lex::labels;
 use crate::{Board, Error, Result};
 
 /// What to tell the user about a board in which spaces seem to be cells.
@@ -163,7 +163,12 @@ impl Draft {
             && self.form == Form::Grid
             && labels::numbers_the_columns(self.first_line())
         {
-            return Err(Error::invalid(LABELS));
+            let (first, second) = (self.width, self.width + 1);
+            fail!(
+                Invalid,
+                "row 2 has {second} cells, but the first row has {first}; make them equal, or if that row \
+                 labels the columns, leave only the cells"
+            );
         }
         if self.seen.len() == 1 && self.look.is_unevenly_spaced && rows.lens != [self.width] {
             return Err(Error::invalid(SPACES_FOR_OFF));
