@@ -12,10 +12,12 @@ export default defineConfig({ ignores: ["dist", "generated", "target"] }, js.con
       "error",
       { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },
     ],
-    // Users' text stays text.
     "no-restricted-properties": [
       "error",
+      // Users' text stays text.
       ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      // Firefox 115 has these only as attributes.
+      ...["role", "ariaLabel", "ariaCurrent", "ariaInvalid"].map((property) => ({ property })),
     ],
   },
 });

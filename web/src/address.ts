@@ -1,21 +1,22 @@
-/** Keeps the browser's address up to date, so that reloading loses nothing. */
+/** Keeps the link of the present sheet in the browser's address. */
 
-/** Safari refuses more than 100 changes of address in 10 seconds, which a held key can reach. */
-const MAX_CHANGES: number = 80;
-const PERIOD_MS: number = 10_000;
+/** Firefox refuses an address of over 1 MiB. */
+const MAX_LENGTH: number = 1_000_000;
+const RETRY_MS: number = 1000;
 
-let recent: number[] = [];
 let waiting: number | undefined;
 
-/** Sets the part from `#` on: at once, or as soon as the browser allows. */
+/**
+ * Sets the part from `#` on, or clears it if the link is too long. After very many changes a
+ * browser refuses more for a while, with an exception or without, so it is asked until it agrees.
+ */
 export function setAddress(link: string): void {
-  const now = performance.now();
-  recent = recent.filter((time) => now - time < PERIOD_MS);
+  const hash = link.length > MAX_LENGTH ? "" : link;
   clearTimeout(waiting);
-  if (recent.length < MAX_CHANGES) {
-    recent.push(now);
-    history.replaceState(null, "", link);
-  } else {
-    waiting = window.setTimeout(() => setAddress(link), PERIOD_MS / MAX_CHANGES);
+  try {
+    if (location.hash !== hash) history.replaceState(null, "", hash || "#");
+  } catch {
+    // The test below sees it.
   }
+  if (location.hash !== hash) waiting = window.setTimeout(() => setAddress(link), RETRY_MS);
 }

@@ -2,16 +2,32 @@
 
 import type { Background } from "./background";
 import { ask } from "./engine";
+import type { Found, History } from "./history";
 import type { Answer, Move, Question } from "./protocol";
-import type { View } from "./sheet";
+import { type Sheet, type View, hasCosts } from "./sheet";
 
 /** Up to this size, preparing a puzzle fits in a frame, so the first try needs no worker. */
 const MAX_GLANCED_CELLS: number = 128;
-/** So that undoing an edit brings back the result of a long search. */
-const REMEMBERED: number = 64;
 
-function questionOf({ sheet, position }: View): Question {
-  return { settings: sheet.settings, board: position.board };
+const NO_PRESSES: Answer = {
+  status: "minimum",
+  count: 0,
+  cost: 0,
+  lowerBound: 0,
+  presses: [],
+  wrong: [],
+  witness: [],
+  reason: null,
+};
+
+function questionOf({ sheet: { settings, closest }, position }: View): Question {
+  return { settings, board: position.board, closest };
+}
+
+/** Whether a sheet, with a board of this text, asks what a view does. */
+function asksAs(view: View, { settings, closest }: Sheet, board: string): boolean {
+  if (board !== view.position.text || closest !== view.sheet.closest) return false;
+  return JSON.stringify(settings) === JSON.stringify(view.sheet.settings);
 }
 
 /** The move that an answer has for a button, or for its first button. */
@@ -25,76 +41,102 @@ export function plannedMove(
   return [slot, rules.turns === "any" ? amount : Math.sign(amount)];
 }
 
+/** What is left of an answer after one of its own moves. */
+function rest(answer: Answer, [slot, amount]: Move, { rules }: View): Answer {
+  const price = rules.buttons[slot]?.cost ?? 1;
+  return {
+    ...answer,
+    count: answer.count - 1,
+    cost: answer.cost - price,
+    lowerBound: Math.max(0, answer.lowerBound - price),
+    presses: answer.presses.map((left, at) => (at === slot ? left - amount : left)),
+  };
+}
+
+/** The better of two answers to one question. A tie goes to the first. */
+function better(first: Answer, second: Answer): Answer {
+  if (first.status !== "bound") return first;
+  if (second.status !== "bound") return second;
+  const gain = first.wrong.length - second.wrong.length;
+  if (gain !== 0) return gain > 0 ? second : first;
+  const lowerBound = Math.max(first.lowerBound, second.lowerBound);
+  return { ...(first.cost <= second.cost ? first : second), lowerBound };
+}
+
+/** For a board that is not solved, and so needs at least one move. */
+function tightened(answer: Answer, { sheet, rules }: View): Answer {
+  if (answer.status !== "bound" || sheet.closest) return answer;
+  const lowerBound = Math.max(answer.lowerBound, hasCosts(rules) ? 0 : 1);
+  return { ...answer, lowerBound, status: lowerBound >= answer.cost ? "minimum" : "bound" };
+}
+
+/** It keeps each answer in the history, beside its sheet. */
 export class Answers {
-  private readonly known: Map<string, Answer> = new Map();
-  private question: Question = { settings: {}, board: [] };
-  private key: string = "";
+  private view: View | null = null;
+  best: Answer | null = null;
 
   constructor(
+    private readonly history: History,
     private readonly background: Background,
     private readonly onChange: () => void,
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  get best(): Answer | null {
-    return this.known.get(this.key) ?? null;
-  }
-
   get searching(): boolean {
     return this.background.busy;
   }
 
-  /** Turns to a view's board. If a move of the answer led there, the rest of the answer stands. */
+  /** Turns to the history's present. If a move of the answer led there, the rest of it stands. */
   track(view: View, move?: Move): void {
-    const key = JSON.stringify(questionOf(view));
-    if (key === this.key) return;
-    const before = this.best;
-    this.background.stop();
-    this.question = questionOf(view);
-    this.key = key;
+    const { best: before, history } = this;
+    const isSame = this.view !== null && asksAs(view, this.view.sheet, this.view.position.text);
+    if (!isSame) this.background.stop();
+    this.view = view;
+    this.best = null;
 
+    if (view.position.solved) return this.keep(NO_PRESSES, true);
+    const known = [history.present, ...history.steps.reverse()].flatMap(({ sheet, found }) =>
+      found && asksAs(view, sheet, found.board) ? [found] : [],
+    );
     if (before && move && plannedMove(before, view, move[0])?.[1] === move[1]) {
-      const [slot, amount] = move;
-      this.known.delete(key);
-      this.keep({
-        ...before,
-        count: before.count - 1,
-        lowerBound: Math.max(0, before.lowerBound - 1),
-        presses: before.presses.map((left, at) => (at === slot ? left - amount : left)),
-      });
+      this.keep(rest(before, move, view), true);
     }
-    if (this.best) return;
-    if (view.rules.cells.length <= MAX_GLANCED_CELLS) {
-      const first = ask("glance", this.question);
-      this.keep(first);
-      if (first.status !== "bound") return;
+    for (const { answer, isSettled } of known) this.keep(answer, isSettled);
+    // The first closest board may need a table, which takes far longer than a frame.
+    if (!this.found && !view.sheet.closest && view.rules.cells.length <= MAX_GLANCED_CELLS) {
+      this.keep(ask("glance", questionOf(view)), false);
     }
-    this.search();
+    if (!this.found?.isSettled && !this.searching) this.search();
   }
 
+  /** A search that starts again does not undo what the last one found. */
   search(): void {
-    const { key } = this;
-    const report = (answer: Answer): void => {
-      if (key === this.key) this.keep(answer);
+    if (!this.view) return;
+    const report = (answer: Answer, isSettled: boolean): void => {
+      this.keep(answer, isSettled);
       this.onChange();
     };
-    this.background.run("search", this.question, report).then(report, this.onError);
+    this.background
+      .run("search", questionOf(this.view), (answer) => report(answer, false))
+      .then((answer) => report(answer, true), this.onError);
   }
 
   stop(): void {
     this.background.stop();
+    if (this.best) this.keep(this.best, true);
   }
 
-  /** Stores an answer. A search that starts again does not undo what the last one found. */
-  private keep(answer: Answer): void {
-    const old = this.best;
-    if (old && answer.status === "bound") {
-      const lowerBound = Math.max(old.lowerBound, answer.lowerBound);
-      answer = { ...(old.count <= answer.count ? old : answer), lowerBound };
-    }
-    this.known.delete(this.key);
-    this.known.set(this.key, answer);
-    const [oldest] = this.known.keys();
-    if (this.known.size > REMEMBERED && oldest) this.known.delete(oldest);
+  private get found(): Found | null {
+    return this.history.present.found;
+  }
+
+  private keep(answer: Answer, isSettled: boolean): void {
+    if (!this.view) return;
+    this.best = tightened(this.best ? better(this.best, answer) : answer, this.view);
+    this.history.present.found = {
+      board: this.view.position.text,
+      answer: this.best,
+      isSettled: isSettled || this.best.status !== "bound" || this.found?.isSettled === true,
+    };
   }
 }

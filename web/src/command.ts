@@ -3,6 +3,9 @@
 import { KEYS } from "./protocol";
 import type { View } from "./sheet";
 
+/** Linux refuses an argument of 128 KiB, and a character takes up to three bytes. */
+const MAX_LENGTH: number = 40_000;
+
 /** A word for a POSIX shell. */
 function quoted(text: string): string {
   return /^[\w,./+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
@@ -20,5 +23,9 @@ export function commandFor({ sheet, position }: View): string {
     if (key === "wrap") return value === "true" ? ["--wrap"] : [];
     return value === undefined ? [] : [flag(key, value)];
   });
-  return ["douse solve", ...flags, flag("board", position.text), "--show"].join(" ");
+  const asked = sheet.closest ? "--closest --show" : "--show";
+  const line = ["douse solve", ...flags, flag("board", position.text), asked].join(" ");
+  if (line.length <= MAX_LENGTH) return line;
+  const level = JSON.stringify({ ...sheet.settings, board: position.text });
+  return `douse solve ${asked} <<'END'\n${level}\nEND\n`;
 }

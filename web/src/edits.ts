@@ -1,128 +1,117 @@
-/**
- * Changes to a puzzle that keep what was drawn on it.
- *
- * The board, the holes, the buttons and the target each depend on the size and the states. So they
- * are lifted off as a drawing, the other settings are changed, and the drawing is laid back on.
- */
+/** Changes to a puzzle. Each keeps what was drawn, as `drawing.ts` describes. */
 
+import { type Drawing, FORM_KEYS, addresses, erased, lay, lift, patched, without } from "./drawing";
 import { ask } from "./engine";
-import type { Key, Rules, Settings, Wiring } from "./protocol";
-import { type Sheet, type View, inRows } from "./sheet";
+import type { Form, Key, Settings, Wiring } from "./protocol";
+import type { Sheet, View } from "./sheet";
+import { NO_BUTTONS, fitted, resized } from "./wirings";
 
-export interface Cell {
-  value: number;
-  exists: boolean;
-  pressable: boolean;
-  aim: number | null;
+/** The settings that each say which cells a press turns. */
+const REACHES: readonly Key[] = ["rule", "stencil", "stamp", "wiring", "matrix", "graph"];
+
+/** Changes settings other than the masks, the target and the costs. An empty one is removed. */
+export function withSettings(view: View, patch: Settings, drawing: Drawing = lift(view)): Sheet {
+  const common = without(view.sheet.settings, FORM_KEYS);
+  return lay(view.sheet, drawing, patched({ ...common, ...drawing.forms[view.rules.form] }, patch));
 }
 
-interface Drawing {
-  rows: Cell[][];
-  /** The value that every cell must reach, or another kind of target. */
-  target: number | "uniform" | "board";
+function withDrawing(view: View, change: (drawing: Drawing) => Partial<Drawing>): Sheet {
+  const drawing = lift(view);
+  return withSettings(view, {}, { ...drawing, ...change(drawing) });
 }
 
-/** New values of settings. An empty one is removed. */
-export type Patch = Partial<Record<Key, string>>;
-
-export const NO_WIRING: Patch = { wiring: "", matrix: "", graph: "" };
-export const NO_MASKS: Patch = { shape: "", pressable: "" };
-
-export function patched(settings: Settings, patch: Patch): Settings {
-  return Object.fromEntries(Object.entries({ ...settings, ...patch }).filter(([, text]) => text));
+/** The settings of a form of board that is met for the first time. */
+function firstSettings(form: Form): Settings {
+  if (form === "wiring") return { wiring: ask("wire", { wiring: resized(NO_BUTTONS, 4, 4) }) };
+  return form === "grid" ? { size: "5x5" } : { rule: form, size: form === "hex" ? "4" : "10" };
 }
 
-export function targetOf({ target, cells }: Rules): Drawing["target"] {
-  return target === "value" ? (cells.find((cell) => cell.exists)?.aim ?? 0) : target;
-}
-
-function lift({ rules, position }: View): Drawing {
-  const target = targetOf(rules);
-  const cells = rules.cells.map(({ exists, aim }, place) => ({
-    value: position.board[place] ?? 0,
-    exists,
-    pressable: !exists || rules.wiring !== null || rules.buttons[place]?.exists === true,
-    aim: exists && target !== "uniform" ? aim : usualAim(target),
-  }));
-  return { rows: inRows(cells, rules.rows), target };
-}
-
-function usualAim(target: Drawing["target"]): number {
-  return typeof target === "number" ? target : 0;
-}
-
-/** The text of a mask, or none if it would hold only ones. */
-function mask(rows: Cell[][], has: (cell: Cell) => boolean): string {
-  const text = rows.map((row) => row.map((cell) => Number(has(cell))).join("")).join("/");
-  return text.includes("0") ? text : "";
-}
-
-function targetText({ rows, target }: Drawing, rules: Rules): string {
-  const symbol = (value: number): string => rules.symbols[value % rules.symbols.length] ?? "";
-  if (target === "uniform") return target;
-  if (target !== "board") {
-    // The point keeps a number from being read as a digit for each cell.
-    return target === 0 ? "" : symbol(target).replace(/^\d\d+$/, "$&.");
+/** Changes to a named rule, or to `stencil`, `stamp` or `wiring`, each as it was last left. */
+export function withRule(view: View, rule: string): Sheet {
+  const drawing = lift(view);
+  const form = rule === "hex" || rule === "ring" || rule === "wiring" ? rule : "grid";
+  let own = drawing.forms[form] ?? firstSettings(form);
+  if (form === "grid") {
+    const patterns = { stencil: "010/111/010", stamp: "11/11", ...drawing.patterns };
+    const reach = rule === "stencil" || rule === "stamp" ? { [rule]: patterns[rule] } : { rule };
+    own = { ...without(own, REACHES), ...reach };
   }
-  const aims = rows.map((row) =>
-    row.map(({ exists, aim }) => (!exists ? "_" : aim === null ? "?" : symbol(aim))).join(", "),
-  );
-  const lists = aims.map((row) => `[${row}]`).join(", ");
-  return rules.form === "grid" || rules.form === "hex" ? `[${lists}]` : lists;
+  return lay(view.sheet, drawing, { ...without(view.sheet.settings, FORM_KEYS), ...own });
 }
 
-/** Lays a drawing on the puzzle, from the top left. */
-function lay({ sheet }: View, drawing: Drawing, patch: Patch = {}): Sheet {
-  const bare = patched(sheet.settings, { ...patch, ...NO_MASKS, target: "" });
-  const rules = ask("describe", { settings: bare });
-  const blank: Cell = { value: 0, exists: true, pressable: true, aim: usualAim(drawing.target) };
-  const rows = rules.rows.map((length, row) =>
-    Array.from({ length }, (_, column) => drawing.rows[row]?.[column] ?? blank),
-  );
-  const settings = patched(bare, {
-    shape: mask(rows, (cell) => cell.exists),
-    pressable: rows.flat().some((cell) => cell.exists && !cell.pressable)
-      ? mask(rows, (cell) => cell.exists && cell.pressable)
-      : "",
-    target: targetText({ ...drawing, rows }, rules),
-  });
-  const board = rows.flat().map((cell) => (cell.exists ? cell.value % rules.symbols.length : 0));
-  const columns = board.length === sheet.board.length ? sheet.columns : null;
-  return { ...sheet, settings, board, moves: [], par: null, name: null, columns };
-}
-
-/** Changes settings other than the masks and the target. */
-export function withSettings(view: View, patch: Patch): Sheet {
-  return lay(view, lift(view), patch);
-}
-
-/** Changes to another form of board, on which the old cells would mean nothing. */
-export function withForm(view: View, patch: Patch): Sheet {
-  const { target } = lift(view);
-  const none: Patch = { ...NO_WIRING, size: "", rule: "", reach: "", stencil: "", wrap: "" };
-  const drawing: Drawing = { rows: [], target: target === "board" ? 0 : target };
-  return { ...lay(view, drawing, { ...none, ...patch }), columns: null };
-}
-
-export function withTarget(view: View, target: Drawing["target"]): Sheet {
-  return lay(view, { ...lift(view), target });
-}
-
-/** Changes one cell. Giving it an aim makes the target a board. */
-export function withCell(view: View, place: number, change: Partial<Cell>): Sheet {
-  const { rows, target } = lift(view);
-  const cells = rows.flat().map((cell, at) => (at === place ? { ...cell, ...change } : cell));
-  return lay(view, {
-    rows: inRows(cells, view.rules.rows),
-    target: "aim" in change ? "board" : target,
-  });
+/** Changes to a new wiring, matrix or graph, on which the last one's cells would mean nothing. */
+export function withNewWiring(view: View, own: Settings): Sheet {
+  const old = lift(view);
+  const drawing: Drawing = {
+    ...old,
+    values: erased(old.values, "wiring"),
+    aims: erased(old.aims, "wiring"),
+    costs: erased(old.costs, "wiring"),
+    wiring: NO_BUTTONS,
+  };
+  const settings = { ...without(view.sheet.settings, FORM_KEYS), ...own };
+  return { ...lay(view.sheet, drawing, settings), name: null, columns: null, selected: 0 };
 }
 
 export function withWiring(view: View, wiring: Wiring): Sheet {
-  return withSettings(view, { ...NO_WIRING, size: "", wiring: ask("wire", { wiring }) });
+  return withSettings(view, { matrix: "", graph: "", size: "", wiring: ask("wire", { wiring }) });
+}
+
+/** If the states have names, as many are used as are needed. */
+export function withModulus(view: View, mod: string): Sheet {
+  const drawing = lift(view);
+  const { length } = ask("describe", { settings: { size: "1", mod } }).symbols;
+  const states = view.sheet.settings.states && fitted(drawing.stateNames, length, String).join();
+  return withSettings(view, { mod, states }, drawing);
+}
+
+export function withStateNames(view: View, states: string): Sheet {
+  const mod = states ? "" : String(view.rules.symbols.length);
+  return withSettings(view, { states, mod }, { ...lift(view), stateNames: [] });
+}
+
+export function withCosts(view: View, costs: string): Sheet {
+  const sheet = withSettings(view, {});
+  return { ...sheet, settings: patched(sheet.settings, { costs }) };
+}
+
+export function withTarget(view: View, target: number | "uniform" | "board"): Sheet {
+  return withDrawing(view, () =>
+    typeof target === "number" ? { target: "value", aim: target } : { target },
+  );
+}
+
+function addressOf({ rules }: View, place: number): string {
+  return addresses(rules)[place] ?? "";
+}
+
+/** Cuts or fills a hole, or takes or gives a button. */
+export function withToggled(view: View, layer: "holes" | "fixed", place: number): Sheet {
+  const at = addressOf(view, place);
+  return withDrawing(view, (old) => ({ [layer]: { ...old[layer], [at]: !old[layer][at] } }));
+}
+
+/** Gives one cell an aim. The target becomes a pattern, in which the others keep those on show. */
+export function withAim(view: View, place: number, aim: number | "any"): Sheet {
+  const { target, form } = view.rules;
+  return withDrawing(view, ({ aims }) => ({
+    target: "board",
+    aims: { ...(target === "board" ? aims : erased(aims, form)), [addressOf(view, place)]: aim },
+  }));
+}
+
+export function withValue(view: View, place: number, value: number): Sheet {
+  const { sheet, position } = view;
+  const at = addressOf(view, place);
+  const { values } = sheet.drawing;
+  const drawing = values[at] ? { ...sheet.drawing, values: { ...values, [at]: 0 } } : sheet.drawing;
+  const board = position.board.with(place, value);
+  return { ...sheet, board, moves: [], par: null, closest: false, drawing };
 }
 
 /** Starts afresh from another board of the same puzzle. */
-export function withBoard({ sheet }: View, board: readonly number[]): Sheet {
-  return { ...sheet, board, moves: [], par: null, name: null };
+export function withBoard(view: View, board: readonly number[]): Sheet {
+  const old = lift(view);
+  const drawing = { ...old, values: erased(old.values, view.rules.form) };
+  return { ...view.sheet, board, moves: [], par: null, name: null, closest: false, drawing };
 }

@@ -4,11 +4,9 @@
  */
 
 import { KEYS, type Move, type Settings } from "./protocol";
-import { type Sheet, TOOLS, type Tool } from "./sheet";
+import { type Linked, TOOLS, type Tool } from "./sheet";
 
 const VERSION: number = 1;
-/** Chromium drops an address of over 2 MiB. */
-const MAX_LENGTH: number = 1_900_000;
 
 /** The 32-bit FNV-1a hash. With it, a link that was cut or mistyped opens no other puzzle. */
 function checksum(text: string): string {
@@ -17,31 +15,31 @@ function checksum(text: string): string {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
-export function toLink(sheet: Sheet): string {
-  const bytes = new TextEncoder().encode(JSON.stringify(sheet));
+export function toLink(sheet: Linked): string {
+  const { settings, board, moves, tool, par, name, columns, closest } = sheet;
+  const fields = { settings, board, moves, tool, par, name, columns, ...(closest && { closest }) };
+  const bytes = new TextEncoder().encode(JSON.stringify(fields));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  if (data.length > MAX_LENGTH) {
-    throw new Error("this puzzle is too long for a link; the douse command takes far more");
-  }
   return `#${VERSION}.${data}.${checksum(data)}`;
 }
 
 /** Reads a link, or throws what is wrong with it. The engine has yet to check its puzzle. */
-export function fromLink(link: string): Sheet {
-  const [, version, data = "", check] = /^#(\d+)\.([\w-]*)\.?(.*)$/s.exec(link) ?? [];
+export function fromLink(link: string): Linked {
+  // What follows the check, such as a sentence's full stop, is no part of the link.
+  const [, version, data = "", check] = /^#(\d+)\.([\w-]*)\.?([\da-f]{8})?/.exec(link) ?? [];
   if (Number(version) > VERSION) throw new Error("it was made by a later version of this page");
   if (Number(version) !== VERSION || check !== checksum(data)) {
     throw new Error("it is damaged, perhaps cut short when it was copied");
   }
   const base64 = data.replaceAll("-", "+").replaceAll("_", "/");
   const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-  return toSheet(JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)));
+  return toLinked(JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)));
 }
 
-function toSheet(value: unknown): Sheet {
-  const fields: Record<string, unknown> = { ...(isObject(value) ? value : {}) };
-  function take<T>(key: keyof Sheet, isValid: (field: unknown) => field is T): T {
+function toLinked(value: unknown): Linked {
+  const fields: Record<string, unknown> = { closest: false, ...(isObject(value) ? value : {}) };
+  function take<T>(key: keyof Linked, isValid: (field: unknown) => field is T): T {
     const field = fields[key];
     if (!isValid(field)) throw new Error(`its “${key}” is not valid`);
     return field;
@@ -54,6 +52,7 @@ function toSheet(value: unknown): Sheet {
     par: take("par", (par) => par === null || isCount(par)),
     name: take("name", (name) => name === null || typeof name === "string"),
     columns: take("columns", isWidth),
+    closest: take("closest", (closest) => typeof closest === "boolean"),
   };
 }
 

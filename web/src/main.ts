@@ -1,13 +1,15 @@
-/** Starts the engine, and opens the page's link or its first board. */
+/** Starts the engine, and opens what the tab was showing, or its link, or the first board. */
 
 import { Background } from "./background";
 import { part, setText } from "./dom";
 import { start } from "./engine";
 import { GALLERY, scrambled } from "./gallery";
-import { fromLink } from "./link";
+import { History } from "./history";
+import { fromLink, toLink } from "./link";
 import { mountBoard } from "./panels/board";
 import { mountGallery } from "./panels/gallery";
 import { mountGame } from "./panels/game";
+import { mountKeys } from "./panels/keys";
 import { mountMessage } from "./panels/message";
 import { mountPaste } from "./panels/paste";
 import { mountRules } from "./panels/rules";
@@ -15,25 +17,56 @@ import { mountShare } from "./panels/share";
 import { mountSpeed } from "./panels/speed";
 import { mountToolbar } from "./panels/toolbar";
 import { mountVerdict } from "./panels/verdict";
+import { load, save } from "./session";
+import { type Sheet, look, newSheet } from "./sheet";
 import { Store } from "./store";
+import { causeOf } from "./words";
 
-/** A link that does not open stays in the address until the next edit, so it can be mended. */
-function openLink(store: Store): void {
-  if (location.hash.length <= 1) return;
+function firstSheet(): Sheet {
+  const [{ settings, scramble }] = GALLERY;
+  return scrambled(settings, scramble);
+}
+
+/** The sheet that the address asks for, or why there is none. */
+function addressed(): Sheet | string {
+  if (!location.hash) return firstSheet();
   try {
-    store.open(fromLink(location.hash));
+    return look({ ...newSheet({}, []), ...fromLink(location.hash) }).sheet;
   } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    throw new Error(`this link does not open: ${cause}`);
+    return causeOf(error);
   }
 }
 
+function open(store: Store, sheet: Sheet | string): void {
+  const { history } = store;
+  const isUntouched =
+    history.steps.length === 1 && toLink(store.view.sheet) === toLink(firstSheet());
+  store.act(() => {
+    if (typeof sheet === "string") {
+      // It stays in the address until the next edit, so it can be mended.
+      store.badLink = sheet;
+    } else if (isUntouched) {
+      history.present = { sheet, found: null };
+      store.showPresent();
+    } else {
+      store.change(sheet);
+    }
+  });
+}
+
 function run(module: WebAssembly.Module): void {
-  const [first] = GALLERY;
-  const store = new Store(module, scrambled(first.settings, first.scramble));
+  const session = load();
+  const sheet = session?.address === location.hash ? session.history.present.sheet : addressed();
+  const store = new Store(
+    module,
+    session?.history ??
+      new History({ sheet: typeof sheet === "string" ? firstSheet() : sheet, found: null }),
+    session?.switches ?? { backwards: false, par: "5" },
+  );
   mountBoard(store);
   mountGallery(store);
   mountGame(store);
+  mountKeys(store);
   mountMessage(store);
   mountPaste(store);
   mountRules(store);
@@ -41,9 +74,18 @@ function run(module: WebAssembly.Module): void {
   mountSpeed(store, new Background(module));
   mountToolbar(store);
   mountVerdict(store);
-  window.onhashchange = () => store.act(() => openLink(store));
-  store.act(() => openLink(store));
+  open(store, sheet);
   document.body.classList.remove("loading");
+
+  const leave = (): void => {
+    const { history, switches, badLink } = store;
+    save({ address: badLink === null ? location.hash : null, history, switches });
+  };
+  addEventListener("pagehide", leave);
+  document.addEventListener("visibilitychange", () => document.hidden && leave());
+  addEventListener("hashchange", () => open(store, addressed()));
+  // A browser that brings a page back may put its own values in the controls.
+  addEventListener("pageshow", () => store.act(() => undefined));
 }
 
 start().then(run, () =>

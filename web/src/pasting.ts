@@ -1,9 +1,12 @@
 /** Which rules a pasted text is read under. The reading itself is the library's. */
 
-import { NO_MASKS, patched } from "./edits";
+import { without } from "./drawing";
 import { ask } from "./engine";
-import type { Pasted, Settings, Typing } from "./protocol";
+import type { Key, Pasted, Settings, Typing } from "./protocol";
 import type { View } from "./sheet";
+
+const DROPPED: string =
+  "the board has an outline of its own, so the page's holes, missing buttons, target pattern and costs were left out";
 
 type Attempt = Pasted[] | Error;
 
@@ -27,11 +30,13 @@ export function readBoards(text: string, typing: Typing, view: View | null): Pas
 function underRules({ sheet, rules }: View, read: (settings: Settings) => Attempt): Attempt {
   const whole = read(sheet.settings);
   if (rules.wiring) return whole;
-  const noTarget = rules.target === "board" ? { target: "" } : {};
-  const loose = read(patched(sheet.settings, { size: "", ...NO_MASKS, ...noTarget }));
-  if (whole instanceof Error) return loose;
-  if (loose instanceof Error) return whole;
+  const sized: Key[] = ["shape", "pressable", "costs"];
+  if (rules.target === "board") sized.push("target");
+  const loose = read(without(sheet.settings, ["size", ...sized]));
+  if (loose instanceof Error) return whole instanceof Error ? loose : whole;
   const fits = ({ settings }: Pasted): boolean =>
     ask("describe", { settings }).rows.join() === rules.rows.join();
-  return loose.every(fits) ? whole : loose;
+  if (!(whole instanceof Error) && loose.every(fits)) return whole;
+  const dropped = sized.some((key) => sheet.settings[key]) ? [DROPPED] : [];
+  return loose.map((board) => ({ ...board, notes: [...board.notes, ...dropped] }));
 }

@@ -6,12 +6,14 @@ export const KEYS = [
   "rule",
   "reach",
   "stencil",
+  "stamp",
   "wiring",
   "matrix",
   "graph",
   "wrap",
   "mod",
   "turns",
+  "costs",
   "states",
   "shape",
   "pressable",
@@ -31,8 +33,12 @@ export interface Wiring {
   buttons: { name: string; steps: number[] }[];
 }
 
+export type Form = "grid" | "hex" | "ring" | "wiring";
+
 export interface Rules {
-  form: "grid" | "hex" | "ring" | "wiring";
+  form: Form;
+  /** As the setting has it. */
+  size: string;
   /** The number of places in each row. */
   rows: number[];
   /** One for each state. */
@@ -41,7 +47,8 @@ export interface Rules {
   target: "value" | "uniform" | "board";
   /** A cell's `aim` is null if any value will do. */
   cells: { name: string; exists: boolean; aim: number | null }[];
-  buttons: { name: string; exists: boolean }[];
+  /** A button `fits` if it would exist but for `pressable`. Either all have a `cost`, or none. */
+  buttons: { name: string; exists: boolean; fits: boolean; cost: number | null }[];
   wiring: Wiring | null;
   notes: string[];
 }
@@ -56,9 +63,14 @@ export interface Position {
 export interface Answer {
   status: "minimum" | "bound" | "unsolvable";
   count: number;
+  /** Without costs, it is the count. */
+  cost: number;
+  /** Of the cost. */
   lowerBound: number;
   /** Signed, for each button. Empty if there is no solution. */
   presses: number[];
+  /** The places that a closest board leaves off their target. */
+  wrong: number[];
   /** A weight for each cell. Empty if there is no witness. */
   witness: number[];
   reason: string | null;
@@ -85,13 +97,14 @@ export interface Timing {
 export interface Question {
   settings: Settings;
   board: readonly number[];
+  closest: boolean;
 }
 
 /** Each kind of request, and its reply. */
 interface Calls {
   describe: [{ settings: Settings }, Rules];
   reach: [{ settings: Settings; slot: number }, [place: number, steps: number][]];
-  play: [Question & { moves: readonly Move[] }, Position];
+  play: [{ settings: Settings; board: readonly number[]; moves: readonly Move[] }, Position];
   glance: [Question, Answer];
   search: [Question, Answer];
   level: [{ settings: Settings; par: number; seed: number }, number[]];

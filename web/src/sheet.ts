@@ -1,5 +1,6 @@
 /** What the user has made, and what the engine says of it. */
 
+import { BLANK, type Drawing } from "./drawing";
 import { ask } from "./engine";
 import type { Move, Position, Rules, Settings } from "./protocol";
 
@@ -17,8 +18,8 @@ export const TOOLS = {
 export type Tool = keyof typeof TOOLS;
 export type Mode = (typeof TOOLS)[Tool];
 
-/** Everything that a link holds. An edit makes a new one. */
-export interface Sheet {
+/** Everything that a link holds. */
+export interface Linked {
   readonly settings: Settings;
   /** Before the moves. */
   readonly board: readonly number[];
@@ -29,6 +30,15 @@ export interface Sheet {
   readonly name: string | null;
   /** The width at which a wiring's cells are drawn as a rectangle. */
   readonly columns: number | null;
+  /** Whether the closest board is asked for. */
+  readonly closest: boolean;
+}
+
+/** Everything that Undo brings back. An edit makes a new one. */
+export interface Sheet extends Linked {
+  readonly drawing: Drawing;
+  /** The button of a wiring that is being edited. */
+  readonly selected: number;
 }
 
 /** A sheet that the engine has accepted. */
@@ -40,7 +50,13 @@ export interface View {
 }
 
 export function newSheet(settings: Settings, board: readonly number[]): Sheet {
-  return { settings, board, moves: [], tool: "set", par: null, name: null, columns: null };
+  const unused = { moves: [], par: null, name: null, columns: null, closest: false };
+  return { settings, board, ...unused, tool: "set", drawing: BLANK, selected: 0 };
+}
+
+/** Whether a game has begun and is not over. */
+export function isMidGame({ sheet, position }: View): boolean {
+  return (sheet.moves.length > 0 || sheet.par !== null) && !position.solved;
 }
 
 /** The tools that a mode has for a puzzle. */
@@ -55,11 +71,23 @@ export function look(sheet: Sheet, before?: View): View {
   const { settings, board, moves, tool } = sheet;
   const rules = before?.sheet.settings === settings ? before.rules : ask("describe", { settings });
   const tools = toolsOf(TOOLS[tool], rules);
+  const selected = Math.min(sheet.selected, rules.buttons.length - 1);
   return {
-    sheet: tools.includes(tool) ? sheet : { ...sheet, tool: tools[0] },
+    sheet: { ...sheet, tool: tools.includes(tool) ? tool : tools[0], selected },
     rules,
     position: ask("play", { settings, board, moves }),
   };
+}
+
+/** Whether a click backwards differs from a plain one. */
+export function hasDirection({ sheet: { tool }, rules }: View): boolean {
+  if (tool === "wiring" || tool === "target") return true;
+  const turns = tool === "set" || (tool === "press" && rules.turns !== "up");
+  return turns && rules.symbols.length > 2;
+}
+
+export function hasCosts(rules: Rules): boolean {
+  return typeof rules.buttons[0]?.cost === "number";
 }
 
 /** Whether the cells are lights, and not dials. */
@@ -71,10 +99,4 @@ export function hasLights(rules: Rules): boolean {
 export function turned(value: number, steps: number, rules: Rules): number {
   const modulus = rules.symbols.length;
   return (((value + steps) % modulus) + modulus) % modulus;
-}
-
-/** Splits a list with an item for each place into rows of these lengths. */
-export function inRows<T>(items: readonly T[], lengths: readonly number[]): T[][] {
-  let end = 0;
-  return lengths.map((length) => items.slice(end, (end += length)));
 }

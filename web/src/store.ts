@@ -3,11 +3,13 @@
 import { setAddress } from "./address";
 import { Answers } from "./answers";
 import { Background } from "./background";
+import type { History } from "./history";
 import { toLink } from "./link";
+import { betweenClicks } from "./pointer";
 import type { Move } from "./protocol";
-import { type Sheet, type Tool, type View, look, turned } from "./sheet";
-
-const MAX_UNDO: number = 200;
+import type { Switches } from "./session";
+import { type Sheet, type Tool, type View, isMidGame, look, turned } from "./sheet";
+import { causeOf } from "./words";
 
 export interface Message {
   text: string;
@@ -20,24 +22,28 @@ export class Store {
   /** Makes levels. Any other change of the sheet stops it. */
   readonly maker: Background;
   message: Message | null = null;
+  /** Why the link in the address does not open. Meanwhile no board is shown. */
+  badLink: string | null = null;
   /** Whether the player has asked for a hint on this board. */
   hinted: boolean = false;
-  /** Whether a plain click turns backwards. */
-  backwards: boolean = false;
-  /** The button of a wiring that is being edited. */
-  selected: number = 0;
 
-  private readonly history: Sheet[] = [];
   private readonly painters: (() => void)[] = [];
+  private painted: Message | null = null;
+  private readonly paint: () => void = betweenClicks(() => {
+    this.painted = this.message;
+    for (const painter of this.painters) painter();
+  });
 
-  constructor(module: WebAssembly.Module, first: Sheet) {
+  constructor(
+    module: WebAssembly.Module,
+    readonly history: History,
+    readonly switches: Switches,
+  ) {
     this.maker = new Background(module);
-    this.answers = new Answers(
-      new Background(module),
-      () => this.paint(),
-      (error) => this.fail(error),
+    this.answers = new Answers(history, new Background(module), this.paint, (error) =>
+      this.fail(error),
     );
-    this.view = look(first);
+    this.view = look(history.present.sheet);
     this.answers.track(this.view);
   }
 
@@ -46,44 +52,47 @@ export class Store {
     this.painters.push(painter);
   }
 
-  /** Does what the user asked, and redraws. A refusal is shown, and makes this false. */
-  act(action: () => void): boolean {
-    this.message = null;
+  /** Does what the user asked, and redraws. A refusal is shown. */
+  act(action: () => void): void {
+    // A click that leaves a field is two actions, and must not clear the first one's message.
+    if (this.message === this.painted) this.message = null;
     try {
       action();
     } catch (error) {
-      this.fail(error);
-      return false;
+      return this.fail(error);
     }
     this.paint();
-    return true;
   }
 
+  /** Shows a note, unless an error has yet to be seen. */
   say(text: string): void {
-    this.message = text ? { text, isError: false } : null;
+    if (text && !this.message?.isError) this.message = { text, isError: false };
   }
 
   fail(error: unknown): void {
-    this.message = { text: error instanceof Error ? error.message : String(error), isError: true };
+    this.message = { text: causeOf(error), isError: true };
     this.paint();
   }
 
-  /** Goes to another sheet, in a step that can be undone. */
-  change(sheet: Sheet): void {
-    const before = this.view.sheet;
-    this.show(sheet);
-    this.history.push(before);
-    if (this.history.length > MAX_UNDO) this.history.shift();
+  /** Goes to another sheet, in a step that can be undone. Throws if the engine refuses it. */
+  change(sheet: Sheet, move?: Move): void {
+    const view = look(sheet, this.view);
+    // A step that Undo could not be seen to take back is left out.
+    const { tool, selected } = view.sheet;
+    if (toLink(view.sheet) === toLink({ ...this.view.sheet, tool }))
+      return this.pick(tool, selected);
+    if (isMidGame(this.view) && sheet.par === null && sheet.board !== this.view.sheet.board) {
+      this.say("that ended the game; Undo brings it back");
+    }
+    this.history.add(view.sheet);
+    this.show(view, move);
   }
 
-  /** Goes to a sheet that has no past here. */
-  open(sheet: Sheet): void {
-    this.show(sheet);
-    this.history.length = 0;
-  }
-
-  pick(tool: Tool): void {
-    this.show({ ...this.view.sheet, tool });
+  /** Changes what a click does. That alters no puzzle, so it is no step of its own. */
+  pick(tool: Tool, selected: number = this.view.sheet.selected): void {
+    const view = look({ ...this.view.sheet, tool, selected }, this.view);
+    this.history.present.sheet = view.sheet;
+    this.show(view);
   }
 
   /** Plays a move. Where any amount is one move, turning the same button again adds to the last. */
@@ -97,35 +106,29 @@ export class Store {
       moves = sheet.moves.slice(0, -1);
       if (total !== 0) moves.push([slot, total]);
     }
-    this.show({ ...sheet, moves }, move);
+    this.change({ ...sheet, moves }, move);
   }
 
-  get canUndo(): boolean {
-    const { moves, tool } = this.view.sheet;
-    return moves.length > 0 || (tool !== "press" && this.history.length > 0);
-  }
-
-  /** Takes back the last move, or else the last edit. */
   undo(): void {
-    const { sheet } = this.view;
-    if (sheet.moves.length > 0) return this.show({ ...sheet, moves: sheet.moves.slice(0, -1) });
-    const before = this.canUndo && this.history.pop();
-    if (before) this.show(before);
+    this.history.undo();
+    this.showPresent();
   }
 
-  /** Throws, with nothing changed, if the engine refuses the sheet or no link can hold it. */
-  private show(sheet: Sheet, move?: Move): void {
-    const view = look(sheet, this.view);
-    const link = toLink(view.sheet);
+  redo(): void {
+    this.history.redo();
+    this.showPresent();
+  }
+
+  showPresent(): void {
+    this.show(look(this.history.present.sheet, this.view));
+  }
+
+  private show(view: View, move?: Move): void {
     this.view = view;
+    this.badLink = null;
     this.hinted = false;
-    this.selected = Math.min(this.selected, view.rules.buttons.length - 1);
     this.maker.stop();
-    setAddress(link);
     this.answers.track(view, move);
-  }
-
-  private paint(): void {
-    for (const painter of this.painters) painter();
+    setAddress(toLink(view.sheet));
   }
 }

@@ -2,29 +2,48 @@
 
 import type { Wiring } from "./protocol";
 
+export const NO_BUTTONS: Wiring = { cells: [], buttons: [] };
+
 /** A, B, …, Z, then A1, B1 and so on. */
 function letter(index: number): string {
   return String.fromCharCode(65 + (index % 26)) + (Math.floor(index / 26) || "");
 }
 
-/** The names cut to a length, or made up to it with unused ones. */
-function fitted(names: string[], length: number, nth: (index: number) => string): string[] {
-  const kept = new Set(names.slice(0, length));
-  for (let index = kept.size; kept.size < length; index++) kept.add(nth(index));
-  return [...kept];
+/** So many distinct names. One that is missing or repeated is the next `nth` that is free. */
+export function fitted(
+  names: readonly string[],
+  length: number,
+  nth: (index: number) => string,
+): string[] {
+  const used = new Set<string>();
+  for (let index = 0; index < length; index++) {
+    let name = names[index] ?? nth(index);
+    for (let next = index; used.has(name); next++) name = nth(next);
+    used.add(name);
+  }
+  return [...used];
 }
 
-/** A wiring with so many cells and buttons. A new button turns the cell of its own number. */
+/** A wiring with so many cells and buttons. A new button turns nothing. */
 export function resized(wiring: Wiring, cells: number, buttons: number): Wiring {
   const names = wiring.buttons.map((button) => button.name);
   return {
     cells: fitted(wiring.cells, cells, letter),
-    buttons: fitted(names, buttons, (index) => String(index + 1)).map((name, slot) => {
-      const steps = wiring.buttons[slot]?.steps;
-      const step = (cell: number): number => (steps ? (steps[cell] ?? 0) : Number(cell === slot));
-      return { name, steps: Array.from({ length: cells }, (_, cell) => step(cell)) };
-    }),
+    buttons: fitted(names, buttons, (index) => String(index + 1)).map((name, slot) => ({
+      name,
+      steps: Array.from({ length: cells }, (_, cell) => wiring.buttons[slot]?.steps[cell] ?? 0),
+    })),
   };
+}
+
+/** One wiring, with whatever cells and buttons of another lie beyond its own. */
+export function overlaid(top: Wiring, below: Wiring): Wiring {
+  const over = <T>(upper: T[], lower: T[] = []): T[] => [...upper, ...lower.slice(upper.length)];
+  const buttons = top.buttons.map(({ name, steps }, slot) => ({
+    name,
+    steps: over(steps, below.buttons[slot]?.steps),
+  }));
+  return { cells: over(top.cells, below.cells), buttons: over(buttons, below.buttons) };
 }
 
 export function withButton(
@@ -34,4 +53,10 @@ export function withButton(
 ): Wiring {
   const buttons = wiring.buttons.map((old, at) => (at === slot ? { ...old, ...change } : old));
   return { ...wiring, buttons };
+}
+
+/** Names with commas between them, or else with spaces. A wiring's text has `_` for a name's space. */
+export function cellNames(text: string): string[] {
+  const names = text.split(text.includes(",") ? "," : /\s/).map((name) => name.trim());
+  return names.filter(Boolean).map((name) => name.replace(/\s+/g, "_"));
 }

@@ -1,7 +1,7 @@
 /** Numbers and moves in words. */
 
-import type { Rules } from "./protocol";
-import { hasLights } from "./sheet";
+import type { Answer, Rules } from "./protocol";
+import { hasCosts, hasLights } from "./sheet";
 
 export function counted(count: number, one: string, many: string): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
@@ -10,6 +10,18 @@ export function counted(count: number, one: string, many: string): string {
 /** "7 presses", or "7 moves" where a move is not just a press. */
 export function movesText(count: number, { turns }: Rules): string {
   return turns === "up" ? counted(count, "press", "presses") : counted(count, "move", "moves");
+}
+
+/** "7 presses", or "7 presses, costing 9". */
+export function answerText({ count, cost }: Answer, rules: Rules): string {
+  const moves = movesText(count, rules);
+  return hasCosts(rules) ? `${moves}, costing ${cost.toLocaleString("en")}` : moves;
+}
+
+/** "r7c17 (row 7, column 17)". Any other kind of name is on the board to be seen. */
+export function placeText(name: string, { form }: Rules): string {
+  if (form !== "grid" && form !== "hex") return name;
+  return name.replace(/^r(\d+)c(\d+)$/, "$& (row $1, column $2)");
 }
 
 /** What to do with one button. */
@@ -32,4 +44,8 @@ export function stateText(value: number, rules: Rules): string {
 export function sentence(text: string): string {
   const stop = /[.!?]$|\n/.test(text) ? "" : ".";
   return text.replace(/^[a-z](?=[a-z']*[ ,:])/, (first) => first.toUpperCase()) + stop;
+}
+
+export function causeOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }

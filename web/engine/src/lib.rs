@@ -1,5 +1,6 @@
 //! The page's way into the library: one function from a request to its reply, both in JSON.
-//! `../src/protocol.ts` has the same types for the other side.
+//! `../src/protocol.ts` has the same types for the other side. The JavaScript module has its own way
+//! in, `module.rs`.
 
 mod reading;
 mod rules;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::rules::Flags;
+use crate::solving::Question;
 use crate::wiring::Wiring;
 use crate::wording::Result;
 
@@ -21,8 +23,8 @@ enum Request {
     Describe { settings: Flags },
     Reach { settings: Flags, slot: usize },
     Play { settings: Flags, board: Vec<u8>, moves: Vec<(usize, i16)> },
-    Glance { settings: Flags, board: Vec<u8> },
-    Search { settings: Flags, board: Vec<u8> },
+    Glance(Question),
+    Search(Question),
     Level { settings: Flags, par: u64, seed: u64 },
     Read { settings: Flags, text: String },
     Wire { wiring: Wiring },
@@ -42,12 +44,8 @@ fn reply(request: &str) -> Result<String> {
         Request::Play { settings, board, moves } => {
             json(rules::play(&settings.puzzle()?, board.into(), &moves)?)
         }
-        Request::Glance { settings, board } => {
-            json(solving::glance(&settings.puzzle()?, board.into())?)
-        }
-        Request::Search { settings, board } => {
-            json(solving::search(&settings.puzzle()?, board.into())?)
-        }
+        Request::Glance(question) => json(question.glance()?),
+        Request::Search(question) => json(question.search()?),
         Request::Level { settings, par, seed } => {
             json(solving::level(&settings.puzzle()?, par, seed)?)
         }

@@ -51,7 +51,6 @@ fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
     let Entry { puzzle, board, name, columns, notes, .. } = entry;
     check_limits(&puzzle)?;
     let mut settings = flags_of(&puzzle)?;
-    settings.check_keys()?;
     // A Flip game is a wiring on a grid.
     let is_flip = settings.0.contains_key("wiring") && !puzzle.is_list();
     if !record {

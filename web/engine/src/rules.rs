@@ -14,8 +14,6 @@ use crate::wording::{Refusal, Result, past_limit, sentences};
 const MAX_PLACES: usize = 64 * 64;
 /// The most cells, and buttons, of a wiring. A dense one must still fit in a link.
 const MAX_WIRED: usize = 400;
-/// The settings that the page has no control for.
-const NO_CONTROL: &[&str] = &["costs", "stamp"];
 
 /// The command's puzzle flags, each with its value.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -26,16 +24,7 @@ impl Flags {
         self.0.iter().try_fold(Settings::new(), |settings, (key, value)| settings.set(key, value))
     }
 
-    /// Refuses a setting that the page would neither show nor honour.
-    pub fn check_keys(&self) -> Result<()> {
-        match NO_CONTROL.iter().find(|&&key| self.0.contains_key(key)) {
-            Some(key) => Err(past_limit(&format!("no `{key}`"))),
-            None => Ok(()),
-        }
-    }
-
     pub fn puzzle(&self) -> Result<Puzzle> {
-        self.check_keys()?;
         let puzzle = match self.settings()?.puzzle() {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Err(too_many_cells()),
             puzzle => puzzle?,
@@ -69,6 +58,8 @@ pub fn json_keys(puzzle: &Puzzle) -> Result<Map<String, Value>> {
 #[derive(Serialize)]
 pub struct Rules {
     form: &'static str,
+    /// As the setting `size` has it.
+    size: String,
     /// The places of each row.
     rows: Vec<usize>,
     symbols: Vec<String>,
@@ -92,23 +83,50 @@ struct Cell {
 struct Button {
     name: String,
     exists: bool,
+    /// Whether it would exist if no button had been taken away.
+    fits: bool,
+    cost: Option<u32>,
 }
 
-pub fn describe(flags: &Flags) -> Result<Rules> {
-    let puzzle = flags.puzzle()?;
-    let aim = |place: usize| match puzzle.target() {
+/// The value that a cell must reach, unless any will do or the target is uniform.
+pub fn aim(puzzle: &Puzzle, place: usize) -> Option<u8> {
+    match puzzle.target() {
         _ if !puzzle.counts(place) => None,
         Target::Value(value) => Some(*value),
         Target::Board(values) | Target::Partial { values, .. } => values.get(place),
         _ => None,
+    }
+}
+
+fn size_of(puzzle: &Puzzle) -> String {
+    let width = puzzle.rows().next().map_or(0, |row| row.len());
+    match puzzle.rule() {
+        Some(Rule::Hex | Rule::Ring) => width.to_string(),
+        _ => format!("{}x{width}", puzzle.rows().len()),
+    }
+}
+
+pub fn describe(flags: &Flags) -> Result<Rules> {
+    let puzzle = flags.puzzle()?;
+    let mut unmasked = flags.clone();
+    let whole = match unmasked.0.remove("pressable") {
+        Some(_) => {
+            unmasked.0.insert("size".into(), size_of(&puzzle));
+            unmasked.puzzle()?
+        }
+        None => puzzle.clone(),
     };
     let cell = |place: usize| Cell {
         name: puzzle.cell_name(place),
         exists: puzzle.has_cell(place),
-        aim: aim(place),
+        aim: aim(&puzzle, place),
     };
-    let button =
-        |slot: usize| Button { name: puzzle.button_name(slot), exists: puzzle.has_button(slot) };
+    let button = |slot: usize| Button {
+        name: puzzle.button_name(slot),
+        exists: puzzle.has_button(slot),
+        fits: whole.has_button(slot),
+        cost: puzzle.costs().map(|costs| costs[slot]),
+    };
     Ok(Rules {
         form: match puzzle.rule() {
             Some(Rule::Hex) => "hex",
@@ -116,6 +134,7 @@ pub fn describe(flags: &Flags) -> Result<Rules> {
             _ if puzzle.is_wiring() => "wiring",
             _ => "grid",
         },
+        size: size_of(&puzzle),
         rows: puzzle.rows().map(|row| row.len()).collect(),
         symbols: (0..puzzle.modulus()).map(|value| puzzle.symbol(value)).collect(),
         turns: puzzle.turns().to_string(),

@@ -1,12 +1,13 @@
-//! Answers and levels.
+//! The page's answers and levels.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::time::Duration;
 
-use douse::{Board, Control, Entry, Puzzle, Report, Solver, Solvers, study};
-use serde::Serialize;
+use douse::{Board, Control, Entry, Puzzle, Report, Solution, Solver, Solvers, study};
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::rules::{Flags, aim};
 use crate::wording::{Result, as_control};
 
 /// A quarter of a frame.
@@ -14,10 +15,6 @@ const GLANCE: Duration = Duration::from_millis(4);
 /// As the command has it.
 const SEARCH: Duration = Duration::from_secs(60);
 const LEVEL: Duration = Duration::from_secs(15);
-
-thread_local! {
-    static SOLVERS: RefCell<Solvers> = RefCell::default();
-}
 
 #[wasm_bindgen]
 extern "C" {
@@ -27,14 +24,25 @@ extern "C" {
     fn post_progress(answer: &str);
 }
 
+#[derive(Deserialize)]
+pub struct Question {
+    settings: Flags,
+    board: Vec<u8>,
+    closest: bool,
+}
+
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
     status: &'static str,
     count: u64,
+    /// Without costs, it is the count.
+    cost: u64,
     lower_bound: u64,
     /// Signed, for each slot. Empty if there is no solution.
     presses: Vec<i16>,
+    /// The places that a closest board leaves off their target.
+    wrong: Vec<usize>,
     /// A weight for each place. Empty if there is no witness.
     witness: Vec<u8>,
     reason: Option<String>,
@@ -45,6 +53,7 @@ impl Answer {
         Self {
             status: "bound",
             count: puzzle.moves(presses),
+            cost: puzzle.cost(presses),
             lower_bound,
             presses: presses.iter().map(|amount| puzzle.signed(amount)).collect(),
             ..Self::default()
@@ -56,42 +65,59 @@ impl Answer {
     }
 }
 
-fn solver(puzzle: &Puzzle) -> douse::Result<Solver> {
-    SOLVERS.with_borrow_mut(|solvers| solvers.get(puzzle).cloned())
+/// A puzzle's solver, which is kept for the next call.
+pub fn solver(puzzle: &Puzzle) -> douse::Result<Solver> {
+    thread_local!(static KEPT: Cell<Solvers> = Cell::default());
+    // They are taken out and not borrowed, since running out of memory would never end a borrow.
+    let mut solvers = KEPT.take();
+    let solver = solvers.get(puzzle).cloned();
+    KEPT.set(solvers);
+    solver
 }
 
-fn solve(puzzle: &Puzzle, board: Board, control: &Control) -> Result<Answer> {
-    let answer = solver(puzzle)?.solve_with(&board, control)?;
-    let mut told = answer.solution().map_or_else(Answer::default, |solution| {
-        Answer::found(puzzle, &solution.presses(), solution.lower_bound())
-    });
-    told.status = answer.count().status();
-    if let douse::Answer::Unsolvable(witness) = &answer {
-        let entry = Entry::new(puzzle.clone(), board);
-        told.witness = witness.weights().map_or_else(Vec::new, |weights| weights.to_vec());
-        told.reason = Report::new(&entry, &answer)?.spelled(as_control).reason();
+/// The places that a solution leaves off their target.
+fn left_wrong(Entry { puzzle, board, .. }: &Entry, solution: &Solution) -> Result<Vec<usize>> {
+    let end = puzzle.apply(board, &solution.presses())?;
+    let wanted = |place: usize| aim(puzzle, place).or(solution.target());
+    let is_wrong = |&place: &usize| puzzle.counts(place) && end.get(place) != wanted(place);
+    Ok((0..puzzle.places()).filter(is_wrong).collect())
+}
+
+impl Question {
+    fn solve(&self, control: &Control) -> Result<Answer> {
+        let entry = Entry::new(self.settings.puzzle()?, self.board.clone().into());
+        let solve = if self.closest { Solver::closest } else { Solver::solve_with };
+        let answer = solve(&solver(&entry.puzzle)?, &entry.board, control)?;
+        let mut told = Answer::default();
+        if let Some(solution) = answer.solution() {
+            told = Answer::found(&entry.puzzle, &solution.presses(), solution.lower_bound());
+            told.wrong = left_wrong(&entry, solution)?;
+        }
+        if let douse::Answer::Unsolvable(witness) = &answer {
+            told.witness = witness.weights().map_or_else(Vec::new, |weights| weights.to_vec());
+            told.reason = Report::new(&entry, &answer)?.spelled(as_control).reason();
+        }
+        Ok(Answer { status: answer.count().status(), ..told })
     }
-    Ok(told)
-}
 
-/// The best answer that can be had at once.
-pub fn glance(puzzle: &Puzzle, board: Board) -> Result<Answer> {
-    solve(puzzle, board, &Control::new().time_limit(GLANCE))
-}
-
-/// The full search, for a worker. It posts its best answer as it goes.
-pub fn search(puzzle: &Puzzle, board: Board) -> Result<Answer> {
-    let first = glance(puzzle, board.clone())?;
-    if first.status != "bound" {
-        return Ok(first);
+    /// The best answer that can be had at once.
+    pub fn glance(&self) -> Result<Answer> {
+        self.solve(&Control::new().time_limit(GLANCE))
     }
-    first.post();
-    let own = puzzle.clone();
-    let control =
-        Control::new().time_limit(SEARCH).on_progress_with_presses(move |progress, presses| {
-            Answer::found(&own, &presses(), progress.lower_bound).post()
-        });
-    solve(puzzle, board, &control)
+
+    /// The full search, for a worker. It posts its best answer as it goes.
+    pub fn search(&self) -> Result<Answer> {
+        let first = self.glance()?;
+        if first.status != "bound" {
+            return Ok(first);
+        }
+        first.post();
+        let puzzle = self.settings.puzzle()?;
+        let control = Control::new().time_limit(SEARCH);
+        self.solve(&control.on_progress_with_presses(move |progress, presses| {
+            Answer::found(&puzzle, &presses(), progress.lower_bound).post()
+        }))
+    }
 }
 
 /// A board whose proved minimum is `par`.

@@ -24,23 +24,36 @@ pub fn past_limit(what: &str) -> Refusal {
     Refusal(format!("this page takes {what}; the douse command takes far more"))
 }
 
-/// A setting as the label of its control. It is a [`douse::Spelling`].
+/// A setting in the words of the page's controls. It is a [`douse::Spelling`].
 pub fn as_control(key: &str, value: Option<&str>) -> String {
-    let label = match key {
-        "ignore-keys" => "Keys to ignore",
-        "mod" => "States",
-        "on" => "Lit symbols",
-        "pressable" => "Buttons",
-        "reach" => "Reach",
-        "rule" => "Rule",
-        "shape" => "Holes",
-        "size" => "Size",
-        "states" => "State names",
-        "stencil" => "Pattern",
-        "target" => "Target",
-        "turns" => "One move is",
-        "wrap" => "Wrap the edges",
-        other => other,
+    let label = match (key, value) {
+        ("preset", Some("safe")) => return "“The safe” under “Puzzles”".into(),
+        ("size", None) => return "the size under “Rules”".into(),
+        ("size", Some(size)) => {
+            let (rows, columns) = size.split_once('x').unwrap_or((size, size));
+            return format!("“Rows: {rows}” and “Columns: {columns}”");
+        }
+        ("time-limit", _) => return "search with the douse command,".into(),
+        ("closest", _) => "Closest board",
+        ("costs", _) => "Costs",
+        ("graph", _) => "a graph",
+        ("ignore-keys", _) => "Keys to ignore",
+        ("matrix", _) => "a matrix",
+        ("mod", _) => "States",
+        ("on", _) => "Lit symbols",
+        ("pressable", _) => "Buttons",
+        ("reach", _) => "Reach",
+        ("rule", _) => "Rule",
+        ("shape", _) => "Holes",
+        ("stamp", _) => "Stamp",
+        ("states", _) => "State names",
+        ("stencil", _) => "Pattern",
+        ("target", _) => "Target",
+        ("turns", _) => "One move is",
+        ("wiring", _) => "a wiring",
+        ("wrap", _) => "Wrap the edges",
+        // Any other came as a key of pasted JSON.
+        (key, _) => key,
     };
     match value {
         Some(value) => format!("“{label}: {value}”"),

@@ -16,11 +16,24 @@ export interface Face {
   badge: string;
   /** In the bottom corner: the value to reach. */
   aim: string;
+  /** In the other top corner: that a closest board leaves it wrong. */
+  fault: string;
+  /** In the other bottom corner: what a move costs. */
+  cost: string;
   spoken: string[];
 }
 
 function plain(name: string): Face {
-  return { classes: [], text: "", turn: 0, badge: "", aim: "", spoken: [name] };
+  return {
+    classes: [],
+    text: "",
+    turn: 0,
+    badge: "",
+    aim: "",
+    fault: "",
+    cost: "",
+    spoken: [name],
+  };
 }
 
 function showValue(face: Face, value: number, rules: Rules): void {
@@ -35,12 +48,17 @@ function showValue(face: Face, value: number, rules: Rules): void {
 function amountShown({ view, answers, hinted }: Store, slot: number): number {
   const { best } = answers;
   if (TOOLS[view.sheet.tool] === "solve") return best?.presses[slot] ?? 0;
-  const hint = hinted && best?.status === "minimum" ? plannedMove(best, view) : null;
+  const hint = hinted && !answers.searching ? plannedMove(best, view) : null;
   return hint?.[0] === slot ? hint[1] : 0;
 }
 
-function showPresses(face: Face, store: Store, slot: number): void {
+function showButton(face: Face, store: Store, slot: number): void {
   const { rules } = store.view;
+  const { exists, cost = null } = rules.buttons[slot] ?? {};
+  if (exists && cost !== null) {
+    face.cost = String(cost);
+    face.spoken.push(`costs ${cost}`);
+  }
   const amount = amountShown(store, slot);
   if (amount === 0) return;
   face.classes.push("marked");
@@ -48,9 +66,14 @@ function showPresses(face: Face, store: Store, slot: number): void {
   face.spoken.push(amountText(amount, rules));
 }
 
-function showWitness(face: Face, { view, answers, hinted }: Store, place: number): void {
+function showFaults(face: Face, { view, answers, hinted }: Store, place: number): void {
+  if (!hinted && TOOLS[view.sheet.tool] !== "solve") return;
+  if (answers.best?.wrong.includes(place)) {
+    face.fault = "✕";
+    face.spoken.push("stays wrong");
+  }
   const weight = answers.best?.witness[place];
-  if (!weight || !(hinted || TOOLS[view.sheet.tool] === "solve")) return;
+  if (!weight) return;
   const isWeighted = view.rules.symbols.length > 2;
   face.classes.push("witness");
   face.badge = isWeighted ? `×${weight}` : "!";
@@ -61,11 +84,15 @@ export function cellFace(store: Store, place: number): Face {
   const { sheet, rules, position } = store.view;
   const { name, exists, aim } = rules.cells[place] ?? { name: "", exists: false, aim: null };
   const face = plain(name);
-  if (!exists) return { ...face, classes: ["hole"], spoken: [name, "hole"] };
+  if (!exists) {
+    const hole = { ...face, classes: ["hole"], spoken: [name, "hole"] };
+    showButton(hole, store, place);
+    return hole;
+  }
   const aimSpoken = `aim ${aim === null ? "any" : stateText(aim, rules)}`;
 
   if (sheet.tool === "wiring") {
-    const steps = rules.wiring?.buttons[store.selected]?.steps[place] ?? 0;
+    const steps = rules.wiring?.buttons[sheet.selected]?.steps[place] ?? 0;
     if (turned(0, steps, rules) > 0) face.classes.push("marked");
     face.text = signed(steps);
     face.spoken.push(`turned by ${steps}`);
@@ -81,10 +108,10 @@ export function cellFace(store: Store, place: number): Face {
       face.aim = aim === null ? "?" : (rules.symbols[aim] ?? "");
       face.spoken.push(aimSpoken);
     }
-    showWitness(face, store, place);
+    showFaults(face, store, place);
   }
 
-  if (!rules.wiring) showPresses(face, store, place);
+  if (!rules.wiring) showButton(face, store, place);
   if (!rules.wiring && !rules.buttons[place]?.exists) {
     face.classes.push("fixed");
     face.spoken.push("no button");
@@ -97,8 +124,8 @@ export function buttonFace(store: Store, slot: number): Face {
   const { sheet, rules } = store.view;
   const name = rules.buttons[slot]?.name ?? "";
   const face = { ...plain(`button ${name}`), text: name };
-  showPresses(face, store, slot);
-  if (sheet.tool === "wiring" && slot === store.selected) {
+  showButton(face, store, slot);
+  if (sheet.tool === "wiring" && slot === sheet.selected) {
     face.classes.push("selected");
     face.badge = "✓";
     face.spoken.push("selected");

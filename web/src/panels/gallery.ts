@@ -21,7 +21,7 @@ export function mountGallery(store: Store): void {
     part("gallery").append(button);
     store.watch(() => {
       const isOpen = JSON.stringify(settings) === JSON.stringify(store.view.sheet.settings);
-      button.ariaCurrent = String(isOpen);
+      button.setAttribute("aria-current", String(isOpen && store.badLink === null));
     });
   }
 }

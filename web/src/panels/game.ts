@@ -3,19 +3,33 @@
 import { plannedMove } from "../answers";
 import { byId, part, setEnabled, setText } from "../dom";
 import { withBoard } from "../edits";
+import { hasCosts, hasDirection } from "../sheet";
 import type { Store } from "../store";
-import { amountText, movesText } from "../words";
+import { amountText, answerText, placeText } from "../words";
 
-function hintText({ view, answers }: Store): string {
+/** How to click so that a button turns by an amount, unless that goes without saying. */
+function howTo(amount: number, { view, switches }: Store): string {
+  if (!hasDirection(view) || amount < 0 === switches.backwards) return "";
+  return `, with Shift or with Backwards ${switches.backwards ? "unticked" : "ticked"}`;
+}
+
+function hintText(store: Store): string {
+  const { view, answers } = store;
   const { best, searching } = answers;
-  if (best?.reason) return `This board has no solution. ${best.reason}`;
   if (view.position.solved) return "The board is solved.";
-  if (best?.status !== "minimum") {
-    return searching ? "Looking for a shortest way…" : "No hint: no way was proved shortest.";
-  }
-  const [slot, amount] = plannedMove(best, view) ?? [0, 0];
-  const move = `${view.rules.buttons[slot]?.name}: ${amountText(amount, view.rules)}`;
-  return `${move}. The shortest way from here takes ${movesText(best.count, view.rules)}.`;
+  if (searching) return "Looking for the best way… Stop takes the best so far.";
+  if (!best) return "No hint: the search was stopped.";
+  if (best.status === "unsolvable") return "This board has no solution. The reason is below it.";
+  const move = plannedMove(best, view);
+  if (!move) return "No move brings it closer.";
+
+  const [slot, amount] = move;
+  const { rules } = view;
+  const name = placeText(rules.buttons[slot]?.name ?? "", rules);
+  const least = hasCosts(rules) ? "cheapest" : "shortest";
+  const way = best.status === "minimum" ? `${least} way from here` : "best way found";
+  const what = `${name}: ${amountText(amount, rules)}${howTo(amount, store)}`;
+  return `${what}. The ${way} takes ${answerText(best, rules)}.`;
 }
 
 function makeLevel(store: Store, par: number): void {
@@ -29,16 +43,23 @@ function makeLevel(store: Store, par: number): void {
 
 export function mountGame(store: Store): void {
   const par = byId("par", HTMLInputElement);
+  /** A click means what the button said, even if the level has come since. */
+  let saysStop = false;
+  par.oninput = () => (store.switches.par = par.value);
   part("level").onsubmit = (event) => {
     event.preventDefault();
-    store.act(() => (store.maker.busy ? store.maker.stop() : makeLevel(store, par.valueAsNumber)));
+    store.act(() => (saysStop ? store.maker.stop() : makeLevel(store, par.valueAsNumber)));
   };
   part("hint").onclick = () => store.act(() => (store.hinted = true));
   part("restart").onclick = () => store.act(() => store.change({ ...store.view.sheet, moves: [] }));
 
   store.watch(() => {
-    setText(part("make"), store.maker.busy ? "Stop making it" : "New level");
-    setText(part("hint-text"), store.hinted ? hintText(store) : "");
+    const isHinting = store.hinted && store.view.sheet.tool === "press";
+    saysStop = store.maker.busy;
+    if (par.value !== store.switches.par) par.value = store.switches.par;
+    setText(part("make"), saysStop ? "Stop making it" : "New level");
+    setText(part("hint-text"), isHinting ? hintText(store) : "");
+    part("advice").hidden = isHinting;
     setEnabled(part("restart"), store.view.sheet.moves.length > 0);
   });
 }

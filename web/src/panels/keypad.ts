@@ -33,9 +33,9 @@ export class Keypad {
     this.rows = lengths.map((length) => Array.from({ length }, () => this.makeKey(index++)));
     this.keys = this.rows.flat();
     this.drawn = [];
-    this.root.replaceChildren(
-      ...this.rows.map((keys) => Object.assign(make("div", "row", ...keys), { role: "row" })),
-    );
+    const rows = this.rows.map((keys) => make("div", "row", ...keys));
+    for (const row of rows) row.setAttribute("role", "row");
+    this.root.replaceChildren(...rows);
     this.keys[0]?.setAttribute("tabindex", "0");
   }
 
@@ -48,10 +48,11 @@ export class Keypad {
       if (summary === this.drawn[index]) return;
       this.drawn[index] = summary;
       key.className = ["key", ...face.classes].join(" ");
-      key.ariaLabel = face.spoken.join(", ");
+      key.setAttribute("aria-label", face.spoken.join(", "));
       key.style.setProperty("--turn", String(face.turn));
       key.style.setProperty("--letters", String([...face.text].length));
-      const texts = { text: face.text, badge: face.badge, aim: face.aim, caption };
+      const { text, badge, aim, fault, cost } = face;
+      const texts = { text, badge, aim, fault, cost, caption };
       const shown = Object.entries(texts).filter(([, text]) => text);
       key.replaceChildren(...shown.map(([name, text]) => make("span", name, text)));
     });
@@ -59,7 +60,9 @@ export class Keypad {
 
   private makeKey(index: number): HTMLButtonElement {
     const { click, point } = this.handlers;
-    const key = Object.assign(make("button", "key"), { role: "gridcell", tabIndex: -1 });
+    const key = make("button", "key");
+    key.setAttribute("role", "gridcell");
+    key.tabIndex = -1;
     key.style.setProperty("--index", String(index));
     key.onclick = (event) => click(index, event.shiftKey);
     key.oncontextmenu = (event) => {

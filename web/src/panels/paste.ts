@@ -1,12 +1,12 @@
 /** The dialog for pasted text. Pasting anywhere on the page uses it too. */
 
 import { byId, part, setText } from "../dom";
-import { withForm } from "../edits";
+import { withBoard, withNewWiring } from "../edits";
 import { readBoards } from "../pasting";
 import type { Pasted, Typing } from "../protocol";
 import { newSheet } from "../sheet";
 import type { Store } from "../store";
-import { sentence } from "../words";
+import { causeOf, sentence } from "../words";
 
 export function mountPaste(store: Store): void {
   const dialog = byId("paste", HTMLDialogElement);
@@ -33,7 +33,7 @@ export function mountPaste(store: Store): void {
   function load(): boolean {
     if (kind.value !== "boards") {
       if (!text.value.trim()) throw new Error("the text is empty");
-      store.change({ ...withForm(store.view, { [kind.value]: text.value }), tool: "set" });
+      store.change({ ...withNewWiring(store.view, { [kind.value]: text.value }), tool: "set" });
       store.say(store.view.rules.notes.map(sentence).join(" "));
       return true;
     }
@@ -46,8 +46,11 @@ export function mountPaste(store: Store): void {
       part("paste-choices").hidden = false;
       return false;
     }
-    const { settings, board, name, columns, notes } = picked;
-    store.change({ ...newSheet(settings, board), name, columns });
+    const { settings, board, name, columns, notes, record } = picked;
+    const sheet = { ...newSheet(settings, board), name, columns };
+    const isSamePuzzle = !record && input("paste-rules").checked;
+    const { drawing } = isSamePuzzle ? withBoard(store.view, board) : sheet;
+    store.change({ ...sheet, drawing });
     store.say(notes.map(sentence).join(" "));
     return true;
   }
@@ -57,7 +60,7 @@ export function mountPaste(store: Store): void {
       try {
         if (load()) return dialog.close();
       } catch (error) {
-        setText(part("paste-error"), sentence(error instanceof Error ? error.message : ""));
+        setText(part("paste-error"), sentence(causeOf(error)));
       }
       if (!dialog.open) dialog.showModal();
       (choice.length > 0 ? choice : text).focus();
@@ -75,8 +78,9 @@ export function mountPaste(store: Store): void {
     const pasted = event.clipboardData?.getData("text");
     if (!pasted || dialog.open || document.activeElement?.matches("input:read-write")) return;
     event.preventDefault();
+    // The dialog's options are out of sight, so none of them may apply.
+    byId("paste-form", HTMLFormElement).reset();
     text.value = pasted;
-    kind.value = "boards";
     reset();
     submit();
   });

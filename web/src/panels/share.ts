@@ -5,6 +5,9 @@ import { part } from "../dom";
 import { toLink } from "../link";
 import type { Store } from "../store";
 
+/** Chromium drops an address of over 2 MiB. */
+const MAX_LINK: number = 1_900_000;
+
 export function mountShare(store: Store): void {
   async function copy(what: string, text: string): Promise<void> {
     try {
@@ -16,7 +19,10 @@ export function mountShare(store: Store): void {
       );
     }
   }
-  part("copy-link").onclick = () =>
-    copy("link", new URL(toLink(store.view.sheet), location.href).href);
+  part("copy-link").onclick = async () => {
+    const link = toLink(store.view.sheet);
+    if (link.length > MAX_LINK) store.fail("this puzzle is too long for a link; copy the command");
+    else await copy("link", location.href.replace(/#.*/s, "") + link);
+  };
   part("copy-command").onclick = () => copy("command", commandFor(store.view));
 }

@@ -1,0 +1,149 @@
+/** What each control of the rules shows, and how it edits the sheet. The library judges each value. */
+
+import { commonAim, costsText, lift } from "../drawing";
+import {
+  withCosts,
+  withModulus,
+  withRule,
+  withSettings,
+  withStateNames,
+  withTarget,
+  withWiring,
+} from "../edits";
+import type { Form, Wiring } from "../protocol";
+import { type Sheet, type View, hasCosts } from "../sheet";
+import { NO_BUTTONS, cellNames, resized, withButton } from "../wirings";
+
+export interface Field {
+  /** What it shows, or null if this puzzle has no such setting. */
+  value: (view: View) => string | null;
+  edit: (view: View, text: string) => Sheet;
+}
+
+/** Far past the engine's limits, which then refuses it in its own words. */
+const MAX_TYPED: number = 999;
+
+function required(text: string): string {
+  if (!text.trim()) throw new Error("it cannot be empty");
+  return text.trim();
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text.trim()) || Number(text) === 0) {
+    throw new Error("it is not a whole number from 1");
+  }
+  return Number(text);
+}
+
+/** The rows (0) or the columns (1) of a grid, or the one number (0) of another form. */
+function side(form: Form, axis: 0 | 1): Field {
+  const sides = ({ rules }: View): string[] => rules.size.split("x");
+  return {
+    value: (view) => (view.rules.form === form ? (sides(view)[axis] ?? "") : null),
+    edit: (view, text) =>
+      withSettings(view, {
+        size: sides(view)
+          .with(axis, String(wholeNumber(text)))
+          .join("x"),
+      }),
+  };
+}
+
+function pattern(key: "stencil" | "stamp"): Field {
+  return {
+    value: ({ sheet }) => sheet.settings[key] ?? null,
+    edit: (view, text) => withSettings(view, { [key]: required(text) }),
+  };
+}
+
+function ofWiring(
+  value: (wiring: Wiring, selected: number) => string | number | undefined,
+  edit: (wiring: Wiring, text: string, view: View) => Wiring,
+): Field {
+  return {
+    value: ({ rules, sheet }) => rules.wiring && String(value(rules.wiring, sheet.selected)),
+    edit: (view, text) => withWiring(view, edit(view.rules.wiring ?? NO_BUTTONS, text, view)),
+  };
+}
+
+/** The wiring with so many cells and buttons, some of which may have been hidden. */
+function regrown(view: View, cells: number, buttons: number): Wiring {
+  return resized(lift(view).wiring, Math.min(cells, MAX_TYPED), Math.min(buttons, MAX_TYPED));
+}
+
+/** By the id of the control. */
+export const FIELDS: Record<string, Field> = {
+  rule: {
+    value: ({ sheet: { settings }, rules }) => {
+      if (rules.wiring) return "wiring";
+      return settings.stencil ? "stencil" : settings.stamp ? "stamp" : (settings.rule ?? "plus");
+    },
+    edit: (view, rule) => {
+      const sheet = withRule(view, rule);
+      if (rule === "wiring") return { ...sheet, tool: "wiring" };
+      return sheet.tool === "wiring" ? { ...sheet, tool: "set" } : sheet;
+    },
+  },
+  rows: side("grid", 0),
+  columns: side("grid", 1),
+  side: side("hex", 0),
+  lamps: side("ring", 0),
+  reach: {
+    value: ({ sheet, rules }) => (rules.form === "ring" ? (sheet.settings.reach ?? "1") : null),
+    edit: (view, text) => withSettings(view, { reach: required(text) }),
+  },
+  stencil: pattern("stencil"),
+  stamp: pattern("stamp"),
+  "cell-count": ofWiring(
+    ({ cells }) => cells.length,
+    ({ buttons }, text, view) => regrown(view, wholeNumber(text), buttons.length),
+  ),
+  "button-count": ofWiring(
+    ({ buttons }) => buttons.length,
+    ({ cells }, text, view) => regrown(view, cells.length, wholeNumber(text)),
+  ),
+  "cell-names": ofWiring(
+    ({ cells }) => cells.join(", "),
+    ({ buttons }, text, view) => {
+      const cells = cellNames(required(text));
+      return { ...regrown(view, cells.length, buttons.length), cells };
+    },
+  ),
+  "button-name": ofWiring(
+    ({ buttons }, selected) => buttons[selected]?.name,
+    (wiring, text, { sheet }) => withButton(wiring, sheet.selected, { name: required(text) }),
+  ),
+  wrap: {
+    value: ({ sheet, rules }) => (rules.form === "grid" ? (sheet.settings.wrap ?? "false") : null),
+    edit: (view, text) => withSettings(view, { wrap: text === "true" ? text : "" }),
+  },
+  mod: {
+    value: ({ rules }) => String(rules.symbols.length),
+    edit: (view, text) => withModulus(view, required(text)),
+  },
+  states: {
+    value: ({ sheet }) => sheet.settings.states ?? "",
+    edit: (view, text) => withStateNames(view, text.trim()),
+  },
+  turns: {
+    value: ({ rules }) => rules.turns,
+    edit: (view, turns) => withSettings(view, { turns: turns === "up" ? "" : turns }),
+  },
+  target: {
+    value: ({ rules }) => (rules.target === "value" ? String(commonAim(rules)) : rules.target),
+    edit: (view, text) => {
+      if (text === "board") return { ...withTarget(view, text), tool: "target" };
+      return withTarget(view, text === "uniform" ? text : Number(text));
+    },
+  },
+  costs: {
+    value: ({ rules }) =>
+      hasCosts(rules)
+        ? costsText(
+            rules.buttons.map(({ cost }) => cost),
+            rules,
+          )
+        : "",
+    edit: (view, text) => withCosts(view, text.trim()),
+  },
+};
