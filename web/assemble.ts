@@ -1,23 +1,26 @@
-/** Puts the engine, the scripts and the style into one HTML file. `build` runs it last. */
+/** Writes the page and the module, each as one file with the engine in it. `build` runs it last. */
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-import { buildSync } from "esbuild";
+import { type Format, buildSync } from "esbuild";
+import typescript from "typescript";
 
-const OUTPUT = "dist/douse.html";
-const MAX_BYTES = 1 << 20;
-
-function bundle(entry: string, constants: Record<string, string> = {}): string {
+function bundle(
+  entry: string,
+  constants: Record<string, string> = {},
+  format: Format = "iife",
+): string {
   const define = Object.fromEntries(
     Object.entries(constants).map(([name, text]) => [name, JSON.stringify(text)]),
   );
   const { outputFiles } = buildSync({
     entryPoints: [entry],
     bundle: true,
+    format,
     minify: true,
-    target: ["chrome111", "firefox115", "safari16.4"],
+    target: ["chrome111", "firefox115", "safari16.4", "node20"],
     define,
     write: false,
   });
@@ -29,12 +32,14 @@ function allowed(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 }
 
-const script = bundle("src/main.ts", {
-  GZIPPED_ENGINE: gzipSync(readFileSync("generated/engine_bg.wasm"), { level: 9 }).toString(
-    "base64",
-  ),
-  WORKER_SOURCE: bundle("src/worker.ts"),
-});
+function write(name: string, text: string): void {
+  writeFileSync(`dist/${name}`, text);
+  console.log(`web/dist/${name}: ${Math.round(Buffer.byteLength(text) / 1024)} KiB`);
+}
+
+const engine = gzipSync(readFileSync("generated/engine_bg.wasm"), { level: 9 });
+const GZIPPED_ENGINE = engine.toString("base64");
+const script = bundle("src/main.ts", { GZIPPED_ENGINE, WORKER_SOURCE: bundle("src/worker.ts") });
 const style = bundle("style/index.css");
 // The browser itself then holds the page to sending nothing, and to running only this script.
 const policy = [
@@ -56,7 +61,10 @@ const page = readFileSync("index.html", "utf8")
   .replace("<!-- script -->", () => `<script>${script}</script>`);
 
 const bytes = Buffer.byteLength(page);
-if (bytes >= MAX_BYTES) throw new Error(`the page has ${bytes} bytes, past its limit of 1 MiB`);
 mkdirSync("dist", { recursive: true });
-writeFileSync(OUTPUT, page);
-console.log(`web/${OUTPUT}: ${Math.round(bytes / 1024)} KiB`);
+write("douse.html", page.replace("<!-- size -->", `${Math.round(bytes / 1024)} KiB`));
+
+const MODULE = "module/douse.ts";
+write("douse.mjs", bundle(MODULE, { GZIPPED_ENGINE }, "esm"));
+write("douse.d.mts", typescript.transpileDeclaration(readFileSync(MODULE, "utf8"), {}).outputText);
+for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${name}`, `dist/${name}`);

@@ -2,6 +2,7 @@
 //! `../src/protocol.ts` has the same types for the other side. The JavaScript module has its own way
 //! in, `module.rs`.
 
+mod module;
 mod reading;
 mod rules;
 mod solving;

@@ -1,0 +1,174 @@
+//! The JavaScript module's way into the library. `../module/douse.ts` wraps it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use douse::text::{Reader, Settings};
+use douse::{Answer, Board, Control, Entry, Report, Solver, study};
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use crate::solving::solver;
+
+/// It is thrown as an `Error`.
+pub struct Fault(String);
+
+type Result<T> = std::result::Result<T, Fault>;
+
+impl From<douse::Error> for Fault {
+    fn from(error: douse::Error) -> Self {
+        Self(error.spelled(as_option))
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<Fault> for JsValue {
+    fn from(fault: Fault) -> Self {
+        JsError::new(&fault.0).into()
+    }
+}
+
+/// A setting as it stands among the options. It is a [`douse::Spelling`].
+fn as_option(key: &str, value: Option<&str>) -> String {
+    let key = if key == "time-limit" { "timeLimit" } else { key };
+    match value {
+        Some(number) if number.parse::<u8>().is_ok() => format!("`{key}: {number}`"),
+        Some(text) => format!("`{key}: {}`", json!(text)),
+        None => format!("`{key}`"),
+    }
+}
+
+/// A prepared puzzle, and the board that is being asked about.
+#[wasm_bindgen]
+pub struct Game {
+    entry: Entry,
+    solver: Solver,
+}
+
+#[wasm_bindgen]
+impl Game {
+    /// `settings` is a JSON object. Without a `text`, it must give the size.
+    #[wasm_bindgen(constructor)]
+    pub fn new(settings: &str, text: Option<String>) -> Result<Self> {
+        let settings = serde_json::from_str::<BTreeMap<String, Value>>(settings)?
+            .iter()
+            .try_fold(Settings::new(), |all, (key, value)| all.set_json(key, &value.to_string()))?;
+        let mut entry = match text {
+            Some(text) => only_entry(&text, &settings)?,
+            None if settings.has_size()? => {
+                let puzzle = settings.puzzle()?;
+                Entry::new(puzzle.clone(), puzzle.solved_board())
+            }
+            None => return Err(Fault("the puzzle has no size; give `size`, or a level".into())),
+        };
+        for note in settings.notes()? {
+            if !entry.notes.contains(&note) {
+                entry.notes.push(note);
+            }
+        }
+        Ok(Self { solver: solver(&entry.puzzle)?, entry })
+    }
+
+    /// Remarks on how the puzzle and its board were read.
+    pub fn notes(&self) -> Vec<String> {
+        self.entry.notes.iter().map(|note| note.spelled(as_option)).collect()
+    }
+
+    /// Turns to another board, which has no name and no claims.
+    pub fn set(&mut self, text: &str) -> Result<()> {
+        let puzzle = self.solver.puzzle();
+        self.entry = Entry::new(puzzle.clone(), puzzle.parse(without_mark(text))?);
+        Ok(())
+    }
+
+    /// Whether the board is at its target.
+    pub fn is_solved(&self) -> bool {
+        self.entry.puzzle.is_solved(&self.entry.board)
+    }
+
+    /// The line of `douse solve --json`.
+    pub fn solve(&self, seconds: f64, closest: bool) -> Result<String> {
+        let answer = self.answer(seconds, closest)?;
+        written(|out| Report::new(&self.entry, &answer)?.write_json(out))
+    }
+
+    /// The first move of the answer, in JSON.
+    pub fn hint(&self, seconds: f64, closest: bool) -> Result<String> {
+        let puzzle = &self.entry.puzzle;
+        let answer = self.answer(seconds, closest)?;
+        let solution = answer.solution();
+        let presses = solution.map_or_else(Vec::new, |solution| solution.presses().to_vec());
+        let first = presses.into_iter().enumerate().find(|&(_, amount)| amount != 0);
+        let first = first.filter(|_| !self.is_solved()).map(|(button, amount)| {
+            let amount = match puzzle.turns() {
+                douse::Turns::Any => puzzle.signed(amount),
+                _ => puzzle.signed(amount).signum(),
+            };
+            json!({"button": button, "name": puzzle.button_name(button), "amount": amount})
+        });
+        let count = solution.map(|solution| solution.count());
+        Ok(json!({"status": answer.count().status(), "count": count, "move": first}).to_string())
+    }
+
+    /// The verdict on the board's claims, in JSON.
+    pub fn check(&self, seconds: f64) -> Result<String> {
+        let (verdict, least) = study::check(&self.solver, &self.entry, &control(seconds))?;
+        let Entry { puzzle, name, par, .. } = &self.entry;
+        let mut told =
+            json!({"check": verdict.name(), "name": name, "par": par, "status": least.status()});
+        told[if puzzle.costs().is_some() { "cost" } else { "count" }] = least.presses().into();
+        Ok(told.to_string())
+    }
+
+    /// The level after one button has turned by an amount, in JSON.
+    pub fn press(&self, button: usize, amount: i32) -> Result<String> {
+        let Entry { puzzle, board, .. } = &self.entry;
+        if !puzzle.has_button(button) {
+            return Err(Fault(format!("there is no button {button}")));
+        }
+        let mut presses = Board::filled(puzzle.slots(), 0);
+        presses.set(button, amount.rem_euclid(puzzle.modulus().into()) as u8);
+        let after = Entry::new(puzzle.clone(), puzzle.apply(board, &presses)?);
+        written(|out| after.write_json(out))
+    }
+
+    fn answer(&self, seconds: f64, closest: bool) -> douse::Result<Answer> {
+        let solve = if closest { Solver::closest } else { Solver::solve_with };
+        solve(&self.solver, &self.entry.board, &control(seconds))
+    }
+}
+
+/// As in the command, 0 is no limit.
+fn control(seconds: f64) -> Control {
+    match Duration::try_from_secs_f64(seconds) {
+        Ok(limit) if seconds > 0.0 => Control::new().time_limit(limit),
+        _ => Control::new(),
+    }
+}
+
+/// A file that was read into a string may still have its byte order mark.
+fn without_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+fn only_entry(text: &str, settings: &Settings) -> Result<Entry> {
+    let mut reader = Reader::new(without_mark(text).as_bytes(), settings)?;
+    match (reader.next().transpose()?, reader.next().transpose()?) {
+        (Some(entry), None) => Ok(entry),
+        (None, _) => Err(Fault("the text holds no board".into())),
+        (_, Some(Entry { line, .. })) => {
+            Err(Fault(format!("a second board starts on line {line}; give one at a time")))
+        }
+    }
+}
+
+fn written(write: impl FnOnce(&mut Vec<u8>) -> douse::Result<()>) -> Result<String> {
+    let mut bytes = Vec::new();
+    write(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
