@@ -3,32 +3,10 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { type Visit, launch, shell, visit } from "./browser";
+import { HARD, PUZZLES, type Visit, launch, shell, visit } from "./browser";
 
 const browser = await launch();
 after(() => browser.close());
-
-const PUZZLES = [
-  "--size 10",
-  "--size 5",
-  "--size 19",
-  "--size 1x7 --mod 3",
-  "--size 7x1 --mod 3 --target 1/2/0/1/2/0/1",
-  "--preset safe",
-  "--preset alien-tiles",
-  "--size 5 --rule x",
-  "--size 4x6 --rule block --mod 4 --turns both",
-  "--size 6 --rule knight --wrap",
-  "--size 3 --rule hex --mod 3 --turns any",
-  "--size 12 --rule ring --reach 2 --mod 5",
-  "--size 4 --stencil 010/121/010 --mod 12 --target 11",
-  "--size 3 --rule block --states red,green,blue --target uniform",
-  "--size 3 --states @-x --target ' @?-/???/x@@'",
-  "--shape 0110/1111/1111/0110 --pressable 0110/1011/1111/0110 --target 1",
-  "--wiring 'a: A -B; b: B 2*C; c: C' --mod 8 --turns both",
-  "--matrix '-1 1 0; 0 2 1' --mod 5",
-  "--graph '1 2; 2 3; 3 4; 4 1; 4 5'",
-];
 
 interface Printed {
   count: number | null;
@@ -99,12 +77,74 @@ test("clicks set cells and tick presses, and an unsolvable board says why", () =
     assert.equal((await page.labels())[0], "r1c1, on, press once");
   }));
 
+test("an unsolvable board offers the command's closest board, which can be ticked off", () =>
+  visit(browser, async (page) => {
+    const levels = [
+      { board: "1100/1001/1000/1010" },
+      { board: "012/210", rule: "block", mod: 3, target: "uniform" },
+      { board: "1100/1001/1000/1010", costs: "1 9 9 1/1 1 1 1/1 1 1 1/1 9 9 1" },
+    ];
+    for (const level of levels.map((level) => JSON.stringify(level))) {
+      await page.paste(level);
+      await page.choose("Tick presses");
+      await page.cell(0).click();
+      assert.equal(await page.text("message"), "There is no solution, so nothing to tick.");
+      await page.click("Closest board");
+      const { left, count } = JSON.parse(shell("douse solve --closest --json", level)) as Record<
+        string,
+        number
+      >;
+      const wrong = new RegExp(`Proved the closest: ${left} cells? stays? wrong`);
+      assert.match(await page.verdict(), wrong);
+      assert.equal(parseInt(await page.verdict()) || 0, count);
+      assert.equal(await page.page.locator(".fault").count(), left);
+      assert.match(shell(await page.command()), new RegExp(`Closest: ${left} `));
+      for (let move = 0; move < (count ?? 0); move++) await page.click("Tick next");
+      assert.match(await page.verdict(), /^No press helps/);
+      assert.match(await page.verdict(), wrong);
+    }
+  }));
+
+test("costs are honoured, and follow their buttons", () =>
+  visit(browser, async (page) => {
+    const costs = "1 9 9 1 / 1 1 1 1 / 1 1 1 1 / 1 9 9 1";
+    await page.paste(JSON.stringify({ board: "1111/1111/1111/1111", costs }));
+    assert.equal(await page.verdict(), "Cost 6; Proved the cheapest: 6 presses");
+    await page.fill("rows", "2");
+    await page.fill("rows", "4");
+    assert.equal(await page.page.inputValue("#costs"), costs);
+    await page.click("Tick next");
+    assert.equal(await page.verdict(), "Cost 5; Proved the cheapest: 5 presses");
+    assert.match(shell(await page.command()), /a cost of 5,/);
+    await page.fill("costs", "");
+    assert.match(await page.verdict(), /Proved the fewest/);
+  }));
+
+test("a command too long for an argument reads its puzzle from standard input", () =>
+  visit(browser, async (page) => {
+    const row = (button: number): number[] =>
+      Array.from({ length: 300 }, (_, cell) => Number(cell >= button));
+    await page.paste(
+      JSON.stringify({ matrix: Array.from({ length: 300 }, (_, at) => row(at)), board: row(7) }),
+    );
+    assert.equal(await page.verdict(), "1 press; Proved the fewest");
+    const command = await page.command();
+    assert.ok(command.length > 128 * 1024);
+    assert.match(shell("sh", command), /Minimum: 1 press/);
+  }));
+
+test("every press can be listed", () =>
+  visit(browser, async (page) => {
+    await page.paste(`${"1".repeat(10)}\n`.repeat(10));
+    await page.click("Show 4 more");
+    assert.equal(await page.page.locator("#presses li").count(), 44);
+  }));
+
 test("a long search shows bounds, keeps its best when stopped, and never outlives an edit", () =>
   visit(browser, async (page) => {
-    const hard = shell("douse generate --size 17 --rule rowcol --mod 16 --par 0 --json");
-    await page.paste(hard);
+    await page.paste(HARD);
     await page.click("Shuffle");
-    await page.page.locator("#note", { hasText: /^Searching: at least [1-9]/ }).waitFor();
+    await page.page.locator("#note", { hasText: /^Searching: at least \d\d/ }).waitFor();
     await page.click("Stop");
     const stopped = await page.verdict();
     const [, best] = /^At most ([\d,]+) presses; Not proved: at least \d+$/.exec(stopped) ?? [];

@@ -14,16 +14,54 @@ import {
   chromium,
 } from "playwright-core";
 
+/** The flags of a puzzle of every kind. */
+export const PUZZLES: string[] = [
+  "--size 10",
+  "--size 5",
+  "--size 19",
+  "--size 1x7 --mod 3",
+  "--size 7x1 --mod 3 --target 1/2/0/1/2/0/1",
+  "--preset safe",
+  "--preset alien-tiles",
+  "--size 5 --rule x",
+  "--size 4x6 --rule block --mod 4 --turns both",
+  "--size 6 --rule knight --wrap",
+  "--size 3 --rule hex --mod 3 --turns any",
+  "--size 12 --rule ring --reach 2 --mod 5",
+  "--size 4 --stencil 010/121/010 --mod 12 --target 11",
+  "--size 3 --rule block --states red,green,blue --target uniform",
+  "--size 3 --states @-x --target ' @?-/???/x@@'",
+  "--shape 0110/1111/1111/0110 --pressable 0110/1011/1111/0110 --target 1",
+  "--wiring 'a: A -B; b: B 2*C; c: C' --mod 8 --turns both",
+  "--matrix '-1 1 0; 0 2 1' --mod 5",
+  "--graph '1 2; 2 3; 3 4; 4 1; 4 5'",
+  "--size 4x5 --stamp 01/11 --mod 3",
+];
+
+/** A puzzle whose boards take far more than a minute to prove. */
+export const HARD: string = JSON.stringify({
+  rule: "rowcol",
+  mod: 16,
+  board: Array(17).fill(Array(17).fill(0)),
+});
+
+/** As version 1 wrote it. Never change it. */
+export const VERSION_1: string =
+  "#1.eyJzZXR0aW5ncyI6eyJ3aXJpbmciOiJhOiBBIC1COyBiOiBCIEM7IGM6IEMgRCIsInR1cm5zIjoiYm90aCIsInN0YXRlcyI6Ik5FU1ciLCJ0YXJnZXQiOiJFP05OIn0sImJvYXJkIjpbMSwyLDIsMF0sIm1vdmVzIjpbWzAsLTFdXSwidG9vbCI6InByZXNzIiwicGFyIjozLCJuYW1lIjoiQ2zDqSDwn5SRIiwiY29sdW1ucyI6Mn0.bcb345b6";
+
 export const ADDRESS: string = pathToFileURL(resolve("dist/douse.html")).href;
 const DOUSE: string = resolve(process.env.DOUSE ?? "../target/debug/douse");
 
+/** The path of a program, from a variable of the environment or else from the PATH. */
+export function program(name: string, variable: string): string {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+  const path = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  assert(path, `put ${name} on the PATH, or name it in ${variable}`);
+  return path;
+}
+
 export function launch(): Promise<Browser> {
-  const onPath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  assert(executablePath, "put chromium on the PATH, or name it in CHROMIUM");
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath: program("chromium", "CHROMIUM") });
 }
 
 /** Runs a line of shell with `douse` on the PATH. */
@@ -39,7 +77,12 @@ export class Visit {
   async open(link: string = ""): Promise<void> {
     await this.page.goto("about:blank");
     await this.page.goto(ADDRESS + link);
-    await this.page.locator("#board .key").first().waitFor();
+    await this.page.locator("body:not(.loading)").waitFor();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.page.locator("body:not(.loading)").waitFor();
   }
 
   get link(): Promise<string> {
@@ -52,7 +95,9 @@ export class Visit {
 
   /** What a screen reader says of each cell, and then of each button. */
   labels(): Promise<string[]> {
-    return this.page.locator(".key").evaluateAll((keys) => keys.map((key) => key.ariaLabel ?? ""));
+    return this.page
+      .locator(".key")
+      .evaluateAll((keys) => keys.map((key) => key.getAttribute("aria-label") ?? ""));
   }
 
   async text(id: string): Promise<string> {
@@ -61,9 +106,7 @@ export class Visit {
 
   /** The headline and its note, once no search is running. */
   async verdict(): Promise<string> {
-    await this.page.waitForFunction(
-      () => document.getElementById("search")?.textContent !== "Stop",
-    );
+    await this.page.locator("#stop").waitFor({ state: "hidden" });
     return `${await this.text("headline")}; ${await this.text("note")}`;
   }
 

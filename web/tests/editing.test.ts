@@ -35,7 +35,18 @@ test("holes, buttons, targets and the board survive changes of size and states",
 
 test("every rule can follow every other", () =>
   visit(browser, async (page) => {
-    const rules = ["x", "hex", "rowcol", "wiring", "stencil", "ring", "knight", "block", "plus"];
+    const rules = [
+      "x",
+      "hex",
+      "rowcol",
+      "wiring",
+      "stencil",
+      "stamp",
+      "ring",
+      "knight",
+      "block",
+      "plus",
+    ];
     await page.page.check("#wrap");
     await page.page.selectOption("#target", "board");
     for (const rule of [...rules, ...rules.toReversed().slice(1)]) {
@@ -53,12 +64,16 @@ test("a game's wiring is made by picking a button and marking what moved", () =>
     await page.page.selectOption("#rule", "wiring");
     await page.fill("cell-names", "outer middle inner");
     await page.fill("button-count", "3");
-    await page.fill("mod", "8");
-    await page.page.selectOption("#turns", "both");
+    await page.cell(0).click();
     await page.cell(1).click({ modifiers: ["Shift"] });
     await page.page.locator("#strip .key").nth(1).click();
     await page.fill("button-name", "big lever");
+    await page.cell(1).click();
     await page.cell(2).dblclick();
+    await page.page.locator("#strip .key").nth(2).click();
+    await page.cell(2).click();
+    await page.fill("mod", "8");
+    await page.page.selectOption("#turns", "both");
     await page.paste("6 5 7");
     assert.equal(
       await page.command(),
@@ -69,6 +84,30 @@ test("a game's wiring is made by picking a button and marking what moved", () =>
     assert.equal((await page.labels())[4], "button big lever, back 3 times");
   }));
 
+test("cell names are parted by commas if there are any", () =>
+  visit(browser, async (page) => {
+    await page.page.selectOption("#rule", "wiring");
+    await page.fill("cell-names", "Red Lion, Blue Owl");
+    assert.deepEqual(await page.page.locator(".caption").allTextContents(), [
+      "Red_Lion",
+      "Blue_Owl",
+    ]);
+  }));
+
+test("a larger hexagon keeps its cells' neighbours", () =>
+  visit(browser, async (page) => {
+    await page.click("Hexagon");
+    for (const place of [5, 18, 25, 31]) {
+      await page.click("Clear");
+      await page.choose("Play");
+      await page.cell(place).click();
+      await page.choose("Solve");
+      await page.fill("side", "6");
+      assert.equal(await page.verdict(), "1 press; Proved the fewest");
+      await page.fill("side", "4");
+    }
+  }));
+
 test("a refused value changes nothing, and its message names the control or the command", () =>
   visit(browser, async (page) => {
     const refusals = [
@@ -76,6 +115,7 @@ test("a refused value changes nothing, and its message names the control or the 
       ["rows", "0", /not a whole number from 1/],
       ["mod", "1", /2 to 255/],
       ["states", "aa", /“State names”|twice|distinct|differ/],
+      ["states", "N E S W", /with commas, as in “State names: N,E,S,W”/],
     ] as const;
     const before = await page.labels();
     for (const [id, text, cause] of refusals) {
@@ -117,7 +157,16 @@ test("the dialog asks for what a text leaves open", () =>
     await page.click("Load");
     assert.equal(await page.verdict(), "1 press; Proved the fewest");
 
-    await page.paste("easy 1 XXO/XOO/OOO\nhard 2 XXO/XOX/OXX");
+    // Ctrl+V shows no options, so it uses none.
+    await page.click("Paste text");
+    await page.page.uncheck("#paste-rules");
+    await page.click("Cancel");
+    await page.click("The safe");
+    await page.paste("111/100/100");
+    assert.equal(await page.verdict(), "3 presses; Proved the fewest");
+
+    await page.click("5×5");
+    await page.paste("easy 1 110/100/000\nhard 2 110/101/011");
     await page.page.selectOption("#paste-choice", "2. hard");
     await page.click("Load");
     assert.deepEqual([await page.text("name"), parseInt(await page.verdict())], ["hard", 2]);
@@ -131,6 +180,20 @@ test("the dialog asks for what a text leaves open", () =>
     await page.choose("Edit puzzle");
     await page.cell(3).click();
     assert.match(await page.command(), /--wiring 'cells: 1 2 3 4; 1: 1 2 4; 2: 1 2 3;/);
+  }));
+
+test("a message names the page's own controls", () =>
+  visit(browser, async (page) => {
+    const texts = [
+      ["101", /“Rows: 1” and “Columns: 3”/],
+      ["333/300/300", /“The safe” under “Puzzles”/],
+      ["0 1\n1 1 1\n0 1 0", /row 2 has 3 cells, but the first row has 2; make them equal/],
+    ] as const;
+    for (const [text, remedy] of texts) {
+      await page.paste(text);
+      assert.match(await page.text("paste-error"), remedy);
+      await page.click("Cancel");
+    }
   }));
 
 test("names stay text, on the page and in the copied command", () =>

@@ -4,17 +4,13 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { toLink } from "../src/link";
-import type { Sheet } from "../src/sheet";
-import { launch, visit } from "./browser";
+import type { Linked } from "../src/sheet";
+import { HARD, VERSION_1, launch, visit } from "./browser";
 
 const browser = await launch();
 after(() => browser.close());
 
-/** As version 1 wrote it. Never change it. */
-const VERSION_1 =
-  "#1.eyJzZXR0aW5ncyI6eyJ3aXJpbmciOiJhOiBBIC1COyBiOiBCIEM7IGM6IEMgRCIsInR1cm5zIjoiYm90aCIsInN0YXRlcyI6Ik5FU1ciLCJ0YXJnZXQiOiJFP05OIn0sImJvYXJkIjpbMSwyLDIsMF0sIm1vdmVzIjpbWzAsLTFdXSwidG9vbCI6InByZXNzIiwicGFyIjozLCJuYW1lIjoiQ2zDqSDwn5SRIiwiY29sdW1ucyI6Mn0.bcb345b6";
-
-const SHEET: Sheet = {
+const SHEET: Linked = {
   settings: { size: "2x2" },
   board: [1, 1, 1, 0],
   moves: [],
@@ -22,6 +18,7 @@ const SHEET: Sheet = {
   par: null,
   name: null,
   columns: null,
+  closest: false,
 };
 
 test("a link of version 1 opens whole", () =>
@@ -33,18 +30,29 @@ test("a link of version 1 opens whole", () =>
       "douse solve --wiring 'a: A -B; b: B C; c: C D' --turns both --states NESW --target 'E?NN' --board NWSN --show",
     );
     assert.equal(await page.page.locator("#board .row").count(), 2);
+    await page.click("Undo");
+    assert.equal(await page.verdict(), "0 moves; Par 3");
+
+    for (const end of [".", ").", "%29", ">,"]) {
+      await page.open(VERSION_1 + end);
+      assert.equal(await page.verdict(), "1 move; Par 3", end);
+    }
   }));
 
 test("reloading loses nothing", () =>
   visit(browser, async (page) => {
     await page.click("Hexagon");
     await page.fill("mod", "3");
+    await page.page.selectOption("#turns", "both");
     await page.choose("Play");
+    await page.page.check("#backwards");
+    await page.page.fill("#par", "9");
     await page.cell(5).click();
     await page.cell(9).click();
     const before = [await page.verdict(), await page.labels(), await page.command()];
-    await page.page.reload();
-    await page.cell(0).waitFor();
+    await page.reload();
+    assert.equal(await page.page.inputValue("#par"), "9");
+    assert.ok(await page.page.isChecked("#backwards"));
     assert.deepEqual([await page.verdict(), await page.labels(), await page.command()], before);
     await page.click("Undo");
     assert.equal(await page.text("headline"), "1 move");
@@ -52,6 +60,56 @@ test("reloading loses nothing", () =>
     await page.page.locator("#message", { hasText: "link is copied" }).waitFor();
     const copied = await page.page.evaluate(() => navigator.clipboard.readText());
     assert.equal(new URL(copied).hash, await page.link);
+  }));
+
+test("a stopped search's answer outlives ticks, edits and a reload", () =>
+  visit(browser, async (page) => {
+    await page.paste(HARD);
+    await page.click("Shuffle");
+    await page.page.locator("#note", { hasText: /^Searching: at least \d\d/ }).waitFor();
+    await page.click("Stop");
+    const stopped = [await page.verdict(), await page.labels()];
+    const repeat = (id: string): Promise<void> =>
+      page.page.locator(id).evaluate((button: HTMLElement) => {
+        for (let click = 0; click < 100; click++) button.click();
+      });
+    await repeat("#next");
+    await page.click("Clear");
+    await page.reload();
+    await page.click("Undo");
+    await repeat("#undo");
+    assert.deepEqual([await page.verdict(), await page.labels()], stopped);
+    await page.reload();
+    assert.deepEqual([await page.verdict(), await page.labels()], stopped);
+  }));
+
+test("Backwards does what its box shows, after the browser's Back too", () =>
+  visit(browser, async (page) => {
+    await page.click("The safe");
+    await page.click("Clear");
+    await page.page.check("#backwards");
+    await page.page.goto("about:blank");
+    await page.page.goBack();
+    await page.cell(0).click();
+    assert.ok(await page.page.isChecked("#backwards"));
+    assert.match((await page.labels())[0] ?? "", /^r1c1, 3/);
+  }));
+
+test("a browser that refuses the address and storage still gets each board's own answer", () =>
+  visit(browser, async (page) => {
+    await page.open(toLink(SHEET));
+    await page.page.evaluate(`
+      history.replaceState = Storage.prototype.setItem = () => { throw new Error("refused"); }; 0`);
+    await page.cell(3).click();
+    assert.deepEqual(
+      [await page.verdict(), await page.text("message")],
+      ["4 presses; Proved the fewest", ""],
+    );
+    await page.page.evaluate("delete history.replaceState");
+    const expected = toLink({ ...SHEET, board: [1, 1, 1, 1] });
+    await page.page.waitForFunction((link) => location.hash === link, expected);
+    await page.reload();
+    assert.equal(await page.verdict(), "4 presses; Proved the fewest");
   }));
 
 test("the address catches up after very many edits", () =>
@@ -65,7 +123,7 @@ test("the address catches up after very many edits", () =>
     assert.equal(await page.verdict(), "4 presses; Proved the fewest");
   }));
 
-test("a damaged link gets a message and a usable page", () =>
+test("a damaged link gets its cause in place of any answer, and a usable page", () =>
   visit(browser, async (page) => {
     const link = toLink(SHEET);
     const altered = (change: object): string => toLink({ ...SHEET, ...change });
@@ -86,9 +144,11 @@ test("a damaged link gets a message and a usable page", () =>
     ];
     for (const [text, cause] of damaged) {
       await page.open(text);
-      assert.match(await page.text("message"), /^This link does not open: /, text);
-      assert.match(await page.text("message"), cause);
+      assert.match(await page.text("link-fault"), cause, text);
+      assert.ok(await page.page.isHidden("#headline"));
       assert.equal(await page.link, text);
+      await page.click("Go on without it");
+      await page.click("10×10");
       await page.click("Tick next");
       assert.equal(await page.verdict(), "6 presses; Proved the fewest");
     }
