@@ -113,9 +113,12 @@ pub fn reword(key: &'static str, help: &'static str) -> impl Fn(Arg) -> Arg {
     move |flag| if flag.get_id() == key { flag.help(help) } else { flag }
 }
 
-/// Parses a number of seconds.
+/// Parses a number of seconds. Zero may mean no limit, so no other number rounds to it.
 pub fn seconds(text: &str) -> Result<Duration, String> {
+    let mut digits = text.chars().take_while(|symbol| !matches!(symbol, 'e' | 'E'));
+    let least = Duration::from_nanos(digits.any(|digit| matches!(digit, '1'..='9')).into());
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = seconds.map(|seconds| seconds.max(least));
     seconds.ok_or_else(|| "expected a number of seconds, such as 0.5 or 60".into())
 }
 

@@ -138,3 +138,11 @@ fn stored_parts_still_merge_with_no_new_work() {
     let parts = format!("'{}'/tests/fixtures/torus.?.ckpt", env!("CARGO_MANIFEST_DIR"));
     assert_eq!(output(&format!("douse merge {parts} --time-limit 0.000001")), "84\n");
 }
+
+#[test]
+fn a_time_limit_below_a_nanosecond_is_still_a_limit() {
+    for limit in ["1e-10", "1e-400"] {
+        let ran = crate::run::run(&format!("douse solve --all-on 131 --time-limit {limit}"));
+        assert!(ran.code == 3 && ran.out.starts_with("<="), "{}{}", ran.out, ran.err);
+    }
+}
