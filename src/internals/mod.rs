@@ -1,4 +1,4 @@
-//! What the benchmarks, the tests and the fuzz targets share. **Not part of the API**: anything here
+//! What the benchmarks, the tests, the fuzz targets and the Python package share. **Not part of the API**: anything here
 //! may change in any release.
 
 pub mod cases;
@@ -14,3 +14,14 @@ pub use verify::verify;
 
 pub use crate::random::Random;
 pub use crate::study::solvable_board;
+pub use crate::text::natural_order;
+
+/// The numbers that [`Settings::set_matrix`](crate::text::Settings::set_matrix) was given, row after row.
+pub fn matrix_steps(settings: &crate::text::Settings) -> Vec<i32> {
+    let Some(wiring) = &settings.matrix else { return Vec::new() };
+    let mut steps = vec![0; wiring.buttons.len() * wiring.cells];
+    for (button, row) in wiring.buttons.iter().zip(steps.chunks_mut(wiring.cells.max(1))) {
+        button.terms().for_each(|term| row[term.cell()] = term.steps);
+    }
+    steps
+}

@@ -285,7 +285,7 @@ static SPREAD: [[u8; 8]; 256] = {
 
 /// A bit for each of up to 64 values, first value lowest: whether it is above 0.
 #[inline]
-fn nonzero_bits(values: &[u8]) -> u64 {
+pub(crate) fn nonzero_bits(values: &[u8]) -> u64 {
     const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
     let (eights, rest) = values.as_chunks();
     let last = rest.iter().rfold(0, |bits, &value| bits << 1 | u64::from(value > 0));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::button::Button;
 use super::layout::Layout;
 use super::puzzle::{Puzzle, Reach, Rules};
 use super::rule::{Preset, Rule, Target, Turns};
@@ -146,7 +147,7 @@ impl PuzzleBuilder {
             )),
             None => Ok(Wiring::of_terms(
                 len(0),
-                rows.iter().map(|row| Wiring::row(row.as_ref())).collect(),
+                rows.iter().map(|row| Button::of_row(row.as_ref())).collect(),
             )),
         };
         self.wired("matrix", wiring)
@@ -376,9 +377,7 @@ impl PuzzleBuilder {
     fn reach_on(&self, layout: Layout, wrap: bool) -> Result<Reach> {
         if let Some(wiring) = &self.wiring {
             for (button, terms) in wiring.buttons.iter().enumerate() {
-                if let Some(cell) =
-                    terms.iter().map(|term| term.cell()).find(|&cell| cell >= wiring.cells)
-                {
+                if let Some(cell) = terms.cell_past(wiring.cells) {
                     let last = wiring.cells - 1;
                     fail!(Invalid, "button {button} lists index {cell}, out of range 0 to {last}");
                 }

@@ -1,7 +1,6 @@
 //! The rules of a puzzle. Presses commute, so a puzzle is `board + A·presses = target (mod M)`,
 //! and this file defines `A`.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -212,14 +211,17 @@ impl Puzzle {
     ///
     /// It is empty where there is no button.
     pub fn reached(&self, slot: usize) -> Vec<(usize, u8)> {
-        let mut cells = BTreeMap::new();
+        let mut visits = Vec::new();
         if self.has_button(slot) {
-            self.for_each_reached(slot, |cell, steps| {
-                let total = cells.entry(cell).or_default();
-                *total = self.turned(*total, steps, 1);
-            });
+            self.for_each_reached(slot, |cell, steps| visits.push((cell, steps)));
         }
-        cells.into_iter().filter(|&(_, steps)| steps != 0).collect()
+        visits.sort_unstable();
+        visits.dedup_by(|(cell, steps), (kept, total)| {
+            *total = self.turned(*total, *steps, u8::from(cell == kept));
+            cell == kept
+        });
+        visits.retain(|&(_, steps)| steps != 0);
+        visits
     }
 
     /// Presses one button once, in place. After an error the board is as it was.
@@ -374,7 +376,7 @@ impl Puzzle {
         if let Some(wiring) = self.wiring() {
             let modulus = self.modulus();
             return wiring.buttons[slot]
-                .iter()
+                .terms()
                 .for_each(|term| visit(term.cell(), term.forward(modulus)));
         }
         let (row, col) = layout.position(slot);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::button::{Button, Term};
 use super::layout::Layout;
 
 /// Buttons wired to cells in any way.
@@ -17,37 +18,12 @@ use super::layout::Layout;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wiring {
     pub(crate) cells: usize,
-    pub(crate) buttons: Vec<Vec<Term>>,
+    pub(crate) buttons: Vec<Button>,
     /// Empty if they go by number.
     pub(crate) cell_names: Vec<String>,
     pub(crate) button_names: Vec<String>,
     /// The width of the grid, if there is a button on each of its cells.
     pub(crate) grid_width: Option<usize>,
-}
-
-/// A cell that a button turns, and how far. A dense wiring has a hundred million, so it is small.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Term {
-    cell: u32,
-    pub(crate) steps: i32,
-}
-
-impl Term {
-    /// An index that does not fit is past every wiring's cells, and stays so.
-    pub(crate) fn new(cell: usize, steps: i32) -> Self {
-        Self { cell: cell.try_into().unwrap_or(u32::MAX), steps }
-    }
-
-    pub(crate) fn cell(self) -> usize {
-        self.cell as usize
-    }
-
-    /// The same turn as steps forward.
-    #[inline]
-    pub(crate) fn forward(self, modulus: u8) -> u8 {
-        let is_reduced = (0..modulus.into()).contains(&self.steps);
-        (if is_reduced { self.steps } else { self.steps.rem_euclid(modulus.into()) }) as u8
-    }
 }
 
 impl Wiring {
@@ -67,21 +43,8 @@ impl Wiring {
         Self::of_terms(cells, buttons.into_iter().map(terms).collect())
     }
 
-    pub(crate) fn of_terms(cells: usize, buttons: Vec<Vec<Term>>) -> Self {
+    pub(crate) fn of_terms(cells: usize, buttons: Vec<Button>) -> Self {
         Self { cells, buttons, cell_names: Vec::new(), button_names: Vec::new(), grid_width: None }
-    }
-
-    /// The terms of a matrix's row.
-    pub(crate) fn row(steps: &[i32]) -> Vec<Term> {
-        let count = steps.iter().filter(|&&steps| steps != 0).count();
-        // A zero is written and then overwritten, since no branch on it could be predicted.
-        let (mut terms, mut len) = (vec![Term::new(0, 0); count + 1], 0);
-        for (cell, &steps) in steps.iter().enumerate() {
-            terms[len] = Term::new(cell, steps);
-            len += usize::from(steps != 0);
-        }
-        terms.truncate(count);
-        terms
     }
 
     /// Each vertex turns itself and its neighbours, each once however often their edge is given.
@@ -108,7 +71,7 @@ impl Wiring {
     pub(crate) fn width_as_matrix(&self) -> Option<usize> {
         let width = self.buttons.first()?.len();
         let distinct =
-            |terms: &Vec<Term>| terms.iter().map(|term| term.cell).collect::<HashSet<_>>().len();
+            |button: &Button| button.terms().map(Term::cell).collect::<HashSet<_>>().len();
         let is_rectangle =
             width >= self.cells && self.buttons.iter().all(|terms| terms.len() == width);
         (is_rectangle && self.buttons.iter().any(|terms| distinct(terms) < width)).then_some(width)

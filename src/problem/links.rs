@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::lower::Problem;
 use crate::algebra::Matrix;
+use crate::model::nonzero_bits;
 
 /// One entry of the press matrix.
 #[derive(Clone, Copy, Default)]
@@ -76,19 +77,31 @@ impl Problem {
     pub(crate) fn matrix(&self) -> Matrix {
         let ring = &self.ring;
         let mut matrix = Matrix::zeros(ring, self.buttons().count(), self.places());
-        let mut values = vec![0; if ring.modulus() > 2 { self.places() } else { 0 }];
+        let mut values = vec![0; self.places()];
+        let wiring = self.puzzle().wiring().filter(|_| self.counted.is_none());
         for (row, slot) in self.buttons().enumerate() {
             let row = matrix.row_mut(row);
+            let is_written = wiring
+                .is_some_and(|wiring| wiring.buttons[slot].write_row(ring.modulus(), &mut values));
             if ring.modulus() > 2 {
-                values.fill(0);
-                self.for_each_turned(slot, |cell, weight| {
-                    values[cell] = ring.add(values[cell], weight)
-                });
+                if !is_written {
+                    values.fill(0);
+                    self.for_each_turned(slot, |cell, weight| {
+                        values[cell] = ring.add(values[cell], weight)
+                    });
+                }
                 ring.fill(row, &values, |&value| value);
                 continue;
             }
-            // Cells mostly come in order, so a word is gathered in a register.
             let mut flush = |word: usize, bits: u64| row[word / 8].0[word % 8] ^= bits;
+            if is_written {
+                values
+                    .chunks(64)
+                    .enumerate()
+                    .for_each(|(word, values)| flush(word, nonzero_bits(values)));
+                continue;
+            }
+            // Cells mostly come in order, so a word is gathered in a register.
             let (mut word, mut bits) = (0, 0);
             self.for_each_turned(slot, |cell, weight| {
                 if cell / 64 != word {

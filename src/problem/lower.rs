@@ -2,7 +2,7 @@
 
 use super::costs::{Costs, Tariff};
 use crate::algebra::Ring;
-use crate::model::{Layout, Reach, Rules, Term, fail};
+use crate::model::{Button, Layout, Reach, Rules, fail};
 use crate::{Board, Puzzle, Result, Rule, Target, Turns, Wiring};
 
 /// The most rows and columns of [`Class::Lights`]: a row is a `u16`.
@@ -57,7 +57,7 @@ pub(crate) struct Problem {
     /// Whether any one of several boards will do as the aim.
     pub(crate) has_choice_of_aims: bool,
     /// A mask of the cells that have an equation, unless all do.
-    counted: Option<Board>,
+    pub(super) counted: Option<Board>,
     /// The rows and columns that the places lie in. This only ever affects the speed.
     pub(crate) extent: (usize, usize),
     /// The width of the grid that the buttons lie on, if they do. It too is only a hint.
@@ -110,15 +110,15 @@ impl Problem {
                 (puzzle.buttons().saturating_mul(line), line as u64)
             }
             Reach::Wiring(wiring) => {
-                let strength = |terms: &Vec<Term>| {
+                let strength = |button: &Button| {
                     // Mod 2 no term costs more than 1, so a long list need not be read.
-                    if *modulus == 2 && terms.len() > LONG_LIST {
-                        return terms.len() as u64;
+                    if *modulus == 2 && button.len() > LONG_LIST {
+                        return button.len() as u64;
                     }
-                    terms.iter().map(|term| costs.of(term.forward(*modulus))).sum()
+                    button.terms().map(|term| costs.of(term.forward(*modulus))).sum()
                 };
                 let buttons = wiring.buttons.iter();
-                (buttons.clone().map(Vec::len).sum(), buttons.map(strength).max().unwrap_or(0))
+                (buttons.clone().map(Button::len).sum(), buttons.map(strength).max().unwrap_or(0))
             }
         };
 

@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value as Json;
 
 use super::printer::{Notation, Printer};
-use crate::model::Term;
+use crate::model::Button;
 use crate::settings::{TABLE, Value};
 use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
 
@@ -78,22 +78,22 @@ impl Serialize for Row<'_> {
 }
 
 /// A list of numbers for each button, made one at a time.
-struct Buttons<'a>(&'a Wiring, fn(&[Term], usize) -> Vec<i64>);
+struct Buttons<'a>(&'a Wiring, fn(&Button, usize) -> Vec<i64>);
 
 impl Serialize for Buttons<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(wiring, numbers) = self;
-        serializer.collect_seq(wiring.buttons.iter().map(|terms| numbers(terms, wiring.cells)))
+        serializer.collect_seq(wiring.buttons.iter().map(|button| numbers(button, wiring.cells)))
     }
 }
 
-fn index_list(terms: &[Term], _: usize) -> Vec<i64> {
-    terms.iter().map(|term| term.cell() as i64).collect()
+fn index_list(button: &Button, _: usize) -> Vec<i64> {
+    button.terms().map(|term| term.cell() as i64).collect()
 }
 
-fn matrix_row(terms: &[Term], cells: usize) -> Vec<i64> {
+fn matrix_row(button: &Button, cells: usize) -> Vec<i64> {
     let mut row = vec![0; cells];
-    terms.iter().for_each(|term| row[term.cell()] += i64::from(term.steps));
+    button.terms().for_each(|term| row[term.cell()] += i64::from(term.steps));
     row
 }
 

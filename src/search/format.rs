@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 use super::run::Search;
-use crate::model::{Extent, Reach, Record, Records, Rules, Shard, Term, fail};
+use crate::model::{Button, Extent, Reach, Record, Records, Rules, Shard, fail};
 use crate::text::{Reader, Settings};
 use crate::{Board, Error, Puzzle, Result, Wiring};
 
@@ -53,7 +53,7 @@ struct Wired {
 impl Wired {
     fn new(wiring: &Wiring) -> Self {
         let terms =
-            |terms: &Vec<Term>| terms.iter().map(|term| (term.cell(), term.steps)).collect();
+            |button: &Button| button.terms().map(|term| (term.cell(), term.steps)).collect();
         Self {
             terms: wiring.buttons.iter().map(terms).collect(),
             cell_names: wiring.cell_names.clone(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub(crate) use table::{Notation, Read, TABLE, Value};
 pub use table::{Setting, Takes};
 
-use crate::Result;
+use crate::{Result, Wiring};
 
 /// Puzzle settings as text, by the names of the command's flags. They need not fix a size, since a
 /// [`Reader`](crate::text::Reader) can take that from each board.
@@ -22,6 +22,8 @@ use crate::Result;
 pub struct Settings {
     /// A matrix may be hundreds of megabytes, so copies share their values.
     pub(crate) values: BTreeMap<&'static str, Arc<String>>,
+    /// What stands for the text of `matrix`, if that was given as numbers.
+    pub(crate) matrix: Option<Arc<Wiring>>,
 }
 
 impl Settings {
@@ -44,11 +46,16 @@ impl Settings {
 
     /// Like [`Self::set`], with no copy of a long value.
     pub fn set_owned(mut self, key: &str, value: String) -> Result<Self> {
-        self.values.insert(Setting::named(key)?.key, value.into());
+        self.insert(Setting::named(key)?, value);
         Ok(self)
     }
 
-    /// A setting's value, as its flag would be given it.
+    fn insert(&mut self, setting: &Setting, value: String) {
+        self.matrix.take_if(|_| setting.key == "matrix");
+        self.values.insert(setting.key, value.into());
+    }
+
+    /// A setting's value, as its flag would be given it. That of a matrix from numbers is empty.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.values.get(key).map(|value| value.as_str())
     }
@@ -62,7 +69,7 @@ impl Settings {
                 settings.values.remove(old.key);
             }
         }
-        settings.values.extend(own.into_iter().map(|(new, value)| (new.key, value.into())));
+        own.into_iter().for_each(|(new, value)| settings.insert(new, value));
         settings
     }
 

@@ -1,7 +1,7 @@
 //! The one table of settings. Flags, help, completions, JSON keys in and out, and
 //! [`Settings`](super::Settings) all come from it.
 
-use crate::model::{Layout, Reach, choose, excerpt};
+use crate::model::{Button, Layout, Reach, choose, excerpt};
 use crate::{Board, Error, Preset, Puzzle, PuzzleBuilder, Result, Rule, Target, Turns, Wiring};
 
 /// One setting, for a front end to make its flags or its help from.
@@ -102,7 +102,7 @@ pub(crate) enum Value<'a> {
 
 /// Whether lists of indices say all of a wiring, and would not be taken for a matrix.
 fn fits_lists(wiring: &Wiring) -> bool {
-    wiring.buttons.iter().flatten().all(|term| term.steps == 1)
+    wiring.buttons.iter().flat_map(Button::terms).all(|term| term.steps == 1)
         && wiring.width_as_matrix().is_none()
 }
 

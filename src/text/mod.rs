@@ -28,3 +28,6 @@ pub use crate::model::{Entry, excerpt, printable};
 pub use crate::settings::{Setting, Settings, Takes};
 pub use lex::lines::Lines;
 pub use reader::Reader;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use readings::names::natural_order;

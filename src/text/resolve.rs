@@ -55,7 +55,7 @@ impl Sketch {
         for (setting, text) in settings.given() {
             if let Read::Buttons(notation) = setting.read {
                 sketch
-                    .list_buttons(setting.key, notation, text)
+                    .list_buttons(setting.key, notation, text, settings)
                     .map_err(|error| error.about(setting.key))?;
             }
         }
@@ -103,7 +103,13 @@ impl Sketch {
         Ok(())
     }
 
-    fn list_buttons(&mut self, key: &'static str, notation: Notation, text: &str) -> Result<()> {
+    fn list_buttons(
+        &mut self,
+        key: &'static str,
+        notation: Notation,
+        text: &str,
+        settings: &Settings,
+    ) -> Result<()> {
         if let Some(other) = self.builder.wired_by.replace(key) {
             fail!(Invalid, "⟨{other}⟩ describes the buttons too; drop one of them");
         }
@@ -112,7 +118,10 @@ impl Sketch {
         self.buttons = match notation {
             Notation::Names => wiring::readings(text, cells, max_wired(modulus)),
             Notation::Indices => indices::readings(text, cells, max_wired(modulus)),
-            Notation::Matrix => matrix::readings(text, modulus),
+            Notation::Matrix => match &settings.matrix {
+                Some(wiring) => matrix::given(wiring, modulus),
+                None => matrix::readings(text, modulus),
+            },
             Notation::Graph => graph::readings(text, max_wired(modulus)),
         }?;
         Ok(())

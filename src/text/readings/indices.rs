@@ -50,8 +50,13 @@ pub(crate) fn readings(text: &str, cells: Option<usize>, most: usize) -> Result<
     let wiring = Wiring::new(cells, lists);
     let matrix =
         wiring.width_as_matrix().filter(|&width| !is_counted || width == cells).map(|width| {
-            let is_turned = |cell: usize| wiring.buttons.iter().any(|row| row[cell].cell() == 1);
-            let is_binary = wiring.buttons.iter().flatten().all(|term| term.cell() <= 1);
+            let is_turned = |cell: usize| {
+                wiring
+                    .buttons
+                    .iter()
+                    .any(|row| row.terms().nth(cell).is_some_and(|term| term.cell() == 1))
+            };
+            let is_binary = wiring.buttons.iter().all(|row| row.cell_past(2).is_none());
             let is_plain =
                 width > 2 && wiring.buttons.len() > 1 && is_binary && (0..width).all(is_turned);
             Buttons::suspected("a matrix", "give it as ⟨matrix⟩")

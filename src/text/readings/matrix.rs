@@ -1,16 +1,19 @@
 //! A matrix of signed whole numbers: a row for each button, and a column for each cell.
 
+use std::sync::Arc;
+
 use super::names::check_limit;
 use super::{Buttons, wired};
-use crate::model::{Size, excerpt, fail};
+use crate::model::{Button, Size, excerpt, fail};
 use crate::problem::{MAX_LINKS, max_wired};
+use crate::settings::Settings;
 use crate::text::choose::{Odds, list};
 use crate::text::lex::tokens::{
     self, DASHES, ROW_MARKS, is_digits, is_parted, is_separator, tokens,
 };
 use crate::text::lex::{labels, size};
 use crate::text::segment::table::{self, Row};
-use crate::{Error, Message, Result, Wiring};
+use crate::{Error, ErrorKind, Message, Result, Wiring};
 
 const ADVICE: &str = "write a row for each button, with a step for each cell";
 /// Nested lists have no header and no packed digits.
@@ -36,6 +39,56 @@ pub(crate) fn readings(text: &str, modulus: u8) -> Result<Vec<Buttons>> {
     list(usual.map(|wiring| wired(wiring, sense, AS_LISTS)), rivals.into_iter().flatten())
 }
 
+fn too_many_links() -> Error {
+    let message = format!("the buttons reach more cells in all than the limit of {MAX_LINKS}");
+    Error::new(ErrorKind::TooLarge, message)
+}
+
+impl Settings {
+    /// Sets `matrix` from numbers, which is far quicker and smaller than from text. `row` is given each
+    /// button's index, and fills in its steps for each cell.
+    ///
+    /// A matrix that is too large at every modulus is refused as soon as that shows.
+    ///
+    /// ```
+    /// let rows = [[1, -1, 0], [0, 2, 1]];
+    /// let settings = douse::text::Settings::new().set("mod", "4")?;
+    /// let settings = settings.set_matrix(2, 3, |button, steps| steps.copy_from_slice(&rows[button]))?;
+    /// assert_eq!(settings.puzzle()?.reached(0), [(0, 1), (1, 3)]);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn set_matrix(
+        self,
+        buttons: usize,
+        cells: usize,
+        mut row: impl FnMut(usize, &mut [i32]),
+    ) -> Result<Self> {
+        check_sides(buttons, cells, 2).map_err(|error| error.about("matrix"))?;
+        let (mut steps, mut links) = (vec![0; cells], 0);
+        let button = |index: usize| {
+            row(index, &mut steps);
+            let button = Button::of_row(&steps);
+            links += button.len();
+            if links > MAX_LINKS { Err(too_many_links().about("matrix")) } else { Ok(button) }
+        };
+        let wiring = Wiring::of_terms(cells, (0..buttons).map(button).collect::<Result<_>>()?);
+        Ok(Self { matrix: Some(wiring.into()), ..self.set("matrix", "")? })
+    }
+}
+
+fn check_sides(buttons: usize, cells: usize, modulus: u8) -> Result<()> {
+    check_limit(buttons, max_wired(modulus), "rows")?;
+    check_limit(cells, max_wired(modulus), "columns")
+}
+
+/// A matrix that came as numbers has one reading.
+pub(crate) fn given(wiring: &Arc<Wiring>, modulus: u8) -> Result<Vec<Buttons>> {
+    check_sides(wiring.buttons.len(), wiring.cells, modulus)?;
+    Ok(vec![
+        Buttons::new(Ok(Arc::clone(wiring)), "a button in every row", "").with_cells(wiring.cells),
+    ])
+}
+
 fn is_packed(token: &str) -> bool {
     token.len() > 1 && is_digits(token)
 }
@@ -47,7 +100,7 @@ fn parse(rows: &[Row], most: usize) -> Result<Wiring> {
         rows.iter().all(|row| row.depth == 0 && is_packed(row.text.trim_matches(is_separator)));
     let turns = |row: &Row| row.text.bytes().filter(|byte| (b'1'..=b'9').contains(byte)).count();
     if packed && rows.iter().map(turns).sum::<usize>() > MAX_LINKS {
-        fail!(TooLarge, "the buttons reach more cells in all than the limit of {MAX_LINKS}");
+        return Err(too_many_links());
     }
 
     let mut wiring = Wiring::new(0, Vec::new());
@@ -70,7 +123,7 @@ fn parse(rows: &[Row], most: usize) -> Result<Wiring> {
                 "row {number} starts in another column than the first; type 0 for no step"
             )));
         }
-        wiring.buttons.push(Wiring::row(&steps));
+        wiring.buttons.push(Button::of_row(&steps));
     }
     Ok(wiring)
 }

@@ -9,7 +9,7 @@ pub(crate) mod json;
 pub(crate) mod level;
 mod lit;
 pub(crate) mod matrix;
-mod names;
+pub(super) mod names;
 mod shorthands;
 pub(crate) mod target;
 mod terms;

@@ -33,11 +33,10 @@ impl<'a> Names<'a> {
 
     /// The names in natural order, and for each number its place in that order.
     pub(crate) fn sorted(&self) -> (Vec<&'a str>, Vec<usize>) {
-        let mut sorted = self.as_typed.clone();
-        sorted.sort_by_cached_key(|&name| (natural_key(name), name));
-        let mut places = vec![0; sorted.len()];
-        sorted.iter().enumerate().for_each(|(place, name)| places[self.numbers[name]] = place);
-        (sorted, places)
+        let order = natural_order(&self.as_typed);
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
+        (order.into_iter().map(|number| self.as_typed[number]).collect(), places)
     }
 
     /// The natural order of a wiring's cells in words, unless nobody would expect another: the names
@@ -61,6 +60,13 @@ pub(crate) fn check_limit(count: usize, most: usize, what: &str) -> Result<()> {
         fail!(TooLarge, "there are more {what} than the limit of {most}");
     }
     Ok(())
+}
+
+/// The indices of some names, in the order that their cells are put in.
+pub fn natural_order(names: &[&str]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..names.len());
+    order.sort_by_cached_key(|&index| (natural_key(names[index]), names[index]));
+    order
 }
 
 /// Sorts `2` before `10`, and `a2` before `A10`.

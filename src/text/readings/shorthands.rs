@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::Buttons;
-use crate::model::Term;
+use crate::model::{Button, Term};
 use crate::text::lex::tokens::{DASHES, is_digits};
 use crate::{Error, Wiring};
 
@@ -16,15 +16,15 @@ pub(crate) fn suspect(wiring: &Wiring) -> impl Iterator<Item = Buttons> {
 
 /// Whether no button turns two cells, its own aside. That is hardly a puzzle.
 fn turns_one_cell_each(wiring: &Wiring) -> bool {
-    wiring.buttons.iter().zip(&wiring.button_names).all(|(terms, own)| {
-        terms.iter().filter(|term| wiring.cell_names[term.cell()] != *own).count() <= 1
+    wiring.buttons.iter().zip(&wiring.button_names).all(|(button, own)| {
+        button.terms().filter(|term| wiring.cell_names[term.cell()] != *own).count() <= 1
     })
 }
 
 /// Whether a suspect name is used twice, as a real name would be.
 fn recurs(wiring: &Wiring, is_suspect: impl Fn(&str) -> bool) -> bool {
     let mut seen = HashSet::new();
-    let mut cells = wiring.buttons.iter().flatten().map(|term| term.cell());
+    let mut cells = wiring.buttons.iter().flat_map(Button::terms).map(Term::cell);
     cells.any(|cell| is_suspect(&wiring.cell_names[cell]) && !seen.insert(cell))
 }
 
@@ -85,9 +85,8 @@ fn packed_masks(wiring: &Wiring) -> Option<Buttons> {
 fn spaced_masks(wiring: &Wiring) -> Option<Buttons> {
     let width = wiring.buttons[0].len();
     let is_step = |name: &String| name.parse().is_ok_and(|steps: usize| steps < width);
-    let repeats = |terms: &Vec<Term>| {
-        terms.iter().map(|term| term.cell()).collect::<HashSet<_>>().len() < width
-    };
+    let repeats =
+        |button: &Button| button.terms().map(Term::cell).collect::<HashSet<_>>().len() < width;
     let is_masks = width > 2
         && wiring.cell_names.iter().all(is_step)
         && wiring.cell_names.iter().any(|name| name == "0")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::names::{Names, check_limit};
 use super::{Buttons, indices, shorthands, terms, wired};
-use crate::model::{Term, excerpt, fail};
+use crate::model::{Button, Term, excerpt, fail};
 use crate::text::choose::{Odds, choose, list};
 use crate::text::lex::remarks::{self, Remark};
 use crate::text::lex::tokens::{is_digits, words};
@@ -224,7 +224,7 @@ fn wire(entries: &[Entry], has_steps: bool, most: usize) -> Result<Wired> {
             false => words(button.list).try_for_each(|cell| turn(cell, 1)),
         });
         read.map_err(|error| error.at(button.line, ""))?;
-        wiring.buttons.push(turned);
+        wiring.buttons.push(Button::List(turned));
         wiring.button_names.push(excerpt(button.name));
     }
 
@@ -234,15 +234,15 @@ fn wire(entries: &[Entry], has_steps: bool, most: usize) -> Result<Wired> {
         met.as_typed.iter().position(|name| has_steps && terms::could_be_steps(name, is_known))
     {
         let user =
-            wiring.buttons.iter().position(|terms| terms.iter().any(|term| term.cell() == cell));
+            wiring.buttons.iter().position(|button| button.terms().any(|term| term.cell() == cell));
         return Err(terms::ambiguous(met.as_typed[cell]).at(buttons[user.unwrap_or(0)].line, ""));
     }
     let (mut cells, places) = met.sorted();
     if is_listed {
         cells = listed.as_typed;
     } else {
-        let terms = wiring.buttons.iter_mut().flatten();
-        terms.for_each(|term| *term = Term::new(places[term.cell()], term.steps));
+        let placed = |term: Term| Term::new(places[term.cell()], term.steps);
+        wiring.buttons.iter_mut().for_each(|button| *button = button.terms().map(placed).collect());
     }
     wiring.cells = cells.len();
     wiring.cell_names = cells.into_iter().map(excerpt).collect();
