@@ -1,15 +1,15 @@
 //! Many boards of one puzzle, stored the way that its engine reads them.
 
 use std::fmt;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 
 use super::dials;
 use super::lanes::{BLOCK, Lanes};
 use super::lights::{self, Shape};
-use super::records::{self, Field, Format};
+use super::records::{self, Format};
 use super::rows::{Masks, RowFormat};
-use crate::model::fail;
 use crate::problem::{Class, Problem};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Puzzle, Result};
@@ -113,14 +113,43 @@ impl Batch {
     /// ```
     pub fn extend_from_bytes(&mut self, values: &[u8]) -> Result<()> {
         let places = self.puzzle.places();
-        if !values.len().is_multiple_of(places) {
-            fail!(Invalid, "{} values are no whole number of boards of {places}", values.len());
-        }
+        self.puzzle.count_boards(values)?;
         let taken = self.push_values_in_simd(Cpu::best(), values);
         for (index, board) in values.chunks_exact(places).enumerate().skip(taken) {
             self.push(&board.into()).map_err(|error| error.within(&format!("board {index}")))?;
         }
         Ok(())
+    }
+
+    /// Like [`Self::extend_from_bytes`], from the same values transposed: the first place of every board,
+    /// then the second, and so on.
+    ///
+    /// ```
+    /// let mut batch = douse::Batch::new(&douse::Puzzle::lights(1, 3)?);
+    /// batch.extend_from_places(&[1, 0, 1, 0, 0, 1])?;
+    /// assert_eq!((batch.len(), batch.get(0)), (2, Some(vec![1, 1, 0].into())));
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn extend_from_places(&mut self, values: &[u8]) -> Result<()> {
+        let boards = self.puzzle.count_boards(values)?;
+        let mut taken = 0;
+        if self.has_lanes() {
+            let mut cells = std::mem::take(&mut self.scratch);
+            cells.resize(self.puzzle.places(), Lanes::default());
+            dispatch!(Cpu::best(), simd => while taken < boards {
+                let count = self.room_in_block().min(boards - taken);
+                if !gather(&self.puzzle, values, taken..taken + count, &mut cells) {
+                    break;
+                }
+                self.push_cells(simd, &cells, count);
+                taken += count;
+            });
+            self.scratch = cells;
+        }
+        (taken..boards).try_for_each(|index| {
+            let board = values[index..].iter().step_by(boards).copied().collect();
+            self.push(&board).map_err(|error| error.within(&format!("board {index}")))
+        })
     }
 
     /// Adds boards of a byte a place, up to a block with a bad one. Returns how many.
@@ -134,13 +163,7 @@ impl Batch {
                 format.map_or(0, |format| self.push_row_records(cpu, &format, values))
             }
             Store::Dials { .. } | Store::Cells(_) => {
-                let field = |place: usize| match self.puzzle.has_cell(place) {
-                    true => Field::Cell(place as u16),
-                    false => Field::Fixed(0),
-                };
-                let format =
-                    Format::of_values((0..places).map(field).collect(), self.puzzle.modulus());
-                self.push_records(cpu, &format, values)
+                self.push_records(cpu, &Format::of_boards(&self.puzzle), values)
             }
         }
     }
@@ -351,6 +374,25 @@ impl Batch {
         }
         self.len += count;
     }
+}
+
+/// Copies some boards from a long line for each place into a block. Returns false if one is no state of the puzzle.
+#[inline(always)]
+fn gather(puzzle: &Puzzle, values: &[u8], boards: Range<usize>, cells: &mut [Lanes<u8>]) -> bool {
+    let lines = values.chunks_exact(values.len() / cells.len()).map(|line| &line[boards.clone()]);
+    let mut excess = [0; BLOCK];
+    for (place, (lanes, line)) in cells.iter_mut().zip(lines).enumerate() {
+        *lanes = match line.try_into() {
+            Ok(whole) => Lanes(whole),
+            Err(_) => Lanes(std::array::from_fn(|lane| line.get(lane).copied().unwrap_or(0))),
+        };
+        let top = if puzzle.has_cell(place) { puzzle.modulus() - 1 } else { 0 };
+        excess
+            .iter_mut()
+            .zip(&lanes.0)
+            .for_each(|(excess, value)| *excess |= value.saturating_sub(top));
+    }
+    excess == [0; BLOCK]
 }
 
 /// The `lines` of the block that the board with this index goes in.

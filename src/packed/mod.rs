@@ -1,6 +1,8 @@
 //! A board to a lane: the home ground in machine words, and any other puzzle with few solutions in bytes.
 
 mod batch;
+mod block;
+mod bulk;
 mod circuit;
 mod compile;
 pub(crate) mod dials;
@@ -14,6 +16,7 @@ mod scales;
 
 pub use batch::Batch;
 pub(crate) use batch::Store;
+pub(crate) use block::Block;
 pub(crate) use circuit::Circuit;
 pub(crate) use lanes::{BLOCK, Lanes, Table, Values, load, shuffle, store};
 pub(crate) use quiet::Quiet;

@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
 use super::lanes::{BLOCK, Lanes, Table, load, shuffle, store};
+use crate::Puzzle;
 use crate::simd::{Cpu, dispatch};
 
 /// The bytes of a record that are transposed at a time, and the records.
@@ -51,9 +52,15 @@ impl Format {
         Some(Self { fields, shift, symbols, values, modulus: None })
     }
 
-    /// For records whose bytes are the values themselves.
-    pub(super) fn of_values(fields: Vec<Field>, modulus: u8) -> Self {
+    /// For `len` bytes that are the values themselves, and 0 wherever nothing `exists`. `len` must fit a field.
+    pub(super) fn of_values(len: usize, exists: impl Fn(usize) -> bool, modulus: u8) -> Self {
+        let field = |at: usize| if exists(at) { Field::Cell(at as u16) } else { Field::Fixed(0) };
+        let fields = (0..len).map(field).collect();
         Self { fields, shift: 0, symbols: [0; 16], values: [0; 16], modulus: Some(modulus) }
+    }
+
+    pub(super) fn of_boards(puzzle: &Puzzle) -> Self {
+        Self::of_values(puzzle.places(), |place| puzzle.has_cell(place), puzzle.modulus())
     }
 
     /// For each byte, itself if it is a symbol, and otherwise another.

@@ -6,7 +6,8 @@ use super::analyze::analyze_with;
 use super::distances::fillings;
 use super::magnitude::Magnitude;
 use super::symmetry::Orbits;
-use crate::Solver;
+use crate::model::fail;
+use crate::{Result, Solver};
 
 /// No par is above this. Over all of a board's solutions, each button runs evenly through a coset
 /// of what the kernel can add to it, and the least solution costs no more than the average.
@@ -31,6 +32,28 @@ pub(super) fn par_ceiling(solver: &Solver) -> u64 {
     let dearest: Vec<u64> = (0..=modulus).map(dearest).collect();
     problem.buttons().map(|slot| dearest[usize::from(strides[slot])]).sum::<u64>()
         / u64::from(modulus)
+}
+
+/// Refuses a range that is empty.
+pub(super) fn check_range(par: &RangeInclusive<u64>) -> Result<()> {
+    let (low, high) = (par.start(), par.end());
+    if low > high {
+        fail!(Invalid, "the range of pars {low}..{high} is empty; put the lower first");
+    }
+    Ok(())
+}
+
+/// The pars of a range that are not too high for any `board`. Fails if all are.
+pub(super) fn below_ceiling(
+    par: RangeInclusive<u64>,
+    ceiling: u64,
+    board: &str,
+) -> Result<RangeInclusive<u64>> {
+    let (low, high) = par.into_inner();
+    if low > ceiling {
+        fail!(Impossible, "no {board} has par {low}: none needs more than {ceiling} presses");
+    }
+    Ok(low..=ceiling.min(high))
 }
 
 /// Only totals this near to none or to the most can be rare enough to matter.

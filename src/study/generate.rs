@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use super::ceiling::check_range;
 use super::ramp::ramp;
 use super::source::{Patience, Source};
 use super::symmetry::{Orbits, Symmetry};
 use super::walk::{check_size, out_of_time};
-use crate::model::{Clock, Entry, fail};
+use crate::model::{Clock, Entry};
 use crate::random::Random;
 use crate::simd::{Cpu, dispatch};
 use crate::{Answer, Board, Control, Error, ErrorKind, Puzzle, Result, Solver};
@@ -138,10 +139,7 @@ pub fn levels_with(
     options: &LevelOptions,
     control: &Control,
 ) -> Result<Levels> {
-    let (low, high) = (*par.start(), *par.end());
-    if low > high {
-        fail!(Invalid, "the range of pars {low}..{high} is empty; put the lower first");
-    }
+    check_range(&par)?;
     solver.puzzle().refuse_costs("making levels of a par")?;
     check_size(solver)?;
     let clock = Clock::new(control);

@@ -137,6 +137,16 @@ impl Pools {
         !self.by_par[par as usize].is_empty()
     }
 
+    /// Any board of a par that has some, drawn already or not.
+    pub(super) fn any(&self, puzzle: &Puzzle, par: u64, random: &mut Random) -> Vec<u8> {
+        let pool = &self.by_par[par as usize];
+        fill_free_cells(
+            puzzle,
+            self.catalogue.board(pool[random.below(pool.len())]).to_vec(),
+            random,
+        )
+    }
+
     /// A new board, unless the range has none left. Each par that has one is equally likely.
     pub(super) fn draw(
         &mut self,

@@ -7,9 +7,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::ceiling::{SymmetricPars, most_boards, par_ceiling};
+use super::ceiling::{SymmetricPars, below_ceiling, most_boards, par_ceiling};
+use super::images::Images;
 use super::pools::{Catalogue, Pools};
-use super::symmetry::{Images, Orbits, Symmetry};
+use super::symmetry::{Orbits, Symmetry};
 use super::walk::{STEPS, Walk};
 use crate::model::{Clock, fail};
 use crate::random::Random;
@@ -59,12 +60,8 @@ impl Source {
         };
         let ceiling =
             catalogue.as_ref().map_or_else(|| par_ceiling(solver), Catalogue::hardest_par);
-        let low = *par.start();
-        if low > ceiling {
-            let board = if symmetry.is_some() { "such board" } else { "board" };
-            fail!(Impossible, "no {board} has par {low}: none needs more than {ceiling} presses");
-        }
-        let par = low..=ceiling.min(*par.end());
+        let par =
+            below_ceiling(par, ceiling, if symmetry.is_some() { "such board" } else { "board" })?;
         let way = match (catalogue, orbits) {
             (Some(catalogue), _) => Way::Pools(Pools::new(puzzle, catalogue, &par).into()),
             (None, None) => Way::Walks { orbits: Orbits::default(), possible: None },

@@ -4,10 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::model::{Layout, choose, fail};
-use crate::{Board, Error, Puzzle, Result};
+use crate::{Error, Puzzle, Result};
 
 /// The most places, times the turns that are compared.
-const MAX_WORK: usize = 1 << 24;
+pub(super) const MAX_WORK: usize = 1 << 24;
 
 /// A way in which a board can look like itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +62,7 @@ impl fmt::Display for Symmetry {
 }
 
 /// How many of a layout's smallest turns make a full circle.
-fn full_circle(layout: Layout) -> usize {
+pub(super) fn full_circle(layout: Layout) -> usize {
     match layout {
         Layout::Grid { rows, cols } if rows == cols => 4,
         Layout::Grid { .. } => 2,
@@ -73,15 +73,21 @@ fn full_circle(layout: Layout) -> usize {
 
 /// Perhaps a mirroring from left to right, and then some of the layout's smallest turns.
 #[derive(Clone, Copy)]
-struct Motion {
+pub(super) struct Motion {
     layout: Layout,
     mirrors: bool,
     turns: usize,
 }
 
 impl Motion {
+    /// Every one of a layout, starting with that which moves nothing.
+    pub(super) fn all(layout: Layout) -> impl Iterator<Item = Self> {
+        (0..full_circle(layout))
+            .flat_map(move |turns| [false, true].map(|mirrors| Self { layout, mirrors, turns }))
+    }
+
     /// Where a place goes.
-    fn apply(self, mut place: usize) -> usize {
+    pub(super) fn apply(self, mut place: usize) -> usize {
         let layout = self.layout;
         if self.mirrors {
             let row = layout.row(layout.position(place).0);
@@ -100,12 +106,12 @@ impl Motion {
     }
 
     /// Whether each place is like the one that it goes to.
-    fn keeps<T: PartialEq>(self, of_place: impl Fn(usize) -> T) -> bool {
+    pub(super) fn keeps<T: PartialEq>(self, of_place: impl Fn(usize) -> T) -> bool {
         (0..self.layout.places()).all(|place| of_place(place) == of_place(self.apply(place)))
     }
 }
 
-fn check_movable(puzzle: &Puzzle, setting: &str, turns: usize) -> Result<()> {
+pub(super) fn check_movable(puzzle: &Puzzle, setting: &str, turns: usize) -> Result<()> {
     if puzzle.is_wiring() {
         fail!(Invalid, "a wiring has no rotations or mirror images; drop ⟨{setting}⟩");
     }
@@ -174,37 +180,5 @@ impl Orbits {
             motion.keeps(role)
                 && (is_named || puzzle.button_slots().all(|slot| keeps_reach(motion, slot)))
         })
-    }
-}
-
-/// Every rotation and mirroring that keeps a puzzle's holes in place.
-#[derive(Clone, Debug)]
-pub struct Images(
-    /// For each, where each place goes.
-    Vec<Vec<u32>>,
-);
-
-impl Images {
-    /// Fails for a wiring, which has no shape, and for a giant board.
-    pub fn new(puzzle: &Puzzle) -> Result<Self> {
-        let layout = puzzle.layout();
-        check_movable(puzzle, "unique", full_circle(layout))?;
-        let motions = (0..full_circle(layout))
-            .flat_map(|turns| [false, true].map(|mirrors| Motion { layout, mirrors, turns }))
-            .filter(|motion| motion.keeps(|place| puzzle.has_cell(place)));
-        let table = |motion: Motion| (0..layout.places()).map(move |at| motion.apply(at) as u32);
-        Ok(Self(motions.map(|motion| table(motion).collect()).collect()))
-    }
-
-    /// The first of a board's images in reading order, which all of them share.
-    ///
-    /// # Panics
-    ///
-    /// If the board is shorter than the puzzle's.
-    pub fn first(&self, board: &Board) -> Board {
-        let cells = board.to_vec();
-        let value = |&place: &u32| cells[place as usize];
-        let first = self.0.iter().min_by(|a, b| a.iter().map(value).cmp(b.iter().map(value)));
-        first.expect("one motion moves nothing").iter().map(value).collect()
     }
 }

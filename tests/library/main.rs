@@ -1,6 +1,7 @@
 //! Tests of the library. Every random choice is seeded.
 
 mod big;
+mod bulk;
 mod choosing;
 mod closest;
 mod engines;

@@ -1,0 +1,152 @@
+//! Seeded boards in bulk, for a data set. They may repeat.
+
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+
+use super::ceiling::{below_ceiling, check_range, par_ceiling};
+use super::ladder::Ladder;
+use super::pools::{Catalogue, Pools};
+use super::walk::out_of_time;
+use crate::model::Clock;
+use crate::parallel::{lock, share};
+use crate::random::Random;
+use crate::simd::{Cpu, dispatch};
+use crate::{Control, Puzzle, Result, Solver, Target};
+
+/// Each piece has its own random stream, so this is part of what a seed means.
+const PIECE_BYTES: usize = 1 << 17;
+
+/// One of a seed's many streams.
+fn stream(seed: u64, index: usize) -> Random {
+    Random::new(Random::new(seed).word().wrapping_add(index as u64))
+}
+
+/// Has `fill` write each piece, given the index of its first board, on any thread.
+fn in_pieces(
+    puzzle: &Puzzle,
+    seed: u64,
+    boards: &mut [u8],
+    control: &Control,
+    fill: impl Fn(usize, &mut [u8], &mut Random) -> Result<()> + Sync,
+) -> Result<()> {
+    let each = PIECE_BYTES.div_ceil(puzzle.places().max(puzzle.slots()));
+    let is_heavy = puzzle.count_boards(boards)? > each;
+    let outcome = Mutex::new(Ok(()));
+    share(boards.chunks_mut(each * puzzle.places()).enumerate(), is_heavy, |pieces| {
+        for (index, piece) in pieces.take_while(|_| lock(&outcome).is_ok()) {
+            let filled = match control.is_cancelled() {
+                true => Err(out_of_time()),
+                false => fill(index * each, piece, &mut stream(seed, index)),
+            };
+            if filled.is_err() {
+                *lock(&outcome) = filled;
+            }
+        }
+    });
+    std::mem::replace(&mut *lock(&outcome), Ok(()))
+}
+
+/// Writes the boards that some presses solve. Wherever the target leaves a choice, it is random.
+pub(super) fn solved_by(
+    puzzle: &Puzzle,
+    presses: &[u8],
+    boards: &mut [u8],
+    random: &mut Random,
+) -> Result<()> {
+    let (modulus, free) = (puzzle.modulus(), puzzle.free_cells());
+    let aims = Vec::from_iter(puzzle.aims().map(|(_, aim)| aim.to_vec()));
+    for board in boards.chunks_exact_mut(puzzle.places()) {
+        let choice = if *puzzle.target() == Target::Uniform { random.below(aims.len()) } else { 0 };
+        board.copy_from_slice(&aims[choice]);
+        free.iter().for_each(|&place| board[place] = random.below(modulus.into()) as u8);
+    }
+    let opposite = |&times: &u8| if times == 0 { 0 } else { modulus - times };
+    puzzle.apply_each(boards, &Vec::from_iter(presses.iter().map(opposite)))
+}
+
+/// Fills `boards`, a byte a place, with solvable ones. Each is as likely as any other.
+///
+/// A seed gives the same boards on every platform and thread count. Only cancellation applies of `control`.
+///
+/// ```
+/// let mut boards = [0; 100 * 16];
+/// let puzzle = douse::Puzzle::lights(4, 4)?;
+/// douse::study::fill_solvable(&puzzle, 1, &mut boards, &douse::Control::new())?;
+/// assert!(douse::Solver::new(&puzzle)?.solve(&boards[..16].into())?.minimum().is_some());
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub fn fill_solvable(
+    puzzle: &Puzzle,
+    seed: u64,
+    boards: &mut [u8],
+    control: &Control,
+) -> Result<()> {
+    let missing = Vec::from_iter((0..puzzle.slots()).filter(|&slot| !puzzle.has_button(slot)));
+    in_pieces(puzzle, seed, boards, control, |_, piece, random| {
+        let mut presses = vec![0; piece.len() / puzzle.places() * puzzle.slots()];
+        dispatch!(Cpu::best(), _simd => random.fill_below(puzzle.modulus(), &mut presses));
+        for own in presses.chunks_exact_mut(puzzle.slots().max(1)) {
+            missing.iter().for_each(|&slot| own[slot] = 0);
+        }
+        solved_by(puzzle, &presses, piece, random)
+    })
+}
+
+/// The pars of the boards from the `first` on: round after round of them all, each in a random order.
+fn dealt(pars: &RangeInclusive<u64>, seed: u64, first: usize) -> impl Iterator<Item = u64> {
+    let len = (pars.end() - pars.start()) as usize + 1;
+    let round = move |index: usize| {
+        let mut round = Vec::from_iter(pars.clone());
+        stream(!seed, index).choose(&mut round, len);
+        round
+    };
+    (first / len..).flat_map(round).skip(first % len)
+}
+
+/// Fills `boards`, a byte a place, with ones whose proved minima are spread evenly over a range, in a
+/// random order.
+///
+/// The range is cut at the hardest par that exists; or, for a puzzle that has quiet patterns and over 2^25
+/// solvable boards, at the hardest that a short search finds. Boards of the last few pars of such a puzzle
+/// come from a walk, and some are only a few moves apart. It fails if no par is left, or if a proof takes
+/// longer than the time limit. A seed gives the same boards on every platform and thread count.
+///
+/// ```
+/// let mut boards = [0; 25];
+/// let solver = douse::Solver::new(&douse::Puzzle::lights(5, 5)?)?;
+/// douse::study::fill_by_par(&solver, 15..=99, 1, &mut boards, &douse::Control::new())?;
+/// assert_eq!(solver.solve(&boards[..].into())?.minimum(), Some(15));
+/// # Ok::<(), douse::Error>(())
+/// ```
+pub fn fill_by_par(
+    solver: &Solver,
+    par: RangeInclusive<u64>,
+    seed: u64,
+    boards: &mut [u8],
+    control: &Control,
+) -> Result<()> {
+    let puzzle = solver.puzzle();
+    check_range(&par)?;
+    puzzle.refuse_costs("making boards of a par")?;
+    let mut ladder = Ladder::new(solver, control)?;
+    if ladder.needs_proofs()
+        && let Some(catalogue) = Catalogue::solvable(solver, &Clock::new(control))?
+    {
+        let par = below_ceiling(par, catalogue.hardest_par(), "board")?;
+        let pools = Pools::new(puzzle, catalogue, &par);
+        return in_pieces(puzzle, seed, boards, control, |first, piece, random| {
+            for (board, par) in
+                piece.chunks_exact_mut(puzzle.places()).zip(dealt(&par, seed, first))
+            {
+                board.copy_from_slice(&pools.any(puzzle, par, random));
+            }
+            Ok(())
+        });
+    }
+    let par =
+        ladder.climb(below_ceiling(par, par_ceiling(solver), "board")?, &mut Random::new(seed))?;
+    in_pieces(puzzle, seed, boards, control, |first, piece, random| {
+        let pars = Vec::from_iter(dealt(&par, seed, first).take(piece.len() / puzzle.places()));
+        solved_by(puzzle, &ladder.draw(&pars, random)?.concat(), piece, random)
+    })
+}
