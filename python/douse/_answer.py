@@ -1,7 +1,7 @@
 """The answer for one board."""
 
-from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -10,52 +10,88 @@ from _douse import native
 from ._arrays import Arrays, Integers, Shape
 
 Status: TypeAlias = Literal["minimum", "bound", "unsolvable"]
+_Value = TypeVar("_Value")
+
+
+class _Lazy(Generic[_Value]):
+    """`functools.cached_property`, less the lock that takes longer than a solve in Python 3.11."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute = compute
+        self._name = compute.__name__
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, answer: object, owner: type | None = None) -> _Value:
+        if answer is None:
+            return self  # type: ignore[return-value]
+        value = self._compute(answer)
+        setattr(answer, self._name, value)
+        return value
 
 
 class Answer:
-    """The answer for one board. It prints as `--show` does, and draws itself in a notebook.
-
-    Attributes:
-        status: "minimum" if the count is proved least, "bound" if not, or "unsolvable".
-        count: The moves of the solution; None if there is none.
-        cost: With `costs`, what those moves cost, which is then what is least; otherwise None.
-        lower_bound: With "bound", what was proved of the count or the cost; otherwise None.
-        left: With `closest`, the cells that stay off their target; otherwise None.
-        left_lower_bound: With `closest` and "bound", what was proved of those; otherwise None.
-        target: With target="uniform", the state that every cell ends at, counted from 0.
-    """
-
-    # An answer that was pickled without these has none.
-    cost: int | None = None
-    left: int | None = None
-    left_lower_bound: int | None = None
+    """The answer for one board. It prints as `--show` does, and draws itself in a notebook."""
 
     def __init__(
         self, answer: native.Answer, arrays: Arrays, shape: Shape, running: native.Running
     ) -> None:
-        self.status: Status = answer.status()
-        self.count: int | None = answer.count()
-        self.lower_bound: int | None = answer.lower_bound()
-        self.cost = answer.cost()
-        self.left = answer.left()
-        self.left_lower_bound = answer.left_lower_bound()
-        self.target: int | None = answer.target()
         self._answer = answer
         self._arrays = arrays
         self._shape = shape
         self._running = running
 
-    @cached_property
+    @_Lazy
+    def status(self) -> Status:
+        """It is "minimum" if the count is proved least, "bound" if not, or "unsolvable"."""
+        return self._answer.status()
+
+    @_Lazy
+    def count(self) -> int | None:
+        """The moves of the solution; None if there is none."""
+        return self._answer.count()
+
+    @_Lazy
+    def cost(self) -> int | None:
+        """With `costs`, what those moves cost, which is then what is least; otherwise None."""
+        return self._answer.cost()
+
+    @_Lazy
+    def lower_bound(self) -> int | None:
+        """With "bound", what was proved of the count or the cost; otherwise None."""
+        return self._answer.lower_bound()
+
+    @_Lazy
+    def left(self) -> int | None:
+        """With `closest`, the cells that stay off their target; otherwise None."""
+        return self._answer.left()
+
+    @_Lazy
+    def left_lower_bound(self) -> int | None:
+        """With `closest` and "bound", what was proved of those; otherwise None."""
+        return self._answer.left_lower_bound()
+
+    @_Lazy
+    def target(self) -> int | None:
+        """With target="uniform", the state that every cell ends at, counted from 0."""
+        return self._answer.target()
+
+    @_Lazy
     def presses(self) -> Integers | None:
         """How often to press each button, shaped like the board; for a wiring, a flat array.
 
         They are signed under turns="both". None if there is no solution.
         """
-        amounts = self._answer.presses(self._running)
-        shape = self._arrays.press_shape(self._shape)
-        return None if amounts is None else self._arrays.presses(amounts, shape)
+        return self._answer.presses(len(self._shape) == 1, self._running)
 
-    @cached_property
+    @_Lazy
+    def presses_by_node(self) -> dict[Hashable, int] | None:
+        """The same for each node, if `graph` was an object or a list; otherwise None."""
+        nodes = self._arrays.nodes
+        if nodes is None or self.presses is None:
+            return None
+        return dict(zip(nodes.names, self.presses.tolist(), strict=True))
+
+    @_Lazy
     def witness(self) -> Integers | None:
         """The proof that there is no solution: a weight for each cell, shaped like the board.
 
@@ -65,15 +101,15 @@ class Answer:
         weights = self._answer.witness(self._running)
         return None if weights is None else weights.astype(np.int64).reshape(self._shape)
 
-    @cached_property
+    @_Lazy
     def _words(self) -> str:
         return self._answer.words(self._running)
 
-    @cached_property
+    @_Lazy
     def _json(self) -> str:
         return self._answer.json(self._running)
 
-    @cached_property
+    @_Lazy
     def _svg(self) -> str | None:
         return self._answer.svg(self._running)
 
@@ -95,5 +131,11 @@ class Answer:
     def __getstate__(self) -> dict[str, Any]:
         # The solver stays behind, so whatever would need it is worked out now.
         numbers = ["count", "cost", "lower_bound", "left", "left_lower_bound", "target"]
-        others = ["status", "presses", "witness", "_words", "_json", "_svg"]
+        others = ["status", "presses", "presses_by_node", "witness", "_words", "_json", "_svg"]
         return {name: getattr(self, name) for name in numbers + others}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An earlier release pickled none of these.
+        vars(self).update(
+            dict.fromkeys(["cost", "left", "left_lower_bound", "presses_by_node"]), **state
+        )

@@ -2,25 +2,46 @@
 
 import os
 import re
-from typing import Any, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from _douse import native
 
+from ._graphs import Nodes
+
 Flat: TypeAlias = NDArray[np.uint8]
 Integers: TypeAlias = NDArray[np.int64]
 Shape: TypeAlias = tuple[int, ...]
 
 _NUMERAL: re.Pattern[str] = re.compile(r"[-+]?[0-9]{1,18}")
+#: The most steps of a matrix that are converted at a time, and the largest.
+_BLOCK: int = 1 << 16
+_MAX_STEPS: int = 2**31 - 1
+
+
+def _has_mask(value: Any, depth: int = 3) -> bool:
+    """Whether an array, or one in some lists, has masked values. `asarray` would uncover them."""
+    if isinstance(value, np.ndarray):
+        if type(value) is not np.ndarray and np.ma.is_masked(value):
+            return True
+        if value.dtype != object:
+            return False
+        value = value.ravel()
+    elif isinstance(value, str | bytes) or not isinstance(value, Sequence):
+        return False
+    if depth == 0 or set(map(type, value)) <= {int, bool, float, str}:
+        return False
+    return any(_has_mask(item, depth - 1) for item in value)
 
 
 def as_numbers(name: str, value: Any) -> NDArray[Any] | None:
     """The value as an array of numbers, or None if it is text, is ragged, or has words or holes."""
     if isinstance(value, str | bytes | os.PathLike):
         return None
-    if np.ma.is_masked(value):
+    if _has_mask(value):
         raise ValueError(f"`{name}` has masked values; fill them, and give holes as `shape`")
     try:
         array = np.asarray(value)
@@ -35,25 +56,54 @@ def as_numbers(name: str, value: Any) -> NDArray[Any] | None:
     return array
 
 
-def _refuse(name: str, array: NDArray[Any], is_wrong: NDArray[np.bool_], cause: str) -> None:
-    """Raises for the first wrong value, if there is one."""
+def _refuse(
+    name: str, array: NDArray[Any], is_wrong: NDArray[np.bool_], cause: str, first: int = 0
+) -> None:
+    """Raises for the first wrong value, if there is one. The array starts at the row `first`."""
     if is_wrong.any():
         place = np.unravel_index(is_wrong.argmax(), array.shape)
-        raise ValueError(f"{name}[{', '.join(map(str, place))}] is {array[place]}, {cause}")
+        index = ", ".join(map(str, [first + place[0], *place[1:]]))
+        raise ValueError(f"{name}[{index}] is {array[place]}, {cause}")
 
 
-def _check_range(name: str, array: NDArray[Any], least: int, most: int, cause: str) -> None:
+def _check_range(
+    name: str, array: NDArray[Any], least: int, most: int, cause: str, first: int = 0
+) -> None:
     if array.dtype.kind == "f":
-        _refuse(name, array, array != np.floor(array), "which is not a whole number")
+        _refuse(name, array, array != np.floor(array), "which is not a whole number", first)
     if array.size and not (least <= array.min().item() and array.max().item() <= most):
-        _refuse(name, array, (array < least) | (array > most), cause)
+        _refuse(name, array, (array < least) | (array > most), cause, first)
+
+
+class Matrix:
+    """The setting `matrix`, which the library holds in a byte a step if it can."""
+
+    def __init__(self, array: NDArray[Any]) -> None:
+        self.shape = buttons, cells = array.shape
+        rows = max(1, _BLOCK // cells)
+        cause = f"but a step is within ±{_MAX_STEPS}"
+
+        def blocks() -> Iterator[NDArray[np.int32]]:
+            for first in range(0, buttons, rows):
+                block = array[first : first + rows]
+                if block.dtype.kind == "f" or block.itemsize > 2:
+                    _check_range("matrix", block, -_MAX_STEPS, _MAX_STEPS, cause, first)
+                yield block.astype(np.int32, order="C").ravel()
+
+        self.native = native.Matrix(buttons, cells, blocks())
+
+    def __reduce__(self) -> tuple[type[Self], tuple[NDArray[Any]]]:
+        steps = self.native.steps().reshape(self.shape)
+        narrowest = np.result_type(*map(np.min_scalar_type, [steps.min(), steps.max()]))
+        return type(self), (steps.astype(narrowest),)
 
 
 class Arrays:
     """The arrays of one puzzle."""
 
-    def __init__(self, puzzle: native.Puzzle) -> None:
+    def __init__(self, puzzle: native.Puzzle, nodes: Nodes | None) -> None:
         self.puzzle = puzzle
+        self.nodes = nodes
         self.modulus = puzzle.modulus()
         self.places = puzzle.places()
         self.shape: Shape = tuple(puzzle.shape())
@@ -73,11 +123,23 @@ class Arrays:
         """The shape of the presses that go with a board."""
         return (self.puzzle.slots(),) if self.puzzle.is_wiring() else board_shape
 
+    def fits(self, shape: Shape) -> bool:
+        """Whether it is the shape of a board. One may be flat, and a wiring's any rectangle."""
+        is_folded = (
+            self.puzzle.is_wiring() and len(shape) == 2 and shape[0] * shape[1] == self.places
+        )
+        return shape in (self.shape, (self.places,)) or is_folded
+
+    def as_batch(self, boards: Any) -> NDArray[Any] | None:
+        """Many boards as numbers. None for anything else, and for whatever could be one board."""
+        array = as_numbers("board", boards)
+        if array is None or self.fits(array.shape) or not self.fits(array.shape[1:]):
+            return None
+        return array
+
     def check_shape(self, name: str, shape: Shape, leading: int = 0) -> None:
-        """A board may be flat, and a wiring's may be any rectangle."""
-        own = shape[leading:]
-        is_folded = self.puzzle.is_wiring() and len(own) == 2 and own[0] * own[1] == self.places
-        if own in (self.shape, (self.places,)) or is_folded:
+        """Raises unless the axes after the `leading` ones are those of a board."""
+        if self.fits(shape[leading:]):
             return
         shapes = dict.fromkeys([self.shape, (self.places,)])
         wanted = " or ".join(str(("N",) * leading + each).replace("'", "") for each in shapes)
@@ -104,6 +166,10 @@ class Arrays:
             states[(array == number) & ~holes] = state
         return states.ravel()
 
+    def boards(self, states: NDArray[np.uint8]) -> NDArray[Any]:
+        """Many boards, which stay bytes unless the states are other numbers."""
+        return self.board(states.ravel(), states.shape) if self.numerals else states
+
     def board(self, states: Flat, shape: Shape) -> NDArray[Any]:
         """One board or several, in the form that `states` takes back."""
         if not self.numerals:
@@ -112,22 +178,28 @@ class Arrays:
         board[np.resize(self.holes(), shape)] = "_" if board.dtype.kind == "U" else 0
         return board
 
-    def amounts(self, presses: Any) -> Flat:
-        """Presses, as amounts forward."""
+    def amounts(self, presses: Any, may_be_many: bool = False) -> NDArray[np.uint8]:
+        """Presses as amounts forward: flat, or a flat row for each of many boards."""
         array = as_numbers("presses", presses)
         slots = self.puzzle.slots()
         if array is None:
             raise TypeError(f"`presses` must be an array of {slots} whole numbers")
-        if not self.puzzle.is_wiring():
+        shapes = [(slots,), self.press_shape(self.shape)]
+        is_many = may_be_many and array.shape not in shapes and array.shape[1:] in shapes
+        if not is_many and not self.puzzle.is_wiring():
             self.check_shape("presses", array.shape)
-        elif array.shape != (slots,):
+        elif not is_many and array.shape != (slots,):
             raise ValueError(
                 f"`presses` has the shape {array.shape}, but there are {slots} buttons"
             )
         most = self.modulus - 1
         least = 0 if self.puzzle.turns() == "up" else -most
         _check_range("presses", array, least, most, f"but a button takes {least} to {most}")
-        return (array.astype(np.int64) % self.modulus).astype(np.uint8).ravel()
+        if least < 0 and array.dtype.kind in "if":
+            # A negative index counts from the end.
+            array = np.arange(self.modulus, dtype=np.uint8)[array.astype(np.int16)]
+        amounts = array.astype(np.uint8, order="C", copy=False)
+        return amounts.reshape((len(array), slots) if is_many else slots)
 
     def presses(self, amounts: Flat, shape: Shape) -> Integers:
         """Amounts as they are told: signed, if buttons turn both ways."""

@@ -1,7 +1,7 @@
 """One call for one job, where a board or a text may give the puzzle its size."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import IO, Any, Unpack
@@ -12,7 +12,7 @@ from _douse import native
 
 from ._answer import Answer
 from ._arrays import Shape, as_numbers
-from ._keywords import Board, File, Keywords, split, warn, whole
+from ._keywords import Board, File, Keywords, whole
 from ._puzzle import Puzzle
 from ._results import Batch, Check, Level
 from ._search import Search
@@ -30,7 +30,7 @@ def _puzzle_for_shape(source: Source, name: str, shape: Shape) -> Puzzle:
         return shape
 
     wiring = source.settings.get("buttons", source.settings.get("wiring", ""))
-    if shape and wiring[:1] == "[" and "size" not in source.settings:
+    if shape and str(wiring)[:1] == "[" and "size" not in source.settings:
         # Lists of indices do not show a last cell that no button turns.
         source = source.sized(math.prod(shape))
     puzzle = Puzzle.__new__(Puzzle)
@@ -39,14 +39,19 @@ def _puzzle_for_shape(source: Source, name: str, shape: Shape) -> Puzzle:
 
 
 def _puzzle_of(source: Source, entry: native.Entry, record: str | None) -> Puzzle:
-    return Puzzle.__new__(Puzzle)._adopt(replace(source, record=record), entry.puzzle())
+    # A JSON object may have brought rules in place of the graph.
+    made = source.nodes and source.puzzle()
+    nodes = source.nodes if made and made[0] == entry.puzzle() else None
+    source = replace(source, record=record, nodes=nodes)
+    source.remark_on_order()
+    return Puzzle.__new__(Puzzle)._adopt(source, entry.puzzle())
 
 
 def solve(
     board: Board | None = None,
     *,
     all_on: int | tuple[int, int] | None = None,
-    lit: str | Iterable[str] | None = None,
+    lit: str | Iterable[Hashable] | None = None,
     checkpoint: str | File | None = None,
     executor: Executor | None = None,
     shards: int | None = None,
@@ -64,7 +69,7 @@ def solve(
     >>> solve(lit=["r1c1", "r1c2", "r2c1"], size=2, costs=[[9, 1], [1, 1]])
     Answer(status='minimum', count=1, cost=9)
     """
-    source = Source(*split(keywords))
+    source = Source.of(keywords)
     search = Search(checkpoint, executor, shards)
     if sum(given is not None for given in (board, all_on, lit)) != 1:
         raise TypeError("give one of `board` and `all_on`, or else `lit`")
@@ -72,7 +77,7 @@ def solve(
         if source.puzzle() is None:
             raise TypeError("`lit` does not show the board's size; give `size`")
         puzzle = _puzzle_for_shape(source, "lit", ())
-        return puzzle._solve(puzzle._lit(lit), puzzle.shape, {}, search)
+        return puzzle._solve(puzzle._boards.lit(lit), puzzle.shape, {}, search)
     if all_on is not None:
         if "size" in source.settings:
             raise TypeError("`all_on` is the size; drop `size`")
@@ -80,13 +85,16 @@ def solve(
         size = "x".join(str(whole("all_on", side, 1)) for side in sides)
         puzzle = _puzzle_for_shape(source.sized(size), "all_on", ())
         return puzzle._solve(puzzle._puzzle.all_on(), puzzle.shape, {}, search)
+    if source.nodes and source.nodes.are_keys_of(board):
+        puzzle = _puzzle_for_shape(source, "board", ())
+        return puzzle._solve(*puzzle._boards.entry(board), {}, search)
     array = as_numbers("board", board)
     if array is not None:
         puzzle = _puzzle_for_shape(source, "board", array.shape)
-        return puzzle._solve(*puzzle._entry(array), {}, search)
+        return puzzle._solve(*puzzle._boards.entry(array), {}, search)
     entry, record = source.read_one(board)
     puzzle = _puzzle_of(source, entry, record)
-    return puzzle._solve(entry, puzzle._shape_of(entry), {}, search)
+    return puzzle._solve(entry, puzzle._boards.shape_of(entry), {}, search)
 
 
 def solve_batch(
@@ -98,7 +106,7 @@ def solve_batch(
     """
     array = as_numbers("boards", boards)
     shape = () if array is None else array.shape[1:]
-    puzzle = _puzzle_for_shape(Source(*split(keywords)), "boards[0]", shape)
+    puzzle = _puzzle_for_shape(Source.of(keywords), "boards[0]", shape)
     return puzzle.solve_batch(boards if array is None else array, presses=presses)
 
 
@@ -108,10 +116,10 @@ def read(text: str | bytes | File | IO[Any], **keywords: Unpack[Keywords]) -> li
     >>> [(level.name, level.solve().count) for level in read("easy 1 11/10\\nhard 4 11/11")]
     [('easy', 1), ('hard', 4)]
     """
-    source = Source(*split(keywords))
+    source = Source.of(keywords)
     levels: list[Level] = []
     for entry, record in source.read(text):
-        warn(entry.notes())
+        source.remark(entry.notes())
         if not levels or levels[-1].puzzle._puzzle != entry.puzzle():
             puzzle = _puzzle_of(source, entry, record)
         levels.append(puzzle._level(entry))

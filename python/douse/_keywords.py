@@ -10,17 +10,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias, TypedDict
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from _douse import native
 
-from ._arrays import as_numbers
-from ._values import edges, to_json
+from ._arrays import Matrix, as_numbers
+from ._values import digits_as_json, to_json
 
 File: TypeAlias = os.PathLike[str]
-Board: TypeAlias = str | bytes | File | ArrayLike | Sequence[Any]
-#: The settings of a puzzle by the library's keys, each as JSON or as the contents of a file.
-Settings: TypeAlias = dict[str, str | bytes]
+Board: TypeAlias = str | bytes | File | ArrayLike | Sequence[Any] | Mapping[Any, Any]
+#: The settings of a puzzle by the library's keys: JSON, the contents of a file, or numbers.
+Settings: TypeAlias = dict[str, str | bytes | Matrix]
 
 
 class RunKeywords(TypedDict, total=False):
@@ -131,17 +132,21 @@ _OPTION_KEYS: list[str] = [field.name for field in dataclasses.fields(Options)]
 _SETTING_KEYS: dict[str, str] = {key.replace("-", "_"): key for key in native.Settings.names()}
 
 
-def _setting(keyword: str, value: Any) -> str | bytes:
+def _setting(keyword: str, value: Any) -> str | bytes | Matrix:
     if isinstance(value, os.PathLike):
         return Path(value).read_bytes()
     if isinstance(value, str):
         return to_json(keyword, value)
-    if keyword == "graph":
-        return to_json(keyword, edges(value))
     if isinstance(value, Mapping):
         raise TypeError(f"`{keyword}` must be text or a list, not a mapping")
     if keyword == "matrix" and (array := as_numbers(keyword, value)) is not None:
+        if array.ndim == 2 and array.size:
+            return Matrix(array)
         value = array.astype(int) if array.dtype == bool else array
+    if keyword in ("shape", "pressable", "target", "costs") and type(value) is np.ndarray:
+        is_mask = keyword in ("shape", "pressable")
+        if (is_mask or value.dtype != bool) and (json := digits_as_json(value)):
+            return json
     if keyword == "states" and isinstance(value, Sequence) and "," in "".join(map(str, value)):
         raise ValueError("`states`: the name of a state cannot hold a comma")
     return to_json(keyword, value)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import random
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any, Self, Unpack
@@ -17,10 +16,12 @@ from _douse import native
 
 from ._answer import Answer
 from ._arrays import Arrays, Flat, Integers, Shape, as_numbers
-from ._keywords import Board, File, Keywords, RunKeywords, split, warn, whole
+from ._batches import apply_each, solve_each
+from ._boards import Boards
+from ._keywords import Board, File, Keywords, RunKeywords, whole
 from ._results import Analysis, Batch, Distribution, Level, Solutions
 from ._search import Search
-from ._source import Source, as_text
+from ._source import Source
 
 #: The side of a puzzle whose settings give no size, as in the command.
 _HOME_SIDE: int = 10
@@ -28,6 +29,14 @@ _HOME_SIDE: int = 10
 
 def _seed(seed: int | None) -> int:
     return random.SystemRandom().getrandbits(32) if seed is None else whole("seed", seed, 0)
+
+
+def _pars(par: int | tuple[int, int] | range) -> tuple[int, int]:
+    """The lowest and the highest."""
+    if isinstance(par, range) and par.step == 1:
+        par = (par.start, par.stop - 1)
+    low, high = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
+    return whole("par", low, 0), whole("par", high, 0)
 
 
 class Puzzle:
@@ -43,7 +52,7 @@ class Puzzle:
     """
 
     def __init__(self, **keywords: Unpack[Keywords]) -> None:
-        self._settle(Source(*split(keywords)), lambda: _HOME_SIDE)
+        self._settle(Source.of(keywords), lambda: _HOME_SIDE)
 
     def _settle(self, source: Source, size: Callable[[], object]) -> None:
         """Makes the puzzle of some settings. If they have no size, `size()` gives one."""
@@ -52,13 +61,17 @@ class Puzzle:
             source = source.sized(size())
             made = source.puzzle()
         assert made is not None
-        warn(made[1])
+        source.remark(made[1])
         self._adopt(source, made[0])
 
     def _adopt(self, source: Source, puzzle: native.Puzzle) -> Self:
         self._source = source
         self._puzzle = puzzle
-        self._arrays = Arrays(puzzle)
+        self._arrays = Arrays(puzzle, source.nodes)
+        self._boards = Boards(source, self._arrays)
+        self._images: native.Images | None = None
+        #: What `_prepared` gives for no keywords, once it has.
+        self._usual: tuple[native.Solver, native.Running] | None = None
         self._solvers: dict[tuple[str, str, bool], native.Solver] = {}
         return self
 
@@ -113,18 +126,23 @@ class Puzzle:
         """What each entry of flat presses is called."""
         return [self._puzzle.button_name(slot) for slot in range(self._puzzle.slots())]
 
+    @property
+    def nodes(self) -> list[Hashable] | None:
+        """The node of each cell and button, if `graph` was an object or a list."""
+        return list(self._source.nodes.names) if self._source.nodes else None
+
     def board(self, board: Board) -> NDArray[Any]:
         """A board in any form, as an array of states, with 0 in a hole."""
-        entry, shape = self._entry(board)
+        entry, shape = self._boards.entry(board)
         return self._arrays.board(entry.board(), shape)
 
     def all_on(self) -> NDArray[Any]:
         """The board with every cell at 1."""
         return self._arrays.board(self._puzzle.all_on().board(), self.shape)
 
-    def lit(self, cells: str | Iterable[str]) -> NDArray[Any]:
+    def lit(self, cells: str | Iterable[Hashable]) -> NDArray[Any]:
         """The board with the named cells at 1, such as "r1c2,r3c3", and the others at 0."""
-        return self._arrays.board(self._lit(cells).board(), self.shape)
+        return self._arrays.board(self._boards.lit(cells).board(), self.shape)
 
     def solve(
         self,
@@ -141,7 +159,12 @@ class Puzzle:
         With an `executor`, it is cut into `shards` parts, 16 by default, each with the time limit.
         `checkpoint` is then a folder, which keeps each part as it comes back.
         """
-        return self._solve(*self._entry(board), options, Search(checkpoint, executor, shards))
+        entry, shape = self._boards.entry(board)
+        if options or checkpoint is not None or executor is not None or shards is not None:
+            return self._solve(entry, shape, options, Search(checkpoint, executor, shards))
+        solver, running = self._usual or self._prepared({})
+        answer = solver.solve(entry, bool(self._source.options.closest), running)
+        return Answer(answer, self._arrays, shape, running)
 
     def solve_batch(
         self,
@@ -152,19 +175,18 @@ class Puzzle:
     ) -> Batch:
         """Solves an array of shape (N, rows, columns) or (N, cells), or a list of boards.
 
-        A C-ordered `uint8` or `bool` array is the fastest. The time limit is for each board.
+        An array of any type and order is read where it lies. The time limit is for each board.
         """
         array = as_numbers("boards", boards)
         if array is None or array.shape == (0,):
-            return self._solve_states(self._stack(boards), self.shape, presses, options)
+            states = self._boards.stack(boards)
+            return self._solve_each(states, presses, options)
         self._arrays.check_shape("boards", array.shape, leading=1)
-        if array.dtype in (np.uint8, np.bool_) and not self._arrays.numerals:
-            # The library checks bytes as it packs them. After a fault, `states` says where it is.
-            with contextlib.suppress(ValueError):
-                states = array.ravel().view(np.uint8)
-                return self._solve_states(states, array.shape[1:], presses, options)
-        states = self._arrays.states("boards", array)
-        return self._solve_states(states, array.shape[1:], presses, options)
+        # A fault must not wait for the searches before it.
+        in_place = self._prepared(options)[0].is_quick()
+        return self._boards.on_states(
+            array, lambda states: self._solve_each(states, presses, options), in_place
+        )
 
     def all_solutions(
         self, board: Board, *, limit: int = 100, **options: Unpack[RunKeywords]
@@ -178,34 +200,79 @@ class Puzzle:
         """Lists up to `limit` solutions, cheapest first, as `--all-solutions --any` does."""
         return self._solutions(board, False, limit, options)
 
-    def apply(self, board: Board, presses: ArrayLike) -> NDArray[Any]:
-        """The board after some presses, given as an answer gives them."""
-        entry, shape = self._entry(board)
-        return self._arrays.board(entry.apply(self._arrays.amounts(presses)), shape)
+    def apply(self, board: Board, presses: ArrayLike | Mapping[Any, int]) -> Any:
+        """The board after some presses, given as an answer gives them. A dict by node gives a dict.
 
-    def press(
-        self, board: Board, button: int | tuple[int, int] | str, times: int = 1
-    ) -> NDArray[Any]:
-        """The board after a press. A button is a flat index, (row, column) from 0, or a name."""
+        Either may be an array of many along the first axis. The result is then too, as `uint8`.
+        """
+        nodes = self._source.nodes
+        given = (
+            nodes.listed("presses", presses) if nodes and isinstance(presses, Mapping) else presses
+        )
+        amounts = self._arrays.amounts(given, may_be_many=True)
+        boards = self._arrays.as_batch(board)
+        if boards is not None:
+            return self._boards.on_states(boards, lambda states: self._apply_each(states, amounts))
+        entry, shape = self._boards.entry(board)
+        if amounts.ndim == 2:
+            copies = np.broadcast_to(entry.board().reshape(shape), (len(amounts), *shape))
+            return self._apply_each(copies, amounts)
+        after = self._arrays.board(entry.apply(amounts), shape)
+        if nodes and nodes.are_keys_of(board):
+            return dict(zip(nodes.names, after.tolist(), strict=True))
+        return after
+
+    def press(self, board: Board, button: int | tuple[int, int] | Hashable, times: int = 1) -> Any:
+        """The board after a press. A button is a flat index, (row, column) from 0, or a name.
+
+        If the board is a dict by node, the button is a node, and the result is a dict.
+        """
+        if (
+            self._boards.is_plain
+            and (after := self._puzzle.press(board, button, times)) is not None
+        ):
+            return after
         presses = np.zeros(self._arrays.press_shape(self.shape), np.int64)
         least = 0 if self._puzzle.turns() == "up" else -sys.maxsize
         amount = whole("times", times, least, sys.maxsize) % self.mod
-        if isinstance(button, str):
-            names = self.button_names
-            if button not in names:
-                raise ValueError(f"no button is named {button!r}; see `button_names`")
-            presses.flat[names.index(button)] = amount
-        elif isinstance(button, tuple | list) and len(button) == presses.ndim == 2:
-            row = whole("row", button[0], 0, presses.shape[0] - 1)
-            column = whole("column", button[1], 0, presses.shape[1] - 1)
-            presses[row, column] = amount
-        else:
-            presses.flat[whole("button", button, 0, presses.size - 1)] = amount
+        presses.flat[self._boards.slot(board, button, presses.shape)] = amount
         return self.apply(board, presses)
 
-    def is_solved(self, board: Board) -> bool:
-        """Whether a board meets the target."""
-        return self._entry(board)[0].is_solved()
+    def is_solved(self, board: Board) -> Any:
+        """Whether a board meets the target. For an array of many, an array of `bool`."""
+        entry = self._puzzle.entry(board) if self._boards.is_plain else None
+        boards = None if entry else self._arrays.as_batch(board)
+        if boards is None:
+            return (entry or self._boards.entry(board)[0]).is_solved()
+        solved, running = np.zeros(len(boards), np.bool_), self._source.options.running()
+        self._boards.on_states(
+            boards, lambda states: self._puzzle.judge_each(states, solved, running)
+        )
+        return solved
+
+    def canonical(self, boards: Board) -> NDArray[Any]:
+        """Each board's least image in reading order, under the symmetries of the rules.
+
+        Those are the rotations, mirrorings and shifts round a torus that keep the cells, the
+        buttons, their costs and the target. Many boards come back as `uint8`, and one as `int64`.
+
+        >>> Puzzle(size=2).canonical([[1, 0], [0, 0]])
+        array([[0, 0],
+               [0, 1]])
+        """
+        running = self._source.options.running()
+        images = self._images = self._images or native.Images(self._puzzle, running)
+        array = self._arrays.as_batch(boards)
+        if array is None:
+            entry, shape = self._boards.entry(boards)
+            first = np.empty(self._arrays.places, np.uint8)
+            images.first_of_each(entry.board()[np.newaxis], first, running)
+            return self._arrays.board(first, shape)
+        firsts = np.empty(array.shape, np.uint8)
+        self._boards.on_states(
+            array, lambda states: images.first_of_each(states, firsts.ravel(), running)
+        )
+        return self._arrays.boards(firsts)
 
     def matrix(self) -> Integers:
         """The steps of a press: a row for each button and a column for each cell, as `matrix=`.
@@ -271,20 +338,35 @@ class Puzzle:
         A seed gives the boards that `douse generate` makes from it. `ramp`, `unique` and
         `symmetry` are its flags too.
         """
-        if isinstance(par, range) and par.step == 1:
-            par = (par.start, par.stop - 1)
-        low, high = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
-        pars = (whole("par", low, 0), whole("par", high, 0))
+        pars = _pars(par)
         solver, running = self._prepared_for_minima("levels", options)
         pack = (bool(ramp), bool(unique), None if symmetry is None else str(symmetry))
         entries = solver.levels(pars, whole("count", count, 0), _seed(seed), pack, running)
         return [self._level(entry) for entry in entries]
 
-    def random_boards(self, count: int, *, seed: int | None = None) -> NDArray[Any]:
-        """Uniformly random boards, unsolvable ones too, as `uint8` along the first axis."""
+    def random_boards(
+        self,
+        count: int,
+        *,
+        seed: int | None = None,
+        solvable: bool = False,
+        par: int | tuple[int, int] | range | None = None,
+    ) -> NDArray[Any]:
+        """Uniformly random boards, as `uint8` along the first axis. They may repeat.
+
+        With `solvable`, only those that are. With `par`, their proved minima are spread evenly from
+        low to high, both included, or to the hardest that is found.
+        """
+        if solvable not in (False, True):
+            raise TypeError(f"`solvable` must be True or False, not {solvable!r}")
         boards = np.empty((whole("count", count, 0), *self.shape), np.uint8)
-        self._puzzle.random_boards(_seed(seed), boards.ravel(), self._source.options.running())
-        return self._arrays.board(boards.ravel(), boards.shape) if self._arrays.numerals else boards
+        if par is None:
+            running = self._source.options.running()
+            self._puzzle.random_boards(_seed(seed), bool(solvable), boards.ravel(), running)
+        else:
+            solver, running = self._prepared({"any": False})
+            solver.fill_by_par(_pars(par), _seed(seed), boards.ravel(), running)
+        return self._arrays.boards(boards)
 
     def _prepared(self, keywords: Mapping[str, Any]) -> tuple[native.Solver, native.Running]:
         options = self._source.options.updated(keywords)
@@ -292,6 +374,8 @@ class Puzzle:
         key = (options.engine, options.simd, bool(options.any))
         if key not in self._solvers:
             self._solvers[key] = native.Solver(self._puzzle, *key, running)
+        if not keywords:
+            self._usual = self._solvers[key], running
         return self._solvers[key], running
 
     def _is_closest(self, keywords: Mapping[str, Any]) -> bool:
@@ -307,38 +391,12 @@ class Puzzle:
     def _solutions(
         self, board: Board, only_least: bool, limit: int, options: Mapping[str, Any]
     ) -> Solutions:
-        entry, shape = self._entry(board)
+        entry, shape = self._boards.entry(board)
         solver, running = self._prepared_for_minima("a list of solutions", options)
         limit = whole("limit", limit, 1, sys.maxsize)
         answer, amounts, complete = solver.all_solutions(entry, only_least, limit, running)
         presses = self._stacked_presses(amounts, shape)
         return Solutions(Answer(answer, self._arrays, shape, running), presses, complete)
-
-    def _lit(self, cells: str | Iterable[str]) -> native.Entry:
-        return self._puzzle.lit(cells if isinstance(cells, str) else ",".join(map(str, cells)))
-
-    def _entry(self, board: Any) -> tuple[native.Entry, Shape]:
-        """A board in any form, and the shape of the arrays that go with it."""
-        array = as_numbers("board", board)
-        if array is not None:
-            self._arrays.check_shape("board", array.shape)
-            columns = array.shape[1] if array.ndim == 2 and self._puzzle.is_wiring() else None
-            states = self._arrays.states("board", array)
-            return native.Entry(self._puzzle, states, columns), array.shape
-        if self._source.record is not None:
-            entry = self._puzzle.parse(as_text(board).decode())
-        else:
-            entry, _ = self._source.read_one(board)
-        if entry.puzzle() != self._puzzle:
-            raise ValueError(
-                "the board has holes, a size or rules that are not this puzzle's; "
-                "`douse.solve` takes those from the board"
-            )
-        return entry, self._shape_of(entry)
-
-    def _shape_of(self, entry: native.Entry) -> Shape:
-        columns = entry.columns()
-        return self.shape if columns is None else (self._arrays.places // columns, columns)
 
     def _solve(
         self, entry: native.Entry, shape: Shape, options: Mapping[str, Any], search: Search
@@ -348,7 +406,7 @@ class Puzzle:
         return Answer(answer, self._arrays, shape, running)
 
     def _level(self, entry: native.Entry) -> Level:
-        shape = self._shape_of(entry)
+        shape = self._boards.shape_of(entry)
         board = self._arrays.board(entry.board(), shape)
         level = Level(self, board, entry.name(), entry.par(), line=entry.line())
         amounts = entry.presses()
@@ -362,44 +420,9 @@ class Puzzle:
         count = len(amounts) // max(self._puzzle.slots(), 1)
         return self._arrays.presses(amounts, (count, *self._arrays.press_shape(board_shape)))
 
-    def _stack(self, boards: Any) -> Flat:
-        """The states of a list of boards, each in any form."""
-        if isinstance(boards, str | bytes | Mapping) or not isinstance(boards, Iterable):
-            raise TypeError(
-                "`boards` must be an array or a list of boards; `douse.read` takes text"
-            )
-        states = [np.empty(0, np.uint8)]
-        for index, board in enumerate(boards):
-            try:
-                states.append(self._entry(board)[0].board())
-            except ValueError as error:
-                raise ValueError(f"boards[{index}]: {error}") from None
-        return np.concatenate(states)
-
-    def _solve_states(
-        self, states: Flat, shape: Shape, with_presses: bool, options: Mapping[str, Any]
-    ) -> Batch:
+    def _solve_each(self, states: NDArray[Any], presses: bool, options: Mapping[str, Any]) -> Batch:
         solver, running = self._prepared(options)
-        boards = len(states) // self._arrays.places
-        is_closest, has_costs = self._is_closest(options), self._puzzle.has_costs()
-        left = np.empty(boards if is_closest else 0, np.int64)
-        least = np.empty(boards, np.int64)
-        proved = np.zeros(boards, np.bool_)
-        # With costs, only the presses tell the moves.
-        pressed = boards if with_presses or has_costs else 0
-        presses = np.empty((pressed, *self._arrays.press_shape(shape)), np.uint8)
-        solver.solve_batch(states, (left, least), proved, presses.ravel(), running)
+        return solve_each(solver, running, self._arrays, states, presses, self._is_closest(options))
 
-        batch = Batch(least, proved, None, left=left if is_closest else None)
-        if has_costs:
-            moves = np.abs(self._arrays.signed).clip(
-                max=1 if self._puzzle.turns() == "any" else 255
-            )
-            each = moves.astype(np.uint8)[presses.reshape(boards, self._puzzle.slots())]
-            counts = np.where(least < 0, -1, each.sum(axis=1, dtype=np.int64))
-            batch = replace(batch, counts=counts, costs=least)
-        if not with_presses:
-            return batch
-        if self._puzzle.turns() == "both":
-            return replace(batch, presses=self._arrays.signed.astype(np.int8)[presses])
-        return replace(batch, presses=presses)
+    def _apply_each(self, states: NDArray[Any], amounts: NDArray[np.uint8]) -> NDArray[Any]:
+        return apply_each(self._source.options.running(), self._arrays, states, amounts)

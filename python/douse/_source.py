@@ -2,14 +2,19 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from _douse import native
 
-from ._keywords import Options, Settings, warn
+from ._arrays import Matrix
+from ._graphs import Nodes, read_graph
+from ._keywords import Options, Settings, split, warn
 from ._values import to_json
 
 
@@ -33,13 +38,42 @@ class Source:
     settings: Settings
     options: Options
     record: str | None = None
+    nodes: Nodes | None = None
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
+        """The source that some keywords describe."""
+        graph = keywords.get("graph")
+        if graph is None or isinstance(graph, str | os.PathLike):
+            return cls(*split(keywords))
+        nodes, edges = read_graph(graph)
+        keywords = {**keywords, "graph": edges}
+        for key in ["target", "costs"]:
+            value = keywords.get(key)
+            if isinstance(value, Mapping):
+                keywords[key] = nodes.listed(key, value)
+            elif isinstance(value, list | tuple | np.ndarray):
+                warn(nodes.notes)
+        return cls(*split(keywords), nodes=nodes)
 
     @cached_property
     def _native(self) -> native.Settings:
-        return native.Settings(list(self.settings.items()))
+        matrix = self.settings.get("matrix")
+        texts = [(key, text) for key, text in self.settings.items() if not isinstance(text, Matrix)]
+        return native.Settings(texts, matrix.native if isinstance(matrix, Matrix) else None)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Settings, Options, str | None]]:
-        return type(self), (self.settings, self.options, self.record)
+    def __reduce__(self) -> tuple[type[Self], tuple[Settings, Options, str | None, Nodes | None]]:
+        return type(self), (self.settings, self.options, self.record, self.nodes)
+
+    def remark(self, notes: list[str]) -> None:
+        """Issues the library's notes. A graph with an order of its own has a better one on that."""
+        has_order = self.nodes is not None and self.nodes.own_order is not None
+        warn(note for note in notes if not (has_order and note.startswith("the vertices are in")))
+
+    def remark_on_order(self) -> None:
+        """Issues the note for a board that has its cells in a row, if there is one."""
+        if self.nodes is not None:
+            warn(self.nodes.notes)
 
     def sized(self, size: object) -> Self:
         """The same, with a size."""
@@ -65,5 +99,5 @@ class Source:
         if others:
             line = others[0][0].line()
             raise ValueError(f"line {line}: this is a second board; `douse.read` takes several")
-        warn(entry.notes())
+        self.remark(entry.notes())
         return entry, record

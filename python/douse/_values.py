@@ -1,11 +1,26 @@
 """Python's values as the JSON that the library reads."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+#: The library reads up to 256 MiB of text, and an entry takes two bytes or more.
+_MAX_ENTRIES: int = 1 << 27
+
+
+def digits_as_json(array: NDArray[Any]) -> str | None:
+    """Rows of numbers as JSON with no lists on the way, if each is one digit."""
+    if array.ndim != 2 or array.dtype.kind not in "biu" or not 0 < array.size <= _MAX_ENTRIES:
+        return None
+    if array.min() < 0 or array.max() > 9:
+        return None
+    rows = np.full((len(array), 2 * array.shape[1] + 2), ord(","), np.uint8)
+    rows[:, 0], rows[:, -2] = ord("["), ord("]")
+    np.add(array, np.uint8(ord("0")), out=rows[:, 1:-2:2], casting="unsafe")
+    return f"[{rows.tobytes()[:-1].decode()}]"
 
 
 def to_json(name: str, value: object) -> str:
@@ -13,6 +28,8 @@ def to_json(name: str, value: object) -> str:
 
     def plain(item: Any) -> object:
         if hasattr(item, "__array__"):
+            if np.size(item) > _MAX_ENTRIES:
+                raise ValueError(f"it has {np.size(item)} entries, past the limit of 2^27")
             return np.asanyarray(item).tolist()
         if isinstance(item, Mapping):
             return dict(item)
@@ -28,37 +45,3 @@ def to_json(name: str, value: object) -> str:
         raise TypeError(f"`{name}`: {error}") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"`{name}`: {error}") from None
-
-
-def edges(graph: Any) -> list[list[str]]:
-    """The edges of a networkx graph or of a list of pairs, with each vertex as one word."""
-    pairs: list[Any] = []
-    if hasattr(graph, "is_directed") and hasattr(graph, "edges"):
-        if graph.is_directed():
-            raise ValueError("`graph`: an edge has no direction; for more, use `wiring`")
-        # Joined to itself, a vertex exists even with no neighbour.
-        pairs = [(vertex, vertex) for vertex in graph]
-        graph = graph.edges()
-    elif isinstance(graph, Mapping) and not hasattr(graph, "data"):
-        raise TypeError("`graph` must be a list of edges, not a mapping")
-    if not isinstance(graph, Iterable):
-        raise TypeError(f"`graph` must be a list of edges, not {graph!r}")
-    pairs.extend(graph.tolist() if isinstance(graph, np.ndarray) else graph)
-
-    vertices: dict[str, object] = {}
-    words: dict[object, str] = {}
-
-    def word(vertex: Any) -> str:
-        vertex = tuple(vertex) if isinstance(vertex, list) else vertex
-        if vertex not in words:
-            parts = vertex if isinstance(vertex, tuple) else [vertex]
-            text = "_".join(re.findall(r"[\w.-]*\w", " ".join(map(str, parts)))) or "_"
-            if vertices.setdefault(text, vertex) != vertex:
-                raise ValueError(f"`graph`: {vertices[text]!r} and {vertex!r} are both {text}")
-            words[vertex] = text
-        return words[vertex]
-
-    for pair in pairs:
-        if not isinstance(pair, tuple | list | set | frozenset | np.ndarray) or len(pair) != 2:
-            raise ValueError(f"`graph`: an edge is two vertices and nothing more, not {pair!r}")
-    return [[word(vertex) for vertex in pair] for pair in pairs]

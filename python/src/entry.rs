@@ -1,8 +1,11 @@
 //! A board with its puzzle and its claims, and the answer to one.
 
-use douse::{Report, Solution, picture};
+use douse::{Report, Solution, Turns, picture};
+use numpy::PyArrayDyn;
 use pyo3::prelude::*;
 
+use crate::boards::rectangle;
+use crate::numbers::integers;
 use crate::puzzle::{Flat, Given, Puzzle, board, check_room, flat};
 use crate::running::Running;
 use crate::wording::{as_keyword, exception, sentences};
@@ -89,6 +92,8 @@ impl Entry {
 pub struct Answer {
     pub entry: douse::Entry,
     pub answer: douse::Answer,
+    /// Whether its solver is.
+    pub is_quick: bool,
 }
 
 impl Answer {
@@ -127,15 +132,29 @@ impl Answer {
         self.answer.solution()?.target()
     }
 
-    fn presses<'py>(&self, py: Python<'py>, running: &Running) -> PyResult<Option<Flat<'py>>> {
-        let Some(solution) = self.answer.solution() else { return Ok(None) };
-        check_room(1, self.entry.puzzle.slots())?;
-        flat(py, &running.run(py, |_| Ok(solution.presses()))?).map(Some)
+    /// Signed. They are flat for a wiring, and otherwise have the board's shape.
+    fn presses<'py>(
+        &self,
+        py: Python<'py>,
+        is_flat: bool,
+        running: &Running,
+    ) -> PyResult<Option<Bound<'py, PyArrayDyn<i64>>>> {
+        let (Some(solution), puzzle) = (self.answer.solution(), &self.entry.puzzle) else {
+            return Ok(None);
+        };
+        check_room(1, puzzle.slots())?;
+        let amounts = running.run_unless(self.is_quick, py, |_| Ok(solution.presses().to_vec()))?;
+        let (rectangle, flat) = (rectangle(puzzle).filter(|_| !is_flat), [amounts.len()]);
+        let shape = rectangle.as_ref().map_or(&flat[..], |shape| shape);
+        Ok(Some(match puzzle.turns() {
+            Turns::Up => integers(py, shape, &amounts, i64::from),
+            _ => integers(py, shape, &amounts, |amount| puzzle.signed(amount).into()),
+        }))
     }
 
     fn witness<'py>(&self, py: Python<'py>, running: &Running) -> PyResult<Option<Flat<'py>>> {
         let douse::Answer::Unsolvable(witness) = &self.answer else { return Ok(None) };
-        let weights = running.run(py, |_| Ok(witness.weights()))?;
+        let weights = running.run_unless(self.is_quick, py, |_| Ok(witness.weights()))?;
         weights.map(|weights| flat(py, &weights)).transpose()
     }
 

@@ -2,7 +2,9 @@
 //! bytes. `douse/` makes it Pythonic, and `_douse/native.pyi` has its types.
 
 mod batch;
+mod boards;
 mod entry;
+mod numbers;
 mod puzzle;
 mod running;
 mod search;
@@ -18,11 +20,12 @@ mod native {
 
     #[pymodule_export]
     use crate::{
+        boards::Images,
         entry::{Answer, Entry},
         puzzle::Puzzle,
         running::Running,
         search::{Checkpoint, advance, merge},
-        settings::Settings,
+        settings::{Matrix, Settings, natural_order},
         solver::Solver,
     };
 

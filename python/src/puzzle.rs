@@ -1,11 +1,15 @@
 //! The rules of a puzzle, and its boards as arrays.
 
+use douse::text::Lines;
 use douse::{Board, study};
-use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{PyArray1, PyArrayDyn, PyReadonlyArray1, PyReadwriteArray1, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::batch::in_pieces;
+use crate::boards;
 use crate::entry::Entry;
+use crate::numbers::{Numbers, integers};
 use crate::running::Running;
 use crate::wording::exception;
 
@@ -83,9 +87,7 @@ impl Puzzle {
 
     /// Rows and columns for a rectangle, and otherwise the places.
     fn shape(&self) -> Vec<usize> {
-        let rows = self.0.rows().len();
-        let is_rectangle = !self.0.is_list() && rows * self.0.columns() == self.0.places();
-        if is_rectangle { vec![rows, self.0.columns()] } else { vec![self.0.places()] }
+        boards::rectangle(&self.0).map_or_else(|| vec![self.0.places()], Vec::from)
     }
 
     fn symbols(&self) -> Vec<String> {
@@ -104,9 +106,68 @@ impl Puzzle {
         self.0.button_name(slot)
     }
 
-    fn parse(&self, text: &str) -> PyResult<Entry> {
-        let board = self.0.parse(text).map_err(exception)?;
-        Ok(Entry(douse::Entry::new(self.0.clone(), board)))
+    fn parse(&self, text: &[u8]) -> PyResult<Entry> {
+        let board = Lines::new(text).into_text().and_then(|text| self.0.parse(&text));
+        Ok(Entry(douse::Entry::new(self.0.clone(), board.map_err(exception)?)))
+    }
+
+    /// `None` unless the value is a plain array that holds a board.
+    fn entry(&self, value: &Bound<PyAny>) -> Option<Entry> {
+        let (board, shape) = boards::plain(&self.0, value)?;
+        let mut entry = douse::Entry::new(self.0.clone(), board);
+        entry.columns = shape.get(1).copied().filter(|_| self.0.is_wiring());
+        Some(Entry(entry))
+    }
+
+    /// `None` unless the board is a plain array, and the others are whole numbers that fit.
+    fn press<'py>(
+        &self,
+        board: &Bound<'py, PyAny>,
+        button: &Bound<PyAny>,
+        times: &Bound<PyAny>,
+    ) -> Option<Bound<'py, PyArrayDyn<i64>>> {
+        let (mut cells, shape) = boards::plain(&self.0, board)?;
+        let slot = boards::slot(&self.0, button).filter(|&slot| self.0.has_button(slot))?;
+        let times = boards::index(times).filter(|&times| times < self.0.modulus().into())?;
+        (0..times).try_for_each(|_| self.0.press(&mut cells, slot)).ok()?;
+        (cells.len() <= MAX_ENTRIES)
+            .then(|| integers(board.py(), shape, &cells.to_vec(), i64::from))
+    }
+
+    /// Fills `out` with each board after its presses.
+    fn apply_each(
+        &self,
+        boards: &Bound<PyUntypedArray>,
+        presses: &Bound<PyUntypedArray>,
+        mut out: PyReadwriteArray1<u8>,
+        running: &Running,
+    ) -> PyResult<()> {
+        let (puzzle, out) = (&self.0, out.as_slice_mut()?);
+        let count = out.len() / puzzle.places();
+        let cells = Numbers::many(boards, count, puzzle.places())?;
+        let amounts = Numbers::many(presses, count, puzzle.slots())?;
+        running.run(boards.py(), |job| {
+            in_pieces(puzzle, out, puzzle.places(), job, |range, out, room| {
+                cells.write(range.clone(), out);
+                puzzle.apply_each(out, amounts.by_records(range, room))
+            })
+        })
+    }
+
+    /// Fills `out` with whether each board is solved.
+    fn judge_each(
+        &self,
+        boards: &Bound<PyUntypedArray>,
+        mut out: PyReadwriteArray1<bool>,
+        running: &Running,
+    ) -> PyResult<()> {
+        let (puzzle, out) = (&self.0, out.as_slice_mut()?);
+        let cells = Numbers::many(boards, out.len(), puzzle.places())?;
+        running.run(boards.py(), |job| {
+            in_pieces(puzzle, out, 1, job, |range, out, room| {
+                puzzle.judge_each(cells.by_records(range, room), out)
+            })
+        })
     }
 
     fn all_on(&self) -> Entry {
@@ -138,12 +199,16 @@ impl Puzzle {
         &self,
         py: Python,
         seed: u64,
+        solvable: bool,
         mut out: PyReadwriteArray1<u8>,
         running: &Running,
     ) -> PyResult<()> {
-        let rows = out.as_slice_mut()?.chunks_mut(self.0.places());
+        let out = out.as_slice_mut()?;
         running.run(py, |job| {
-            let rows = rows.take_while(|_| !job.is_cancelled());
+            if solvable {
+                return study::fill_solvable(&self.0, seed, out, &job.control);
+            }
+            let rows = out.chunks_mut(self.0.places()).take_while(|_| !job.is_cancelled());
             for (row, board) in rows.zip(study::random_boards(&self.0, seed)) {
                 row.copy_from_slice(&board.to_vec());
             }

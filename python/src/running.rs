@@ -15,6 +15,7 @@ use std::time::Duration;
 use douse::Control;
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::wording::exception;
@@ -53,6 +54,20 @@ impl Running {
 }
 
 impl Running {
+    /// Like [`Self::run`], unless the work is so quick that waking another thread would take longer. It then
+    /// has no time limit.
+    pub fn run_unless<T: Send>(
+        &self,
+        is_quick: bool,
+        py: Python,
+        work: impl FnOnce(&Control) -> douse::Result<T> + Send,
+    ) -> PyResult<T> {
+        match is_quick {
+            true => douse::on_threads(1, || work(&Control::new())).map_err(exception),
+            false => self.run(py, |job| work(&job.control)),
+        }
+    }
+
     /// If a signal's handler raises, the work is cancelled and that exception is returned.
     pub fn run<T: Send>(
         &self,
@@ -66,6 +81,8 @@ impl Running {
         }
         let job = &Job { control, cancel };
 
+        // Any other thread has no reason to enter Python, which may by then be shutting down.
+        let gets_signals = is_main_thread(py)?;
         py.detach(|| {
             let (sender, receiver) = sync_channel(1);
             pool(self.threads)?.in_place_scope(|scope| {
@@ -78,10 +95,12 @@ impl Running {
                 loop {
                     match receiver.recv_timeout(POLL) {
                         Ok(result) => return result.map_err(exception),
-                        Err(RecvTimeoutError::Timeout) => {
-                            Python::attach(|py| py.check_signals())
-                                .inspect_err(|_| job.cancel.store(true, Relaxed))?
+                        Err(RecvTimeoutError::Timeout) if gets_signals => {
+                            Python::try_attach(|py| py.check_signals())
+                                .transpose()
+                                .inspect_err(|_| job.cancel.store(true, Relaxed))?;
                         }
+                        Err(RecvTimeoutError::Timeout) => {}
                         Err(RecvTimeoutError::Disconnected) => {
                             return Err(PyRuntimeError::new_err("douse has met a bug of its own"));
                         }
@@ -90,6 +109,16 @@ impl Running {
             })
         })
     }
+}
+
+fn is_main_thread(py: Python) -> PyResult<bool> {
+    static THREADING: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    let threading =
+        THREADING.get_or_try_init(py, || py.import("threading").map(Bound::unbind))?.bind(py);
+    threading
+        .call_method0("main_thread")?
+        .getattr("ident")?
+        .eq(threading.call_method0("get_ident")?)
 }
 
 /// A pool, with what it was asked to be and the process that has its threads.

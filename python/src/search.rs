@@ -81,6 +81,7 @@ impl Checkpoint {
                 Ok(Answer {
                     answer: file.run(&solver.0, &job.control)?,
                     entry: file.search().entry().clone(),
+                    is_quick: false,
                 })
             }))
         })?
@@ -118,5 +119,5 @@ pub fn merge(
         py.detach(|| merge.add(Search::read(File::open(path)?)?)).map_err(about(path))?;
     }
     let answer = running.run(py, |job| merge.answer(&solver.0, &job.control))?;
-    Ok(Answer { entry: entry.0.clone(), answer })
+    Ok(Answer { entry: entry.0.clone(), answer, is_quick: false })
 }

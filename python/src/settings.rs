@@ -1,12 +1,53 @@
 //! A puzzle's settings, and text that is read with them.
 
 use douse::text::Reader;
+use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyIterator;
 
 use crate::entry::Entry;
 use crate::puzzle::Puzzle;
 use crate::running::Running;
 use crate::wording::{as_keyword, exception, sentences};
+
+/// The setting `matrix`, from numbers.
+#[pyclass(frozen, module = "_douse.native")]
+pub struct Matrix(douse::text::Settings);
+
+#[pymethods]
+impl Matrix {
+    /// `blocks` gives the steps, in flat arrays of whole rows.
+    #[new]
+    fn new(buttons: usize, cells: usize, mut blocks: Bound<PyIterator>) -> PyResult<Self> {
+        let (mut block, mut used) = (Vec::new(), 0);
+        let mut fault = None;
+        let mut next_row = |steps: &mut [i32]| -> PyResult<()> {
+            if used == block.len() {
+                let next =
+                    blocks.next().ok_or_else(|| PyValueError::new_err("a row is missing"))??;
+                (block, used) = (next.extract::<PyReadonlyArray1<i32>>()?.to_vec()?, 0);
+            }
+            steps.copy_from_slice(&block[used..][..cells]);
+            used += cells;
+            Ok(())
+        };
+        let settings = douse::text::Settings::new().set_matrix(buttons, cells, |_, steps| {
+            fault = fault.take().or_else(|| next_row(steps).err());
+        });
+        fault.map_or_else(|| settings.map(Self).map_err(exception), Err)
+    }
+
+    fn steps<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i32>> {
+        PyArray1::from_vec(py, douse::internals::matrix_steps(&self.0))
+    }
+}
+
+/// The indices of some names of cells, in the order that the library puts those.
+#[pyfunction]
+pub fn natural_order(names: Vec<String>) -> Vec<usize> {
+    douse::internals::natural_order(&Vec::from_iter(names.iter().map(String::as_str)))
+}
 
 /// A setting's value: JSON, or the contents of a file.
 #[derive(FromPyObject)]
@@ -21,14 +62,14 @@ pub struct Settings(douse::text::Settings);
 #[pymethods]
 impl Settings {
     #[new]
-    fn new(values: Vec<(String, Value)>) -> PyResult<Self> {
-        let mut settings = douse::text::Settings::new();
+    fn new(values: Vec<(String, Value)>, matrix: Option<&Matrix>) -> PyResult<Self> {
+        let mut settings = matrix.map(|matrix| matrix.0.clone()).unwrap_or_default();
         for (key, value) in values {
             settings = match value {
                 Value::Json(json) => settings.set_json(&key, &json).map_err(exception)?,
                 Value::File(bytes) => settings.set_from(&key, &bytes[..]).map_err(|error| {
                     let message = format!("{}: {error}", as_keyword(&key, None));
-                    pyo3::exceptions::PyValueError::new_err(message)
+                    PyValueError::new_err(message)
                 })?,
             };
         }

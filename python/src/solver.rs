@@ -1,13 +1,25 @@
 //! A prepared puzzle, and everything that needs one.
 
 use douse::{Board, Options, study};
-use numpy::{PyArray1, PyReadwriteArray1};
+use numpy::{PyArray1, PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
 
 use crate::batch::{self, Work};
 use crate::entry::{Answer, Entry};
-use crate::puzzle::{Flat, Given, MAX_DIGITS, Puzzle, check_room, flat};
+use crate::numbers::Numbers;
+use crate::puzzle::{Flat, MAX_DIGITS, Puzzle, check_room, flat};
 use crate::running::Running;
+
+/// Whether any board takes so little time that it is not worth another thread, nor watching for Ctrl-C.
+fn is_quick(puzzle: &douse::Puzzle) -> bool {
+    /// The power of two of the solutions of a board times the buttons.
+    const MAX_WORK_LOG2: f64 = 20.0;
+    let most = if puzzle.is_wiring() { 512 } else { 4096 };
+    let work_log2 =
+        |found: study::Analysis| found.solutions_per_board.log2() + (puzzle.slots() as f64).log2();
+    puzzle.places().max(puzzle.slots()) <= most
+        && study::analyze(puzzle).is_ok_and(|found| work_log2(found) <= MAX_WORK_LOG2)
+}
 
 /// Boards, one after another.
 fn stacked<'py>(py: Python<'py>, boards: &[Board]) -> Flat<'py> {
@@ -15,7 +27,11 @@ fn stacked<'py>(py: Python<'py>, boards: &[Board]) -> Flat<'py> {
 }
 
 #[pyclass(frozen, module = "_douse.native")]
-pub struct Solver(pub douse::Solver);
+pub struct Solver(
+    pub douse::Solver,
+    /// Whether it is [quick](is_quick).
+    bool,
+);
 
 #[pymethods]
 impl Solver {
@@ -34,8 +50,13 @@ impl Solver {
             if simd != "auto" {
                 options = options.backend(simd.parse()?);
             }
-            douse::Solver::with_options(&puzzle.0, &options).map(Self)
+            let solver = douse::Solver::with_options(&puzzle.0, &options)?;
+            Ok(Self(solver, matches!(engine, "auto" | "direct") && is_quick(&puzzle.0)))
         })
+    }
+
+    fn is_quick(&self) -> bool {
+        self.1
     }
 
     fn solve(
@@ -46,8 +67,10 @@ impl Solver {
         running: &Running,
     ) -> PyResult<Answer> {
         let solve = if closest { douse::Solver::closest } else { douse::Solver::solve_with };
-        let answer = running.run(py, |job| solve(&self.0, &entry.0.board, &job.control))?;
-        Ok(Answer { entry: entry.0.clone(), answer })
+        let is_quick = self.1 && !closest;
+        let answer =
+            running.run_unless(is_quick, py, |control| solve(&self.0, &entry.0.board, control))?;
+        Ok(Answer { entry: entry.0.clone(), answer, is_quick })
     }
 
     /// Fills the arrays that it is given. `presses` is empty if none are wanted, and `left` unless the closest
@@ -55,17 +78,19 @@ impl Solver {
     fn solve_batch(
         &self,
         py: Python,
-        boards: Given,
+        boards: &Bound<PyUntypedArray>,
         numbers: (PyReadwriteArray1<i64>, PyReadwriteArray1<i64>),
         mut proved: PyReadwriteArray1<bool>,
         mut presses: PyReadwriteArray1<u8>,
         running: &Running,
     ) -> PyResult<()> {
         let (mut left, mut counts) = numbers;
+        let counts = counts.as_slice_mut()?;
         let work = Work {
-            boards: boards.as_slice()?,
+            boards: Numbers::many(boards, counts.len(), self.0.puzzle().places())?,
+            first: 0,
             left: left.as_slice_mut()?,
-            counts: counts.as_slice_mut()?,
+            counts,
             proved: proved.as_slice_mut()?,
             presses: presses.as_slice_mut()?,
         };
@@ -84,7 +109,7 @@ impl Solver {
         let list =
             if only_least { douse::Solver::all_solutions } else { douse::Solver::every_solution };
         let all = running.run(py, |job| list(&self.0, &entry.0.board, limit, &job.control))?;
-        let answer = Answer { entry: entry.0.clone(), answer: all.answer };
+        let answer = Answer { entry: entry.0.clone(), answer: all.answer, is_quick: false };
         Ok((answer, stacked(py, &all.presses), all.complete))
     }
 
@@ -130,6 +155,19 @@ impl Solver {
         let counts =
             found.counts(MAX_DIGITS).map(|counts| counts.iter().map(ToString::to_string).collect());
         Ok((counts, flat(py, &found.worst)?))
+    }
+
+    /// Fills `out` with boards, one after another.
+    fn fill_by_par(
+        &self,
+        py: Python,
+        par: (u64, u64),
+        seed: u64,
+        mut out: PyReadwriteArray1<u8>,
+        running: &Running,
+    ) -> PyResult<()> {
+        let out = out.as_slice_mut()?;
+        running.run(py, |job| study::fill_by_par(&self.0, par.0..=par.1, seed, out, &job.control))
     }
 
     fn levels(

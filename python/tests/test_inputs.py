@@ -117,10 +117,9 @@ DARK = np.zeros((2, 3), int)
         (lambda: douse.Puzzle(size=(2.5, 3)), ValueError, "`size`"),
         (lambda: douse.Puzzle(size=-3), ValueError, "`size`"),
         (lambda: douse.Puzzle(reach=2), ValueError, '`reach` applies only to rule="ring"'),
-        (lambda: douse.Puzzle(matrix=[[1, 0.5]]), ValueError, "`matrix`"),
+        (lambda: douse.Puzzle(matrix=[[1, 0.5]]), ValueError, "matrix[0, 1] is 0.5"),
         (lambda: douse.Puzzle(wiring={"a": ["A"]}), TypeError, "`wiring`"),
         (lambda: douse.Puzzle(graph=[(1, 2, {})]), ValueError, "two vertices"),
-        (lambda: douse.Puzzle(graph=[(1, "1")]), ValueError, "both"),
         (lambda: douse.Puzzle(graph={1: [2], 2: [1]}), TypeError, "list of edges"),
     ],
 )

@@ -1,0 +1,55 @@
+"""Many boards at a time: the arrays that the library fills for them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from _douse import native
+
+from ._arrays import Arrays
+from ._results import Batch
+
+
+def solve_each(
+    solver: native.Solver,
+    running: native.Running,
+    arrays: Arrays,
+    states: NDArray[Any],
+    with_presses: bool,
+    is_closest: bool,
+) -> Batch:
+    """The answers for an array of boards."""
+    puzzle, boards = arrays.puzzle, len(states)
+    left = np.empty(boards if is_closest else 0, np.int64)
+    least = np.empty(boards, np.int64)
+    proved = np.zeros(boards, np.bool_)
+    # With costs, only the presses tell the moves.
+    pressed = boards if with_presses or puzzle.has_costs() else 0
+    presses = np.empty((pressed, *arrays.press_shape(states.shape[1:])), np.uint8)
+    solver.solve_batch(states, (left, least), proved, presses.ravel(), running)
+
+    batch = Batch(least, proved, None, left=left if is_closest else None)
+    if puzzle.has_costs():
+        moves = np.abs(arrays.signed).clip(max=1 if puzzle.turns() == "any" else 255)
+        each = moves.astype(np.uint8)[presses.reshape(boards, puzzle.slots())]
+        counts = np.where(least < 0, -1, each.sum(axis=1, dtype=np.int64))
+        batch = replace(batch, counts=counts, costs=least)
+    if not with_presses:
+        return batch
+    if puzzle.turns() == "both":
+        return replace(batch, presses=arrays.signed.astype(np.int8)[presses])
+    return replace(batch, presses=presses)
+
+
+def apply_each(
+    running: native.Running, arrays: Arrays, states: NDArray[Any], amounts: NDArray[np.uint8]
+) -> NDArray[Any]:
+    """An array of boards after a row of presses each, or after the same flat ones."""
+    if amounts.ndim == 2 and len(amounts) != len(states):
+        raise ValueError(f"there are {len(states)} boards, but presses for {len(amounts)}")
+    amounts = np.broadcast_to(amounts, (len(states), arrays.puzzle.slots()))
+    after = np.empty(states.shape, np.uint8)
+    arrays.puzzle.apply_each(states, amounts, after.ravel(), running)
+    return arrays.boards(after)

@@ -1,0 +1,104 @@
+"""A graph's nodes, which may be any hashable values, as the library's cells."""
+
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from _douse import native
+
+#: A name is made of the first kind of run. If two nodes then share it, it is made of the second.
+_WORD: re.Pattern[str] = re.compile(r"[\w.-]*\w")
+_SYMBOLS: re.Pattern[str] = re.compile(r"[\w.+*!?@$&=~^\u2600-\u27bf\U0001f000-\U0001faff-]+")
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The nodes of a graph.
+
+    Attributes:
+        names: The name of each node's cell, in the order of the cells.
+        own_order: The graph's own order of its nodes, if it has one.
+    """
+
+    names: dict[Hashable, str]
+    own_order: list[Hashable] | None
+
+    @cached_property
+    def places(self) -> dict[Hashable, int]:
+        """The index of each node's cell and button."""
+        return {node: place for place, node in enumerate(self.names)}
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What to tell whoever gives a value for each cell in a row."""
+        if self.own_order is None or self.own_order == list(self.names):
+            return []
+        start = ", ".join(map(repr, list(self.names)[:5]))
+        note = (
+            f"the cells are in the natural order of the nodes ({start}, …), not in that of "
+            "`graph.nodes`; give a dict by node, or follow `Puzzle.nodes`"
+        )
+        return [note]
+
+    def are_keys_of(self, value: object) -> bool:
+        """Whether a board is a dict by node, and not a JSON object."""
+        return isinstance(value, Mapping) and "board" not in value
+
+    def listed(self, name: str, values: Mapping[Any, Any]) -> list[Any]:
+        """The values of a dict by node, in the order of the cells."""
+        for node in values:
+            if node not in self.names:
+                raise ValueError(f"`{name}` has the key {node!r}, which is no node of the graph")
+        for node in self.names:
+            if node not in values:
+                raise ValueError(f"`{name}` has no value for the node {node!r}")
+        return [values[node] for node in self.names]
+
+
+def _name(node: Hashable, runs: re.Pattern[str]) -> str:
+    parts = node if isinstance(node, tuple) else [node]
+    return "_".join(runs.findall(" ".join(map(str, parts)))).rstrip("-") or "_"
+
+
+def _distinct_names(nodes: Iterable[Hashable]) -> dict[Hashable, str]:
+    sharers: dict[str, list[Hashable]] = {}
+    for node in nodes:
+        sharers.setdefault(_name(node, _WORD), []).append(node)
+    names = {own[0]: name for name, own in sharers.items() if len(own) == 1}
+    copies = dict.fromkeys(names.values(), 1)
+    for node in (node for own in sharers.values() if len(own) > 1 for node in own):
+        name = stem = _name(node, _SYMBOLS)
+        while name in copies:
+            copies[stem] += 1
+            name = f"{stem}_{copies[stem]}"
+        names[node], copies[name] = name, 1
+    return names
+
+
+def read_graph(graph: Any) -> tuple[Nodes, list[list[str]]]:
+    """The nodes of a networkx graph or of a list of pairs, and its edges by their names."""
+    own_order = None
+    if hasattr(graph, "is_directed") and hasattr(graph, "edges"):
+        if graph.is_directed():
+            raise ValueError("`graph`: an edge has no direction; for more, use `wiring`")
+        own_order, graph = list(graph), graph.edges()
+    elif isinstance(graph, Mapping) and not hasattr(graph, "data"):
+        raise TypeError("`graph` must be a list of edges, not a mapping")
+    if not isinstance(graph, Iterable):
+        raise TypeError(f"`graph` must be a list of edges, not {graph!r}")
+
+    # Joined to itself, a node exists even with no neighbour.
+    edges = [[node, node] for node in own_order or []]
+    for pair in graph.tolist() if isinstance(graph, np.ndarray) else graph:
+        if not isinstance(pair, tuple | list | set | frozenset | np.ndarray) or len(pair) != 2:
+            raise ValueError(f"`graph`: an edge is two vertices and nothing more, not {pair!r}")
+        edges.append([tuple(node) if isinstance(node, list) else node for node in pair])
+
+    names = _distinct_names(dict.fromkeys(node for edge in edges for node in edge))
+    named = list(names.items())
+    in_order = dict(named[index] for index in native.natural_order(list(names.values())))
+    return Nodes(in_order, own_order), [[names[node] for node in edge] for edge in edges]
