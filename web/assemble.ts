@@ -7,6 +7,8 @@ import { gzipSync } from "node:zlib";
 import { type Format, buildSync } from "esbuild";
 import typescript from "typescript";
 
+import { version } from "./package.json";
+
 function bundle(
   entry: string,
   constants: Record<string, string> = {},
@@ -57,6 +59,7 @@ const page = readFileSync("index.html", "utf8")
     "<!-- policy -->",
     () => `<meta http-equiv="Content-Security-Policy" content="${policy}" />`,
   )
+  .replace("<!-- version -->", version)
   .replace("<!-- style -->", () => `<style>${style}</style>`)
   .replace("<!-- script -->", () => `<script>${script}</script>`);
 
@@ -65,6 +68,6 @@ mkdirSync("dist", { recursive: true });
 write("douse.html", page.replace("<!-- size -->", `${Math.round(bytes / 1024)} KiB`));
 
 const MODULE = "module/douse.ts";
-write("douse.mjs", bundle(MODULE, { GZIPPED_ENGINE }, "esm"));
+write("douse.mjs", bundle(MODULE, { GZIPPED_ENGINE, PACKAGE_VERSION: version }, "esm"));
 write("douse.d.mts", typescript.transpileDeclaration(readFileSync(MODULE, "utf8"), {}).outputText);
 for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${name}`, `dist/${name}`);

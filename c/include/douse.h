@@ -104,6 +104,11 @@ int douse_solve_batch(const struct douse_solver *solver,
 const char *douse_error(void);
 
 /**
+ * The version of this library, such as "1.2.3".
+ */
+const char *douse_version(void);
+
+/**
  * Frees a solver that no thread is using. Null does nothing.
  */
 void douse_free(struct douse_solver *solver);

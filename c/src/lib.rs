@@ -75,7 +75,7 @@ pub unsafe extern "C" fn douse_prepare(
             unsafe { (&mut guard::output("solver", solver, 1)?[0], guard::text("json", json)) };
         *made = std::ptr::null_mut();
         let control = match Duration::try_from_secs_f64(seconds) {
-            Ok(Duration::ZERO) => Control::new(),
+            Ok(_) if seconds == 0.0 => Control::new(),
             Ok(limit) => Control::new().time_limit(limit),
             Err(_) => {
                 return Err(refused(format_args!("`seconds` is {seconds}; give 0 for no limit")));
@@ -214,6 +214,12 @@ pub unsafe extern "C" fn douse_solve_batch(
 #[unsafe(no_mangle)]
 pub extern "C" fn douse_error() -> *const c_char {
     guard::last_error()
+}
+
+/// The version of this library, such as "1.2.3".
+#[unsafe(no_mangle)]
+pub extern "C" fn douse_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
 /// Frees a solver that no thread is using. Null does nothing.

@@ -128,6 +128,12 @@ export class DouseError extends Error {
   override name: string = "DouseError";
 }
 
+/** `assemble.ts` fills it in. */
+declare const PACKAGE_VERSION: string;
+
+/** That of douse, such as "1.2.3". */
+export const VERSION: string = PACKAGE_VERSION;
+
 const DEFAULT_SECONDS: number = 60;
 
 let started: Promise<unknown> | undefined;

@@ -7,7 +7,15 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 
-import { type Board, DouseError, type Level, check, prepare, solve } from "../dist/douse.mjs";
+import {
+  type Board,
+  DouseError,
+  type Level,
+  VERSION,
+  check,
+  prepare,
+  solve,
+} from "../dist/douse.mjs";
 import { PUZZLES, shell } from "./browser";
 
 function generated(flags: string): string[] {
@@ -26,6 +34,10 @@ test("levels and random boards get the command's JSON", async () => {
       assert.deepEqual((await prepare(level)).solve(level.board), nameless, name ?? line);
     }
   }
+});
+
+test("it has the command's version", () => {
+  assert.equal(`douse ${VERSION}\n`, shell("douse --version"));
 });
 
 test("a board may be text, rows or a typed array", async () => {
