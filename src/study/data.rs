@@ -6,12 +6,13 @@ use std::sync::Mutex;
 use super::ceiling::{below_ceiling, check_range, par_ceiling};
 use super::ladder::Ladder;
 use super::pools::{Catalogue, Pools};
+use super::sample::solved_by;
 use super::walk::out_of_time;
 use crate::model::Clock;
 use crate::parallel::{lock, share};
 use crate::random::Random;
 use crate::simd::{Cpu, dispatch};
-use crate::{Control, Puzzle, Result, Solver, Target};
+use crate::{Control, Puzzle, Result, Solver};
 
 /// Each piece has its own random stream, so this is part of what a seed means.
 const PIECE_BYTES: usize = 1 << 17;
@@ -44,24 +45,6 @@ fn in_pieces(
         }
     });
     std::mem::replace(&mut *lock(&outcome), Ok(()))
-}
-
-/// Writes the boards that some presses solve. Wherever the target leaves a choice, it is random.
-pub(super) fn solved_by(
-    puzzle: &Puzzle,
-    presses: &[u8],
-    boards: &mut [u8],
-    random: &mut Random,
-) -> Result<()> {
-    let (modulus, free) = (puzzle.modulus(), puzzle.free_cells());
-    let aims = Vec::from_iter(puzzle.aims().map(|(_, aim)| aim.to_vec()));
-    for board in boards.chunks_exact_mut(puzzle.places()) {
-        let choice = if *puzzle.target() == Target::Uniform { random.below(aims.len()) } else { 0 };
-        board.copy_from_slice(&aims[choice]);
-        free.iter().for_each(|&place| board[place] = random.below(modulus.into()) as u8);
-    }
-    let opposite = |&times: &u8| if times == 0 { 0 } else { modulus - times };
-    puzzle.apply_each(boards, &Vec::from_iter(presses.iter().map(opposite)))
 }
 
 /// Fills `boards`, a byte a place, with solvable ones. Each is as likely as any other.

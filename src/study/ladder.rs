@@ -8,7 +8,7 @@
 use std::ops::RangeInclusive;
 
 use super::analyze::analyze_with;
-use super::data::solved_by;
+use super::sample::solved_by;
 use super::walk::out_of_time;
 use crate::model::fail;
 use crate::random::Random;

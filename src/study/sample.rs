@@ -6,7 +6,7 @@ use super::pools::TABLE_LOG2;
 use super::walk::fill_free_cells;
 use crate::model::Clock;
 use crate::random::Random;
-use crate::{Board, Control, Puzzle, Result, Solver};
+use crate::{Board, Control, Puzzle, Result, Solver, Target};
 
 /// A random board that is solvable: the target after a random number of random presses.
 pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
@@ -39,4 +39,22 @@ pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {
     Ok(by_table(solver, TABLE_LOG2, &clock)?
         .map_or_else(|| by_walk(solver, steps, &clock), Ok)?
         .board)
+}
+
+/// Writes the boards that some presses solve. Wherever the target leaves a choice, it is random.
+pub(super) fn solved_by(
+    puzzle: &Puzzle,
+    presses: &[u8],
+    boards: &mut [u8],
+    random: &mut Random,
+) -> Result<()> {
+    let (modulus, free) = (puzzle.modulus(), puzzle.free_cells());
+    let aims = Vec::from_iter(puzzle.aims().map(|(_, aim)| aim.to_vec()));
+    for board in boards.chunks_exact_mut(puzzle.places()) {
+        let choice = if *puzzle.target() == Target::Uniform { random.below(aims.len()) } else { 0 };
+        board.copy_from_slice(&aims[choice]);
+        free.iter().for_each(|&place| board[place] = random.below(modulus.into()) as u8);
+    }
+    let opposite = |&times: &u8| if times == 0 { 0 } else { modulus - times };
+    puzzle.apply_each(boards, &Vec::from_iter(presses.iter().map(opposite)))
 }
