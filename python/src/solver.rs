@@ -11,14 +11,14 @@ use crate::puzzle::{Flat, MAX_DIGITS, Puzzle, check_room, flat};
 use crate::running::Running;
 
 /// Whether any board takes so little time that it is not worth another thread, nor watching for Ctrl-C.
-fn is_quick(puzzle: &douse::Puzzle) -> bool {
+fn is_quick(solver: &douse::Solver) -> bool {
     /// The power of two of the solutions of a board times the buttons.
     const MAX_WORK_LOG2: f64 = 20.0;
+    let puzzle = solver.puzzle();
     let most = if puzzle.is_wiring() { 512 } else { 4096 };
-    let work_log2 =
-        |found: study::Analysis| found.solutions_per_board.log2() + (puzzle.slots() as f64).log2();
     puzzle.places().max(puzzle.slots()) <= most
-        && study::analyze(puzzle).is_ok_and(|found| work_log2(found) <= MAX_WORK_LOG2)
+        && douse::internals::solutions_log2(solver) + (puzzle.slots() as f64).log2()
+            <= MAX_WORK_LOG2
 }
 
 /// Boards, one after another.
@@ -51,7 +51,8 @@ impl Solver {
                 options = options.backend(simd.parse()?);
             }
             let solver = douse::Solver::with_options(&puzzle.0, &options)?;
-            Ok(Self(solver, matches!(engine, "auto" | "direct") && is_quick(&puzzle.0)))
+            let is_quick = matches!(engine, "auto" | "direct") && is_quick(&solver);
+            Ok(Self(solver, is_quick))
         })
     }
 

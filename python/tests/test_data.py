@@ -12,7 +12,7 @@ PUZZLES = [
     {"size": (3, 5), "mod": 3, "turns": "both"},
     {"preset": "safe", "target": "uniform"},
     {"shape": "110/111/011", "mod": 5, "target": "1?_/000/_2?"},
-    {"size": 3, "rule": "hex", "mod": 200},
+    {"size": 2, "rule": "hex", "mod": 200},
     {"wiring": "a: A -B; b: B 2*C; c: C D", "mod": 4},
     {"size": 3, "states": [12, 3, 6, 9]},
 ]

@@ -25,3 +25,8 @@ pub fn matrix_steps(settings: &crate::text::Settings) -> Vec<i32> {
     }
     steps
 }
+
+/// The power of two of a board's solutions. Unlike `study::analyze`, it does not prepare the puzzle again.
+pub fn solutions_log2(solver: &crate::Solver) -> f64 {
+    crate::study::analyze_with(solver).solutions_per_board.log2()
+}

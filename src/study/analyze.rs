@@ -35,7 +35,7 @@ pub fn analyze(puzzle: &Puzzle) -> Result<Analysis> {
     Ok(from_census(puzzle, &Census::new(puzzle)?))
 }
 
-pub(super) fn analyze_with(solver: &Solver) -> Analysis {
+pub(crate) fn analyze_with(solver: &Solver) -> Analysis {
     from_census(solver.puzzle(), &Census::of(solver))
 }
 

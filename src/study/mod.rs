@@ -21,6 +21,8 @@ mod source;
 mod symmetry;
 mod walk;
 
+#[cfg(feature = "tools")]
+pub(crate) use analyze::analyze_with;
 pub use analyze::{Analysis, analyze, quiet_patterns};
 pub(crate) use check::verdict;
 pub use check::{Verdict, check};
