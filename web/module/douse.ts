@@ -167,7 +167,7 @@ function toJson(whole: unknown): string {
   });
 }
 
-function isList(value: unknown): boolean {
+function isList(value: unknown): value is Exclude<Board, string> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
@@ -236,15 +236,14 @@ function wholeNumber(name: string, value: number, least: number): number {
 }
 
 /**
- * Prepares the puzzle of some settings or of a level, for many boards. The options of a search that
+ * Prepares the puzzle of some settings, a level or a board, for many boards. The options of a search that
  * are given here hold for every call that does not give its own.
  */
-export function prepare(rules: Level | Options, options: Options = {}): Promise<Puzzle> {
-  const [input, all]: [[Level] | [], Options] = isLevel(rules)
-    ? [[rules], options]
-    : [[], { ...options, ...rules }];
-  return opened(input, all, (game, usual) => {
-    if (rules.on ?? options.on) {
+export function prepare(rules: Board | Level | Options, options: Options = {}): Promise<Puzzle> {
+  const isInput = typeof rules === "string" || isList(rules) || isLevel(rules);
+  const all: Options = isInput ? options : { ...options, ...rules };
+  return opened(isInput ? [rules] : [], all, (game, usual) => {
+    if (all.on ?? (isLevel(rules) && rules.on)) {
       throw new DouseError("a prepared puzzle takes no `on`; name both symbols in `states`");
     }
     searchOf(usual);

@@ -128,7 +128,7 @@ export class Store {
     this.badLink = null;
     this.hinted = false;
     this.maker.stop();
-    this.answers.track(view, move);
     setAddress(toLink(view.sheet));
+    this.answers.track(view, move);
   }
 }

@@ -57,6 +57,7 @@ test("a board may be text, rows or a typed array", async () => {
     assert.equal((await solve(board, { size: 3 })).count, 1);
     assert.equal(puzzle.solve(board).count, 1);
   }
+  assert.equal((await prepare("000/000/000")).solve("010/111/010").count, 1);
   assert.equal((await solve("333/300/300", { preset: "safe" })).count, 1);
   assert.equal((await solve("1100/1001/1000/1010", { closest: true })).left, 1);
 });
