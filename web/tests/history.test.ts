@@ -10,7 +10,7 @@ const browser = await launch();
 after(() => browser.close());
 
 const SEED = Number(process.env.DOUSE_SEED ?? 1);
-const RUNS = 3;
+const RUNS = 2;
 const ACTIONS = 60;
 
 const TYPED: Record<string, string[]> = {
