@@ -183,7 +183,7 @@ fn every_kind_of_search_shows_its_best_presses() {
         ("product", grid(Rule::RowCol, 25, 3), Engine::Auto),
         ("three classes", grid(Rule::Block, 21, 4).wrap(true), Engine::Auto),
         ("local", Puzzle::builder().wiring(sparse), Engine::Auto),
-        ("syndromes", Puzzle::builder().wiring(few_checks).modulus(17), Engine::Auto),
+        ("syndromes", Puzzle::builder().wiring(few_checks).modulus(31), Engine::Auto),
         ("part of a kernel", grid(Rule::Block, 500, 2), Engine::Auto),
         ("naive", grid(Rule::Plus, 30, 2), Engine::Naive),
     ];
