@@ -7,7 +7,14 @@
  */
 
 import { ask } from "./engine";
-import type { Form, Key, Rules, Settings, Wiring } from "./protocol";
+import {
+  type Form,
+  type Key,
+  LAYOUT_KEYS,
+  type Rules,
+  type Settings,
+  type Wiring,
+} from "./protocol";
 import type { Sheet, View } from "./sheet";
 import { NO_BUTTONS, overlaid } from "./wirings";
 
@@ -47,18 +54,7 @@ export const BLANK: Drawing = {
 };
 
 /** The settings that each form of board has for itself. */
-export const FORM_KEYS: readonly Key[] = [
-  "size",
-  "rule",
-  "reach",
-  "stencil",
-  "stamp",
-  "wiring",
-  "matrix",
-  "graph",
-  "wrap",
-  "costs",
-];
+export const FORM_KEYS: readonly Key[] = [...LAYOUT_KEYS, "costs"];
 
 /** Settings with new values. An empty one is removed. */
 export function patched(settings: Settings, patch: Settings): Settings {

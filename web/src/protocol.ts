@@ -1,7 +1,7 @@
 /** What the page may ask the engine. `../engine/src/lib.rs` has the same types in Rust. */
 
-/** The command's puzzle flags, without their dashes. */
-export const KEYS = [
+/** The flags that lay out a board and say which cells a press turns. */
+export const LAYOUT_KEYS = [
   "size",
   "rule",
   "reach",
@@ -11,6 +11,11 @@ export const KEYS = [
   "matrix",
   "graph",
   "wrap",
+] as const;
+
+/** The command's puzzle flags, without their dashes. */
+export const KEYS = [
+  ...LAYOUT_KEYS,
   "mod",
   "turns",
   "costs",
