@@ -91,7 +91,9 @@ impl Question {
         let mut told = Answer::default();
         if let Some(solution) = answer.solution() {
             told = Answer::found(&entry.puzzle, &solution.presses(), solution.lower_bound());
-            told.wrong = left_wrong(&entry, solution)?;
+            if self.closest {
+                told.wrong = left_wrong(&entry, solution)?;
+            }
         }
         if let douse::Answer::Unsolvable(witness) = &answer {
             told.witness = witness.weights().map_or_else(Vec::new, |weights| weights.to_vec());
