@@ -151,7 +151,7 @@ fn cases_hold(file: &str) {
         {
             assert!(err.contains(says), "{name}: {err}");
         }
-        if case["or_refusal"] == true && is_refused || case["or_note"] == true && !err.is_empty() {
+        if case["or_refusal"] == true && is_refused {
             assert!(err.starts_with("douse: "), "{name}: {err}");
             continue;
         }
@@ -175,6 +175,12 @@ fn typed_cases() {
 #[ignore = "needs DOUSE_DATA"]
 fn reading_cases() {
     cases_hold("readings");
+}
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
+fn meaning_cases() {
+    cases_hold("meanings");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use super::output::{as_flag, say, shown};
+use super::output::shown;
 use crate::text::{Lines, Setting, Settings, Takes};
 use crate::{Backend, Control, Engine, Options, Puzzle, Solver};
 
@@ -81,7 +81,6 @@ impl PuzzleFlags {
     pub fn puzzle(&self) -> Result<Puzzle> {
         let settings = self.settings()?;
         let sized = if settings.has_size()? { settings } else { settings.set("size", "10")? };
-        say_notes(&sized)?;
         Ok(sized.puzzle()?)
     }
 }
@@ -93,14 +92,6 @@ pub fn text(key: &str, value: &str) -> Result<String> {
     };
     let loaded = File::open(path).map_err(Into::into).and_then(|file| Lines::new(file).into_text());
     loaded.with_context(|| format!("--{key} {}", shown(value)))
-}
-
-/// Tells the user how the settings were read, where no reader will.
-pub fn say_notes(settings: &Settings) -> Result<()> {
-    for note in settings.notes()? {
-        say!("{}", note.spelled(as_flag));
-    }
-    Ok(())
 }
 
 /// Leaves flags out of the help of a command that has no use for them. They stay accepted.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::flags::{self, PuzzleFlags};
-use super::output::{self, say};
+use super::output;
 use crate::text::{Reader, Settings};
 use crate::{Entry, Puzzle};
 
@@ -40,7 +40,6 @@ impl Given {
             if flags.has("size") && settings.puzzle()? != puzzle {
                 bail!("--all-on contradicts --size; drop --size");
             }
-            flags::say_notes(settings)?;
             return Ok(Some((Entry::new(puzzle.clone(), puzzle.all_on()), "--all-on")));
         }
         let Some(names) = &self.lit else { return Ok(None) };
@@ -48,7 +47,6 @@ impl Given {
             bail!("--lit does not show the board's size; give --size");
         }
         let puzzle = settings.puzzle()?;
-        flags::say_notes(settings)?;
         check(&puzzle)?;
         let board = puzzle.lit(&flags::text("lit", names)?)?;
         if board.sum() == 0 && names.starts_with('@') {
@@ -80,15 +78,11 @@ impl Given {
         let mut read = |source: &mut dyn std::io::Read, name: &str| {
             let mut is_empty = true;
             for entry in Reader::new(source, settings)? {
-                let mut entry = entry.with_context(|| name.to_owned())?;
+                let entry = entry.with_context(|| name.to_owned())?;
                 let place = format!("{name}: line {}", entry.line);
                 if found.is_some() {
                     bail!("{place}: {who} takes one board, and this is a second");
                 }
-                entry
-                    .notes
-                    .drain(..)
-                    .for_each(|note| say!("{place}: {}", note.spelled(output::as_flag)));
                 (found, is_empty) = (Some((entry, place)), false);
             }
             if is_empty {

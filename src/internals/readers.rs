@@ -40,7 +40,6 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
                 return taken;
             }
         };
-        let (entry, expected) = (unremarked(entry), unremarked(expected));
         assert_eq!(parts(&entry), parts(&expected), "{context}");
 
         let is_rewired =
@@ -58,11 +57,10 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
             };
             stop = reader.gather(&mut gathered, 50, &mut take).expect("reading memory cannot fail");
             for (record, (kind, index)) in gathered.records() {
-                let mut expected = slow
+                let expected = slow
                     .next()
                     .and_then(Result::ok)
                     .unwrap_or_else(|| panic!("only the fast path takes it: {context}"));
-                expected = unremarked(expected);
                 let batch = &gathered.kinds[kind].batch;
                 if batch.is_empty() {
                     let (buttons, need) = machines.pop_front().expect("it is a machine");
@@ -83,20 +81,14 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
     }
 }
 
-/// Without the notes on its target, which come again whenever the reader sees the size change.
-fn unremarked(mut entry: Entry) -> Entry {
-    entry.notes.retain(|note| !note.0.starts_with("⟨target"));
-    entry
-}
-
 fn parts(entry: &Entry) -> impl PartialEq + std::fmt::Debug {
-    let Entry { puzzle, board, name, par, presses, columns, line, notes, .. } = entry;
-    (puzzle, board, name, par, presses, columns, line, notes)
+    let Entry { puzzle, board, name, par, presses, columns, line } = entry;
+    (puzzle, board, name, par, presses, columns, line)
 }
 
 /// Checks a machine against the entry that the forgiving reader makes of it, and a small one's count
 /// against the naive engine.
-fn compare_machine(buttons: &[u64], need: u64, Entry { puzzle, board, notes, .. }: &Entry) {
+fn compare_machine(buttons: &[u64], need: u64, Entry { puzzle, board, .. }: &Entry) {
     let bits = |lamps: &mut dyn Iterator<Item = (usize, u8)>| {
         lamps.fold(0, |bits, (lamp, value)| bits ^ u64::from(value) << lamp)
     };
@@ -104,7 +96,7 @@ fn compare_machine(buttons: &[u64], need: u64, Entry { puzzle, board, notes, .. 
     let [from, to] =
         [board, &puzzle.solved_board()].map(|lamps| bits(&mut lamps.iter().enumerate()));
     assert_eq!((buttons.to_vec(), need), (wired.collect(), from ^ to), "{puzzle:?} {board:?}");
-    assert!(notes.is_empty() && puzzle.aims().count() == 1 && puzzle.free_cells().is_empty());
+    assert!(puzzle.aims().count() == 1 && puzzle.free_cells().is_empty());
     if buttons.len() <= 16 {
         let naive = Solver::with_options(puzzle, &Options::new().engine(Engine::Naive));
         let expected = naive.and_then(|naive| naive.solve(board)).expect("the puzzle is small");

@@ -153,6 +153,20 @@ impl PuzzleBuilder {
         self.wired("matrix", wiring)
     }
 
+    /// In place of a grid: the matrix A of Ax = b, with a row for each cell and a column for each button.
+    /// It is [`Self::matrix`] transposed.
+    ///
+    /// ```
+    /// let levers = douse::Puzzle::builder().equations(&[[1, 0], [-1, -1], [0, 1]]).modulus(4).build()?;
+    /// assert_eq!(levers.reached(1), [(1, 3), (2, 1)]);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn equations(self, rows: &[impl AsRef<[i32]>]) -> Self {
+        let this = self.matrix(rows);
+        let wiring = this.wiring.map(|wiring| Arc::new(wiring.transposed()));
+        Self { wiring, wired_by: Some("equations"), ..this }
+    }
+
     /// In place of a grid: each vertex, from 0, is a cell and a button, which turns it and its
     /// neighbours. An edge that is given again, either way round, counts once.
     pub fn graph(self, vertices: usize, edges: &[(usize, usize)]) -> Self {

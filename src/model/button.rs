@@ -1,5 +1,7 @@
 //! What one button of a wiring turns.
 
+use std::ops::Range;
+
 use super::board::nonzero_bits;
 
 /// A shorter row of a matrix is always a list.
@@ -83,6 +85,22 @@ impl Button {
         match self {
             Self::Row { bytes, .. } if bytes.len() <= cells => None,
             _ => self.terms().map(Term::cell).find(|&cell| cell >= cells),
+        }
+    }
+
+    /// Shows `take` the steps of some cells, and perhaps not those that are 0. It must have been made
+    /// from a [row](Self::of_row), so that its terms are in order.
+    pub(crate) fn for_each_in(&self, cells: Range<usize>, mut take: impl FnMut(usize, i32)) {
+        match self {
+            Self::Row { bytes, are_signed, .. } => {
+                cells.for_each(|cell| take(cell, widened(bytes[cell], *are_signed)))
+            }
+            Self::List(terms) => {
+                let from = &terms[terms.partition_point(|term| term.cell() < cells.start)..];
+                from.iter()
+                    .take_while(|term| term.cell() < cells.end)
+                    .for_each(|term| take(term.cell(), term.steps));
+            }
         }
     }
 

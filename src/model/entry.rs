@@ -1,6 +1,6 @@
 //! A board with its puzzle, its name and its claims.
 
-use crate::{Board, Message, Puzzle};
+use crate::{Board, Puzzle};
 
 /// A board, and what came with it.
 #[derive(Clone, Debug)]
@@ -20,26 +20,11 @@ pub struct Entry {
     pub columns: Option<usize>,
     /// The line on which it starts, from 1. It is 0 if it was not read from text.
     pub line: u64,
-    /// Remarks for the user on how it was read.
-    pub notes: Vec<Message>,
-    /// The one remark that never varies: that a board of only `#` was read as dark. It is among the
-    /// [`notes`](Self::notes) too.
-    pub note: Option<&'static str>,
 }
 
 impl Entry {
     /// A board with no name and no claims.
     pub fn new(puzzle: Puzzle, board: Board) -> Self {
-        Self {
-            puzzle,
-            board,
-            name: None,
-            par: None,
-            presses: None,
-            columns: None,
-            line: 0,
-            notes: Vec::new(),
-            note: None,
-        }
+        Self { puzzle, board, name: None, par: None, presses: None, columns: None, line: 0 }
     }
 }

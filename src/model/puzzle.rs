@@ -290,6 +290,16 @@ impl Puzzle {
         self.name(place, self.wiring().map(|wiring| &wiring.cell_names))
     }
 
+    /// Fails if it is unclear which cell each value of a board belongs to; with `None`, of any board.
+    ///
+    /// That is so for a wiring or a graph whose cells are named in words and not listed in a `cells:`
+    /// entry, unless the board is the same with the names as typed and with them sorted. Boards that are
+    /// read from text have been checked.
+    pub fn check_cell_order(&self, board: Option<&Board>) -> Result<()> {
+        let are_equal = |a, b| board.is_some_and(|board| board.get(a) == board.get(b));
+        self.wiring().map_or(Ok(()), |wiring| wiring.check_order(are_equal))
+    }
+
     /// What to call a button, in the manner of [`Self::cell_name`].
     pub fn button_name(&self, slot: usize) -> String {
         self.name(slot, self.wiring().map(|wiring| &wiring.button_names))

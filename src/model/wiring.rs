@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use super::button::{Button, Term};
 use super::layout::Layout;
+use super::message::excerpt;
+use crate::Result;
+use crate::model::fail;
 
 /// Buttons wired to cells in any way.
 ///
@@ -24,6 +27,9 @@ pub struct Wiring {
     pub(crate) button_names: Vec<String>,
     /// The width of the grid, if there is a button on each of its cells.
     pub(crate) grid_width: Option<usize>,
+    /// If the cells could be meant in the order in which they were typed, and that is not their order:
+    /// the setting that named them, and the place of each as typed.
+    pub(crate) typed_order: Option<(&'static str, Vec<usize>)>,
 }
 
 impl Wiring {
@@ -44,7 +50,14 @@ impl Wiring {
     }
 
     pub(crate) fn of_terms(cells: usize, buttons: Vec<Button>) -> Self {
-        Self { cells, buttons, cell_names: Vec::new(), button_names: Vec::new(), grid_width: None }
+        Self {
+            cells,
+            buttons,
+            cell_names: Vec::new(),
+            button_names: Vec::new(),
+            grid_width: None,
+            typed_order: None,
+        }
     }
 
     /// Each vertex turns itself and its neighbours, each once however often their edge is given.
@@ -75,6 +88,45 @@ impl Wiring {
         let is_rectangle =
             width >= self.cells && self.buttons.iter().all(|terms| terms.len() == width);
         (is_rectangle && self.buttons.iter().any(|terms| distinct(terms) < width)).then_some(width)
+    }
+
+    /// The wiring of the transposed matrix. Each button must have been made from a [row](Button::of_row).
+    pub(crate) fn transposed(&self) -> Self {
+        /// So many columns are gathered at a time, which keeps them in the cache.
+        const BLOCK: usize = 16;
+        let len = self.buttons.len();
+        let mut buttons = Vec::with_capacity(self.cells);
+        let mut columns = vec![0; BLOCK * len];
+        for start in (0..self.cells).step_by(BLOCK) {
+            let cells = start..self.cells.min(start + BLOCK);
+            columns.fill(0);
+            for (row, button) in self.buttons.iter().enumerate() {
+                button.for_each_in(cells.clone(), |cell, steps| {
+                    columns[(cell - start) * len + row] = steps
+                });
+            }
+            buttons.extend(
+                (0..cells.len()).map(|column| Button::of_row(&columns[column * len..][..len])),
+            );
+        }
+        Self::of_terms(len, buttons)
+    }
+
+    /// Fails unless values for the cells mean the same in both of their possible orders. `are_equal`
+    /// compares the values at two places.
+    pub(crate) fn check_order(&self, are_equal: impl Fn(usize, usize) -> bool) -> Result<()> {
+        let Some((key, places)) = &self.typed_order else { return Ok(()) };
+        if !places.iter().enumerate().all(|(typed, &place)| are_equal(typed, place)) {
+            let typed: Vec<&str> = places.iter().map(|&place| &*self.cell_names[place]).collect();
+            let [typed, sorted] =
+                [typed.join(" "), self.cell_names.join(" ")].map(|names| excerpt(&names));
+            fail!(
+                Invalid,
+                "⟨{key}⟩ names its cells in words, so their order is unclear; add the entry \
+                 `cells: {typed}` for the order as typed, or `cells: {sorted}` for the sorted one"
+            );
+        }
+        Ok(())
     }
 
     pub(crate) fn layout(&self) -> Layout {

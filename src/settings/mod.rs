@@ -22,7 +22,7 @@ use crate::{Result, Wiring};
 pub struct Settings {
     /// A matrix may be hundreds of megabytes, so copies share their values.
     pub(crate) values: BTreeMap<&'static str, Arc<String>>,
-    /// What stands for the text of `matrix`, if that was given as numbers.
+    /// What stands for the text of `matrix` or `equations`, if that was given as numbers.
     pub(crate) matrix: Option<Arc<Wiring>>,
 }
 
@@ -51,7 +51,7 @@ impl Settings {
     }
 
     fn insert(&mut self, setting: &Setting, value: String) {
-        self.matrix.take_if(|_| setting.key == "matrix");
+        self.matrix.take_if(|_| matches!(setting.key, "matrix" | "equations"));
         self.values.insert(setting.key, value.into());
     }
 

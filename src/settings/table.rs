@@ -86,6 +86,7 @@ pub(crate) enum Notation {
     Names,
     Indices,
     Matrix,
+    Equations,
     Graph,
 }
 
@@ -216,6 +217,15 @@ pub(crate) const TABLE: &[Setting] = &[
         replaces: &[Aspect::Frame, Aspect::Reach],
         read: Read::Buttons(Notation::Matrix),
         value: |puzzle| puzzle.wiring().filter(|wiring| !fits_lists(wiring)).map(Value::Matrix),
+    },
+    Setting {
+        key: "equations",
+        takes: Takes::Text("ROWS"),
+        help: "The matrix A of Ax = b: a row for each cell and a column for each button. The same buttons are '1 0; -1 2; 0 1'",
+        aspect: Aspect::Reach,
+        replaces: &[Aspect::Frame, Aspect::Reach],
+        read: Read::Buttons(Notation::Equations),
+        ..USUAL
     },
     Setting {
         key: "graph",

@@ -31,7 +31,7 @@ pub(crate) struct Fixed {
 
 impl Fixed {
     pub(super) fn new(spelling: &Spelling, boards: Option<&Puzzle>) -> Option<Self> {
-        let Spelling { text, places, legend } = spelling;
+        let Spelling { text, places, legend, .. } = spelling;
         let (first, second) = (legend.first()?, legend.get(1)?);
         let telling = first.iter().zip(second).position(|(a, b)| a != b)?;
         let is_alike = |token: &Vec<u8>| {

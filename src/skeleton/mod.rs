@@ -14,7 +14,6 @@ mod cells;
 mod fixed;
 mod machine;
 mod spelling;
-mod titles;
 mod tokens;
 
 use std::ops::Range;
@@ -24,7 +23,6 @@ use fearless_simd::Simd;
 pub(crate) use fixed::Fixed;
 pub(crate) use machine::Machine;
 pub(crate) use spelling::Spelling;
-pub(crate) use titles::Titles;
 
 /// The zeros that must follow the bytes to be matched, so that vectors can be loaded past their end.
 /// No piece matches a zero.
@@ -36,6 +34,9 @@ const MAX_WORDS: usize = 1000;
 /// The length of what was matched, or else the offset of the first byte that may be at fault.
 pub(crate) type Matched = Result<usize, usize>;
 
+/// Gives the length of what it matches at the start of some bytes.
+pub(crate) type Matcher = Box<dyn Fn(&[u8]) -> Option<usize> + Send + Sync>;
+
 /// A stretch of a record.
 pub(crate) enum Piece {
     Text(Vec<u8>),
@@ -46,9 +47,8 @@ pub(crate) enum Piece {
     },
     /// The inside of a JSON string with no escapes.
     Words,
-    /// A line's [plain title](Titles), and the same before the par of a level.
-    Title(Titles),
-    LevelName(Titles),
+    /// Text that the reader vouches for, such as a title.
+    Free(Matcher),
     Board(Cells),
     Presses(Cells),
     /// The parts of a [`Machine`].
@@ -150,8 +150,7 @@ impl Skeleton {
                     if len == 0 || is_json && len > 1 && rest[0] == b'0' { Err(0) } else { Ok(len) }
                 }
                 Piece::Words => words(rest),
-                Piece::Title(titles) => titles.title(rest).ok_or(0),
-                Piece::LevelName(titles) => titles.level_name(rest).ok_or(0),
+                Piece::Free(matcher) => matcher(rest).ok_or(0),
                 Piece::Board(cells) | Piece::Presses(cells) => {
                     let is_board = matches!(piece, Piece::Board(_));
                     cells.stage(

@@ -9,6 +9,8 @@ pub(crate) struct Spelling<'a> {
     pub(crate) places: Vec<(Range<usize>, bool)>,
     /// The token of each value.
     pub(crate) legend: Vec<Vec<u8>>,
+    /// Whether spaces pad the tokens into columns, and so differ from board to board.
+    pub(crate) is_padded: bool,
 }
 
 impl Spelling<'_> {

@@ -8,6 +8,14 @@
 //! starts   ▲       ▲     ▲             ▲
 //! keys     ╰──────╯╰────╯╰────────────╯
 //! ```
+//!
+//! Where spaces pad the tokens into columns, the gaps differ from board to board. Then spaces are in no
+//! key, and any other piece of a gap is a key of its own.
+//!
+//! ```text
+//! bytes    ␣ 7 ␣ | ␣ ␣ ␣ 5 ␣ | ␣ 2 0 4
+//! keys       ─   ─       ─   ─   ╰───╯
+//! ```
 
 use std::collections::HashMap;
 
@@ -19,12 +27,15 @@ use super::{Matched, text};
 use crate::random::Random;
 use crate::simd::lookup;
 
-/// The most bytes of a key, and the most different gaps.
+/// The most bytes of a key.
 const MAX_KEY: usize = 64;
+/// The most different gaps after cells.
 const MAX_GAPS: usize = 16;
+/// What stands between padded tokens.
+const PUNCTUATION: &[u8] = b" \t\r\n,;|/\"'[](){}";
 const SLOTS: usize = 1 << 11;
 
-/// What a key stands for. Its form says which gap it has, and whether it is a hole.
+/// What a key stands for. Its form says which gap it has, and whether it is a cell or some fixed text.
 #[derive(Clone, Copy)]
 struct Meaning {
     form: u8,
@@ -58,9 +69,11 @@ pub(crate) struct Tokens {
     tail: Vec<u8>,
     /// A byte is part of a gap if the entries of its two halves share a bit.
     low_halves: [u8; 16],
-    /// The form of each place, and the holes that are typed as a cell at 0.
+    /// The form of each key in turn, and the value of each that looks like a cell but cannot vary.
     forms: Vec<u8>,
-    zeros: Vec<usize>,
+    fixed: Vec<(usize, u8)>,
+    /// If the tokens are padded, which keys are places. If not, all are.
+    padded: Option<Vec<usize>>,
     keys: Keys,
 }
 
@@ -144,59 +157,93 @@ impl Borrowed<'_> {
     }
 }
 
-impl Tokens {
-    pub(super) fn new(Spelling { text, places, legend }: &Spelling) -> Option<Self> {
-        let (head, tail) = (&text[..places.first()?.0.start], &text[places.last()?.0.end..]);
-        let mut gaps: Vec<&[u8]> = Vec::new();
-        let mut hole = None;
-        let (mut forms, mut zeros) = (Vec::new(), Vec::new());
-        for (place, (span, is_cell)) in places.iter().enumerate() {
-            // The last token has the empty gap, and no other may.
-            let gap = places.get(place + 1).map_or(&[][..], |next| &text[span.end..next.0.start]);
-            let kind = gaps.iter().position(|&known| known == gap).unwrap_or(gaps.len());
-            gaps.extend((kind == gaps.len()).then_some(gap));
-            (kind < MAX_GAPS && gap.is_empty() == (place + 1 == places.len())).then_some(())?;
+/// Matches some text, and if it `is_padded`, any spaces in place of its own.
+#[inline(always)]
+fn edge(expected: &[u8], is_padded: bool, bytes: &[u8]) -> Matched {
+    if !is_padded {
+        return if expected.is_empty() { Ok(0) } else { text(expected, bytes) };
+    }
+    expected.iter().filter(|&&byte| byte != b' ').try_fold(0, |at, &byte| {
+        let at = at + spaces(&bytes[at..]);
+        if bytes[at] == byte { Ok(at + 1) } else { Err(at) }
+    })
+}
 
-            let token = &text[span.clone()];
-            let is_hole = !is_cell && token != legend[0];
-            (!is_hole || *hole.get_or_insert(token) == token).then_some(())?;
-            zeros.extend((!is_cell && !is_hole).then_some(place));
-            forms.push(2 * kind as u8 + u8::from(is_hole));
+fn spaces(bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|&&byte| byte == b' ').count()
+}
+
+impl Tokens {
+    pub(super) fn new(Spelling { text, places, legend, is_padded }: &Spelling) -> Option<Self> {
+        let (head, tail) = (&text[..places.first()?.0.start], &text[places.last()?.0.end..]);
+        // Each key of this board: its token unless that is a cell, and its gap.
+        let mut keys: Vec<(Option<&[u8]>, &[u8])> = Vec::new();
+        let mut indices = Vec::new();
+        for (place, (span, is_cell)) in places.iter().enumerate() {
+            let gap = places.get(place + 1).map_or(&[][..], |next| &text[span.end..next.0.start]);
+            // The last token has the empty gap, and no other may.
+            (gap.is_empty() == (place + 1 == places.len())).then_some(())?;
+            indices.push(keys.len());
+            keys.push((
+                (!is_cell).then(|| &text[span.clone()]),
+                if *is_padded { &[] } else { gap },
+            ));
+            let pieces = gap.split(|&byte| byte == b' ').filter(|_| *is_padded);
+            let pieces = pieces.flat_map(|piece| {
+                piece.chunk_by(|a, b| PUNCTUATION.contains(a) == PUNCTUATION.contains(b))
+            });
+            keys.extend(pieces.map(|piece| (Some(piece), &[][..])));
         }
 
         let mut low_halves = [0; 16];
-        for &byte in gaps.iter().copied().flatten().chain([tail.first()?]) {
+        let gaps = keys.iter().flat_map(|key| key.1).chain([tail.first()?]);
+        for &byte in gaps.chain(PUNCTUATION.iter().filter(|_| *is_padded)) {
             low_halves[usize::from(byte & 15)] |=
                 HIGH_HALVES[usize::from(byte.is_ascii().then_some(byte >> 4)?)];
         }
-        let mut entries = Vec::new();
-        for (gap, kind) in gaps.iter().zip(0_u8..) {
-            let cells = legend
-                .iter()
-                .zip(0..u8::MAX)
-                .map(|(token, value)| (&token[..], Meaning { form: 2 * kind, value }));
-            for (token, meaning) in
-                cells.chain(hole.map(|hole| (hole, Meaning { form: 2 * kind + 1, value: 0 })))
-            {
-                let is_distinct = !token.iter().any(|&byte| is_gap(&low_halves, byte));
-                (is_distinct && token.len() + gap.len() <= MAX_KEY).then_some(())?;
-                entries.push(([token, gap].concat(), meaning));
-            }
+        let (mut distinct, mut forms, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, &(token, gap)) in keys.iter().enumerate() {
+            let value = legend.iter().position(|cell| Some(&cell[..]) == token);
+            fixed.extend(value.map(|value| (index, value as u8)));
+            let key = (token.filter(|_| value.is_none()), gap);
+            let form = distinct.iter().position(|known| *known == key).unwrap_or(distinct.len());
+            distinct.extend((form == distinct.len()).then_some(key));
+            forms.push(u8::try_from(form).ok().filter(|&form| form != NOTHING.form)?);
         }
-        let keys = Keys::new(entries, legend.len());
-        Some(Self { head: head.into(), tail: tail.into(), low_halves, forms, zeros, keys })
+        let mut entries = Vec::new();
+        for (&(token, gap), form) in distinct.iter().zip(0_u8..) {
+            let tokens =
+                token.map_or(Vec::from_iter(legend.iter().map(Vec::as_slice)), |token| vec![token]);
+            let entry =
+                |(token, value): (&[u8], u8)| ([token, gap].concat(), Meaning { form, value });
+            entries.extend(tokens.into_iter().zip(0..u8::MAX).map(entry));
+        }
+        let is_sound = !legend.iter().flatten().any(|&byte| is_gap(&low_halves, byte))
+            && entries.iter().all(|entry| entry.0.len() <= MAX_KEY)
+            && distinct.iter().filter(|key| key.0.is_none()).count() <= MAX_GAPS;
+        is_sound.then(|| Self {
+            head: head.into(),
+            tail: tail.into(),
+            low_halves,
+            forms,
+            fixed,
+            padded: is_padded.then_some(indices),
+            keys: Keys::new(entries, legend.len()),
+        })
     }
 
     pub(super) fn places(&self) -> usize {
-        self.forms.len()
+        self.padded.as_ref().map_or(self.forms.len(), Vec::len)
     }
 
     /// Matches one board, and appends its values.
     #[inline(always)]
     pub(super) fn stage<S: Simd>(&self, simd: S, bytes: &[u8], staged: &mut Vec<u8>) -> Matched {
-        let first = if self.head.is_empty() { 0 } else { text(&self.head, bytes)? };
+        let is_padded = self.padded.is_some();
+        let mut first = edge(&self.head, is_padded, bytes)?;
+        first += if is_padded { spaces(&bytes[first..]) } else { 0 };
         let before = staged.len();
-        staged.resize(before + self.places(), 0);
+        staged.resize(before + self.forms.len(), 0);
         let values = &mut staged[before..];
         let last = values.len() - 1;
         let start = self.read(simd, bytes, first, &mut values[..last])?;
@@ -206,11 +253,15 @@ impl Tokens {
             token.iter().take_while(|&&byte| byte != 0 && !is_gap(&self.low_halves, byte)).count();
         let Meaning { form, value } = self.keys.borrowed().get(token, len);
         values[last] = value;
-        if form != self.forms[last] || self.zeros.iter().any(|&place| values[place] != 0) {
+        if form != self.forms[last] || self.fixed.iter().any(|&(key, value)| values[key] != value) {
             return Err(start);
         }
+        if let Some(keys) = &self.padded {
+            keys.iter().enumerate().for_each(|(place, &key)| values[place] = values[key]);
+            staged.truncate(before + keys.len());
+        }
         let end = start + len;
-        text(&self.tail, &bytes[end..]).map(|len| end + len).map_err(|at| end + at)
+        edge(&self.tail, is_padded, &bytes[end..]).map(|len| end + len).map_err(|at| end + at)
     }
 
     /// Fills in `values` from the tokens at `start`, and returns where the next token starts. It is a
@@ -219,22 +270,27 @@ impl Tokens {
     fn read<S: Simd>(&self, simd: S, bytes: &[u8], start: usize, values: &mut [u8]) -> Matched {
         simd.vectorize(
             #[inline(always)]
-            || self.read_windows(simd, bytes, start, values),
+            || match self.padded {
+                Some(_) => self.read_windows::<S, true>(simd, bytes, start, values),
+                None => self.read_windows::<S, false>(simd, bytes, start, values),
+            },
         )
     }
 
-    /// Where tokens start in a window, but for the one at its first byte.
+    /// Where keys start in a window, but for the one at its first byte; and where its padding is.
     #[inline(always)]
-    fn starts<S: Simd>(&self, simd: S, window: &Window) -> u64 {
+    fn starts<S: Simd, const PADDED: bool>(&self, simd: S, window: &Window) -> (u64, u64) {
         let vector = u8x64::from_slice(simd, &window[..64]);
         let classes =
             lookup(simd, &self.low_halves, vector & 15) & lookup(simd, &HIGH_HALVES, vector >> 4);
         let in_tokens = classes.simd_eq(0).to_bitmask();
-        in_tokens & !(in_tokens << 1) & !1
+        let padding = if PADDED { vector.simd_eq(b' ').to_bitmask() } else { 0 };
+        let in_pieces = if PADDED { !in_tokens & !padding } else { 0 };
+        ((in_tokens & !(in_tokens << 1) | in_pieces & !(in_pieces << 1)) & !1, padding)
     }
 
     #[inline(always)]
-    fn read_windows<S: Simd>(
+    fn read_windows<S: Simd, const PADDED: bool>(
         &self,
         simd: S,
         bytes: &[u8],
@@ -243,28 +299,29 @@ impl Tokens {
     ) -> Matched {
         let (keys, mut forms) = (self.keys.borrowed(), &self.forms[..]);
         let mut window: &Window = bytes[start..].first_chunk().ok_or(start)?;
-        let mut starts = self.starts(simd, window);
+        let (mut starts, mut padding) = self.starts::<S, PADDED>(simd, window);
         while !values.is_empty() {
             // The next window begins at the last token of this one. It is scanned now, so that it is ready
             // when the loop below ends, which cannot be foreseen.
             let next_window = bytes[start + starts.checked_ilog2().ok_or(start)? as usize..]
                 .first_chunk()
                 .unwrap_or(window);
-            let next_starts = self.starts(simd, next_window);
+            let next_starts = self.starts::<S, PADDED>(simd, next_window);
             let (now, later) = values.split_at_mut(values.len().min(starts.count_ones() as usize));
             let mut at = 0;
             for (value, &form) in now.iter_mut().zip(forms) {
                 let next = starts.trailing_zeros() as usize;
                 starts &= starts - 1;
-                let meaning =
-                    keys.get(window[at % 64..].first_chunk().expect("a key fits"), next - at);
+                let len = (next - at).min((padding >> (at % 64)).trailing_zeros() as usize);
+                let len = if PADDED { len } else { next - at };
+                let meaning = keys.get(window[at % 64..].first_chunk().expect("a key fits"), len);
                 if meaning.form != form {
                     return Err(start + at);
                 }
                 (*value, at) = (meaning.value, next);
             }
             (forms, values) = (&forms[now.len()..], later);
-            (start, window, starts) = (start + at, next_window, next_starts);
+            (start, window, (starts, padding)) = (start + at, next_window, next_starts);
         }
         Ok(start)
     }

@@ -3,20 +3,20 @@
 use super::cells::draft::{Form, Typed};
 use super::cells::row::word;
 use super::cells::symbols::{self, Alphabet, Cell};
-use super::choose::choose;
 use super::lex::tokens::{is_digits, is_space};
-use super::readings::target;
+use super::meaning::{self, Meaning};
+use super::readings::costs::Costs;
 use super::segment::units::Grammar;
 use crate::model::{Layout, Size, excerpt, fail};
-use crate::{Board, Message, Puzzle, PuzzleBuilder, Result, Target};
+use crate::{Board, Puzzle, PuzzleBuilder, Result, Target};
 
 pub(crate) struct Context {
     builder: PuzzleBuilder,
     pub(crate) grammar: Grammar,
     /// The puzzle of the last board, which the next is likely to share.
     puzzle: Option<Puzzle>,
-    /// Remarks on how the settings were read, until somebody passes them on.
-    pub(crate) notes: Vec<Message>,
+    /// Each way that the costs could be meant. The puzzle's size decides.
+    costs: Vec<Costs>,
     /// A target of several digits. How it is meant depends on how many cells the puzzle has.
     target_digits: Option<String>,
     /// Which places of the target have a cell, if any has none.
@@ -31,15 +31,8 @@ fn size_of(layout: Layout) -> Size {
 }
 
 impl Context {
-    pub(super) fn new(builder: PuzzleBuilder, grammar: Grammar) -> Self {
-        Self {
-            builder,
-            grammar,
-            puzzle: None,
-            notes: Vec::new(),
-            target_digits: None,
-            target_shape: None,
-        }
+    pub(super) fn new(builder: PuzzleBuilder, grammar: Grammar, costs: Vec<Costs>) -> Self {
+        Self { builder, grammar, puzzle: None, costs, target_digits: None, target_shape: None }
     }
 
     /// Once everything is read, builds the puzzle if it has a size, to report any fault early.
@@ -55,7 +48,10 @@ impl Context {
         text: &str,
         store: fn(&mut PuzzleBuilder, Board),
     ) -> Result<()> {
-        self.setting(text, Alphabet::DIGITS).map(|typed| store(&mut self.builder, typed.board))
+        let mask = self.setting(text, Alphabet::DIGITS)?.board;
+        store(&mut self.builder, mask);
+        self.grammar.alphabet.has_shape = self.builder.shape.is_some();
+        Ok(())
     }
 
     pub(super) fn read_target(&mut self, text: &str) -> Result<()> {
@@ -64,8 +60,7 @@ impl Context {
 
     /// Parses a mask or a target. If it shows a size, that is the puzzle's.
     fn setting(&mut self, text: &str, alphabet: Alphabet) -> Result<Typed> {
-        let typed = Grammar { alphabet, one_row: true, ..self.grammar.clone() }
-            .parse_noting(text, &mut self.notes)?;
+        let typed = Grammar { alphabet, one_row: true, ..self.grammar.clone() }.parse(text)?;
         if !matches!(typed.layout, Layout::Grid { rows: 1, .. }) {
             self.builder.size = Some(size_of(typed.layout));
             self.grammar.layout = Some(typed.layout);
@@ -124,15 +119,34 @@ impl Context {
         self.check_target(&puzzle).map(|()| puzzle)
     }
 
-    fn build_from(&mut self, mut builder: PuzzleBuilder) -> Result<Puzzle> {
+    /// Builds the puzzle, with the meanings of the target and of the costs that fit it.
+    fn build_from(&self, mut builder: PuzzleBuilder) -> Result<Puzzle> {
         if let (Some(digits), Some(layout)) = (&self.target_digits, builder.layout()?) {
-            let readings = target::readings(digits, self.grammar.alphabet.modulus, layout.places());
-            let subject = format!("⟨target={}⟩", excerpt(digits));
-            let evidence = [layout.places()];
-            builder.target =
-                choose(&subject, readings, &[&|reading| reading.fits(&evidence)], &mut self.notes)?;
+            let target = target_of(digits, self.grammar.alphabet.modulus, layout.places());
+            builder.target = target.map_err(|error| error.about("target"))?;
         }
-        builder.build()
+        let with = |costs| PuzzleBuilder { costs: Some(costs), ..builder.clone() }.build();
+        let mut puzzles: Vec<Meaning<Puzzle>> =
+            self.costs.iter().map(|costs| costs.and_then(with)).collect();
+        meaning::narrow(&mut puzzles, |puzzle| puzzle.value.is_ok());
+        let puzzle = match puzzles.iter().filter(|puzzle| puzzle.value.is_ok()).count() {
+            _ if puzzles.is_empty() => builder.build()?,
+            0 => puzzles.remove(0).value?,
+            _ => meaning::only(puzzles).map_err(|error| error.about("costs"))?,
+        };
+        // Whatever else is given cell by cell needs the order of the cells too.
+        if let Target::Board(values) | Target::Partial { values, .. } = puzzle.target() {
+            puzzle.check_cell_order(Some(values))?;
+        }
+        if let Target::Partial { counted, .. } = puzzle.target() {
+            puzzle.check_cell_order(Some(counted))?;
+        }
+        if let Some((wiring, costs)) =
+            puzzle.wiring().zip(puzzle.costs()).filter(|_| self.builder.wired_by == Some("graph"))
+        {
+            wiring.check_order(|a, b| costs[a] == costs[b])?;
+        }
+        Ok(puzzle)
     }
 
     /// A hole in the target is no value, so the puzzle must have one there too.
@@ -174,12 +188,28 @@ impl Context {
     }
 }
 
+/// A target of several digits: one value, or a digit for each of so many places.
+fn target_of(digits: &str, modulus: u8, places: usize) -> Result<Target> {
+    let packed: Board = digits.bytes().map(|byte| byte - b'0').collect();
+    let value =
+        digits.parse().ok().filter(|&value: &u8| value < modulus && !digits.starts_with('0'));
+    match value {
+        _ if packed.sum() == 0 => Ok(Target::Value(0)),
+        None => Ok(Target::Board(packed)),
+        Some(value) if digits.len() != places => Ok(Target::Value(value)),
+        Some(value) => meaning::only(vec![
+            Meaning::new(Target::Board(packed), "a digit for each cell", "part them with commas"),
+            Meaning::new(Target::Value(value), "one value", &format!("write ⟨target={value}.⟩")),
+        ]),
+    }
+}
+
 /// The first place where a puzzle has a cell, and some text of this shape had a hole.
 fn cell_in_hole(puzzle: &Puzzle, shape: Option<&Board>) -> Option<usize> {
     shape?.iter().enumerate().position(|(place, exists)| exists == 0 && puzzle.has_cell(place))
 }
 
-/// Checks a typed board against a puzzle's holes.
+/// Checks a typed board against a puzzle's holes and the order of its cells.
 fn check(puzzle: &Puzzle, typed: &Typed) -> Result<()> {
     if let Some(place) = cell_in_hole(puzzle, typed.shape.as_ref()) {
         fail!(
@@ -188,7 +218,8 @@ fn check(puzzle: &Puzzle, typed: &Typed) -> Result<()> {
             puzzle.cell_name(place)
         );
     }
-    puzzle.check(&typed.board)
+    puzzle.check(&typed.board)?;
+    puzzle.check_cell_order(Some(&typed.board))
 }
 
 impl Puzzle {
@@ -199,7 +230,7 @@ impl Puzzle {
             Layout::List { .. } => Form::List,
         };
         let alphabet = Alphabet::new(self.modulus(), self.0.states.as_ref());
-        Grammar { alphabet, form, layout: Some(self.layout()), one_row: false }
+        Grammar::new(Alphabet { has_shape: true, ..alphabet }, form, Some(self.layout()))
     }
 
     /// Reads one board of this puzzle, in any form that the command reads.
@@ -210,7 +241,8 @@ impl Puzzle {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn parse(&self, text: &str) -> Result<Board> {
-        let typed = self.grammar().parse(text)?;
+        let names = self.wiring().map_or(&[][..], |wiring| &wiring.cell_names).into();
+        let typed = Grammar { names, ..self.grammar() }.parse(text)?;
         check(self, &typed).map(|()| typed.board)
     }
 }

@@ -4,6 +4,7 @@ use std::io::Read;
 
 use fearless_simd::Simd;
 
+use super::lex::tokens::is_separator;
 use super::segment::scanner::{Ending, Scanner};
 use crate::packed::BLOCK;
 use crate::simd::{Cpu, dispatch};
@@ -30,6 +31,8 @@ pub(crate) struct Kind {
     pub(super) above: u64,
     /// Whether its first line is a row, which could belong to a board straight above.
     pub(super) starts_with_row: bool,
+    /// Whether its name is a whole line, which may have separators at its ends.
+    pub(super) is_titled: bool,
     pub(super) ending: Ending,
     pub(super) staged: Staged,
 }
@@ -65,7 +68,7 @@ pub(crate) struct Gathered {
     /// The kind of each record, in order: each with how many in a row have it.
     pub(crate) runs: Vec<(usize, usize)>,
     details: Vec<Details>,
-    names: Vec<u8>,
+    names: String,
     boards: usize,
     bytes: usize,
     /// The kind of the last record, and how many in a row have had it.
@@ -91,7 +94,7 @@ impl Gathered {
             has_details: false,
             runs: Vec::new(),
             details: Vec::new(),
-            names: Vec::new(),
+            names: String::new(),
             boards: 0,
             bytes: 0,
             last: 0,
@@ -137,9 +140,8 @@ impl Gathered {
     #[inline]
     pub(crate) fn name(&self, record: usize, kind: usize) -> Option<&str> {
         let start = || record.checked_sub(1).map_or(0, |before| self.details[before].name_end);
-        let name = || std::str::from_utf8(&self.names[start()..self.details[record].name_end]);
         let is_named = self.has_details && self.kinds[kind].skeleton.has(Part::Name);
-        is_named.then(|| name().expect("a name is checked"))
+        is_named.then(|| &self.names[start()..self.details[record].name_end])
     }
 
     /// A record that is no machine, as the reader would give it, less any [details](Self::has_details)
@@ -178,7 +180,7 @@ impl Gathered {
             let Some(bytes) = lines.unread_with_slack().filter(|_| !known.is_empty()) else {
                 break Stop::Unknown;
             };
-            let mut place = Place { at: 0, line: lines.number, bars_rows: scanner.bars_rows() };
+            let mut place = Place { at: 0, line: lines.number, bars_rows: scanner.last.bars_rows };
             let before = self.boards;
             let stop = dispatch!(self.cpu, simd => self.take(simd, bytes, &known, &mut place, limit, machines));
             if self.boards > before {
@@ -295,7 +297,8 @@ impl Gathered {
     fn add(&mut self, index: usize, record: &[u8], cut: &Cut, place: &mut Place) {
         let kind = &mut self.kinds[index];
         if self.has_details {
-            self.names.extend_from_slice(&record[cut.name.clone()]);
+            let name = std::str::from_utf8(&record[cut.name.clone()]).expect("a name is checked");
+            self.names += if kind.is_titled { name.trim_matches(is_separator) } else { name };
             let digits = record[cut.par.clone()].iter().map(|digit| u64::from(digit - b'0'));
             let par = digits.reduce(|par, digit| 10 * par + digit);
             self.details.push(Details {

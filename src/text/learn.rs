@@ -5,14 +5,16 @@ use std::ops::Range;
 
 use super::cells::draft::Typed;
 use super::cells::symbols::{Alphabet, Cell};
+use super::labels::{self, Frame};
 use super::lex::brackets::{self, Nesting};
+use super::lex::remarks::{Remark, is_comment};
 use super::lex::size;
 use super::lex::tokens::{is_bracket, is_digits, is_separator, span, tokens};
-use super::readings::json::{self, Held, Object};
+use super::readings::json::{self, Held, Object, Objects};
 use super::readings::{indices, level};
-use super::segment::units::Grammar;
-use crate::settings::Settings;
-use crate::skeleton::{Cells, Part, Piece, Skeleton, Spelling, Titles};
+use super::segment::scanner::{Body, Outline, Scanner};
+use super::titles::{self, Neighbour};
+use crate::skeleton::{Cells, Matcher, Part, Piece, Skeleton, Spelling};
 use crate::{Board, Entry, Puzzle, Target, Turns};
 
 /// The most digits of a number, so that it fits a word.
@@ -49,19 +51,17 @@ impl<'a> Spans<'a> {
     }
 }
 
-/// How the values are spelled in `text`, from `from` on. `legend` gives the token of each value from
-/// the tokens that are there, and whether those may be longer than a character.
+/// How the values are spelled in `text`, of which `rows` are the slices that hold them. `legend` gives
+/// the token of each value from the tokens that are there, and whether those may be longer than a character.
 fn spelling<'a>(
     text: &'a str,
-    from: usize,
+    rows: &[&'a str],
     values: &Board,
     has_cell: impl Fn(usize) -> bool,
     legend: impl FnOnce(&[(&str, u8)], bool) -> Option<Vec<String>>,
 ) -> Option<Spelling<'a>> {
-    let runs: Vec<&str> = text[from..]
-        .split(|c| is_separator(c) || is_bracket(c))
-        .filter(|run| !run.is_empty())
-        .collect();
+    let runs = rows.iter().flat_map(|row| row.split(|c| is_separator(c) || is_bracket(c)));
+    let runs: Vec<&str> = runs.filter(|run| !run.is_empty()).collect();
     let is_packed = runs.len() != values.len();
     let typed: Vec<&str> = if is_packed {
         runs.iter().flat_map(|run| run.split_inclusive(|_| true)).collect()
@@ -75,7 +75,7 @@ fn spelling<'a>(
     // A number alone in its row is packed digits.
     let is_alone =
         |row: &str| tokens(row).filter(|token| !token.chars().all(is_bracket)).count() == 1;
-    let is_spaced = !is_packed && !text[from..].split(['\n', '/']).any(is_alone);
+    let is_spaced = !is_packed && !rows.iter().flat_map(|row| row.split(['\n', '/'])).any(is_alone);
     let legend = legend(&cells, is_spaced)?;
     cells
         .iter()
@@ -88,23 +88,27 @@ fn spelling<'a>(
                 .map(|(place, token)| (span(text, token), has_cell(place)))
                 .collect(),
             legend: legend.into_iter().map(String::into_bytes).collect(),
+            is_padded: false,
         })
 }
 
-/// The numbers below `end`, with the same decimals as one that was typed.
-fn numerals(typed: &str, end: u8, is_spaced: bool) -> Option<Vec<String>> {
-    let decimals = typed.trim_start_matches(|c: char| c.is_ascii_digit());
-    let end = if is_spaced { end } else { end.min(10) };
-    ["", ".", ".0"]
-        .contains(&decimals)
-        .then(|| (0..end).map(|value| format!("{value}{decimals}")).collect())
+/// The numbers below `end`, with the same zeros before and after them as those that were typed.
+fn numerals(typed: &[(&str, u8)], end: u8, is_spaced: bool) -> Option<Vec<String>> {
+    let decimals = typed[0].0.trim_start_matches(|c: char| c.is_ascii_digit());
+    let width = typed.iter().map(|cell| cell.0.len().saturating_sub(decimals.len())).min()?;
+    let width = if typed.iter().any(|cell| cell.0.starts_with('0')) { width } else { 1 };
+    let end = if is_spaced && !decimals.contains(['e', 'E']) { end } else { end.min(10) };
+    decimals
+        .chars()
+        .all(|c| ".0eE+".contains(c))
+        .then(|| (0..end).map(|value| format!("{value:0width$}{decimals}")).collect())
 }
 
-/// The cells of a board that is typed in `text` from `from` on. `symbols` are those that the input has
-/// settled.
+/// The cells of a board that is typed in `rows`, which are slices of `text`. `symbols` are those that the
+/// input has settled.
 fn board_spelling<'a>(
     text: &'a str,
-    from: usize,
+    rows: &[&'a str],
     (typed, puzzle): (&Typed, &Puzzle),
     alphabet: &Alphabet,
     symbols: &[(char, u8)],
@@ -123,66 +127,148 @@ fn board_spelling<'a>(
             }
             (Cell::Symbol(_), ..) => [0, 1].map(settled).into_iter().collect::<Option<Vec<_>>>(),
             _ if cells.first()?.0.starts_with(|c: char| c.is_ascii_digit()) => {
-                numerals(cells[0].0, alphabet.modulus, is_spaced && puzzle.columns() > 1)
+                numerals(cells, alphabet.modulus, is_spaced && puzzle.columns() > 1)
             }
             _ => [0, 1].map(seen).into_iter().collect(),
         }
     };
-    let from = from + brackets::start(text[from..].lines().next()?).unwrap_or(0);
-    spelling(text, from, &typed.board, |place| puzzle.has_cell(place), legend)
+    spelling(text, rows, &typed.board, |place| puzzle.has_cell(place), legend)
 }
 
-/// A board in plain text, whose first row is on the line after so many of the record's.
-pub(super) fn of_board(
+/// The whole line at the start of some bytes, if it is text and is not too long for a title.
+fn line_at(bytes: &[u8]) -> Option<&str> {
+    let end = memchr::memchr2(b'\n', b'\r', &bytes[..bytes.len().min(1024)])?;
+    std::str::from_utf8(&bytes[..end]).ok().filter(|line| line.is_ascii() || titles::is_text(line))
+}
+
+/// Matches the lines that could take the place of a title above a board. Unless the title
+/// `is_above_packed_row`, they must not look like a header.
+fn titles_like(
+    title: &str,
+    board: Neighbour,
+    alphabet: Alphabet,
+    is_above_packed_row: bool,
+) -> Matcher {
+    let (must_be_comment, first_word) = (is_comment(title), titles::first_word(title).to_owned());
+    Box::new(move |bytes| {
+        let line = line_at(bytes)?;
+        let is_title = titles::is_plain(line, &alphabet)
+            && (!must_be_comment || is_comment(line))
+            && (!board.on_one_line || titles::first_word(line) == first_word)
+            && (is_above_packed_row || must_be_comment || !labels::may_start_table(line))
+            && board.suspects(line, &alphabet, true).is_none();
+        is_title.then_some(line.len())
+    })
+}
+
+/// Matches the name at the start of `NAME PAR ROWS`.
+fn level_names(alphabet: Alphabet) -> Matcher {
+    /// A name this short has too few words for any limit on those.
+    const MAX_LEN: usize = 120;
+    Box::new(move |bytes| {
+        let line =
+            &bytes[..memchr::memchr3(b'/', b'\n', b'\r', &bytes[..bytes.len().min(4 * MAX_LEN)])?];
+        let is_gap = |byte: &u8| matches!(byte, b' ' | b'\t');
+        let board = line.iter().rposition(is_gap)?;
+        let name = std::str::from_utf8(&line[..line[..board].iter().rposition(is_gap)?]).ok()?;
+        // After a number, a par as long as a row could be a row that lost its slash.
+        let is_doubtful =
+            board - name.len() == line.len() - board && is_digits(name.rsplit(' ').next()?);
+        let is_name = name.len() <= MAX_LEN
+            && name.starts_with(char::is_alphanumeric)
+            && !name.ends_with(char::is_whitespace)
+            && !name.contains([':', '#'])
+            && titles::is_plain(name, &alphabet);
+        (is_name && !is_doubtful).then_some(name.len())
+    })
+}
+
+/// A board in plain text, which the scanner has just read.
+pub(super) fn of_board<R>(
     record: &str,
-    above: usize,
+    outline: &Outline,
     (typed, entry): (&Typed, &Entry),
-    grammar: &Grammar,
-    (symbols, titles): (&[(char, u8)], &Titles),
+    scanner: &Scanner<R>,
 ) -> Option<Skeleton> {
-    let rows = record.split_inclusive('\n').nth(above).map(|line| span(record, line).start)?;
+    let (grammar, board) = (&scanner.units.grammar, scanner.last.board.as_ref()?);
+    let lines: Vec<&str> = record.lines().collect();
     let mut spans = Spans::new(record);
     // The cells take in all the text after the last piece that varies.
-    let (mut start, mut from) = (0, rows);
+    let mut start = 0;
+    let titles = outline.titles.iter().map(|&index| lines[index]);
+    let has_one_title = titles.filter(|title| !is_comment(title)).count() <= 1;
+    for (order, &index) in outline.titles.iter().enumerate() {
+        let (title, is_last) = (lines[index], index + 1 == outline.first_row);
+        let matcher = titles_like(
+            title,
+            board.clone(),
+            grammar.alphabet.clone(),
+            is_last && board.is_packed && !board.on_one_line,
+        );
+        let is_free =
+            has_one_title && matcher(&record.as_bytes()[span(record, title).start..]).is_some();
+        let is_name = order == 0 && entry.par.is_none();
+        (!is_name || entry.name.as_deref() == Some(title.trim_matches(is_separator)))
+            .then_some(())?;
+        let piece = if is_free { Piece::Free(matcher) } else { Piece::Text(title.into()) };
+        spans.add(title, piece, if is_name { Part::Name } else { Part::Other });
+        start = span(record, title).end;
+    }
+    let mut rows = lines.get(outline.first_row..)?.to_vec();
     if entry.par.is_some() {
-        let level = level::split(record[rows..].lines().next()?)?;
-        let name = level.name.filter(|name| span(record, name).start == rows)?;
-        (start, from) = (span(record, level.board).start, span(record, level.board).start);
+        let (name, _, cells) = level::split(rows[0])?;
+        let name = name.filter(|name| rows[0].starts_with(name))?;
+        start = span(record, cells).start;
         let par = record[span(record, name).end + 1..start - 1].trim();
         let is_grid = entry.puzzle.columns() > 1
             && entry.puzzle.rows().all(|row| row.len() == entry.puzzle.columns());
-        (record[..rows].trim().is_empty()
-            && is_grid
-            && is_digits(par)
-            && par.len() + name.len() + 2 == start - rows)
+        (is_grid && is_digits(par) && par.len() + name.len() + 2 == span(rows[0], cells).start)
             .then_some(())?;
-        spans.add(name, Piece::LevelName(titles.clone()), Part::Name);
+        spans.add(name, Piece::Free(level_names(grammar.alphabet.clone())), Part::Name);
         spans.add(par, Piece::Digits { most: MAX_DIGITS, is_json: false }, Part::Par);
-    } else if let Some(name) = &entry.name {
-        let title = record[..rows].lines().find(|line| line == name)?;
-        start = span(record, title).end;
-        spans.add(title, Piece::Title(titles.clone()), Part::Name);
+        rows[0] = &rows[0][span(rows[0], cells).start..];
     }
     // With other digits, a line such as `01 10` could be the size line `10 10`.
-    if typed.layout.rows() == 2 && size::parse(&record[from..].replace('0', "1")).is_some() {
+    if typed.layout.rows() == 2
+        && size::parse(&rows[0].replace('0', "1")).is_some()
+        && board.on_one_line
+    {
         return None;
     }
-    let spelling = board_spelling(
-        &record[start..],
-        from - start,
-        (typed, &entry.puzzle),
-        &grammar.alphabet,
-        symbols,
-    )?;
+
+    let first_row = span(record, rows[0]).start;
+    rows[0] = &rows[0][brackets::start(rows[0]).unwrap_or(0)..];
+    let has_strokes = |row: &str| {
+        row.chars().any(|c| !is_separator(c) && !grammar.alphabet.fits(&board.cells, c))
+    };
+    rows.retain(|row| {
+        !matches!(Remark::of(row), Some(Remark::Border | Remark::Rule(_))) || !has_strokes(row)
+    });
+    let frame = Frame { has_row_labels: outline.has_row_labels, ..Frame::default() };
+    rows.iter_mut().for_each(|row| *row = frame.values(row));
+    let has_long_tokens =
+        grammar.alphabet.is_wide() || rows[0].contains(char::is_alphabetic) && !board.is_packed;
+    let has_padding = record[first_row..].starts_with(' ')
+        || ["  ", "\n ", "[ "].iter().any(|padding| record[first_row..].contains(padding));
+    let is_padded = has_long_tokens && (has_padding || outline.has_row_labels);
+    // Padding varies only within the rows.
+    start = if is_padded { first_row } else { start };
+    let text = &record[start..];
+    let symbols = &scanner.memory.legend;
+    let spelling = board_spelling(text, &rows, (typed, &entry.puzzle), &grammar.alphabet, symbols)?;
     // A board of ones that is spaced unevenly is refused.
     let ones = String::from_utf8(spelling.filled(1)).ok()?;
-    let is_numeric = typed.legend.iter().any(|entry| matches!(entry.0, Cell::Number(_)));
-    (!is_numeric || !ones.contains(' ') || grammar.parse(&ones).is_ok()).then_some(())?;
-    spans.add(
-        &record[start..],
-        Piece::Board(Cells::new(&spelling, Some(&entry.puzzle))?),
-        Part::Other,
-    );
+    let ones = &ones[first_row - start..];
+    let is_checked =
+        entry.puzzle.modulus() == 2 && spelling.legend[1] == b"1" && !outline.has_row_labels;
+    (!is_checked || !ones.contains(' ') || grammar.parse(ones).is_ok()).then_some(())?;
+    let cells = Cells::new(&Spelling { is_padded, ..spelling }, Some(&entry.puzzle))?;
+    spans.add(text, Piece::Board(cells), Part::Other);
+    if outline.ends_at_comment {
+        let comments = titles_like("#", board.clone(), grammar.alphabet.clone(), true);
+        let ahead = Box::new(move |bytes: &[u8]| comments(bytes).map(|_| 0));
+        spans.add(&record[record.len()..], Piece::Free(ahead), Part::Other);
+    }
     Some(spans.finish())
 }
 
@@ -191,12 +277,12 @@ pub(super) fn of_board(
 pub(super) fn of_object(
     record: &str,
     entry: &Entry,
-    flags: &Settings,
+    objects: &Objects,
     is_rewired: bool,
 ) -> Option<(Skeleton, u8)> {
     let text = &record[record.find('{')?..];
     let text = &text[..Nesting::default().feed(text).ok()??];
-    let (object, ignored) = Object::read(text, flags).ok()?;
+    let (object, ignored) = Object::read(text, &objects.ignored).ok()?;
     let value = |key: &str| object.get(key).map(|raw| raw.get());
     let mut spans = Spans::new(record);
     let mut free =
@@ -215,7 +301,7 @@ pub(super) fn of_object(
     let lists =
         ["buttons", "wiring"].into_iter().find_map(value).filter(|raw| indices::are_lists(raw));
     if let Some(lists) = lists.filter(|_| is_rewired) {
-        let settings = flags.overlaid(object.settings());
+        let settings = objects.flags.overlaid(object.settings());
         let harmless = ["buttons", "wiring", "mod", "turns", "target", "ignore-keys"];
         let is_plain = settings.values.keys().all(|key| harmless.contains(key));
         (is_plain && puzzle.modulus() == 2 && value("presses").is_none()).then_some(())?;
@@ -240,26 +326,29 @@ pub(super) fn of_object(
         };
         spans.add(
             raw,
-            Piece::Presses(Cells::new(&spelling(raw, 0, presses, |_| true, amounts)?, None)?),
+            Piece::Presses(Cells::new(&spelling(raw, &[raw], presses, |_| true, amounts)?, None)?),
             Part::Other,
         );
     }
-    spans.add(board, Piece::Board(object_cells(text, board, entry, flags)?), Part::Other);
+    spans.add(board, Piece::Board(object_cells(text, board, entry, objects)?), Part::Other);
     Some((spans.finish(), 0))
 }
 
 /// The cells of an object's `board`, which is a slice of its `text`.
-fn object_cells(text: &str, board: &str, entry: &Entry, flags: &Settings) -> Option<Cells> {
-    let mut cache = None;
-    json::parse(text, 1, flags, &mut cache).ok()?;
-    let grammar = cache.as_ref()?.1.grammar.clone();
-    let typed = grammar.parse_steady(board.trim_matches('"'))?;
+fn object_cells(text: &str, board: &str, entry: &Entry, objects: &Objects) -> Option<Cells> {
+    let mut objects = Objects::new(&objects.flags);
+    json::parse(text, 1, &mut objects).ok()?;
+    let grammar = objects.last.as_ref()?.1.grammar.clone();
+    let block = Scanner::new(board.trim_matches('"').as_bytes(), grammar.clone()).next().ok()??;
+    let (Body::Board(typed), Some(_), None) = (block.body, block.outline, block.name) else {
+        return None;
+    };
     let symbols = typed.legend.iter().filter_map(|&(cell, value)| {
         if let Cell::Symbol(symbol) = cell { Some((symbol, value)) } else { None }
     });
     let spelling = board_spelling(
         board,
-        0,
+        &[board],
         (&typed, &entry.puzzle),
         &grammar.alphabet,
         &symbols.collect::<Vec<_>>(),
@@ -273,7 +362,7 @@ fn object_cells(text: &str, board: &str, entry: &Entry, flags: &Settings) -> Opt
         let object =
             [&text[..start], std::str::from_utf8(&spelling.filled(value)).ok()?, &text[end..]]
                 .concat();
-        let Ok(Held::Entry(read)) = json::parse(&object, 1, flags, &mut cache) else { return None };
+        let Ok(Held::Entry(read)) = json::parse(&object, 1, &mut objects) else { return None };
         (read.puzzle == entry.puzzle && read.board == read.puzzle.filled(value)).then_some(())?;
     }
     Cells::new(&spelling, Some(&entry.puzzle))

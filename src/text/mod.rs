@@ -14,15 +14,17 @@
 //! ```
 
 mod cells;
-mod choose;
 mod context;
 pub(crate) mod gather;
+mod labels;
 mod learn;
 mod lex;
+mod meaning;
 mod reader;
 mod readings;
 mod resolve;
 mod segment;
+mod titles;
 
 pub use crate::model::{Entry, excerpt, printable};
 pub use crate::settings::{Setting, Settings, Takes};

@@ -2,17 +2,17 @@
 
 use super::cells::draft::Form;
 use super::cells::symbols::{self, Alphabet};
-use super::choose::choose;
 use super::context::Context;
 use super::lex::lines::Lines;
 use super::lex::size;
 use super::lex::tokens::is_separator;
+use super::meaning;
 use super::readings::{Buttons, costs, graph, indices, matrix, wiring};
 use super::segment::units::Grammar;
 use crate::model::{Size, excerpt, fail};
 use crate::problem::max_wired;
-use crate::settings::{Notation, Read, Setting, Settings, Takes};
-use crate::{Message, Puzzle, PuzzleBuilder, Result, Rule};
+use crate::settings::{Notation, Read, Settings};
+use crate::{Puzzle, PuzzleBuilder, Result, Rule};
 
 impl Settings {
     /// Like [`Self::set`], with the value read from a file, in any encoding that boards can have.
@@ -20,20 +20,21 @@ impl Settings {
         self.set_owned(key, Lines::new(source).into_text()?)
     }
 
-    /// Remarks for the user on how the settings are read. A [`Reader`](super::Reader) passes them on
-    /// with its first entry.
-    pub fn notes(&self) -> Result<Vec<Message>> {
-        Ok(self.resolve()?.notes)
-    }
-
     /// Whether the settings fix the size. If not, each board gives its own.
     pub fn has_size(&self) -> Result<bool> {
-        Ok(self.resolve()?.grammar.layout.is_some())
+        let has_buttons = self.given().any(|(setting, _)| matches!(setting.read, Read::Buttons(_)));
+        Ok(has_buttons || self.resolve()?.grammar.layout.is_some())
     }
 
     /// The puzzle, if the settings fix its size.
     pub fn puzzle(&self) -> Result<Puzzle> {
         self.resolve()?.build()
+    }
+
+    /// Like [`Self::puzzle`], for a board of so many cells. That settles a wiring, a matrix or a graph that
+    /// could be meant in two ways.
+    pub fn puzzle_for(&self, cells: usize) -> Result<Puzzle> {
+        Sketch::new(self)?.settle(self, &[cells], &|_| false)?.build()
     }
 
     /// With no board to go by.
@@ -89,16 +90,17 @@ impl Sketch {
                 size => builder.size = size,
             },
             Read::Pattern(store) => {
-                let typed = Grammar::of_masks().parse(text)?;
+                let typed =
+                    Grammar { one_row: true, ..Grammar::new(Alphabet::DIGITS, Form::Grid, None) }
+                        .parse(text)?;
                 *builder = store(std::mem::take(builder), typed.layout.cols(), typed.board);
             }
-            Read::Costs => builder.costs = Some(costs::parse(text)?.into()),
             Read::States => *builder = std::mem::take(builder).states(&symbols::states(text)?),
             Read::Lit if text.chars().all(|symbol| is_separator(symbol) || symbol == '_') => {
                 fail!(Invalid, "expected the symbol of a lit cell, as in ⟨on=X⟩");
             }
             Read::Lit => self.alphabet.on = Some(symbols::named(text)?.chars().collect()),
-            Read::Buttons(_) | Read::Mask(_) | Read::Target => {}
+            Read::Buttons(_) | Read::Costs | Read::Mask(_) | Read::Target => {}
         }
         Ok(())
     }
@@ -116,27 +118,45 @@ impl Sketch {
         let modulus = self.alphabet.modulus;
         let cells = self.builder.size.map(Size::cells_of_a_list);
         self.buttons = match notation {
-            Notation::Names => wiring::readings(text, cells, max_wired(modulus)),
-            Notation::Indices => indices::readings(text, cells, max_wired(modulus)),
-            Notation::Matrix => match &settings.matrix {
+            Notation::Names => wiring::meanings(text, cells, max_wired(modulus)),
+            Notation::Indices => indices::meanings(text, cells, max_wired(modulus)),
+            Notation::Matrix | Notation::Equations => match &settings.matrix {
                 Some(wiring) => matrix::given(wiring, modulus),
-                None => matrix::readings(text, modulus),
+                None => matrix::meanings(text, modulus, matches!(notation, Notation::Equations)),
             },
-            Notation::Graph => graph::readings(text, max_wired(modulus)),
+            Notation::Graph => graph::meanings(text, max_wired(modulus)),
         }?;
         Ok(())
     }
 
-    /// If a board could tell how the buttons are meant: the cells that it most likely has.
-    pub(crate) fn awaits_board(&self) -> Option<usize> {
-        let taken = self.buttons.iter().filter(|reading| reading.meaning.is_ok());
-        let likeliest = taken.min_by_key(|reading| std::cmp::Reverse(reading.odds))?;
-        likeliest.cells.filter(|_| self.buttons.len() > 1 && self.builder.size.is_none())
+    /// If a board could tell how the buttons are meant: the most cells that they give it, and the most
+    /// that it could have if a matrix were given the wrong way round.
+    pub(crate) fn awaits_board(&self) -> Option<(usize, usize)> {
+        let wirings = || self.buttons.iter().filter_map(|meaning| meaning.value.as_ref().ok());
+        let cells = wirings().map(|wiring| wiring.cells).max()?;
+        let others = self
+            .buttons
+            .iter()
+            .filter_map(|meaning| meaning.cells)
+            .chain(self.transposed().map(|other| other.0));
+        let is_open = self.buttons.len() > 1 || self.transposed().is_some();
+        (is_open && self.builder.size.is_none()).then(|| (cells, others.max().unwrap_or(cells)))
+    }
+
+    /// For a matrix that is not square: the cells of its transpose, and the setting that reads it so.
+    fn transposed(&self) -> Option<(usize, &'static str)> {
+        let other = match self.builder.wired_by? {
+            "matrix" => "equations",
+            "equations" => "matrix",
+            _ => return None,
+        };
+        let wiring = self.buttons.first()?.value.as_ref().ok()?;
+        (wiring.buttons.len() != wiring.cells).then_some((wiring.buttons.len(), other))
     }
 
     /// The grammar of a wiring's boards, whatever their length.
     pub(crate) fn grammar_of_lists(&self) -> Grammar {
-        Grammar { alphabet: self.alphabet.clone(), form: Form::List, layout: None, one_row: false }
+        Grammar::new(self.alphabet.clone(), Form::List, None)
     }
 
     /// Chooses the buttons, given the numbers of `cells` that a board could have and whether its own
@@ -147,25 +167,35 @@ impl Sketch {
         cells: &[usize],
         solves: &dyn Fn(Context) -> bool,
     ) -> Result<Context> {
-        let mut notes = Vec::new();
         if let Some(key) = self.builder.wired_by {
             let size = self.builder.size.map(Size::cells_of_a_list);
-            let fits = |reading: &Buttons| reading.fits(size.as_slice()) || reading.fits(cells);
-            let is_solved = |reading: &Buttons| {
-                let Ok(wiring) = &reading.meaning else { return false };
+            let fits = |count: usize| size.map_or(cells.contains(&count), |size| size == count);
+            let may_fit = |meaning: &Buttons| meaning.cells.is_none_or(fits);
+            if let Some((count, other)) = self.transposed().filter(|other| fits(other.0))
+                && !self.buttons.iter().any(may_fit)
+            {
+                let [given, needed] =
+                    if key == "matrix" { ["button", "cell"] } else { ["cell", "button"] };
+                fail!(
+                    Invalid,
+                    "⟨{key}⟩ takes a row for each {given}, but its {count} rows fit the board's cells; \
+                     for a row for each {needed}, give it as ⟨{other}⟩"
+                );
+            }
+            let is_solved = |meaning: &Buttons| {
+                let Ok(wiring) = &meaning.value else { return false };
                 let builder =
                     PuzzleBuilder { wiring: Some(wiring.clone()), ..self.builder.clone() };
                 context(builder, self.alphabet.clone(), settings).is_ok_and(solves)
             };
-            let is_flag = !matches!(Setting::named(key)?.takes, Takes::Json);
-            let subject = if is_flag { format!("⟨{key}⟩") } else { format!("{key:?}") };
-            let readings = std::mem::take(&mut self.buttons);
-            let chosen = choose(&subject, readings, &[&fits, &is_solved], &mut notes);
-            self.builder.wiring = Some(chosen.map_err(|error| error.about(key))?);
+            let mut meanings = std::mem::take(&mut self.buttons);
+            if size.is_some() || !cells.is_empty() {
+                meaning::narrow(&mut meanings, may_fit);
+            }
+            meaning::narrow(&mut meanings, is_solved);
+            self.builder.wiring = Some(meaning::only(meanings).map_err(|error| error.about(key))?);
         }
-        let mut context = context(self.builder, self.alphabet, settings)?;
-        context.notes.splice(..0, notes);
-        Ok(context)
+        context(self.builder, self.alphabet, settings)
     }
 }
 
@@ -177,8 +207,13 @@ fn context(builder: PuzzleBuilder, alphabet: Alphabet, settings: &Settings) -> R
         Some(Rule::Ring) => Form::List,
         _ => Form::Grid,
     };
-    let grammar = Grammar { alphabet, form, layout: builder.layout()?, one_row: false };
-    let mut context = Context::new(builder, grammar);
+    let grammar = Grammar {
+        is_size_given: builder.wiring.is_none() || builder.size.is_some(),
+        names: builder.wiring.as_ref().map_or(&[][..], |wiring| &wiring.cell_names).into(),
+        ..Grammar::new(alphabet, form, builder.layout()?)
+    };
+    let costs = settings.get("costs").map_or(Ok(Vec::new()), costs::meanings);
+    let mut context = Context::new(builder, grammar, costs.map_err(|error| error.about("costs"))?);
     for (setting, text) in settings.given() {
         let read = match setting.read {
             Read::Mask(store) => context.read_mask(text, store),

@@ -155,6 +155,8 @@ fn every_way_to_describe_the_same_buttons() {
         ("matrix", "| 1 | -1 | 0 |\n|---|---|---|\n| 0 | 2 | -2 |"),
         ("matrix", "sep=;\n1;-1;0\n0;2;-2"),
         ("matrix", "190/028"),
+        ("matrix", ",0,1,2\n0,1,-1,0\n1,0,2,-2"),
+        ("equations", "1 0; -1 2; 0 -2"),
         ("matrix", "[[1, -1, 0],\n [0,\n 2, -2]]"),
         ("matrix", "A = [1 -1 0; 0 2 -2];"),
         ("matrix", "np.array([[ 1., -1.,  0.],\n [ 0.,  2., -2.]])"),
@@ -180,7 +182,6 @@ fn every_way_to_describe_the_same_graph() {
         "1 2; 2 10;",
         "# a path\na -- b # first\nb -- c\nc c",
         "3 2\n1 2\n2 3",
-        "3 2\n0 1\n1 2",
         "source,target\nv1,v2\nv2,v10",
         "0 1 {}\n1 2 {}\n",
         "[[1, 2],\n [2,\n 3]]",
@@ -190,13 +191,11 @@ fn every_way_to_describe_the_same_graph() {
     for text in forms {
         assert_eq!(matrix("graph", text), "110/111/011", "{text}");
     }
-    let notes = |text: &str| Settings::new().set("graph", text).unwrap().notes().unwrap().len();
-    assert_eq!(
-        [notes("3 2\n1 2\n2 3"), notes("3 1\n1 2\n2 3"), notes("one two\ntwo three")],
-        [1, 0, 1]
-    );
     // The header counts a vertex with no edge.
-    assert_eq!(matrix("graph", "4 6\n1 2\n2 1\n1 4\n4 1\n2 4\n4 2"), "1101/1101/0010/1101");
+    let counted = Settings::new().set("graph", "4 3\n1 2\n1 4\n2 4").unwrap();
+    assert!(counted.puzzle_for(4).is_err());
+    let counted = Settings::new().set("graph", "5 2\n1 2\n2 5").unwrap();
+    assert_eq!(counted.puzzle_for(5).unwrap().reached(2), [(2, 1)]);
     assert_eq!(
         Puzzle::builder().graph(3, &[(0, 1), (1, 0)]).build().unwrap().reached(1),
         [(0, 1), (1, 1)]
@@ -227,8 +226,7 @@ fn unclear_descriptions_are_refused_with_their_line() {
         ("matrix", "1 0 1\n\n0 1", "line 3: row 2 has 2 numbers, but the first has 3"),
         ("matrix", "[[1, 0],\n[1]]", "line 2: row 2"),
         ("matrix", "1 0\n1 0.5", "line 2: `0.5` is not a whole number"),
-        ("matrix", "a,1,0\nb,0,1", "no labels"),
-        ("matrix", ",0,1\n0,1,0\n1,0,1", "labels"),
+        ("matrix", "a,1,0\nb,0,1", "need a header"),
         ("matrix", "1,1,\n,1,1", "line 2: row 2 starts in another column"),
         ("matrix", "[[1,0),(0,1]]", "does not match"),
         ("matrix", "%%MatrixMarket matrix\n1 1 1\n1 1 1", "Matrix Market"),

@@ -36,8 +36,8 @@ fn remarks_are_skipped_and_pastes_are_read() {
         ("X X X\nX X X\nX X X", "", "111/111/111"),
         ("Level 101\n110\n100\n000", "", "110/100/000"),
         ("Level 10 of 100 - 3x4\n1100\n1000\n0001", "", "1100/1000/0001"),
-        ("Garden of stars 84403\n12345\n67801", "--mod 9", "12345/67801"),
-        ("Garden 21002\n12012\n00201", "--mod 3", "12012/00201"),
+        ("Garden of stars 84403\n12345\n67801", "--mod 9 --size 2x5", "12345/67801"),
+        ("# a\n10\n11\n# b\n01\n00\n# c\n", "", "10/11 01/00"),
         ("Room 101\n110\n100", "", "110/100"),
         ("Nivel 9\n110\n100\n\nNivel 101\n011\n001", "", "110/100 011/001"),
         ("Level 10/10, saved 2011-10-01\n11000\n10000", "", "11000/10000"),
@@ -51,7 +51,6 @@ fn remarks_are_skipped_and_pastes_are_read() {
     }
     let level = entries(b"The last one 3 11/10 # hard", "").unwrap().remove(0);
     assert_eq!((level.name.as_deref(), level.par), (Some("The last one"), Some(3)));
-    assert_eq!(entries(b"Nivel 101\n110\n100\n000", "").unwrap()[0].notes.len(), 1);
 }
 
 #[test]
@@ -71,11 +70,7 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("board: [[1,0],[0,1]]\n11/10", "", 1, "cells among other text"),
         ("O#O\n#OO\n#note#O", "", 3, "stray"),
         ("100\n110\n# more\n100\n", "", 3, "inside a board or between"),
-        ("10\n11\n---\n10\n11\n01", "", 3, "inside a board or between"),
-        (",A,B,C\n1,1,0,0\n2,1,1,0\n3,1,0,0", "--mod 4", 1, "labels"),
-        ("   a  b  c\n0  1  0  0\n1  1  1  0\n2  1  0  0", "", 1, "labels"),
-        ("row,c1,c2\n1,1,0\n2,1,1\n3,1,0", "--mod 4", 1, "labels"),
-        (",0,1,2\n0,1,0,0\n1,1,1,0", "--mod 3", 2, "labels"),
+        ("10\n11\n---\n10\n11\n01", "", 4, "inside a board or between"),
         ("0 1\n1 1 1\n0 1 0", "", 2, "row 2 has 3 cells, but the first row has 2; make them equal"),
         ("NE/SW", "--states N E S W", 0, "with commas, as in --states N,E,S,W"),
         ("0,0;1,0;1,0\n1,0;0,0;0,0\n", "", 1, "decimal commas"),
@@ -97,9 +92,6 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("101", "--wiring a: 12; b: 23; c: 13", 0, "run together in `12`"),
         ("101", "--wiring P: 110; Q: 011; R: 101", 0, "masks"),
         ("101", "--wiring P: 1 1 0; Q: 0 1 1", 0, "masks"),
-        ("101", "--matrix 1 1 0 0; 2 0 1 1; 3 0 0 1", 0, "rows with labels"),
-        ("101", "--graph u v; a b; b c", 0, "header `u v`"),
-        ("101", "--graph 3 5; 1 2; 2 3", 0, "counts 5 edges"),
         ("red,yellow,yellow\nred,red,red", "--states red,green,blue", 1, "`yellow`"),
         ("NaN,NaN,NaN\n1,0,1\n0,1,1", "", 1, "stray"),
         ("3\n2 2\n10\n01\n1 3\n101", "", 1, "counts 3 boards, but the input has 2"),
@@ -120,7 +112,7 @@ fn a_target_of_a_digit_for_each_cell_is_a_board() {
     let board = |values: &[u8]| Target::Board(Board::from(values));
     assert_eq!(target("110", "--size 1x3 --target 001"), board(&[0, 0, 1]));
     assert_eq!(target("110", "--rule ring --target 101"), board(&[1, 0, 1]));
-    assert_eq!(target("1 1", "--rule ring --mod 12 --target 10"), board(&[1, 0]));
+    assert_eq!(target("1 1", "--rule ring --mod 12 --target 1,0"), board(&[1, 0]));
     assert_eq!(target("1 1 0", "--rule ring --mod 12 --target 10"), Target::Value(10));
     assert_eq!(target("10/01", "--target 00"), Target::Value(0));
     assert_eq!(
@@ -131,22 +123,25 @@ fn a_target_of_a_digit_for_each_cell_is_a_board() {
 }
 
 #[test]
-fn an_order_of_cells_that_may_surprise_is_stated() {
-    let notes = |wiring: &str| Settings::new().set("wiring", wiring).unwrap().notes().unwrap();
-    assert!(notes("a: one two; b: two three")[0].to_string().contains("one three two"));
-    assert!(notes("a: N E; b: S W")[0].to_string().contains("E N S W"));
-    for plain in [
+fn an_order_of_cells_that_may_surprise_is_refused() {
+    let is_clear = |wiring: &str| {
+        let puzzle = Settings::new().set("wiring", wiring).unwrap().puzzle().unwrap();
+        puzzle.check_cell_order(None).is_ok()
+    };
+    assert!(!is_clear("a: one two; b: two three") && !is_clear("a: right; b: left"));
+    for wiring in [
         "a: B A; b: C",
         "a: d10 d2; b: d1",
-        "cells: one two; a: two",
-        "a: L M; b: R",
+        "cells: two one; a: two",
+        "a: B2 A1; b: A2",
         "1: 1; 2: 10 9",
     ] {
-        assert_eq!(notes(plain), [], "{plain}");
+        assert!(is_clear(wiring), "{wiring}");
     }
-    assert!(notes("a: left; b: right")[0].to_string().contains("left right"));
-    let read = entries(b"101\n011", "--wiring a: one two; b: two three").unwrap();
-    assert_eq!([read[0].notes.len(), read[1].notes.len()], [1, 0]);
+    // A board that is the same in both orders does not vouch for the next.
+    let flags = "--wiring a: one two; b: two three";
+    assert!(read("100\n100\n100\n010", flags).starts_with("error: line 4"));
+    compare_readers(b"100\n100\n100\n010\n", &settings(flags), 99);
 }
 
 #[test]
@@ -260,8 +255,7 @@ fn damage_to_one_line_never_loses_a_row_or_a_board() {
             entries.iter().map(|entry| entry.puzzle.rows().len()).sum::<usize>()
         };
         // Cells that were typed may be read as another row, but never dropped.
-        let is_noted = after.iter().any(|entry| !entry.notes.is_empty());
-        if after.len() < before.len() || changed > 1 || rows(&after) < rows(&before) && !is_noted {
+        if after.len() < before.len() || changed > 1 || rows(&after) < rows(&before) {
             losses.push(format!("{:?} in {text:?}", lines[at]));
         }
     }

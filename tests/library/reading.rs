@@ -1,9 +1,9 @@
 //! Boards as people type them, refusals, and the fast reader against the forgiving one.
 
+use douse::Puzzle;
 use douse::internals::oracle::{compare_readers, small_puzzle, some_boards, with_some_costs};
 use douse::internals::{Random, cases};
 use douse::text::{Entry, Reader, Settings};
-use douse::{Batch, Puzzle};
 
 pub fn settings(flags: &str) -> Settings {
     let pairs = flags.split("--").skip(1).map(|flag| flag.trim().split_once(' ').unwrap());
@@ -97,7 +97,7 @@ fn settings_and_context_decide() {
         ("10\n\n01\n11\n\n\n00\n1001\n", "--size 2", "10/01 11/00 10/01"),
         ("2\n10\n01\n1 3\n101\n", "", "10/01 101"),
         ("2 2\n1 1\n1 0\n", "", "11/10"),
-        ("2 2\n1 1\n1 0\n", "--mod 3", "22/11/10"),
+        ("2 2\n1 1\n1 0\n0 0", "--mod 3", "22/11/10/00"),
         ("[[[1,0],[0,1]],[[1,1],[0,0]]]", "", "10/01 11/00"),
         ("XO/OO", "--on x", "10/00"),
         ("Xx/xx", "--on X", "10/00"),
@@ -127,7 +127,7 @@ fn settings_and_context_decide() {
     assert_eq!(read("10 10\n11 10\n\n101\n010", ""), "10/10 11/10 101/010");
     compare_readers(sized.as_bytes(), &Settings::new(), 99);
     let dark = entries("##########\n".repeat(10).as_bytes(), "").unwrap();
-    assert!(dark[0].board.sum() == 0 && dark[0].note.is_some());
+    assert_eq!(dark[0].board.sum(), 0);
 }
 
 #[test]
@@ -291,11 +291,7 @@ fn the_fast_reader_agrees_with_the_forgiving_one() {
 fn the_fast_reader_takes_a_whole_run() {
     let puzzle = Puzzle::lights(10, 10).unwrap();
     let text = cases::text(&puzzle, &some_boards(&puzzle, 5000, &mut Random::new(3))).unwrap();
-    let (mut reader, mut batch) =
-        (Reader::new(&text[..], &Settings::new()).unwrap(), Batch::new(&puzzle));
-    reader.next().unwrap().unwrap();
-    while reader.read_batch(&mut batch, usize::MAX).unwrap() > 0 {}
-    assert_eq!(batch.len(), 4999);
+    assert_eq!(compare_readers(&text, &Settings::new(), 1 << 20), 4999);
 }
 
 #[test]
@@ -311,12 +307,13 @@ fn errors_name_their_setting_and_keep_their_source() {
 }
 
 #[test]
-fn utf_16_needs_no_mark_however_it_arrives() {
-    let text = "Level 𝟙\r\n110\r\n100\r\n\r\n011\r\n001\r\n";
+fn utf_16_needs_its_mark_however_it_arrives() {
+    let text = "\u{feff}Level 𝟙\r\n110\r\n100\r\n\r\n011\r\n001\r\n";
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
         let bytes: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
         assert_eq!(read(&bytes, ""), "110/100 011/001");
         assert_eq!(entries(&bytes, "").unwrap()[0].name.as_deref(), Some("Level 𝟙"));
+        assert!(read(&bytes[2..], "").contains("save it as UTF-8"));
         (1..=5).for_each(|chunk| _ = compare_readers(&bytes, &Settings::new(), chunk));
     }
 }

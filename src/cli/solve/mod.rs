@@ -252,9 +252,6 @@ impl Session<'_> {
     /// Solves and prints one board, which `place` names in messages.
     fn answer(&mut self, entry: &Entry, place: &str) -> Result<Solver> {
         let (args, here) = (self.args, || place.to_owned());
-        for note in &entry.notes {
-            say!("{place}: {}", note.spelled(output::as_flag));
-        }
         let solver =
             progress::during(|| self.solvers.get(&entry.puzzle).cloned()).with_context(here)?;
         self.boards += 1;

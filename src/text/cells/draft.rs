@@ -1,14 +1,14 @@
 //! A board that is being read, at a bit a cell.
 
-use super::look::Look;
 use super::row::Rows;
 use super::symbols::{Alphabet, Cell, Memory};
-use crate::model::{BoardWriter, Layout, MAX_SIDE, excerpt, fail};
-use crate::text::lex::labels;
+use crate::model::{BoardWriter, Layout, MAX_SIDE, Size, excerpt, fail};
+use crate::text::lex::size;
+use crate::text::lex::tokens::{has_decimal_commas, tokens};
 use crate::{Board, Error, Result};
 
 /// What to tell the user about a board in which spaces seem to be cells.
-pub(crate) const SPACES_FOR_OFF: &str =
+const SPACES_FOR_OFF: &str =
     "a space seems to stand for a dark cell, but spaces only part cells; type 0 or . there";
 
 /// How rows make up a board.
@@ -51,7 +51,13 @@ pub(crate) struct Draft {
     closed: bool,
     /// The rows of a list differ in length.
     is_ragged: bool,
-    pub(crate) look: Look,
+    /// The first line, and how it is typed.
+    first: String,
+    pub(crate) is_packed: bool,
+    /// Whether some row has spaces in other places than the first, while all cells are alike.
+    is_unevenly_spaced: bool,
+    /// Whether its commas could be decimal ones, if its digits were other ones.
+    pub(crate) has_inner_commas: bool,
 }
 
 impl Draft {
@@ -67,7 +73,10 @@ impl Draft {
             margin: 0,
             closed: false,
             is_ragged: false,
-            look: Look::default(),
+            first: String::new(),
+            is_packed: false,
+            is_unevenly_spaced: false,
+            has_inner_commas: false,
         }
     }
 
@@ -75,23 +84,13 @@ impl Draft {
         self.cells.len()
     }
 
-    /// The text of the first row, or its start.
-    pub(crate) fn first_line(&self) -> &str {
-        self.origins.first().map_or("", |origin| &origin.1)
-    }
-
     pub(crate) fn is_complete(&self) -> bool {
         self.closed || self.layout.is_some_and(|layout| self.cells.len() == layout.places())
     }
 
     /// The line of the first cell.
-    pub(crate) fn line(&self) -> u64 {
+    fn line(&self) -> u64 {
         self.origins.first().map_or(1, |origin| origin.0)
-    }
-
-    /// Places an error on the first line of the board.
-    pub(crate) fn blame(&self, error: Error) -> Error {
-        error.at(self.line(), self.first_line())
     }
 
     /// Adds the cells of a line. On an error the draft is of no further use.
@@ -114,11 +113,17 @@ impl Draft {
             }
             self.cells.push(known.unwrap_or(self.seen.len() - 1) as u8);
         }
+        // Digits are often indented unevenly, and never drawn as a picture.
+        let text = text.trim_start_matches('\u{feff}').trim_end();
+        let text = if matches!(rows.cells[0], Cell::Number(_)) { text.trim_start() } else { text };
         if self.rows == 0 {
-            self.width = rows.lens[0];
-            self.margin = rows.margin;
+            (self.width, self.margin, self.is_packed) = (rows.lens[0], rows.margin, rows.is_packed);
+            self.first = text.to_owned();
         }
-        self.look.add(rows, text, self.rows, self.form == Form::Grid);
+        self.is_unevenly_spaced |= self.seen.len() == 1
+            && text != self.first
+            && (text.contains(' ') || self.first.contains(' '));
+        self.has_inner_commas |= has_decimal_commas(text, false);
         match self.form {
             Form::List => self.fit_list(rows),
             Form::Grid | Form::Hex => self.fit_rows(rows),
@@ -158,19 +163,7 @@ impl Draft {
         if self.form == Form::Hex && self.layout.is_none() && self.width > 1 {
             self.layout = Some(Layout::Hex { side: self.width.min(MAX_SIDE) });
         }
-        let is_one_longer = self.rows == 1 && rows.lens == [self.width + 1];
-        if is_one_longer
-            && self.form == Form::Grid
-            && labels::numbers_the_columns(self.first_line())
-        {
-            let (first, second) = (self.width, self.width + 1);
-            fail!(
-                Invalid,
-                "row 2 has {second} cells, but the first row has {first}; make them equal, or if that row \
-                 labels the columns, leave only the cells"
-            );
-        }
-        if self.seen.len() == 1 && self.look.is_unevenly_spaced && rows.lens != [self.width] {
+        if self.seen.len() == 1 && self.is_unevenly_spaced && rows.lens != [self.width] {
             return Err(Error::invalid(SPACES_FOR_OFF));
         }
         if rows.margin != self.margin {
@@ -225,7 +218,7 @@ impl Draft {
         else {
             return Ok(false);
         };
-        let is_packed = self.margin == 0 && !self.look.is_spaced();
+        let is_packed = self.margin == 0 && self.is_packed && !self.first.contains(' ');
         let plain = self.form == Form::Grid && self.seen.len() <= 2 && is_packed;
         if !plain || line.len() != self.width || line.len() < 8 {
             return Ok(false);
@@ -234,7 +227,6 @@ impl Draft {
             return Ok(false);
         }
         self.count_row(line.len())?;
-        self.look.next_label = None;
         for chunk in line.chunks(64) {
             let mut flags = [0; 64];
             flags.iter_mut().zip(chunk).for_each(|(flag, &byte)| *flag = u8::from(byte != first));
@@ -249,24 +241,33 @@ impl Draft {
         Ok(true)
     }
 
-    /// The size of the whole board, and the value of each cell [`seen`](Self::seen). `one_row` allows a
-    /// grid of one row whose size was not given.
-    pub(crate) fn settle(
-        &self,
+    /// The whole board. `one_row` allows a grid of one row whose size was not given.
+    pub(crate) fn finish(
+        self,
         alphabet: &Alphabet,
         memory: &mut Memory,
         one_row: bool,
-    ) -> Result<(Layout, Vec<u8>)> {
-        let layout = self.final_layout(one_row).map_err(|error| self.blame(error))?;
+    ) -> Result<Typed> {
+        let blame = |error: Error| error.at(self.line(), &self.first);
+        let layout = self.final_layout(one_row).map_err(blame)?;
         let values = alphabet.values(&self.seen, layout, memory).map_err(|(index, error)| {
             let (line, text) = &self.origins[index];
             error.at(*line, text)
         })?;
-        Ok((layout, values))
-    }
+        // Only lit cells, with spaces that are uneven, or that would make the board a square.
+        let is_only_lit = alphabet.modulus == 2
+            && values == [1]
+            && (self.seen == [Cell::Number(1)] || memory.legend.len() == 1)
+            && tokens(&self.first).all(|token| token.chars().count() == 1 || self.is_packed);
+        let is_square_with_spaces = matches!(self.seen[0], Cell::Symbol(_))
+            && self.rows > self.width
+            && self.first.contains(' ')
+            && self.first.chars().count() == self.rows;
+        let is_picture = self.form == Form::Grid && self.layout.is_none() && !self.closed;
+        if is_only_lit && is_picture && (self.is_unevenly_spaced || is_square_with_spaces) {
+            return Err(blame(Error::invalid(SPACES_FOR_OFF)));
+        }
 
-    /// The board, as it was [settled](Self::settle).
-    pub(crate) fn finish(self, layout: Layout, values: Vec<u8>) -> Typed {
         let indices = self.cells.finish();
         let all_but = |cell: Cell| {
             let at = self.seen.iter().position(|&seen| seen == cell)?;
@@ -279,14 +280,14 @@ impl Draft {
         let value =
             |index: u8| values.get(usize::from(index)).copied().unwrap_or(1 - values[0].min(1));
         let board = indices.map(value);
-        Typed {
+        Ok(Typed {
             layout,
             board,
             shape,
             counted,
             columns,
             legend: self.seen.into_iter().zip(values).collect(),
-        }
+        })
     }
 
     fn final_layout(&self, one_row: bool) -> Result<Layout> {
@@ -302,6 +303,16 @@ impl Draft {
                 "the board that starts here is cut off: it has {rows} of the {} rows of {layout}; check it, or ⟨size⟩",
                 layout.rows()
             ),
+            (None, Form::List)
+                if len > self.width + 2
+                    && size::parse(&self.first) == Some(Size::Side(len - self.width)) =>
+            {
+                let below = len - self.width;
+                fail!(
+                    Invalid,
+                    "this line may count the {below} cells below it; drop it, or type the board on one line"
+                )
+            }
             (None, Form::List) => Layout::List { len },
             (None, Form::Hex) => {
                 fail!(Invalid, "a hexagon's first row has at least 2 cells; or give ⟨size⟩")

@@ -1,7 +1,6 @@
 //! From tokens to cells, in the puzzle's own symbols.
 
 pub(crate) mod draft;
-mod look;
 pub(crate) mod nested;
 pub(crate) mod row;
 pub(crate) mod symbols;

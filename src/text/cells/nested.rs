@@ -11,6 +11,8 @@ const MAX_SIBLINGS: usize = 1 << 20;
 pub(crate) enum Item<'a> {
     Rows(Rows),
     Json(List<'a>),
+    /// A title in brackets.
+    Text,
 }
 
 /// The boards and JSON objects in some lists.
@@ -60,6 +62,7 @@ fn boards(siblings: &[List], is_inner: bool, style: Style) -> Result<Vec<Rows>> 
             continue;
         }
         rows.whole |= part.whole;
+        rows.is_packed |= part.is_packed;
         rows.cells.extend(part.cells);
         rows.lens.extend(part.lens);
     }

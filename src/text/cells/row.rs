@@ -27,12 +27,14 @@ pub(crate) struct Rows {
     pub(crate) lens: Vec<usize>,
     /// The line is a whole board, even if it has one row.
     pub(crate) whole: bool,
+    /// Some cells have no separator between them.
+    pub(crate) is_packed: bool,
     /// Empty spreadsheet columns before the first cell.
     pub(crate) margin: usize,
 }
 
 /// Words that are cells, unless the user has named others.
-pub(crate) const WORDS: [(&str, Cell); 6] = [
+const WORDS: [(&str, Cell); 6] = [
     ("true", Cell::Number(1)),
     ("on", Cell::Number(1)),
     ("false", Cell::Number(0)),
@@ -59,6 +61,20 @@ pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
         return (number.fract() == 0.0 && number < 255.0).then_some(Cell::Number(number as u8));
     }
     WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(token)).map(|word| word.1)
+}
+
+impl Alphabet {
+    /// Whether a field is one state, of a board that has the cells `seen`.
+    pub(crate) fn is_state(&self, seen: &[Cell], field: &str) -> bool {
+        let number = || field.parse().ok().filter(|_| self.has_numbers()).map(Cell::Number);
+        match word(field, self).or_else(number) {
+            Some(Cell::Number(number)) => {
+                number < self.modulus && self.admit(seen, Cell::Number(0)).is_ok()
+            }
+            Some(_) => true,
+            None => field.parse().is_ok_and(|symbol| self.fits(seen, symbol)),
+        }
+    }
 }
 
 impl Rows {
@@ -96,7 +112,17 @@ impl Rows {
         let uneven = tokens(body).any(|token| len(token) != first);
         let packed = if uneven { style.ragged || !numeric } else { first > 1 };
         let can_pack = style.alphabet.words.is_none() && !(numeric && style.alphabet.is_wide());
-        if packed && can_pack && is_parted(body) {
+        let is_row =
+            |layout: Layout| layout.cols() == tokens(body).count() && layout.cols() != first;
+        if numeric
+            && style.layout.is_some_and(is_row)
+            && tokens::is_zero_padded(body)
+            && !style.ragged
+        {
+            let last_digit = |token: &str| Cell::Number(token.as_bytes()[token.len() - 1] - b'0');
+            rows.cells.extend(tokens(body).map(last_digit));
+            rows.lens.push(rows.cells.len());
+        } else if packed && can_pack && is_parted(body) {
             rows.whole = true;
             tokens(body).try_for_each(|token| rows.push_row(token, style))?;
         } else {
@@ -166,6 +192,7 @@ impl Rows {
                 self.cells.extend(token.chars().map(|symbol| alphabet.cell(symbol)));
             }
         }
+        self.is_packed |= !spaced && self.cells.len() - before > 1;
         self.lens.push(self.cells.len() - before);
         Ok(())
     }

@@ -79,8 +79,6 @@ pub(crate) struct Memory {
     pub(crate) legend: Vec<(char, u8)>,
     /// Whether `#` is lit.
     hash: Option<bool>,
-    /// Whether the last board was taken as dark for want of anything better.
-    pub(crate) assumed_dark: bool,
 }
 
 /// The symbols that the settings allow.
@@ -95,15 +93,32 @@ pub(crate) struct Alphabet {
     pub(crate) has_any: bool,
     /// Whether the cells are those of a mask or a stencil, and not states.
     pub(crate) is_mask: bool,
+    /// Whether the settings say where the holes are.
+    pub(crate) has_shape: bool,
 }
 
 impl Alphabet {
     /// For masks and stencils, which have no modulus: a cell is any digit.
-    pub(crate) const DIGITS: Self =
-        Self { modulus: 10, states: None, on: None, words: None, has_any: false, is_mask: true };
+    pub(crate) const DIGITS: Self = Self {
+        modulus: 10,
+        states: None,
+        on: None,
+        words: None,
+        has_any: false,
+        is_mask: true,
+        has_shape: true,
+    };
 
     pub(crate) const fn plain(modulus: u8) -> Self {
-        Self { modulus, states: None, on: None, words: None, has_any: false, is_mask: false }
+        Self {
+            modulus,
+            states: None,
+            on: None,
+            words: None,
+            has_any: false,
+            is_mask: false,
+            has_shape: false,
+        }
     }
 
     /// That of a puzzle's boards.
@@ -124,6 +139,14 @@ impl Alphabet {
     /// Whether the user named the symbols, so that letters are never words.
     pub(crate) fn is_custom(&self) -> bool {
         self.states.is_some() || self.on.is_some() || self.words.is_some()
+    }
+
+    /// Whether a character is a symbol that the settings name, or else one of the usual pairs.
+    pub(crate) fn names(&self, symbol: char) -> bool {
+        match self.states.as_ref().or(self.on.as_ref()) {
+            Some(named) => Self::find(named, symbol).is_some(),
+            None => matches!(symbol.to_ascii_uppercase(), 'O' | 'X' | 'B' | 'W'),
+        }
     }
 
     /// Whether digits are numbers, not symbols that the user named.
@@ -192,10 +215,7 @@ impl Alphabet {
                     fail!(Invalid, "stray character {new}: it is not one of ⟨states={states}⟩");
                 }
                 _ if symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER => {
-                    fail!(
-                        Invalid,
-                        "stray character {new}: this looks like a binary file, not text"
-                    );
+                    fail!(Invalid, "stray character {new}: this is a binary file, or not UTF-8");
                 }
                 None if self.on.is_none() && !paired([symbol].into_iter()) => fail!(
                     Invalid,
@@ -205,20 +225,13 @@ impl Alphabet {
                 _ => {}
             }
         }
-        if seen.iter().any(clashes) {
-            let old: Vec<String> = seen
-                .iter()
-                .filter(|&&old| old != Cell::Hole)
-                .take(3)
-                .map(Cell::to_string)
-                .collect();
-            let old = old.join(" and ");
-            fail!(
-                Invalid,
-                "stray character {new}: it does not go with {old}; use one pair of symbols, or digits"
-            );
-        }
-        Ok(())
+        let Some(old) = seen.iter().find(|old| clashes(old)) else { return Ok(()) };
+        let [first, second] = [old, &new].map(|cell| cell.to_string().replace('`', ""));
+        fail!(
+            Invalid,
+            "stray character {new}: it does not go with {old}; if those are the two states, name them \
+             dark first, as ⟨states={first}{second}⟩ or ⟨states={second}{first}⟩"
+        )
     }
 
     /// The value of each distinct cell of a whole board. An error comes with the index of the cell
@@ -240,6 +253,14 @@ impl Alphabet {
         if self.states.is_none() && symbols(seen).any(|symbol| known(memory, symbol).is_none()) {
             let lit = self.lit(seen, layout, memory).map_err(|error| (0, error))?;
             memory.legend = symbols(seen).map(|c| (c, lit.contains(&c).into())).collect();
+        }
+        let is_only_lit =
+            symbols(seen).next().is_some() && memory.legend.iter().all(|entry| entry.1 == 1);
+        if let Some(index) = seen.iter().position(|&cell| cell == Cell::Hole)
+            && (is_only_lit && self.states.is_none() && !self.has_shape)
+        {
+            let message = "`_` could be a dark cell or a hole; for the first, type . there; for the second, give ⟨shape⟩, or type 1 for each lit cell";
+            return Err((index, Error::invalid(message)));
         }
         let value = |cell: &Cell| match (*cell, &self.states) {
             (Cell::Number(number), _) => number,
@@ -269,7 +290,7 @@ impl Alphabet {
         let on = match (a, b, memory.hash) {
             ('#', '#', Some(lit)) => lit.then_some('#'),
             ('#', '#', None) if layout == (Layout::Grid { rows: 10, cols: 10 }) => {
-                memory.assumed_dark = true;
+                // Baekjoon 14939 defines it so.
                 memory.hash = Some(false);
                 None
             }
@@ -322,9 +343,6 @@ impl Alphabet {
         }
         if layout == (Layout::Grid { rows: 3, cols: 3 }) && modulus != 4 {
             hints.push("⟨preset=safe⟩ for the 3x3 safe of dials 0 to 3".into());
-        }
-        if layout.rows().max(layout.cols()).abs_diff(largest.into()) <= 2 && largest > 2 {
-            hints.push("no labels, if the rows or the columns are numbered".into());
         }
         let hints = hints.join(", or ");
         Error::invalid(format!(

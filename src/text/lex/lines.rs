@@ -1,4 +1,4 @@
-//! From bytes to lines: any line ending, UTF-8 or UTF-16, and bounded memory.
+//! From bytes to lines: any line ending, and bounded memory.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -17,9 +17,7 @@ const FULL_READ: usize = 128 << 10;
 
 /// A source of text in any encoding that boards can have, split into lines of up to 256 MiB.
 pub struct Lines<R> {
-    /// The source, until the first read.
-    source: Option<R>,
-    decoded: Option<Decoded<R>>,
+    decoded: Decoded<R>,
     /// The bytes that have come out of it.
     delivered: u64,
     buffer: Vec<u8>,
@@ -27,6 +25,8 @@ pub struct Lines<R> {
     start: usize,
     end: usize,
     mark: Option<usize>,
+    /// Where the last line that was read starts, for as long as it is in the buffer.
+    last_line: Option<usize>,
     /// The last line ended in CR, and its LF may still come.
     after_cr: bool,
     exhausted: bool,
@@ -34,17 +34,22 @@ pub struct Lines<R> {
     pub(crate) number: u64,
 }
 
+/// `from_utf8_lossy`, which is several times slower on valid text than `from_utf8`.
+fn push_text(text: &mut String, bytes: &[u8]) {
+    *text += &std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
+}
+
 impl<R: Read> Lines<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Self {
         Self {
-            source: Some(source),
-            decoded: None,
+            decoded: decode(source),
             delivered: 0,
             buffer: vec![0; SLACK],
             start: 0,
             end: 0,
             mark: None,
+            last_line: None,
             after_cr: false,
             exhausted: false,
             number: 0,
@@ -61,6 +66,7 @@ impl<R: Read> Lines<R> {
         if self.exhausted {
             return Ok(false);
         }
+        self.last_line = None;
         self.mark = self.mark.filter(|mark| self.start - mark <= MAX_MARKED);
         let keep = self.mark.unwrap_or(self.start);
         let room = self.buffer.len() - SLACK;
@@ -84,13 +90,9 @@ impl<R: Read> Lines<R> {
     }
 
     fn read(&mut self) -> io::Result<usize> {
-        if let Some(source) = self.source.take() {
-            self.decoded = Some(decode(source)?);
-        }
-        let Some(decoded) = &mut self.decoded else { return Ok(0) };
         let room = self.buffer.len() - SLACK;
         loop {
-            match decoded.read(&mut self.buffer[self.end..room]) {
+            match self.decoded.read(&mut self.buffer[self.end..room]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 result => return result,
             }
@@ -127,7 +129,9 @@ impl<R: Read> Lines<R> {
         let unread = &self.buffer[self.start..self.end];
         let ending = match unread[len..] {
             [0, ..] => {
-                return Err(Error::invalid("this is a binary file, not text").at(self.number, ""));
+                let message =
+                    "this is a binary file, or UTF-16 with no byte-order mark; save it as UTF-8";
+                return Err(Error::invalid(message).at(self.number, ""));
             }
             [b'\r', b'\n', ..] => 2,
             [] => 0,
@@ -135,10 +139,8 @@ impl<R: Read> Lines<R> {
         };
         self.after_cr = unread[len..] == *b"\r";
         line.clear();
-        match std::str::from_utf8(&unread[..len]) {
-            Ok(text) => line.push_str(text),
-            Err(_) => line.push_str(&String::from_utf8_lossy(&unread[..len])),
-        }
+        push_text(line, &unread[..len]);
+        self.last_line = Some(self.start);
         self.start += len + ending;
         Ok(true)
     }
@@ -175,10 +177,7 @@ impl<R: Read> Lines<R> {
                 !is_half
             });
         }
-        match std::str::from_utf8(&whole) {
-            Ok(lines) => text.push_str(lines),
-            Err(_) => text.push_str(&String::from_utf8_lossy(&whole)),
-        }
+        push_text(text, &whole);
         let count = memchr::memchr_iter(b'\n', &whole).count();
         self.consume(len, count as u64);
         Ok(true)
@@ -196,6 +195,19 @@ impl<R: Read> Lines<R> {
             }
         }
         Ok(text)
+    }
+
+    /// Steps back to the start of the last line. Returns false if that is no longer in the buffer.
+    pub(crate) fn unread_line(&mut self) -> bool {
+        let Some(start) = self.last_line else { return false };
+        (self.start, self.after_cr) = (start, false);
+        self.number -= 1;
+        true
+    }
+
+    /// Whether the last line has been [unread](Self::unread_line).
+    pub(crate) fn is_unread(&self) -> bool {
+        self.last_line == Some(self.start)
     }
 
     /// Starts recording, for [`Self::since_mark`].
@@ -219,7 +231,7 @@ impl<R: Read> Lines<R> {
     pub(crate) fn consume(&mut self, bytes: usize, lines: u64) {
         self.start += bytes;
         self.number += lines;
-        self.mark = None;
+        (self.mark, self.last_line) = (None, None);
     }
 
     /// Where the next line starts in the source, given that `taken` bytes were read from it. `None`

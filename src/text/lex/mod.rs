@@ -2,7 +2,6 @@
 
 pub(crate) mod brackets;
 mod decode;
-pub(crate) mod labels;
 pub(crate) mod lines;
 pub(crate) mod remarks;
 pub(crate) mod size;

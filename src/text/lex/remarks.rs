@@ -32,7 +32,7 @@ impl Remark {
 
 fn rule(line: &str) -> Option<char> {
     let mut strokes = line.chars().filter(|&c| !is_space(c));
-    let stroke = strokes.next().filter(|&c| "-=*#~_—─═".contains(c))?;
+    let stroke = strokes.next().filter(|&c| "-=*#~_—".contains(c))?;
     let more = strokes.try_fold(0, |count, c| (c == stroke).then_some(count + 1))?;
     (1 + more >= MIN_RULE || stroke == '#').then_some(stroke)
 }
@@ -72,6 +72,17 @@ pub(crate) fn trailing_comments(line: &str) -> impl Iterator<Item = (&str, &str)
 pub(crate) fn unfenced(line: &str) -> Option<&str> {
     let line = line.trim_matches(is_space);
     (line.starts_with("```") || line.ends_with("```")).then(|| line.trim_matches('`'))
+}
+
+/// A line with the box-drawing characters that are no cells as `|`, `-` and `+`.
+pub(crate) fn without_box_drawing(line: &str, is_cell: impl Fn(char) -> bool) -> String {
+    let plain = |c: char| match c {
+        _ if !('─'..='╿').contains(&c) || is_cell(c) => c,
+        '│' | '┃' | '║' | '┆' | '┊' | '╎' => '|',
+        '─' | '━' | '═' | '╌' | '┄' => '-',
+        _ => '+',
+    };
+    line.chars().map(plain).collect()
 }
 
 /// Whether a line opens a Markdown fence, and names its language.

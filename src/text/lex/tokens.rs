@@ -49,6 +49,24 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(parts).filter(|word| !word.is_empty())
 }
 
+/// The fields of a table's line. Unlike a [token](tokens), a field may have spaces, if the line has a
+/// [delimiter].
+pub(crate) fn fields(line: &str) -> impl Iterator<Item = &str> {
+    let delimiter = delimiter(line);
+    let parts = move |c: char| delimiter.map_or(is_gap(c), |delimiter| c == delimiter);
+    line.split(parts)
+        .map(|field| field.trim_matches(is_separator))
+        .filter(|field| !field.is_empty())
+}
+
+/// Whether a line is single digits, each padded with zeros, such as `01 00 01`.
+pub(crate) fn is_zero_padded(line: &str) -> bool {
+    let is_padded = |token: &str| {
+        token.len() > 1 && is_digits(token) && token.trim_start_matches('0').len() < 2
+    };
+    !line.contains('/') && is_parted(line) && tokens(line).all(is_padded)
+}
+
 /// Whether a text has two tokens or more.
 pub(crate) fn is_parted(text: &str) -> bool {
     tokens(text).nth(1).is_some()
@@ -77,7 +95,7 @@ pub(crate) fn delimiter(line: &str) -> Option<char> {
 /// The empty columns of a spreadsheet before a line's first token.
 pub(crate) fn margin(line: &str) -> usize {
     let lead = &line[..line.len() - line.trim_start_matches(is_separator).len()];
-    if lead.is_empty() { 0 } else { delimiter(line).map_or(0, |c| lead.matches(c).count()) }
+    if lead.is_empty() { 0 } else { lead.matches(delimiter(line).unwrap_or(',')).count() }
 }
 
 /// The separator, if there is one, that stands twice with nothing between.
@@ -91,7 +109,8 @@ pub(crate) fn around_empty_field(line: &str) -> Option<char> {
 /// `only_zeros`, the numbers must also be whole.
 pub(crate) fn has_decimal_commas(line: &str, only_zeros: bool) -> bool {
     let fields = || {
-        line.split(|c| is_gap(c) || c == ';' || c == '|').filter(|field| !["", ","].contains(field))
+        line.split(|c| is_gap(c) || c == ';' || c == '|')
+            .filter(|&field| !field.is_empty() && (field != "," || !line.contains('"')))
     };
     let is_number = |field: &str| {
         let (whole, fraction) = field.split_once(',').unwrap_or((field, "0"));

@@ -1,14 +1,19 @@
-//! Rows of costs. The puzzle fixes their shape, so they have only one reading.
+//! Rows of costs.
+
+use std::sync::Arc;
 
 use crate::model::{MAX_COST, excerpt, fail};
 use crate::problem::MAX_PLACES;
 use crate::text::lex::tokens::{self, is_digits, is_separator, tokens};
+use crate::text::meaning::Meaning;
 use crate::text::segment::table::{self, Row};
 use crate::{Error, Result};
 
 const ADVICE: &str = "write a number for each button, as in 1 9 5/2 2 0";
 
-pub(crate) fn parse(text: &str) -> Result<Vec<Vec<u64>>> {
+pub(crate) type Costs = Meaning<Arc<[Vec<u64>]>>;
+
+pub(crate) fn meanings(text: &str) -> Result<Vec<Costs>> {
     let check_limit = |count: usize| {
         if count > MAX_PLACES {
             fail!(TooLarge, "there are more costs than the limit of {MAX_PLACES}");
@@ -22,7 +27,9 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Vec<u64>>> {
         fail!(Invalid, "there are no numbers; {ADVICE}");
     }
     check_limit(rows.iter().flat_map(|row| tokens(row.text)).take(MAX_PLACES + 1).count())?;
-    rows.iter().map(|row| costs(row).map_err(|error| error.at(row.line, row.text))).collect()
+    table::meanings(&rows, |rows| {
+        rows.iter().map(|row| costs(row).map_err(|error| error.at(row.line, row.text))).collect()
+    })
 }
 
 fn costs(row: &Row) -> Result<Vec<u64>> {

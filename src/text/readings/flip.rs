@@ -21,11 +21,6 @@ pub(crate) fn is_id(text: &str) -> bool {
     split(text).is_some_and(|(_, _, rest)| has_marks(rest) && !rest.contains(' '))
 }
 
-/// Whether a line that is no ID looks like a damaged one.
-pub(crate) fn resembles_id(text: &str) -> bool {
-    text.split(|c: char| !c.is_ascii_hexdigit()).any(|run| run.len() >= 20)
-}
-
 fn bits(what: &str, hex: &str, count: usize) -> Result<Board> {
     if hex.len() != count.div_ceil(4) {
         fail!(

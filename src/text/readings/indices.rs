@@ -21,8 +21,9 @@ pub(crate) fn are_lists(text: &str) -> bool {
     lines.clone().next().and_then(brackets::start).is_some() && !lines.any(has_name)
 }
 
-/// With no count of the cells, the last one is the last that is listed.
-pub(crate) fn readings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
+/// With no count of the cells, the last one is the last that is listed. Lists that leave out 0 may count
+/// from 1.
+pub(crate) fn meanings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
     let text = table::uncommented(text, |_| false)?;
     let mut lists: Vec<Vec<usize>> = Vec::new();
     let mut depth = 0;
@@ -44,26 +45,29 @@ pub(crate) fn readings(text: &str, cells: Option<usize>, most: usize) -> Result<
         fail!(Invalid, "{ADVICE}");
     }
 
-    let last = lists.iter().flatten().max();
-    let is_counted = cells.is_some();
-    let cells = cells.unwrap_or_else(|| last.map_or(0, |last| last.saturating_add(1)));
-    let wiring = Wiring::new(cells, lists);
+    let indices = || lists.iter().flatten().copied();
+    let last = indices().max();
+    let count = cells.unwrap_or_else(|| last.map_or(0, |last| last.saturating_add(1)));
+    let from_1 = last.filter(|&last| {
+        !indices().any(|index| index == 0) && cells.is_none_or(|cells| cells == last)
+    });
+    let from_1 = from_1.filter(|&cells| cells <= most).map(|cells| {
+        let lists = lists.iter().map(|list| list.iter().map(|index| index - 1).collect());
+        let cell_names = (1..=cells).map(|number| number.to_string()).collect();
+        let wiring = Wiring { cell_names, ..Wiring::new(cells, lists.collect()) };
+        wired(wiring, "lists that count from 1", &format!("give ⟨size={cells}⟩"))
+    });
+    if from_1.is_some() && cells.is_some() {
+        return Ok(Vec::from_iter(from_1));
+    }
+    let wiring = Wiring::new(count, lists);
+    let width = wiring.width_as_matrix().filter(|&width| cells.is_none_or(|cells| cells == width));
     let matrix =
-        wiring.width_as_matrix().filter(|&width| !is_counted || width == cells).map(|width| {
-            let is_turned = |cell: usize| {
-                wiring
-                    .buttons
-                    .iter()
-                    .any(|row| row.terms().nth(cell).is_some_and(|term| term.cell() == 1))
-            };
-            let is_binary = wiring.buttons.iter().all(|row| row.cell_past(2).is_none());
-            let is_plain =
-                width > 2 && wiring.buttons.len() > 1 && is_binary && (0..width).all(is_turned);
-            Buttons::suspected("a matrix", "give it as ⟨matrix⟩")
-                .with_cells(width)
-                .strong_if(is_plain)
-        });
-    let usual =
-        wired(wiring, "lists of indices, where a repeat adds again", "name the cells in ⟨wiring⟩");
-    Ok([usual].into_iter().chain(matrix).collect())
+        width.map(|width| Buttons::unsupported(Some(width), "a matrix", "give it as ⟨matrix⟩"));
+    let remedy = match matrix {
+        Some(_) => "name the cells, as in ⟨wiring=a: A A B; b: B C⟩".into(),
+        None => format!("give ⟨size={count}⟩"),
+    };
+    let from_0 = wired(wiring, "lists of indices from 0", &remedy);
+    Ok([from_0].into_iter().chain(matrix).chain(from_1).collect())
 }

@@ -1,6 +1,7 @@
 //! A JSON object that carries a board, and perhaps its own puzzle.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
@@ -52,22 +53,20 @@ impl<'a> Visitor<'a> for Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// An object without the keys that it or the flags say to ignore, and their values. Known keys are
-    /// taken in any letter case.
+    /// An object without the keys that it says to ignore, or else those that are `ignored`; and their
+    /// values. Known keys are taken in any letter case.
     pub(crate) fn read(
         json: &'a str,
-        flags: &Settings,
+        ignored: &HashSet<String>,
     ) -> serde_json::Result<(Self, Vec<&'a RawValue>)> {
         let mut object: Self = serde_json::from_str(json)?;
         let own = object
             .0
             .iter()
             .find(|(key, raw)| key.0.eq_ignore_ascii_case("ignore-keys") && raw.get() != "null");
-        let own = own.map(|(_, raw)| joined(raw));
-        let keys = own.as_deref().or(flags.get("ignore-keys")).unwrap_or("");
-        let is_ignored = |(key, _): &mut (Key, _)| {
-            keys.split(',').any(|ignored| !key.0.is_empty() && ignored.trim() == key.0)
-        };
+        let own = own.map(|(_, raw)| key_set(&joined(raw)));
+        let is_ignored =
+            |(key, _): &mut (Key, _)| own.as_ref().unwrap_or(ignored).contains(&*key.0);
         let ignored = object.0.extract_if(.., is_ignored).map(|(_, raw)| raw).collect();
         for (Key(key), _) in
             object.0.iter_mut().filter(|(key, _)| key.0.contains(char::is_uppercase))
@@ -125,6 +124,11 @@ impl<'a> Object<'a> {
     }
 }
 
+/// The keys in the value of `ignore-keys`.
+fn key_set(keys: &str) -> HashSet<String> {
+    keys.split(',').map(str::trim).filter(|key| !key.is_empty()).map(str::to_owned).collect()
+}
+
 /// A key's value, as the text that its flag would be given.
 fn as_setting(setting: &Setting, raw: &RawValue) -> String {
     let is_number = raw.get().starts_with(|c: char| c.is_ascii_digit());
@@ -148,7 +152,7 @@ impl Settings {
     /// ```
     pub fn from_json(json: &str) -> Result<Self> {
         let (object, _) =
-            Object::read(json, &Self::new()).map_err(|error| malformed(&error, json, 1))?;
+            Object::read(json, &HashSet::new()).map_err(|error| malformed(&error, json, 1))?;
         if let Some((_, fault)) = object.faulty_key() {
             return Err(Error::invalid(fault));
         }
@@ -191,8 +195,24 @@ fn joined(raw: &RawValue) -> String {
     }
 }
 
-/// The settings of the last object, which the next is likely to share.
-pub(crate) type Cache = Option<(Settings, Context)>;
+/// Reads the objects of one input.
+pub(crate) struct Objects {
+    /// The settings that an object's keys take the place of, and the keys that those ignore.
+    pub(crate) flags: Settings,
+    pub(crate) ignored: HashSet<String>,
+    /// The settings of the last object, which the next is likely to share.
+    pub(crate) last: Option<(Settings, Context)>,
+}
+
+impl Objects {
+    pub(crate) fn new(flags: &Settings) -> Self {
+        Self {
+            flags: flags.clone(),
+            ignored: key_set(flags.get("ignore-keys").unwrap_or("")),
+            last: None,
+        }
+    }
+}
 
 /// What an object holds.
 pub(crate) enum Held<'a> {
@@ -209,18 +229,14 @@ fn malformed(error: &serde_json::Error, json: &str, line: u64) -> Error {
         .at(line + below as u64, json.lines().nth(below).unwrap_or(""))
 }
 
-/// Reads an object that starts on `line`. Its keys take the place of the same `flags`.
-pub(crate) fn parse<'a>(
-    json: &'a str,
-    line: u64,
-    flags: &Settings,
-    cache: &mut Cache,
-) -> Result<Held<'a>> {
+/// Reads an object that starts on `line`.
+pub(crate) fn parse<'a>(json: &'a str, line: u64, objects: &mut Objects) -> Result<Held<'a>> {
     // An error on one of the object's lines, counted from 0.
     let blame = |error: Error, below: usize| {
         error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))
     };
-    let (object, _) = Object::read(json, flags).map_err(|error| malformed(&error, json, line))?;
+    let (object, _) =
+        Object::read(json, &objects.ignored).map_err(|error| malformed(&error, json, line))?;
     let lines_above = |value: &str| line_breaks(&json[..span(json, value).start]);
     if let Some((key, levels)) = object.pack() {
         let Some((Key(other), _)) =
@@ -237,12 +253,16 @@ pub(crate) fn parse<'a>(
     if let Some((raw, fault)) = object.faulty_key() {
         return Err(blame(Error::invalid(fault), lines_above(raw.get()) as usize));
     }
-    entry(&object, flags, cache)
+    entry(&object, json, objects)
         .map(|entry| Held::Entry(entry.into()))
         .map_err(|error| blame(error, 0))
 }
 
-fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> {
+fn entry(
+    object: &Object,
+    json: &str,
+    Objects { flags, last: cache, .. }: &mut Objects,
+) -> Result<Entry> {
     let Some(board) = object.get("board").map(text) else {
         fail!(Invalid, "the object has no \"board\"")
     };
@@ -259,10 +279,16 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
         settings.values.insert("size", cells.to_string().into());
     }
     let presses = object.get("presses").map(text);
+    // douse writes `buttons` first and with no spaces, and never as a matrix.
+    let is_own_output = json.starts_with("{\"buttons\":[[")
+        && object.0.get(1).is_some_and(|(key, _)| key.0 == "mod")
+        && settings
+            .get("buttons")
+            .is_some_and(|lists| lists.contains(|c: char| c > '1' && c <= '9'));
     let solves = |mut context: Context| {
         let Some((presses, typed)) = presses.as_ref().zip(context.grammar.parse(&board).ok())
         else {
-            return false;
+            return is_own_output;
         };
         context.puzzle(&typed).is_ok_and(|puzzle| {
             let pressed = read_presses(&puzzle, presses)
@@ -280,10 +306,9 @@ fn entry(object: &Object, flags: &Settings, cache: &mut Cache) -> Result<Entry> 
     };
     let (_, context) = cache.insert((settings, context));
 
-    let typed = context.grammar.parse_noting(&board, &mut context.notes).map_err(about_board)?;
+    let typed = context.grammar.parse(&board).map_err(about_board)?;
     let mut entry = Entry::new(context.puzzle(&typed)?, typed.board);
     entry.columns = typed.columns.filter(|_| entry.puzzle.is_wiring());
-    entry.notes.append(&mut context.notes);
     entry.name = object.get("name").map(text);
     if let Some(presses) = presses {
         let presses = read_presses(&entry.puzzle, &presses);

@@ -4,15 +4,8 @@ use super::flip;
 use crate::text::lex::remarks;
 use crate::text::lex::tokens::span;
 
-pub(crate) struct Level<'a> {
-    /// It may have spaces.
-    pub(crate) name: Option<&'a str>,
-    pub(crate) par: u64,
-    pub(crate) board: &'a str,
-}
-
-/// The parts of a line that has the shape of a level. The board is not checked.
-pub(crate) fn split(line: &str) -> Option<Level<'_>> {
+/// The name, the par and the board of a line that has the form of a level. The board is not checked.
+pub(crate) fn split(line: &str) -> Option<(Option<&str>, u64, &str)> {
     /// The most words before the board.
     const MAX_WORDS: usize = 64;
     let words: Vec<&str> = line.split_whitespace().take(MAX_WORDS).collect();
@@ -24,7 +17,7 @@ pub(crate) fn split(line: &str) -> Option<Level<'_>> {
     };
     let at = (1..words.len()).find(is_board)?;
     // A level that is commented out is neither a level with a long name, nor to be skipped.
-    if at > 2 && remarks::is_comment_mark(words[0]) {
+    if remarks::is_comment_mark(words[0]) {
         return None;
     }
     // In `easy 3 110 100/000`, what is lost is a slash, and 110 is no par.
@@ -34,9 +27,5 @@ pub(crate) fn split(line: &str) -> Option<Level<'_>> {
         return None;
     }
     let name = line[..span(line, words[at - 1]).start].trim();
-    Some(Level {
-        name: (at > 1).then_some(name),
-        par: words[at - 1].parse().ok()?,
-        board: words[at],
-    })
+    Some(((at > 1).then_some(name), words[at - 1].parse().ok()?, words[at]))
 }

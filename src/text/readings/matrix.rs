@@ -1,25 +1,21 @@
-//! A matrix of signed whole numbers: a row for each button, and a column for each cell.
+//! A matrix of signed whole numbers: a row for each button and a column for each cell, or as equations,
+//! a row for each cell and a column for each button.
 
 use std::sync::Arc;
 
 use super::names::check_limit;
 use super::{Buttons, wired};
-use crate::model::{Button, Size, excerpt, fail};
+use crate::model::{Button, excerpt, fail};
 use crate::problem::{MAX_LINKS, max_wired};
 use crate::settings::Settings;
-use crate::text::choose::{Odds, list};
-use crate::text::lex::tokens::{
-    self, DASHES, ROW_MARKS, is_digits, is_parted, is_separator, tokens,
-};
-use crate::text::lex::{labels, size};
+use crate::text::lex::tokens::{self, DASHES, is_digits, is_parted, is_separator, tokens};
 use crate::text::segment::table::{self, Row};
-use crate::{Error, ErrorKind, Message, Result, Wiring};
+use crate::{Error, ErrorKind, Result, Wiring};
 
-const ADVICE: &str = "write a row for each button, with a step for each cell";
-/// Nested lists have no header and no packed digits.
-const AS_LISTS: &str = "write the rows as lists in a list";
+const ADVICE: &str = "write rows of whole numbers, as in 1 -1 0; 0 1 2";
 
-pub(crate) fn readings(text: &str, modulus: u8) -> Result<Vec<Buttons>> {
+/// If `is_transposed`, the rows are equations.
+pub(crate) fn meanings(text: &str, modulus: u8, is_transposed: bool) -> Result<Vec<Buttons>> {
     if text.trim_start_matches(is_separator).starts_with("%%MatrixMarket") {
         fail!(Invalid, "this is a Matrix Market file, which lists entries; {ADVICE}");
     }
@@ -27,16 +23,36 @@ pub(crate) fn readings(text: &str, modulus: u8) -> Result<Vec<Buttons>> {
     let text = table::uncommented(text, |comment| !comment.contains(char::is_alphabetic))?;
     let most = max_wired(modulus);
     let rows = table::of_numbers(&text, ADVICE, &|rows| check_limit(rows, most, "rows"))?;
-    let usual = parse(&rows, most);
-    let rivals = match &rows[..] {
-        [] => fail!(Invalid, "there are no rows; write them as 1 -1 0; 0 1 2"),
-        [only] => vec![packed_rows(*only, modulus), barred_rows(*only, most)],
-        [first, below @ ..] => {
-            vec![headed(*first, below, most), entries(*first, below), numbered_rows(&rows)]
-        }
+    let parse = |rows: &[Row]| {
+        parse(rows, most).map(|wiring| if is_transposed { wiring.transposed() } else { wiring })
     };
-    let sense = if rows.len() == 1 { "one button" } else { "a button in every row" };
-    list(usual.map(|wiring| wired(wiring, sense, AS_LISTS)), rivals.into_iter().flatten())
+    let [first, below @ ..] = &rows[..] else { fail!(Invalid, "there are no rows; {ADVICE}") };
+
+    // `110 111 101` is one row, or three of packed digits.
+    let is_row =
+        |token: &str| is_packed(token) && token.bytes().all(|digit| digit - b'0' < modulus);
+    if below.is_empty()
+        && first.depth < 2
+        && is_parted(first.text)
+        && tokens(first.text).all(is_row)
+    {
+        let packed = tokens(first.text).take(most + 1).map(|text| Row { text, depth: 0, ..*first });
+        if let Ok(packed) = parse(&Vec::from_iter(packed)) {
+            let packed = wired(packed, "rows of packed digits", "part the rows with /");
+            let one = parse(&rows).map(|one| wired(one, "one row", "write it as a list in a list"));
+            return Ok(one.into_iter().chain([packed]).collect());
+        }
+    }
+    let mut meanings = table::meanings(&rows, |rows| parse(rows).map(Arc::new))?;
+    for meaning in &mut meanings {
+        meaning.cells = meaning.value.as_ref().ok().map(|wiring| wiring.cells);
+    }
+    let entries =
+        entries(*first, below).map(|[rows, cols]| if is_transposed { rows } else { cols });
+    meanings.extend(
+        entries.map(|cells| Buttons::unsupported(Some(cells), "a list of entries", ADVICE)),
+    );
+    Ok(meanings)
 }
 
 fn too_many_links() -> Error {
@@ -61,19 +77,35 @@ impl Settings {
         self,
         buttons: usize,
         cells: usize,
-        mut row: impl FnMut(usize, &mut [i32]),
+        row: impl FnMut(usize, &mut [i32]),
     ) -> Result<Self> {
-        check_sides(buttons, cells, 2).map_err(|error| error.about("matrix"))?;
-        let (mut steps, mut links) = (vec![0; cells], 0);
-        let button = |index: usize| {
-            row(index, &mut steps);
-            let button = Button::of_row(&steps);
-            links += button.len();
-            if links > MAX_LINKS { Err(too_many_links().about("matrix")) } else { Ok(button) }
-        };
-        let wiring = Wiring::of_terms(cells, (0..buttons).map(button).collect::<Result<_>>()?);
+        let wiring = of_numbers(buttons, cells, row).map_err(|error| error.about("matrix"))?;
         Ok(Self { matrix: Some(wiring.into()), ..self.set("matrix", "")? })
     }
+
+    /// Like [`Self::set_matrix`], for `equations`: `row` is given each cell's index, and fills in the
+    /// steps of each button.
+    pub fn set_equations(
+        self,
+        cells: usize,
+        buttons: usize,
+        row: impl FnMut(usize, &mut [i32]),
+    ) -> Result<Self> {
+        let wiring = of_numbers(cells, buttons, row).map_err(|error| error.about("equations"))?;
+        Ok(Self { matrix: Some(wiring.transposed().into()), ..self.set("equations", "")? })
+    }
+}
+
+fn of_numbers(rows: usize, cols: usize, mut row: impl FnMut(usize, &mut [i32])) -> Result<Wiring> {
+    check_sides(rows, cols, 2)?;
+    let (mut steps, mut links) = (vec![0; cols], 0);
+    let button = |index: usize| {
+        row(index, &mut steps);
+        let button = Button::of_row(&steps);
+        links += button.len();
+        if links > MAX_LINKS { Err(too_many_links()) } else { Ok(button) }
+    };
+    Ok(Wiring::of_terms(cols, (0..rows).map(button).collect::<Result<_>>()?))
 }
 
 fn check_sides(buttons: usize, cells: usize, modulus: u8) -> Result<()> {
@@ -81,12 +113,10 @@ fn check_sides(buttons: usize, cells: usize, modulus: u8) -> Result<()> {
     check_limit(cells, max_wired(modulus), "columns")
 }
 
-/// A matrix that came as numbers has one reading.
+/// A matrix that came as numbers has one meaning.
 pub(crate) fn given(wiring: &Arc<Wiring>, modulus: u8) -> Result<Vec<Buttons>> {
     check_sides(wiring.buttons.len(), wiring.cells, modulus)?;
-    Ok(vec![
-        Buttons::new(Ok(Arc::clone(wiring)), "a button in every row", "").with_cells(wiring.cells),
-    ])
+    Ok(vec![Buttons::new(Arc::clone(wiring), "", "").with_cells(wiring.cells)])
 }
 
 fn is_packed(token: &str) -> bool {
@@ -111,8 +141,6 @@ fn parse(rows: &[Row], most: usize) -> Result<Wiring> {
         let (number, len) = (index + 1, steps.len());
         if index == 0 {
             wiring.cells = len;
-        } else if len == wiring.cells + 1 && labels::numbers_the_columns(rows[0].text) {
-            return Err(blame(labels::LABELS.into()));
         } else if len != wiring.cells {
             let first = wiring.cells;
             return Err(blame(format!(
@@ -148,6 +176,9 @@ fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
     /// Below this, one more digit cannot overflow.
     const SMALL: i32 = 1 << 27;
     (row.len() <= 16 * most).then_some(())?;
+    if let Some(digits) = single_digits(row.as_bytes()) {
+        return Some(digits);
+    }
     let bytes = [b" ", row.as_bytes(), b" "].concat();
     let fits = |((&before, &byte), &after): ((&u8, &u8), &u8)| {
         let (follows, leads) = (before.is_ascii_digit(), after.is_ascii_digit());
@@ -173,6 +204,16 @@ fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
     (0..SMALL).contains(&seen).then_some(numbers)
 }
 
+/// A row of single digits, with the same separator after each but the last.
+fn single_digits(row: &[u8]) -> Option<Vec<i32>> {
+    let (pairs, &[last @ b'0'..=b'9']) = row.as_chunks::<2>() else { return None };
+    let gap = pairs.first().map(|pair| pair[1]).filter(|gap| b", \t;".contains(gap))?;
+    let digit =
+        |&pair: &[u8; 2]| u16::from_le_bytes(pair).wrapping_sub(u16::from_le_bytes([b'0', gap]));
+    (pairs.iter().map(digit).max()? < 10).then_some(())?;
+    Some(pairs.iter().map(|pair| digit(pair).into()).chain([(last - b'0').into()]).collect())
+}
+
 fn number(token: &str) -> Result<i32> {
     if let &[digit @ b'0'..=b'9'] = token.as_bytes() {
         return Ok(i32::from(digit - b'0'));
@@ -187,77 +228,16 @@ fn number(token: &str) -> Result<i32> {
     }
     tokens::whole_number(token).ok_or_else(|| {
         Error::invalid(format!(
-            "`{}` is not a whole number within ±{}; give only the steps, with no labels",
+            "`{}` is not a whole number within ±{}; row labels need a header above them",
             excerpt(token),
             i32::MAX
         ))
     })
 }
 
-/// `110 111 101`. Steps that the modulus does not need count against one button.
-fn packed_rows(only: Row, modulus: u8) -> Option<Buttons> {
-    let parts = tokens(only.text);
-    (only.depth < 2 && is_parted(only.text) && parts.clone().all(is_packed)).then_some(())?;
-    let most = max_wired(modulus);
-    let rows: Vec<Row> = parts.take(most + 1).map(|text| Row { text, depth: 0, ..only }).collect();
-    let are_states =
-        rows.iter().flat_map(|row| row.text.bytes()).all(|digit| digit - b'0' < modulus);
-    let is_step = |row: &Row| row.text.parse().is_ok_and(|steps: u8| steps < modulus);
-    let reading = wired(parse(&rows, most).ok()?, "rows of packed digits", "part the rows with /");
-    Some(match are_states {
-        true => reading.strong_if(!rows.iter().all(is_step)),
-        false => reading.with_odds(Odds::Remote),
-    })
-}
-
-/// `1 1 0 | 0 1 1`, where bars part rows as they do in a board.
-fn barred_rows(only: Row, most: usize) -> Option<Buttons> {
-    let parts = tokens::rows_of(only.text.trim_matches(is_separator), &ROW_MARKS).take(most + 1);
-    let rows: Vec<Row> = parts.map(|text| Row { text, ..only }).collect();
-    (only.depth < 2 && rows.len() > 1).then_some(())?;
-    let wiring = parse(&rows, most).ok()?;
-    Some(wired(wiring, "rows between bars", "part the rows with /").with_odds(Odds::Strong))
-}
-
-/// A first row that is a size line, or that labels the columns.
-fn headed(first: Row, below: &[Row], most: usize) -> Option<Buttons> {
-    let labels = tokens(first.text);
-    let width = labels.clone().count();
-    // The rows and the columns may come in either order.
-    let stated = match size::parse(first.text) {
-        Some(Size::Side(side)) => (side == below.len()).then_some(side),
-        Some(Size::Rectangle(rows, cols)) if rows == below.len() => Some(cols),
-        Some(Size::Rectangle(cols, rows)) => (rows == below.len()).then_some(cols),
-        None => None,
-    };
-    // `0 1` and `1 2` are too common as rows, unless a program wrote them.
-    let is_numbered = labels::count(labels.clone())
-        && (width > 2 || tokens::delimiter(first.text).is_some() && first.line < below[0].line);
-    let is_word = |label: &str| label.contains(char::is_alphabetic) && number(label).is_err();
-    let is_worded = width > 1 && labels.clone().all(is_word);
-    (first.depth == 0 && (stated.is_some() || is_numbered || is_worded)).then_some(())?;
-
-    let wiring = parse(below, most).ok()?;
-    let shown = excerpt(first.text);
-    if stated == Some(wiring.cells) {
-        return Some(wired(
-            wiring,
-            format!("buttons below the size line `{shown}`"),
-            "drop that line",
-        ));
-    }
-    ((is_numbered || is_worded) && width == wiring.cells).then_some(())?;
-    let mut reading =
-        wired(wiring, format!("buttons below the header `{shown}`"), "drop that line");
-    if !first.is_underlined && !labels::run_on(labels) {
-        reading.remark =
-            Some(Message(format!("the first line of ⟨matrix⟩, `{shown}`, is read as a header")));
-    }
-    Some(reading.strong_if(first.is_underlined))
-}
-
 /// `ROWS COLUMNS ENTRIES`, and then `ROW COLUMN STEP` for each entry, as sparse matrices are saved.
-fn entries(first: Row, below: &[Row]) -> Option<Buttons> {
+/// Returns the rows and the columns.
+fn entries(first: Row, below: &[Row]) -> Option<[usize; 2]> {
     let three = |row: &Row| {
         let numbers = tokens(row.text).take(4).map(|token| number(token).ok());
         <[i32; 3]>::try_from(numbers.collect::<Option<Vec<_>>>()?).ok()
@@ -265,16 +245,10 @@ fn entries(first: Row, below: &[Row]) -> Option<Buttons> {
     let [rows, cols, count] = three(&first).filter(|_| first.depth == 0)?;
     let is_inside =
         |[row, col, _]: [i32; 3]| (1..=rows).contains(&row) && (1..=cols).contains(&col);
-    (count as usize == below.len() && below.iter().all(|row| three(row).is_some_and(is_inside)))
-        .then(|| Buttons::suspected("a list of entries", ADVICE).with_cells(cols as usize))
-}
-
-/// A first column that counts the rows.
-fn numbered_rows(rows: &[Row]) -> Option<Buttons> {
-    labels::count(rows.iter().map(|row| tokens(row.text).next().unwrap_or(""))).then(|| {
-        let reading = Buttons::suspected("rows with labels", "leave only the steps");
-        reading.with_cells(tokens(rows[0].text).count() - 1).with_odds(Odds::Remote)
-    })
+    (count > 0
+        && count as usize == below.len()
+        && below.iter().all(|row| three(row).is_some_and(is_inside)))
+    .then_some([rows as usize, cols as usize])
 }
 
 #[cfg(test)]

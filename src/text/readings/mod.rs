@@ -1,6 +1,5 @@
-//! Each way that a text could be meant, for [`choose`](super::choose) to choose among.
+//! The formats of settings, levels and objects.
 
-pub(crate) mod board;
 pub(crate) mod costs;
 pub(crate) mod flip;
 pub(crate) mod graph;
@@ -11,19 +10,18 @@ mod lit;
 pub(crate) mod matrix;
 pub(super) mod names;
 mod shorthands;
-pub(crate) mod target;
 mod terms;
 pub(crate) mod wiring;
 
 use std::sync::Arc;
 
-use super::choose::Reading;
+use super::meaning::Meaning;
 use crate::Wiring;
 
-/// A reading of a wiring, a matrix or a graph.
-pub(crate) type Buttons = Reading<Arc<Wiring>>;
+/// One meaning of a wiring, a matrix or a graph.
+pub(crate) type Buttons = Meaning<Arc<Wiring>>;
 
-fn wired(wiring: Wiring, sense: impl Into<String>, remedy: &str) -> Buttons {
+fn wired(wiring: Wiring, sense: &str, remedy: &str) -> Buttons {
     let cells = wiring.cells;
-    Reading::new(Ok(Arc::new(wiring)), sense, remedy).with_cells(cells)
+    Meaning::new(Arc::new(wiring), sense, remedy).with_cells(cells)
 }

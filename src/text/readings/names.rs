@@ -1,56 +1,87 @@
 //! The names of cells, and the order that they are put in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::model::{excerpt, fail};
+use crate::text::lex::tokens::words;
 use crate::{Result, Wiring};
 
-/// Names, each numbered as it first comes.
+/// What programs write for a missing value.
+const MISSING: [&str; 10] =
+    ["NaN", "nan", "NA", "<NA>", "N/A", "n/a", "null", "NULL", "None", "#N/A"];
+
+/// The names of cells, each numbered as it first comes.
+#[derive(Clone)]
 pub(crate) struct Names<'a> {
     pub(crate) as_typed: Vec<&'a str>,
     numbers: HashMap<&'a str, usize>,
     most: usize,
+    /// Whether a `cells:` entry has given them all, in order.
+    pub(crate) are_listed: bool,
 }
 
 impl<'a> Names<'a> {
     pub(crate) fn new(most: usize) -> Self {
-        Self { as_typed: Vec::new(), numbers: HashMap::new(), most }
+        Self { as_typed: Vec::new(), numbers: HashMap::new(), most, are_listed: false }
+    }
+
+    /// Those of a `cells:` entry.
+    pub(crate) fn listed(list: &'a str, most: usize) -> Result<Self> {
+        let mut names = Self { are_listed: true, ..Self::new(most) };
+        for name in words(list) {
+            if names.get(name).is_some() {
+                fail!(Invalid, "`cells:` lists `{}` twice", excerpt(name));
+            }
+            names.add(name)?;
+        }
+        Ok(names)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<usize> {
         self.numbers.get(name).copied()
     }
 
+    fn add(&mut self, name: &'a str) -> Result<usize> {
+        check_limit(self.as_typed.len() + 1, self.most, "cells")?;
+        self.numbers.insert(name, self.as_typed.len());
+        self.as_typed.push(name);
+        Ok(self.as_typed.len() - 1)
+    }
+
     /// A name's number, which is new if the name is.
-    pub(crate) fn add(&mut self, name: &'a str) -> Result<usize> {
-        let number = *self.numbers.entry(name).or_insert(self.as_typed.len());
-        if number == self.as_typed.len() {
-            check_limit(number + 1, self.most, "cells")?;
-            self.as_typed.push(name);
+    pub(crate) fn number(&mut self, name: &'a str) -> Result<usize> {
+        match self.get(name) {
+            Some(number) => Ok(number),
+            None if self.are_listed => {
+                fail!(Invalid, "cell `{}` is not in the `cells:` list", excerpt(name))
+            }
+            None if MISSING.contains(&name) => fail!(
+                Invalid,
+                "`{name}` looks like a missing value; mend it, or list it in a `cells:` entry if it is a name"
+            ),
+            None => self.add(name),
         }
-        Ok(number)
     }
 
-    /// The names in natural order, and for each number its place in that order.
-    pub(crate) fn sorted(&self) -> (Vec<&'a str>, Vec<usize>) {
-        let order = natural_order(&self.as_typed);
-        let mut places = vec![0; order.len()];
+    /// Puts the cells in order, and names them in the wiring of the setting `key`. `wire` makes that from
+    /// the number of cells, and the place in the order of each name's number.
+    pub(crate) fn wire(
+        &self,
+        key: &'static str,
+        wire: impl FnOnce(usize, &[usize]) -> Wiring,
+    ) -> Wiring {
+        let typed = Vec::from_iter(0..self.as_typed.len());
+        let order = if self.are_listed { typed.clone() } else { natural_order(&self.as_typed) };
+        let mut places = typed.clone();
         order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
-        (order.into_iter().map(|number| self.as_typed[number]).collect(), places)
-    }
-
-    /// The natural order of a wiring's cells in words, unless nobody would expect another: the names
-    /// differ only in their numbers, or are letters that run on or were typed in order.
-    pub(crate) fn surprising_order(&self, wiring: &Wiring) -> Option<String> {
-        let sorted = &wiring.cell_names;
-        let stem = |name: &String| name.chars().filter(|c| !c.is_ascii_digit()).collect();
-        let stems: Vec<Vec<char>> = sorted.iter().map(stem).collect();
-        let is_as_typed = *sorted == self.as_typed;
-        let runs_on = |pair: &[Vec<char>]| match (&pair[0][..], &pair[1][..]) {
-            (&[a], &[b]) => is_as_typed || u32::from(a).abs_diff(b.into()) <= 1,
-            (a, b) => a == b,
-        };
-        (!stems.windows(2).all(runs_on)).then(|| excerpt(&sorted.join(" ")))
+        let mut wiring = wire(order.len(), &places);
+        wiring.cell_names = order.iter().map(|&number| excerpt(self.as_typed[number])).collect();
+        // Nobody expects another order of single letters, or of names that differ only in their numbers.
+        let stem = |name: &&str| name.replace(|c: char| c.is_ascii_digit(), "");
+        let stems: HashSet<String> = self.as_typed.iter().map(stem).collect();
+        let is_natural = stems.len() == 1 || stems.iter().all(|stem| stem.chars().count() <= 1);
+        wiring.typed_order = (!is_natural && places != typed).then_some((key, places));
+        wiring
     }
 }
 

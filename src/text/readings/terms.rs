@@ -2,7 +2,8 @@
 
 use super::names::Names;
 use crate::model::{excerpt, fail};
-use crate::text::lex::tokens::{DASHES, is_digits, words};
+use crate::text::lex::brackets::OPENERS;
+use crate::text::lex::tokens::{DASHES, is_bracket, is_digits, words};
 use crate::{Error, Result};
 
 const TIMES: [char; 3] = ['*', '×', '·'];
@@ -17,7 +18,6 @@ pub(crate) fn parse<'a>(
     listed: &Names,
     mut turn: impl FnMut(&'a str, i32) -> Result<()>,
 ) -> Result<()> {
-    check_marks(list)?;
     let is_listed = |name: &str| listed.get(name).is_some();
     let mut words =
         words(list).filter(|&word| is_listed(word) || !["|", "/"].contains(&word)).peekable();
@@ -65,8 +65,16 @@ pub(crate) fn parse<'a>(
     Ok(())
 }
 
-/// Refuses `B'` and `B(2)`, whose marks would otherwise only part names.
-fn check_marks(list: &str) -> Result<()> {
+/// Refuses `B'`, `B(2)` and `((0, 1), (2))`, whose marks would otherwise only part names.
+pub(crate) fn check_marks(list: &str) -> Result<()> {
+    let groups = || list.split(OPENERS).skip(1).filter_map(|group| group.split(is_bracket).next());
+    if groups().count() > 1 && groups().any(|group| words(group).count() > 1) {
+        fail!(
+            Invalid,
+            "`{}` has groups in brackets; list the cells with none, write steps as -B or 2*C, and a cell (0, 1) as 0_1",
+            excerpt(list)
+        );
+    }
     for word in list.split(|c: char| c.is_whitespace() || c == ',') {
         let word = word.trim_start_matches(['[', '(', '{']);
         let has_prime = word.contains('\'') && !word.starts_with('\'');

@@ -6,13 +6,11 @@ use std::sync::Arc;
 
 use super::names::{Names, check_limit};
 use super::{Buttons, indices, shorthands, terms, wired};
-use crate::model::{Button, Term, excerpt, fail};
-use crate::text::choose::{Odds, choose, list};
+use crate::model::{Term, excerpt, fail};
 use crate::text::lex::remarks::{self, Remark};
-use crate::text::lex::tokens::{is_digits, words};
-use crate::{Error, Message, Result, Wiring};
-
-const LIST_CELLS: &str = "list the names in a `cells:` entry";
+use crate::text::lex::tokens::words;
+use crate::text::meaning;
+use crate::{Error, Result, Wiring};
 
 impl FromStr for Wiring {
     type Err = Error;
@@ -20,39 +18,39 @@ impl FromStr for Wiring {
     /// Buttons are parted by `;` or lines. Cells are in the natural order of their names, unless a
     /// `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are taken too.
     fn from_str(text: &str) -> Result<Self> {
-        let wiring = choose("", readings(text, None, usize::MAX)?, &[], &mut Vec::new())?;
-        Ok(Arc::unwrap_or_clone(wiring))
+        meaning::only(meanings(text, None, usize::MAX)?).map(Arc::unwrap_or_clone)
     }
 }
 
 /// `cells` counts those of lists of indices. There may be `most` buttons, and as many cells.
-pub(crate) fn readings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
+pub(crate) fn meanings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
     if indices::are_lists(text) {
-        return indices::readings(text, cells, most);
+        return indices::meanings(text, cells, most);
     }
-    let mut comments = Vec::new();
-    let usual =
-        entries(text, most, Some(&mut comments)).and_then(|entries| spellings(&entries, most));
-    if comments.is_empty() {
-        return usual;
+    let (lists, buttons): (Vec<Entry>, Vec<_>) = entries(text, most)?
+        .into_iter()
+        .partition(|entry| entry.name.eq_ignore_ascii_case("cells"));
+    if buttons.is_empty() {
+        fail!(Invalid, "there are no buttons; write them as `A: A B; B: B C`");
     }
-    // A comment mark can be a name too, or the start of one.
-    let named = entries(text, most, None).and_then(|entries| spellings(&entries, most));
-    let Some(Ok(named)) = named.into_iter().flatten().next().map(|reading| reading.meaning) else {
-        return usual;
-    };
-    let named = wired(
-        Arc::unwrap_or_clone(named),
-        format!("having a name `{}`", excerpt(comments[0])),
-        LIST_CELLS,
-    );
-    match usual {
-        Ok(mut usual) if comments.into_iter().any(remarks::is_comment_mark) => {
-            usual.push(named.with_odds(Odds::Remote));
-            Ok(usual)
+    let names =
+        lists.last().map_or(Ok(Names::new(most)), |entry| Names::listed(entry.list, most))?;
+    let as_names =
+        |wiring| wired(wiring, "one cell for each name", "list the names in a `cells:` entry");
+    Ok(match wire(&buttons, &names, true) {
+        Ok(wiring) if names.are_listed => vec![as_names(wiring)],
+        Ok(wiring) => {
+            let others = Vec::from_iter(shorthands::second_meanings(&wiring));
+            [as_names(wiring)].into_iter().chain(others).collect()
         }
-        usual => list(Ok(named), usual.into_iter().flatten()),
-    }
+        Err(error) => match wire(&buttons, &names, false) {
+            Ok(wiring) if !names.are_listed => {
+                let steps = shorthands::misspelled_steps(&wiring, error);
+                vec![steps, as_names(wiring)]
+            }
+            _ => return Err(error),
+        },
+    })
 }
 
 /// A button, or the list of the cells, as it was typed.
@@ -75,42 +73,32 @@ fn is_remark(text: &str) -> bool {
     !is_entry(text) && !is_numbered && Remark::of(text).is_some()
 }
 
-/// With `comments`, these are left out, and the first word of each is added there.
-fn entries<'a>(
-    text: &'a str,
-    most: usize,
-    mut comments: Option<&mut Vec<&'a str>>,
-) -> Result<Vec<Entry<'a>>> {
-    let first_word = |text: &'a str| text.split_whitespace().next().unwrap_or("");
+fn entries(text: &str, most: usize) -> Result<Vec<Entry<'_>>> {
     let mut entries = Vec::new();
     let mut known = HashSet::new();
     for (line, whole) in (1..).zip(text.lines()) {
         let content = remarks::unfenced(whole).unwrap_or(whole);
-        let mark = first_word(content);
-        if is_remark(content) || remarks::names_a_language(whole) {
-            continue;
-        }
-        if let Some(comments) =
-            comments.as_mut().filter(|_| mark != ";" && remarks::is_comment_mark(mark))
+        let mark = content.split_whitespace().next().filter(|&mark| mark != ";");
+        if is_remark(content)
+            || remarks::names_a_language(whole)
+            || mark.is_some_and(remarks::is_comment_mark)
         {
-            comments.push(mark);
             continue;
         }
         // A comment after a button ends where the next button starts.
         let mut is_in_comment = false;
-        for mut text in content.split([';', '\r']).filter(|text| words(text).next().is_some()) {
+        for text in content.split([';', '\r']).filter(|text| words(text).next().is_some()) {
             if is_remark(text) || is_in_comment && !is_entry(text) {
                 continue;
             }
-            let mut splits = remarks::trailing_comments(text);
-            let split = splits.find(|split| {
-                is_entry(split.0) && remarks::surely_starts_comment(first_word(split.1))
-            });
-            if let Some((comments, (before, comment))) = comments.as_mut().zip(split) {
-                comments.push(first_word(comment));
-                (text, is_in_comment) = (before, true);
-            }
-            let entry = entry(text, line).map_err(|error| error.at(line, ""))?;
+            let is_mark = |comment: &str| {
+                comment.split_whitespace().next().is_some_and(remarks::is_comment_mark)
+            };
+            let split = remarks::trailing_comments(text)
+                .find(|split| is_entry(split.0) && is_mark(split.1));
+            is_in_comment |= split.is_some();
+            let entry = entry(split.map_or(text, |split| split.0), line)
+                .map_err(|error| error.at(line, ""))?;
             if !known.insert(entry.name) {
                 let error = Error::invalid(format!("`{}` is defined twice", excerpt(entry.name)));
                 return Err(error.at(line, whole));
@@ -140,112 +128,71 @@ fn entry(text: &str, line: u64) -> Result<Entry<'_>> {
     Ok(Entry { name, turns_itself: arrow.is_some(), list, line })
 }
 
-/// The readings of entries whose signs and numbers may be steps, or parts of names.
-fn spellings(entries: &[Entry], most: usize) -> Result<Vec<Buttons>> {
-    let as_names = || wire(entries, false, most).ok().filter(|named| !named.is_listed);
-    let signed = match wire(entries, true, most) {
-        Ok(signed) => signed,
-        Err(error) => {
-            let Some(Wired { wiring, .. }) = as_names() else { return Err(error) };
-            let steps = shorthands::misspelled_steps(&wiring, error);
-            return Ok(vec![wired(wiring, "names with no steps", LIST_CELLS), steps]);
-        }
+/// A button's cells, without a comment that has no space after its mark. `#2` is a name if the first
+/// one is like it, and so is anything that is `listed`.
+fn without_comment<'a>(list: &'a str, listed: &Names) -> Result<&'a str> {
+    let starts_comment =
+        |comment: &str| words(comment).next().is_some_and(|word| listed.get(word).is_none());
+    let Some((cells, comment)) =
+        remarks::trailing_comments(list).find(|split| starts_comment(split.1))
+    else {
+        return Ok(list);
     };
-    let mut readings = Vec::new();
-    if !signed.is_listed {
-        readings.extend(shorthands::suspect(&signed.wiring));
+    if words(cells).next().is_some_and(remarks::is_comment) {
+        return Ok(list);
     }
-    // `-2` and `+x` make good names, but `-B` does not.
-    let is_name =
-        |word: &str| word.starts_with('+') || word.strip_prefix('-').is_some_and(is_digits);
-    if let Some(name) =
-        entries.iter().flat_map(|entry| words(entry.list)).find(|word| is_name(word))
-        && let Some(named) = as_names()
-    {
-        let reading =
-            wired(named.wiring, format!("having a cell named `{}`", excerpt(name)), LIST_CELLS);
-        readings.push(reading.with_odds(if name.starts_with('+') {
-            Odds::Remote
-        } else {
-            Odds::Fair
-        }));
+    if comment[1..].starts_with(char::is_numeric) {
+        fail!(
+            Invalid,
+            "`{}` could be a comment or a name; put a space after the mark, or list the name in a `cells:` entry",
+            excerpt(comment)
+        );
     }
-    let mut usual = wired(signed.wiring, "one cell for each name", LIST_CELLS);
-    usual.remark = signed.order.map(|order| {
-        Message(format!(
-            "the cells are in the order {order}; a `cells:` entry in ⟨wiring⟩ sets another"
-        ))
-    });
-    list(Ok(usual), readings)
+    Ok(cells)
 }
 
-struct Wired {
-    wiring: Wiring,
-    /// Whether a `cells:` entry lists the cells.
-    is_listed: bool,
-    /// If not, their order, where it may surprise.
-    order: Option<String>,
-}
-
-/// Without `has_steps`, every word is a name.
-fn wire(entries: &[Entry], has_steps: bool, most: usize) -> Result<Wired> {
-    let (lists, buttons): (Vec<&Entry>, Vec<_>) =
-        entries.iter().partition(|entry| entry.name.eq_ignore_ascii_case("cells"));
-    if buttons.is_empty() {
-        fail!(Invalid, "there are no buttons; write them as `A: A B; B: B C`");
-    }
-    let mut listed = Names::new(most);
-    for (index, cell) in lists.last().into_iter().flat_map(|entry| words(entry.list)).enumerate() {
-        if listed.add(cell)? != index {
-            fail!(Invalid, "`cells:` lists `{}` twice", excerpt(cell));
-        }
-    }
-
-    let is_listed = !lists.is_empty();
-    let mut met = Names::new(most);
-    let mut wiring = Wiring::new(0, Vec::new());
-    for button in &buttons {
+/// `listed` has the names of a `cells:` entry, if any. Without `has_steps`, every word is a name.
+fn wire<'a>(buttons: &[Entry<'a>], listed: &Names<'a>, has_steps: bool) -> Result<Wiring> {
+    let mut names = listed.clone();
+    let mut lists: Vec<Vec<Term>> = Vec::new();
+    for button in buttons {
         let mut turned = Vec::new();
         let mut turn = |cell, steps: i32| {
-            let number = match listed.get(cell) {
-                _ if !is_listed => met.add(cell)?,
-                Some(number) => number,
-                None if terms::could_be_steps(cell, |name| listed.get(name).is_some()) => {
-                    return Err(terms::ambiguous(cell));
-                }
-                None => fail!(Invalid, "cell `{}` is not in the `cells:` list", excerpt(cell)),
-            };
-            turned.push(Term::new(number, steps));
-            Ok(())
+            if listed.get(cell).is_none()
+                && terms::could_be_steps(cell, |name| listed.get(name).is_some())
+            {
+                return Err(terms::ambiguous(cell));
+            }
+            names.number(cell).map(|number| turned.push(Term::new(number, steps)))
         };
-        let own = if button.turns_itself { turn(button.name, 1) } else { Ok(()) };
-        let read = own.and_then(|()| match has_steps {
-            true => terms::parse(button.list, &listed, turn),
-            false => words(button.list).try_for_each(|cell| turn(cell, 1)),
-        });
-        read.map_err(|error| error.at(button.line, ""))?;
-        wiring.buttons.push(Button::List(turned));
-        wiring.button_names.push(excerpt(button.name));
+        let mut read = || {
+            let list = without_comment(button.list, listed)?;
+            terms::check_marks(list)?;
+            button.turns_itself.then(|| turn(button.name, 1)).transpose()?;
+            match has_steps {
+                true => terms::parse(list, listed, &mut turn),
+                false => words(list).try_for_each(|cell| turn(cell, 1)),
+            }
+        };
+        read().map_err(|error| error.at(button.line, ""))?;
+        lists.push(turned);
     }
 
     let own: HashSet<&str> = buttons.iter().map(|button| button.name).collect();
-    let is_known = |name: &str| met.get(name).is_some() || own.contains(name);
-    if let Some(cell) =
-        met.as_typed.iter().position(|name| has_steps && terms::could_be_steps(name, is_known))
-    {
-        let user =
-            wiring.buttons.iter().position(|button| button.terms().any(|term| term.cell() == cell));
-        return Err(terms::ambiguous(met.as_typed[cell]).at(buttons[user.unwrap_or(0)].line, ""));
+    let is_known = |name: &str| names.get(name).is_some() || own.contains(name);
+    let could_be_steps =
+        |name: &&str| has_steps && !names.are_listed && terms::could_be_steps(name, is_known);
+    if let Some(cell) = names.as_typed.iter().position(could_be_steps) {
+        let user = lists.iter().position(|list| list.iter().any(|term| term.cell() == cell));
+        return Err(terms::ambiguous(names.as_typed[cell]).at(buttons[user.unwrap_or(0)].line, ""));
     }
-    let (mut cells, places) = met.sorted();
-    if is_listed {
-        cells = listed.as_typed;
-    } else {
-        let placed = |term: Term| Term::new(places[term.cell()], term.steps);
-        wiring.buttons.iter_mut().for_each(|button| *button = button.terms().map(placed).collect());
-    }
-    wiring.cells = cells.len();
-    wiring.cell_names = cells.into_iter().map(excerpt).collect();
-    let order = met.surprising_order(&wiring).filter(|_| !is_listed);
-    Ok(Wired { wiring, is_listed, order })
+    let mut wiring = names.wire("wiring", |cells, places| {
+        let placed = |term: &Term| Term::new(places[term.cell()], term.steps);
+        Wiring::of_terms(
+            cells,
+            lists.iter().map(|list| list.iter().map(placed).collect()).collect(),
+        )
+    });
+    wiring.button_names = buttons.iter().map(|button| excerpt(button.name)).collect();
+    Ok(wiring)
 }

@@ -1,179 +1,185 @@
-//! What stands above a board, and whether all of it can safely be left out of the board.
+//! What stands above a board: titles, a count of the boards, a size line, separators and a header.
 
-use std::collections::HashSet;
+use std::io::Read;
 
-use super::title::{Neighbour, Suspicion, Title, is_series};
-use super::units::{MAX_TITLES, Unit};
-use crate::model::{Layout, excerpt};
-use crate::text::cells::row::Rows;
-use crate::text::cells::symbols::Alphabet;
-use crate::text::lex::remarks::{self, Remark};
-use crate::text::lex::tokens::{self, is_separator, tokens};
-use crate::text::readings::flip;
-use crate::{Message, Result};
+use super::labelled::{History, Labels};
+use super::units::{MAX_TITLES, Unit, Units};
+use crate::Result;
+use crate::model::{Layout, MAX_SIDE, Size};
+use crate::text::cells::draft::Form;
+use crate::text::cells::symbols::Cell;
+use crate::text::labels::{Frame, Top};
+use crate::text::lex::remarks::Remark;
+use crate::text::lex::size;
+use crate::text::lex::tokens::tokens;
+use crate::text::titles::{self, Neighbour, Suspicion};
 
 #[derive(Default)]
 pub(super) struct Heading {
-    pub(super) titles: Vec<Title>,
+    pub(super) titles: Vec<Unit>,
     pub(super) size: Option<Layout>,
-    /// From the line of a level.
-    pub(super) name: Option<String>,
-    pub(super) par: Option<u64>,
-    pub(super) notes: Vec<Message>,
-    /// How many of its lines are not blank, and whether any is.
-    pub(super) lines: usize,
+    /// A line that counts the boards of the input, and its count.
+    pub(super) count: Option<(u64, u64)>,
+    /// The labels that were taken off the board.
+    pub(super) labels: Labels,
+    /// Whether it has a blank line, and any other.
     pub(super) has_blank: bool,
-    /// Whether its last line could be the header of a Markdown table, and whether that is a border.
-    pub(super) ends_in_bars: bool,
-    pub(super) ends_in_border: bool,
-    /// Whether it has more than titles, a size and blank lines.
-    pub(super) is_decorated: bool,
+    pub(super) has_text: bool,
 }
 
-/// What the input has shown so far, that titles are judged by.
-#[derive(Default)]
-pub(super) struct History {
-    pub(super) last_board: Option<Neighbour>,
-    /// It ended at the size that it gave itself, so no row may follow at once.
-    pub(super) is_self_sized: bool,
-    /// The [shapes](Neighbour::shape) of the boards that have had one title.
-    pub(super) titled: HashSet<(usize, usize)>,
-    /// The stems of the last titles. One that differs only in its digits is the next of a series.
-    stems: Vec<String>,
-}
-
-impl Heading {
-    /// Moves past one of its lines.
-    pub(super) fn pass(&mut self, unit: &Unit) {
-        self.lines += usize::from(!unit.is_blank());
-        self.has_blank |= unit.is_blank();
-        self.ends_in_bars = unit.text.contains('|');
-        self.ends_in_border = unit.remark == Some(Remark::Border);
-        self.is_decorated |= unit.is_blank() && self.ends_in_bars;
-    }
-
-    /// Whether its last title has a label for each cell of a row.
-    pub(super) fn labels(&self, row: &Rows) -> bool {
-        let is_header = |title: &Title| tokens::delimiter(&title.text).is_some();
-        self.titles
-            .last()
-            .is_some_and(|title| is_header(title) && row.lens == [tokens(&title.text).count()])
-    }
-
-    pub(super) fn add_title(&mut self, title: Title) -> Result<()> {
-        // Lines of one shape are a board in unknown symbols, and must not vanish as titles.
-        if !remarks::is_comment(&title.text) {
-            self.refuse(|above| above.is_shaped_like(&title).then_some(Suspicion::Mistyped))?;
-        }
-        let follows_size = self.size.is_some() && !remarks::is_comment(&title.text);
-        if follows_size || self.titles.len() == MAX_TITLES {
-            return Err(title.refusal(Suspicion::Mistyped));
-        }
-        self.titles.push(title);
-        Ok(())
-    }
-
-    /// Fails at the first title that is suspect.
-    fn refuse(&mut self, suspect: impl Fn(&Title) -> Option<Suspicion>) -> Result<()> {
-        let mut titles = self.titles.iter().enumerate();
-        match titles.find_map(|(index, title)| Some((index, suspect(title)?))) {
-            Some((index, suspicion)) => Err(self.titles.remove(index).refusal(suspicion)),
-            None => Ok(()),
-        }
-    }
-
-    /// Whether its one title is that of the last board but for its numbers, and `board` is as wide. If
-    /// `board` is as long too, it has lost no row to the title, though that be `Level 10110`.
-    pub(super) fn continues_series(&self, board: &Neighbour, history: &History) -> bool {
-        let is_as_wide =
-            |last: &Neighbour| (last.width, last.on_one_line) == (board.width, board.on_one_line);
-        matches!(&self.titles[..], [title] if is_series(&title.text) && history.stems == [title.stem()])
-            && history.last_board.as_ref().is_some_and(is_as_wide)
-    }
-
-    /// Keeps the name, and leaves no title to be checked.
-    pub(super) fn accept_titles(&mut self) {
-        self.name = self.name();
-        self.titles.clear();
-    }
-
-    /// Fails if a title is a mistyped row of a board. This needs only the board's first row.
-    pub(super) fn refuse_mistyped(&mut self, alphabet: &Alphabet, board: &Neighbour) -> Result<()> {
-        self.refuse(|title| title.is_mistyped_row(alphabet, board).then_some(Suspicion::Mistyped))
-    }
-
-    /// Checks the titles above a board, whose size is `own` unless it was given.
-    pub(super) fn check(
+impl<R: Read> Units<R> {
+    /// Reads what stands above the next board, and returns the unit that starts it. `above` is the last
+    /// board.
+    pub(super) fn read_heading(
         &mut self,
-        alphabet: &Alphabet,
-        board: &Neighbour,
-        own: Option<Layout>,
-        history: &mut History,
-    ) -> Result<()> {
-        if self.titles.is_empty() {
-            return Ok(());
-        }
-        let is_new = |title: &Title| !history.stems.contains(&title.stem());
-        if own.is_some_and(|own| !board.on_one_line && own.rows() + 1 == own.cols()) {
-            // With a title for a row, the board would be a square.
-            self.refuse(|title| title.is_scramble(board.width).then_some(Suspicion::Mistyped))?;
-            let last = self.titles.last().map_or(0, |title| title.line);
-            self.refuse(|title| {
-                let is_row =
-                    title.line == last && is_new(title) && title.has_cells_for(alphabet, board);
-                is_row.then_some(Suspicion::HoldsCells)
-            })?;
-        }
-
-        for (index, title) in self.titles.iter().enumerate().filter(|(_, title)| is_new(title)) {
-            match title.holds_cells(alphabet, board) {
-                None => {}
-                Some(Suspicion::Slight) => self.notes.push(Message(format!(
-                    "`{}` is read as a title; if it holds cells, leave only the cells",
-                    excerpt(&title.text)
-                ))),
-                Some(suspicion) => return Err(self.titles.remove(index).refusal(suspicion)),
+        heading: &mut Heading,
+        above: Option<&Neighbour>,
+        history: &History,
+    ) -> Result<Option<Unit>> {
+        // Whether the last line could be the header of a Markdown table.
+        let mut has_bars = false;
+        while let Some(mut unit) = self.next(None)? {
+            let is_top = above.is_none() && !heading.has_text;
+            let is_size_due = heading.size.is_none() && !heading.labels.frame.has_row_labels;
+            let is_underline = has_bars && unit.remark == Some(Remark::Border);
+            has_bars = unit.text.contains('|') && unit.remark != Some(Remark::Border);
+            if unit.is_blank() {
+                heading.has_blank = true;
+                continue;
+            } else if is_underline || self.is_separator(&unit, above)? {
+                // It says nothing.
+            } else if let Some(count) = self.count_of_boards(&unit, is_top)? {
+                heading.count = Some((unit.line, count));
+            } else if let Some(size) = self.size_line(&unit, 0, is_size_due)? {
+                heading.size = Some(size);
+            } else if heading.labels.frame.top != Top::Row && !unit.is_text() {
+                return Ok(Some(unit));
+            } else {
+                heading.labels = self.take_labels(&mut unit, heading.size, history)?;
+                let Frame { top, rows, cols, .. } = heading.labels.frame;
+                match top {
+                    Top::Row if unit.is_text() => self.add_title(heading, unit)?,
+                    Top::Row => return Ok(Some(unit)),
+                    Top::Size => heading.size = Some(Layout::Grid { rows, cols }),
+                    Top::Header | Top::Numbers => {}
+                }
             }
+            heading.has_text = true;
         }
+        Ok(None)
+    }
 
-        if let Some(above) = history.last_board.as_ref().filter(|above| above.on_one_line) {
-            let holds_board =
-                |title: &Title| title.holds_cells(alphabet, above).filter(|_| is_new(title));
-            self.refuse(|title| {
-                holds_board(title).filter(|held| !matches!(held, Suspicion::Slight))
-            })?;
+    fn add_title(&self, heading: &mut Heading, title: Unit) -> Result<()> {
+        // Lines of one shape are a board in unknown symbols, and must not vanish as titles.
+        let shape = |unit: &Unit| {
+            (tokens(&unit.text).count(), tokens(&unit.text).flat_map(str::chars).count())
+        };
+        let (fields, len) = shape(&title);
+        let is_comment = title.remark == Some(Remark::Comment);
+        let is_row = !is_comment && (fields == 1 || fields == len);
+        if let Some(first) = heading
+            .titles
+            .iter()
+            .find(|above| is_row && above.remark.is_none() && shape(above) == (fields, len))
+        {
+            return Err(self.grammar.refusal(first, Suspicion::Mistyped));
         }
-        history.stems = self.titles.iter().map(Title::stem).collect();
+        let is_misplaced = heading.size.is_some() && !is_comment;
+        if is_misplaced || !titles::is_text(&title.text) || heading.titles.len() == MAX_TITLES {
+            return Err(self.grammar.refusal(&title, Suspicion::Mistyped));
+        }
+        heading.titles.push(title);
         Ok(())
     }
 
-    /// Fails if a title is a damaged JSON object or Flip ID.
-    pub(super) fn refuse_damaged_puzzles(&mut self) -> Result<()> {
-        self.refuse(|title| {
-            let is_damaged =
-                title.text.contains(['{', '}', '[', ']']) || flip::resembles_id(&title.text);
-            is_damaged.then_some(Suspicion::Mistyped)
+    /// Whether a line is `---` or `|---|---|`, and its strokes are no cells of the boards beside it.
+    fn is_separator(&mut self, unit: &Unit, above: Option<&Neighbour>) -> Result<bool> {
+        let stroke = match unit.remark {
+            Some(Remark::Border) => '-',
+            Some(Remark::Rule(stroke)) => stroke,
+            _ => return Ok(false),
+        };
+        let Some(rows) = unit.rows() else { return Ok(true) };
+        let grammar = self.grammar.clone();
+        let goes_with = |cells: &[Cell]| !cells.is_empty() && grammar.alphabet.fits(cells, stroke);
+        let fills = |layout: Layout| layout.places() == rows.cells.len();
+        let is_board = unit.remark != Some(Remark::Border)
+            && (rows.whole || grammar.layout.map_or(grammar.form == Form::List, fills));
+        if above.map_or(is_board, |above| stroke != '_' && goes_with(&above.cells)) {
+            return Ok(false);
+        }
+        let place = if grammar.layout.is_some() { self.past_blanks(0)? } else { 0 };
+        Ok(match self.peek(place)?.map(Unit::rows) {
+            Some(Some(below)) => rows.whole && !below.whole || !goes_with(&below.cells[..1]),
+            Some(None) => !rows.whole,
+            None => !rows.whole && above.is_some(),
         })
     }
 
-    /// Checks what is left at the end of the input: it must all be comments.
-    pub(super) fn check_end(&mut self, alphabet: &Alphabet, history: &History) -> Result<()> {
-        let Some(above) = &history.last_board else {
-            return self
-                .titles
-                .pop()
-                .map_or(Ok(()), |title| Err(title.refusal(Suspicion::Mistyped)));
+    /// A number at the top of the input, above a size line.
+    fn count_of_boards(&mut self, unit: &Unit, is_top: bool) -> Result<Option<u64>> {
+        let Some(Size::Side(count)) = size::parse(&unit.text).filter(|_| is_top) else {
+            return Ok(None);
         };
-        self.refuse_damaged_puzzles()?;
-        if !above.cells.is_empty() {
-            self.refuse_mistyped(alphabet, above)?;
+        // A row must not wait for a line past the end of its board.
+        if self.grammar.form != Form::Grid || self.starts_given_size(unit) {
+            return Ok(None);
         }
-        self.refuse(|title| title.holds_cells(alphabet, above))?;
-        self.refuse(|title| (!remarks::is_comment(&title.text)).then_some(Suspicion::Mistyped))
+        let place = self.past_blanks(0)?;
+        let Some(below) = self.queue.remove(place) else { return Ok(None) };
+        let is_row = self.grammar.states(&below).is_some_and(|row| {
+            row.whole || self.grammar.states(unit).is_some_and(|above| above.lens == row.lens)
+        });
+        let size = self.size_line(&below, place, !is_row);
+        self.queue.insert(place, below);
+        Ok(size.is_ok_and(|size| size.is_some()).then_some(count as u64))
     }
 
-    pub(super) fn name(&self) -> Option<String> {
-        let title = self.titles.first().map(|title| title.text.trim_matches(is_separator));
-        self.name.as_deref().or(title).map(str::to_owned)
+    /// Whether a line is the first row of a board of the given size, or all of it.
+    fn starts_given_size(&self, unit: &Unit) -> bool {
+        self.grammar.states(unit).zip(self.grammar.layout).is_some_and(|(row, layout)| {
+            [layout.row(0).len(), layout.places()].contains(&row.cells.len())
+        })
+    }
+
+    /// `5`, `3 5` or `3x5`, if it `is_due` and fits the unit at `place` below it. Numbers that could be a
+    /// row of the same board are left to [`Self::take_labels`].
+    fn size_line(&mut self, unit: &Unit, place: usize, is_due: bool) -> Result<Option<Layout>> {
+        let (rows, cols) = match size::parse(&unit.text) {
+            Some(Size::Side(side)) => (side, side),
+            Some(Size::Rectangle(rows, cols)) => (rows, cols),
+            None => return Ok(None),
+        };
+        let (size, states) = (Layout::Grid { rows, cols }, self.grammar.states(unit));
+        if !is_due || self.grammar.form != Form::Grid || rows.max(cols) > MAX_SIDE {
+            return Ok(None);
+        }
+        if let Some(given) = self.grammar.layout {
+            if given != size && unit.is_text() {
+                return Err(unit.error(format!("this says the size is {size}, but it is {given}")));
+            }
+            return Ok((given == size && !self.starts_given_size(unit)).then_some(size));
+        }
+        // Two packed rows are a board, which must not wait for the next line. Only the likes of
+        // `10 10` are also plausible as a size.
+        let is_board = states.is_some_and(|rows| rows.whole);
+        if is_board && rows.max(cols) >= 100 && (rows != cols || !rows.is_multiple_of(100)) {
+            return Ok(None);
+        }
+        let place = self.past_blanks(place)?;
+        let below = self.queue.get(place).and_then(Unit::rows);
+        let Some(below) = below.filter(|below| !(is_board && below.whole)) else { return Ok(None) };
+        let (width, alphabet) = (below.lens[0], &self.grammar.alphabet);
+        let as_row = unit.rows().filter(|own| !own.whole && own.cells.len() == width);
+        let is_row = as_row.is_some_and(|own| match states {
+            Some(_) => alphabet.admit(&below.cells[..1], own.cells[0]).is_ok(),
+            None => !below.are_states(alphabet),
+        });
+        if width != cols && states.is_none() && as_row.is_none() {
+            let message =
+                format!("this says the size is {size}, but the row below has {width} cells");
+            return Err(unit.error(message));
+        }
+        Ok((width == cols && !is_row).then_some(size))
     }
 }

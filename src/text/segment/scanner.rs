@@ -1,56 +1,27 @@
 //! Cuts the input into blocks: a heading, and the board or the object below it.
-//!
-//! A line is a row, or it is left out of the board. Only these are ever left out: blank lines, a count,
-//! a size line, rules and borders whose strokes are not cells of the boards beside them, and titles and
-//! comments that hold no cells (see [`Title`]). Anything else is an error.
 
-use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::io::Read;
 
-use super::above::{Above, Role};
-use super::heading::{Heading, History};
-use super::title::{Neighbour, Title};
-use super::units::{Content, Grammar, Unit, Units};
+use super::heading::Heading;
+use super::labelled::History;
+use super::units::{Content, Grammar, MAX_TITLES, Unit, Units};
 use crate::model::fail;
-use crate::skeleton::Titles;
 use crate::text::cells::draft::{Draft, Form, Typed};
-use crate::text::cells::row::{Rows, WORDS};
+use crate::text::cells::row::Rows;
 use crate::text::cells::symbols::{Cell, Memory};
-use crate::text::lex::labels::{self, LABELS};
-use crate::text::lex::remarks::Remark;
-use crate::text::lex::tokens::{DECIMAL_COMMAS, has_decimal_commas};
-use crate::text::readings::board::Paste;
-use crate::{Error, Message, Result};
-
-/// The most comments and rules in a row inside a board or straight after it.
-const MAX_DIVIDERS: usize = 100;
-/// The most shapes of titled boards that are remembered.
-const MAX_TITLED: usize = 1 << 14;
+use crate::text::labels::{Frame, Top};
+use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::tokens::{self, DECIMAL_COMMAS, has_decimal_commas, is_separator};
+use crate::text::titles::{self, Neighbour, Suspicion};
+use crate::{Error, Result};
 
 impl Grammar {
     /// Reads a text that holds one board and nothing else.
     pub(crate) fn parse(&self, text: &str) -> Result<Typed> {
-        self.parse_noting(text, &mut Vec::new())
-    }
-
-    /// The same, if it is [steady](Block::is_steady) and has no name.
-    pub(crate) fn parse_steady(&self, text: &str) -> Option<Typed> {
-        match Scanner::new(text.as_bytes(), self.clone()).next() {
-            Ok(Some(Block { body: Body::Board(typed), is_steady: true, name: None, .. })) => {
-                Some(typed)
-            }
-            _ => None,
-        }
-    }
-
-    /// The same, with any notes on how it was read.
-    pub(crate) fn parse_noting(&self, text: &str, notes: &mut Vec<Message>) -> Result<Typed> {
         let mut scanner = Scanner::new(text.as_bytes(), self.clone());
         match (scanner.next()?, scanner.next()?) {
-            (Some(Block { body: Body::Board(typed), notes: own, .. }), None) => {
-                notes.extend(own);
-                Ok(typed)
-            }
+            (Some(Block { body: Body::Board(typed), .. }), None) => Ok(typed),
             (None, _) => fail!(Invalid, "there is no board here"),
             _ => fail!(Invalid, "expected one board, as rows such as 010/111"),
         }
@@ -68,92 +39,66 @@ pub(crate) struct Block {
     pub(crate) line: u64,
     pub(crate) name: Option<String>,
     pub(crate) par: Option<u64>,
-    pub(crate) notes: Vec<Message>,
-    /// Any text that differs from it only in the values of its cells, or in a plain title, would be read
-    /// the same way.
-    pub(crate) is_steady: bool,
-    pub(crate) starts_with_row: bool,
+    /// Its parts, if any text that differs from it only in the values of its cells and in plain titles
+    /// would be read the same way.
+    pub(crate) outline: Option<Outline>,
+}
+
+/// Where the parts of a block are, counted in lines from its start.
+pub(crate) struct Outline {
+    pub(crate) titles: Vec<usize>,
+    pub(crate) first_row: usize,
+    pub(crate) has_row_labels: bool,
+    /// Whether nothing but the comment below it ended the board.
+    pub(crate) ends_at_comment: bool,
 }
 
 /// What a block leaves behind for the next to be judged by.
+#[derive(Clone, Default)]
 pub(crate) struct Ending {
-    board: Option<Neighbour>,
+    pub(crate) board: Option<Neighbour>,
+    /// The board ended at the size that it gave itself.
     is_self_sized: bool,
-    legend: Vec<(char, u8)>,
-    depth: Option<usize>,
+    /// Only a comment or a separator ended the board.
+    is_divided: bool,
     /// Whether a row straight below it could be refused.
     pub(crate) bars_rows: bool,
+    legend: Vec<(char, u8)>,
+    depth: Option<usize>,
 }
 
 pub(crate) struct Scanner<R> {
     pub(crate) units: Units<R>,
     pub(crate) memory: Memory,
+    pub(crate) last: Ending,
     history: History,
-    /// The last board was a square that only a comment or a rule on this line ended. Unless the next
-    /// is a square too, that line was inside a board.
-    divided_at: Option<u64>,
+    /// The [keys](titles::key) of the titles so far.
+    titled: HashSet<(usize, usize, String)>,
     /// The line that counts the boards, and its count; and how many there have been.
     count: Option<(u64, u64)>,
     pub(crate) boards: u64,
-    titles: OnceCell<Titles>,
 }
 
-fn inside_or_between(line: u64) -> Error {
-    let message = "this line could be inside a board or between two; part boards with a blank line, or give ⟨size⟩";
-    Error::invalid(message).at(line, "")
-}
+const INSIDE_OR_BETWEEN: &str = "a comment or a separator could be inside a board or between two; part boards with a blank line, or give ⟨size⟩";
 
 impl<R: Read> Scanner<R> {
     pub(crate) fn new(source: R, grammar: Grammar) -> Self {
         Self {
             units: Units::new(source, grammar),
             memory: Memory::default(),
+            last: Ending::default(),
             history: History::default(),
-            divided_at: None,
+            titled: HashSet::new(),
             count: None,
             boards: 0,
-            titles: OnceCell::new(),
-        }
-    }
-
-    pub(crate) fn titles(&self) -> &Titles {
-        let alphabet = &self.units.grammar.alphabet;
-        let words = || {
-            WORDS.iter().map(|word| word.0.into()).chain(alphabet.words.iter().flatten().cloned())
-        };
-        // Beside the lit symbols any one may be the dark one, but a plain title has two others.
-        let is_cell = |c: char| match &alphabet.on {
-            Some(on) => on.iter().any(|lit| lit.eq_ignore_ascii_case(&c)),
-            None => alphabet.fits(&[], c),
-        };
-        self.titles.get_or_init(|| Titles::new(is_cell, words().collect()))
-    }
-
-    pub(crate) fn bars_rows(&self) -> bool {
-        let is_on_one_line =
-            self.history.last_board.as_ref().is_some_and(|board| board.on_one_line);
-        let Grammar { form, layout, .. } = self.units.grammar;
-        self.history.is_self_sized || is_on_one_line && form == Form::Grid && layout.is_none()
-    }
-
-    /// That of the last block.
-    pub(crate) fn ending(&self) -> Ending {
-        let History { last_board, is_self_sized, .. } = &self.history;
-        let legend = self.memory.legend.clone();
-        Ending {
-            board: last_board.clone(),
-            is_self_sized: *is_self_sized,
-            legend,
-            depth: self.units.depth(),
-            bars_rows: self.bars_rows(),
         }
     }
 
     /// Whether a block like one that had this ending could start at the next unread byte, and be read as
     /// that was: the symbols must be the same as they were.
     pub(crate) fn could_meet(&self, ending: &Ending) -> bool {
-        let [then, now] = [&ending.board, &self.history.last_board]
-            .map(|board| board.as_ref().map(|board| &board.cells));
+        let [then, now] =
+            [ending, &self.last].map(|end| end.board.as_ref().map(|board| &board.cells));
         self.units.depth() == ending.depth && then == now && ending.legend == self.memory.legend
     }
 
@@ -161,300 +106,285 @@ impl<R: Read> Scanner<R> {
     pub(crate) fn pass(&mut self, bytes: usize, lines: u64, boards: u64, ending: &Ending) {
         self.units.lines.consume(bytes, lines);
         self.boards += boards;
-        self.history.last_board.clone_from(&ending.board);
-        self.history.is_self_sized = ending.is_self_sized;
+        self.last.clone_from(ending);
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Block>> {
-        let depth = self.units.depth();
-        let mut is_steady = depth.is_some();
+        let (depth, start) = (self.units.depth(), self.units.lines.number + 1);
         self.units.lines.mark();
         let mut heading = Heading::default();
-        let Some(Unit { content, line, text, .. }) = self.read_heading(&mut heading)? else {
-            return self.finish(heading).map(|()| None);
-        };
+        let first =
+            self.units.read_heading(&mut heading, self.last.board.as_ref(), &self.history)?;
+        self.count = self.count.or(heading.count);
+        let Some(mut first) = first else { return self.finish(&heading).map(|()| None) };
         self.boards += 1;
-        self.history.is_self_sized = false;
-        let is_adjacent = heading.lines == 0 && !heading.has_blank;
-        let starts_with_row = is_adjacent && matches!(&content, Content::Rows(rows) if !rows.whole);
-        let body = match content {
+        let level = first.level.take();
+        let mut ending = Ending::default();
+        let mut is_steady =
+            depth.is_some() && heading.count.is_none() && !heading.labels.are_inferred;
+        let body = match &first.content {
             Content::Rows(rows) => {
-                let (typed, is_plain) = self.read_board(&mut heading, &rows, line, &text)?;
-                is_steady &= is_plain;
-                Body::Board(typed)
+                let draft = self.read_board(&heading, &first, rows, &mut ending)?;
+                // Other cells could make these a decimal comma, a count, a header or a header's labels.
+                let Frame { top, has_row_labels, .. } = heading.labels.frame;
+                is_steady &= !draft.has_inner_commas
+                    && (draft.layout.is_some() || draft.form != Form::List || draft.rows == 1)
+                    && (!ending.is_divided || draft.form == Form::Grid)
+                    && (draft.rows > 1 || !first.text.contains('|') || rows.whole)
+                    && (top != Top::Row || !has_row_labels);
+                Body::Board(self.finish_board(draft, &heading, &mut ending)?)
             }
-            Content::Json(json) => Body::Json(json),
-            Content::Flip(id) => Body::Flip(id),
-            Content::Blank | Content::Other(_) => unreachable!("a heading ends at a board"),
+            Content::Json(json) => Body::Json(json.clone()),
+            Content::Flip(id) => Body::Flip(id.clone()),
+            Content::Blank | Content::Text => {
+                return Err(self.units.grammar.refusal(&first, Suspicion::Mistyped));
+            }
         };
-        if !matches!(body, Body::Board(_)) {
-            let board = Neighbour { places: usize::MAX, on_one_line: true, ..Neighbour::default() };
-            heading.refuse_damaged_puzzles()?;
-            heading.check(&self.units.grammar.alphabet, &board, None, &mut self.history)?;
-            self.history.last_board = Some(board);
-        }
-        is_steady &= !heading.is_decorated && self.units.depth() == depth;
-        Ok(Some(Block {
-            body,
-            line,
-            name: heading.name(),
-            par: heading.par,
-            notes: heading.notes,
-            is_steady,
-            starts_with_row,
-        }))
+        let board =
+            ending.board.get_or_insert(Neighbour { on_one_line: true, ..Neighbour::default() });
+        self.check_titles(
+            &heading,
+            board,
+            ending.is_self_sized || self.units.grammar.layout.is_some(),
+        )?;
+        (ending.legend, ending.depth) = (self.memory.legend.clone(), self.units.depth());
+
+        let outline = (is_steady && ending.depth == depth).then(|| Outline {
+            titles: heading.titles.iter().map(|title| (title.line - start) as usize).collect(),
+            first_row: (first.line - start) as usize,
+            has_row_labels: heading.labels.frame.has_row_labels,
+            ends_at_comment: ending.is_divided && self.units.lines.is_unread(),
+        });
+        self.last = ending;
+        let title =
+            heading.titles.first().map(|title| title.text.trim_matches(is_separator).to_owned());
+        let (name, par) = level.map_or((None, None), |level| (level.name, Some(level.par)));
+        Ok(Some(Block { body, line: first.line, name: name.or(title), par, outline }))
     }
 
-    /// Reads what stands above a board, and returns the unit that starts it.
-    fn read_heading(&mut self, heading: &mut Heading) -> Result<Option<Unit>> {
-        while let Some(mut unit) = self.units.next(None)? {
-            let role =
-                Above { unit: &unit, units: &mut self.units, heading, history: &self.history }
-                    .role()?;
-            let starts_board = !matches!(unit.content, Content::Blank | Content::Other(_));
-            match role {
-                Role::Commented(_) => {}
-                Role::Plain if starts_board => {}
-                _ => heading.pass(&unit),
-            }
-            heading.is_decorated |= !matches!(role, Role::Plain | Role::Size(_));
-            match role {
-                Role::Count(count) => self.count = Some((unit.line, count)),
-                Role::Size(layout) => heading.size = Some(layout),
-                Role::Skipped(note) => heading.notes.extend(note),
-                Role::Commented(rows) => {
-                    return Ok(Some(Unit { content: Content::Rows(rows), ..unit }));
-                }
-                Role::Plain => match (unit.content, unit.level.take()) {
-                    (Content::Blank, _) => {}
-                    (Content::Other(error), Some(_)) => return Err(error.at(unit.line, &unit.text)),
-                    (Content::Other(error), None) => {
-                        heading.add_title(Title::new(unit.text, unit.line, error)?)?
-                    }
-                    (content, level) => {
-                        heading.par = level.as_ref().map(|level| level.par);
-                        heading.name = level.and_then(|level| level.name);
-                        return Ok(Some(Unit { content, ..unit }));
-                    }
-                },
+    /// Fails if a title could be a row of the board below it, or a board like the one above. It cannot
+    /// if the board has a size that was given, or if one like it has had such a title before.
+    fn check_titles(&mut self, heading: &Heading, board: &Neighbour, is_sized: bool) -> Result<()> {
+        let alphabet = &self.units.grammar.alphabet;
+        for title in &heading.titles {
+            let is_settled = is_sized && !board.on_one_line && !board.has_gap
+                || self.titled.contains(&titles::key(&title.text, board));
+            let above = self.last.board.as_ref().filter(|above| above.on_one_line && !is_settled);
+            let suspects = |board: &Neighbour| board.suspects(&title.text, alphabet, is_settled);
+            if let Some(suspicion) = suspects(board).or_else(|| suspects(above?)) {
+                return Err(self.units.grammar.refusal(title, suspicion));
             }
         }
-        Ok(None)
+        /// With this, memory does not grow with the input.
+        const MAX_KEYS: usize = 1 << 14;
+        let room = MAX_KEYS.saturating_sub(self.titled.len());
+        self.titled
+            .extend(heading.titles.iter().take(room).map(|title| titles::key(&title.text, board)));
+        Ok(())
     }
 
-    /// Checks what is left at the end of the input.
-    fn finish(&mut self, mut heading: Heading) -> Result<()> {
+    /// Checks what is left at the end of the input: it must all be comments.
+    fn finish(&self, heading: &Heading) -> Result<()> {
+        let Units { grammar, lines, .. } = &self.units;
         if heading.size.is_some() {
-            return Err(
-                Error::invalid("no board follows the size line").at(self.units.lines.number, "")
-            );
+            return Err(Error::invalid("no board follows the size line").at(lines.number, ""));
         }
-        heading.check_end(&self.units.grammar.alphabet, &self.history)?;
-        match self.count.filter(|&(_, count)| count != self.boards) {
-            None => Ok(()),
-            Some((line, count)) => {
-                let message = format!(
-                    "this counts {count} boards, but the input has {}; mend it, or drop it",
-                    self.boards
-                );
-                Err(Error::invalid(message).at(line, ""))
-            }
-        }
-    }
-
-    /// Reads a board from its first rows on. Says too whether other cells would raise no doubt.
-    fn read_board(
-        &mut self,
-        heading: &mut Heading,
-        rows: &Rows,
-        line: u64,
-        text: &str,
-    ) -> Result<(Typed, bool)> {
-        let Grammar { alphabet, form, layout: given, one_row } = self.units.grammar.clone();
-        let mut draft = Draft::new(form, heading.size.or(given));
-        let is_sized = draft.layout.is_some();
-        let divided_at = self.divided_at.take();
-        let pushed = self.push(&mut draft, rows, line, text);
-        let mut board = Neighbour {
-            cells: draft.seen.clone(),
-            width: draft.width,
-            places: 0,
-            on_one_line: draft.is_complete(),
-            flows: form == Form::List,
-        };
-        // The next title of a series is a title above a board as large as the last, and a plain one above
-        // a board as large as any that had a title.
-        let has_one_title = heading.titles.len() == 1 && heading.par.is_none();
-        let is_plain =
-            |title: &Title| self.titles().title(title.text.as_bytes()) == Some(title.text.len());
-        let has_plain_title = has_one_title && is_plain(&heading.titles[0]);
-        let is_bare = heading.titles.is_empty();
-        let may_be_next = heading.continues_series(&board, &self.history);
-        let may_be_title =
-            pushed.is_ok() && (may_be_next || has_plain_title && !self.history.titled.is_empty());
-        if !may_be_title {
-            heading.refuse_mistyped(&alphabet, &board)?;
-        }
-        pushed?;
-        self.fill(&mut draft, heading)?;
-        board.places = draft.len();
-        let is_next = may_be_next
-            && self.history.last_board.as_ref().is_some_and(|last| last.places == board.places);
-        if is_next || has_plain_title && self.history.titled.contains(&board.shape()) {
-            heading.accept_titles();
-        } else if may_be_title {
-            heading.refuse_mistyped(&alphabet, &board)?;
-        }
-        if has_one_title && self.history.titled.len() < MAX_TITLED {
-            self.history.titled.insert(board.shape());
-        }
-        let is_known = is_bare || has_plain_title && self.history.titled.contains(&board.shape());
-        if let Some(divider) = divided_at.filter(|_| draft.rows != draft.width) {
-            return Err(inside_or_between(divider));
-        }
-
-        let settled = draft.settle(&alphabet, &mut self.memory, one_row);
-        let title = heading.titles.last().map(|title| (title.text.as_str(), title.line));
-        let is_first = self.history.last_board.is_none() && heading.size.is_none();
-        let first = (rows.cells.len(), text);
-        Paste { draft: &draft, memory: &self.memory, first, title, is_sized, is_first }
-            .judge(&mut heading.notes)?;
-        let (layout, values) = settled?;
-        heading.check(&alphabet, &board, (!is_sized).then_some(layout), &mut self.history)?;
-
-        self.history.is_self_sized = draft.is_complete() && draft.layout != given && !rows.whole;
-        self.history.last_board =
-            Some(Neighbour { cells: self.symbols_like(&board.cells), ..board });
-        let may_have_count = form == Form::List && !is_sized && draft.rows > 1;
-        let is_steady = is_known && !may_have_count && !draft.look.has_inner_commas;
-        Ok((draft.finish(layout, values), is_steady))
-    }
-
-    /// Cells that stand for any board in the same symbols, since the fast path may read such boards.
-    fn symbols_like(&self, cells: &[Cell]) -> Vec<Cell> {
-        let first = cells.iter().find(|cell| !matches!(cell, Cell::Hole | Cell::Any));
-        match (first, &self.units.grammar.alphabet.states) {
-            (Some(Cell::Symbol(_)), Some(states)) => vec![Cell::Symbol(states[0])],
-            (Some(Cell::Symbol(_)), None) => {
-                self.memory.legend.iter().map(|entry| Cell::Symbol(entry.0)).collect()
-            }
-            _ => vec![Cell::Number(0)],
-        }
-    }
-
-    /// Adds a line to a board, unless its commas are decimal ones.
-    fn push(&mut self, draft: &mut Draft, rows: &Rows, line: u64, text: &str) -> Result<()> {
-        // By itself, `1,0;0,0` is two rows.
-        let is_whole = rows.whole && draft.rows == 0 && draft.form == Form::Grid;
-        if has_decimal_commas(text, true)
-            && (!is_whole
-                || self.units.peek(0)?.is_some_and(|below| has_decimal_commas(&below.text, true)))
-        {
-            return Err(Error::invalid(DECIMAL_COMMAS).at(line, text));
-        }
-        draft
-            .push(rows, &self.units.grammar.alphabet, line, text)
-            .map_err(|error| error.at(line, text))
-    }
-
-    /// Reads the rest of a board.
-    fn fill(&mut self, draft: &mut Draft, heading: &Heading) -> Result<()> {
-        while !draft.is_complete() {
-            let Some(unit) = self.units.next(Some(draft))? else { break };
-            if unit.remark == Some(Remark::Border) && !self.continues(draft, &unit) {
-                if draft.rows == 1
-                    && labels::numbers_the_columns(draft.first_line())
-                    && !heading.ends_in_border
-                {
-                    return Err(draft.blame(Error::invalid(LABELS)));
-                }
-                continue;
-            }
-            if self.divides(draft, &unit) {
-                if draft.layout.is_none() {
-                    return self.end_at(draft, unit);
-                }
-                continue;
-            }
-            let Unit { content, line, text, level, .. } = unit;
-            let rows = match (content, level) {
-                (Content::Blank, _) if self.units.grammar.layout.is_some() => continue,
-                (Content::Blank, _) => break,
-                (Content::Rows(rows), None) => rows,
-                (Content::Other(error), _) => {
-                    self.units.grammar.before_comment(&text).ok_or_else(|| error.at(line, &text))?
-                }
-                _ => {
-                    let message =
-                        "a new puzzle starts inside the board above; finish that board first";
-                    return Err(Error::invalid(message).at(line, &text));
-                }
+        for title in &heading.titles {
+            let is_comment = remarks::is_comment(&title.text);
+            let suspicion = match &self.last.board {
+                Some(above) => above.suspects(&title.text, &grammar.alphabet, false),
+                None => Some(Suspicion::Mistyped),
             };
-            if draft.rows == 1
-                && draft.layout.is_none()
-                && rows.lens != [draft.width]
-                && heading.labels(&rows)
-            {
-                let (first, others) = (draft.width, rows.cells.len());
-                let message =
-                    format!("row 1 has {first} cells, but the header and row 2 have {others}");
-                return Err(draft.blame(Error::invalid(message)));
+            if let Some(suspicion) = suspicion.or((!is_comment).then_some(Suspicion::Mistyped)) {
+                return Err(grammar.refusal(title, suspicion));
             }
-            self.push(draft, &rows, line, &text)?;
+        }
+        if let Some((line, count)) = self.count.filter(|&(_, count)| count != self.boards) {
+            let boards = self.boards;
+            let message = format!(
+                "this counts {count} boards, but the input has {boards}; mend it, or drop it"
+            );
+            return Err(Error::invalid(message).at(line, ""));
         }
         Ok(())
     }
 
+    /// Reads the rows of a board.
+    fn read_board(
+        &mut self,
+        heading: &Heading,
+        first: &Unit,
+        rows: &Rows,
+        ending: &mut Ending,
+    ) -> Result<Draft> {
+        let Grammar { form, layout: given, .. } = self.units.grammar;
+        if self.last.bars_rows && !rows.whole && !heading.has_blank && !heading.has_text {
+            self.check_row_below_board(first, rows)?;
+        }
+        let mut draft = Draft::new(form, heading.size.or(given));
+        self.push(&mut draft, first, rows)?;
+        let mut board = self.neighbour(&draft);
+        while !draft.is_complete() {
+            let Some(unit) = self.units.next(Some(&mut draft))? else { break };
+            match (&unit.content, unit.rows()) {
+                _ if unit.remark == Some(Remark::Border) && !self.continues(&draft, &unit) => {
+                    self.history.underlines_rows |=
+                        draft.rows == 1 && heading.labels.frame.top == Top::Row;
+                }
+                _ if self.divides(&draft, &unit) => {
+                    if draft.layout.is_none() {
+                        ending.is_divided = true;
+                        self.end_at(&draft, unit)?;
+                        break;
+                    }
+                }
+                (Content::Blank, _) if given.is_some() => board.has_gap = true,
+                (Content::Blank, _) => break,
+                (_, Some(rows)) => self.push(&mut draft, &unit, rows)?,
+                (Content::Text, _) => {
+                    return Err(self.units.grammar.refusal(&unit, Suspicion::Mistyped));
+                }
+                _ => {
+                    return Err(unit.error(
+                        "a new puzzle starts inside the board above; finish that board first",
+                    ));
+                }
+            }
+        }
+        let is_as_wide = self.last.board.as_ref().is_some_and(|above| above.width == draft.width);
+        if self.last.is_divided && !heading.has_blank && is_as_wide && !self.is_whole(&draft) {
+            return Err(first.error(INSIDE_OR_BETWEEN));
+        }
+        ending.is_self_sized = draft.is_complete() && draft.layout != given && !rows.whole;
+        ending.bars_rows =
+            ending.is_self_sized || board.on_one_line && form == Form::Grid && given.is_none();
+        ending.board = Some(Neighbour { places: draft.len(), cells: draft.seen.clone(), ..board });
+        Ok(draft)
+    }
+
+    /// Gives the cells their values, and records the board as a fact for those to come.
+    fn finish_board(
+        &mut self,
+        draft: Draft,
+        heading: &Heading,
+        ending: &mut Ending,
+    ) -> Result<Typed> {
+        let Grammar { alphabet, one_row, .. } = &self.units.grammar;
+        let (rows, cols) = (draft.rows, draft.width);
+        let top = if heading.size.is_some() { Top::Size } else { heading.labels.frame.top };
+        let board = ending.board.as_mut().expect("the board has been read");
+        let typed = match draft.finish(alphabet, &mut self.memory, *one_row) {
+            Ok(typed) => typed,
+            // A row that was taken for a title is the likelier fault.
+            Err(error) => return self.check_titles(heading, board, false).and(Err(error)),
+        };
+        self.history.add(Frame { top, rows, cols, ..heading.labels.frame });
+        // These must stand for any board in the same symbols, since the fast path may read such boards.
+        board.cells = match (
+            board.cells.iter().any(|cell| matches!(cell, Cell::Symbol(_))),
+            &alphabet.states,
+        ) {
+            (true, Some(states)) => vec![Cell::Symbol(states[0])],
+            (true, None) => self.memory.legend.iter().map(|entry| Cell::Symbol(entry.0)).collect(),
+            (false, _) => vec![Cell::Number(0)],
+        };
+        Ok(typed)
+    }
+
+    fn neighbour(&self, draft: &Draft) -> Neighbour {
+        Neighbour {
+            cells: draft.seen.clone(),
+            width: draft.width,
+            places: draft.len(),
+            is_packed: draft.is_packed,
+            on_one_line: draft.is_complete(),
+            has_gap: false,
+        }
+    }
+
+    /// Fails if a row straight below the last board may well be part of it.
+    fn check_row_below_board(&self, unit: &Unit, row: &Rows) -> Result<()> {
+        if self.last.is_self_sized {
+            return Err(
+                unit.error("a row too many for the size above; part boards with a blank line")
+            );
+        }
+        let above = self.last.board.as_ref().map_or(0, |above| above.places);
+        if row.cells.len().checked_sub(above).is_some_and(|lost| lost <= 1) {
+            let message = "this line is one board, but as long as the row below it; close its gaps, or part the boards with a blank line";
+            return Err(Error::invalid(message).at(unit.line - 1, ""));
+        }
+        Ok(())
+    }
+
+    /// Adds a line to a board. By itself, `1,0;0,0` or `01 00` is two rows; but above another such line,
+    /// it may be two numbers.
+    fn push(&mut self, draft: &mut Draft, unit: &Unit, rows: &Rows) -> Result<()> {
+        let is_board = rows.whole && draft.rows == 0 && draft.form == Form::Grid;
+        let mut is_repeated = |has_form: &dyn Fn(&str) -> bool| -> Result<bool> {
+            Ok(has_form(&unit.text)
+                && (!is_board || self.units.peek(0)?.is_some_and(|below| has_form(&below.text))))
+        };
+        if is_repeated(&|line| has_decimal_commas(line, true))? {
+            return Err(unit.error(DECIMAL_COMMAS));
+        }
+        if is_board
+            && draft.layout.is_none()
+            && self.boards == 1
+            && is_repeated(&tokens::is_zero_padded)?
+        {
+            return Err(unit.error(
+                "each line could be a board of packed rows or a row of numbers padded with zeros; give ⟨size⟩",
+            ));
+        }
+        let pushed = draft.push(rows, &self.units.grammar.alphabet, unit.line, &unit.text);
+        pushed.map_err(|error| error.at(unit.line, &unit.text))
+    }
+
     /// Whether a line could be the next row of a board, going by its symbols.
     fn continues(&self, draft: &Draft, unit: &Unit) -> bool {
-        let goes_with = |first: Cell| {
-            draft.seen.contains(&first)
-                || self.units.grammar.alphabet.admit(&draft.seen, first).is_ok()
-        };
+        let goes_with = |first: Cell| self.units.grammar.alphabet.admit(&draft.seen, first).is_ok();
         unit.rows().is_some_and(|rows| !rows.whole && goes_with(rows.cells[0]))
     }
 
-    /// Whether a line that follows rows of a board is a rule, or a comment that holds no cells.
+    /// Whether the rows so far are a square, or have the size of an earlier board.
+    fn is_whole(&self, draft: &Draft) -> bool {
+        draft.form == Form::Grid
+            && (draft.rows == draft.width || self.history.has_size(draft.rows, draft.width))
+    }
+
+    /// Whether a line that follows rows of a board is a separator, or a comment that could be no row.
     fn divides(&self, draft: &Draft, unit: &Unit) -> bool {
-        match (unit.remark, &unit.content) {
-            (Some(Remark::Rule(_)), _) => !self.continues(draft, unit),
-            (Some(Remark::Comment), Content::Other(_)) => {
-                let (width, places) = (draft.width, draft.len());
-                let board =
-                    Neighbour { cells: draft.seen.clone(), width, places, ..Neighbour::default() };
-                let comment = Title::new(unit.text.clone(), unit.line, Error::invalid(""));
-                comment
-                    .is_ok_and(|comment| comment.is_harmless(&self.units.grammar.alphabet, &board))
+        match unit.remark {
+            Some(Remark::Rule(_)) => !self.continues(draft, unit),
+            Some(Remark::Comment) if unit.is_text() && titles::is_text(&unit.text) => {
+                let is_settled =
+                    draft.layout.is_none() && self.history.has_size(draft.rows, draft.width);
+                self.neighbour(draft)
+                    .suspects(&unit.text, &self.units.grammar.alphabet, is_settled)
+                    .is_none()
             }
             _ => false,
         }
     }
 
-    /// Ends a board of no known size at a comment or a rule, unless it could well go on below.
+    /// Ends a board of no known size at a comment or a separator, unless it could well go on below.
     fn end_at(&mut self, draft: &Draft, divider: Unit) -> Result<()> {
-        let line = divider.line;
-        self.units.queue.push_front(divider);
-        let mut place = 1;
-        while self.units.peek(place)?.is_some()
-            && place < MAX_DIVIDERS
-            && self.divides(draft, &self.units.queue[place])
-        {
+        let mut place = 0;
+        while !self.is_whole(draft) && place < MAX_TITLES && self.units.peek(place)?.is_some() {
+            let below = &self.units.queue[place];
+            let is_as_wide =
+                |rows: &Rows| draft.form != Form::Grid || rows.cells.len() == draft.width;
+            if self.continues(draft, below) && below.rows().is_some_and(is_as_wide) {
+                return Err(divider.error(INSIDE_OR_BETWEEN));
+            } else if !self.divides(draft, below) {
+                break;
+            }
             place += 1;
         }
-        let is_as_wide = |rows: &Rows| draft.form != Form::Grid || rows.cells.len() == draft.width;
-        let goes_on =
-            |unit: &Unit| self.continues(draft, unit) && unit.rows().is_some_and(is_as_wide);
-        if self.units.queue.get(place).is_some_and(goes_on) {
-            if draft.form != Form::Grid || draft.rows != draft.width {
-                return Err(inside_or_between(line));
-            }
-            self.divided_at = Some(line);
-        }
-        // A comment may name the next board. A rule leaves a gap.
-        for unit in
-            self.units.queue.range_mut(..place).filter(|unit| unit.remark != Some(Remark::Comment))
-        {
-            (unit.content, unit.remark) = (Content::Blank, None);
+        // A comment may name the next board.
+        if divider.remark == Some(Remark::Comment) {
+            self.units.put_back(divider);
         }
         Ok(())
     }

@@ -2,9 +2,16 @@
 
 use std::borrow::Cow;
 
+use super::units::MAX_TITLES;
+use crate::model::Size;
+use crate::text::cells::symbols::{Alphabet, Cell};
+use crate::text::labels::{self, Frame, Top};
 use crate::text::lex::brackets::{self, List, Lists, Nesting};
 use crate::text::lex::remarks::{self, Remark};
-use crate::text::lex::tokens::{self, ROW_MARKS, is_separator, line_breaks};
+use crate::text::lex::size;
+use crate::text::lex::tokens::{self, ROW_MARKS, is_separator, line_breaks, tokens, whole_number};
+use crate::text::meaning::Meaning;
+use crate::text::titles::{self, Neighbour};
 use crate::{Error, Result};
 
 /// A line, or the inside of a flat list.
@@ -18,37 +25,34 @@ pub(crate) struct Row<'a> {
     pub(crate) is_underlined: bool,
 }
 
-/// A text without its comments and fences, but with all its lines. `is_content` says which comments
-/// are none.
+/// A text without its comments, fences and box-drawing characters, but with all its lines. `is_content`
+/// says which comments are none.
 pub(crate) fn uncommented(text: &str, is_content: fn(&str) -> bool) -> Result<Cow<'_, str>> {
+    let has_any = |[a, b, c]: [u8; 3]| memchr::memchr3(a, b, c, text.as_bytes()).is_some();
+    let may_have_comment =
+        |line: &str| remarks::is_comment(line) || remarks::names_a_separator(line);
+    if !has_any(*b"#/%") && !has_any([b'`', 0xe2, b'=']) && !text.lines().any(may_have_comment) {
+        return Ok(text.into());
+    }
     let mut kept = String::new();
-    // `text[from..]` is not yet in `kept`.
-    let mut from = 0;
-    let mut at = 0;
-    for (number, whole) in (1..).zip(text.split_inclusive('\n')) {
-        let line = whole.trim_end_matches(['\r', '\n']);
+    for (number, line) in (1..).zip(text.lines()) {
         if line.contains('#')
             && let Some(error) = remarks::spreadsheet_errors(line).next()
         {
             return Err(error.at(number, line));
         }
         let inside = remarks::unfenced(line).unwrap_or(line);
-        let is_language = inside.len() < line.trim().len()
-            && inside.trim().chars().all(char::is_alphabetic)
-            || remarks::names_a_language(line);
         let is_comment = Remark::of(inside) == Some(Remark::Comment) && !is_content(inside);
         let mut trailing = remarks::trailing_comments(inside).filter(|split| !is_content(split.1));
-        let content = match is_comment || is_language || remarks::names_a_separator(line) {
-            true => "",
-            false => trailing.next().map_or(inside, |split| split.0),
-        };
-        if content.len() < line.len() {
-            kept.extend([&text[from..at], content]);
-            from = at + line.len();
+        if !is_comment && !remarks::names_a_language(line) && !remarks::names_a_separator(line) {
+            match trailing.next().map_or(inside, |split| split.0) {
+                content if content.is_ascii() => kept += content,
+                content => kept += &remarks::without_box_drawing(content, |_| false),
+            }
         }
-        at += whole.len();
+        kept.push('\n');
     }
-    Ok(if from == 0 { text.into() } else { (kept + &text[from..]).into() })
+    Ok(kept.into())
 }
 
 /// The first line of a text, and the rest without that line's ending.
@@ -101,8 +105,8 @@ pub(crate) fn for_each_row<'a>(
     Ok(())
 }
 
-/// The rows of an [`uncommented`] table of numbers. `/` parts rows, and so does `;`, unless it is what parts
-/// the numbers. `check_limit` is asked about each number of rows so far.
+/// The rows of an [`uncommented`] table of numbers. `/` parts rows, and so do `;` and, on a single line,
+/// `|`, unless they are what parts the numbers. `check_limit` is asked about each number of rows so far.
 pub(crate) fn of_numbers<'a>(
     text: &'a str,
     advice: &str,
@@ -111,8 +115,7 @@ pub(crate) fn of_numbers<'a>(
     let mut lines = Vec::new();
     for_each_row(text, advice, |row| {
         lines.push(row);
-        // One more may be a header.
-        check_limit(lines.len() - 1)
+        check_limit(lines.len().saturating_sub(MAX_TITLES))
     })?;
     if let [first, _, ..] = lines[..]
         && lines.iter().all(|row| row.depth == 0 && tokens::has_decimal_commas(row.text, true))
@@ -125,9 +128,8 @@ pub(crate) fn of_numbers<'a>(
     let mut rows = Vec::new();
     for row in lines {
         let may_part = memchr::memchr2(b'/', b';', row.text.as_bytes()).is_some();
-        if !may_part && (row.depth == 0 || !is_alone) {
+        if !may_part && !is_alone {
             rows.push(row);
-            check_limit(rows.len() - 1)?;
             continue;
         }
         let is_quoted = row.depth > 0 && is_alone && row.text.contains(['"', '\'']);
@@ -141,12 +143,103 @@ pub(crate) fn of_numbers<'a>(
         };
         for (below, text) in (0..).zip(row.text.split(breaks)) {
             let line = row.line + if is_quoted { 0 } else { below };
-            let parts = tokens::rows_of(text, &ROW_MARKS[..if is_plain { 2 } else { 1 }]);
+            let parts = tokens::rows_of(
+                text,
+                &ROW_MARKS[..1 + usize::from(is_plain) + usize::from(is_plain && is_alone)],
+            );
             for text in parts.filter(|text| !breaks.is_empty() <= !text.chars().all(is_separator)) {
                 rows.push(Row { text, line, depth: if is_quoted { 0 } else { row.depth }, ..row });
-                check_limit(rows.len() - 1)?;
+                check_limit(rows.len().saturating_sub(MAX_TITLES))?;
             }
         }
     }
     Ok(rows)
+}
+
+fn is_number(field: &str) -> bool {
+    whole_number(field).is_some()
+}
+
+/// The frames of a table of numbers. Lists and rows on one line never have labels.
+pub(crate) fn frames(rows: &[Row]) -> Result<Vec<Frame>> {
+    let is_table = |pair: &[Row]| pair[0].depth + pair[1].depth == 0 && pair[0].line < pair[1].line;
+    if !rows.windows(2).all(is_table) {
+        return Ok(vec![Frame::default()]);
+    }
+    let lines: Vec<&str> = rows.iter().map(|row| row.text).collect();
+    let frames = labels::frames(&lines, rows[0].is_underlined, &is_number);
+    frames.map_err(|error| error.at(rows[0].line, rows[0].text))
+}
+
+/// How many of the first rows of a table of numbers are titles, up to `most`. A line that could be a
+/// row is left to be refused as one.
+pub(crate) fn count_titles(rows: &[Row], most: usize) -> usize {
+    let Some((last, above)) = rows.split_last() else { return 0 };
+    let is_title = |&(index, row): &(usize, &Row)| {
+        let is_packed = !tokens::is_parted(last.text);
+        let width = if is_packed { last.text.trim().len() } else { tokens(last.text).count() };
+        let table = Neighbour {
+            cells: vec![Cell::Number(0)],
+            width,
+            places: width,
+            is_packed,
+            ..Neighbour::default()
+        };
+        // Any number is a value here, so each is shown as one that is a state.
+        let as_state = |token| if is_number(token) && !is_packed { "0" } else { token };
+        let gap = tokens::delimiter(row.text).unwrap_or(' ').to_string();
+        let line = Vec::from_iter(tokens(row.text).map(as_state)).join(&gap);
+        tokens(last.text).last().is_some_and(|token| is_number(token) || tokens::is_digits(token))
+            && table.suspects(&line, &Alphabet::plain(10), false).is_none()
+            && frames(&rows[index..]).is_ok_and(|frames| frames[0].top == Top::Row)
+    };
+    let is_text = |row: &&Row| {
+        titles::is_text(row.text)
+            && !tokens(row.text).all(is_number)
+            && size::parse(row.text).is_none()
+    };
+    above
+        .iter()
+        .take(most.min(MAX_TITLES))
+        .take_while(is_text)
+        .enumerate()
+        .take_while(is_title)
+        .count()
+}
+
+/// The meanings of a table of numbers that may have titles, a size line and labels. `parse` is given
+/// the rows of values.
+pub(crate) fn meanings<T>(
+    rows: &[Row],
+    parse: impl Fn(&[Row]) -> Result<T>,
+) -> Result<Vec<Meaning<T>>> {
+    let rows = &rows[count_titles(rows, MAX_TITLES)..];
+    let mut frames = frames(rows)?;
+    frames.retain(|frame| frame.top != Top::Size && !frame.is_too_small());
+    frames.extend(frames.is_empty().then(Frame::default));
+    // A size line may give the rows and the columns in either order.
+    if let [first, second, ..] = rows {
+        let len = second.text.trim().len();
+        let sides = [
+            rows.len() - 1,
+            if tokens::is_parted(second.text) { tokens(second.text).count() } else { len },
+        ];
+        let fits = |size: Size| match size {
+            Size::Side(side) => sides == [side; 2],
+            Size::Rectangle(rows, cols) => sides == [rows, cols] || sides == [cols, rows],
+        };
+        let is_size = first.depth == 0
+            && (first.line < second.line || sides[1] > 2)
+            && size::parse(first.text).is_some_and(fits);
+        frames.extend(is_size.then(|| Frame { top: Top::Size, ..Frame::default() }));
+    }
+
+    let meaning = |frame: &Frame| {
+        let values = rows[usize::from(frame.top != Top::Row)..].iter();
+        let values: Vec<Row> =
+            values.map(|row| Row { text: frame.values(row.text), ..*row }).collect();
+        Ok(frame.meaning(parse(&values)?, "write its rows on one line, with / between"))
+    };
+    let (parsed, errors): (Vec<_>, Vec<_>) = frames.iter().map(meaning).partition(Result::is_ok);
+    if parsed.is_empty() { errors } else { parsed }.into_iter().collect()
 }

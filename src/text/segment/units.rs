@@ -1,7 +1,8 @@
-//! From lines to units, each classified once: a row, a board on one line, a JSON object, or something else.
+//! From lines to *units*: lines, and lists that span lines, each classified once by its own form.
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::sync::Arc;
 
 use super::lists::OpenList;
 use crate::model::{Layout, excerpt};
@@ -12,11 +13,12 @@ use crate::text::cells::symbols::Alphabet;
 use crate::text::lex::brackets::{self, Lists};
 use crate::text::lex::lines::Lines;
 use crate::text::lex::remarks::{self, Remark};
-use crate::text::lex::tokens::is_separator;
+use crate::text::lex::tokens::{is_bracket, is_separator};
 use crate::text::readings::{flip, level};
+use crate::text::titles::{self, Suspicion};
 use crate::{Error, Result};
 
-/// The most lines of titles above one board.
+/// The most titles and comments above one board.
 pub(super) const MAX_TITLES: usize = 100;
 
 /// What the settings say about boards.
@@ -25,90 +27,125 @@ pub(crate) struct Grammar {
     pub(crate) alphabet: Alphabet,
     pub(crate) form: Form,
     pub(crate) layout: Option<Layout>,
+    /// Whether that size was given as such, and does not just follow from a wiring.
+    pub(crate) is_size_given: bool,
     /// A grid of one row needs no size: for masks and stencils.
     pub(crate) one_row: bool,
+    /// The names of a wiring's cells, for comparing with a header.
+    pub(crate) names: Arc<[String]>,
 }
 
 impl Grammar {
-    pub(crate) fn of_masks() -> Self {
-        Self { alphabet: Alphabet::DIGITS, form: Form::Grid, layout: None, one_row: true }
+    pub(crate) fn new(alphabet: Alphabet, form: Form, layout: Option<Layout>) -> Self {
+        Self { alphabet, form, layout, is_size_given: true, one_row: false, names: [].into() }
     }
 
     fn style(&self) -> Style<'_> {
-        let single = self.layout.is_some_and(|layout| layout.cols() == 1);
         Style {
             alphabet: &self.alphabet,
             ragged: self.form != Form::Grid,
-            single,
+            single: self.layout.is_some_and(|layout| layout.cols() == 1),
             layout: self.layout,
         }
     }
 
-    /// What a line with no list is.
-    pub(crate) fn classify(&self, text: &str) -> Content {
-        /// The characters that are looked at to tell a binary file.
-        const SAMPLE: usize = 4096;
-        if !self.alphabet.is_custom() && flip::is_id(text.trim_matches(is_separator)) {
-            return Content::Flip(text.trim_matches(is_separator).to_owned());
-        }
-        let content =
-            Rows::parse(text, self.style()).map_or_else(Content::Other, |rows| self.admitted(rows));
-        let is_junk =
-            |&c: &char| c == char::REPLACEMENT_CHARACTER || c.is_control() && !is_separator(c);
-        if matches!(content, Content::Other(_))
-            && text.chars().take(SAMPLE).filter(is_junk).count() > 2
-        {
-            return Content::Other(Error::invalid(
-                "this looks like a binary file, not UTF-8 or UTF-16 text",
-            ));
-        }
-        content
+    /// The cells of a line with no list, if their symbols go together.
+    pub(super) fn rows(&self, text: &str) -> Result<Rows> {
+        let rows = Rows::parse(text, self.style())?;
+        self.alphabet.admit_all(&rows.cells).map(|()| rows)
     }
 
-    /// Rows count as such only if their symbols go together.
-    fn admitted(&self, rows: Rows) -> Content {
-        match self.alphabet.admit_all(&rows.cells) {
-            Err(error) => Content::Other(error),
-            Ok(()) if rows.cells.is_empty() => Content::Blank,
-            Ok(()) => Content::Rows(rows),
-        }
+    /// The cells of a unit, if they are all states.
+    pub(super) fn states<'a>(&self, unit: &'a Unit) -> Option<&'a Rows> {
+        unit.rows().filter(|rows| rows.are_states(&self.alphabet))
     }
 
-    /// The board of a line that is a level of a pack, and its name and par. A line of
-    /// numbers is one only if it is no board itself.
-    fn level(&self, whole: &Content, text: &str) -> Option<(Content, Claim)> {
+    /// What a line with no list, no level and no comment is.
+    pub(super) fn content(&self, text: &str) -> Result<Content> {
+        let id = text.trim_matches(is_separator);
+        if !self.alphabet.is_custom() && flip::is_id(id) {
+            return Ok(Content::Flip(id.to_owned()));
+        }
+        self.rows(text).map(Content::of)
+    }
+
+    /// The level on a line. `whole` is the line as cells, and a line of numbers is a level only if it is
+    /// no board itself.
+    fn level(&self, whole: &Content, text: &str) -> Result<Option<(Content, Level)>> {
         let is_ragged =
             |rows: &Rows| self.form == Form::Grid && rows.lens.first() != rows.lens.last();
         let is_no_board = match whole {
             Content::Rows(rows) => {
                 rows.whole && (is_ragged(rows) || !rows.are_states(&self.alphabet))
             }
-            other => matches!(other, Content::Other(_)),
+            other => matches!(other, Content::Text),
         };
-        let level = is_no_board.then(|| level::split(text))??;
-        let board = self.classify(level.board);
+        let Some((name, par, board)) = is_no_board.then(|| level::split(text)).flatten() else {
+            return Ok(None);
+        };
+        let board = self.content(board);
         // A title of many words may end in a date or a fraction.
         let is_board = match &board {
-            Content::Rows(rows) => {
-                rows.lens.iter().all(|&len| len > 1) && rows.lens.first() == rows.lens.last()
-            }
-            other => matches!(other, Content::Flip(_)),
+            Ok(Content::Rows(rows)) => rows.lens.iter().all(|&len| len > 1 && len == rows.lens[0]),
+            other => matches!(other, Ok(Content::Flip(_))),
         };
-        let has_words = level.name.is_some_and(|name| name.contains(char::is_whitespace));
-        let is_title = !is_board && (has_words || matches!(whole, Content::Rows(_)));
-        (!is_title).then(|| (board, Claim { name: level.name.map(str::to_owned), par: level.par }))
+        let has_words = name.is_some_and(|name| name.contains(char::is_whitespace));
+        if !is_board && (has_words || matches!(whole, Content::Rows(_))) {
+            return Ok(None);
+        }
+        Ok(Some((board?, Level { name: name.map(str::to_owned), par })))
     }
 
-    /// The cells of a line that ends in a comment, whose mark is no cell and which has a word.
-    pub(super) fn before_comment(&self, text: &str) -> Option<Rows> {
+    /// The start of a line that is cells and then a comment, whose mark is no cell and which has a word.
+    fn before_comment<'a>(&self, text: &'a str) -> Option<(&'a str, Rows)> {
         let (cells, comment) = remarks::trailing_comments(text).next()?;
-        let Content::Rows(rows) = self.classify(cells) else { return None };
-        let is_foreign = |c: char| !self.alphabet.fits(&rows.cells[..], c);
+        let rows = self.rows(cells).ok().filter(|rows| !rows.cells.is_empty())?;
+        let is_foreign = |c: char| !self.alphabet.fits(&rows.cells, c);
         let is_word = |run: &str| run.chars().filter(|&c| is_foreign(c)).count() >= 2;
-        let has_word = comment.split(|c: char| !c.is_alphabetic()).any(is_word);
-        let is_marked =
-            comment.split_whitespace().next().is_some_and(remarks::surely_starts_comment);
-        (is_marked && has_word && comment.starts_with(is_foreign)).then_some(rows)
+        let is_comment = comment.starts_with(is_foreign)
+            && comment.split_whitespace().next().is_some_and(remarks::surely_starts_comment)
+            && comment.split(|c: char| !c.is_alphabetic()).any(is_word);
+        is_comment.then_some((cells, rows))
+    }
+
+    /// Classifies a line with no list.
+    fn unit(&self, text: String, line: u64) -> Result<Unit> {
+        let mut unit = Unit { remark: Remark::of(&text), ..Unit::new(Content::Text, text, line) };
+        if titles::is_plain(&unit.text, &self.alphabet) {
+            return Ok(unit);
+        }
+        unit.content = self.content(&unit.text).unwrap_or(Content::Text);
+        // One such field may be a title's word, and among cells it shows as a mistyped row.
+        if unit.is_text()
+            && let Some(error) = remarks::spreadsheet_errors(&unit.text).nth(1)
+        {
+            return Err(error.at(line, &unit.text));
+        }
+        let level = self.level(&unit.content, &unit.text);
+        if let Some((board, level)) = level.map_err(|error| error.at(line, &unit.text))? {
+            (unit.content, unit.level) = (board, Some(level));
+        } else if unit.is_text()
+            && let Some((cells, rows)) = self.before_comment(&unit.text)
+        {
+            unit = Unit::new(Content::Rows(rows), cells.to_owned(), line);
+        }
+        Ok(unit)
+    }
+
+    /// The error for a line of text that cannot be skipped.
+    pub(super) fn refusal(&self, unit: &Unit, suspicion: Suspicion) -> Error {
+        let is_worded = unit.text.split(|c: char| !c.is_alphabetic()).any(|run| run.len() > 1);
+        let error = match (suspicion, self.rows(unit.text.trim_matches(is_bracket)).err()) {
+            (Suspicion::Mistyped, Some(error)) if is_worded => {
+                error.advising("or reword the line, if it is a title")
+            }
+            (Suspicion::Mistyped, Some(error)) => error,
+            _ => Error::invalid(
+                "this line has cells among other text; leave only the cells, write a level as NAME \
+                 PAR ROWS, or reword it if it is a title or a comment",
+            ),
+        };
+        error.at(unit.line, &unit.text)
     }
 }
 
@@ -117,12 +154,18 @@ pub(crate) enum Content {
     Rows(Rows),
     Json(String),
     Flip(String),
-    /// Why it is none of those.
-    Other(Error),
+    /// None of those: a title, a comment, a header, or a mistake.
+    Text,
+}
+
+impl Content {
+    pub(super) fn of(rows: Rows) -> Self {
+        if rows.cells.is_empty() { Self::Blank } else { Self::Rows(rows) }
+    }
 }
 
 /// What the line of a level has before its board.
-pub(super) struct Claim {
+pub(super) struct Level {
     pub(super) name: Option<String>,
     pub(super) par: u64,
 }
@@ -130,25 +173,38 @@ pub(super) struct Claim {
 /// A line, or a list that spans lines.
 pub(super) struct Unit {
     pub(super) content: Content,
-    /// Its shape as a remark, whether or not it is a row too.
+    /// Its form as a comment or a separator, whether or not it is a row too.
     pub(super) remark: Option<Remark>,
-    pub(super) level: Option<Claim>,
-    /// Whether it opens a Markdown fence, and names a language.
-    pub(super) is_fence: bool,
+    pub(super) level: Option<Level>,
+    /// Whether it is in brackets, and so has no labels.
+    pub(super) is_list: bool,
     pub(super) line: u64,
     pub(super) text: String,
 }
 
 impl Unit {
+    fn new(content: Content, text: String, line: u64) -> Self {
+        Self { content, remark: None, level: None, is_list: false, line, text }
+    }
+
+    /// Its cells, unless it is a level.
     pub(super) fn rows(&self) -> Option<&Rows> {
-        if let Content::Rows(rows) = &self.content { Some(rows) } else { None }
+        if let (Content::Rows(rows), None) = (&self.content, &self.level) {
+            Some(rows)
+        } else {
+            None
+        }
     }
 
     pub(super) fn is_blank(&self) -> bool {
         matches!(self.content, Content::Blank)
     }
 
-    pub(super) fn refusal(&self, message: impl Into<String>) -> Error {
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.content, Content::Text)
+    }
+
+    pub(super) fn error(&self, message: impl Into<String>) -> Error {
         Error::invalid(message).at(self.line, &self.text)
     }
 }
@@ -169,10 +225,8 @@ impl<R: Read> Units<R> {
 
     /// If the next unit starts at the next unread byte, how many lists of boards it is in.
     pub(super) fn depth(&self) -> Option<usize> {
-        self.list
-            .as_ref()
-            .map_or(Some(0), OpenList::depth_between_items)
-            .filter(|_| self.queue.is_empty())
+        let depth = self.list.as_ref().map_or(Some(0), OpenList::depth_between_items);
+        depth.filter(|_| self.queue.is_empty())
     }
 
     /// The next unit. Plain rows go straight into `draft`, as long as it needs more.
@@ -199,6 +253,13 @@ impl<R: Read> Units<R> {
         Ok(place + 1)
     }
 
+    /// Leaves a line to be read again: as bytes, where the fast path can see it, if it was the last.
+    pub(super) fn put_back(&mut self, unit: Unit) {
+        if unit.line != self.lines.number || self.depth() != Some(0) || !self.lines.unread_line() {
+            self.queue.push_front(unit);
+        }
+    }
+
     /// Reads a list of boards before anything else.
     pub(crate) fn insert_list(&mut self, text: &str, line: u64) -> Result<()> {
         let later = std::mem::take(&mut self.queue);
@@ -221,41 +282,31 @@ impl<R: Read> Units<R> {
         if !self.lines.read_line(&mut text)? {
             return Ok(false);
         }
-        let line = self.lines.number;
+        let (line, alphabet) = (self.lines.number, &self.grammar.alphabet);
         if let Some(draft) = draft
-            && self.grammar.alphabet.words.is_none()
+            && alphabet.words.is_none()
             && draft.push_packed(text.as_bytes()).map_err(|error| error.at(line, &text))?
         {
             return Ok(!draft.is_complete());
         }
 
-        let is_fence = remarks::names_a_language(&text);
+        let is_for_a_program =
+            remarks::names_a_language(&text) || remarks::names_a_separator(&text);
         if let Some(inside) = remarks::unfenced(&text) {
             text = inside.to_owned();
+        }
+        if !text.is_ascii() && !remarks::is_comment(&text) {
+            text = remarks::without_box_drawing(&text, |c| alphabet.names(c));
         }
         if let Some(start) = brackets::start(&text) {
             self.list = Some(OpenList::new(text, start, line));
             return Ok(true);
         }
-        let content = self.grammar.classify(&text);
-        // One such field may be a title's word, and among cells it shows as a mistyped row.
-        if matches!(content, Content::Other(_))
-            && let Some(error) = remarks::spreadsheet_errors(&text).nth(1)
-        {
-            return Err(error.at(line, &text));
+        let mut unit = self.grammar.unit(text, line)?;
+        if is_for_a_program && unit.is_text() {
+            unit.content = Content::Blank;
         }
-        let (content, level) = match self.grammar.level(&content, &text) {
-            Some((board, claim)) => (board, Some(claim)),
-            None => (content, None),
-        };
-        self.queue.push_back(Unit {
-            content,
-            remark: Remark::of(&text),
-            level,
-            is_fence,
-            line,
-            text,
-        });
+        self.queue.push_back(unit);
         Ok(true)
     }
 
@@ -265,66 +316,53 @@ impl<R: Read> Units<R> {
         let Some(piece) = list.next(&mut self.lines)? else { return Ok(()) };
         let text =
             if piece.is_item { excerpt(piece.text.lines().next().unwrap_or("")) } else { opening };
-        let blame = |error: Error| error.at(piece.line, &text);
-        let lists = Lists::new(piece.text, piece.line);
         let mut queue = |content: Content, line: u64| {
-            let text = text.clone();
-            self.queue.push_back(Unit {
-                content,
-                remark: None,
-                level: None,
-                is_fence: false,
-                line,
-                text,
-            });
+            self.queue.push_back(Unit { is_list: true, ..Unit::new(content, text.clone(), line) });
         };
-        // A remark in brackets may be a title.
+        // One flat list by itself may be a title, such as `[easy]`.
         let may_be_title = !piece.is_item && !piece.text[1..].contains(['\n', '[', '{', '(']);
-        let items = match nested::parse(lists, self.grammar.style()) {
-            Err(error) if may_be_title && self.grammar.alphabet.words.is_some() => {
-                queue(Content::Other(error), piece.line);
-                return Ok(());
-            }
-            items => items.map_err(blame)?,
+        let alphabet = &self.grammar.alphabet;
+        let items = match nested::parse(Lists::new(piece.text, piece.line), self.grammar.style()) {
+            Err(_) if may_be_title && alphabet.words.is_some() => vec![Item::Text],
+            items => items.map_err(|error| error.at(piece.line, &text))?,
         };
         for item in items {
-            let (content, line) = match item {
+            match item {
                 Item::Rows(rows) if !rows.whole && piece.is_item => {
-                    return Err(blame(Error::invalid("a list mixes boards with rows")));
+                    let error = Error::invalid("a list mixes boards with rows");
+                    return Err(error.at(piece.line, &text));
                 }
-                Item::Rows(rows) if !rows.whole && !piece.text.contains('\n') => {
-                    (self.grammar.admitted(rows), piece.line)
+                Item::Rows(rows) if !may_be_title || alphabet.admit_all(&rows.cells).is_ok() => {
+                    queue(Content::Rows(rows), piece.line)
                 }
-                Item::Rows(rows) => (Content::Rows(rows), piece.line),
-                Item::Json(object) => (Content::Json(object.text.to_owned()), object.line),
-            };
-            queue(content, line);
+                Item::Rows(_) | Item::Text => queue(Content::Text, piece.line),
+                Item::Json(object) => queue(Content::Json(object.text.to_owned()), object.line),
+            }
         }
         Ok(())
     }
 
-    /// The cells that the next board could have if it is a list: those up to the end of each of its
-    /// lines, until there are `enough`. It is left to be read. `None` if an object comes first.
-    pub(crate) fn count_ahead(&mut self, enough: usize) -> Result<Option<Vec<usize>>> {
+    /// The numbers of cells that the next board could have, if cells flow over lines. The board is left
+    /// to be read. A first line of `enough` cells is all that is looked at, and otherwise lines until
+    /// there are more than `most`. `None` if an object comes first.
+    pub(crate) fn count_ahead(&mut self, enough: usize, most: usize) -> Result<Option<Vec<usize>>> {
         let mut counts: Vec<usize> = Vec::new();
-        for place in 0..enough + MAX_TITLES {
+        for place in 0..most + MAX_TITLES {
             let sum = counts.last().copied().unwrap_or(0);
-            let grammar = self.grammar.clone();
-            let Some(unit) = self.peek(place)? else { break };
-            let cells = match &unit.content {
-                Content::Rows(rows) => rows.cells.len(),
-                Content::Other(_) => {
-                    grammar.before_comment(&unit.text).map_or(0, |rows| rows.cells.len())
-                }
-                Content::Blank if sum == 0 => 0,
-                Content::Json(_) | Content::Flip(_) if sum == 0 => return Ok(None),
+            if sum > most || counts.len() == 1 && sum >= enough {
+                return Ok(Some(counts));
+            }
+            match self.peek(place)?.map(|unit| &unit.content) {
+                Some(Content::Rows(rows)) => counts.push(sum + rows.cells.len()),
+                Some(Content::Json(_) | Content::Flip(_)) if sum == 0 => return Ok(None),
+                Some(Content::Blank) if sum == 0 => {}
+                Some(Content::Text) => {}
                 _ => break,
-            };
-            counts.extend((cells > 0).then_some(sum + cells));
-            if sum + cells >= enough {
-                break;
             }
         }
+        // The lines have ended, and must have made whole boards.
+        let total = counts.last().copied().unwrap_or(0);
+        counts.retain(|count| total.is_multiple_of(*count));
         Ok(Some(counts))
     }
 }

@@ -1,0 +1,63 @@
+//! The one rule for a text that could mean several things.
+//!
+//! A parser lists every [`Meaning`] that fits the text. Facts, such as the board's number of cells, then
+//! rule some out. If those that are left ask the same question, it is taken. If not, the text is refused.
+
+use crate::{Error, Result};
+
+/// One way that a text could be meant.
+pub(crate) struct Meaning<T> {
+    /// An error, if douse recognises this way of writing but does not read it.
+    pub(crate) value: Result<T>,
+    /// The number of cells that it gives the puzzle, if it says.
+    pub(crate) cells: Option<usize>,
+    /// What the text is then, such as "a matrix".
+    sense: String,
+    /// How to write it so that it can mean nothing else.
+    remedy: String,
+}
+
+impl<T> Meaning<T> {
+    pub(crate) fn new(value: T, sense: &str, remedy: &str) -> Self {
+        Self { value: Ok(value), cells: None, sense: sense.into(), remedy: remedy.into() }
+    }
+
+    pub(crate) fn with_cells(self, cells: usize) -> Self {
+        Self { cells: Some(cells), ..self }
+    }
+
+    /// The same meaning, with something that is made from its value.
+    pub(crate) fn and_then<U>(&self, make: impl FnOnce(T) -> Result<U>) -> Meaning<U>
+    where
+        T: Clone,
+    {
+        let value = make(self.value.as_ref().expect("the meaning is supported").clone());
+        Meaning { value, cells: self.cells, sense: self.sense.clone(), remedy: self.remedy.clone() }
+    }
+
+    /// A meaning that is refused even if no other is left.
+    pub(crate) fn unsupported(cells: Option<usize>, sense: &str, remedy: &str) -> Self {
+        let value = Err(Error::invalid(format!("this looks like {sense}; {remedy}")));
+        Self { value, cells, sense: sense.into(), remedy: remedy.into() }
+    }
+}
+
+/// Keeps the meanings that agree with a fact. A fact that contradicts them all rules none out: it is at
+/// fault itself, and is refused in its turn.
+pub(crate) fn narrow<T>(meanings: &mut Vec<T>, agrees: impl Fn(&T) -> bool) {
+    if meanings.len() > 1 && meanings.iter().any(&agrees) {
+        meanings.retain(agrees);
+    }
+}
+
+/// The value that all the meanings share, or an error that says how to write two that differ.
+pub(crate) fn only<T: PartialEq>(mut meanings: Vec<Meaning<T>>) -> Result<T> {
+    let first = meanings.remove(0);
+    match meanings.iter().find(|other| other.value.as_ref().ok() != first.value.as_ref().ok()) {
+        None => first.value,
+        Some(second) => Err(Error::invalid(format!(
+            "this could be {} or {}; for the first, {}; for the second, {}",
+            first.sense, second.sense, first.remedy, second.remedy
+        ))),
+    }
+}

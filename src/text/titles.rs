@@ -1,0 +1,227 @@
+//! The one rule for titles and comments, above a board or any other table.
+//!
+//! douse skips a line of text, unless it could be a row of the table beside it. Skipping a row would
+//! answer another board without a word, so such a line is an error.
+
+use super::cells::row::word;
+use super::cells::symbols::{Alphabet, Cell};
+use super::labels;
+use super::lex::remarks::{is_comment, is_comment_mark};
+use super::lex::tokens::{self, is_bracket, is_separator, span, tokens};
+
+/// The most bytes of a title.
+const MAX_LEN: usize = 1000;
+/// Words that a number, and not a row, comes after.
+const NUMBERED: [&str; 13] = [
+    "level", "puzzle", "stage", "room", "round", "case", "test", "day", "seed", "no", "of", "par",
+    "moves",
+];
+/// Letters that are easily typed for a cell.
+const LOOKALIKES: [char; 4] = ['O', 'o', 'l', 'I'];
+
+/// Why a line of text cannot be skipped.
+pub(crate) enum Suspicion {
+    /// It is a row but for a slip or two.
+    Mistyped,
+    /// It has a row or a board among other text.
+    HoldsCells,
+}
+
+/// The table that a line of text stands beside.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Neighbour {
+    /// Some cells that show which symbols it is typed in. A JSON object or a Flip ID has none.
+    pub(crate) cells: Vec<Cell>,
+    /// The cells in its first row, and in all.
+    pub(crate) width: usize,
+    pub(crate) places: usize,
+    /// Whether its cells have no separators between them.
+    pub(crate) is_packed: bool,
+    pub(crate) on_one_line: bool,
+    /// Whether a blank line stands between its rows, as it does if a title above it was its first row.
+    pub(crate) has_gap: bool,
+}
+
+/// What a title has in common with those that it vouches for: the size of its board. A lost board on
+/// one line changes no size, so there the first word must be the same too.
+pub(crate) fn key(title: &str, board: &Neighbour) -> (usize, usize, String) {
+    (board.width, board.places, if board.on_one_line { first_word(title) } else { "" }.to_owned())
+}
+
+/// The letters that a line starts with. A comment has none.
+pub(crate) fn first_word(line: &str) -> &str {
+    &line[..line.find(|c: char| !c.is_alphabetic()).unwrap_or(line.len())]
+}
+
+/// Whether a line has the form of a title or a comment.
+pub(crate) fn is_text(line: &str) -> bool {
+    line.len() <= MAX_LEN
+        && !line.contains(|c: char| c.is_control() && !c.is_whitespace())
+        && (line.contains(char::is_alphabetic) || is_comment(line))
+}
+
+/// Whether a line has a word: two different letters that are no cells, in a token that is none.
+fn has_word(line: &str, alphabet: &Alphabet) -> bool {
+    let is_foreign = |c: &char| c.is_alphabetic() && !alphabet.names(*c) && !matches!(c, 'l' | 'I');
+    tokens(line).any(|token| {
+        let mut letters = token.chars().filter(is_foreign);
+        letters.next().is_some_and(|first| letters.any(|c| !c.eq_ignore_ascii_case(&first)))
+            && word(token, alphabet).is_none()
+    })
+}
+
+/// Whether a line is *plain*: text that could be no row, level, list or Flip ID. The parser asks this
+/// first, so the fast path can take any plain line for text without asking more.
+pub(crate) fn is_plain(line: &str, alphabet: &Alphabet) -> bool {
+    let is_special = |byte: u8| byte < b' ' || b"/[{`|;=,:#%(\x7f".contains(&byte);
+    let is_harmless = |(at, byte): (usize, u8)| match byte {
+        b'#' => {
+            line[at + 1..].starts_with(|c: char| c.is_ascii_digit()) && line[..at].ends_with(' ')
+        }
+        // Box-drawing characters start with these bytes.
+        0xe2 => !matches!(line.as_bytes()[at + 1], 0x94 | 0x95),
+        b',' => line[at + 1..].starts_with(' '),
+        b':' => line.starts_with(char::is_alphabetic) && line[..at].split(' ').count() <= 2,
+        _ => !is_special(byte) || byte == b'(' && at > 0 && !line[..at].trim().is_empty(),
+    };
+    match line.split_once(' ').filter(|(mark, _)| is_comment_mark(mark)) {
+        _ if line.len() > MAX_LEN => false,
+        None => line.bytes().enumerate().all(is_harmless) && has_word(line, alphabet),
+        Some((mark, rest)) => {
+            let is_number = || mark != ";" && !alphabet.is_custom() && tokens::is_digits(rest);
+            !rest
+                .bytes()
+                .fold(false, |any, byte| any | (byte < b' ') | (byte == b'`') | (byte == 0x7f))
+                && (has_word(rest, alphabet) || is_number())
+        }
+    }
+}
+
+impl Neighbour {
+    /// Why a line of text cannot be skipped beside this table. If `is_settled`, the table is known to
+    /// have lost no row, so a number among words is just a number.
+    pub(crate) fn suspects(
+        &self,
+        line: &str,
+        alphabet: &Alphabet,
+        is_settled: bool,
+    ) -> Option<Suspicion> {
+        if self.holds_board(line, alphabet) {
+            return Some(Suspicion::HoldsCells);
+        }
+        let is_marked = || {
+            line.starts_with(['#', '%', '/']) && !line.starts_with(|c| self.is_cell(c, alphabet))
+        };
+        if is_settled
+            && (is_marked()
+                || !self.has_cells_for_fields(line, alphabet) && has_word(line, alphabet))
+        {
+            return None;
+        }
+        let line = without_numbering(line);
+        if self.has_cells_for_fields(&line, alphabet) || self.is_mostly_cells(&line, alphabet) {
+            return Some(Suspicion::Mistyped);
+        }
+        self.holds_row(&line, alphabet).then_some(Suspicion::HoldsCells)
+    }
+
+    fn is_cell(&self, c: char, alphabet: &Alphabet) -> bool {
+        !is_separator(c) && alphabet.fits(&self.cells, c)
+    }
+
+    /// The cells on one of its lines.
+    fn line_len(&self) -> usize {
+        if self.on_one_line { self.places } else { self.width }
+    }
+
+    /// `was 110/100/000` or `board: [[1,0],[0,1]]`; or a piece of an object or a Flip ID beside one.
+    /// Beside a board in rows, `10/11` and `100/100` are a date and a fraction.
+    fn holds_board(&self, line: &str, alphabet: &Alphabet) -> bool {
+        if self.cells.is_empty() {
+            let is_id = |run: &str| run.len() >= 20;
+            if line.contains(['{', '}', '[', ']'])
+                || line.split(|c: char| !c.is_ascii_hexdigit()).any(is_id)
+            {
+                return true;
+            }
+        }
+        let (rows, len) = if self.on_one_line { (2, self.width.clamp(2, 3)) } else { (3, 3) };
+        let is_row =
+            |row: &&str| row.chars().count() >= len && row.chars().all(|c| alphabet.fits(&[], c));
+        let is_board = |field: &str| field.split('/').filter(is_row).count() >= rows;
+        memchr::memchr2(b'/', b'[', line.as_bytes()).is_some()
+            && (line.contains("[[") || line.split(|c| c != '/' && is_break(c)).any(is_board))
+    }
+
+    /// `NaN,1,0` or `red yellow yellow`. One number after a word is too little to go on.
+    fn has_cells_for_fields(&self, line: &str, alphabet: &Alphabet) -> bool {
+        if self.is_packed {
+            return false;
+        }
+        let fields: Vec<&str> = line.split(is_break).filter(|field| !field.is_empty()).collect();
+        let cells = fields.iter().filter(|field| alphabet.is_state(&self.cells, field)).count();
+        let is_delimited =
+            alphabet.words.is_some() || tokens::delimiter(line).is_some() && !line.contains(", ");
+        let is_no_header = cells > 0 || !labels::are_distinct(&fields);
+        cells > 1 && 2 * cells >= (fields.len() - 1).max(self.width)
+            || is_delimited && fields.len() == self.line_len() && is_no_header
+    }
+
+    /// `1O0l`, or `ab01` above rows of four.
+    fn is_mostly_cells(&self, line: &str, alphabet: &Alphabet) -> bool {
+        let is_numeric = matches!(self.cells.first(), Some(Cell::Number(_)));
+        let chars = || line.chars().filter(|&c| !is_separator(c) && !is_bracket(c));
+        let is_like = |c: char| if is_numeric { LOOKALIKES.contains(&c) } else { c == '0' };
+        let len = chars().count();
+        if has_word(line, alphabet) {
+            let cells = chars().filter(|&c| self.is_cell(c, alphabet)).count();
+            let is_row = !tokens::is_parted(line) && len == self.line_len() && 2 * cells >= len;
+            return is_row || self.on_one_line && len > 8 && 4 * cells >= 3 * len;
+        }
+        let cells = chars().filter(|&c| self.is_cell(c, alphabet) || is_like(c)).count();
+        2 * cells > len && 2 * cells >= self.line_len().min(8)
+    }
+
+    /// `Board: 110` or `the first row is 1 1 0`.
+    fn holds_row(&self, line: &str, alphabet: &Alphabet) -> bool {
+        let len = self.line_len().max(2);
+        let fields: Vec<&str> = line.split(is_break).filter(|field| !field.is_empty()).collect();
+        let mut stretches = fields.split(|field| !alphabet.is_state(&self.cells, field));
+        // A run of cells must be no piece of a longer word or number. A label may end in a digit.
+        let is_row = |run: &str| {
+            let at = span(line, run);
+            let beside = [line[..at.start].chars().next_back(), line[at.end..].chars().next()];
+            let is_piece = |kind: fn(char) -> bool| {
+                run.chars().all(kind) && beside.into_iter().flatten().any(kind)
+            };
+            [len, len + 1, self.places].contains(&run.chars().count())
+                && !is_piece(char::is_alphabetic)
+                && !is_piece(char::is_numeric)
+        };
+        match self.is_packed {
+            true => line.split(|c| !self.is_cell(c, alphabet)).any(is_row),
+            false => stretches.any(|cells| cells.len() >= len),
+        }
+    }
+}
+
+/// What parts a label from what it labels.
+fn is_break(c: char) -> bool {
+    is_separator(c) || is_bracket(c) || c == ':' || c == '='
+}
+
+/// A line without the likes of `Level 101` and `No. 10`, whose digits are no cells.
+fn without_numbering(mut line: &str) -> String {
+    let mut kept = String::new();
+    while let Some(start) = line.find(|c: char| c.is_ascii_digit()) {
+        let rest = line[start..].trim_start_matches(|c: char| c.is_ascii_digit());
+        let label = line[..start].trim_end_matches([' ', '#', '_', '-', '.']);
+        let before = label.trim_end_matches(char::is_alphabetic);
+        match NUMBERED.iter().any(|word| word.eq_ignore_ascii_case(&label[before.len()..])) {
+            true => kept.extend([before, "Level"]),
+            false => kept += &line[..line.len() - rest.len()],
+        }
+        line = rest;
+    }
+    kept + line
+}
