@@ -159,6 +159,70 @@ pub fn questions(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Boards among comments, in Markdown tables, and padded into columns.
+pub fn layouts(folder: &Path) -> Result<()> {
+    type Record = fn(usize, &[Vec<u8>]) -> String;
+    fn lines(rows: &[Vec<u8>], line: impl Fn(Vec<String>) -> String, width: usize) -> String {
+        let cells = |row: &Vec<u8>| row.iter().map(|cell| format!("{cell:width$}")).collect();
+        rows.iter().map(|row| line(cells(row)) + "\n").collect()
+    }
+    let comment: Record = |number, rows| {
+        let rows = lines(rows, |cells| cells.concat(), 1);
+        format!("# board {number}/4096, seed={}\n{rows}\n", number * 7919)
+    };
+    let markdown: Record = |_, rows| {
+        let header: String =
+            ('A'..).take(rows[0].len()).map(|label| format!("| {label} ")).collect();
+        let body = lines(rows, |cells| format!("| {} |", cells.join(" | ")), 1);
+        format!("{header}|\n|{}\n{body}\n", "---|".repeat(rows[0].len()))
+    };
+    let padded: Record = |_, rows| lines(rows, |cells| cells.concat(), 4) + "\n";
+    let layouts: [(&str, Flags, Record); 5] = [
+        ("5×5, a different comment above each", &[("size", "5")], comment),
+        ("10×10, a different comment above each", &[("size", "10")], comment),
+        ("10×10 in Markdown tables", &[("size", "10")], markdown),
+        ("6×6 mod 12, padded into columns", &[("size", "6"), ("mod", "12")], padded),
+        ("10×10 mod 101, padded into columns", &[("size", "10"), ("mod", "101")], padded),
+    ];
+    for (name, keys, record) in layouts {
+        let (solved, flags) = solved(keys)?;
+        let (mut text, mut expected) = (String::new(), Vec::new());
+        for (number, (Entry { puzzle, board, .. }, answer)) in solved.iter().enumerate() {
+            let cells = board.to_vec();
+            text += &record(number, &Vec::from_iter(puzzle.rows().map(|row| cells[row].to_vec())));
+            writeln!(expected, "{}", answer.count())?;
+        }
+        // The size is left for the boards to show.
+        compare(name, &flags[2..], (text.as_bytes(), solved.len()), &expected, 25.0, folder)?;
+    }
+    Ok(())
+}
+
+/// Settings that are long: dense matrices as CSV, and many keys to ignore.
+pub fn long_settings(folder: &Path) -> Result<()> {
+    let random = &mut Random::new(1);
+    let (file, answers) = (folder.join("setting"), folder.join("answers"));
+    for (key, side) in [("matrix", 3000), ("matrix", 4096), ("equations", 4096)] {
+        let mut line =
+            |_| Vec::from_iter((0..side).map(|_| ["0", "1"][random.below(2)])).join(",") + "\n";
+        std::fs::write(&file, (0..side).map(&mut line).collect::<String>())?;
+        let mut douse = Command::new(DOUSE);
+        douse.args(["solve", "--threads", "1", "--any", "--board", &"0".repeat(side)]);
+        let ours = run(douse.arg(format!("--{key}=@{}", file.display())), &answers);
+        let name = format!("`--{key}` of {side} buttons mod 2, as CSV, to an answer");
+        row(&name, ours, "`wc -l`", wc(&file, &answers), 1.0 / 25.0);
+    }
+    let [few, many] = [3000, 30_000].map(|count| {
+        let keys = Vec::from_iter((0..count).map(|number| format!("key{number}")));
+        let members: String = keys.iter().map(|key| format!("\"{key}\": 1, ")).collect();
+        let object = format!("{{{members}\"ignore-keys\": {keys:?}, \"board\": \"11/10\"}}\n");
+        std::fs::write(&file, object)
+            .map(|()| run(Command::new(DOUSE).arg("solve").arg(&file), &answers))
+    });
+    row("30,000 ignored JSON keys", many?, "3,000 of them", few?, 0.1);
+    Ok(())
+}
+
 /// Puzzles past those that are [drawn](crate::draws).
 pub fn many_solutions(folder: &Path) -> Result<()> {
     for (name, keys, is_json) in MANY_SOLUTIONS {

@@ -27,12 +27,14 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 20] = [
+const COMPARISONS: [(&str, Comparison); 22] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
     ("draws", draws::compare),
     ("solutions", files::many_solutions),
+    ("layouts", files::layouts),
+    ("settings", files::long_settings),
     ("check", files::check),
     ("machines", files::machines),
     ("commands", commands::compare),

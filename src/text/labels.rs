@@ -116,6 +116,7 @@ pub(crate) fn name_coordinates(header: &str) -> bool {
 pub(crate) fn may_start_table(line: &str) -> bool {
     let first_two: Vec<&str> = tokens(line).take(2).collect();
     tokens::delimiter(line).is_some()
+        || line.contains("  ")
         || line.trim_start().starts_with([',', ';', '|'])
         || !first_two.is_empty() && count(&first_two[..1])
         || size::parse(line).is_some()
@@ -152,17 +153,23 @@ pub(crate) fn frames(
     // A header counts, is some other sequence, or is different words that are laid out as a table.
     let is_sequence = count(&header)
         || number(header[0]).is_none() && are_sequence(&header) && !are_values(&header);
-    let is_laid_out =
-        is_underlined || tokens::delimiter(lines[0]).is_some() || name_coordinates(lines[0]);
+    let is_aligned = lines[0].trim().contains("  ");
+    let is_laid_out = is_underlined
+        || is_aligned
+        || tokens::delimiter(lines[0]).is_some()
+        || name_coordinates(lines[0]);
     let (corner, others) = header.split_at(1);
-    let is_worded = are_words(corner) && (are_words(others) || others.len() > 1 && count(others));
+    // `A,0,1` above `B,1,1` is a row with a label, but `id,0,1` above `0,1,1` is a header.
+    let are_numbers = count(others) && (count(&column[1..]) || !are_values(others));
+    let is_worded = are_words(corner) && (are_words(others) || others.len() > 1 && are_numbers);
     let has_letters = lines[0].contains(char::is_alphabetic);
     let is_header = is_sequence || is_laid_out && is_worded && has_letters && are_distinct(&header);
     let could_be_labels =
         count(&column[1..]) || are_words(&column[1..]) && are_distinct(&column[1..]);
 
     // A header that is one label short stands above a column of labels.
-    let has_empty_corner = tokens::margin(lines[0]) > tokens::margin(lines[1]);
+    let has_empty_corner = tokens::margin(lines[0]) > tokens::margin(lines[1])
+        || is_aligned && lines[0].starts_with(' ') && count(&column[1..]);
     let is_short = header.len() + 1 == cols && (has_empty_corner || is_sequence && cols > 2);
     if is_header && is_short && (could_be_labels || has_empty_corner && are_distinct(&column[1..]))
     {

@@ -54,10 +54,10 @@ pub(crate) fn narrow<T>(meanings: &mut Vec<T>, agrees: impl Fn(&T) -> bool) {
 pub(crate) fn only<T: PartialEq>(mut meanings: Vec<Meaning<T>>) -> Result<T> {
     let first = meanings.remove(0);
     match meanings.iter().find(|other| other.value.as_ref().ok() != first.value.as_ref().ok()) {
-        None => first.value,
-        Some(second) => Err(Error::invalid(format!(
+        Some(second) if first.value.is_ok() => Err(Error::invalid(format!(
             "this could be {} or {}; for the first, {}; for the second, {}",
             first.sense, second.sense, first.remedy, second.remedy
         ))),
+        _ => first.value,
     }
 }

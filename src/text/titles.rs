@@ -38,6 +38,8 @@ pub(crate) struct Neighbour {
     /// Whether its cells have no separators between them.
     pub(crate) is_packed: bool,
     pub(crate) on_one_line: bool,
+    /// Whether its lines could have any length, as those of a ring of no known size do.
+    pub(crate) flows: bool,
     /// Whether a blank line stands between its rows, as it does if a title above it was its first row.
     pub(crate) has_gap: bool,
 }
@@ -107,19 +109,24 @@ impl Neighbour {
         is_settled: bool,
     ) -> Option<Suspicion> {
         if self.holds_board(line, alphabet) {
-            return Some(Suspicion::HoldsCells);
+            let is_board = !tokens::is_parted(&line.replace('/', ""));
+            return Some(if is_board { Suspicion::Mistyped } else { Suspicion::HoldsCells });
         }
-        let is_marked = || {
-            line.starts_with(['#', '%', '/']) && !line.starts_with(|c| self.is_cell(c, alphabet))
-        };
-        if is_settled
-            && (is_marked()
-                || !self.has_cells_for_fields(line, alphabet) && has_word(line, alphabet))
+        // A mark that is no cell makes a comment, though `# 110` may be a row that was left out.
+        let after_mark = line.strip_prefix(['#', '%']).or_else(|| line.strip_prefix("//"));
+        let is_marked = after_mark
+            .is_some_and(|rest| rest.starts_with(' ') || tokens::is_digits(rest))
+            && !line.starts_with(|c| self.is_cell(c, alphabet));
+        if is_marked && is_settled
+            || (is_marked || is_settled && !self.has_cells_for_fields(line, alphabet))
+                && has_word(line, alphabet)
         {
             return None;
         }
-        let line = without_numbering(line);
-        if self.has_cells_for_fields(&line, alphabet) || self.is_mostly_cells(&line, alphabet) {
+        let (len, line) = (line.len(), without_numbering(line));
+        if self.has_cells_for_fields(&line, alphabet)
+            || line.len() == len && self.is_mostly_cells(&line, alphabet)
+        {
             return Some(Suspicion::Mistyped);
         }
         self.holds_row(&line, alphabet).then_some(Suspicion::HoldsCells)
@@ -173,18 +180,16 @@ impl Neighbour {
         let chars = || line.chars().filter(|&c| !is_separator(c) && !is_bracket(c));
         let is_like = |c: char| if is_numeric { LOOKALIKES.contains(&c) } else { c == '0' };
         let len = chars().count();
-        if has_word(line, alphabet) {
-            let cells = chars().filter(|&c| self.is_cell(c, alphabet)).count();
-            let is_row = !tokens::is_parted(line) && len == self.line_len() && 2 * cells >= len;
-            return is_row || self.on_one_line && len > 8 && 4 * cells >= 3 * len;
-        }
-        let cells = chars().filter(|&c| self.is_cell(c, alphabet) || is_like(c)).count();
-        2 * cells > len && 2 * cells >= self.line_len().min(8)
+        let cells = chars().filter(|&c| self.is_cell(c, alphabet)).count();
+        let alike = chars().filter(|&c| self.is_cell(c, alphabet) || is_like(c)).count();
+        !tokens::is_parted(line) && len == self.line_len() && 2 * cells >= len
+            || self.on_one_line && len > 8 && 4 * cells >= 3 * len
+            || !has_word(line, alphabet) && 2 * alike > len && 2 * alike >= self.line_len().min(8)
     }
 
     /// `Board: 110` or `the first row is 1 1 0`.
     fn holds_row(&self, line: &str, alphabet: &Alphabet) -> bool {
-        let len = self.line_len().max(2);
+        let len = if self.flows { 3 } else { self.line_len().max(2) };
         let fields: Vec<&str> = line.split(is_break).filter(|field| !field.is_empty()).collect();
         let mut stretches = fields.split(|field| !alphabet.is_state(&self.cells, field));
         // A run of cells must be no piece of a longer word or number. A label may end in a digit.
@@ -194,7 +199,8 @@ impl Neighbour {
             let is_piece = |kind: fn(char) -> bool| {
                 run.chars().all(kind) && beside.into_iter().flatten().any(kind)
             };
-            [len, len + 1, self.places].contains(&run.chars().count())
+            ([len, len + 1, self.places].contains(&run.chars().count())
+                || self.flows && run.len() > len)
                 && !is_piece(char::is_alphabetic)
                 && !is_piece(char::is_numeric)
         };
@@ -218,7 +224,7 @@ fn without_numbering(mut line: &str) -> String {
         let label = line[..start].trim_end_matches([' ', '#', '_', '-', '.']);
         let before = label.trim_end_matches(char::is_alphabetic);
         match NUMBERED.iter().any(|word| word.eq_ignore_ascii_case(&label[before.len()..])) {
-            true => kept.extend([before, "Level"]),
+            true => kept += before,
             false => kept += &line[..line.len() - rest.len()],
         }
         line = rest;

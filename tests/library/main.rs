@@ -5,6 +5,7 @@ mod bulk;
 mod choosing;
 mod closest;
 mod engines;
+mod exports;
 mod framed;
 mod games;
 mod misreading;

@@ -201,6 +201,7 @@ impl<R: Read> Lines<R> {
     pub(crate) fn unread_line(&mut self) -> bool {
         let Some(start) = self.last_line else { return false };
         (self.start, self.after_cr) = (start, false);
+        self.mark = self.mark.filter(|&mark| mark <= start);
         self.number -= 1;
         true
     }

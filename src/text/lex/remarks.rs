@@ -44,7 +44,10 @@ pub(crate) fn underlines(line: &str) -> bool {
 
 pub(crate) fn is_comment(line: &str) -> bool {
     let line = line.trim_start_matches(is_space);
-    COMMENT_MARKS.iter().any(|mark| line.starts_with(mark))
+    // `;A;B` is a header with an empty corner.
+    let is_row =
+        line.starts_with(';') && !line.starts_with("; ") && line.trim_matches(';').contains(';');
+    !is_row && COMMENT_MARKS.iter().any(|mark| line.starts_with(mark))
 }
 
 pub(crate) fn is_comment_mark(word: &str) -> bool {

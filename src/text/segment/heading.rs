@@ -11,7 +11,7 @@ use crate::text::cells::symbols::Cell;
 use crate::text::labels::{Frame, Top};
 use crate::text::lex::remarks::Remark;
 use crate::text::lex::size;
-use crate::text::lex::tokens::tokens;
+use crate::text::lex::tokens::{margin, tokens};
 use crate::text::titles::{self, Neighbour, Suspicion};
 
 #[derive(Default)]
@@ -155,7 +155,7 @@ impl<R: Read> Units<R> {
             return Ok(None);
         }
         if let Some(given) = self.grammar.layout {
-            if given != size && unit.is_text() {
+            if given != size && unit.is_text() && unit.text.contains(['x', 'X', '×']) {
                 return Err(unit.error(format!("this says the size is {size}, but it is {given}")));
             }
             return Ok((given == size && !self.starts_given_size(unit)).then_some(size));
@@ -167,7 +167,10 @@ impl<R: Read> Units<R> {
             return Ok(None);
         }
         let place = self.past_blanks(place)?;
-        let below = self.queue.get(place).and_then(Unit::rows);
+        let below = self.queue.get(place).filter(|below| below.remark != Some(Remark::Border));
+        // A header with an empty corner starts in a later column than its rows.
+        let below =
+            below.filter(|below| margin(&unit.text) <= margin(&below.text)).and_then(Unit::rows);
         let Some(below) = below.filter(|below| !(is_board && below.whole)) else { return Ok(None) };
         let (width, alphabet) = (below.lens[0], &self.grammar.alphabet);
         let as_row = unit.rows().filter(|own| !own.whole && own.cells.len() == width);
@@ -180,6 +183,11 @@ impl<R: Read> Units<R> {
                 format!("this says the size is {size}, but the row below has {width} cells");
             return Err(unit.error(message));
         }
-        Ok((width == cols && !is_row).then_some(size))
+        // Above a second row, `1,2` numbers the columns.
+        let is_header = [rows, width] == [1, 2]
+            && !below.is_packed
+            && self.peek(place + 1)?.is_some()
+            && self.grammar.states(&self.queue[place + 1]).is_some_and(|row| row.lens == [2]);
+        Ok((width == cols && !is_row && !is_header).then_some(size))
     }
 }

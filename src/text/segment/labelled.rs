@@ -63,8 +63,9 @@ impl History {
     }
 }
 
+/// `| - | - |` is a row of dark cells, and no border.
 fn is_border(unit: &Unit) -> bool {
-    unit.remark == Some(Remark::Border)
+    unit.remark == Some(Remark::Border) && (unit.rows().is_none() || !unit.text.contains(" - "))
 }
 
 impl<R: Read> Units<R> {
@@ -76,12 +77,12 @@ impl<R: Read> Units<R> {
         history: &History,
     ) -> Result<Labels> {
         let layout = stated.or(self.grammar.layout);
+        let counts = labels::count(&Vec::from_iter(tokens(&first.text).take(256)));
         // With a size, a row that does not count is a row. A whole board must not wait for the next
         // line, unless it is laid out as a program writes a header.
         let is_row = self.grammar.states(first).zip(layout).is_some_and(|(row, layout)| {
             let is_export = history.first.is_none() && tokens::delimiter(&first.text).is_some();
-            !labels::count(&Vec::from_iter(tokens(&first.text)))
-                || row.cells.len() == layout.places() && !is_export && !first.text.contains('|')
+            !counts || row.cells.len() == layout.places() && !is_export && !first.text.contains('|')
         });
         if is_row || !self.is_table_row(first) || !labels::may_start_table(&first.text) {
             return Ok(Labels::default());
@@ -101,6 +102,17 @@ impl<R: Read> Units<R> {
         };
         let meanings = frames.iter().map(|frame| frame.meaning(*frame, &as_cells)).collect();
         let frame = meaning::only(meanings).map_err(|error| error.at(first.line, &first.text))?;
+        // Solving the first rows of such a table would print a count before the error.
+        if let Some(rows @ 2..) = layout.map(Layout::rows).filter(|_| history.first.is_none())
+            && (frame.top == Top::Row && !frame.has_row_labels && counts)
+            && self.peek(rows - 1)?.is_some_and(|unit| unit.rows().is_some())
+            && self.queue.range(..rows).all(|unit| unit.rows().is_some())
+            && self.peek(rows)?.is_none_or(Unit::is_blank)
+        {
+            return Err(first.error(
+                "the table has a row too many for its size; if this line is a header, delete it",
+            ));
+        }
         if frame.top == Top::Header {
             self.check_header(first, frame)?;
         }
@@ -110,6 +122,7 @@ impl<R: Read> Units<R> {
             if frame.has_row_labels && !is_border(row) {
                 let cells = self.grammar.rows(frame.values(&row.text));
                 row.content = Content::of(cells.map_err(|error| error.at(row.line, &row.text))?);
+                row.text = frame.values(&row.text).to_owned();
             }
         }
         Ok(Labels { frame, are_inferred: settled > Some(0) })
@@ -119,7 +132,10 @@ impl<R: Read> Units<R> {
     fn is_table_row(&self, unit: &Unit) -> bool {
         let is_comment = unit.text.split(' ').next().is_some_and(remarks::is_comment_mark);
         let is_row = unit.rows().map_or(unit.is_text() && !is_comment, |rows| !rows.whole);
-        is_row && !unit.is_list && self.grammar.form != Form::Hex
+        is_row
+            && !unit.is_list
+            && !tokens::has_decimal_commas(&unit.text, true)
+            && self.grammar.form != Form::Hex
     }
 
     /// The frames of the table that starts at `first` which fit the `layout`, and how many more of its
@@ -156,7 +172,10 @@ impl<R: Read> Units<R> {
                 }
             }
             let may_be_size = layout.is_none() && size::parse(&first.text).is_some();
-            let is_open = frames.len() > 1 || frames[0].has_row_labels || may_be_size;
+            let is_open = frames.len() > 1
+                || frames[0].has_row_labels
+                || frames[0].is_too_small()
+                || may_be_size;
             if is_open && rows == wanted && rows < most {
                 wanted = most.min(2 * wanted);
                 continue;

@@ -298,6 +298,7 @@ impl<R: Read> Scanner<R> {
             places: draft.len(),
             is_packed: draft.is_packed,
             on_one_line: draft.is_complete(),
+            flows: draft.form == Form::List && draft.layout.is_none(),
             has_gap: false,
         }
     }
@@ -358,11 +359,12 @@ impl<R: Read> Scanner<R> {
         match unit.remark {
             Some(Remark::Rule(_)) => !self.continues(draft, unit),
             Some(Remark::Comment) if unit.is_text() && titles::is_text(&unit.text) => {
+                let alphabet = &self.units.grammar.alphabet;
+                let starts_with_cell = unit.text.starts_with(|c| alphabet.fits(&draft.seen, c));
                 let is_settled =
                     draft.layout.is_none() && self.history.has_size(draft.rows, draft.width);
-                self.neighbour(draft)
-                    .suspects(&unit.text, &self.units.grammar.alphabet, is_settled)
-                    .is_none()
+                (!starts_with_cell || titles::is_plain(&unit.text, alphabet))
+                    && self.neighbour(draft).suspects(&unit.text, alphabet, is_settled).is_none()
             }
             _ => false,
         }

@@ -136,6 +136,9 @@ impl Grammar {
     pub(super) fn refusal(&self, unit: &Unit, suspicion: Suspicion) -> Error {
         let is_worded = unit.text.split(|c: char| !c.is_alphabetic()).any(|run| run.len() > 1);
         let error = match (suspicion, self.rows(unit.text.trim_matches(is_bracket)).err()) {
+            _ if unit.text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
+                Error::invalid("this looks like a binary file, not text")
+            }
             (Suspicion::Mistyped, Some(error)) if is_worded => {
                 error.advising("or reword the line, if it is a title")
             }

@@ -78,10 +78,12 @@ pub fn file(dice: &mut Dice) -> Case {
     case.flags.extend(is_given.then(|| ("size", format!("{}x{}", size[0], size[1]))));
     let (gap, form, count) = (gap(dice, &states), dice.between(0, 7), dice.between(1, 4));
     let title = dice.one_in(3).then(|| dice.pick(&TITLES));
-    // These can pass for a mistyped row.
+    // These can pass for a mistyped row, or hold one.
+    case.causes.extend(title.filter(|title| title.starts_with('D')).map(|_| "if it is a title"));
     case.causes.extend(
         title.filter(|title| title.starts_with(['@', '[', '-'])).map(|_| "if it is a title"),
     );
+    case.causes.extend(title.filter(|&title| title == "A B C").map(|_| "3 labels"));
     let has_sizes = form < 3 && dice.one_in(3);
     if has_sizes && title.is_none() && dice.one_in(2) {
         case.text += &format!("{count}\n");
@@ -101,14 +103,29 @@ pub fn file(dice: &mut Dice) -> Case {
             lines.push(format!("{}{between}{}", size[0], size[1]));
         }
         let (header, is_numbered) = labels(dice, size[1]);
+        // Numbers that count along the top or down the side may be labels.
+        let counts = |cells: Vec<&String>| {
+            (0..2).any(|first| cells.iter().zip(first..).all(|(cell, n)| **cell == n.to_string()))
+        };
+        let is_size = size[1] == 2 && cells[0][1] == "2";
+        if counts(cells[0].iter().collect())
+            || counts(cells.iter().map(|row| &row[0]).collect())
+            || is_size
+        {
+            case.causes.extend(["no labels", "row too many"]);
+        }
         match form {
             0..=2 => lines.extend(join(&cells, gap)),
             3 => lines.push(join(&cells, gap).join(dice.pick(&["/", " / "]))),
             4 => lines.push(dice.nested(&cells)),
             5 => lines.extend(markdown(&header, &cells)),
             6 if number == first && title.is_none() => {
-                case.causes
-                    .extend(is_numbered.then_some(["header", "size above"]).into_iter().flatten());
+                case.causes.extend(
+                    is_numbered
+                        .then_some(["header", "size above", "cut off"])
+                        .into_iter()
+                        .flatten(),
+                );
                 lines.push(header.join(","));
                 lines.extend(join(&cells, ","));
             }

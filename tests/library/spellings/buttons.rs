@@ -52,7 +52,7 @@ pub fn matrix(dice: &mut Dice) -> Case {
     let lines = match dice.between(0, 6) {
         0 => join(&rows, gap),
         1 => {
-            causes = vec!["packed digits", "between bars"];
+            causes = vec!["packed digits"];
             let marks: &[&str] =
                 if gap.is_empty() { &["/", ";", "|", " ", ","] } else { &["/", ";", "; ", " | "] };
             vec![join(&rows, gap).join(dice.pick(marks))]
@@ -69,6 +69,11 @@ pub fn matrix(dice: &mut Dice) -> Case {
             [vec![header.join(",")], join(&rows, ",")].concat()
         }
     };
+    let counts =
+        |row: &[i32]| (0..2).any(|first| row.iter().copied().eq(first..first + row.len() as i32));
+    if counts(&steps[0]) || counts(&Vec::from_iter(steps.iter().map(|row| row[0]))) {
+        causes.push("no labels");
+    }
     let text = dice.decorated(lines);
     Case { causes, ..described(dice, "matrix", text, &steps, modulus) }
 }
@@ -129,6 +134,8 @@ pub fn wiring(dice: &mut Dice) -> Case {
     };
     let text = dice.decorated(lines);
     let mut case = described(dice, "wiring", text, &steps, modulus);
+    case.causes
+        .extend(cells.iter().any(|name| ["NE", "fan"].contains(&&**name)).then_some("cells:"));
     // A cell a line could be several boards, of a wiring whose names run together.
     if case.text.contains('\n') || steps.iter().all(|row| terms(row).len() == 1) {
         case.causes.push("run together");
@@ -168,8 +175,17 @@ pub fn graph(dice: &mut Dice) -> Case {
     // Two numbers on the first line can count what is below them, but never with a dash.
     let is_doubtful = form == 4 || form == 5 || form < 2 && !gap.contains('-');
     let modulus = dice.pick(&[2, 3]);
+    let has_words = vertices.iter().any(|name| ["NE", "fan"].contains(&&**name));
+    let causes = [
+        (is_doubtful, "header"),
+        (has_words, "cells:"),
+        (form == 3 && edges.len() == 2, "two edges"),
+    ];
     Case {
-        causes: is_doubtful.then_some("header").into_iter().collect(),
+        causes: causes
+            .into_iter()
+            .filter_map(|(applies, cause)| applies.then_some(cause))
+            .collect(),
         ..described(dice, "graph", text, &steps, modulus)
     }
 }
