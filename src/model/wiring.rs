@@ -96,17 +96,19 @@ impl Wiring {
         const BLOCK: usize = 16;
         let len = self.buttons.len();
         let mut buttons = Vec::with_capacity(self.cells);
-        let mut columns = vec![0; BLOCK * len];
+        // Columns that are a power of two apart would compete for one set of the cache.
+        let stride = len + BLOCK;
+        let mut columns = vec![0; BLOCK * stride];
         for start in (0..self.cells).step_by(BLOCK) {
             let cells = start..self.cells.min(start + BLOCK);
             columns.fill(0);
             for (row, button) in self.buttons.iter().enumerate() {
                 button.for_each_in(cells.clone(), |cell, steps| {
-                    columns[(cell - start) * len + row] = steps
+                    columns[(cell - start) * stride + row] = steps
                 });
             }
             buttons.extend(
-                (0..cells.len()).map(|column| Button::of_row(&columns[column * len..][..len])),
+                (0..cells.len()).map(|column| Button::of_row(&columns[column * stride..][..len])),
             );
         }
         Self::of_terms(len, buttons)

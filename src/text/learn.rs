@@ -177,7 +177,7 @@ fn level_names(alphabet: Alphabet) -> Matcher {
         let is_name = name.len() <= MAX_LEN
             && name.starts_with(char::is_alphanumeric)
             && !name.ends_with(char::is_whitespace)
-            && !name.contains([':', '#'])
+            && !name.bytes().any(|byte| byte == b':' || byte == b'#')
             && titles::is_plain(name, &alphabet);
         (is_name && !is_doubtful).then_some(name.len())
     })

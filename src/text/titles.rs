@@ -75,7 +75,10 @@ fn has_word(line: &str, alphabet: &Alphabet) -> bool {
 /// Whether a line is *plain*: text that could be no row, level, list or Flip ID. The parser asks this
 /// first, so the fast path can take any plain line for text without asking more.
 pub(crate) fn is_plain(line: &str, alphabet: &Alphabet) -> bool {
-    let is_special = |byte: u8| byte < b' ' || b"/[{`|;=,:#%(\x7f".contains(&byte);
+    let is_special = |byte: u8| {
+        matches!(byte, ..b' ' | b'/' | b'[' | b'{' | b'`' | b'|' | b';' | b'=' | b'%' | b'(' | 0x7f)
+    };
+    let is_simple = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b' ');
     let is_harmless = |(at, byte): (usize, u8)| match byte {
         b'#' => {
             line[at + 1..].starts_with(|c: char| c.is_ascii_digit()) && line[..at].ends_with(' ')
@@ -86,17 +89,24 @@ pub(crate) fn is_plain(line: &str, alphabet: &Alphabet) -> bool {
         b':' => line.starts_with(char::is_alphabetic) && line[..at].split(' ').count() <= 2,
         _ => !is_special(byte) || byte == b'(' && at > 0 && !line[..at].trim().is_empty(),
     };
-    match line.split_once(' ').filter(|(mark, _)| is_comment_mark(mark)) {
-        _ if line.len() > MAX_LEN => false,
-        None => line.bytes().enumerate().all(is_harmless) && has_word(line, alphabet),
-        Some((mark, rest)) => {
-            let is_number = || mark != ";" && !alphabet.is_custom() && tokens::is_digits(rest);
-            !rest
-                .bytes()
-                .fold(false, |any, byte| any | (byte < b' ') | (byte == b'`') | (byte == 0x7f))
-                && (has_word(rest, alphabet) || is_number())
-        }
+    let (mark, rest) =
+        line.split_at(line.bytes().take(3).position(|byte| byte == b' ').unwrap_or(0));
+    if line.len() > MAX_LEN {
+        false
+    } else if is_comment_mark(mark) {
+        let has_number =
+            || mark != ";" && !alphabet.is_custom() && !all(rest, |byte| !byte.is_ascii_digit());
+        all(rest, |byte| (byte >= b' ') & (byte != b'`') & (byte != 0x7f))
+            && (has_number() || has_word(rest, alphabet))
+    } else {
+        (all(line, is_simple) || line.bytes().enumerate().all(is_harmless))
+            && has_word(line, alphabet)
     }
+}
+
+/// `Iterator::all` with no early exit, which compiles to vector code.
+fn all(text: &str, holds: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(true, |all, byte| all & holds(byte))
 }
 
 impl Neighbour {
@@ -153,11 +163,15 @@ impl Neighbour {
             }
         }
         let (rows, len) = if self.on_one_line { (2, self.width.clamp(2, 3)) } else { (3, 3) };
-        let is_row =
-            |row: &&str| row.chars().count() >= len && row.chars().all(|c| alphabet.fits(&[], c));
-        let is_board = |field: &str| field.split('/').filter(is_row).count() >= rows;
-        memchr::memchr2(b'/', b'[', line.as_bytes()).is_some()
-            && (line.contains("[[") || line.split(|c| c != '/' && is_break(c)).any(is_board))
+        let are_cells = |chars: &mut dyn Iterator<Item = char>| {
+            chars.take(len).filter(|&c| !is_separator(c) && alphabet.fits(&[], c)).count() == len
+        };
+        let parts_rows = |&at: &usize| {
+            are_cells(&mut line[..at].chars().rev()) && are_cells(&mut line[at + 1..].chars())
+        };
+        let slashes = || memchr::memchr_iter(b'/', line.as_bytes());
+        !all(line, |byte| byte != b'[') && line.contains("[[")
+            || slashes().count() >= rows - 1 && slashes().filter(parts_rows).count() >= rows - 1
     }
 
     /// `NaN,1,0` or `red yellow yellow`. One number after a word is too little to go on.
@@ -165,13 +179,14 @@ impl Neighbour {
         if self.is_packed {
             return false;
         }
-        let fields: Vec<&str> = line.split(is_break).filter(|field| !field.is_empty()).collect();
-        let cells = fields.iter().filter(|field| alphabet.is_state(&self.cells, field)).count();
-        let is_delimited =
-            alphabet.words.is_some() || tokens::delimiter(line).is_some() && !line.contains(", ");
-        let is_no_header = cells > 0 || !labels::are_distinct(&fields);
-        cells > 1 && 2 * cells >= (fields.len() - 1).max(self.width)
-            || is_delimited && fields.len() == self.line_len() && is_no_header
+        let fields = || line.split(is_break).filter(|field| !field.is_empty());
+        let cells = fields().filter(|field| alphabet.is_state(&self.cells, field)).count();
+        let is_delimited = || {
+            alphabet.words.is_some() || tokens::delimiter(line).is_some() && !line.contains(", ")
+        };
+        let is_no_header = || cells > 0 || !labels::are_distinct(&Vec::from_iter(fields()));
+        cells > 1 && 2 * cells >= (fields().count() - 1).max(self.width)
+            || fields().count() == self.line_len() && is_delimited() && is_no_header()
     }
 
     /// `1O0l`, or `ab01` above rows of four.

@@ -210,6 +210,7 @@ fn boards_with_two_meanings_are_refused() {
         ("Nivel 101\n110\n100", "", "cells among other text"),
         ("X_X\n_X_", "", "dark cell or a hole"),
         (".0.\n000", "", "--states .0"),
+        ("00.0\n0.00\n000.", "", "--states .0"),
         ("12/30", "--mod 4 --target 03", "has 2 cells"),
     ];
     for (text, flags, cause) in cases {

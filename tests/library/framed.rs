@@ -126,6 +126,47 @@ fn any_tokens_sizes_and_plain_titles_are_read_alike() {
 }
 
 #[test]
+fn comments_tables_and_padding_are_read_alike() {
+    let mut random = Random::new(6);
+    for modulus in ["2", "12", "200"] {
+        let settings = settings(&[("mod", modulus)]);
+        let puzzle = settings.clone().set("size", "4").unwrap().puzzle().unwrap();
+        let boards = some_boards(&puzzle, 60, &mut random);
+        let table = |board: &Board, line: &dyn Fn(usize, Vec<String>) -> String, width: usize| {
+            let cells = |row: &[u8]| row.iter().map(|cell| format!("{cell:width$}")).collect();
+            board
+                .to_vec()
+                .chunks(4)
+                .enumerate()
+                .map(|(at, row)| line(at, cells(row)) + "\n")
+                .collect::<String>()
+        };
+        let spaced = |board: &Board, width| table(board, &|_, cells| cells.join(" "), width);
+        let forms: [Form; 6] = [
+            &|n, board| format!("// board {n}/60, seed={}\n{}\n", 101 * n, spaced(board, 1)),
+            &|n, board| format!("# no. {n} [é]\n% 1011 of them\n{}", spaced(board, 1)),
+            &|_, board| format!("{}\n", spaced(board, 4)),
+            &|_, board| format!("{}\n", table(board, &|_, cells| cells.join(", "), 3)),
+            &|n, board| {
+                let rows = table(board, &|_, cells| format!("{} |", cells.join(" | ")), 3);
+                format!("Level {n}\nA | B | C | D |\n--:|--:|--:|--:|\n{rows}\n")
+            },
+            &|_, board| {
+                format!(
+                    ",a,b,c,d\n{}\n",
+                    table(board, &|at, cells| format!("{at},{}", cells.join(",")), 1)
+                )
+            },
+        ];
+        for form in forms {
+            let records =
+                Vec::from_iter(boards.iter().enumerate().map(|(n, board)| form(n, board)));
+            check(&records, &settings, &mut random);
+        }
+    }
+}
+
+#[test]
 fn the_items_of_a_list_are_read_alike() {
     let mut random = Random::new(5);
     let puzzle = Puzzle::lights(3, 4).unwrap();

@@ -48,7 +48,7 @@ pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
     if token.len() < 2 || alphabet.is_custom() {
         return alphabet.find_word(token).or((token == "null").then_some(Cell::Hole));
     }
-    if token.starts_with(|c: char| c.is_ascii_digit())
+    if matches!(token.as_bytes(), [b'1'..=b'9', ..] | [b'0', b'.' | b'e' | b'E', ..])
         && (token.contains('.') || token.contains("e+") || token.contains("E+"))
     {
         // Digits after the point must be zeros, or a row mistyped as `1.01e2` would pass.
@@ -69,7 +69,7 @@ impl Alphabet {
         let number = || field.parse().ok().filter(|_| self.has_numbers()).map(Cell::Number);
         match word(field, self).or_else(number) {
             Some(Cell::Number(number)) => {
-                number < self.modulus && self.admit(seen, Cell::Number(0)).is_ok()
+                number < self.modulus && self.admits(seen, Cell::Number(0))
             }
             Some(_) => true,
             None => field.parse().is_ok_and(|symbol| self.fits(seen, symbol)),
@@ -162,7 +162,11 @@ impl Rows {
         let before = self.cells.len();
         let spaced = is_parted(text) || style.single && alphabet.is_wide();
         for token in tokens(text) {
-            if let Some(cell) = word(token, alphabet) {
+            // By itself in a grid, `0.0` is three cells.
+            let is_packed =
+                !spaced && !style.single && !style.ragged && !token.contains(char::is_alphabetic);
+            if let Some(cell) = word(token, alphabet).filter(|_| !is_packed || alphabet.is_custom())
+            {
                 self.cells.push(cell);
             } else if let Some(words) =
                 alphabet.words.as_ref().filter(|_| !token.chars().all(|c| alphabet.fits(&[], c)))

@@ -195,43 +195,52 @@ impl Alphabet {
         Ok(())
     }
 
-    /// Checks that a new cell can share a board with those `seen`.
-    pub(crate) fn admit(&self, seen: &[Cell], new: Cell) -> Result<()> {
-        let clashes = |old: &Cell| match (*old, new) {
-            (Cell::Number(_), Cell::Symbol(_)) | (Cell::Symbol(_), Cell::Number(_)) => true,
-            (Cell::Symbol(a), Cell::Symbol(b)) => match (&self.states, &self.on) {
-                (Some(_), _) => false,
-                (_, Some(on)) => {
-                    Self::find(on, a).or(Self::find(on, b)).is_none() && !a.eq_ignore_ascii_case(&b)
-                }
-                _ => !paired(symbols(seen).chain([b])),
-            },
-            _ => false,
-        };
-        if let Cell::Symbol(symbol) = new {
-            match &self.states {
-                Some(states) if Self::find(states, symbol).is_none() => {
-                    let states = excerpt(&states.iter().collect::<String>());
-                    fail!(Invalid, "stray character {new}: it is not one of ⟨states={states}⟩");
-                }
-                _ if symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER => {
-                    fail!(Invalid, "stray character {new}: this is a binary file, or not UTF-8");
-                }
-                None if self.on.is_none() && !paired([symbol].into_iter()) => fail!(
-                    Invalid,
-                    "stray character {new}; type cells as 1/0, O/#, #/., */., X/. or x/-, or name \
-                     your symbols with ⟨on⟩ or ⟨states⟩"
-                ),
-                _ => {}
+    /// Whether a cell is one that boards can have.
+    fn has(&self, cell: Cell) -> bool {
+        match (cell, &self.states) {
+            (Cell::Symbol(symbol), Some(states)) => Self::find(states, symbol).is_some(),
+            (Cell::Symbol(symbol), None) if self.on.is_none() => paired([symbol].into_iter()),
+            (Cell::Symbol(symbol), None) => {
+                !symbol.is_control() && symbol != char::REPLACEMENT_CHARACTER
             }
+            _ => true,
         }
-        let Some(old) = seen.iter().find(|old| clashes(old)) else { return Ok(()) };
-        let [first, second] = [old, &new].map(|cell| cell.to_string().replace('`', ""));
-        fail!(
-            Invalid,
-            "stray character {new}: it does not go with {old}; if those are the two states, name them \
-             dark first, as ⟨states={first}{second}⟩ or ⟨states={second}{first}⟩"
-        )
+    }
+
+    /// The first of the cells `seen` that cannot share a board with a new one.
+    fn clash(&self, seen: &[Cell], new: Cell) -> Option<Cell> {
+        seen.iter().copied().find(|&old| match (old, new, &self.on) {
+            (Cell::Number(_), Cell::Symbol(_), _) | (Cell::Symbol(_), Cell::Number(_), _) => true,
+            (Cell::Symbol(a), Cell::Symbol(b), Some(on)) => {
+                Self::find(on, a).or(Self::find(on, b)).is_none() && !a.eq_ignore_ascii_case(&b)
+            }
+            (Cell::Symbol(_), Cell::Symbol(b), None) => {
+                self.states.is_none() && !paired(symbols(seen).chain([b]))
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether a new cell can share a board with those `seen`.
+    pub(crate) fn admits(&self, seen: &[Cell], new: Cell) -> bool {
+        self.clash(seen, new).is_none() && self.has(new)
+    }
+
+    /// The same, as an error that says what to do.
+    pub(crate) fn admit(&self, seen: &[Cell], new: Cell) -> Result<()> {
+        let cause = match (self.has(new), self.clash(seen, new), &self.states) {
+            (true, None, _) => return Ok(()),
+            (true, Some(old), _) => {
+                let [a, b] = [old, new].map(|cell| cell.to_string().replace('`', ""));
+                format!(
+                    "it does not go with {old}; if those are the two states, name them dark first, as ⟨states={a}{b}⟩ or ⟨states={b}{a}⟩"
+                )
+            }
+            _ if new == Cell::Symbol(char::REPLACEMENT_CHARACTER) => "save the file as UTF-8".into(),
+            (_, _, Some(states)) => format!("it is not one of ⟨states={}⟩", excerpt(&String::from_iter(states))),
+            _ => "type cells as 1/0, O/#, #/., */., X/. or x/-, or name your symbols with ⟨on⟩ or ⟨states⟩".into(),
+        };
+        fail!(Invalid, "stray character {new}: {cause}")
     }
 
     /// The value of each distinct cell of a whole board. An error comes with the index of the cell
@@ -359,6 +368,6 @@ impl Alphabet {
             Cell::Symbol(_) => self.words.is_none(),
             Cell::Hole | Cell::Any => true,
         };
-        in_range && self.admit(seen, cell).is_ok()
+        in_range && self.admits(seen, cell)
     }
 }

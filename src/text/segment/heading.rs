@@ -175,7 +175,7 @@ impl<R: Read> Units<R> {
         let (width, alphabet) = (below.lens[0], &self.grammar.alphabet);
         let as_row = unit.rows().filter(|own| !own.whole && own.cells.len() == width);
         let is_row = as_row.is_some_and(|own| match states {
-            Some(_) => alphabet.admit(&below.cells[..1], own.cells[0]).is_ok(),
+            Some(_) => alphabet.admits(&below.cells[..1], own.cells[0]),
             None => !below.are_states(alphabet),
         });
         if width != cols && states.is_none() && as_row.is_none() {

@@ -209,7 +209,8 @@ impl<R: Read> Units<R> {
                     && tokens::margin(&first.text) == 0
             });
         let last = lines.get(1).filter(|_| !is_title).and_then(|line| tokens(line).last());
-        let Some(sample) = last.and_then(|last| self.grammar.rows(last).ok()) else {
+        let Some(sample) = last.and_then(|last| self.grammar.rows(&format!("{last} {last}")).ok())
+        else {
             return Ok(vec![Frame::default()]);
         };
         let is_value = |field: &str| self.grammar.alphabet.is_state(&sample.cells, field);

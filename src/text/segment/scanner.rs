@@ -344,7 +344,7 @@ impl<R: Read> Scanner<R> {
 
     /// Whether a line could be the next row of a board, going by its symbols.
     fn continues(&self, draft: &Draft, unit: &Unit) -> bool {
-        let goes_with = |first: Cell| self.units.grammar.alphabet.admit(&draft.seen, first).is_ok();
+        let goes_with = |first: Cell| self.units.grammar.alphabet.admits(&draft.seen, first);
         unit.rows().is_some_and(|rows| !rows.whole && goes_with(rows.cells[0]))
     }
 
