@@ -114,14 +114,16 @@ pub(crate) fn name_coordinates(header: &str) -> bool {
 
 /// Whether a line could be a header, a labelled row or a size line. If not, [`frames`] finds no labels.
 pub(crate) fn may_start_table(line: &str) -> bool {
-    let first_two: Vec<&str> = tokens(line).take(2).collect();
-    tokens::delimiter(line).is_some()
-        || line.contains("  ")
-        || line.trim_start().starts_with([',', ';', '|'])
-        || !first_two.is_empty() && count(&first_two[..1])
-        || size::parse(line).is_some()
-        || are_sequence(&first_two)
-        || name_coordinates(line)
+    let mut tokens = tokens(line);
+    let Some(first) = tokens.next() else { return false };
+    let second = tokens.next().unwrap_or("");
+    let is_delimiter = |byte| matches!(byte, b',' | b';' | b'|' | b'\t');
+    line.bytes().any(is_delimiter)
+        || line.as_bytes().windows(2).any(|pair| pair == b"  ")
+        || first.starts_with(|c: char| c.is_ascii_digit())
+            && (count(&[first]) || size::parse(line).is_some())
+        || first.len().abs_diff(second.len()) <= 1 && are_sequence(&[first, second])
+        || first.len() <= 3 && name_coordinates(line)
 }
 
 /// Every frame that fits a table, those with fewer labels first. `lines` has no borders, and

@@ -199,12 +199,8 @@ pub(super) fn of_board<R>(
     let has_one_title = titles.filter(|title| !is_comment(title)).count() <= 1;
     for (order, &index) in outline.titles.iter().enumerate() {
         let (title, is_last) = (lines[index], index + 1 == outline.first_row);
-        let matcher = titles_like(
-            title,
-            board.clone(),
-            grammar.alphabet.clone(),
-            is_last && board.is_packed && !board.on_one_line,
-        );
+        let matcher =
+            titles_like(title, board.clone(), grammar.alphabet.clone(), is_last && board.is_packed);
         let is_free =
             has_one_title && matcher(&record.as_bytes()[span(record, title).start..]).is_some();
         let is_name = order == 0 && entry.par.is_none();

@@ -119,7 +119,7 @@ impl Sketch {
         let cells = self.builder.size.map(Size::cells_of_a_list);
         self.buttons = match notation {
             Notation::Names => wiring::meanings(text, cells, max_wired(modulus)),
-            Notation::Indices => indices::meanings(text, cells, max_wired(modulus)),
+            Notation::Indices => indices::meanings(text, cells, max_wired(modulus), false),
             Notation::Matrix | Notation::Equations => match &settings.matrix {
                 Some(wiring) => matrix::given(wiring, modulus),
                 None => matrix::meanings(text, modulus, matches!(notation, Notation::Equations)),

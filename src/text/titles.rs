@@ -176,7 +176,8 @@ impl Neighbour {
 
     /// `NaN,1,0` or `red yellow yellow`. One number after a word is too little to go on.
     fn has_cells_for_fields(&self, line: &str, alphabet: &Alphabet) -> bool {
-        if self.is_packed {
+        let most_fields = 1 + line.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count();
+        if self.is_packed || 2 * most_fields < self.width {
             return false;
         }
         let fields = || line.split(is_break).filter(|field| !field.is_empty());
@@ -184,9 +185,10 @@ impl Neighbour {
         let is_delimited = || {
             alphabet.words.is_some() || tokens::delimiter(line).is_some() && !line.contains(", ")
         };
-        let is_no_header = || cells > 0 || !labels::are_distinct(&Vec::from_iter(fields()));
+        let is_no_header =
+            || cells > 0 || !labels::are_distinct(&Vec::from_iter(tokens::fields(line)));
         cells > 1 && 2 * cells >= (fields().count() - 1).max(self.width)
-            || fields().count() == self.line_len() && is_delimited() && is_no_header()
+            || is_delimited() && tokens::fields(line).count() == self.line_len() && is_no_header()
     }
 
     /// `1O0l`, or `ab01` above rows of four.

@@ -93,6 +93,7 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("101", "--wiring P: 110; Q: 011; R: 101", 0, "masks"),
         ("101", "--wiring P: 1 1 0; Q: 0 1 1", 0, "masks"),
         ("red,yellow,yellow\nred,red,red", "--states red,green,blue", 1, "`yellow`"),
+        ("n/a,n/a\n1,0\n1,1", "", 1, "stray"),
         ("NaN,NaN,NaN\n1,0,1\n0,1,1", "", 1, "stray"),
         ("3\n2 2\n10\n01\n1 3\n101", "", 1, "counts 3 boards, but the input has 2"),
         ("{\"mod\":3,\"levels\":[{\"board\":\"10/01\"}]}", "", 1, "`mod` stands beside"),

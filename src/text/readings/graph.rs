@@ -149,9 +149,10 @@ fn edges_of<'a>(row: &'a str, edges: &mut Vec<Edge<'a>>) -> Result<()> {
         fail!(Invalid, "an edge has no direction, and joins two vertices; for more, use ⟨wiring⟩");
     }
     let mark = [';', '\n', '/', '|'].into_iter().find(|&mark| row.contains(mark));
-    let is_edge = |word: &str| word.trim_matches(DASHES).contains(DASHES);
+    let is_edge =
+        |word: &str| word.trim_matches(DASHES).contains(DASHES) && word.parse::<f64>().is_err();
     match (&ends(row)[..], mark) {
-        (&[a, b], None) if is_edge(a) && is_edge(b) => fail!(
+        (&[a, b], None) if is_edge(a) && is_edge(b) && words(row).count() == 2 => fail!(
             Invalid,
             "this could be two edges or one; for the first, part them with `;`; for the second, write {} -- {}",
             excerpt(a),
@@ -173,8 +174,9 @@ fn edges_of<'a>(row: &'a str, edges: &mut Vec<Edge<'a>>) -> Result<()> {
 /// `lone` names more vertices.
 fn graph(edges: &[Edge], lone: &[String], listed: Option<&Names>, most: usize) -> Result<Wiring> {
     // Programs that write every number as a float mean vertex 1 by `1.0`.
+    let is_listed = |name: &str| listed.is_some_and(|listed| listed.get(name).is_some());
     let are_whole = edges.iter().flatten().all(|name| whole_number(name).is_some());
-    let spelled = |name| match whole_number(name).filter(|_| are_whole && !is_digits(name)) {
+    let spelled = |name| match whole_number(name).filter(|_| are_whole && !is_listed(name)) {
         Some(number) if name.contains(['.', '+']) => Cow::from(number.to_string()),
         _ => Cow::from(name),
     };

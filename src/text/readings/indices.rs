@@ -22,8 +22,13 @@ pub(crate) fn are_lists(text: &str) -> bool {
 }
 
 /// With no count of the cells, the last one is the last that is listed. Lists that leave out 0 may count
-/// from 1.
-pub(crate) fn meanings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
+/// from 1, if they `are_typed`: the key `buttons`, which douse writes, always counts from 0.
+pub(crate) fn meanings(
+    text: &str,
+    cells: Option<usize>,
+    most: usize,
+    are_typed: bool,
+) -> Result<Vec<Buttons>> {
     let text = table::uncommented(text, |_| false)?;
     let mut lists: Vec<Vec<usize>> = Vec::new();
     let mut depth = 0;
@@ -51,7 +56,7 @@ pub(crate) fn meanings(text: &str, cells: Option<usize>, most: usize) -> Result<
     let from_1 = last.filter(|&last| {
         !indices().any(|index| index == 0) && cells.is_none_or(|cells| cells == last)
     });
-    let from_1 = from_1.filter(|&cells| cells <= most).map(|cells| {
+    let from_1 = from_1.filter(|&cells| are_typed && cells <= most).map(|cells| {
         let lists = lists.iter().map(|list| list.iter().map(|index| index - 1).collect());
         let cell_names = (1..=cells).map(|number| number.to_string()).collect();
         let wiring = Wiring { cell_names, ..Wiring::new(cells, lists.collect()) };

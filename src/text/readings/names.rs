@@ -59,6 +59,13 @@ impl<'a> Names<'a> {
                 Invalid,
                 "`{name}` looks like a missing value; mend it, or list it in a `cells:` entry if it is a name"
             ),
+            None if name.chars().all(|c| ('０'..='９').contains(&c)) => {
+                fail!(
+                    Invalid,
+                    "`{}` is in full-width digits; type it with ordinary ones",
+                    excerpt(name)
+                )
+            }
             None => self.add(name),
         }
     }

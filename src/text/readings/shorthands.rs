@@ -79,12 +79,12 @@ fn ranges(wiring: &Wiring) -> Option<Shorthand> {
 
 /// The second meaning of names such as `2B` or `A-`, which are no steps as douse writes them.
 pub(crate) fn misspelled_steps(named: &Wiring, error: crate::Error) -> Buttons {
-    fn stem(name: &String) -> &str {
+    fn stem(name: &str) -> &str {
         Some(name.trim_matches(|c: char| !c.is_alphabetic()))
             .filter(|stem| !stem.is_empty())
             .unwrap_or(name)
     }
-    let stems: HashSet<&str> = named.cell_names.iter().map(stem).collect();
+    let stems: HashSet<&str> = named.cell_names.iter().map(|name| stem(name)).collect();
     let mut steps =
         Buttons::unsupported(Some(stems.len()), "steps", "write them as -B, 2*C or -2*D");
     steps.value = Err(error);

@@ -25,7 +25,7 @@ impl FromStr for Wiring {
 /// `cells` counts those of lists of indices. There may be `most` buttons, and as many cells.
 pub(crate) fn meanings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
     if indices::are_lists(text) {
-        return indices::meanings(text, cells, most);
+        return indices::meanings(text, cells, most, true);
     }
     let (lists, buttons): (Vec<Entry>, Vec<_>) = entries(text, most)?
         .into_iter()

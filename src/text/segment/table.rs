@@ -105,7 +105,7 @@ pub(crate) fn for_each_row<'a>(
     Ok(())
 }
 
-/// The rows of an [`uncommented`] table of numbers. `/` parts rows, and so do `;` and, on a single line,
+/// The rows of an [`uncommented`] table of numbers, below its titles. `/` parts rows, and so do `;` and, on a single line,
 /// `|`, unless they are what parts the numbers. `check_limit` is asked about each number of rows so far.
 pub(crate) fn of_numbers<'a>(
     text: &'a str,
@@ -117,6 +117,7 @@ pub(crate) fn of_numbers<'a>(
         lines.push(row);
         check_limit(lines.len().saturating_sub(MAX_TITLES))
     })?;
+    lines.drain(..count_titles(&lines, MAX_TITLES));
     if let [first, _, ..] = lines[..]
         && lines.iter().all(|row| row.depth == 0 && tokens::has_decimal_commas(row.text, true))
     {
@@ -149,7 +150,7 @@ pub(crate) fn of_numbers<'a>(
             );
             for text in parts.filter(|text| !breaks.is_empty() <= !text.chars().all(is_separator)) {
                 rows.push(Row { text, line, depth: if is_quoted { 0 } else { row.depth }, ..row });
-                check_limit(rows.len().saturating_sub(MAX_TITLES))?;
+                check_limit(rows.len() - 1)?;
             }
         }
     }
@@ -188,7 +189,7 @@ pub(crate) fn count_titles(rows: &[Row], most: usize) -> usize {
         // Any number is a value here, so each is shown as one that is a state.
         let as_state = |token| if is_number(token) && !is_packed { "0" } else { token };
         let gap = tokens::delimiter(row.text).unwrap_or(' ').to_string();
-        let line = Vec::from_iter(tokens(row.text).map(as_state)).join(&gap);
+        let line = Vec::from_iter(tokens::words(row.text).map(as_state)).join(&gap);
         tokens(last.text).last().is_some_and(|token| is_number(token) || tokens::is_digits(token))
             && table.suspects(&line, &Alphabet::plain(10), false).is_none()
             && frames(&rows[index..]).is_ok_and(|frames| frames[0].top == Top::Row)
@@ -207,13 +208,12 @@ pub(crate) fn count_titles(rows: &[Row], most: usize) -> usize {
         .count()
 }
 
-/// The meanings of a table of numbers that may have titles, a size line and labels. `parse` is given
+/// The meanings of a table of numbers that may have a size line and labels. `parse` is given
 /// the rows of values.
 pub(crate) fn meanings<T>(
     rows: &[Row],
     parse: impl Fn(&[Row]) -> Result<T>,
 ) -> Result<Vec<Meaning<T>>> {
-    let rows = &rows[count_titles(rows, MAX_TITLES)..];
     let mut frames = frames(rows)?;
     frames.retain(|frame| frame.top != Top::Size && !frame.is_too_small());
     frames.extend(frames.is_empty().then(Frame::default));
