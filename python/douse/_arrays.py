@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from _douse import native
 
 from ._graphs import Nodes
+from ._labels import refuse_labels
 
 Flat: TypeAlias = NDArray[np.uint8]
 Integers: TypeAlias = NDArray[np.int64]
@@ -22,27 +23,26 @@ _BLOCK: int = 1 << 16
 _MAX_STEPS: int = 2**31 - 1
 
 
-def _has_mask(value: Any, depth: int = 3) -> bool:
-    """Whether an array, or one in some lists, has masked values. `asarray` would uncover them."""
+def _check_plain(name: str, value: Any, depth: int = 3) -> None:
+    """Raises if an array, or one in some lists, has a mask or labels. `asarray` would drop them."""
     if isinstance(value, np.ndarray):
         if type(value) is not np.ndarray and np.ma.is_masked(value):
-            return True
+            raise ValueError(f"`{name}` has masked values; fill them, and give holes as `shape`")
         if value.dtype != object:
-            return False
+            return
         value = value.ravel()
     elif isinstance(value, str | bytes) or not isinstance(value, Sequence):
-        return False
-    if depth == 0 or set(map(type, value)) <= {int, bool, float, str}:
-        return False
-    return any(_has_mask(item, depth - 1) for item in value)
+        return refuse_labels(name, value)
+    if depth > 0 and not set(map(type, value)) <= {int, bool, float, str}:
+        for item in value:
+            _check_plain(name, item, depth - 1)
 
 
 def as_numbers(name: str, value: Any) -> NDArray[Any] | None:
     """The value as an array of numbers, or None if it is text, is ragged, or has words or holes."""
     if isinstance(value, str | bytes | os.PathLike):
         return None
-    if _has_mask(value):
-        raise ValueError(f"`{name}` has masked values; fill them, and give holes as `shape`")
+    _check_plain(name, value)
     try:
         array = np.asarray(value)
         if array.dtype == object and array.ndim > 0:
@@ -178,8 +178,13 @@ class Arrays:
         board[np.resize(self.holes(), shape)] = "_" if board.dtype.kind == "U" else 0
         return board
 
-    def amounts(self, presses: Any, may_be_many: bool = False) -> NDArray[np.uint8]:
-        """Presses as amounts forward: flat, or a flat row for each of many boards."""
+    def amounts(
+        self, presses: Any, may_be_many: bool = False, is_claim: bool = False
+    ) -> NDArray[np.uint8]:
+        """Presses as amounts forward: flat, or a flat row for each of many boards.
+
+        A level's claim may press a button all the way round, as it may in the command.
+        """
         array = as_numbers("presses", presses)
         slots = self.puzzle.slots()
         if array is None:
@@ -192,8 +197,9 @@ class Arrays:
             raise ValueError(
                 f"`presses` has the shape {array.shape}, but there are {slots} buttons"
             )
-        most = self.modulus - 1
-        least = 0 if self.puzzle.turns() == "up" else -most
+        is_up = self.puzzle.turns() == "up"
+        most = 254 if is_up and is_claim else self.modulus - 1
+        least = 0 if is_up else -most
         _check_range("presses", array, least, most, f"but a button takes {least} to {most}")
         if least < 0 and array.dtype.kind in "if":
             # A negative index counts from the end.

@@ -11,6 +11,7 @@ from _douse import native
 
 from ._arrays import Arrays, Flat, Shape, as_numbers
 from ._keywords import Board, whole
+from ._labels import is_labelled
 from ._source import Source, as_text
 
 _Result = TypeVar("_Result")
@@ -23,17 +24,54 @@ class Boards:
         self._source = source
         self._arrays = arrays
         self._puzzle = arrays.puzzle
+        #: Whether values with no names could be meant in another order than that of the cells.
+        self.has_two_orders = not source.is_ordered and bool(
+            source.nodes and source.nodes.has_two_orders
+        )
         #: Whether the library may read an array with no word from here.
-        self.is_plain = not arrays.numerals and not (source.nodes and source.nodes.notes)
+        self.is_plain = not arrays.numerals and not self.has_two_orders
+
+    def _check_order(self, name: str, states: NDArray[np.uint8]) -> None:
+        """Raises unless each of some boards means the same in both orders."""
+        if self._source.nodes:
+            self._source.nodes.check_order(name, states.reshape(-1, self._arrays.places))
 
     def entry(self, board: Any) -> tuple[native.Entry, Shape]:
         """A board in any form, and the shape of the arrays that go with it."""
         if self.is_plain and (entry := self._puzzle.entry(board)) is not None:
             return entry, board.shape
-        if self._source.nodes and self._source.nodes.are_keys_of(board):
-            board = self._source.nodes.listed("board", board)
-        else:
-            self._source.remark_on_order()
+        board, is_by_name = self._source.arranged("board", board, self._puzzle)
+        entry, shape = self._read(board)
+        return (entry if is_by_name else self.checked(entry)), shape
+
+    def checked(self, entry: native.Entry) -> native.Entry:
+        """A board that came with no names, unless its order is in doubt."""
+        if self.has_two_orders:
+            self._check_order("board", entry.board())
+        return entry
+
+    def batch(self, boards: Any, may_be_one: bool = False) -> NDArray[Any] | None:
+        """Many boards as numbers, in the order of the cells. None for anything else."""
+        name = "board" if may_be_one else "boards"
+        boards, is_by_name = self._source.arranged(name, boards, self._puzzle)
+        array = self._arrays.as_batch(boards) if may_be_one else as_numbers(name, boards)
+        if array is None or array.shape == (0,):
+            return None
+        self._arrays.check_shape(name, array.shape, leading=1)
+        if self.has_two_orders and not is_by_name:
+            self._check_order(name, self._arrays.states("boards", array))
+        return array
+
+    def amounts(self, presses: Any, **kind: bool) -> NDArray[np.uint8]:
+        """Presses in any form, as `Arrays.amounts` gives them."""
+        presses, is_by_name = self._source.arranged("presses", presses, self._puzzle)
+        amounts = self._arrays.amounts(presses, **kind)
+        # Only a graph's buttons are in the order of its cells.
+        if self.has_two_orders and not is_by_name and "graph" in self._source.settings:
+            self._check_order("presses", amounts)
+        return amounts
+
+    def _read(self, board: Any) -> tuple[native.Entry, Shape]:
         array = as_numbers("board", board)
         if array is not None:
             self._arrays.check_shape("board", array.shape)
@@ -70,7 +108,7 @@ class Boards:
     def slot(self, board: Board, button: Any, shape: Shape) -> int:
         """The flat index of a button, among presses of a shape."""
         nodes = self._source.nodes
-        if nodes and nodes.are_keys_of(board):
+        if nodes and (nodes.are_keys_of(board) or is_labelled(board)):
             if button not in nodes.places:
                 raise ValueError(f"{button!r} is no node of the graph")
             return nodes.places[button]
@@ -86,10 +124,12 @@ class Boards:
 
     def stack(self, boards: Any) -> Flat:
         """The states of a list of boards, each in any form."""
-        if isinstance(boards, str | bytes | Mapping) or not isinstance(boards, Iterable):
+        if isinstance(boards, str | bytes | Mapping) or not hasattr(boards, "__iter__"):
             raise TypeError(
                 "`boards` must be an array or a list of boards; `douse.read` takes text"
             )
+        if is_labelled(boards) and boards.ndim == 2:
+            boards = [row for _, row in boards.iterrows()]
         states = [np.empty(0, np.uint8)]
         for index, board in enumerate(boards):
             try:
@@ -102,7 +142,6 @@ class Boards:
         self, boards: NDArray[Any], work: Callable[[NDArray[Any]], _Result], in_place: bool = True
     ) -> _Result:
         """Has the library work on an array of boards, `in_place` if it can, or else on a copy."""
-        self._source.remark_on_order()
         if in_place and not self._arrays.numerals:
             # It checks the values as it reads them. After a fault, `states` says where that is.
             with contextlib.suppress(ValueError):

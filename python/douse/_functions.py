@@ -38,12 +38,17 @@ def _puzzle_for_shape(source: Source, name: str, shape: Shape) -> Puzzle:
     return puzzle
 
 
+def _arranged(source: Source, name: str, boards: Any) -> tuple[Source, Any]:
+    """One board or many without their names, and the source of a puzzle that will take them so."""
+    boards, is_by_name = source.arranged(name, boards)
+    return (replace(source, is_ordered=True) if is_by_name else source), boards
+
+
 def _puzzle_of(source: Source, entry: native.Entry, record: str | None) -> Puzzle:
     # A JSON object may have brought rules in place of the graph.
     made = source.nodes and source.puzzle()
-    nodes = source.nodes if made and made[0] == entry.puzzle() else None
+    nodes = source.nodes if made == entry.puzzle() else None
     source = replace(source, record=record, nodes=nodes)
-    source.remark_on_order()
     return Puzzle.__new__(Puzzle)._adopt(source, entry.puzzle())
 
 
@@ -85,16 +90,14 @@ def solve(
         size = "x".join(str(whole("all_on", side, 1)) for side in sides)
         puzzle = _puzzle_for_shape(source.sized(size), "all_on", ())
         return puzzle._solve(puzzle._puzzle.all_on(), puzzle.shape, {}, search)
-    if source.nodes and source.nodes.are_keys_of(board):
-        puzzle = _puzzle_for_shape(source, "board", ())
-        return puzzle._solve(*puzzle._boards.entry(board), {}, search)
+    source, board = _arranged(source, "board", board)
     array = as_numbers("board", board)
     if array is not None:
         puzzle = _puzzle_for_shape(source, "board", array.shape)
         return puzzle._solve(*puzzle._boards.entry(array), {}, search)
     entry, record = source.read_one(board)
     puzzle = _puzzle_of(source, entry, record)
-    return puzzle._solve(entry, puzzle._boards.shape_of(entry), {}, search)
+    return puzzle._solve(puzzle._boards.checked(entry), puzzle._boards.shape_of(entry), {}, search)
 
 
 def solve_batch(
@@ -104,9 +107,10 @@ def solve_batch(
 
     Unless the keywords give a size, an array of shape (N, rows, columns) does.
     """
+    source, boards = _arranged(Source.of(keywords), "boards", boards)
     array = as_numbers("boards", boards)
     shape = () if array is None else array.shape[1:]
-    puzzle = _puzzle_for_shape(Source.of(keywords), "boards[0]", shape)
+    puzzle = _puzzle_for_shape(source, "boards[0]", shape)
     return puzzle.solve_batch(boards if array is None else array, presses=presses)
 
 
@@ -119,10 +123,9 @@ def read(text: str | bytes | File | IO[Any], **keywords: Unpack[Keywords]) -> li
     source = Source.of(keywords)
     levels: list[Level] = []
     for entry, record in source.read(text):
-        source.remark(entry.notes())
         if not levels or levels[-1].puzzle._puzzle != entry.puzzle():
             puzzle = _puzzle_of(source, entry, record)
-        levels.append(puzzle._level(entry))
+        levels.append(puzzle._level(puzzle._boards.checked(entry)))
     return levels
 
 

@@ -4,11 +4,15 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from _douse import native
+
+from ._labels import have_natural_order
 
 #: A name is made of the first kind of run. If two nodes then share it, it is made of the second.
 _WORD: re.Pattern[str] = re.compile(r"[\w.-]*\w")
@@ -21,7 +25,8 @@ class Nodes:
 
     Attributes:
         names: The name of each node's cell, in the order of the cells.
-        own_order: The graph's own order of its nodes, if it has one.
+        own_order: Another order that an array could be meant in: that of `graph.nodes`, or the one
+            in which a list of edges first names its words.
     """
 
     names: dict[Hashable, str]
@@ -33,16 +38,23 @@ class Nodes:
         return {node: place for place, node in enumerate(self.names)}
 
     @cached_property
-    def notes(self) -> list[str]:
-        """What to tell whoever gives a value for each cell in a row."""
-        if self.own_order is None or self.own_order == list(self.names):
-            return []
-        start = ", ".join(map(repr, list(self.names)[:5]))
-        note = (
-            f"the cells are in the natural order of the nodes ({start}, …), not in that of "
-            "`graph.nodes`; give a dict by node, or follow `Puzzle.nodes`"
-        )
-        return [note]
+    def has_two_orders(self) -> bool:
+        """Whether the graph's own order differs from that of the cells."""
+        return self.own_order is not None and self.own_order != list(self.names)
+
+    def check_order(self, name: str, values: NDArray[Any]) -> None:
+        """Raises unless each row of values means the same in both orders."""
+        moved = [self.places[node] for node in self.own_order or self.names]
+        if not np.array_equal(values, values[..., moved]):
+            own, natural = (
+                ", ".join(map(repr, list(order or [])[:5]))
+                for order in (self.own_order, self.names)
+            )
+            raise ValueError(
+                f"`{name}` could be in the graph's order ({own}, …) or in the natural one "
+                f"({natural}, …); give a dict by node, or a graph whose nodes were added in the "
+                "order of `Puzzle.nodes`"
+            )
 
     def are_keys_of(self, value: object) -> bool:
         """Whether a board is a dict by node, and not a JSON object."""
@@ -98,7 +110,11 @@ def read_graph(graph: Any) -> tuple[Nodes, list[list[str]]]:
             raise ValueError(f"`graph`: an edge is two vertices and nothing more, not {pair!r}")
         edges.append([tuple(node) if isinstance(node, list) else node for node in pair])
 
-    names = _distinct_names(dict.fromkeys(node for edge in edges for node in edge))
+    nodes = list(dict.fromkeys(node for edge in edges for node in edge))
+    names = _distinct_names(nodes)
+    are_numbers = all(isinstance(node, Real) for node in nodes)
+    if not are_numbers and not have_natural_order(list(names.values())):
+        own_order = nodes
     named = list(names.items())
     in_order = dict(named[index] for index in native.natural_order(list(names.values())))
     return Nodes(in_order, own_order), [[names[node] for node in edge] for edge in edges]

@@ -4,8 +4,6 @@ import dataclasses
 import difflib
 import numbers
 import os
-import sys
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias, TypedDict
@@ -61,16 +59,7 @@ class Keywords(RunKeywords, total=False):
 
 
 class Note(UserWarning):
-    """A remark on how an input was read, where that may surprise."""
-
-
-def warn(notes: Iterable[str]) -> None:
-    """Issues each note as a warning from the caller's own line."""
-    for note in notes:
-        level, frame = 1, sys._getframe()
-        while frame.f_back and frame.f_globals.get("__package__") == __package__:
-            level, frame = level + 1, frame.f_back
-        warnings.warn(note, Note, stacklevel=level)
+    """A warning that a checkpoint's work must be done again."""
 
 
 def whole(name: str, value: Any, least: int, most: int = 2**64 - 1) -> int:

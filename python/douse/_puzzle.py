@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from _douse import native
 
 from ._answer import Answer
-from ._arrays import Arrays, Flat, Integers, Shape, as_numbers
+from ._arrays import Arrays, Flat, Integers, Shape
 from ._batches import apply_each, solve_each
 from ._boards import Boards
 from ._keywords import Board, File, Keywords, RunKeywords, whole
@@ -61,14 +61,14 @@ class Puzzle:
             source = source.sized(size())
             made = source.puzzle()
         assert made is not None
-        source.remark(made[1])
-        self._adopt(source, made[0])
+        self._adopt(source, made)
 
     def _adopt(self, source: Source, puzzle: native.Puzzle) -> Self:
         self._source = source
         self._puzzle = puzzle
         self._arrays = Arrays(puzzle, source.nodes)
         self._boards = Boards(source, self._arrays)
+        self._ordered: Puzzle | None = None
         self._images: native.Images | None = None
         #: What `_prepared` gives for no keywords, once it has.
         self._usual: tuple[native.Solver, native.Running] | None = None
@@ -77,7 +77,7 @@ class Puzzle:
 
     def __getstate__(self) -> Source:
         made = self._source.puzzle()
-        if made is not None and made[0] == self._puzzle:
+        if made == self._puzzle:
             return self._source
         # A typed board gave it its size or its holes.
         return Source({}, self._source.options, self._puzzle.all_on().json())
@@ -85,7 +85,7 @@ class Puzzle:
     def __setstate__(self, source: Source) -> None:
         made = source.puzzle()
         assert made is not None
-        self._adopt(source, made[0])
+        self._adopt(source, made)
 
     def __eq__(self, other: object) -> bool:
         return self._puzzle == other._puzzle if isinstance(other, Puzzle) else NotImplemented
@@ -177,11 +177,9 @@ class Puzzle:
 
         An array of any type and order is read where it lies. The time limit is for each board.
         """
-        array = as_numbers("boards", boards)
-        if array is None or array.shape == (0,):
-            states = self._boards.stack(boards)
-            return self._solve_each(states, presses, options)
-        self._arrays.check_shape("boards", array.shape, leading=1)
+        array = self._boards.batch(boards)
+        if array is None:
+            return self._solve_each(self._boards.stack(boards), presses, options)
         # A fault must not wait for the searches before it.
         in_place = self._prepared(options)[0].is_quick()
         return self._boards.on_states(
@@ -205,12 +203,11 @@ class Puzzle:
 
         Either may be an array of many along the first axis. The result is then too, as `uint8`.
         """
+        return self._apply(board, self._boards.amounts(presses, may_be_many=True))
+
+    def _apply(self, board: Board, amounts: NDArray[np.uint8]) -> Any:
         nodes = self._source.nodes
-        given = (
-            nodes.listed("presses", presses) if nodes and isinstance(presses, Mapping) else presses
-        )
-        amounts = self._arrays.amounts(given, may_be_many=True)
-        boards = self._arrays.as_batch(board)
+        boards = self._boards.batch(board, may_be_one=True)
         if boards is not None:
             return self._boards.on_states(boards, lambda states: self._apply_each(states, amounts))
         entry, shape = self._boards.entry(board)
@@ -225,7 +222,7 @@ class Puzzle:
     def press(self, board: Board, button: int | tuple[int, int] | Hashable, times: int = 1) -> Any:
         """The board after a press. A button is a flat index, (row, column) from 0, or a name.
 
-        If the board is a dict by node, the button is a node, and the result is a dict.
+        If the board is a dict or a Series by node, the button is a node. A dict gives a dict.
         """
         if (
             self._boards.is_plain
@@ -236,12 +233,12 @@ class Puzzle:
         least = 0 if self._puzzle.turns() == "up" else -sys.maxsize
         amount = whole("times", times, least, sys.maxsize) % self.mod
         presses.flat[self._boards.slot(board, button, presses.shape)] = amount
-        return self.apply(board, presses)
+        return self._apply(board, self._arrays.amounts(presses))
 
     def is_solved(self, board: Board) -> Any:
         """Whether a board meets the target. For an array of many, an array of `bool`."""
         entry = self._puzzle.entry(board) if self._boards.is_plain else None
-        boards = None if entry else self._arrays.as_batch(board)
+        boards = None if entry else self._boards.batch(board, may_be_one=True)
         if boards is None:
             return (entry or self._boards.entry(board)[0]).is_solved()
         solved, running = np.zeros(len(boards), np.bool_), self._source.options.running()
@@ -262,7 +259,7 @@ class Puzzle:
         """
         running = self._source.options.running()
         images = self._images = self._images or native.Images(self._puzzle, running)
-        array = self._arrays.as_batch(boards)
+        array = self._boards.batch(boards, may_be_one=True)
         if array is None:
             entry, shape = self._boards.entry(boards)
             first = np.empty(self._arrays.places, np.uint8)
@@ -408,7 +405,11 @@ class Puzzle:
     def _level(self, entry: native.Entry) -> Level:
         shape = self._boards.shape_of(entry)
         board = self._arrays.board(entry.board(), shape)
-        level = Level(self, board, entry.name(), entry.par(), line=entry.line())
+        if self._boards.has_two_orders and self._ordered is None:
+            # A level's puzzle must take back its board, which is in the order of the cells.
+            source = replace(self._source, is_ordered=True)
+            self._ordered = Puzzle.__new__(Puzzle)._adopt(source, self._puzzle)
+        level = Level(self._ordered or self, board, entry.name(), entry.par(), line=entry.line())
         amounts = entry.presses()
         if amounts is None:
             return level

@@ -128,9 +128,10 @@ class Level:
         return self._entry().json()
 
     def _entry(self) -> native.Entry:
-        entry, _ = self.puzzle._boards.entry(self.board)
+        boards = self.puzzle._boards
+        entry, _ = boards.entry(self.board)
         par = None if self.par is None else whole("par", self.par, 0)
-        presses = None if self.presses is None else self.puzzle._arrays.amounts(self.presses)
+        presses = None if self.presses is None else boards.amounts(self.presses, is_claim=True)
         return entry.with_claims(self.name, par, presses)
 
 

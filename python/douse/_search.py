@@ -3,13 +3,14 @@
 import contextlib
 import dataclasses
 import tempfile
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, as_completed
 from pathlib import Path
 
 from _douse import native
 
-from ._keywords import File, Options, warn, whole
+from ._keywords import File, Note, Options, whole
 
 _USUAL_SHARDS: int = 16
 
@@ -24,7 +25,8 @@ def _advance(state: bytes, options: Options) -> bytes:
 def _opened(path: Path, entry: native.Entry, part: int, parts: int) -> Iterator[native.Checkpoint]:
     with contextlib.closing(native.Checkpoint(path, entry, part, parts)) as checkpoint:
         if checkpoint.is_redone():
-            warn([f"{path}: another release saved this; its bounds are kept, but not its work"])
+            message = f"{path}: another release saved this; its bounds are kept, but not its work"
+            warnings.warn(message, Note, stacklevel=1)
         yield checkpoint
 
 

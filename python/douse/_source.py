@@ -1,9 +1,10 @@
 """Where a puzzle came from: enough to read more of its boards, and to make it again."""
 
+import json
 import os
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -14,8 +15,12 @@ from _douse import native
 
 from ._arrays import Matrix
 from ._graphs import Nodes, read_graph
-from ._keywords import Options, Settings, split, warn
+from ._keywords import Options, Settings, split
+from ._labels import arrange, has_labels, is_labelled, matrix_labels
 from ._values import to_json
+
+#: The keywords that may have a value for each cell, or for each button.
+_FOR_EACH: tuple[str, ...] = ("target", "costs", "shape", "pressable")
 
 
 def as_text(value: Any) -> bytes:
@@ -33,28 +38,51 @@ def as_text(value: Any) -> bytes:
 
 @dataclass(frozen=True)
 class Source:
-    """Settings, and the JSON object or Flip ID that completes them, if there is one."""
+    """Settings, and the JSON object or Flip ID that completes them, if there is one.
+
+    Attributes:
+        button_labels: Those of a DataFrame that was given as the matrix.
+        cell_labels: Likewise.
+        is_ordered: Whether arrays are known to be in the order of the cells.
+    """
 
     settings: Settings
     options: Options
     record: str | None = None
     nodes: Nodes | None = None
+    button_labels: list[Hashable] | None = None
+    cell_labels: list[Hashable] | None = None
+    is_ordered: bool = False
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Self:
         """The source that some keywords describe."""
-        graph = keywords.get("graph")
-        if graph is None or isinstance(graph, str | os.PathLike):
-            return cls(*split(keywords))
-        nodes, edges = read_graph(graph)
-        keywords = {**keywords, "graph": edges}
-        for key in ["target", "costs"]:
-            value = keywords.get(key)
-            if isinstance(value, Mapping):
-                keywords[key] = nodes.listed(key, value)
-            elif isinstance(value, list | tuple | np.ndarray):
-                warn(nodes.notes)
-        return cls(*split(keywords), nodes=nodes)
+        keywords = dict(keywords)
+        nodes = buttons = cells = None
+        if not isinstance(keywords.get("graph"), str | os.PathLike | None):
+            nodes, keywords["graph"] = read_graph(keywords["graph"])
+        frame: Any = keywords.get("matrix")
+        if is_labelled(frame) and frame.ndim == 2:
+            buttons, cells = matrix_labels("matrix", frame)
+            keywords["matrix"] = np.asarray(frame)
+        for_each = {key: keywords.pop(key) for key in _FOR_EACH if keywords.get(key) is not None}
+        for key in [key for key, value in keywords.items() if has_labels(value)]:
+            keywords[key], _ = arrange(key, keywords[key], [], False)
+        source = cls(*split(keywords), None, nodes, buttons, cells)
+        return source._with_values(for_each) if for_each else source
+
+    def _with_values(self, keywords: Mapping[str, Any]) -> Self:
+        """The same, with keywords that have a value for each cell or button."""
+        arranged = {key: self.arranged(key, value) for key, value in keywords.items()}
+        settings, _ = split({key: value for key, (value, _) in arranged.items()})
+        source = replace(self, settings=self.settings | settings)
+        unnamed = [key for key, (_, is_by_name) in arranged.items() if not is_by_name]
+        if unnamed and self.nodes and self.nodes.has_two_orders and (puzzle := source.puzzle()):
+            written = json.loads(puzzle.all_on().json())
+            for key in unnamed:
+                if isinstance(written.get(key), list):
+                    self.nodes.check_order(key, np.array(written[key]))
+        return source
 
     @cached_property
     def _native(self) -> native.Settings:
@@ -62,29 +90,41 @@ class Source:
         texts = [(key, text) for key, text in self.settings.items() if not isinstance(text, Matrix)]
         return native.Settings(texts, matrix.native if isinstance(matrix, Matrix) else None)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Settings, Options, str | None, Nodes | None]]:
-        return type(self), (self.settings, self.options, self.record, self.nodes)
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
-    def remark(self, notes: list[str]) -> None:
-        """Issues the library's notes. A graph with an order of its own has a better one on that."""
-        has_order = self.nodes is not None and self.nodes.own_order is not None
-        warn(note for note in notes if not (has_order and note.startswith("the vertices are in")))
-
-    def remark_on_order(self) -> None:
-        """Issues the note for a board that has its cells in a row, if there is one."""
-        if self.nodes is not None:
-            warn(self.nodes.notes)
+    def arranged(
+        self, name: str, value: Any, puzzle: native.Puzzle | None = None
+    ) -> tuple[Any, bool]:
+        """An argument without its keys or labels, and whether those put it in order."""
+        is_level = name == "board" and isinstance(value, Mapping) and "board" in value
+        if self.nodes and isinstance(value, Mapping) and name != "boards" and not is_level:
+            return self.nodes.listed(name, value), True
+        if not has_labels(value):
+            return value, False
+        if name == "boards" and is_labelled(value) and value.ndim == 1:
+            return self.arranged(name, value.tolist(), puzzle)
+        puzzle = puzzle or self.puzzle()
+        if puzzle is None:
+            return arrange(name, value, [], False)
+        if name in ("presses", "costs"):
+            own, names = self.button_labels, list(map(puzzle.button_name, range(puzzle.slots())))
+        else:
+            own, names = self.cell_labels, list(map(puzzle.cell_name, range(puzzle.places())))
+        own = list(self.nodes.names) if self.nodes else own
+        are_own = own is not None or (puzzle.is_wiring() and names[0] != "#0")
+        return arrange(name, value, [own, names] if own else [names], are_own)
 
     def sized(self, size: object) -> Self:
         """The same, with a size."""
         return replace(self, settings=self.settings | {"size": to_json("size", size)})
 
-    def puzzle(self) -> tuple[native.Puzzle, list[str]] | None:
-        """The puzzle and the notes on it, if its size is fixed."""
+    def puzzle(self) -> native.Puzzle | None:
+        """The puzzle, if its size is fixed."""
         if self.record is None:
             return self._native.puzzle(self.options.running())
         [(entry, _)] = self.read(self.record)
-        return entry.puzzle(), []
+        return entry.puzzle()
 
     def read(self, text: Any, most: int = sys.maxsize) -> list[tuple[native.Entry, str | None]]:
         """The entries of a text, each with its record. It must have one at least."""
@@ -99,5 +139,4 @@ class Source:
         if others:
             line = others[0][0].line()
             raise ValueError(f"line {line}: this is a second board; `douse.read` takes several")
-        self.remark(entry.notes())
         return entry, record

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._labels import refuse_labels
+
 #: The library reads up to 256 MiB of text, and an entry takes two bytes or more.
 _MAX_ENTRIES: int = 1 << 27
 
@@ -28,6 +30,7 @@ def to_json(name: str, value: object) -> str:
 
     def plain(item: Any) -> object:
         if hasattr(item, "__array__"):
+            refuse_labels(name, item)
             if np.size(item) > _MAX_ENTRIES:
                 raise ValueError(f"it has {np.size(item)} entries, past the limit of 2^27")
             return np.asanyarray(item).tolist()
@@ -44,4 +47,4 @@ def to_json(name: str, value: object) -> str:
     except TypeError as error:
         raise TypeError(f"`{name}`: {error}") from None
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"`{name}`: {error}") from None
+        raise ValueError(f"`{name}`: {str(error).replace(f'`{name}`', 'it')}") from None

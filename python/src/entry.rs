@@ -8,7 +8,7 @@ use crate::boards::rectangle;
 use crate::numbers::integers;
 use crate::puzzle::{Flat, Given, Puzzle, board, check_room, flat};
 use crate::running::Running;
-use crate::wording::{as_keyword, exception, sentences};
+use crate::wording::{as_keyword, exception};
 
 /// What a writer of the library writes, which is always UTF-8.
 fn written(write: impl FnOnce(&mut Vec<u8>) -> douse::Result<()>) -> douse::Result<String> {
@@ -68,10 +68,6 @@ impl Entry {
 
     fn columns(&self) -> Option<usize> {
         self.0.columns
-    }
-
-    fn notes(&self) -> Vec<String> {
-        sentences(&self.0.notes)
     }
 
     fn apply<'py>(&self, py: Python<'py>, presses: Given) -> PyResult<Flat<'py>> {

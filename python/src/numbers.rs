@@ -30,6 +30,11 @@ trait Number: Copy {
     fn bits(self) -> Self::Bits;
 }
 
+/// NumPy's `bool`. Any byte but 0 is true.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Bool(u8);
+
 macro_rules! numbers {
     ($($type:ty => $bits:ty: |$value:ident| $of:expr;)*) => {$(
         impl Number for $type {
@@ -54,6 +59,7 @@ macro_rules! of_float {
 
 // A negative number is large when it is read as unsigned, so wider signed types need no entry.
 numbers! {
+    Bool => u8: |value| value.0.min(1);
     u8 => u8: |value| value;
     i8 => u16: |value| value as u16;
     u16 => u16: |value| value;
@@ -130,7 +136,8 @@ impl<'a> Numbers<'a> {
         let (kind, size) = (dtype.kind(), dtype.itemsize());
         let narrow: Narrow = match (kind, size) {
             _ if dtype.is_native_byteorder() == Some(false) => return None,
-            (b'b' | b'u', 1) => narrow::<u8>,
+            (b'b', 1) => narrow::<Bool>,
+            (b'u', 1) => narrow::<u8>,
             (b'i', 1) => narrow::<i8>,
             (b'i' | b'u', 2) => narrow::<u16>,
             (b'i' | b'u', 4) => narrow::<u32>,
@@ -150,7 +157,7 @@ impl<'a> Numbers<'a> {
         // SAFETY: the pointer is to a live array.
         let start =
             unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data }.cast_const().cast();
-        Some(Self { start, axes, narrow, are_bytes: size == 1 && kind != b'i', array: PhantomData })
+        Some(Self { start, axes, narrow, are_bytes: size == 1 && kind == b'u', array: PhantomData })
     }
 
     /// So many records of `len` values each.

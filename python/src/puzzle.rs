@@ -94,8 +94,9 @@ impl Puzzle {
         (0..self.0.modulus()).map(|value| self.0.symbol(value)).collect()
     }
 
+    /// For every byte, since a level may claim more presses of a button than there are states.
     fn signed_amounts(&self) -> Vec<i16> {
-        (0..self.0.modulus()).map(|amount| self.0.signed(amount)).collect()
+        (0..=u8::MAX).map(|amount| self.0.signed(amount)).collect()
     }
 
     fn cell_name(&self, place: usize) -> String {

@@ -9,7 +9,7 @@ use pyo3::types::PyIterator;
 use crate::entry::Entry;
 use crate::puzzle::Puzzle;
 use crate::running::Running;
-use crate::wording::{as_keyword, exception, sentences};
+use crate::wording::{as_keyword, exception};
 
 /// The setting `matrix`, from numbers.
 #[pyclass(frozen, module = "_douse.native")]
@@ -81,14 +81,9 @@ impl Settings {
         douse::text::Settings::keys().collect()
     }
 
-    /// The puzzle and the remarks on it, if the settings fix its size.
-    fn puzzle(&self, py: Python, running: &Running) -> PyResult<Option<(Puzzle, Vec<String>)>> {
-        running.run(py, |_| {
-            if !self.0.has_size()? {
-                return Ok(None);
-            }
-            Ok(Some((Puzzle(self.0.puzzle()?), sentences(&self.0.notes()?))))
-        })
+    /// The puzzle, if the settings fix its size.
+    fn puzzle(&self, py: Python, running: &Running) -> PyResult<Option<Puzzle>> {
+        running.run(py, |_| self.0.has_size()?.then(|| self.0.puzzle().map(Puzzle)).transpose())
     }
 
     /// Up to `most` entries of a text, each with its record if it has one.

@@ -1,6 +1,6 @@
 //! The library's errors and messages, in Python's terms.
 
-use douse::{ErrorKind, Message};
+use douse::ErrorKind;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyTimeoutError, PyValueError};
 
@@ -23,8 +23,4 @@ pub fn exception(error: douse::Error) -> PyErr {
         ErrorKind::Stopped => PyTimeoutError::new_err(message),
         _ => PyValueError::new_err(message),
     }
-}
-
-pub fn sentences(notes: &[Message]) -> Vec<String> {
-    notes.iter().map(|note| note.spelled(as_keyword)).collect()
 }

@@ -13,8 +13,6 @@ from pysat.formula import WCNF
 
 import douse
 
-pytestmark = pytest.mark.filterwarnings("ignore::douse.Note")
-
 NAMES = ["End", "\\x1", "h", "Bounds", "é+3x2", "x" * 300]
 
 

@@ -40,24 +40,53 @@ def test_a_dict_is_read_by_node(graph):
     assert puzzle.solve_batch([pressed(graph, node) for node in graph]).counts.max() == 1
 
 
-def test_a_row_of_cells_is_in_natural_order_with_a_warning_if_the_graph_has_another():
-    graph = networkx.icosahedral_graph()
-    puzzle, board = (
-        douse.Puzzle(graph=graph),
-        np.array([pressed(graph, 7)[node] for node in range(12)]),
-    )
+WORDS = [("top", "middle"), ("middle", "bottom"), ("bottom", "floor")]
+
+
+@pytest.mark.parametrize("given", [networkx.icosahedral_graph(), networkx.Graph(WORDS), WORDS])
+def test_a_row_of_cells_is_refused_if_the_graph_has_another_order(given):
+    graph, puzzle = networkx.Graph(given), douse.Puzzle(graph=given)
+    board, dark = pressed(graph, next(iter(graph))), dict.fromkeys(graph, 0)
+    row = np.array(list(board.values()))
+    text = "".join(map(str, row))
     calls = [
-        lambda: douse.solve(board, graph=graph).count,
-        lambda: douse.solve("".join(map(str, board)), graph=graph).count,
-        lambda: douse.solve({"board": board}, graph=graph).count,
-        lambda: douse.solve(dict.fromkeys(graph, 0), graph=graph, target=board).count,
-        lambda: puzzle.solve(board).count,
-        lambda: puzzle.solve_batch([board, board]).counts[0],
+        lambda graph: douse.solve(row, graph=graph).count,
+        lambda graph: douse.solve(text, graph=graph).count,
+        lambda graph: douse.solve({"board": row}, graph=graph).count,
+        lambda graph: douse.read(text, graph=graph)[0].solve().count,
+        lambda graph: douse.solve(dark, graph=graph, target=row).count,
+        lambda graph: douse.solve(dark, graph=graph, target=text).count,
+        lambda graph: douse.solve(board, graph=graph, costs=9 - 8 * row).count,
+        lambda graph: douse.solve_batch([row, row], graph=graph).counts[0],
+        lambda graph: douse.Puzzle(graph=graph).solve(row).count,
+        lambda graph: douse.Puzzle(graph=graph).solve_batch([text]).counts[0],
+        lambda graph: not douse.Puzzle(graph=graph).is_solved(np.array([row, row]))[0],
+        lambda graph: douse.Puzzle(graph=graph).apply(dark, row).keys() == dark.keys(),
     ]
     for call in calls:
-        with pytest.warns(douse.Note, match="not in that of `graph.nodes`"):
-            assert call() == 1
-    assert douse.solve([1, 1, 0], graph=networkx.path_graph(3)).count == 1
+        with pytest.raises(ValueError, match="give a dict by node"):
+            call(given)
+
+    # The other remedy.
+    ordered = networkx.empty_graph(puzzle.nodes)
+    ordered.add_edges_from(graph.edges)
+    row = np.array([board[node] for node in ordered])
+    text = "".join(map(str, row))
+    assert [call(ordered) for call in calls] == [1] * len(calls)
+
+    # These mean the same in any order.
+    assert puzzle.solve(puzzle.all_on()).count == douse.solve(dark, graph=given, target=1).count
+
+
+def test_a_level_of_a_graph_with_another_order_takes_back_its_board():
+    [level] = douse.Puzzle(graph=networkx.Graph(WORDS)).levels(par=1, seed=1)
+    for each in [level, pickle.loads(pickle.dumps(level))]:
+        assert each.check() and each.puzzle.solve(each.board).count == 1
+
+
+def test_edges_of_numbers_or_letters_are_in_natural_order():
+    for a, b, c in [(0, 1, 2), (0.5, 1, 2), "abc", ("v1", "v2", "v10")]:
+        assert douse.solve([1, 1, 0], graph=[(c, b), (b, a)]).presses.tolist() == [1, 0, 0]
 
 
 def test_a_dict_must_have_just_the_nodes():

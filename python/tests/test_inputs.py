@@ -60,6 +60,37 @@ def test_boards_of_words_holes_and_text(tmp_path):
     assert douse.solve([1, 0], wiring=[{0, 1}, range(1, 2)]).count == 2
 
 
+def test_true_is_1_whatever_its_byte():
+    def loud(values):
+        return (np.array(values, np.uint8) * 2).view(bool)
+
+    board, puzzle = [[1, 1], [1, 0]], douse.Puzzle(size=2, mod=3)
+    for array in layouts(loud([board] * 70)):
+        assert puzzle.solve(array[0]).count == douse.solve(array[0], mod=3).count == 2
+        assert set(puzzle.solve_batch(array).counts) == {2}
+        assert puzzle.press(array[0], 0).tolist() == [[2, 2], [2, 0]]
+        assert puzzle.apply(array, loud([1, 0, 0, 0]))[9].tolist() == [[2, 2], [2, 0]]
+        assert puzzle.canonical(array).max() == 1
+        assert douse.Puzzle(size=2, mod=3, target=board).is_solved(array).all()
+    for key in ["matrix", "stamp", "shape", "pressable", "target"]:
+        rules = {"mod": 3} if key == "matrix" else {"mod": 3, "size": 2}
+        assert douse.Puzzle(**rules, **{key: loud(board)}) == douse.Puzzle(**rules, **{key: board})
+
+
+@pytest.mark.parametrize(
+    ("claims", "verdict"),
+    [
+        ('"presses": [[3, 0], [0, 0]]', "ok"),
+        ('"presses": [[3, 0], [0, 0]], "par": 1', "wrong_presses"),
+        ('"presses": [[2, 0], [0, 254]]', "wrong_presses"),
+    ],
+)
+def test_a_level_may_claim_presses_that_reach_the_modulus(claims, verdict):
+    [level] = douse.read(f'{{"board": "11/10", {claims}}}')
+    assert level.check().verdict == verdict
+    assert str(douse.read(level.to_json())[0].presses.tolist()) in claims
+
+
 def spoiled(value, dtype):
     boards = np.zeros((5000, 2, 3), dtype)
     boards[4321, 1, 2] = value

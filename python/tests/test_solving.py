@@ -178,8 +178,7 @@ def test_graphs_in_every_form():
     for graph in [grid, grid.edges, list(grid.edges), np.array(numbered.edges), iter(grid.edges)]:
         assert np.array_equal(douse.Puzzle(graph=graph).matrix(), expected)
     assert douse.Puzzle(graph=nx.empty_graph(3)).matrix().tolist() == np.eye(3).tolist()
-    with pytest.warns(douse.Note, match="Boston New_York"):
-        assert douse.Puzzle(graph=[("New York", "Boston")]).cell_names == ["Boston", "New_York"]
+    assert douse.Puzzle(graph=[("New York", "Boston")]).cell_names == ["Boston", "New_York"]
 
 
 def test_every_setting_has_a_type():

@@ -1,0 +1,105 @@
+"""A pandas Series or DataFrame is read by its labels, or by position if they say nothing else."""
+
+import re
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from _douse import native
+
+
+def is_labelled(value: object) -> bool:
+    """Whether it is a Series or a DataFrame, or the type of one. pandas need not be installed."""
+    return hasattr(value, "iloc") and hasattr(value, "axes")
+
+
+def has_labels(value: object) -> bool:
+    """Whether it is labelled, or is a list with such an item."""
+    if isinstance(value, list | tuple):
+        return any(map(is_labelled, set(map(type, value))))
+    return is_labelled(value)
+
+
+def is_default(labels: Sequence[Hashable]) -> bool:
+    """Whether these are the labels that pandas makes up: 0, 1, 2 and so on."""
+    return all(type(label) is int and label == place for place, label in enumerate(labels))
+
+
+def have_natural_order(names: Sequence[str]) -> bool:
+    """Whether the names are single characters, or differ only in their numbers."""
+    stems = {re.sub(r"[0-9]+", "", name) for name in names}
+    return len(stems) <= 1 or all(len(name) == 1 for name in names)
+
+
+def _count_up(labels: Sequence[Hashable]) -> bool:
+    names = list(map(str, labels))
+    is_sorted = native.natural_order(names) == list(range(len(set(names))))
+    return is_sorted and have_natural_order(names)
+
+
+def _start(labels: Sequence[Hashable]) -> str:
+    return ", ".join(map(repr, labels[:5])) + (", …" if len(labels) > 5 else "")
+
+
+def _unknown(name: str, labels: Sequence[Hashable], cause: str) -> ValueError:
+    return ValueError(
+        f"`{name}` has the labels {_start(labels)}, {cause}; "
+        "to read it by position, give `.to_numpy()`"
+    )
+
+
+def refuse_labels(name: str, value: Any) -> None:
+    """Raises if the value has labels of its own, in a place where they cannot be read."""
+    for axis in value.axes if is_labelled(value) else []:
+        if not is_default(axis.tolist()):
+            raise _unknown(name, axis.tolist(), "which are not read here")
+
+
+def matrix_labels(name: str, frame: Any) -> list[list[Hashable] | None]:
+    """The labels of a DataFrame's rows and of its columns, where it has its own."""
+    labels = [axis.tolist() for axis in frame.axes]
+    if "Unnamed: 0" in labels[-1]:
+        raise _unknown(name, labels[-1], "so a column may be its index (see `index_col`)")
+    return [None if is_default(axis) else axis for axis in labels]
+
+
+def _positions(labels: list[Hashable], spellings: list[list[Any]]) -> list[int] | None:
+    """Where each name is among the labels, if those are just the names."""
+    for names in spellings:
+        for keys in (labels, map(str, labels)):
+            found = {key: place for place, key in enumerate(keys)}
+            if len(found) == len(labels) == len(names) and found.keys() == set(names):
+                return [found[name] for name in names]
+    return None
+
+
+def arrange(name: str, value: Any, spellings: list[list[Any]], are_own: bool) -> tuple[Any, bool]:
+    """A value that `has_labels`, without them; and whether they put it in order.
+
+    Each of `spellings` names every cell, or every button, in order. If they `are_own`, the user
+    chose them, and no other labels will do.
+    """
+    if not is_labelled(value):
+        items = [
+            arrange(name, item, spellings, are_own) if is_labelled(item) else (item, False)
+            for item in value
+        ]
+        return [item for item, _ in items], all(is_by_name for _, is_by_name in items)
+
+    axes, array = [axis.tolist() for axis in value.axes], np.asarray(value)
+    if (positions := _positions(axes[-1], spellings)) is not None:
+        return array[..., positions], True
+    if (positions := _positions(axes[0], spellings)) is not None and array.shape[1] == 1:
+        return array[positions], True
+    if positions is not None and not is_default(axes[0]):
+        raise ValueError(f"`{name}` has the names on its rows; give `.T`, for a row a board")
+
+    # Where each row is a whole board, its label says nothing about the cells.
+    has_whole_rows = spellings and len(axes[-1]) == len(spellings[0])
+    for labels in axes[-1:] if has_whole_rows else axes:
+        if are_own and not is_default(labels):
+            raise _unknown(name, labels, f"but the names are {_start(spellings[0])}")
+        if not _count_up(labels):
+            raise _unknown(name, labels, "which are not the puzzle's names, and do not count up")
+    return array, False
