@@ -60,9 +60,9 @@ size_t douse_places(const struct douse_solver *solver);
 size_t douse_slots(const struct douse_solver *solver);
 
 /**
- * How keys that could mean two things were read, a line each. It is usually empty, and lasts as long as the solver.
+ * Always an empty string. Keys that could mean two things are refused.
  */
-const char *douse_notes(const struct douse_solver *solver);
+const char *douse_notes(const struct douse_solver *_solver);
 
 /**
  * Solves one board of `douse_places` bytes.

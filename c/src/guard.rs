@@ -53,7 +53,7 @@ pub fn last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-pub fn for_c(text: String) -> CString {
+fn for_c(text: String) -> CString {
     CString::new(text.replace('\0', "\\0")).unwrap_or_default()
 }
 

@@ -4,7 +4,7 @@
 
 pub(crate) mod guard;
 
-use std::ffi::{CString, c_char, c_int};
+use std::ffi::{c_char, c_int};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -20,7 +20,6 @@ pub struct Prepared {
     control: Control,
     places: usize,
     slots: usize,
-    notes: CString,
     /// Memory that one batch at a time can reuse.
     scratch: Mutex<(Batch, Vec<Count>)>,
 }
@@ -81,15 +80,12 @@ pub unsafe extern "C" fn douse_prepare(
                 return Err(refused(format_args!("`seconds` is {seconds}; give 0 for no limit")));
             }
         };
-        let settings = Settings::from_json(json?)?;
-        let puzzle = settings.puzzle()?;
-        let notes = Vec::from_iter(settings.notes()?.iter().map(ToString::to_string));
+        let puzzle = Settings::from_json(json?)?.puzzle()?;
         *made = Box::into_raw(Box::new(Prepared {
             solver: Solver::new(&puzzle)?,
             control,
             places: puzzle.places(),
             slots: puzzle.slots(),
-            notes: guard::for_c(notes.join("\n")),
             scratch: Mutex::new((Batch::new(&puzzle), Vec::new())),
         }));
         Ok(DOUSE_OK)
@@ -108,10 +104,10 @@ pub extern "C" fn douse_slots(solver: Option<&Prepared>) -> usize {
     solver.map_or(0, |prepared| prepared.slots)
 }
 
-/// How keys that could mean two things were read, a line each. It is usually empty, and lasts as long as the solver.
+/// Always an empty string. Keys that could mean two things are refused.
 #[unsafe(no_mangle)]
-pub extern "C" fn douse_notes(solver: Option<&Prepared>) -> *const c_char {
-    solver.map_or(c"", |prepared| &prepared.notes).as_ptr()
+pub extern "C" fn douse_notes(_solver: Option<&Prepared>) -> *const c_char {
+    c"".as_ptr()
 }
 
 /// Solves one board of `douse_places` bytes.

@@ -60,7 +60,7 @@ export interface Search {
 }
 
 export interface Options extends Settings, Search {
-  /** Takes each remark on how the input was read. Unless it is given, `console.warn` does. */
+  /** @deprecated It is never called. Input with two meanings is an error. */
   onNote?: (note: string) => void;
 }
 
@@ -152,7 +152,9 @@ function guarded<T>(work: () => T): T {
 /** As `JSON.stringify`, which alone would write `NaN` or a gap in a row as null, and so as a hole. */
 function toJson(whole: unknown): string {
   return JSON.stringify(whole, function (this: unknown, key: string, value: unknown): unknown {
-    if (ArrayBuffer.isView(value)) return Array.from(value as Uint8Array);
+    // `value` has been through `toJSON`, which makes an object of a Node `Buffer`.
+    const given = (this as Record<string, unknown>)[key];
+    if (ArrayBuffer.isView(given)) return Array.from(given as Uint8Array);
     if (typeof value === "bigint") return Number(value);
     const isLost =
       typeof value === "number"
@@ -201,9 +203,9 @@ async function opened<T>(
   use: (game: Game, search: Search) => T,
 ): Promise<T> {
   await (started ??= start());
-  const { timeLimit, closest, onNote = console.warn, ...settings } = options;
+  const { timeLimit, closest, ...settings } = options;
+  delete settings.onNote;
   const game = guarded(() => new Game(toJson(settings), input.map(textOf)[0]));
-  for (const note of game.notes()) onNote(note);
   return guarded(() => use(game, { timeLimit, closest }));
 }
 

@@ -37,6 +37,6 @@ function underRules({ sheet, rules }: View, read: (settings: Settings) => Attemp
   const fits = ({ settings }: Pasted): boolean =>
     ask("describe", { settings }).rows.join() === rules.rows.join();
   if (!(whole instanceof Error) && loose.every(fits)) return whole;
-  const dropped = sized.some((key) => sheet.settings[key]) ? [DROPPED] : [];
-  return loose.map((board) => ({ ...board, notes: [...board.notes, ...dropped] }));
+  const dropped = sized.some((key) => sheet.settings[key]) ? DROPPED : "";
+  return loose.map((board) => ({ ...board, dropped }));
 }

@@ -55,7 +55,6 @@ export interface Rules {
   /** A button `fits` if it would exist but for `pressable`. Either all have a `cost`, or none. */
   buttons: { name: string; exists: boolean; fits: boolean; cost: number | null }[];
   wiring: Wiring | null;
-  notes: string[];
 }
 
 export interface Position {
@@ -86,7 +85,8 @@ export interface Pasted {
   board: number[];
   columns: number | null;
   name: string | null;
-  notes: string[];
+  /** What the page left out of its rules to read it. The engine does not set this. */
+  dropped?: string;
   /** Whether it carried its own puzzle, as a JSON object does. */
   record: boolean;
 }

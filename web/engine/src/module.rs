@@ -58,7 +58,7 @@ impl Game {
         let settings = serde_json::from_str::<BTreeMap<String, Value>>(settings)?
             .iter()
             .try_fold(Settings::new(), |all, (key, value)| all.set_json(key, &value.to_string()))?;
-        let mut entry = match text {
+        let entry = match text {
             Some(text) => only_entry(&text, &settings)?,
             None if settings.has_size()? => {
                 let puzzle = settings.puzzle()?;
@@ -66,17 +66,7 @@ impl Game {
             }
             None => return Err(Fault("the puzzle has no size; give `size`, or a level".into())),
         };
-        for note in settings.notes()? {
-            if !entry.notes.contains(&note) {
-                entry.notes.push(note);
-            }
-        }
         Ok(Self { solver: solver(&entry.puzzle)?, entry })
-    }
-
-    /// Remarks on how the puzzle and its board were read.
-    pub fn notes(&self) -> Vec<String> {
-        self.entry.notes.iter().map(|note| note.spelled(as_option)).collect()
     }
 
     /// Turns to another board, which has no name and no claims.

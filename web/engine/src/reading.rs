@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::rules::{Flags, check_limits, json_keys};
 use crate::wiring::Wiring;
-use crate::wording::{Refusal, Result, past_limit, sentences};
+use crate::wording::{Refusal, Result, past_limit};
 
 /// Reading holds up the page, so it is kept short.
 const MAX_BYTES: usize = 1 << 20;
@@ -23,7 +23,6 @@ pub struct Pasted {
     board: Vec<u8>,
     columns: Option<usize>,
     name: Option<String>,
-    notes: Vec<String>,
     /// Whether it is a JSON object or a Flip ID, which carry their own puzzle.
     record: bool,
 }
@@ -48,7 +47,7 @@ pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
 }
 
 fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
-    let Entry { puzzle, board, name, columns, notes, .. } = entry;
+    let Entry { puzzle, board, name, columns, .. } = entry;
     check_limits(&puzzle)?;
     let mut settings = flags_of(&puzzle)?;
     // A Flip game is a wiring on a grid.
@@ -63,7 +62,6 @@ fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
         board: board.to_vec(),
         columns: if is_flip { Some(puzzle.columns()) } else { columns },
         name,
-        notes: sentences(&notes),
         record,
     })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::wiring::Wiring;
-use crate::wording::{Refusal, Result, past_limit, sentences};
+use crate::wording::{Refusal, Result, past_limit};
 
 /// The most places of a board. Each is an element of the page.
 const MAX_PLACES: usize = 64 * 64;
@@ -68,7 +68,6 @@ pub struct Rules {
     cells: Vec<Cell>,
     buttons: Vec<Button>,
     wiring: Option<Wiring>,
-    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -146,7 +145,6 @@ pub fn describe(flags: &Flags) -> Result<Rules> {
         cells: (0..puzzle.places()).map(cell).collect(),
         buttons: (0..puzzle.slots()).map(button).collect(),
         wiring: if puzzle.is_wiring() { Wiring::of(&puzzle)? } else { None },
-        notes: sentences(&flags.settings()?.notes()?),
     })
 }
 

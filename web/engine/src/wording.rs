@@ -1,7 +1,5 @@
 //! The library's errors and messages, in the words of the page's controls.
 
-use douse::Message;
-
 /// Why a request was refused, as a sentence for the user.
 pub struct Refusal(pub String);
 
@@ -59,8 +57,4 @@ pub fn as_control(key: &str, value: Option<&str>) -> String {
         Some(value) => format!("“{label}: {value}”"),
         None => format!("“{label}”"),
     }
-}
-
-pub fn sentences(notes: &[Message]) -> Vec<String> {
-    notes.iter().map(|note| note.spelled(as_control)).collect()
 }

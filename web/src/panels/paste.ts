@@ -34,7 +34,6 @@ export function mountPaste(store: Store): void {
     if (kind.value !== "boards") {
       if (!text.value.trim()) throw new Error("the text is empty");
       store.change({ ...withNewWiring(store.view, { [kind.value]: text.value }), tool: "set" });
-      store.say(store.view.rules.notes.map(sentence).join(" "));
       return true;
     }
     const all = boards();
@@ -46,12 +45,12 @@ export function mountPaste(store: Store): void {
       part("paste-choices").hidden = false;
       return false;
     }
-    const { settings, board, name, columns, notes, record } = picked;
+    const { settings, board, name, columns, dropped, record } = picked;
     const sheet = { ...newSheet(settings, board), name, columns };
     const isSamePuzzle = !record && input("paste-rules").checked;
     const { drawing } = isSamePuzzle ? withBoard(store.view, board) : sheet;
     store.change({ ...sheet, drawing });
-    store.say(notes.map(sentence).join(" "));
+    if (dropped) store.say(sentence(dropped));
     return true;
   }
 
