@@ -81,6 +81,8 @@ pub unsafe extern "C" fn douse_prepare(
             }
         };
         let puzzle = Settings::from_json(json?)?.puzzle()?;
+        // Boards come as bare bytes, so nothing else can settle their order.
+        puzzle.check_cell_order(None)?;
         *made = Box::into_raw(Box::new(Prepared {
             solver: Solver::new(&puzzle)?,
             control,

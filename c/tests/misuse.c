@@ -50,6 +50,13 @@ int main(void) {
     refused(douse_prepare("{\"size\": 3, \"size\": 4}", 0, &solver), "duplicate");
     refused(douse_prepare("{\"board\": \"10/01\"}", 0, &solver), "belongs to a level");
     refused(douse_prepare("{}", 0, &solver), "size");
+    refused(douse_prepare("{\"wiring\": \"a: top middle; b: bottom\"}", 0, &solver), "cells:");
+
+    expect(douse_prepare("{\"wiring\": \"cells: top middle bottom; a: top middle\"}", 0, &solver) == DOUSE_OK);
+    douse_free(solver);
+    expect(douse_prepare("{\"equations\": [[1, 0], [1, 1], [0, 1]]}", 0, &solver) == DOUSE_OK);
+    expect(douse_places(solver) == 3 && douse_slots(solver) == 2);
+    douse_free(solver);
 
     expect(douse_prepare("{\"preset\": \"safe\"}", 0, &solver) == DOUSE_OK);
     refused(douse_solve(NULL, boards, 9, counts, NULL, 0), "`solver` is null");
