@@ -76,26 +76,30 @@ def _check_range(
 
 
 class Matrix:
-    """The setting `matrix`, which the library holds in a byte a step if it can."""
+    """The setting `matrix` or `equations`, which the library holds in a byte a step if it can."""
 
-    def __init__(self, array: NDArray[Any]) -> None:
-        self.shape = buttons, cells = array.shape
-        rows = max(1, _BLOCK // cells)
+    def __init__(self, array: NDArray[Any], keyword: str = "matrix") -> None:
+        self.keyword = keyword
+        self.shape = height, width = array.shape
+        rows = max(1, _BLOCK // width)
         cause = f"but a step is within ±{_MAX_STEPS}"
 
         def blocks() -> Iterator[NDArray[np.int32]]:
-            for first in range(0, buttons, rows):
+            for first in range(0, height, rows):
                 block = array[first : first + rows]
                 if block.dtype.kind == "f" or block.itemsize > 2:
-                    _check_range("matrix", block, -_MAX_STEPS, _MAX_STEPS, cause, first)
+                    _check_range(keyword, block, -_MAX_STEPS, _MAX_STEPS, cause, first)
                 yield block.astype(np.int32, order="C").ravel()
 
-        self.native = native.Matrix(buttons, cells, blocks())
+        self.native = native.Matrix(height, width, blocks(), keyword == "equations")
 
-    def __reduce__(self) -> tuple[type[Self], tuple[NDArray[Any]]]:
-        steps = self.native.steps().reshape(self.shape)
+    def __reduce__(self) -> tuple[type[Self], tuple[NDArray[Any], str]]:
+        # The library has a row for each button.
+        steps = self.native.steps().reshape(
+            self.shape, order="C" if self.keyword == "matrix" else "F"
+        )
         narrowest = np.result_type(*map(np.min_scalar_type, [steps.min(), steps.max()]))
-        return type(self), (steps.astype(narrowest),)
+        return type(self), (steps.astype(narrowest), self.keyword)
 
 
 class Arrays:

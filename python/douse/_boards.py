@@ -1,7 +1,9 @@
 """A puzzle's boards and buttons, from any of the forms that they may be given in."""
 
 import contextlib
+import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +19,14 @@ from ._source import Source, as_text
 _Result = TypeVar("_Result")
 
 
+def _has_two_orders(source: Source, puzzle: native.Puzzle) -> bool:
+    try:
+        puzzle.check_cell_order(None)
+    except ValueError:
+        return True
+    return source.nodes is not None and source.nodes.has_two_orders
+
+
 class Boards:
     """Reads the boards of one puzzle."""
 
@@ -25,16 +35,23 @@ class Boards:
         self._arrays = arrays
         self._puzzle = arrays.puzzle
         #: Whether values with no names could be meant in another order than that of the cells.
-        self.has_two_orders = not source.is_ordered and bool(
-            source.nodes and source.nodes.has_two_orders
-        )
+        self.has_two_orders = not source.is_ordered and _has_two_orders(source, self._puzzle)
         #: Whether the library may read an array with no word from here.
         self.is_plain = not arrays.numerals and not self.has_two_orders
 
     def _check_order(self, name: str, states: NDArray[np.uint8]) -> None:
         """Raises unless each of some boards means the same in both orders."""
+        rows = states.reshape(-1, self._arrays.places)
         if self._source.nodes:
-            self._source.nodes.check_order(name, states.reshape(-1, self._arrays.places))
+            return self._source.nodes.check_order(name, rows)
+        for row in rows:
+            self._puzzle.check_cell_order(row)
+
+    def _check_shape(self, name: str, shape: Shape, leading: int = 0) -> None:
+        if not self._arrays.fits(shape[leading:]) and self._puzzle.is_wiring():
+            # If the transposed matrix would fit, the library says so.
+            replace(self._source, cells=math.prod(shape[leading:])).puzzle()
+        self._arrays.check_shape(name, shape, leading)
 
     def entry(self, board: Any) -> tuple[native.Entry, Shape]:
         """A board in any form, and the shape of the arrays that go with it."""
@@ -57,7 +74,7 @@ class Boards:
         array = self._arrays.as_batch(boards) if may_be_one else as_numbers(name, boards)
         if array is None or array.shape == (0,):
             return None
-        self._arrays.check_shape(name, array.shape, leading=1)
+        self._check_shape(name, array.shape, leading=1)
         if self.has_two_orders and not is_by_name:
             self._check_order(name, self._arrays.states("boards", array))
         return array
@@ -74,7 +91,7 @@ class Boards:
     def _read(self, board: Any) -> tuple[native.Entry, Shape]:
         array = as_numbers("board", board)
         if array is not None:
-            self._arrays.check_shape("board", array.shape)
+            self._check_shape("board", array.shape)
             columns = array.shape[1] if array.ndim == 2 and self._puzzle.is_wiring() else None
             states = self._arrays.states("board", array)
             return native.Entry(self._puzzle, states, columns), array.shape

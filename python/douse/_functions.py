@@ -34,7 +34,7 @@ def _puzzle_for_shape(source: Source, name: str, shape: Shape) -> Puzzle:
         # Lists of indices do not show a last cell that no button turns.
         source = source.sized(math.prod(shape))
     puzzle = Puzzle.__new__(Puzzle)
-    puzzle._settle(source, size)
+    puzzle._settle(replace(source, cells=math.prod(shape)) if shape else source, size)
     return puzzle
 
 
@@ -48,7 +48,7 @@ def _puzzle_of(source: Source, entry: native.Entry, record: str | None) -> Puzzl
     # A JSON object may have brought rules in place of the graph.
     made = source.nodes and source.puzzle()
     nodes = source.nodes if made == entry.puzzle() else None
-    source = replace(source, record=record, nodes=nodes)
+    source = replace(source, record=record, nodes=nodes, cells=entry.puzzle().places())
     return Puzzle.__new__(Puzzle)._adopt(source, entry.puzzle())
 
 

@@ -17,6 +17,8 @@ from ._labels import have_natural_order
 #: A name is made of the first kind of run. If two nodes then share it, it is made of the second.
 _WORD: re.Pattern[str] = re.compile(r"[\w.-]*\w")
 _SYMBOLS: re.Pattern[str] = re.compile(r"[\w.+*!?@$&=~^\u2600-\u27bf\U0001f000-\U0001faff-]+")
+#: How programs write a missing value.
+_MISSING: re.Pattern[str] = re.compile(r"NaN|nan|NA|<NA>|#?N/A|n/a|null|NULL|None")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,14 @@ class Nodes:
                 f"({natural}, …); give a dict by node, or a graph whose nodes were added in the "
                 "order of `Puzzle.nodes`"
             )
+
+    def text(self, edges: list[list[str]]) -> str:
+        """The graph as the library reads it, with nothing left for that to doubt."""
+        lines = [f"cells: {' '.join(self.names.values())}", *map(" -- ".join, edges)]
+        text = "\n".join(lines)
+        # Among whole numbers, the library takes `1.0` for the vertex `1`.
+        are_whole = all(re.fullmatch(r"-?[0-9]+(\.0)?", name) for name in self.names.values())
+        return text.replace(".0", "") if are_whole else text
 
     def are_keys_of(self, value: object) -> bool:
         """Whether a board is a dict by node, and not a JSON object."""
@@ -111,6 +121,12 @@ def read_graph(graph: Any) -> tuple[Nodes, list[list[str]]]:
         edges.append([tuple(node) if isinstance(node, list) else node for node in pair])
 
     nodes = list(dict.fromkeys(node for edge in edges for node in edge))
+    for node in nodes:
+        if _MISSING.fullmatch(str(node)) and not (own_order and isinstance(node, str)):
+            raise ValueError(
+                f"`graph`: {node!r} looks like a missing value; drop its edges, or if it is a name, "
+                "give it as text in a networkx graph"
+            )
     names = _distinct_names(nodes)
     are_numbers = all(isinstance(node, Real) for node in nodes)
     if not are_numbers and not have_natural_order(list(names.values())):

@@ -20,6 +20,8 @@ File: TypeAlias = os.PathLike[str]
 Board: TypeAlias = str | bytes | File | ArrayLike | Sequence[Any] | Mapping[Any, Any]
 #: The settings of a puzzle by the library's keys: JSON, the contents of a file, or numbers.
 Settings: TypeAlias = dict[str, str | bytes | Matrix]
+#: The keywords that take a matrix: with a row for each button, and with a row for each cell.
+MATRICES: tuple[str, str] = ("matrix", "equations")
 
 
 class RunKeywords(TypedDict, total=False):
@@ -45,6 +47,7 @@ class Keywords(RunKeywords, total=False):
     wiring: str | File | Iterable[Iterable[int]] | None
     buttons: Iterable[Iterable[int]] | None
     matrix: Board | None
+    equations: Board | None
     graph: str | File | Iterable[Any] | None
     wrap: bool | None
     mod: int | None
@@ -128,9 +131,9 @@ def _setting(keyword: str, value: Any) -> str | bytes | Matrix:
         return to_json(keyword, value)
     if isinstance(value, Mapping):
         raise TypeError(f"`{keyword}` must be text or a list, not a mapping")
-    if keyword == "matrix" and (array := as_numbers(keyword, value)) is not None:
+    if keyword in MATRICES and (array := as_numbers(keyword, value)) is not None:
         if array.ndim == 2 and array.size:
-            return Matrix(array)
+            return Matrix(array, keyword)
         value = array.astype(int) if array.dtype == bool else array
     if keyword in ("shape", "pressable", "target", "costs") and type(value) is np.ndarray:
         is_mask = keyword in ("shape", "pressable")
@@ -144,6 +147,8 @@ def _setting(keyword: str, value: Any) -> str | bytes | Matrix:
 def split(keywords: Mapping[str, Any]) -> tuple[Settings, Options]:
     """Parts what describes the puzzle from what describes the run."""
     _refuse_unknown(keywords, [*_SETTING_KEYS, *_OPTION_KEYS])
+    if all(keywords.get(keyword) is not None for keyword in MATRICES):
+        raise ValueError("`matrix` and `equations` both describe the buttons; drop one of them")
     settings: Settings = {
         key: _setting(keyword, keywords[keyword])
         for keyword, key in _SETTING_KEYS.items()

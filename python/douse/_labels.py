@@ -27,9 +27,9 @@ def is_default(labels: Sequence[Hashable]) -> bool:
 
 
 def have_natural_order(names: Sequence[str]) -> bool:
-    """Whether the names are single characters, or differ only in their numbers."""
+    """Whether the names, without their numbers, are all the same or are single characters."""
     stems = {re.sub(r"[0-9]+", "", name) for name in names}
-    return len(stems) <= 1 or all(len(name) == 1 for name in names)
+    return len(stems) <= 1 or all(len(stem) <= 1 for stem in stems)
 
 
 def _count_up(labels: Sequence[Hashable]) -> bool:

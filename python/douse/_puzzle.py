@@ -75,14 +75,15 @@ class Puzzle:
         self._solvers: dict[tuple[str, str, bool], native.Solver] = {}
         return self
 
-    def __getstate__(self) -> Source:
-        made = self._source.puzzle()
-        if made == self._puzzle:
-            return self._source
+    def __getstate__(self) -> tuple[Source]:
+        if self._source.puzzle() == self._puzzle:
+            return (self._source,)
         # A typed board gave it its size or its holes.
-        return Source({}, self._source.options, self._puzzle.all_on().json())
+        return (Source({}, self._source.options, self._puzzle.all_on().json()),)
 
-    def __setstate__(self, source: Source) -> None:
+    def __setstate__(self, state: tuple[Source] | Source) -> None:
+        # douse 0.1 pickled the bare source.
+        source = state.upgraded() if isinstance(state, Source) else state[0]
         made = source.puzzle()
         assert made is not None
         self._adopt(source, made)

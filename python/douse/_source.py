@@ -1,5 +1,6 @@
 """Where a puzzle came from: enough to read more of its boards, and to make it again."""
 
+import contextlib
 import json
 import os
 import sys
@@ -15,7 +16,7 @@ from _douse import native
 
 from ._arrays import Matrix
 from ._graphs import Nodes, read_graph
-from ._keywords import Options, Settings, split
+from ._keywords import MATRICES, Options, Settings, split
 from ._labels import arrange, has_labels, is_labelled, matrix_labels
 from ._values import to_json
 
@@ -44,6 +45,7 @@ class Source:
         button_labels: Those of a DataFrame that was given as the matrix.
         cell_labels: Likewise.
         is_ordered: Whether arrays are known to be in the order of the cells.
+        cells: Those of a board that came with the settings. They may settle what those mean.
     """
 
     settings: Settings
@@ -53,6 +55,7 @@ class Source:
     button_labels: list[Hashable] | None = None
     cell_labels: list[Hashable] | None = None
     is_ordered: bool = False
+    cells: int | None = None
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Self:
@@ -61,10 +64,11 @@ class Source:
         nodes = buttons = cells = None
         if not isinstance(keywords.get("graph"), str | os.PathLike | None):
             nodes, keywords["graph"] = read_graph(keywords["graph"])
-        frame: Any = keywords.get("matrix")
-        if is_labelled(frame) and frame.ndim == 2:
-            buttons, cells = matrix_labels("matrix", frame)
-            keywords["matrix"] = np.asarray(frame)
+        for key in MATRICES:
+            if is_labelled(keywords.get(key)) and keywords[key].ndim == 2:
+                rows, columns = matrix_labels(key, keywords[key])
+                buttons, cells = (rows, columns) if key == "matrix" else (columns, rows)
+                keywords[key] = np.asarray(keywords[key])
         for_each = {key: keywords.pop(key) for key in _FOR_EACH if keywords.get(key) is not None}
         for key in [key for key, value in keywords.items() if has_labels(value)]:
             keywords[key], _ = arrange(key, keywords[key], [], False)
@@ -86,12 +90,34 @@ class Source:
 
     @cached_property
     def _native(self) -> native.Settings:
-        matrix = self.settings.get("matrix")
-        texts = [(key, text) for key, text in self.settings.items() if not isinstance(text, Matrix)]
-        return native.Settings(texts, matrix.native if isinstance(matrix, Matrix) else None)
+        matrix = self.settings.get("matrix", self.settings.get("equations"))
+        texts = {key: text for key, text in self.settings.items() if not isinstance(text, Matrix)}
+        if self.nodes and "graph" in texts:
+            texts["graph"] = to_json("graph", self.nodes.text(json.loads(texts["graph"])))
+        return native.Settings(
+            [*texts.items()], matrix.native if isinstance(matrix, Matrix) else None
+        )
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
+
+    def upgraded(self) -> Self:
+        """The source that a pickle from douse 0.1 meant, where its text has two meanings."""
+        settings = self.settings
+        if self.record is not None:
+            with contextlib.suppress(ValueError):
+                self.puzzle()
+                return replace(self, is_ordered=True)
+            own = {key.lower(): value for key, value in json.loads(self.record).items()}
+            keys = [key for key in native.Settings.names() if own.get(key) is not None]
+            settings = settings | {key: to_json(key, own[key]) for key in keys}
+        texts = {key: text for key, text in settings.items() if not isinstance(text, Matrix)}
+        if self.nodes:
+            del texts["graph"]
+        settings = {key: value for key, value in settings.items() if key not in texts}
+        rewritten = native.Settings([*texts.items()], None).upgraded()
+        settings = settings | {key: to_json(key, text) for key, text in rewritten.items()}
+        return replace(self, settings=settings, record=None, is_ordered=True)
 
     def arranged(
         self, name: str, value: Any, puzzle: native.Puzzle | None = None
@@ -104,7 +130,9 @@ class Source:
             return value, False
         if name == "boards" and is_labelled(value) and value.ndim == 1:
             return self.arranged(name, value.tolist(), puzzle)
-        puzzle = puzzle or self.puzzle()
+        if puzzle is None:
+            cells = value.shape[-1] if is_labelled(value) and name != "costs" else None
+            puzzle = replace(self, cells=cells).puzzle()
         if puzzle is None:
             return arrange(name, value, [], False)
         if name in ("presses", "costs"):
@@ -122,7 +150,7 @@ class Source:
     def puzzle(self) -> native.Puzzle | None:
         """The puzzle, if its size is fixed."""
         if self.record is None:
-            return self._native.puzzle(self.options.running())
+            return self._native.puzzle(self.cells, self.options.running())
         [(entry, _)] = self.read(self.record)
         return entry.puzzle()
 

@@ -10,6 +10,7 @@ mod running;
 mod search;
 mod settings;
 mod solver;
+mod stored;
 mod wording;
 
 #[pyo3::pymodule]

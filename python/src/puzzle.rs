@@ -81,6 +81,10 @@ impl Puzzle {
         Ok(Entry(douse::Entry::new(self.0.clone(), self.0.lit(names).map_err(exception)?)))
     }
 
+    fn check_cell_order(&self, cells: Option<Given>) -> PyResult<()> {
+        self.0.check_cell_order(cells.as_ref().map(board).transpose()?.as_ref()).map_err(exception)
+    }
+
     fn is_wiring(&self) -> bool {
         self.0.is_wiring()
     }

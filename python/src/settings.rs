@@ -9,9 +9,10 @@ use pyo3::types::PyIterator;
 use crate::entry::Entry;
 use crate::puzzle::Puzzle;
 use crate::running::Running;
+use crate::stored;
 use crate::wording::{as_keyword, exception};
 
-/// The setting `matrix`, from numbers.
+/// The setting `matrix` or `equations`, from numbers.
 #[pyclass(frozen, module = "_douse.native")]
 pub struct Matrix(douse::text::Settings);
 
@@ -19,7 +20,12 @@ pub struct Matrix(douse::text::Settings);
 impl Matrix {
     /// `blocks` gives the steps, in flat arrays of whole rows.
     #[new]
-    fn new(buttons: usize, cells: usize, mut blocks: Bound<PyIterator>) -> PyResult<Self> {
+    fn new(
+        rows: usize,
+        columns: usize,
+        mut blocks: Bound<PyIterator>,
+        is_equations: bool,
+    ) -> PyResult<Self> {
         let (mut block, mut used) = (Vec::new(), 0);
         let mut fault = None;
         let mut next_row = |steps: &mut [i32]| -> PyResult<()> {
@@ -28,13 +34,15 @@ impl Matrix {
                     blocks.next().ok_or_else(|| PyValueError::new_err("a row is missing"))??;
                 (block, used) = (next.extract::<PyReadonlyArray1<i32>>()?.to_vec()?, 0);
             }
-            steps.copy_from_slice(&block[used..][..cells]);
-            used += cells;
+            steps.copy_from_slice(&block[used..][..columns]);
+            used += columns;
             Ok(())
         };
-        let settings = douse::text::Settings::new().set_matrix(buttons, cells, |_, steps| {
-            fault = fault.take().or_else(|| next_row(steps).err());
-        });
+        let row = |_, steps: &mut [i32]| fault = fault.take().or_else(|| next_row(steps).err());
+        let settings = match is_equations {
+            true => douse::text::Settings::new().set_equations(rows, columns, row),
+            false => douse::text::Settings::new().set_matrix(rows, columns, row),
+        };
         fault.map_or_else(|| settings.map(Self).map_err(exception), Err)
     }
 
@@ -81,9 +89,24 @@ impl Settings {
         douse::text::Settings::keys().collect()
     }
 
-    /// The puzzle, if the settings fix its size.
-    fn puzzle(&self, py: Python, running: &Running) -> PyResult<Option<Puzzle>> {
-        running.run(py, |_| self.0.has_size()?.then(|| self.0.puzzle().map(Puzzle)).transpose())
+    /// The puzzle, if the settings fix its size. A board's number of `cells` may settle what they mean.
+    fn puzzle(
+        &self,
+        py: Python,
+        cells: Option<usize>,
+        running: &Running,
+    ) -> PyResult<Option<Puzzle>> {
+        let puzzle = || cells.map_or_else(|| self.0.puzzle(), |cells| self.0.puzzle_for(cells));
+        running.run(py, |_| self.0.has_size()?.then(|| puzzle().map(Puzzle)).transpose())
+    }
+
+    /// The text of each setting of a pickle from douse 0.1, rewritten to keep its meaning.
+    fn upgraded(&self) -> stored::Texts {
+        let text = |key: &str| Some((key.to_owned(), self.0.get(key)?.to_owned()));
+        let mut texts = douse::text::Settings::keys().filter_map(text).collect();
+        stored::upgrade(&mut texts);
+        stored::list_cells(&mut texts);
+        texts
     }
 
     /// Up to `most` entries of a text, each with its record if it has one.

@@ -33,7 +33,7 @@ def draws(modulus, turns):
         {"pressable": grid([0, 1, 1]), "stencil": "010/101/010", "costs": grid([1, 2, 3])},
         {"target": grid(["?"])},
         {"matrix": matrix, "costs": [1, 2, 3, 4, 5, 6]},
-        {"graph": edges + [NAMES[i : i + 2] for i in range(5) if NAMES[i : i + 2] not in edges]},
+        {"graph": "\n".join([f"cells: {' '.join(NAMES)}", *map(" -- ".join, edges)])},
     ]
     for kind in kinds:
         size = {} if {"matrix", "graph"} & kind.keys() else {"size": [3, 4]}

@@ -89,6 +89,17 @@ def test_edges_of_numbers_or_letters_are_in_natural_order():
         assert douse.solve([1, 1, 0], graph=[(c, b), (b, a)]).presses.tolist() == [1, 0, 0]
 
 
+@pytest.mark.parametrize("missing", [np.nan, None, "n/a"])
+def test_a_missing_value_is_no_node(missing):
+    with pytest.raises(ValueError, match="missing value"):
+        douse.Puzzle(graph=[(1, 2), (2, missing)])
+    assert douse.Puzzle(graph=networkx.path_graph([1, 2, str(missing)])).cells == 3
+
+
+def test_edges_may_be_floats():
+    assert douse.solve({1: 1, 2: 1, 3: 0}, graph=np.array([[1.0, 2], [2, 3]])).count == 1
+
+
 def test_a_dict_must_have_just_the_nodes():
     with pytest.raises(ValueError, match="no value for the node 2"):
         douse.solve({0: 1, 1: 1}, graph=[(0, 1), (1, 2)])

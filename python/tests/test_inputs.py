@@ -1,5 +1,7 @@
 """Any array of the same values gives the same answers, and a wrong one is named."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -89,6 +91,51 @@ def test_a_level_may_claim_presses_that_reach_the_modulus(claims, verdict):
     [level] = douse.read(f'{{"board": "11/10", {claims}}}')
     assert level.check().verdict == verdict
     assert str(douse.read(level.to_json())[0].presses.tolist()) in claims
+
+
+def test_equations_are_the_matrix_transposed():
+    rows = np.array([[1, 0], [-1, 1], [0, 2]])
+    expected = douse.Puzzle(matrix=rows.T, mod=5)
+    for equations in [rows, rows.tolist(), np.asfortranarray(rows), "1 0; -1 1; 0 2"]:
+        puzzle = douse.Puzzle(equations=equations, mod=5)
+        assert puzzle == expected == pickle.loads(pickle.dumps(puzzle))
+        assert douse.solve([4, 1, 0], equations=equations, mod=5).presses.tolist() == [1, 0]
+        wrong = douse.Puzzle(matrix=equations, mod=5)
+        for call in [wrong.solve, lambda board, wrong=wrong: wrong.solve_batch([board])]:
+            with pytest.raises(ValueError, match="give it as `equations`"):
+                call([4, 1, 0])
+        with pytest.raises(ValueError, match="give it as `equations`"):
+            douse.solve([4, 1, 0], matrix=equations, mod=5)
+    with pytest.raises(ValueError, match="drop one"):
+        douse.Puzzle(matrix=rows.T, equations=rows)
+
+
+def test_an_array_needs_the_order_of_cells_that_are_named_in_words():
+    wiring = "a: top middle; b: middle bottom; c: bottom"
+    puzzle, board = douse.Puzzle(wiring=wiring), np.array([1, 0, 0])
+    for call in [
+        lambda: douse.solve(board, wiring=wiring),
+        lambda: puzzle.solve(board),
+        lambda: puzzle.press(board, "a"),
+        lambda: puzzle.solve_batch([[0, 0, 0], board]),
+        lambda: puzzle.is_solved([board, board]),
+    ]:
+        with pytest.raises(ValueError, match="`cells: top middle bottom`"):
+            call()
+    assert douse.solve(board, wiring=f"cells: top middle bottom; {wiring}").count == 3
+    assert douse.solve(lit="top", wiring=wiring).count == 3
+    assert puzzle.solve(puzzle.all_on()).count == 2
+    assert puzzle.levels(par=3)[0].check()
+
+
+def test_an_array_settles_a_wiring_with_two_meanings():
+    for wiring in ["[[1,2],[2,3]]", [[1, 2], [2, 3]]]:
+        with pytest.raises(ValueError, match="size=3"):
+            douse.Puzzle(wiring=wiring)
+        for board in ([1, 1, 0], [0, 1, 1, 0]):
+            assert douse.solve(board, wiring=wiring).presses.tolist() == [1, 0]
+    [level] = douse.read("110", wiring="[[1,2],[2,3]]")
+    assert pickle.loads(pickle.dumps(level)).solve().count == 1
 
 
 def spoiled(value, dtype):

@@ -20,6 +20,7 @@ PUZZLES = [
     ({"graph": networkx.Graph([(2, 0), (0, 1)])}, [0, 1, 2], [0, 1, 2]),
     ({"graph": [("b b", "a a"), ("a a", "c c")]}, ["a a", "b b", "c c"], ["a a", "b b", "c c"]),
     ({"matrix": pd.DataFrame(CHAIN, list("zyx"), WORDS)}, WORDS, list("zyx")),
+    ({"equations": pd.DataFrame(CHAIN.T, WORDS, list("zyx"))}, WORDS, list("zyx")),
     ({"size": (1, 3)}, ["r1c1", "r1c2", "r1c3"], ["r1c1", "r1c2", "r1c3"]),
 ]
 
@@ -42,7 +43,12 @@ def test_labels_may_come_in_any_order(rules, cells, buttons, order):
         assert not puzzle.apply(boards, pd.Series(presses, buttons).iloc[order]).any()
     costs = pd.Series([1, 10, 100], buttons).iloc[order]
     assert douse.solve(board, costs=costs, **rules).cost == 21
-    assert douse.solve(board, target=board.iloc[::-1], **rules).count == 0
+    if "top" in rules.get("wiring", ""):
+        # The library takes a target as a row of cells, so it asks for their order.
+        with pytest.raises(ValueError, match="`cells: bottom middle top`"):
+            douse.solve(board, target=board, **rules)
+    else:
+        assert douse.solve(board, target=board.iloc[::-1], **rules).count == 0
 
 
 def test_words_masks_and_columns_go_by_label_too():
