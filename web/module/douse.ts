@@ -29,7 +29,10 @@ export interface Settings {
   stamp?: Board;
   wiring?: string;
   buttons?: readonly ArrayLike<number>[];
+  /** A row for each button, and a column for each cell. */
   matrix?: string | readonly ArrayLike<number>[];
+  /** The matrix A of Ax = b: a row for each cell, and a column for each button. */
+  equations?: string | readonly ArrayLike<number>[];
   graph?: string | readonly (readonly [number | string, number | string])[];
   wrap?: boolean;
   mod?: number;

@@ -17,15 +17,15 @@ function flag(key: string, value: string): string {
   return `--${key}${text.startsWith("-") ? "=" : " "}${quoted(text)}`;
 }
 
-export function commandFor({ sheet, position }: View): string {
+export function commandFor({ sheet, rules, position }: View): string {
   const flags = KEYS.flatMap((key) => {
-    const value = sheet.settings[key];
+    const value = rules.flags[key];
     if (key === "wrap") return value === "true" ? ["--wrap"] : [];
     return value === undefined ? [] : [flag(key, value)];
   });
   const asked = sheet.closest ? "--closest --show" : "--show";
   const line = ["douse solve", ...flags, flag("board", position.text), asked].join(" ");
   if (line.length <= MAX_LENGTH) return line;
-  const level = JSON.stringify({ ...sheet.settings, board: position.text });
+  const level = JSON.stringify({ ...rules.flags, board: position.text });
   return `douse solve ${asked} <<'END'\n${level}\nEND\n`;
 }

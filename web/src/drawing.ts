@@ -65,7 +65,7 @@ export function without(settings: Settings, keys: readonly Key[]): Settings {
   return patched(settings, Object.fromEntries(keys.map((key) => [key, ""])));
 }
 
-function only(settings: Settings, keys: readonly Key[]): Settings {
+export function only(settings: Settings, keys: readonly Key[]): Settings {
   return patched({}, Object.fromEntries(keys.map((key) => [key, settings[key]])));
 }
 

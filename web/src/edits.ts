@@ -7,7 +7,15 @@ import type { Sheet, View } from "./sheet";
 import { NO_BUTTONS, fitted, resized } from "./wirings";
 
 /** The settings that each say which cells a press turns. */
-const REACHES: readonly Key[] = ["rule", "stencil", "stamp", "wiring", "matrix", "graph"];
+const REACHES: readonly Key[] = [
+  "rule",
+  "stencil",
+  "stamp",
+  "wiring",
+  "matrix",
+  "equations",
+  "graph",
+];
 
 /** Changes settings other than the masks, the target and the costs. An empty one is removed. */
 export function withSettings(view: View, patch: Settings, drawing: Drawing = lift(view)): Sheet {
@@ -54,7 +62,13 @@ export function withNewWiring(view: View, own: Settings): Sheet {
 }
 
 export function withWiring(view: View, wiring: Wiring): Sheet {
-  return withSettings(view, { matrix: "", graph: "", size: "", wiring: ask("wire", { wiring }) });
+  return withSettings(view, {
+    matrix: "",
+    equations: "",
+    graph: "",
+    size: "",
+    wiring: ask("wire", { wiring }),
+  });
 }
 
 /** If the states have names, as many are used as are needed. */

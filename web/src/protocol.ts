@@ -9,6 +9,7 @@ export const LAYOUT_KEYS = [
   "stamp",
   "wiring",
   "matrix",
+  "equations",
   "graph",
   "wrap",
 ] as const;
@@ -55,6 +56,8 @@ export interface Rules {
   /** A button `fits` if it would exist but for `pressable`. Either all have a `cost`, or none. */
   buttons: { name: string; exists: boolean; fits: boolean; cost: number | null }[];
   wiring: Wiring | null;
+  /** The settings, as the command must be given them. */
+  flags: Settings;
 }
 
 export interface Position {
@@ -114,6 +117,7 @@ interface Calls {
   search: [Question, Answer];
   level: [{ settings: Settings; par: number; seed: number }, number[]];
   read: [{ settings: Settings & Typing; text: string }, Pasted[]];
+  adopt: [{ settings: Settings }, Settings];
   wire: [{ wiring: Wiring }, string];
   time: [{ engine: Engine }, Timing];
 }

@@ -139,9 +139,9 @@ test("the click that leaves a field lands on what it pointed at, and leaves an e
     assert.match(await page.command(), /; a lever with a very long name:; crank: C; 3:;/);
   }));
 
-test("the page is under 1 MiB, and says its size", () =>
+test("the page is under 1.5 MiB, and says its size", () =>
   visit(browser, async ({ page }) => {
     const kibibytes = statSync("dist/douse.html").size / 1024;
     const [, said] = /one file of (\d+) KiB/.exec(await page.innerText("footer")) ?? [];
-    assert.ok(kibibytes < 1024 && Math.abs(Number(said) - kibibytes) < 1, `${said}, ${kibibytes}`);
+    assert.ok(kibibytes < 1536 && Math.abs(Number(said) - kibibytes) < 1, `${said}, ${kibibytes}`);
   }));

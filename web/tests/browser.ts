@@ -34,6 +34,7 @@ export const PUZZLES: string[] = [
   "--shape 0110/1111/1111/0110 --pressable 0110/1011/1111/0110 --target 1",
   "--wiring 'a: A -B; b: B 2*C; c: C' --mod 8 --turns both",
   "--matrix '-1 1 0; 0 2 1' --mod 5",
+  "--equations '-1 0; 1 2; 0 1' --mod 5",
   "--graph '1 2; 2 3; 3 4; 4 1; 4 5'",
   "--size 4x5 --stamp 01/11 --mod 3",
 ];

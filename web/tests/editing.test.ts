@@ -182,12 +182,35 @@ test("the dialog asks for what a text leaves open", () =>
     assert.match(await page.command(), /--wiring 'cells: 1 2 3 4; 1: 1 2 4; 2: 1 2 3;/);
   }));
 
+test("a new wiring is refused if it has two meanings, and so is a board in a doubtful order", () =>
+  visit(browser, async (page) => {
+    const load = async (kind: string, text: string): Promise<string> => {
+      await page.click("Paste text");
+      await page.page.fill("#paste-text", text);
+      await page.page.selectOption("#paste-kind", kind);
+      await page.click("Load");
+      if (await page.page.isHidden("#paste")) return page.page.inputValue("#cell-names");
+      const error = await page.text("paste-error");
+      await page.click("Cancel");
+      return error;
+    };
+    assert.match(await load("wiring", "[[1,2],[2,3]]"), /a JSON level whose board has 3 cells/);
+    assert.match(await load("graph", "top low\nleft right"), /header/);
+    assert.equal(await load("graph", "u v\n1 2\n2 3"), "1, 2, 3");
+    await page.reload();
+    assert.equal(await page.page.inputValue("#cell-names"), "1, 2, 3");
+    assert.equal(await load("equations", "1 0; 1 1; 0 1"), "#0, #1, #2");
+    assert.match(await page.command(), /--equations '1 0; 1 1; 0 1'/);
+    assert.equal(await load("wiring", "a: top middle; b: bottom"), "bottom, middle, top");
+    assert.match(await load("boards", "100"), /cells: top middle bottom/);
+  }));
+
 test("a message names the page's own controls", () =>
   visit(browser, async (page) => {
     const texts = [
       ["101", /“Rows: 1” and “Columns: 3”/],
       ["333/300/300", /“The safe” under “Puzzles”/],
-      ["0 1\n1 1 1\n0 1 0", /row 2 has 3 cells, but the first row has 2; make them equal/],
+      ["0 1\n1 1 1\n0 1 0", /row 2 has 3 cells, but the first row has 2\b.*make them equal/],
     ] as const;
     for (const [text, remedy] of texts) {
       await page.paste(text);

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 
 import { toLink } from "../src/link";
 import type { Linked } from "../src/sheet";
-import { HARD, VERSION_1, launch, visit } from "./browser";
+import { HARD, VERSION_1, launch, shell, visit } from "./browser";
 
 const browser = await launch();
 after(() => browser.close());
@@ -36,6 +36,28 @@ test("a link of version 1 opens whole", () =>
     for (const end of [".", ").", "%29", ">,"]) {
       await page.open(VERSION_1 + end);
       assert.equal(await page.verdict(), "1 move; Par 3", end);
+    }
+  }));
+
+test("a stored text with two meanings keeps the one that the first page gave it", () =>
+  visit(browser, async (page) => {
+    const words = "a: top middle; b: middle bottom; c: bottom";
+    const stored: [Linked["settings"], board: number[], count: number][] = [
+      [{ wiring: words }, [1, 0, 0], 1],
+      [{ wiring: words, target: "[0, 0, 1]" }, [0, 0, 0], 3],
+      [{ wiring: "[[1,2],[2,3]]" }, [0, 1, 0, 1], 2],
+      [{ graph: "top middle\nmiddle bottom\nbottom floor" }, [1, 1, 0, 0], 1],
+      [{ graph: "top low\nleft right" }, [0, 1, 0, 1], 1],
+      [{ graph: "u v\n1 2" }, [0, 0, 1, 1], 1],
+      [{ graph: "3 2\n1 2\n1 3" }, [1, 0, 1], 1],
+      [{ graph: "a None; None b" }, [1, 0, 1], 1],
+      [{ matrix: "0,1,2\n1,1,0\n0,1,1", mod: "3" }, [0, 2, 1], 1],
+    ];
+    for (const [settings, board, count] of stored) {
+      await page.open(toLink({ ...SHEET, settings, board }));
+      const text = JSON.stringify(settings);
+      assert.equal(parseInt(await page.verdict()), count, text);
+      assert.equal(parseInt(shell((await page.command()).replace("--show", ""))), count, text);
     }
   }));
 

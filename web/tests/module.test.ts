@@ -105,6 +105,23 @@ test("a time limit gives a bound, whose presses solve the board", async () => {
   assert.ok(puzzle.isSolved(board));
 });
 
+test("`equations` has a row for each cell", async () => {
+  const rows = [Int8Array.of(1, 0), [-1, 1], [0, 2]];
+  assert.deepEqual((await solve([4, 1, 0], { equations: rows, mod: 5 })).presses, [1, 0]);
+  await assert.rejects(solve([4, 1, 0], { matrix: rows, mod: 5 }), /give it as `equations`/);
+});
+
+test("an array needs the order of cells that are named in words", async () => {
+  const wiring = "a: top middle; b: middle bottom; c: bottom";
+  await assert.rejects(solve([1, 0, 0], { wiring }), /`cells: top middle bottom`/);
+  const puzzle = await prepare({ wiring });
+  assert.throws(() => puzzle.solve(Uint8Array.of(1, 0, 0)), /`cells: top middle bottom`/);
+  assert.equal(
+    (await solve([1, 0, 0], { wiring: `cells: top middle bottom; ${wiring}` })).count,
+    3,
+  );
+});
+
 test("`onNote` is accepted", async () => {
   assert.equal((await solve("11/10", { onNote: assert.fail })).count, 1);
 });

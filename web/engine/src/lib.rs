@@ -6,6 +6,8 @@ mod module;
 mod reading;
 mod rules;
 mod solving;
+#[path = "../../../python/src/stored.rs"]
+mod stored;
 mod timing;
 mod wiring;
 mod wording;
@@ -28,6 +30,7 @@ enum Request {
     Search(Question),
     Level { settings: Flags, par: u64, seed: u64 },
     Read { settings: Flags, text: String },
+    Adopt { settings: Flags },
     Wire { wiring: Wiring },
     Time { engine: String },
 }
@@ -51,6 +54,7 @@ fn reply(request: &str) -> Result<String> {
             json(solving::level(&settings.puzzle()?, par, seed)?)
         }
         Request::Read { settings, text } => json(reading::read(&settings, &text)?),
+        Request::Adopt { settings } => json(reading::adopt(settings)?),
         Request::Wire { wiring } => json(wiring.text()?),
         Request::Time { engine } => json(timing::time(engine.parse()?)?),
     }

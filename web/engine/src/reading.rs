@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::rules::{Flags, check_limits, json_keys};
 use crate::wiring::Wiring;
-use crate::wording::{Refusal, Result, past_limit};
+use crate::wording::{Refusal, Result, as_control, past_limit};
 
 /// Reading holds up the page, so it is kept short.
 const MAX_BYTES: usize = 1 << 20;
@@ -31,8 +31,10 @@ pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
     if text.len() > MAX_BYTES {
         return Err(past_limit(&format!("up to {} MiB of text", MAX_BYTES >> 20)));
     }
-    let mut reader =
-        Reader::new(text.trim_start_matches('\u{feff}').as_bytes(), &flags.settings()?)?;
+    let mut reader = Reader::new(
+        text.trim_start_matches('\u{feff}').as_bytes(),
+        &flags.explicit(false).settings()?,
+    )?;
     let mut boards = Vec::new();
     while let Some(entry) = reader.next() {
         if boards.len() == MAX_BOARDS {
@@ -44,6 +46,21 @@ pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
         return Err(Refusal("the text holds no board".into()));
     }
     Ok(boards)
+}
+
+/// Refuses a new wiring, matrix or graph that has two meanings. Otherwise gives the flags to store, which are
+/// the same unless a link would read them in another way.
+pub fn adopt(typed: Flags) -> Result<Flags> {
+    let spelling = |key: &str, value: Option<&str>| match (key, value) {
+        ("size", Some(cells)) => format!("it in a JSON level whose board has {cells} cells"),
+        _ => as_control(key, value),
+    };
+    let puzzle = typed.settings()?.puzzle().map_err(|error| Refusal(error.spelled(spelling)))?;
+    check_limits(&puzzle)?;
+    match typed.puzzle() {
+        Ok(stored) if Wiring::of(&stored)? == Wiring::of(&puzzle)? => Ok(typed),
+        _ => flags_of(&puzzle),
+    }
 }
 
 fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
@@ -70,7 +87,7 @@ fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
 fn flags_of(puzzle: &Puzzle) -> Result<Flags> {
     let mut flags = Flags::default();
     for (key, value) in json_keys(puzzle)? {
-        if !["board", "buttons", "matrix"].contains(&key.as_str()) {
+        if !["board", "buttons", "matrix", "equations"].contains(&key.as_str()) {
             let settings = Settings::new().set_json(&key, &value.to_string())?;
             let text = settings.get(&key).unwrap_or_default().to_owned();
             flags.0.insert(key, text);

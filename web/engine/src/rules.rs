@@ -7,6 +7,7 @@ use douse::{Board, Entry, ErrorKind, Puzzle, Rule, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::stored;
 use crate::wiring::Wiring;
 use crate::wording::{Refusal, Result, past_limit};
 
@@ -15,7 +16,8 @@ const MAX_PLACES: usize = 64 * 64;
 /// The most cells, and buttons, of a wiring. A dense one must still fit in a link.
 const MAX_WIRED: usize = 400;
 
-/// The command's puzzle flags, each with its value.
+/// The command's puzzle flags, each with its value. Links hold them, so a text keeps the meaning that it had in the
+/// first release. [`crate::reading::adopt`] checks new text.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Flags(pub BTreeMap<String, String>);
 
@@ -24,8 +26,18 @@ impl Flags {
         self.0.iter().try_fold(Settings::new(), |settings, (key, value)| settings.set(key, value))
     }
 
+    /// The same, with only one meaning. Unless `lists_cells`, a typed board may still be in either of two orders.
+    pub fn explicit(&self, lists_cells: bool) -> Self {
+        let mut texts = self.0.clone();
+        stored::upgrade(&mut texts);
+        if lists_cells {
+            stored::list_cells(&mut texts);
+        }
+        Self(texts)
+    }
+
     pub fn puzzle(&self) -> Result<Puzzle> {
-        let puzzle = match self.settings()?.puzzle() {
+        let puzzle = match self.explicit(true).settings()?.puzzle() {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Err(too_many_cells()),
             puzzle => puzzle?,
         };
@@ -68,6 +80,8 @@ pub struct Rules {
     cells: Vec<Cell>,
     buttons: Vec<Button>,
     wiring: Option<Wiring>,
+    /// The settings, as the command must be given them.
+    flags: Flags,
 }
 
 #[derive(Serialize)]
@@ -145,6 +159,7 @@ pub fn describe(flags: &Flags) -> Result<Rules> {
         cells: (0..puzzle.places()).map(cell).collect(),
         buttons: (0..puzzle.slots()).map(button).collect(),
         wiring: if puzzle.is_wiring() { Wiring::of(&puzzle)? } else { None },
+        flags: flags.explicit(true),
     })
 }
 

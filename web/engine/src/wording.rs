@@ -34,6 +34,7 @@ pub fn as_control(key: &str, value: Option<&str>) -> String {
         ("time-limit", _) => return "search with the douse command,".into(),
         ("closest", _) => "Closest board",
         ("costs", _) => "Costs",
+        ("equations", _) => "equations",
         ("graph", _) => "a graph",
         ("ignore-keys", _) => "Keys to ignore",
         ("matrix", _) => "a matrix",

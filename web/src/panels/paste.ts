@@ -1,9 +1,11 @@
 /** The dialog for pasted text. Pasting anywhere on the page uses it too. */
 
 import { byId, part, setText } from "../dom";
+import { only } from "../drawing";
 import { withBoard, withNewWiring } from "../edits";
+import { ask } from "../engine";
 import { readBoards } from "../pasting";
-import type { Pasted, Typing } from "../protocol";
+import { LAYOUT_KEYS, type Pasted, type Typing } from "../protocol";
 import { newSheet } from "../sheet";
 import type { Store } from "../store";
 import { causeOf, sentence } from "../words";
@@ -33,7 +35,9 @@ export function mountPaste(store: Store): void {
   function load(): boolean {
     if (kind.value !== "boards") {
       if (!text.value.trim()) throw new Error("the text is empty");
-      store.change({ ...withNewWiring(store.view, { [kind.value]: text.value }), tool: "set" });
+      const states = only(store.view.sheet.settings, ["mod", "states"]);
+      const own = ask("adopt", { settings: { ...states, [kind.value]: text.value } });
+      store.change({ ...withNewWiring(store.view, only(own, LAYOUT_KEYS)), tool: "set" });
       return true;
     }
     const all = boards();
