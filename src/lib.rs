@@ -28,6 +28,7 @@
 //! - `picture`: the `picture` module, which draws SVG and PNG.
 
 mod algebra;
+mod interrupt;
 mod minimise;
 mod model;
 mod naive;

@@ -5,6 +5,8 @@ use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use crate::interrupt;
+
 /// Locks a mutex whose contents stay valid even if another holder panicked.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -44,9 +46,10 @@ pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
 /// Lets `worker` drain `tasks`, on every thread of the current rayon pool if `worthwhile`.
 ///
 /// Each call of `worker` can set up its scratch space once, and tasks are handed out in order. A
-/// job that is not worthwhile never touches rayon, so a small solve starts no threads.
+/// job that is not worthwhile never touches rayon, so a small solve starts no threads. Each task is a
+/// [poll](interrupt::poll).
 pub(crate) fn share<I>(
-    mut tasks: I,
+    tasks: I,
     worthwhile: bool,
     worker: impl Fn(&mut dyn Iterator<Item = I::Item>) + Sync,
 ) where
@@ -54,16 +57,24 @@ pub(crate) fn share<I>(
 {
     let threads = if worthwhile { threads() } else { 1 };
     if threads == 1 {
-        return worker(&mut tasks);
+        return worker(&mut tasks.inspect(|_| interrupt::poll()));
     }
     let helpers = threads.min(tasks.size_hint().1.unwrap_or(threads)).saturating_sub(1);
     let tasks = Mutex::new(tasks.fuse());
-    let work = || worker(&mut std::iter::from_fn(|| lock(&tasks).next()));
-    rayon::in_place_scope(|scope| {
-        for _ in 0..helpers {
-            scope.spawn(|_| work());
-        }
-        work();
+    let next = || lock(&tasks).next();
+    let alarm = interrupt::alarm();
+    let work = || {
+        let mut tasks = std::iter::from_fn(next).inspect(|_| interrupt::poll());
+        interrupt::under(alarm.clone(), || worker(&mut tasks));
+    };
+    // While it waits for its helpers, this thread may take up a job that is not ours to abandon.
+    interrupt::under(None, || {
+        rayon::in_place_scope(|scope| {
+            for _ in 0..helpers {
+                scope.spawn(|_| work());
+            }
+            work();
+        });
     });
 }
 

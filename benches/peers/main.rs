@@ -9,6 +9,7 @@ mod gray;
 mod proofs;
 mod searches;
 mod sparse;
+mod stops;
 mod wirings;
 
 use std::error::Error;
@@ -27,7 +28,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 22] = [
+const COMPARISONS: [(&str, Comparison); 23] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
@@ -35,6 +36,7 @@ const COMPARISONS: [(&str, Comparison); 22] = [
     ("solutions", files::many_solutions),
     ("layouts", files::layouts),
     ("settings", files::long_settings),
+    ("stops", stops::compare),
     ("check", files::check),
     ("machines", files::machines),
     ("commands", commands::compare),

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use engine::text::Settings;
-use engine::{Batch, Control, Count, Solver};
+use engine::{Batch, Control, Count, Options, Solver};
 
 pub use self::guard::{DOUSE_INTERNAL, DOUSE_OK, DOUSE_REFUSED, DOUSE_UNPROVED};
 use self::guard::{Failure, guarded, refused};
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn douse_prepare(
         // Boards come as bare bytes, so nothing else can settle their order.
         puzzle.check_cell_order(None)?;
         *made = Box::into_raw(Box::new(Prepared {
-            solver: Solver::new(&puzzle)?,
+            solver: Solver::prepare(&puzzle, &Options::new(), &control)?,
             control,
             places: puzzle.places(),
             slots: puzzle.slots(),

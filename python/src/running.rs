@@ -7,9 +7,9 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use douse::Control;
@@ -29,6 +29,8 @@ pub struct Running {
     /// 0 stands for all cores.
     threads: usize,
     time_limit: Option<Duration>,
+    /// What preparing a puzzle has just used of that time.
+    pub used: Mutex<Duration>,
 }
 
 /// What running work is given.
@@ -49,7 +51,7 @@ impl Running {
     #[new]
     fn new(threads: usize, seconds: f64) -> Self {
         let time_limit = Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds > 0.0);
-        Self { threads, time_limit }
+        Self { threads, time_limit, used: Mutex::default() }
     }
 }
 
@@ -77,7 +79,9 @@ impl Running {
         let cancel = Arc::new(AtomicBool::new(false));
         let mut control = Control::new().cancel_on(Arc::clone(&cancel));
         if let Some(limit) = self.time_limit {
-            control = control.time_limit(limit);
+            let used =
+                self.used.lock().map_or(Duration::ZERO, |mut used| std::mem::take(&mut *used));
+            control = control.time_limit(limit.saturating_sub(used));
         }
         let job = &Job { control, cancel };
 

@@ -1,5 +1,7 @@
 //! A prepared puzzle, and everything that needs one.
 
+use std::time::Instant;
+
 use douse::{Board, Options, study};
 use numpy::{PyArray1, PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
@@ -44,14 +46,16 @@ impl Solver {
         any: bool,
         running: &Running,
     ) -> PyResult<Self> {
-        running.run(py, |_| {
+        running.run(py, |job| {
+            let start = Instant::now();
             let mut options = Options::new().any(any);
             options = options.engine(engine.parse()?);
             if simd != "auto" {
                 options = options.backend(simd.parse()?);
             }
-            let solver = douse::Solver::with_options(&puzzle.0, &options)?;
+            let solver = douse::Solver::prepare(&puzzle.0, &options, &job.control)?;
             let is_quick = matches!(engine, "auto" | "direct") && is_quick(&solver);
+            running.used.lock().iter_mut().for_each(|used| **used = start.elapsed());
             Ok(Self(solver, is_quick))
         })
     }

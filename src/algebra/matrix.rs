@@ -1,6 +1,7 @@
 //! Dense matrices of packed rows.
 
 use super::ring::{Block, Ring};
+use crate::interrupt;
 use crate::model::transpose_bits;
 use crate::parallel::share;
 use crate::simd::{Cpu, dispatch};
@@ -29,6 +30,7 @@ impl Matrix {
     ) -> Self {
         let mut matrix = Self::zeros(ring, rows, cols);
         for (row, blocks) in matrix.blocks.chunks_mut(matrix.stride).enumerate() {
+            interrupt::poll();
             (0..cols).for_each(|col| ring.set(blocks, col, entry(row, col)));
         }
         matrix
@@ -75,11 +77,21 @@ impl Matrix {
 
     /// The column and value of each entry of a row that is not zero.
     pub(crate) fn support(&self, row: usize) -> impl Iterator<Item = (usize, u8)> + '_ {
+        self.poll_if_long();
         self.ring.support(self.row(row))
+    }
+
+    /// Most long work on a matrix goes a row at a time, so a long row is a [poll](interrupt::poll).
+    #[inline(always)]
+    fn poll_if_long(&self) {
+        if self.cols >= 1024 {
+            interrupt::poll();
+        }
     }
 
     pub(crate) fn push_row(&mut self, row: &[Block]) {
         debug_assert_eq!(row.len(), self.stride);
+        self.poll_if_long();
         self.blocks.extend_from_slice(row);
     }
 
@@ -104,6 +116,7 @@ impl Matrix {
     pub(crate) fn select_columns(&self, cols: &[usize]) -> Self {
         let mut matrix = Self::zeros(&self.ring, self.rows(), cols.len());
         for row in 0..self.rows() {
+            matrix.poll_if_long();
             let from = self.row(row);
             self.ring.fill(matrix.row_mut(row), cols, |&col| self.ring.get(from, col));
         }
@@ -120,6 +133,7 @@ impl Matrix {
             return matrix;
         }
         for down in 0..rows.div_ceil(64) {
+            self.poll_if_long();
             for across in 0..self.cols.div_ceil(64) {
                 let mut square = [0; 64];
                 for (word, row) in square.iter_mut().zip(64 * down..rows) {

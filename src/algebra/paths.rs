@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
 
 use super::syndromes::Syndromes;
+use crate::interrupt;
 use crate::simd::{Cpu, dispatch};
 
 /// Far above any length, with room to add one more move.
@@ -36,6 +37,7 @@ pub(crate) fn lengths(
             before.extend_from_slice(lengths);
         }
         for (step, cost) in pass {
+            interrupt::poll();
             if stopped() {
                 return None;
             }

@@ -7,6 +7,7 @@
 use super::matrix::Matrix;
 use super::pivot::Pivot;
 use super::ring::{Block, Ring};
+use crate::interrupt;
 use crate::parallel::share;
 use crate::simd::Cpu;
 
@@ -41,6 +42,7 @@ pub(super) fn eliminate<O: Operations>(cpu: Cpu, matrix: &mut Matrix, clear: Cle
     let (ring, rows, width) = (matrix.ring().clone(), matrix.rows(), matrix.row(0).len());
     let mut strips: Vec<Strip> = (0..width).map(|_| Vec::with_capacity(rows)).collect();
     for row in 0..rows {
+        interrupt::poll();
         strips.iter_mut().zip(matrix.row(row)).for_each(|(strip, &block)| strip.push(block));
     }
 

@@ -14,6 +14,7 @@ use super::matrix::Matrix;
 use super::pivot::Pivot;
 use super::ring::Block;
 use super::strips::Clear;
+use crate::interrupt;
 use crate::simd::{Cpu, dispatch};
 
 /// The solutions of `x·A = b`, for every `b`.
@@ -48,6 +49,7 @@ impl System {
         let (ring, unknowns, equations) = (a.ring(), a.rows(), a.cols());
         let mut matrix = Matrix::zeros(ring, unknowns, equations + unknowns);
         for row in 0..unknowns {
+            interrupt::poll();
             matrix.row_mut(row)[..a.row(row).len()].copy_from_slice(a.row(row));
             matrix.set(row, equations + row, 1);
         }

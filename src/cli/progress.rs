@@ -42,7 +42,7 @@ fn roughly(time: Duration) -> String {
 
 fn text(elapsed: Duration, progress: Option<Progress>) -> String {
     let elapsed = roughly(elapsed);
-    let Some(Progress { best, lower_bound, estimate, .. }) = progress else {
+    let Some(Progress { best, lower_bound, left, estimate, .. }) = progress else {
         return format!("preparing, {elapsed}");
     };
     let outlook = match estimate {
@@ -55,6 +55,9 @@ fn text(elapsed: Duration, progress: Option<Progress>) -> String {
             }
         }
     };
+    if let Some(left) = left {
+        return format!("searching, {elapsed}: best leaves {left} wrong; {outlook}");
+    }
     format!("searching, {elapsed}: best {best}, at least {lower_bound}; {outlook}")
 }
 
@@ -64,7 +67,7 @@ pub fn during<T>(job: impl FnOnce() -> T) -> T {
     if !*IS_TERMINAL {
         return job();
     }
-    // Preparing never looks up from its work, so another thread draws. With none, there is just no line.
+    // Preparing reports no progress, so another thread draws. With none, there is just no line.
     DRAWER.call_once(|| {
         let _ = std::thread::Builder::new().spawn(|| {
             loop {

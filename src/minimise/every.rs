@@ -62,12 +62,16 @@ impl Enumerator {
             let rest = self.code.matrix.select_rows(rows.clone());
             Plan::new(self.cpu, &self.policy, &rest, &self.tariff, &self.hints)
         };
-        let mut search =
-            |plan: &Plan| plan.minimise(presses, &|| floor, watch, &mut Workspace::default());
-        let is_kept = rows.len() <= KEPT || depth == 0;
-        let bounds =
-            if is_kept { search(self.plans[depth].get_or_init(plan)) } else { search(&plan()) };
-        bounds?.raised_to(floor).checked()
+        let mut own = None;
+        let plan = watch.clock.unless_overdue(|| match rows.len() <= KEPT || depth == 0 {
+            true => self.plans[depth].get_or_init(plan),
+            false => &*own.insert(plan()),
+        });
+        let bounds = match plan {
+            Some(plan) => plan.minimise(presses, &|| floor, watch, &mut Workspace::default())?,
+            None => Bounds::at_most(self.tariff.total(presses)),
+        };
+        bounds.raised_to(floor).checked()
     }
 
     /// Shows `visit` the members of the coset of `start` that have these `costs`, of which none has less. It

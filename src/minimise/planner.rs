@@ -83,9 +83,18 @@ impl Part {
     ) -> Bounds {
         self.policy.note(kind);
         let clock = watch.clock;
-        if !clock.is_followed()
-            || self.time_log2 <= self.policy.instant_log2 && !self.policy.is_trial()
-        {
+        if self.time_log2 <= self.policy.instant_log2 && !self.policy.is_trial() {
+            return search(coset, watch);
+        }
+        // A search of a large code may take long to set up, before it first asks whether to stop.
+        let search = |coset: &mut Coset, watch: &Watch<Coset>| {
+            let before = coset.clone();
+            clock.unless_overdue(|| search(coset, watch)).unwrap_or_else(|| {
+                *coset = before;
+                Bounds::at_most(coset.cost())
+            })
+        };
+        if !clock.is_followed() {
             return search(coset, watch);
         }
         let name = clock.ledger().map_or(0, |_| {

@@ -1,9 +1,11 @@
 //! Time limit, cancellation and progress.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use web_time::Instant;
 
 use super::ledger::Ledger;
 use crate::Board;
@@ -13,7 +15,8 @@ type Observer = dyn Fn(Progress, &dyn Fn() -> Board) + Send + Sync;
 /// How long a search may run, and who watches it. The default has no limit.
 ///
 /// A search that is stopped answers with a [`Bound`](crate::Answer::Bound), unless its best solution meets a
-/// lower bound. That minimum may have other presses than a full search gives.
+/// lower bound. That minimum may have other presses than a full search gives. Work that has no solution yet ends
+/// with [`ErrorKind::Stopped`](crate::ErrorKind::Stopped). Either takes about a tenth of a second at most.
 ///
 /// ```
 /// use douse::{Answer, Control, Puzzle, Solver};
@@ -31,6 +34,15 @@ pub struct Control {
     pub(super) cancel: Option<Arc<AtomicBool>>,
     pub(crate) observer: Option<Arc<Observer>>,
     pub(crate) ledger: Option<Arc<Ledger>>,
+    /// Set once it is [started](Self::started).
+    pub(super) timer: Option<Arc<Timer>>,
+}
+
+/// The times of one job.
+pub(super) struct Timer {
+    pub(super) start: Instant,
+    /// When work that cannot stop by itself first found that it should.
+    pub(super) noticed: OnceLock<Instant>,
 }
 
 /// The state of a running search.
@@ -41,6 +53,8 @@ pub struct Progress {
     pub best: u64,
     /// What is proved so far: no solution has fewer presses.
     pub lower_bound: u64,
+    /// In the search for a [closest](crate::Solver::closest) board, the cells that the best presses leave wrong.
+    pub left: Option<u64>,
     /// The time spent on this board.
     pub elapsed: Duration,
     /// `None` until a proof is under way, and has run long enough to be timed.
@@ -69,6 +83,16 @@ impl Control {
     #[must_use]
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = Some(limit);
+        self
+    }
+
+    /// Counts the time limit from now, so that it covers several calls together, such as
+    /// [`Solver::prepare`](crate::Solver::prepare) and then a search.
+    #[must_use]
+    pub fn started(mut self) -> Self {
+        self.timer.get_or_insert_with(|| {
+            Arc::new(Timer { start: Instant::now(), noticed: OnceLock::new() })
+        });
         self
     }
 

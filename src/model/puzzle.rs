@@ -278,6 +278,23 @@ impl Puzzle {
             .collect()
     }
 
+    /// The places at which a board misses the target. A uniform one is taken at the value that most cells
+    /// have, which is given too.
+    ///
+    /// # Panics
+    ///
+    /// If the board has fewer places than the puzzle.
+    pub fn nearest_target(&self, board: &Board) -> (Option<u8>, Vec<usize>) {
+        let cells = board.to_vec();
+        let mut tally = [0_usize; 256];
+        (0..self.places())
+            .filter(|&place| self.counts(place))
+            .for_each(|place| tally[usize::from(cells[place])] += 1);
+        let commonest = (0..self.modulus()).rev().max_by_key(|&value| tally[usize::from(value)]);
+        let value = commonest.filter(|_| *self.target() == Target::Uniform);
+        (value, self.wrong_cells(&cells, value))
+    }
+
     /// What stands for a value in text: its digits, or its symbol or word if the states are named.
     pub fn symbol(&self, value: u8) -> String {
         let named = self.0.states.as_ref().and_then(|states| states.0.get(usize::from(value)));

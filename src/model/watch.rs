@@ -5,15 +5,16 @@
 //! above, and nothing is converted unless the observer asks for the presses.
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::answer::Bounds;
-use super::control::{Control, Estimate, Progress};
+use super::control::{Control, Estimate, Progress, Timer};
 use super::ledger::Ledger;
-use crate::Board;
+use crate::interrupt::{self, Alarm};
+use crate::{Board, Error, ErrorKind, Result};
 
 /// A value that is worked out only if somebody asks.
 pub(crate) type Lazy<'a, T> = &'a dyn Fn() -> T;
@@ -32,6 +33,7 @@ pub(crate) struct Clock<'a> {
     pace: Mutex<Option<Pace>>,
     /// How many of the layers above the running search have more to do after it.
     waiting: AtomicU32,
+    alarm: OnceLock<Option<Alarm>>,
 }
 
 /// The work of the running search, in its own units.
@@ -45,6 +47,8 @@ struct Pace {
 
 impl<'a> Clock<'a> {
     const REPORT_EVERY_MS: u64 = 50;
+    /// With this, a tiny time limit still gives a small puzzle its answer.
+    const GRACE: Duration = Duration::from_millis(80);
     /// Work is timed for this long before its speed is trusted.
     const TIMED_FOR: Duration = Duration::from_millis(200);
 
@@ -52,11 +56,16 @@ impl<'a> Clock<'a> {
         let timed = control.time_limit.is_some() || control.observer.is_some();
         Self {
             control,
-            start: timed.then(Instant::now),
+            start: control
+                .timer
+                .as_ref()
+                .map(|timer| timer.start)
+                .or_else(|| timed.then(Instant::now)),
             due: Self::REPORT_EVERY_MS.into(),
             excused: if control.ledger.is_some() { u64::MAX } else { 0 }.into(),
             pace: Mutex::new(None),
             waiting: 0.into(),
+            alarm: OnceLock::new(),
         }
     }
 
@@ -134,6 +143,47 @@ impl<'a> Clock<'a> {
             || self.control.time_limit.is_some_and(is_past)
     }
 
+    /// What tells work that cannot stop by itself that it is overdue. It first has [`Self::GRACE`] to finish.
+    fn alarm(&self) -> Option<&Alarm> {
+        let make = || {
+            let Control { time_limit, cancel, ledger, timer, .. } = self.control.clone();
+            // A saved search must get to its new work, however short its time.
+            let limit = time_limit.filter(|_| ledger.is_none());
+            (limit.is_some() || cancel.is_some()).then_some(())?;
+            let start = self.start.unwrap_or_else(Instant::now);
+            let timer =
+                timer.unwrap_or_else(|| Arc::new(Timer { start, noticed: OnceLock::new() }));
+            Some(Arc::new(move || {
+                let should_stop = cancel.as_ref().is_some_and(|flag| flag.load(Relaxed))
+                    || limit.is_some_and(|limit| start.elapsed() >= limit);
+                should_stop && timer.noticed.get_or_init(Instant::now).elapsed() >= Self::GRACE
+            }) as Alarm)
+        };
+        self.alarm.get_or_init(make).as_ref()
+    }
+
+    /// Whether it has been [stopped](Self::stopped) for so long that even short steps must be left out.
+    pub(crate) fn is_overdue(&self) -> bool {
+        self.stopped() && self.alarm().is_some_and(|alarm| alarm())
+    }
+
+    /// The result of `work`, unless it is [abandoned](interrupt) as overdue.
+    pub(crate) fn unless_overdue<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        interrupt::abandonable(self.alarm().cloned().or_else(interrupt::alarm), work)
+    }
+
+    /// The same, for work with no solution to fall back on.
+    pub(crate) fn or_stopped<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.unless_overdue(work).unwrap_or_else(|| Err(Self::stopped_early()))
+    }
+
+    pub(crate) fn stopped_early() -> Error {
+        Error::new(
+            ErrorKind::Stopped,
+            "stopped before there was any solution; try a longer ⟨time-limit⟩",
+        )
+    }
+
     /// A watch for a side search, whose bounds say nothing about the board.
     pub(crate) fn silent<T>(&self) -> Watch<'_, T> {
         Watch { clock: self, listener: None, search: None }
@@ -141,17 +191,34 @@ impl<'a> Clock<'a> {
 
     /// Runs a search for a board's presses, with a watch that leads to the observer.
     pub(crate) fn watch<R>(&self, search: impl FnOnce(&Watch<Board>) -> R) -> R {
-        let Some(observer) = &self.control.observer else { return search(&self.silent()) };
-        let listener = |bounds: Bounds, presses: Lazy<Board>| {
-            let lower_bound = bounds.lower.min(bounds.best);
-            let (elapsed, estimate) = (self.elapsed(), self.estimate());
-            observer(Progress { best: bounds.best, lower_bound, elapsed, estimate }, presses);
-        };
+        if self.control.observer.is_none() {
+            return search(&self.silent());
+        }
+        let listener = |bounds: Bounds, presses: Lazy<Board>| self.observe(bounds, None, presses);
         search(&Watch { clock: self, listener: Some(&listener), search: None })
     }
 
+    /// Runs a search for something else than presses, and tells `listener` of it if there is an observer.
+    pub(crate) fn relay<'b, T>(&'b self, listener: Listener<'b, T>) -> Watch<'b, T> {
+        Watch {
+            clock: self,
+            listener: self.control.observer.is_some().then_some(listener),
+            search: None,
+        }
+    }
+
+    /// Tells the observer of some presses, and of the cells that they leave wrong.
+    pub(crate) fn observe(&self, bounds: Bounds, left: Option<u64>, presses: Lazy<Board>) {
+        let Some(observer) = &self.control.observer else { return };
+        let lower_bound = bounds.lower.min(bounds.best);
+        let (elapsed, estimate) = (self.elapsed(), self.estimate());
+        let progress = Progress { best: bounds.best, lower_bound, left, elapsed, estimate };
+        // The observer's own work is never abandoned.
+        interrupt::under(None, || observer(progress, presses));
+    }
+
     /// Runs `report` if it is due, on one thread at a time. The others do not wait.
-    fn when_due(&self, report: impl FnOnce()) {
+    pub(crate) fn when_due(&self, report: impl FnOnce()) {
         let now = || self.elapsed().as_millis() as u64;
         let due = self.due.load(Relaxed);
         if now() >= due && self.due.compare_exchange(due, u64::MAX, Relaxed, Relaxed).is_ok() {

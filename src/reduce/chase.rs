@@ -6,6 +6,7 @@ use super::room::affordable_patterns;
 use super::schedule::Schedule;
 use crate::Result;
 use crate::algebra::{self, Matrix, System};
+use crate::interrupt::{poll, polled};
 use crate::model::fail;
 use crate::parallel::lock;
 use crate::problem::Problem;
@@ -89,14 +90,14 @@ impl Chase {
             |seed, block| seeds.row(seed)[block],
             |block, presses| {
                 let mut kernel = lock(&kernel);
-                for (slot, lanes) in presses.chunks(1).skip(self.sums).enumerate() {
+                for (slot, lanes) in polled(presses.chunks(1).skip(self.sums).enumerate()) {
                     for (lane, value) in ring.support(lanes) {
                         kernel.set(block * ring.per_block() + lane, slot, value);
                     }
                 }
             },
         );
-        lock(&kernel).clone()
+        std::mem::replace(&mut lock(&kernel), Matrix::zeros(ring, 0, 0))
     }
 
     /// What each equation needs. Those of the sums need nothing.
@@ -190,6 +191,7 @@ impl Chase {
         for (at, weight) in self.invariants(problem).support(invariant) {
             weigh(schedule.checks[at], weight, &mut changes);
         }
+        poll();
         for step in schedule.steps.iter().rev() {
             let weight = ring.neg(ring.mul(changes[step.split(links).0], step.inverse));
             weigh(step.cell, weight, &mut changes);

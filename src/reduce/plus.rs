@@ -13,6 +13,7 @@ use super::room::affordable_patterns;
 use super::rows::{BoardRows, Chaser};
 use crate::Board;
 use crate::algebra::{Matrix, Poly, Ring};
+use crate::interrupt::{poll, polled};
 use crate::model::BoardWriter;
 use crate::simd::{Cpu, dispatch};
 
@@ -94,7 +95,7 @@ impl Plus {
     ) -> Vec<u64> {
         let mut chaser = Chaser::new(self.width, first);
         let mut rows = BoardRows::new(lit, self.width);
-        dispatch!(self.cpu, simd => for row in 0..self.height {
+        dispatch!(self.cpu, simd => for row in polled(0..self.height) {
             visit(row, &chaser);
             chaser.step(simd, rows.get(row));
         });
@@ -113,7 +114,7 @@ impl Plus {
         let mut chaser = Chaser::new(self.width, first);
         let mut rows = BoardRows::new(lit, self.width);
         let mut count = 0;
-        dispatch!(self.cpu, simd => for row in 0..self.height {
+        dispatch!(self.cpu, simd => for row in polled(0..self.height) {
             count += chaser.count(simd);
             chaser.step(simd, rows.get(row));
         });
@@ -126,7 +127,7 @@ impl Plus {
         let mut padded = zeros.clone();
         padded[..row.len()].copy_from_slice(row);
         let mut sum = Chaser::new(self.width, &[]);
-        dispatch!(self.cpu, simd => for power in (0..poly.len()).rev() {
+        dispatch!(self.cpu, simd => for power in polled((0..poly.len()).rev()) {
             sum.multiply_add(simd, if poly.coefficient(power) { &padded } else { &zeros });
         });
         sum.row().to_vec()
@@ -136,7 +137,7 @@ impl Plus {
     /// and Clenshaw's recurrence sums those.
     fn polynomial(&self, row: &[u64]) -> Poly {
         let (mut before, mut here) = (Poly::default(), Poly::default());
-        for col in (0..self.width).rev() {
+        for col in polled((0..self.width).rev()) {
             let cell = Poly::small(row[col / 64] >> (col % 64) & 1);
             let next =
                 before.plus_multiple(self.cpu, &here, X_PLUS_1).plus_multiple(self.cpu, &cell, 1);
@@ -171,6 +172,7 @@ impl Plus {
         let count = self.nullity().min(most).min(affordable_patterns(places));
         let mut kernel = Matrix::zeros(&Ring::new(2), count, places);
         for (index, first) in self.quiet_rows().take(count).enumerate() {
+            poll();
             let pattern = self.restore(self.presses(&Board::filled(places, 0), &first));
             for (at, block) in kernel.row_mut(index).iter_mut().enumerate() {
                 pattern.copy_words(512 * at, &mut block.0);

@@ -14,6 +14,7 @@ use fearless_simd::u64x8;
 
 use super::peel;
 use crate::algebra::{Block, Matrix, Ring};
+use crate::interrupt::{poll, polled};
 use crate::parallel::{lock, share};
 use crate::problem::{Link, Links, Problem};
 use crate::simd::{Cpu, dispatch};
@@ -76,7 +77,7 @@ impl Schedule {
         let mut checks = Vec::new();
         let mut decided = vec![false; slots];
         let mut forced = vec![false; slots];
-        for cell in cells {
+        for cell in polled(cells) {
             let own = links.of_mut(cell);
             let open = |(at, link): (usize, &Link)| {
                 let inverse = inverses[usize::from(link.weight)]?;
@@ -150,11 +151,12 @@ impl Schedule {
         share(0..blocks.min(THREADS), heavy, |tasks| {
             let mut presses = Vec::new();
             for block in tasks.flat_map(|first| (first..blocks).step_by(THREADS)) {
+                poll();
                 presses.resize(self.slots, Block::default());
                 for (index, &button) in self.seeds.iter().enumerate() {
                     presses[button as usize] = seed(index, block);
                 }
-                dispatch!(self.cpu, simd => for step in &self.steps {
+                dispatch!(self.cpu, simd => for step in polled(&self.steps) {
                     let (button, others) = step.split(&self.links);
                     let effect = self.effect(simd, others, &presses);
                     presses[button].store(self.ring.scaled(simd, effect, self.ring.neg(step.inverse)));

@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use super::prepared::Solver;
-use crate::{Puzzle, Result};
+use crate::{Control, Puzzle, Result};
 
 /// Puzzles with up to this many places and buttons are cheap to keep prepared.
 const SMALL: usize = 1024;
@@ -36,13 +36,18 @@ impl Solvers {
 
     /// The solver of a puzzle, which is prepared unless it was kept.
     pub fn get(&mut self, puzzle: &Puzzle) -> Result<&Solver> {
+        self.get_with(puzzle, &Control::new())
+    }
+
+    /// Like [`Self::get`], under a time limit or a cancellation flag, as for [`Solver::prepare`].
+    pub fn get_with(&mut self, puzzle: &Puzzle, control: &Control) -> Result<&Solver> {
         if let Some(at) = self.kept.iter().position(|solver| solver.puzzle() == puzzle) {
             self.kept[..=at].rotate_right(1);
         } else {
             let is_small = |puzzle: &Puzzle| puzzle.places().max(puzzle.buttons()) <= SMALL;
             self.kept.retain(|solver| is_small(solver.puzzle()));
             self.kept.truncate(KEPT - 1);
-            self.kept.insert(0, Solver::with_options(puzzle, &self.options)?);
+            self.kept.insert(0, Solver::prepare(puzzle, &self.options, control)?);
         }
         Ok(&self.kept[0])
     }

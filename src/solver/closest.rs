@@ -14,7 +14,7 @@ use super::mendings::Listed;
 use super::prepared::{Method, Solver};
 use super::sums::Change;
 use crate::model::{Bounds, Clock, fail};
-use crate::{Answer, Batch, Board, Control, Count, Error, Result, Solution};
+use crate::{Answer, Batch, Board, Control, Count, Error, ErrorKind, Result, Solution};
 
 /// The most mended boards that are solved at a time, and the most bytes of them.
 const CANDIDATES: usize = 1024;
@@ -24,7 +24,7 @@ impl Solver {
     /// Leaves the fewest cells off their target, and among those ways takes the fewest presses or the least
     /// cost. The answer is never unsolvable, and tells how many cells are [left](Answer::left).
     ///
-    /// The search of an unsolvable board reports no progress.
+    /// If it is stopped, the answer is a bound: at worst, that of pressing nothing.
     ///
     /// ```
     /// use douse::{Control, Puzzle, Solver};
@@ -39,22 +39,34 @@ impl Solver {
     pub fn closest(&self, board: &Board, control: &Control) -> Result<Answer> {
         let with =
             |left: Bounds, solution: Solution| Ok(Solution { left: Some(left), ..solution }.into());
-        if let Answer::Minimum(solution) | Answer::Bound(solution) =
-            self.solve_with(board, control)?
-        {
-            return with(Bounds::exact(0), solution);
+        let control = &control.clone().started();
+        match self.solve_with(board, control) {
+            Ok(Answer::Minimum(solution) | Answer::Bound(solution)) => {
+                return with(Bounds::exact(0), solution);
+            }
+            Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
+            Err(_) => return Ok(self.unpressed(board, 0)),
+            Ok(Answer::Unsolvable(_)) => {}
         }
-        let control = &control.unobserved();
+        let clock = Clock::new(control);
         if let Method::Naive(naive) = self.method() {
-            let (left, outcome) = naive.closest(board, &Clock::new(control).silent())?;
+            let (left, outcome) = naive.closest(board, &clock.silent())?;
             return with(Bounds::exact(left), self.of_reference(outcome));
         }
-        let (listed, mut solution) = if self.has_lanes() {
+        let Some(has_lanes) = clock.unless_overdue(|| self.prepare_closest()) else {
+            return Ok(self.unpressed(board, 1));
+        };
+        let (listed, mut solution) = if has_lanes {
             let mut mended = board.to_vec();
             let listed = self.mend_in_lanes(&mut mended, &[0], control)?[0];
             (listed, solved(self.solve(&mended.into())?)?)
         } else {
-            self.mend_one_by_one(&board.to_vec(), control)?
+            match self.mend_one_by_one(&board.to_vec(), control) {
+                Err(error) if error.kind() == ErrorKind::Stopped => {
+                    return Ok(self.unpressed(board, 1));
+                }
+                found => found?,
+            }
         };
         if !listed.complete {
             solution.bounds.lower = 0;
@@ -96,7 +108,8 @@ impl Solver {
         let unsolvable: Vec<usize> =
             (0..counts.len()).filter(|&index| counts[index] == Count::UNSOLVABLE).collect();
 
-        if self.has_lanes() && !unsolvable.is_empty() {
+        let clock = Clock::new(control);
+        if !unsolvable.is_empty() && clock.unless_overdue(|| self.prepare_closest()) == Some(true) {
             let (mut boards, mut mended) = (Vec::new(), Batch::new(self.puzzle()));
             batch.write_bytes(self.cpu(), &mut boards);
             let listed = self.mend_in_lanes(&mut boards, &unsolvable, control)?;
@@ -121,6 +134,36 @@ impl Solver {
         Ok(())
     }
 
+    /// Makes all that unsolvable boards need. Returns whether their mendings are solved in lanes.
+    fn prepare_closest(&self) -> bool {
+        if matches!(self.method(), Method::Fast(_)) {
+            self.mendings();
+        }
+        self.has_lanes()
+    }
+
+    /// The answer of pressing nothing, to a board of which at least `least` cells stay wrong.
+    fn unpressed(&self, board: &Board, least: u64) -> Answer {
+        let (target, wrong) = self.puzzle().nearest_target(board);
+        let presses = Board::filled(self.puzzle().slots(), 0);
+        let solution = self.solution(Bounds::exact(0), target, move || presses.clone());
+        Solution { left: Some(Bounds { lower: least, best: wrong.len() as u64 }), ..solution }
+            .into()
+    }
+
+    /// Tells the observer of some presses that leave just the cells of a mending wrong.
+    fn report(&self, clock: &Clock, board: &[u8], changes: &[Change]) {
+        let (problem, mut mended) = (self.problem(), board.to_vec());
+        self.mend(&mut mended, changes);
+        let mended = Board::from(mended);
+        if let Some(presses) =
+            problem.aims().find_map(|(_, aim)| self.reducer().any_presses(problem, &mended, &aim))
+        {
+            let cost = Bounds::at_most(self.puzzle().cost(&presses));
+            clock.observe(cost, Some(changes.len() as u64), &|| presses.clone());
+        }
+    }
+
     fn mend(&self, board: &mut [u8], changes: &[Change]) {
         for &(place, amount) in changes {
             board[place as usize] = self.problem().ring.add(board[place as usize], amount);
@@ -130,18 +173,25 @@ impl Solver {
     /// Searches each mended board in turn, all within the time of one.
     fn mend_one_by_one(&self, board: &[u8], control: &Control) -> Result<(Listed, Solution)> {
         let mendings = self.mendings();
-        let clock = Clock::new(control);
+        let unobserved = control.unobserved();
+        let (clock, observed) = (Clock::new(&unobserved), Clock::new(control));
+        let report = |clock: &Clock, changes: &[Change]| self.report(clock, board, changes);
         let (mut best, mut lower, mut outcome) = (None::<Solution>, u64::MAX, Ok(()));
-        let listed = mendings.list(self.problem(), board, control, &mut |changes| {
+        let listed = mendings.list(self.problem(), board, control, &report, &mut |changes| {
             if best.is_some() && (self.takes_any() || clock.stopped()) {
                 return ControlFlow::Break(());
+            }
+            if best.is_none() && control.observer.is_some() {
+                observed.when_due(|| report(&observed, changes));
             }
             let mut mended = board.to_vec();
             self.mend(&mut mended, changes);
             outcome = self.answer(&mended.into(), &clock).and_then(solved).map(|found| {
                 lower = lower.min(found.bounds.lower);
                 best.take_if(|best| found.cost() < best.cost());
-                best.get_or_insert(found);
+                let best = best.get_or_insert(found);
+                let (cost, left) = (Bounds::at_most(best.cost()), Some(changes.len() as u64));
+                observed.when_due(|| observed.observe(cost, left, &|| best.presses()));
             });
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
@@ -170,10 +220,17 @@ impl Solver {
         for &owner in unsolvable {
             board.copy_from_slice(&candidates.boards[owner * places..][..places]);
             let mut outcome = Ok(());
-            listed.push(mendings.list(self.problem(), &board, control, &mut |changes| {
-                outcome = candidates.push(owner, &board, changes);
-                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?);
+            let report = |clock: &Clock, changes: &[Change]| self.report(clock, &board, changes);
+            listed.push(mendings.list(
+                self.problem(),
+                &board,
+                control,
+                &report,
+                &mut |changes| {
+                    outcome = candidates.push(owner, &board, changes);
+                    if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                },
+            )?);
             outcome?;
         }
         candidates.solve().map(|()| listed)

@@ -74,18 +74,17 @@ impl General {
             return Ok(Bounds::exact_if(is_unique, problem.tariff.total(presses)));
         };
 
-        let (plan, whole) = match self.search.get_or_init(|| self.choose(problem)) {
-            Search::Kernel(plan, whole) => (plan, whole),
-            Search::Sparse(sparse) => {
+        let choose = || self.search.get_or_init(|| self.choose(problem));
+        let (plan, whole) = match self.search.get().or_else(|| watch.clock.unless_overdue(choose)) {
+            None => return Ok(Bounds::at_most(problem.tariff.total(presses))),
+            Some(Search::Kernel(plan, whole)) => (plan, whole),
+            Some(Search::Sparse(sparse)) => {
                 let (first, known) =
                     (presses.clone(), Bounds::at_most(problem.tariff.total(presses)));
                 let stopped = || watch.poll(known, &|| first[..].into());
-                let complete = sparse.minimise(
-                    presses,
-                    &|slot, amount| problem.tariff.of(slot, amount),
-                    watch.clock,
-                    &stopped,
-                )?;
+                let cost = |slot, amount| problem.tariff.of(slot, amount);
+                let minimise = || sparse.minimise(presses, &cost, watch.clock, &stopped);
+                let complete = watch.clock.unless_overdue(minimise).unwrap_or(Ok(false))?;
                 return Ok(Bounds::exact_if(complete, problem.tariff.total(presses)));
             }
         };

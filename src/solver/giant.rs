@@ -43,7 +43,9 @@ impl Giant {
     ) -> Result<(Vec<u64>, Bounds)> {
         let plus = &self.plus;
         let is_unique = plus.nullity() == 0;
-        let search = watch.filter(|_| !is_unique).and_then(|watch| Some((watch, self.search()?)));
+        let search = watch
+            .filter(|_| !is_unique)
+            .and_then(|watch| Some((watch, watch.clock.unless_overdue(|| self.search())??)));
         let Some((watch, (tile, flips))) = search else {
             let count = plus.count(lit, &first);
             return Ok((first, Bounds::exact_if(is_unique, count)));

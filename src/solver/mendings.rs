@@ -13,7 +13,7 @@ use super::slack::{Slack, changes};
 use super::sums::{Change, Sums, Visit};
 use crate::algebra::paths::{self, Pass};
 use crate::minimise::{Enumerator, Hints, Policy};
-use crate::model::{Bounds, Clock};
+use crate::model::{Bounds, Clock, Lazy};
 use crate::problem::{Costs, MAX_PLACES, Problem, Tariff};
 use crate::simd::Cpu;
 use crate::{Control, Error, ErrorKind, Result};
@@ -106,18 +106,19 @@ impl Mendings {
     }
 
     /// Shows `visit` the smallest mendings of an unsolvable board. However soon `control` stops it, it shows
-    /// one mending.
+    /// one mending. If there is an observer, `report` is told of the smallest so far during a long search.
     pub(super) fn list(
         &self,
         problem: &Problem,
         board: &[u8],
         control: &Control,
+        report: &(dyn Fn(&Clock, &[Change]) + Sync),
         visit: Visit,
     ) -> Result<Listed> {
         match self {
             Self::Table(table) => Ok(table.list(board, control, visit)),
             Self::Search(enumerator) => {
-                search(enumerator, problem, board, &Clock::new(control), visit)
+                search(enumerator, problem, board, &Clock::new(control), report, visit)
             }
             Self::Sparse(slack) => {
                 let (changes, left) = slack.mending(problem, board, &Clock::new(control))?;
@@ -206,10 +207,12 @@ fn search(
     problem: &Problem,
     board: &[u8],
     clock: &Clock,
+    report: &(dyn Fn(&Clock, &[Change]) + Sync),
     visit: Visit,
 ) -> Result<Listed> {
     let mut least = problem.counted_need(board, &problem.puzzle().solved_board());
-    let left = enumerator.minimise((&mut least, 0), 1, &clock.silent())?;
+    let tell = |_, member: Lazy<Vec<u8>>| report(clock, &changes(&member()));
+    let left = enumerator.minimise((&mut least, 0), 1, &clock.relay(&tell))?;
 
     let mut visit = |member: &[u8]| visit(&changes(member));
     let complete = visit(&least).is_continue()

@@ -14,7 +14,7 @@ use crate::minimise::Policy;
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
 use crate::naive::{Naive, Outcome};
 use crate::packed::{Circuit, Quiet, dials};
-use crate::problem::Problem;
+use crate::problem::{MAX_PLACES, Problem};
 use crate::simd::{Cpu, dispatch};
 use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Target, Witness};
 
@@ -100,6 +100,12 @@ impl Solver {
         })))
     }
 
+    /// Like [`Self::with_options`], but fails with [`Stopped`](crate::ErrorKind::Stopped) if `control` stops
+    /// it. Near the size limits, preparing takes seconds.
+    pub fn prepare(puzzle: &Puzzle, options: &Options, control: &Control) -> Result<Self> {
+        Clock::new(control).or_stopped(|| Self::with_options(puzzle, options))
+    }
+
     /// The puzzle that this solves.
     pub fn puzzle(&self) -> &Puzzle {
         self.0.problem.puzzle()
@@ -120,7 +126,7 @@ impl Solver {
 
     /// Solves one board under a time limit, a cancellation flag or an observer.
     ///
-    /// The naive engine can be stopped before it has any solution, which is an error.
+    /// It is an error to be stopped before there is any solution, or a proof that there is none.
     pub fn solve_with(&self, board: &Board, control: &Control) -> Result<Answer> {
         self.puzzle().check(board)?;
         match (self.method(), self.puzzle().target()) {
@@ -190,7 +196,7 @@ impl Solver {
         self.solution(bounds, outcome.target, move || presses.clone())
     }
 
-    fn solution(
+    pub(super) fn solution(
         &self,
         bounds: Bounds,
         target: Option<u8>,
@@ -217,7 +223,11 @@ impl Solver {
         let problem = self.problem();
         let Scratch { work, kept } = scratch;
         let mut best: Option<Best> = None;
-        for (target, aim) in problem.aims() {
+        for (index, (target, aim)) in problem.aims().enumerate() {
+            if index > 0 && watch.clock.is_overdue() {
+                let best = best.ok_or_else(Clock::stopped_early)?;
+                return Ok(Some(Best { bounds: Bounds::at_most(best.bounds.best), ..best }));
+            }
             let floor = || problem.floor(&problem.need(board, &aim));
             let tell = |bounds: Bounds, presses: Lazy<Board>| match &best {
                 None if !problem.has_choice_of_aims => {
@@ -232,8 +242,13 @@ impl Solver {
             };
             let relay = watch.relay(&tell);
             let search = (!self.0.options.any).then_some(&relay);
-            let reach = || fast.reach(problem, board, &aim, search, work);
+            let mut reach = || fast.reach(problem, board, &aim, search, work);
             let is_more = target.is_some_and(|value| value + 1 < problem.ring.modulus());
+            // One chase of a giant board takes long.
+            let reach = || match problem.places() > MAX_PLACES {
+                true => watch.clock.or_stopped(reach),
+                false => reach(),
+            };
             let Some((found, mut bounds)) = watch.clock.before_more(is_more, reach)? else {
                 continue;
             };

@@ -56,9 +56,14 @@ impl Slack {
         let cost = cost(problem, self.penalty);
         let (mut best, mut complete) = ((u64::MAX, Vec::new()), true);
         for (_, aim) in problem.aims() {
+            if best.0 < u64::MAX && clock.is_overdue() {
+                complete = false;
+                break;
+            }
             let mut values = vec![0; problem.slots()];
             values.extend(problem.counted_need(board, &aim));
-            complete &= self.sparse.minimise(&mut values, &cost, clock, &|| clock.stopped())?;
+            let minimise = || self.sparse.minimise(&mut values, &cost, clock, &|| clock.stopped());
+            complete &= clock.unless_overdue(minimise).unwrap_or(Ok(false))?;
             let total = values.iter().enumerate().map(|(col, &amount)| cost(col, amount)).sum();
             if total < best.0 {
                 best = (total, values.split_off(problem.slots()));

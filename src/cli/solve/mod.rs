@@ -105,6 +105,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         args,
         solvers: Solvers::new(&args.run.options()?.any(args.needs_no_proof())),
         control: signals.attach(args.run.control()),
+        started: None,
         picture: args.picture.as_deref().map(Picture::new).transpose()?,
         signals,
         out,
@@ -153,6 +154,8 @@ struct Session<'a> {
     args: &'a Args,
     out: &'a mut Output,
     control: Control,
+    /// That of the next board, if its puzzle has been prepared before the board was made.
+    started: Option<Control>,
     signals: Signals,
     picture: Option<Picture>,
     solvers: Solvers,
@@ -165,7 +168,10 @@ impl Session<'_> {
     fn read_inputs(&mut self, settings: &Settings) -> Result<()> {
         let args = self.args;
         // Past what any engine takes, a board would only fill the memory.
-        let check = |puzzle: &Puzzle| progress::during(|| self.solvers.get(puzzle).map(drop));
+        let check = |puzzle: &Puzzle| {
+            let control = self.started.insert(self.control.clone().started()).clone();
+            self.prepare(puzzle, &control).map(drop)
+        };
         if args.checkpoint.is_some() {
             let (entry, place) = args.given.only("--checkpoint", &args.puzzle, settings, check)?;
             return self.answer(&entry, &place).map(drop);
@@ -249,15 +255,25 @@ impl Session<'_> {
         Ok(ControlFlow::Continue(()))
     }
 
+    fn prepare(&mut self, puzzle: &Puzzle, control: &Control) -> crate::Result<Solver> {
+        if self.args.checkpoint.is_some() {
+            return progress::during(|| self.solvers.get(puzzle).cloned());
+        }
+        self.signals.searching(|| self.solvers.get_with(puzzle, control).cloned())
+    }
+
     /// Solves and prints one board, which `place` names in messages.
     fn answer(&mut self, entry: &Entry, place: &str) -> Result<Solver> {
         let (args, here) = (self.args, || place.to_owned());
-        let solver =
-            progress::during(|| self.solvers.get(&entry.puzzle).cloned()).with_context(here)?;
+        // A saved search must get to its new work, so its time starts only then.
+        let control = &match args.checkpoint {
+            Some(_) => self.control.clone(),
+            None => self.started.take().unwrap_or_else(|| self.control.clone().started()),
+        };
+        let solver = self.prepare(&entry.puzzle, control).with_context(here)?;
         self.boards += 1;
         if args.check {
-            let checked =
-                self.signals.searching(|| crate::study::check(&solver, entry, &self.control));
+            let checked = self.signals.searching(|| crate::study::check(&solver, entry, control));
             self.tally(entry, &place, checked.with_context(here)?)?;
             self.out.flush()?;
             return Ok(solver);
@@ -266,7 +282,7 @@ impl Session<'_> {
             bail!("{place}: --picture draws one board, and this is a second");
         }
 
-        let (board, control) = (&entry.board, &self.control);
+        let board = &entry.board;
         let (answer, all) = if let Some(path) = &args.checkpoint {
             let (answer, is_done) = resume(path, args.shard, entry, |saved| {
                 self.signals.searching(|| saved.run(&solver, control))

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use douse::{Board, Control, Entry, Puzzle, Report, Solution, Solver, Solvers, study};
+use douse::{Board, Control, Entry, Puzzle, Report, Solver, Solvers, study};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use crate::rules::{Flags, aim};
+use crate::rules::Flags;
 use crate::wording::{Result, as_control};
 
 /// A quarter of a frame.
@@ -75,12 +75,9 @@ pub fn solver(puzzle: &Puzzle) -> douse::Result<Solver> {
     solver
 }
 
-/// The places that a solution leaves off their target.
-fn left_wrong(Entry { puzzle, board, .. }: &Entry, solution: &Solution) -> Result<Vec<usize>> {
-    let end = puzzle.apply(board, &solution.presses())?;
-    let wanted = |place: usize| aim(puzzle, place).or(solution.target());
-    let is_wrong = |&place: &usize| puzzle.counts(place) && end.get(place) != wanted(place);
-    Ok((0..puzzle.places()).filter(is_wrong).collect())
+/// The places that some presses leave off their target.
+fn left_wrong(Entry { puzzle, board, .. }: &Entry, presses: &Board) -> Vec<usize> {
+    puzzle.apply(board, presses).map_or(Vec::new(), |end| puzzle.nearest_target(&end).1)
 }
 
 impl Question {
@@ -92,7 +89,7 @@ impl Question {
         if let Some(solution) = answer.solution() {
             told = Answer::found(&entry.puzzle, &solution.presses(), solution.lower_bound());
             if self.closest {
-                told.wrong = left_wrong(&entry, solution)?;
+                told.wrong = left_wrong(&entry, &solution.presses());
             }
         }
         if let douse::Answer::Unsolvable(witness) = &answer {
@@ -114,10 +111,12 @@ impl Question {
             return Ok(first);
         }
         first.post();
-        let puzzle = self.settings.puzzle()?;
+        let entry = Entry::new(self.settings.puzzle()?, self.board.clone().into());
         let control = Control::new().time_limit(SEARCH);
         self.solve(&control.on_progress_with_presses(move |progress, presses| {
-            Answer::found(&puzzle, &presses(), progress.lower_bound).post()
+            let presses = presses();
+            let wrong = progress.left.map_or(Vec::new(), |_| left_wrong(&entry, &presses));
+            Answer { wrong, ..Answer::found(&entry.puzzle, &presses, progress.lower_bound) }.post()
         }))
     }
 }
