@@ -31,9 +31,9 @@ pub(crate) fn poll() {
     }
 }
 
-/// The items of a long loop, with a [`poll`] after every few thousand.
+/// The items of a long loop, with a [`poll`] after every few hundred.
 pub(crate) fn polled<I: IntoIterator>(items: I) -> impl Iterator<Item = I::Item> {
-    const BETWEEN_POLLS: usize = 1 << 12;
+    const BETWEEN_POLLS: usize = 1 << 8;
     items.into_iter().enumerate().map(|(index, item)| {
         if index % BETWEEN_POLLS == BETWEEN_POLLS - 1 {
             poll();

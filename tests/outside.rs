@@ -212,3 +212,9 @@ fn narrow_cases() {
 fn contest_cases() {
     cases_hold("contests");
 }
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
+fn plain_cases() {
+    cases_hold("plain");
+}

@@ -184,7 +184,8 @@ pub fn small_puzzle(below: &mut dyn FnMut(usize) -> usize) -> Puzzle {
             (0..len).map(term).collect::<Vec<_>>().repeat(times)
         };
         let mut buttons: Vec<_> = (0..most).map(&mut button).collect();
-        buttons.truncate(below(most + 1) + 1);
+        // A puzzle may have no buttons at all.
+        buttons.truncate((below(most + 1) + 1) % (most + 1));
         let edges: Vec<_> = (0..below(12)).map(|_| (below(places), below(places))).collect();
         builder = match below(4) {
             0 if places <= most => builder.graph(places, &edges),

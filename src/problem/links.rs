@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::lower::Problem;
 use crate::algebra::Matrix;
+use crate::interrupt::polled;
 use crate::model::nonzero_bits;
 
 /// One entry of the press matrix.
@@ -125,7 +126,7 @@ impl Problem {
     }
 
     fn for_each_coefficient(&self, mut visit: impl FnMut(usize, usize, u8)) {
-        for slot in self.buttons() {
+        for slot in polled(self.buttons()) {
             self.for_each_turned(slot, |cell, weight| visit(slot, cell, weight));
         }
     }

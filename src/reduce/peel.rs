@@ -4,6 +4,7 @@
 //! take a cell with the fewest. On a grid numbered at random this grows a front, and the seeds come
 //! to about its length.
 
+use crate::interrupt::poll;
 use crate::problem::Links;
 
 /// With more links than this for each cell, nearly every button ends up a seed in any order.
@@ -68,6 +69,9 @@ pub(super) fn reorder(cells: &mut Vec<u32>, links: &Links, slots: usize) {
             continue;
         }
         cells.push(cell);
+        if cells.len().is_multiple_of(1 << 10) {
+            poll();
+        }
         for slot in
             buttons(links, cell).filter(|&slot| !std::mem::replace(&mut decided[slot], true))
         {

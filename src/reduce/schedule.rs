@@ -64,7 +64,7 @@ impl Schedule {
         let nth = |n: usize| if sideways { n % rows * cols + n / rows } else { n };
         let rank = |at: usize| if sideways { at % cols * rows + at / cols } else { at };
 
-        let mut cells: Vec<u32> = (0..problem.places())
+        let mut cells: Vec<u32> = polled(0..problem.places())
             .map(nth)
             .filter(|&cell| problem.counts(cell))
             .map(|cell| cell as u32)

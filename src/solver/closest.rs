@@ -14,7 +14,7 @@ use super::mendings::Listed;
 use super::prepared::{Method, Solver};
 use super::sums::Change;
 use crate::model::{Bounds, Clock, fail};
-use crate::{Answer, Batch, Board, Control, Count, Error, ErrorKind, Result, Solution};
+use crate::{Answer, Batch, Board, Control, Count, Error, ErrorKind, Result, Solution, Target};
 
 /// The most mended boards that are solved at a time, and the most bytes of them.
 const CANDIDATES: usize = 1024;
@@ -127,7 +127,7 @@ impl Solver {
             let answer =
                 self.closest(&batch.get(index).expect("there is a board for each count"), control)?;
             (left[index], counts[index]) = (answer.left().unwrap_or_default(), answer.count());
-            if let Some(presses) = presses.chunks_mut(self.puzzle().slots()).nth(index) {
+            if let Some(presses) = presses.chunks_mut(self.puzzle().slots().max(1)).nth(index) {
                 presses.copy_from_slice(&solved(answer)?.presses().to_vec());
             }
         }
@@ -144,11 +144,18 @@ impl Solver {
 
     /// The answer of pressing nothing, to a board of which at least `least` cells stay wrong.
     fn unpressed(&self, board: &Board, least: u64) -> Answer {
-        let (target, wrong) = self.puzzle().nearest_target(board);
-        let presses = Board::filled(self.puzzle().slots(), 0);
-        let solution = self.solution(Bounds::exact(0), target, move || presses.clone());
-        Solution { left: Some(Bounds { lower: least, best: wrong.len() as u64 }), ..solution }
-            .into()
+        let puzzle = self.puzzle();
+        let is_plain = puzzle.modulus() == 2 && *puzzle.target() == Target::Value(0);
+        // A giant board has too many lit cells to list.
+        let (target, best) = if is_plain {
+            (None, board.sum())
+        } else {
+            let (target, wrong) = puzzle.nearest_target(board);
+            (target, wrong.len() as u64)
+        };
+        let slots = puzzle.slots();
+        let solution = self.solution(Bounds::exact(0), target, move || Board::filled(slots, 0));
+        Solution { left: Some(Bounds { lower: least, best }), ..solution }.into()
     }
 
     /// Tells the observer of some presses that leave just the cells of a mending wrong.

@@ -14,6 +14,8 @@ mod reducer;
 mod slack;
 mod solutions;
 mod sums;
+#[cfg(test)]
+mod tests;
 mod word;
 
 pub use cache::Solvers;

@@ -75,7 +75,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_as_it_is() {
 
 #[test]
 fn parts_merge_into_what_one_run_prints() {
-    let wiring = "--wiring 'Red: Red Green; Green: 2*Green Blue; Blue: Blue; Both: Red Blue' --mod 4 --turns both";
+    let wiring = "--wiring 'cells: Red Green Blue; Red: Red Green; Green: 2*Green Blue; Blue: Blue; Both: Red Blue' --mod 4 --turns both";
     for question in [
         "--all-on 61",
         "--board 1100/1000/0000/0001",

@@ -52,9 +52,10 @@ fn a_long_stream_is_answered_in_order_by_every_route() {
 fn a_long_file_is_the_same_in_every_encoding() {
     let folder = tempfile::tempdir().unwrap();
     let text = output("douse generate --size 4 --random --count 60000 --seed 1");
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let marked = format!("\u{feff}{text}");
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     std::fs::write(folder.path().join("plain"), &text).unwrap();
-    std::fs::write(folder.path().join("marked"), format!("\u{feff}{text}")).unwrap();
+    std::fs::write(folder.path().join("marked"), marked).unwrap();
     std::fs::write(folder.path().join("wide"), utf16).unwrap();
     std::fs::write(folder.path().join("later"), format!("skip\n{text}")).unwrap();
     let script =

@@ -169,3 +169,25 @@ fn sums_of_a_lower_order_than_the_modulus() {
     assert_eq!(verify(&puzzle, &found.worst, &answer), Ok(()));
     assert!(matches!(numbers(&answer), (Some(6), Some(_))), "{answer:?}");
 }
+
+#[test]
+fn a_long_search_reports_its_best_answer() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    let puzzle = Puzzle::builder().size(20).rule(Rule::Block).build().unwrap();
+    let board = study::random_boards(&puzzle, 1).next().unwrap();
+    let stop = std::sync::Arc::new(AtomicBool::new(false));
+    let (seen, start, flag) = (puzzle.clone(), board.clone(), stop.clone());
+    let control = Control::new().cancel_on(stop.clone()).on_progress_with_presses(
+        move |progress, presses| {
+            let wrong = seen.nearest_target(&seen.apply(&start, &presses()).unwrap()).1;
+            assert_eq!(
+                (progress.left, progress.best),
+                (Some(wrong.len() as u64), seen.cost(&presses()))
+            );
+            flag.store(true, Relaxed);
+        },
+    );
+    let answer = Solver::new(&puzzle).unwrap().closest(&board, &control).unwrap();
+    assert!(stop.load(Relaxed));
+    assert_eq!(verify(&puzzle, &board, &answer), Ok(()));
+}
