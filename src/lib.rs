@@ -28,6 +28,7 @@
 //! - `picture`: the `picture` module, which draws SVG and PNG.
 
 mod algebra;
+mod file;
 mod interrupt;
 mod minimise;
 mod model;
@@ -56,6 +57,7 @@ pub mod search;
 pub mod study;
 pub mod text;
 
+pub use file::replace_file;
 pub use model::{
     Answer, Board, Control, Count, Entry, Error, ErrorKind, Estimate, Message, Preset, Progress,
     Puzzle, PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,

@@ -68,6 +68,9 @@ impl Signals {
             flag::register(signal, Arc::clone(&raised))?;
             flag::register(signal, Arc::clone(&fatal))?;
         }
+        // Past a limit on file size, a write then fails and is cleaned up.
+        #[cfg(unix)]
+        flag::register(consts::SIGXFSZ, Arc::default())?;
         Ok(Self { raised, fatal })
     }
 

@@ -1,6 +1,6 @@
 //! A search in a file that is always whole, and that one run has to itself.
 //!
-//! A save writes a *draft* beside the file, and renames it. The draft is locked before that, so whichever file has the
+//! A save [replaces](crate::file) the file with a draft. The draft is locked before that, so whichever file has the
 //! name is locked for as long as the run lasts. The system lets go of a lock however a process ends.
 
 use std::fs::{File, OpenOptions, TryLockError};
@@ -8,6 +8,7 @@ use std::io::ErrorKind::NotFound;
 use std::path::{Path, PathBuf};
 
 use super::run::Search;
+use crate::file::{self, Old};
 use crate::model::{Shard, fail};
 use crate::{Answer, Control, Entry, Error, Result, Solver};
 
@@ -21,7 +22,6 @@ pub struct Checkpoint {
 #[derive(Debug)]
 struct Held {
     path: PathBuf,
-    draft: PathBuf,
     /// `None` until the first save of a new search.
     lock: Option<File>,
 }
@@ -30,12 +30,9 @@ fn in_use() -> Error {
     Error::invalid("this checkpoint is in use by another run")
 }
 
-fn locked(file: File) -> Result<File> {
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(in_use()),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
+fn not_locked(error: TryLockError) -> Error {
+    let TryLockError::Error(error) = error else { return in_use() };
+    Error::from(error).within("a checkpoint needs a folder that allows file locks")
 }
 
 /// Whether a file still has the name that it was opened by. Another run may have saved in between.
@@ -46,22 +43,16 @@ fn has_name(file: &File, path: &Path) -> Result<bool> {
 
 impl Held {
     fn save(&mut self, search: &Search) -> Result<()> {
-        let draft =
-            locked(OpenOptions::new().write(true).create(true).truncate(false).open(&self.draft)?)?;
-        // Two runs that both find no file meet here.
-        if !has_name(&draft, &self.draft)? || self.lock.is_none() && self.path.exists() {
-            return Err(in_use());
-        }
-        let write = || {
-            draft.set_len(0)?;
-            search.write(&draft)?;
-            draft.sync_all()?;
-            Result::<()>::Ok(std::fs::rename(&self.draft, &self.path)?)
-        };
-        write()
-            .inspect_err(|_| _ = std::fs::remove_file(&self.draft))
-            .map_err(|error| error.within("cannot save"))?;
-        self.lock = Some(draft);
+        let old = if self.lock.is_some() { Old::Locked } else { Old::Absent };
+        let saved = file::replace(&self.path, old, |draft| {
+            draft.try_lock().map_err(not_locked)?;
+            search.write(draft)
+        });
+        self.lock = Some(saved.map_err(|error| {
+            // Two runs that both find no file meet here.
+            let is_taken = old == Old::Absent && self.path.exists();
+            if is_taken { in_use() } else { error.within("cannot save") }
+        })?);
         Ok(())
     }
 }
@@ -71,11 +62,7 @@ impl Checkpoint {
     /// use is refused, and left as it is.
     pub fn open(path: impl AsRef<Path>, entry: &Entry, shard: Shard) -> Result<Self> {
         let fresh = Search::new(entry, shard)?;
-        // A link is followed, and not replaced.
-        let path = std::fs::canonicalize(&path).or_else(|_| std::path::absolute(&path))?;
-        let mut draft = std::ffi::OsString::from(".");
-        draft.extend([path.file_name().unwrap_or_default(), ".draft".as_ref()]);
-        let mut file = Held { draft: path.with_file_name(draft), path, lock: None };
+        let mut file = Held { path: file::resolve(path.as_ref())?, lock: None };
         match std::fs::metadata(&file.path) {
             Err(error) if error.kind() == NotFound => {
                 file.save(&fresh)?;
@@ -87,7 +74,8 @@ impl Checkpoint {
             _ => {}
         }
         // Over a network, only a file that is open for writing can be locked.
-        let lock = locked(OpenOptions::new().read(true).write(true).open(&file.path)?)?;
+        let lock = OpenOptions::new().read(true).write(true).open(&file.path)?;
+        lock.try_lock().map_err(not_locked)?;
         if !has_name(&lock, &file.path)? {
             return Err(in_use());
         }
@@ -129,5 +117,23 @@ impl Checkpoint {
     /// [`Search::run`], with each save going to the file.
     pub fn run(&mut self, solver: &Solver, control: &Control) -> Result<Answer> {
         self.search.run(solver, control, |search| self.file.save(search))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_save_replaces_nothing_and_missing_locks_are_named() {
+        let puzzle = crate::Puzzle::lights(2, 2).unwrap();
+        let search = Search::new(&Entry::new(puzzle.clone(), puzzle.all_on()), Shard::WHOLE);
+        let other = tempfile::NamedTempFile::new().unwrap();
+        let saved = Held { path: other.path().into(), lock: None }.save(&search.unwrap());
+        assert_eq!(saved.unwrap_err().to_string(), in_use().to_string());
+        assert_eq!(std::fs::read(other.path()).unwrap(), b"");
+
+        let error = not_locked(TryLockError::Error(std::io::ErrorKind::Unsupported.into()));
+        assert!(error.to_string().contains("allows file locks"));
     }
 }

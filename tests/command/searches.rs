@@ -37,7 +37,7 @@ fn a_run_that_is_killed_or_stopped_keeps_what_it_had() {
 fn a_save_that_fails_leaves_the_last() {
     let ran = run(&format!(
         "{ENDLESS} --time-limit 0.01 > /dev/null; cp f old
-         (trap '' XFSZ; ulimit -f 8; {ENDLESS} --time-limit 0.2); echo $?; cmp f old; ls -A"
+         (ulimit -f 8; {ENDLESS} --time-limit 0.2); echo $?; cmp f old; ls -A"
     ));
     assert!(
         ran.out == "2\nf\nold\n" && ran.err.contains("f: cannot save"),
@@ -45,6 +45,18 @@ fn a_save_that_fails_leaves_the_last() {
         ran.out,
         ran.err
     );
+}
+
+#[test]
+fn a_save_keeps_links_and_modes_and_writes_no_other_file() {
+    let script = format!(
+        "mkdir d; ln -s real d/link; ln -s d/link f; {ENDLESS} --time-limit 0.01 > /dev/null 2>&1
+         chmod 640 d/real; echo mine > other; ln -s ../other d/.real.draft
+         {ENDLESS} --time-limit 0.01 > /dev/null 2>&1
+         cat other; readlink f d/link; ls -A d; ls -l d/real | cut -c 1-10"
+    );
+    assert_eq!(output(&script), "mine\nd/link\nreal\nlink\nreal\n-rw-r-----\n");
+    assert_eq!(run(&format!("ln -s f f; {ENDLESS}")).code, 2);
 }
 
 #[test]
@@ -75,7 +87,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_as_it_is() {
 
 #[test]
 fn parts_merge_into_what_one_run_prints() {
-    let wiring = "--wiring 'cells: Red Green Blue; Red: Red Green; Green: 2*Green Blue; Blue: Blue; Both: Red Blue' --mod 4 --turns both";
+    let wiring = "--wiring 'cells: Blue Green Red; Red: Red Green; Green: 2*Green Blue; Blue: Blue; Both: Red Blue' --mod 4 --turns both";
     for question in [
         "--all-on 61",
         "--board 1100/1000/0000/0001",

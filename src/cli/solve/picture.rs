@@ -1,14 +1,14 @@
 //! `--picture`.
 
-use std::fs::{File, OpenOptions};
-use std::io::Write;
+use std::fs::File;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use crate::cli::output::shown;
 use crate::cli::signals::Signals;
-use crate::{Answer, Entry, picture};
+use crate::{Answer, Entry, picture, replace_file};
 
 /// Where `--picture` goes, and in which format.
 pub struct Picture {
@@ -41,37 +41,14 @@ impl Picture {
 
 /// Does what a plain write would, except that a failure leaves things as they were.
 fn save(path: &Path, bytes: &[u8], signals: &Signals) -> Result<()> {
-    let existed = path.exists();
-    // This fails where a plain write would, and follows a link even if it leads nowhere yet.
-    let mut file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
-    let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Ok(file.write_all(bytes)?);
+    match File::options().write(true).open(path) {
+        Ok(mut file) if !file.metadata()?.is_file() => return Ok(file.write_all(bytes)?),
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+        _ => {}
     }
-    // Past a limit on file size, get an error and clean up, not a fatal signal.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
-
-    let path = path.canonicalize()?;
-    signals.shield(|| {
-        if !existed {
-            return Ok(file.write_all(bytes).inspect_err(|_| drop(std::fs::remove_file(&path)))?);
-        }
-        let beside = tempfile::Builder::new()
-            .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path));
-        let mut new = match beside {
-            // The file may be written, though its folder may not.
-            Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
-                file.set_len(0)?;
-                return Ok(file.write_all(bytes)?);
-            }
-            beside => beside?,
-        };
-        drop(file);
-        new.write_all(bytes)?;
-        new.as_file().set_permissions(metadata.permissions())?;
-        new.as_file().sync_all()?;
-        new.persist(&path).map_err(|failure| failure.error)?;
-        Ok(())
-    })
+    Ok(signals.shield(|| match replace_file(path, bytes) {
+        // The file may be written, though its folder may not.
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => std::fs::write(path, bytes),
+        replaced => replaced,
+    })?)
 }
