@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::classes::{self, Classes};
 use super::coset::Coset;
@@ -117,8 +118,18 @@ impl Parts {
             let known = total(fixed, states.iter());
             known.proved() || known.best <= *floor || watch.clock.stopped()
         };
-        let mut round = *self.rounds.start();
-        while !is_over(states) && (self.rounds.contains(&round) || watch.clock.has_limit()) {
+        let ledger = watch.clock.ledger();
+        let new_work = || ledger.map(|ledger| ledger.new_work.load(Relaxed));
+        let (mut round, work_before) = (*self.rounds.start(), new_work());
+        while !is_over(states) {
+            if !self.rounds.contains(&round) {
+                ledger.inspect(|ledger| ledger.is_out_of_reach.store(true, Relaxed));
+                // With no limit the search ends here, but a saved one first gets further than it was.
+                let is_replay = ledger.is_some() && new_work() == work_before;
+                if !watch.clock.has_limit() && !is_replay {
+                    break;
+                }
+            }
             for (index, (_, part)) in self.parts.iter().enumerate() {
                 if !states[index].bounds.proved() && !is_over(states) {
                     // Beside the best of the others, this part cannot go below the floor.

@@ -75,6 +75,11 @@ impl<'a> Tab<'a> {
         self.clock.ledger().zip(self.search)
     }
 
+    fn begin_work(&self) {
+        self.clock.begin_work();
+        self.ledger().inspect(|(ledger, _)| _ = ledger.new_work.fetch_add(1, Relaxed));
+    }
+
     pub(super) fn shard(&self) -> Shard {
         self.ledger().map_or(Shard::WHOLE, |(ledger, _)| ledger.shard)
     }
@@ -127,7 +132,7 @@ impl<'a> Tab<'a> {
             lock(&live.tasks).next = position[1];
         }
 
-        self.clock.begin_work();
+        self.begin_work();
         live.tell_pace(None);
         let is_done = deal == Deal::Whole && !shard.owns(number)
             || run(&Stage { stopped, live: Some(&live) });
@@ -181,7 +186,7 @@ impl<'a> Tab<'a> {
     /// Says that new work goes on, with so much done and so much left if that is known.
     pub(super) fn work(&self, pace: Option<[f64; 2]>) {
         if self.is_followed() {
-            self.clock.begin_work();
+            self.begin_work();
             self.clock.set_pace(pace);
         }
     }

@@ -11,7 +11,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::error::{Error, Result, fail};
@@ -122,6 +122,10 @@ pub(crate) struct Ledger {
     pub(crate) is_partial: AtomicBool,
     /// Whether the run must stop, since it cannot be saved.
     pub(crate) is_halted: AtomicBool,
+    /// Whether the run has come past every exact method without a proof.
+    pub(crate) is_out_of_reach: AtomicBool,
+    /// Rises whenever the run does work that the records do not have.
+    pub(crate) new_work: AtomicU64,
 }
 
 impl Ledger {
@@ -132,6 +136,8 @@ impl Ledger {
             records: records.into(),
             is_partial: false.into(),
             is_halted: false.into(),
+            is_out_of_reach: false.into(),
+            new_work: 0.into(),
         }
     }
 

@@ -20,6 +20,7 @@ pub struct Search {
     pub(super) shard: Shard,
     pub(super) is_done: bool,
     pub(super) is_redone: bool,
+    is_out_of_reach: bool,
     pub(super) records: Records,
 }
 
@@ -31,6 +32,7 @@ impl Search {
             shard,
             is_done: false,
             is_redone: false,
+            is_out_of_reach: false,
             records: Records::new(),
         })
     }
@@ -56,6 +58,11 @@ impl Search {
         self.is_redone
     }
 
+    /// Whether the last run found that no exact method can finish. More runs may still narrow the bounds.
+    pub fn is_out_of_reach(&self) -> bool {
+        self.is_out_of_reach && !self.is_done
+    }
+
     /// Goes on from where it is. The time limit counts from the first new work, and so leaves out preparing.
     ///
     /// `save` gets the search so far every few seconds, on another thread, and once more at the end. If it fails, the run
@@ -75,7 +82,8 @@ impl Search {
         self.records.clear();
         let so_far = || {
             let (records, known) = (ledger.records().clone(), lock(&known).clone());
-            Self { known, shard, is_done: false, is_redone: false, records }
+            let is_out_of_reach = ledger.is_out_of_reach.load(Relaxed);
+            Self { known, shard, is_done: false, is_redone: false, is_out_of_reach, records }
         };
         let (solved, saved) = std::thread::scope(|scope| {
             let (so_far, save, ledger) = (&so_far, &mut save, &ledger);

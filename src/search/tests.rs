@@ -159,6 +159,23 @@ fn searches_of_many_tasks_are_stopped_midway_and_shared_out() {
 }
 
 #[test]
+fn with_no_limit_and_no_exact_method_each_run_gets_further() {
+    let random = &mut Random::new(4);
+    let entry = question(wiring(80, 160, random).modulus(3), random);
+    let no_method = trials().into_iter().rfind(|policy| !policy.has_every_method()).unwrap();
+    let solver = solver(&entry, &no_method, Backend::available().last().unwrap());
+    for shard in [Shard::WHOLE, Shard::new(2, 3).unwrap()] {
+        let mut search = Search::new(&entry, shard).unwrap();
+        for _ in 0..3 {
+            search = reread(&search);
+            let searches = search.records.len();
+            search.run(&solver, &Control::new(), |_| Ok(())).unwrap();
+            assert!(search.is_out_of_reach() && search.records.len() > searches);
+        }
+    }
+}
+
+#[test]
 fn any_question_comes_back_as_it_was() {
     let random = &mut Random::new(3);
     let typed = [

@@ -139,6 +139,9 @@ fn resume(
         );
     }
     let answer = run(&mut checkpoint).with_context(name)?;
+    if checkpoint.search().is_out_of_reach() {
+        say!("no exact method can finish this search; more runs may only narrow its bounds");
+    }
     let is_done = checkpoint.search().is_done();
     match (shard, is_done) {
         (Some(shard), true) => say!("part {shard} is done; `douse merge` puts the parts together"),
