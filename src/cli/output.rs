@@ -8,7 +8,7 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
 
-use crate::text::printable;
+use crate::text::{printable, write_json};
 
 /// Prints a message on standard error. If that fails, there is nobody left to tell.
 macro_rules! say {
@@ -94,7 +94,7 @@ impl Output {
 
     /// Writes a value as a line of JSON.
     pub fn write_json(&mut self, value: &impl serde::Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut *self, value)?;
+        write_json(value, &mut *self)?;
         self.write_all(b"\n")
     }
 

@@ -3,7 +3,7 @@
 //! In the source, `⟨mod⟩` marks a setting and `⟨mod=3⟩` a setting with a value. Whatever a user
 //! typed passes through [`excerpt`] first, so it cannot hold a mark.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// How a front end writes a setting, given its key and perhaps a value.
 ///
@@ -64,11 +64,39 @@ fn split_at_mark(text: &str) -> Option<(&str, &str, Option<&str>, &str)> {
     })
 }
 
+/// Whether a terminal would obey a character: a control, a line or paragraph separator, or one that sets the
+/// direction of text.
+fn is_obeyed(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
+}
+
 /// A user's text on one line, with nothing that a terminal would obey.
 pub fn printable(text: &str) -> String {
-    // Line and paragraph separators, and what reorders the text after it.
-    let reflows = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(|c: char| c.is_control() && c != '\t' || reflows(c), "\u{fffd}")
+    text.replace(|c| c != '\t' && is_obeyed(c), "\u{fffd}")
+}
+
+/// Writes compact JSON, with an escape for each character that a terminal would obey.
+pub fn write_json(value: &(impl serde::Serialize + ?Sized), out: impl io::Write) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Escaping))?)
+}
+
+struct Escaping;
+
+impl serde_json::ser::Formatter for Escaping {
+    fn write_string_fragment<W>(&mut self, out: &mut W, text: &str) -> io::Result<()>
+    where
+        W: io::Write + ?Sized,
+    {
+        if text.bytes().all(|byte| byte < 0x7f) {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars().try_for_each(|c| match is_obeyed(c) {
+            true => write!(out, "\\u{:04x}", u32::from(c)),
+            false => out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        })
+    }
 }
 
 /// The start of a user's text, [printable] and short enough for a message.

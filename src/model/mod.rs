@@ -35,7 +35,7 @@ pub(crate) use layout::Layout;
 pub use ledger::Shard;
 pub(crate) use ledger::{Extent, Ledger, Record, Records, Words};
 pub(crate) use message::plainly;
-pub use message::{Message, Spelling, excerpt, printable};
+pub use message::{Message, Spelling, excerpt, printable, write_json};
 pub use puzzle::Puzzle;
 pub(crate) use puzzle::{Reach, Rules};
 pub use rule::{Preset, Rule, Target, Turns};

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::model::printable;
 use crate::{Board, Puzzle, Result, Turns};
 
 /// The most places, and the most columns of a grid, that are drawn.
@@ -201,8 +202,11 @@ fn plain(coloured: bool, texts: impl Iterator<Item = (Ink, String)>) -> Glyphs {
 fn values(puzzle: &Puzzle) -> impl Iterator<Item = (Ink, String)> {
     let has_lights = puzzle.has_lights();
     (0..puzzle.modulus()).map(move |value| {
-        let symbol =
-            if has_lights { [".", "O"][usize::from(value)].into() } else { puzzle.symbol(value) };
+        let symbol = if has_lights {
+            [".", "O"][usize::from(value)].into()
+        } else {
+            printable(&puzzle.symbol(value))
+        };
         (if value == 0 { DARK } else { LIT }, symbol)
     })
 }
@@ -240,7 +244,7 @@ fn marked(puzzle: &Puzzle, coloured: bool, marker: Ink, amount: Amount) -> Glyph
 
 /// The first half of "C once", or of "lever 2: back 3 times".
 fn button(puzzle: &Puzzle, slot: usize) -> Part {
-    let name = puzzle.button_name(slot);
+    let name = printable(&puzzle.button_name(slot));
     let word = if name.bytes().all(|byte| byte.is_ascii_digit()) { "button " } else { "" };
     let has_direction = puzzle.turns() != Turns::Up && puzzle.modulus() > 2;
     // Two numbers side by side would read as one.
@@ -268,7 +272,7 @@ fn amount(puzzle: &Puzzle, amount: u8) -> Part {
 impl Pen {
     pub(super) fn new(puzzle: &Puzzle, coloured: bool, fold: Option<usize>) -> Self {
         let heading = |col: usize| {
-            if puzzle.is_list() { puzzle.cell_name(col) } else { (col + 1).to_string() }
+            if puzzle.is_list() { printable(&puzzle.cell_name(col)) } else { (col + 1).to_string() }
         };
         let headings: Vec<Part> =
             (0..puzzle.columns()).map(|col| bare(coloured, (DARK, &heading(col)))).collect();

@@ -7,13 +7,13 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value as Json;
 
 use super::printer::{Notation, Printer};
-use crate::model::Button;
+use crate::model::{Button, write_json};
 use crate::settings::{TABLE, Value};
 use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
 
 /// Writes a value and a line break.
 pub(crate) fn write_line(value: &impl Serialize, mut out: impl Write) -> Result<()> {
-    serde_json::to_writer(&mut out, value).map_err(io::Error::from)?;
+    write_json(value, &mut out)?;
     Ok(out.write_all(b"\n")?)
 }
 
@@ -102,7 +102,7 @@ impl Puzzle {
     /// are written as they are, never [signed](Self::signed).
     pub fn write_json(&self, values: &Board, out: impl Write) -> Result<()> {
         let mut out = io::BufWriter::new(out);
-        serde_json::to_writer(&mut out, &Cells::numbers(self, values)).map_err(io::Error::from)?;
+        write_json(&Cells::numbers(self, values), &mut out)?;
         out.into_inner().map_err(io::IntoInnerError::into_error)?;
         Ok(())
     }
@@ -153,8 +153,7 @@ impl Entry {
         }
         let Some(presses) = presses else { return Ok(out.write_all(b"}\n")?) };
         out.write_all(b",\"presses\":")?;
-        serde_json::to_writer(&mut out, &Cells::presses(puzzle, presses))
-            .map_err(io::Error::from)?;
+        write_json(&Cells::presses(puzzle, presses), &mut out)?;
         Ok(out.write_all(b"}\n")?)
     }
 }
@@ -162,7 +161,11 @@ impl Entry {
 /// The member `board` of a level: symbols if the states are named, and null in a hole.
 fn json_notation(puzzle: &Puzzle) -> Notation {
     let word = |value: u8| match puzzle.0.states {
-        Some(_) => Json::from(puzzle.symbol(value)).to_string(),
+        Some(_) => {
+            let mut json = Vec::new();
+            write_json(&puzzle.symbol(value), &mut json).expect("memory takes any write");
+            String::from_utf8_lossy(&json).into_owned()
+        }
         None => value.to_string(),
     };
     let (open, close) =
@@ -174,7 +177,7 @@ fn json_notation(puzzle: &Puzzle) -> Notation {
 /// Writes a key, which needs no escapes, its value and a comma.
 fn write_member(key: &str, value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     write!(out, "\"{key}\":")?;
-    serde_json::to_writer(&mut *out, value)?;
+    write_json(value, &mut *out)?;
     out.write_all(b",")
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::counts::{Numeral, append, numeral};
 use super::teller::Solved;
+use crate::model::write_json;
 use crate::{Puzzle, Result, Target};
 
 /// Presses that are written at a time. As many bytes must follow a board's presses.
@@ -27,7 +28,7 @@ fn open(text: &mut Vec<u8>, name: Option<&str>) -> Result<()> {
     text.push(b'{');
     if let Some(name) = name {
         text.extend_from_slice(b"\"name\":");
-        serde_json::to_writer(&mut *text, name).map_err(std::io::Error::from)?;
+        write_json(name, &mut *text)?;
         text.push(b',');
     }
     Ok(())

@@ -75,7 +75,7 @@ pub(crate) struct Teller {
 fn state(puzzle: &Puzzle, value: u8) -> String {
     match puzzle.has_lights() {
         true => format!("every light {}", if value == 0 { "off" } else { "on" }),
-        false => format!("every cell to {}", puzzle.symbol(value)),
+        false => format!("every cell to {}", printable(&puzzle.symbol(value))),
     }
 }
 
@@ -183,7 +183,7 @@ impl Teller {
         let wrong = self.puzzle.wrong_cells(&end, solved.target);
         wrong.iter().for_each(|&place| marks[place] = 1);
         let names: Vec<String> = wrong.iter().map(|&place| self.puzzle.cell_name(place)).collect();
-        writeln!(text, "That leaves the [marked] cells wrong: {}.", names.join(", "))?;
+        writeln!(text, "That leaves the [marked] cells wrong: {}.", printable(&names.join(", ")))?;
         pen.board(text, &end, Marks::Wrong(&marks));
         Ok(())
     }
@@ -243,8 +243,11 @@ pub(super) fn explain(
             );
         }
         let parity = if here % 2 == 0 { "even" } else { "odd" };
-        let on =
-            if puzzle.has_lights() { "lit".into() } else { format!("at {}", puzzle.symbol(1)) };
+        let on = if puzzle.has_lights() {
+            "lit".into()
+        } else {
+            format!("at {}", printable(&puzzle.symbol(1)))
+        };
         write!(
             f,
             "Every press flips an even number of the {marked} cells, so the number of them that \

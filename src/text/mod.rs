@@ -26,7 +26,7 @@ mod resolve;
 mod segment;
 mod titles;
 
-pub use crate::model::{Entry, excerpt, printable};
+pub use crate::model::{Entry, excerpt, printable, write_json};
 pub use crate::settings::{Setting, Settings, Takes};
 pub use lex::lines::Lines;
 pub use reader::Reader;

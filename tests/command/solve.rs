@@ -321,3 +321,38 @@ fn a_waiting_program_gets_each_answer_of_a_framed_run() {
         assert!(child.wait().unwrap().success());
     }
 }
+
+#[test]
+fn no_name_or_state_reaches_the_terminal_as_a_control() {
+    for (control, state) in [("007f", "200f"), ("009b", "2066"), ("202e", "202e"), ("061c", "061c")]
+    {
+        let (name, states) = (format!("a\\u{control}b"), format!("x\\u{state}y,z"));
+        let [raw, raw_state] = [control, state]
+            .map(|code| char::from_u32(u32::from_str_radix(code, 16).unwrap()).unwrap());
+        // Those after the first of each shape take the fast path.
+        let level = |rules: &str, board: &str| {
+            format!(r#"{{"name":"a{raw}b","states":"{states}",{rules},"board":{board}}}"#) + "\n"
+        };
+        let wiring = format!(r#""wiring":"B{raw_state}B: P{raw_state}P Q""#);
+        let boards = [r#"["z","z"]"#.to_owned(), format!(r#"["z","x{raw_state}y"]"#)];
+        let levels = boards.map(|board| level(&wiring, &board).repeat(3)).concat()
+            + &format!("{{\"name\":\"a{raw}b\",\"board\":[[1]]}}\n").repeat(3);
+        for (command, shown) in [
+            ("solve f --json", &*name),
+            ("solve f --check --json", &name),
+            ("solve f --show", "x\u{fffd}y"),
+            ("solve f --show --closest", "P\u{fffd}P"),
+            (&format!("generate --random --size 3 --states x{raw_state}y,z --json"), &states),
+            (&format!("analyze --size 4 --states x{raw_state}y,z"), "4"),
+        ] {
+            let out = run(&format!("printf %s '{levels}' > f; douse {command}")).out;
+            assert!(out.contains(shown) && !out.contains([raw, raw_state]), "{command}: {out}");
+        }
+    }
+}
+
+#[test]
+fn endless_brackets_are_refused_at_the_first_that_is_too_deep() {
+    let ran = run("yes [ | douse solve");
+    assert!(ran.err.contains("line 9: brackets nest deeper"), "{}", ran.err);
+}

@@ -7,6 +7,7 @@ use std::io::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::palette::{BACK, Colour, DARK, LIT, Overlay, PAPER, PRESS, WITNESS, blend};
+use crate::model::printable;
 use crate::model::{Entry, Layout, fail};
 use crate::report::teller::{outlay, staying};
 use crate::{Answer, Count, Puzzle, Result, Rule, Turns};
@@ -33,7 +34,7 @@ fn escape(text: &str) -> String {
         _ if c.is_control() => " ".into(),
         _ => c.into(),
     };
-    text.chars().map(safe).collect()
+    printable(&text.chars().map(safe).collect::<String>())
 }
 
 /// Shapes, and how far they reach.

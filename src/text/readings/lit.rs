@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{excerpt, fail};
+use crate::model::{excerpt, fail, printable};
 use crate::text::lex::tokens::{is_digits, words};
 use crate::{Board, Puzzle, Result};
 
@@ -21,7 +21,11 @@ impl Puzzle {
             listed.map(|place| (self.cell_name(place), place)).collect();
         let mut board = Board::filled(self.places(), 0);
         for name in words(names) {
-            let found = if self.is_list() { listed.get(name).copied() } else { self.on_grid(name) };
+            let found = if self.is_list() {
+                listed.get(&printable(name)).copied()
+            } else {
+                self.on_grid(name)
+            };
             let name = excerpt(name);
             match found {
                 None => {

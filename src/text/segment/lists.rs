@@ -112,12 +112,16 @@ impl OpenList {
 
     /// Whether the list that starts here has objects for items, or lists of lists.
     fn holds_boards(&mut self, lines: &mut Lines<impl Read>) -> Result<bool> {
-        let mut scanned = 0;
+        let (mut scanned, mut depth) = (0, 0);
         let first = loop {
             match self.rest()[scanned..].find(|c| !is_opener(c) && !is_space(c)) {
                 Some(found) => break scanned + found,
-                None => scanned = self.rest().len(),
+                None => depth += self.rest()[scanned..].matches(is_opener).count(),
             }
+            if depth > MAX_DEPTH {
+                return Err(brackets::too_deep().at(lines.number, ""));
+            }
+            scanned = self.rest().len();
             self.extend(lines)?;
         };
         let (openers, value) = self.rest().split_at(first);
