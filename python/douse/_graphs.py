@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from _douse import native
 
 from ._labels import have_natural_order
+from ._values import MAX_ENTRIES
 
 #: A name is made of the first kind of run. If two nodes then share it, it is made of the second.
 _WORD: re.Pattern[str] = re.compile(r"[\w.-]*\w")
@@ -112,10 +113,15 @@ def read_graph(graph: Any) -> tuple[Nodes, list[list[str]]]:
         raise TypeError("`graph` must be a list of edges, not a mapping")
     if not isinstance(graph, Iterable):
         raise TypeError(f"`graph` must be a list of edges, not {graph!r}")
+    if isinstance(graph, np.ndarray):
+        if graph.size > MAX_ENTRIES:
+            raise ValueError(f"`graph`: it has {graph.size} entries, past the limit of 2^27")
+        # A broadcast array repeats one edge, which counts once.
+        graph = (graph[:1] if graph.strides[:1] == (0,) else graph).tolist()
 
     # Joined to itself, a node exists even with no neighbour.
     edges = [[node, node] for node in own_order or []]
-    for pair in graph.tolist() if isinstance(graph, np.ndarray) else graph:
+    for pair in graph:
         if not isinstance(pair, tuple | list | set | frozenset | np.ndarray) or len(pair) != 2:
             raise ValueError(f"`graph`: an edge is two vertices and nothing more, not {pair!r}")
         edges.append([tuple(node) if isinstance(node, list) else node for node in pair])

@@ -2,10 +2,13 @@
 
 import contextlib
 import dataclasses
+import math
+import queue
 import tempfile
+import time
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import Executor, Future, as_completed
+from concurrent.futures import Executor, Future
 from pathlib import Path
 
 from _douse import native
@@ -13,12 +16,25 @@ from _douse import native
 from ._keywords import File, Note, Options, whole
 
 _USUAL_SHARDS: int = 16
+#: The seconds of work in one job, and so about what an interrupt or a lost worker costs.
+_SLICE: float = 2.0
 
 
-def _advance(state: bytes, options: Options) -> bytes:
-    """What a worker runs. The executor decides how many run at once, so each takes one thread."""
-    running = dataclasses.replace(options, threads=options.threads or 1).running()
-    return native.advance(state, options.simd, running)
+def _advance(
+    state: bytes, options: Options, seconds: float, left: float
+) -> tuple[bytes, float, float]:
+    """What a worker runs: a slice of a part that has `left` seconds in all.
+
+    Returns the part's state, the seconds for its next slice, and what it then has left.
+    """
+    start, seconds = time.monotonic(), min(seconds, left)
+    # The executor decides how many run at once, so each takes one thread.
+    running = native.Running(options.threads or 1, seconds)
+    later, is_out_of_reach = native.advance(state, options.simd, running)
+    # Every slice prepares the puzzle and copies the state again, which must stay a small share.
+    overhead = time.monotonic() - start - seconds
+    following = 2 * seconds if later == state else max(_SLICE, 5 * overhead)
+    return later, following, 0 if is_out_of_reach and left == math.inf else left - seconds
 
 
 @contextlib.contextmanager
@@ -72,30 +88,39 @@ class Search:
 
 
 def _spread(executor: Executor, paths: list[Path], entry: native.Entry, options: Options) -> None:
-    """Has each part that is not done run once, and saves it as it comes back."""
-    parts: dict[Future[bytes], int] = {}
-    failure: BaseException | None = None
+    """Runs each part in slices until it is done or out of time, and saves it after each."""
+    parts: dict[Future[tuple[bytes, float, float]], int] = {}
+    returned: queue.SimpleQueue[Future[tuple[bytes, float, float]]] = queue.SimpleQueue()
+    failures: list[BaseException] = []
     with contextlib.ExitStack() as stack:
         # The first file stays open, which keeps other runs out of the folder.
         first = stack.enter_context(_opened(paths[0], entry, 1, len(paths)))
         stack.callback(lambda: [future.cancel() for future in parts])
 
-        def opened(part: int) -> contextlib.AbstractContextManager[native.Checkpoint]:
-            if part == 1:
-                return contextlib.nullcontext(first)
-            return _opened(paths[part - 1], entry, part, len(paths))
+        def go_on(part: int, state: bytes | None, seconds: float, left: float) -> None:
+            with contextlib.ExitStack() as own:
+                opened = _opened(paths[part - 1], entry, part, len(paths))
+                checkpoint = first if part == 1 else own.enter_context(opened)
+                if state is not None:
+                    checkpoint.store(state)
+                if failures or left <= 0 or (state := checkpoint.work()) is None:
+                    return
+            try:
+                future = executor.submit(_advance, state, options, seconds, left)
+            except RuntimeError as error:  # The executor is broken or shut down.
+                failures.append(error)
+            else:
+                parts[future] = part
+                future.add_done_callback(returned.put)
 
         for part in range(1, len(paths) + 1):
-            with opened(part) as checkpoint:
-                if (state := checkpoint.work()) is not None:
-                    parts[executor.submit(_advance, state, options)] = part
-        # One part that fails costs none of the others.
-        for future in as_completed(list(parts)):
-            part = parts.pop(future)
-            if (error := future.exception()) is not None:
-                failure = failure or error
-                continue
-            with opened(part) as checkpoint:
-                checkpoint.store(future.result())
-    if failure is not None:
-        raise failure
+            go_on(part, None, _SLICE, options.time_limit or math.inf)
+        # One slice that fails costs none of the others.
+        while parts:
+            part = parts.pop(future := returned.get())
+            if (failure := future.exception()) is not None:
+                failures.append(failure)
+            else:
+                go_on(part, *future.result())
+    if failures:
+        raise failures[0]

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from ._labels import refuse_labels
 
 #: The library reads up to 256 MiB of text, and an entry takes two bytes or more.
-_MAX_ENTRIES: int = 1 << 27
+MAX_ENTRIES: int = 1 << 27
 
 
 def digits_as_json(array: NDArray[Any]) -> str | None:
     """Rows of numbers as JSON with no lists on the way, if each is one digit."""
-    if array.ndim != 2 or array.dtype.kind not in "biu" or not 0 < array.size <= _MAX_ENTRIES:
+    if array.ndim != 2 or array.dtype.kind not in "biu" or not 0 < array.size <= MAX_ENTRIES:
         return None
     if array.min() < 0 or array.max() > 9:
         return None
@@ -31,7 +31,7 @@ def to_json(name: str, value: object) -> str:
     def plain(item: Any) -> object:
         if hasattr(item, "__array__"):
             refuse_labels(name, item)
-            if np.size(item) > _MAX_ENTRIES:
+            if np.size(item) > MAX_ENTRIES:
                 raise ValueError(f"it has {np.size(item)} entries, past the limit of 2^27")
             return np.asanyarray(item).tolist()
         if isinstance(item, Mapping):

@@ -92,16 +92,21 @@ impl Checkpoint {
     }
 }
 
-/// Runs a search from bytes to bytes.
+/// Runs a search from bytes to bytes. Also returns whether a proof is out of reach.
 #[pyfunction]
-pub fn advance(py: Python, state: &[u8], simd: &str, running: &Running) -> PyResult<Vec<u8>> {
+pub fn advance(
+    py: Python,
+    state: &[u8],
+    simd: &str,
+    running: &Running,
+) -> PyResult<(Vec<u8>, bool)> {
     running.run(py, |job| {
         let mut search = Search::read(state)?;
         let options =
             if simd == "auto" { Options::new() } else { Options::new().backend(simd.parse()?) };
         let solver = douse::Solver::with_options(&search.entry().puzzle, &options)?;
         search.run(&solver, &job.control, |_| Ok(()))?;
-        bytes(&search)
+        Ok((bytes(&search)?, search.is_out_of_reach()))
     })
 }
 

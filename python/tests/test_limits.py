@@ -60,13 +60,15 @@ def test_arrays_past_the_limits_raise_in_little_memory():
     printed = run("""
 import resource, numpy as np, douse
 resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
-for key, side in [("matrix", 12_000), ("matrix", 10**6), ("shape", 10**6), ("costs", 12_000)]:
+for key, side in [("matrix", 12_000), ("matrix", 10**6), ("shape", 10**6), ("costs", 12_000),
+                  ("graph", 10**6)]:
     try:
         douse.Puzzle(**{key: np.broadcast_to(np.uint8(1), (side, side))}, threads=1)
     except ValueError as error:
         print(error)
+assert douse.Puzzle(graph=np.broadcast_to([1, 2], (1 << 26, 2))) == douse.Puzzle(graph=[(1, 2)])
 """)
-    assert printed.count("limit") == 4, printed
+    assert printed.count("limit") == 5, printed
 
 
 def test_a_daemon_thread_that_is_solving_does_not_crash_the_exit():

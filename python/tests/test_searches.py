@@ -5,13 +5,14 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import numpy as np
 import pytest
 
 import douse
+from douse import _search
 
 
 @pytest.fixture(scope="module")
@@ -69,8 +70,8 @@ def test_finished_parts_outlast_one_that_fails(tmp_path):
     assert subprocess.check_output(merge) == b"1629\n"
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_a_dask_cluster_that_loses_a_worker(tmp_path, long_run):
+@pytest.fixture
+def client():
     from distributed import Client, LocalCluster
 
     with (
@@ -78,8 +79,51 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path, long_run):
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
         ) as cluster,
         Client(cluster) as client,
-        ThreadPoolExecutor(1) as caller,
     ):
+        yield client
+
+
+class Interrupted(Executor):
+    """Passes on three jobs, and gets Ctrl-C at the fourth."""
+
+    def __init__(self, executor):
+        self.executor, self.states = executor, []
+
+    def submit(self, work, state, *rest):
+        self.states.append(state)
+        if len(self.states) == 4:
+            raise KeyboardInterrupt
+        return self.executor.submit(work, state, *rest)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("on_dask", [False, True])
+def test_an_interrupt_keeps_the_slices_that_came_back(tmp_path, monkeypatch, request, on_dask):
+    monkeypatch.setattr(_search, "_SLICE", 0.01)
+    keywords = {"all_on": 131, "shards": 1, "checkpoint": tmp_path, "time_limit": 3600}
+    pool = request.getfixturevalue("client").get_executor() if on_dask else ThreadPoolExecutor(2)
+    with pool:
+        runs = [Interrupted(pool), Interrupted(pool)]
+        for executor in runs:
+            with pytest.raises(KeyboardInterrupt):
+                douse.solve(executor=executor, **keywords)
+    assert runs[0].states[0] != runs[0].states[-1] == runs[1].states[0]
+
+
+def test_slices_add_up_to_the_time_limit(monkeypatch):
+    given = []
+    monkeypatch.setattr(_search.native, "advance", lambda state, *_: (state, False))
+    monkeypatch.setattr(_search.native, "Running", lambda _, seconds: given.append(seconds))
+    seconds, left = 2, 9
+    while left > 0:
+        _, seconds, left = _search._advance(b"", _search.Options(), seconds, left)
+    # A slice that got nowhere is followed by a longer one.
+    assert given == [2, 4, 3]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_dask_cluster_that_loses_a_worker(tmp_path, long_run, client):
+    with ThreadPoolExecutor(1) as caller:
         processes = client.run(os.getpid)
         keywords = {"shards": 4, "checkpoint": tmp_path / "79", "time_limit": None}
         answer = caller.submit(douse.solve, all_on=79, executor=client.get_executor(), **keywords)
