@@ -7,7 +7,7 @@ use douse::internals::{Random, cases, verify};
 use douse::{Board, Control, Puzzle, PuzzleBuilder, Solver, Target, Wiring};
 
 use crate::proofs::{ask, priced, seed, solvable};
-use crate::{Result, row};
+use crate::{Result, row, time};
 
 const DRAWS: usize = 36;
 /// How long each solver gets for each.
@@ -152,5 +152,20 @@ pub fn compare(_: &Path) -> Result<()> {
         row(&format!("the {which}: {name}"), *ours, peer, *theirs, aim);
     }
     eprintln!("douse proves {proved} of {DRAWS}, and a peer proves {lost} of the others");
+    large_pairs(random)
+}
+
+/// As many pairs as a wiring may have, where blossoms nest deeply.
+fn large_pairs(random: &mut Random) -> Result<()> {
+    const CELLS: usize = 10_000;
+    let pair = |at: usize| vec![at % CELLS, (at + 1 + random.below(CELLS - 1)) % CELLS];
+    let puzzle = wired(CELLS, (0..2 * CELLS).map(pair).collect(), random).build()?;
+    let board = solvable(&puzzle, random)?;
+    let mut answer = None;
+    let ours = time(|| answer = Solver::new(&puzzle).and_then(|solver| solver.solve(&board)).ok());
+    let answer = answer.filter(|answer| answer.minimum().is_some()).ok_or("douse failed")?;
+    assert_eq!(verify(&puzzle, &board, &answer), Ok(()));
+    let (theirs, _) = ask("PyMatching", &puzzle, &board, 0, answer.minimum(), SECONDS)?;
+    row("20,000 random pairs on 10,000 cells", ours, "PyMatching", theirs, 1.0);
     Ok(())
 }

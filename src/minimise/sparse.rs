@@ -29,6 +29,7 @@ pub(crate) type Cost<'a> = &'a dyn Fn(usize, u8) -> u64;
 
 impl Sparse {
     /// `None` unless the equations are of pairs, or so narrow that a board takes under 2^`rival_log2` nanoseconds.
+    /// If both methods apply, it takes the one with the lower estimated time.
     pub(crate) fn new(
         cpu: Cpu,
         policy: &Policy,
@@ -39,13 +40,18 @@ impl Sparse {
         // A trial that is of some other method must reach the planner.
         let is_allowed = |name: &str| !policy.is_trial() || policy.sparse == Some(name);
         let rival_log2 = if policy.is_trial() { policy.hopeless_log2 } else { rival_log2 };
-        let pairs = || Pairs::new(equations, &|col| cost(col, 1)).map(Way::Pairs);
-        let narrow = || Narrow::new(equations, rival_log2).map(Way::Narrow);
-        let ways: [&dyn Fn() -> Option<Way>; 2] = [&pairs, &narrow];
-        let (name, way) = NAMES
-            .into_iter()
-            .zip(ways)
-            .find_map(|(name, way)| Some((name, is_allowed(name).then(way)??)))?;
+        let [by_pairs, by_narrow] = NAMES;
+        let pairs =
+            is_allowed(by_pairs).then(|| Pairs::new(equations, &|col| cost(col, 1))).flatten();
+        // A matching that is instant takes less time than looking for a narrow order.
+        let pairs_log2 = pairs.as_ref().map(Pairs::time_log2);
+        let is_instant = pairs_log2.is_some_and(|time| time <= policy.instant_log2);
+        let narrow = (is_allowed(by_narrow) && !is_instant)
+            .then(|| Narrow::new(equations, pairs_log2.unwrap_or(rival_log2)));
+        let (name, way) = match narrow.flatten() {
+            Some(narrow) => (by_narrow, Way::Narrow(narrow)),
+            None => (by_pairs, Way::Pairs(pairs?)),
+        };
         policy.note(name);
         Some(Self { cpu, ring: equations.ring.clone(), way })
     }
@@ -63,9 +69,9 @@ impl Sparse {
             values.iter().enumerate().map(|(col, &value)| cost(col, value)).sum::<u64>()
         };
         let (least, is_proved) = match &self.way {
-            Way::Pairs(pairs) => {
-                pairs.solve(values).ok_or_else(|| Error::internal("a matching is no solution"))?
-            }
+            Way::Pairs(pairs) => pairs
+                .solve(values, stopped)
+                .ok_or_else(|| Error::internal("a matching is no solution"))?,
             Way::Narrow(narrow) => {
                 let cost = |col: usize, added: u8| cost(col, self.ring.add(values[col], added));
                 let mut watch = clock.silent::<()>();

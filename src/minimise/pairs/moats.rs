@@ -16,9 +16,16 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Pairs;
-use super::blossom::Matching;
+use super::Graph;
 use crate::minimise::classes::root;
+
+/// A set of terminals. Any two are disjoint, or one is within the other. A list of moats starts with the innermost
+/// one of each terminal.
+pub(super) struct Moat {
+    pub(super) width: i64,
+    /// The next set that holds it.
+    pub(super) outer: Option<usize>,
+}
 
 /// A point of the tree: how far from the root, on the way to the tip of which moat.
 #[derive(Clone, Copy, Default)]
@@ -28,19 +35,19 @@ struct Point {
 }
 
 /// The widths of the moats together, unless they are no bound.
-pub(super) fn bound(pairs: &Pairs, terminals: &[usize], matching: &Matching) -> Option<i64> {
-    let tips = tips(matching)?;
-    let points = place(pairs, terminals, matching, &tips)?;
+pub(super) fn bound(graph: &Graph, terminals: &[usize], moats: &[Moat]) -> Option<i64> {
+    let tips = tips(terminals.len(), moats)?;
+    let points = place(graph, terminals, &tips)?;
 
     // An edge is long enough if the ways to its ends fork deep enough. Going up from the deepest fork, join each moat
     // to the next round it, and see that the ends of each edge are joined in time. All these depths are doubled.
-    let forks = tips.iter().zip(&matching.moats).enumerate().filter_map(|(index, (tip, moat))| {
+    let forks = tips.iter().zip(moats).enumerate().filter_map(|(index, (tip, moat))| {
         let outer = tip.and(moat.outer)?;
         Some((2 * tips[outer]?, true, [index, outer]))
     });
-    let needs = pairs.edges.iter().filter_map(|edge| {
+    let needs = graph.edges.iter().filter_map(|edge| {
         let [a, b] = edge.ends.map(|end| points[end]);
-        let depth = a.depth + b.depth - 2 * edge.weight as i64;
+        let depth = a.depth + b.depth - 2 * edge.weight;
         (depth > 0 && a.moat < b.moat).then_some((depth, false, [a.moat, b.moat]))
     });
     let mut events: Vec<_> = forks.chain(needs).collect();
@@ -51,14 +58,14 @@ pub(super) fn bound(pairs: &Pairs, terminals: &[usize], matching: &Matching) -> 
         (is_fork || inner == outer).then_some(())?;
         joined[inner] = outer;
     }
-    Some(tips.iter().zip(&matching.moats).filter_map(|(tip, moat)| tip.and(Some(moat.width))).sum())
+    Some(tips.iter().zip(moats).filter_map(|(tip, moat)| tip.and(Some(moat.width))).sum())
 }
 
 /// The depth of the tip of each moat that holds a terminal. `None` if one of those is even or has a negative width.
-fn tips(Matching { moats, innermost, .. }: &Matching) -> Option<Vec<Option<i64>>> {
+fn tips(terminals: usize, moats: &[Moat]) -> Option<Vec<Option<i64>>> {
     let (mut is_odd, mut is_listed) = (vec![false; moats.len()], vec![false; moats.len()]);
     let mut outer_first = Vec::new();
-    for &first in innermost.iter().flatten() {
+    for first in 0..terminals {
         is_odd[first] ^= true;
         let (round, start) =
             (std::iter::successors(Some(first), |&moat| moats[moat].outer), outer_first.len());
@@ -80,28 +87,21 @@ fn tips(Matching { moats, innermost, .. }: &Matching) -> Option<Vec<Option<i64>>
 
 /// Gives each vertex the least depth at which no edge is shorter than the depths of its ends are apart. `None` if that
 /// would move a terminal or the ground.
-fn place(
-    pairs: &Pairs,
-    terminals: &[usize],
-    matching: &Matching,
-    tips: &[Option<i64>],
-) -> Option<Vec<Point>> {
-    let mut points = vec![Point::default(); pairs.ground + 1];
-    let mut is_fixed = vec![false; pairs.ground + 1];
-    terminals.iter().chain([&pairs.ground]).for_each(|&vertex| is_fixed[vertex] = true);
+fn place(graph: &Graph, terminals: &[usize], tips: &[Option<i64>]) -> Option<Vec<Point>> {
+    let mut points = vec![Point::default(); graph.ground + 1];
+    let mut is_fixed = vec![false; graph.ground + 1];
+    terminals.iter().chain([&graph.ground]).for_each(|&vertex| is_fixed[vertex] = true);
     let mut deepest_first = BinaryHeap::new();
-    for (&vertex, &moat) in terminals.iter().zip(&matching.innermost) {
-        if let Some(moat) = moat {
-            points[vertex] = Point { depth: tips[moat]?, moat };
-            deepest_first.push((points[vertex].depth, vertex));
-        }
+    for (moat, &vertex) in terminals.iter().enumerate() {
+        points[vertex] = Point { depth: tips[moat]?, moat };
+        deepest_first.push((points[vertex].depth, vertex));
     }
     while let Some((depth, vertex)) = deepest_first.pop() {
         if depth < points[vertex].depth {
             continue;
         }
-        for edge in &pairs.edges[pairs.starts[vertex]..pairs.starts[vertex + 1]] {
-            let (next, depth) = (edge.ends[1], depth - 2 * edge.weight as i64);
+        for edge in graph.edges(vertex) {
+            let (next, depth) = (edge.ends[1], depth - 2 * edge.weight);
             if depth > points[next].depth {
                 (!is_fixed[next]).then_some(())?;
                 points[next] = Point { depth, ..points[vertex] };

@@ -9,172 +9,159 @@
 //! paths that pair terminals up or take them to the ground, and cycles that a cheapest one can do without. Pressing
 //! along the shortest paths of a least matching is therefore a least solution (Edmonds and Johnson).
 //!
+//! Cells that buttons of no cost join are contracted to one vertex first. A spanning forest then puts right whatever the
+//! matching leaves: cells within such a vertex, for nothing, and the unmatched terminals of a search that was stopped.
+//!
 //! The matcher also gives a lower bound, which [`moats`] checks. A solution that costs just that is the least, whatever
 //! the matcher did.
 
 mod blossom;
 mod moats;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 
 use crate::problem::Equations;
 
-/// The matcher's clock has 32 bits and runs up to twice the answer, and it looks an edge or two ahead. So a
-/// spanning forest, which holds a solution of every board, must cost less than this.
-const MAX_FOREST: u64 = 1 << 28;
+/// All weights together must be less than this, so that no sum of a few doubled lengths overflows.
+const MAX_TOTAL_WEIGHT: u64 = 1 << 58;
 
 #[derive(Clone, Copy)]
 struct Edge {
     ends: [usize; 2],
-    weight: u64,
+    weight: i64,
     column: usize,
 }
 
-pub(super) struct Pairs {
+struct Graph {
     /// The last vertex.
     ground: usize,
-    /// Those of each column that has any.
-    ends: Vec<Option<[usize; 2]>>,
     /// Each both ways, in order of their first end; and where those of each vertex start.
     edges: Vec<Edge>,
     starts: Vec<usize>,
 }
 
-/// What the cheapest spanning forest costs.
-fn forest_weight(edges: &[Edge], vertices: usize) -> u64 {
-    let mut parents: Vec<usize> = (0..vertices).collect();
-    let mut lightest_first = edges.to_vec();
-    lightest_first.sort_by_key(|edge| edge.weight);
-    let joins = |edge: &&Edge| {
-        let [a, b] = edge.ends.map(|end| crate::minimise::classes::root(&mut parents, end));
-        parents[a] = b;
-        a != b
-    };
-    lightest_first.iter().filter(joins).map(|edge| edge.weight).sum()
+impl Graph {
+    /// Drops loops, and keeps the lightest of parallel edges.
+    fn new(ground: usize, edges: impl Iterator<Item = Edge>) -> Self {
+        let both_ways = |edge: Edge| [edge, Edge { ends: [edge.ends[1], edge.ends[0]], ..edge }];
+        let mut edges: Vec<Edge> =
+            edges.filter(|edge| edge.ends[0] != edge.ends[1]).flat_map(both_ways).collect();
+        edges.sort_unstable_by_key(|edge| (edge.ends, edge.weight, edge.column));
+        edges.dedup_by_key(|edge| edge.ends);
+        let mut starts = vec![0; ground + 2];
+        edges.iter().for_each(|edge| starts[edge.ends[0] + 1] += 1);
+        (0..=ground).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+        Self { ground, edges, starts }
+    }
+
+    fn edges(&self, vertex: usize) -> &[Edge] {
+        &self.edges[self.starts[vertex]..self.starts[vertex + 1]]
+    }
+
+    /// A spanning forest by 0-1 breadth-first search from the ground, each edge from parent to child and parents first.
+    /// Vertices that edges of weight 0 connect are connected by those in the forest too.
+    fn spanning_forest(&self) -> Vec<Edge> {
+        let (mut forest, mut is_reached) = (Vec::new(), vec![false; self.ground + 1]);
+        let mut queue = VecDeque::new();
+        for root in (0..=self.ground).rev() {
+            queue.push_back((root, None));
+            while let Some((vertex, via)) = queue.pop_front() {
+                if std::mem::replace(&mut is_reached[vertex], true) {
+                    continue;
+                }
+                forest.extend(via);
+                for edge in self.edges(vertex) {
+                    let push =
+                        if edge.weight == 0 { VecDeque::push_front } else { VecDeque::push_back };
+                    push(&mut queue, (edge.ends[1], Some(edge)));
+                }
+            }
+        }
+        forest
+    }
+}
+
+pub(super) struct Pairs {
+    /// One for each column that flips any cell.
+    edges: Vec<Edge>,
+    forest: Vec<Edge>,
+    /// The graph with its edges of weight 0 contracted, and the vertex there of each cell.
+    graph: Graph,
+    vertices: Vec<usize>,
 }
 
 impl Pairs {
     /// `None` unless the equations are of pairs, and the weights small enough.
     pub(super) fn new(equations: &Equations, weight: &dyn Fn(usize) -> u64) -> Option<Self> {
         (equations.ring.modulus() == 2).then_some(())?;
-        let ground = equations.cells;
-        let of_column = |column: usize| match *equations.column(column) {
-            [] => Some(None),
-            [(a, _)] => Some(Some([a as usize, ground])),
-            [(a, _), (b, _)] => Some(Some([a as usize, b as usize])),
-            _ => None,
-        };
-        let ends: Vec<Option<[usize; 2]>> =
-            (0..equations.columns()).map(of_column).collect::<Option<_>>()?;
-        let edge = |(column, ends): (usize, &Option<[usize; 2]>)| {
-            Some(Edge { ends: (*ends)?, weight: weight(column), column })
-        };
-        let mut edges: Vec<Edge> = ends.iter().enumerate().filter_map(edge).collect();
-
-        // An edge that costs more than the whole forest is in no cheapest solution, nor is one beside a cheaper.
-        let forest = forest_weight(&edges, ground + 1);
-        edges.retain(|edge| edge.weight <= forest);
-        let common =
-            edges.iter().fold(0, |common, edge| num_integer::gcd(common, edge.weight)).max(1);
-        (forest / common < MAX_FOREST).then_some(())?;
-        let both_ways = |edge: &Edge| {
-            let ([a, b], weight) = (edge.ends, edge.weight / common);
-            [[a, b], [b, a]].map(|ends| Edge { ends, weight, ..*edge })
-        };
-        let mut edges: Vec<Edge> = edges.iter().flat_map(both_ways).collect();
-        edges.sort_unstable_by_key(|edge| (edge.ends, edge.weight, edge.column));
-        edges.dedup_by_key(|edge| edge.ends);
-        let starts = (0..=ground)
-            .map(|vertex| edges.partition_point(|edge| edge.ends[0] < vertex))
-            .collect();
-        Some(Self { ground, ends, edges, starts })
-    }
-
-    /// The cheapest presses found that do what these do, and whether they are proved least. `None` if the matcher's
-    /// answer is no solution.
-    pub(super) fn solve(&self, presses: &[u8]) -> Option<(Vec<u8>, bool)> {
-        let wrong = self.flipped(presses);
-        let terminals: Vec<usize> = (0..self.ground).filter(|&cell| wrong[cell] == 1).collect();
-        let edges = self.edges.iter().filter(|edge| edge.ends[0] < edge.ends[1]);
-        let matching =
-            blossom::least(self.ground, edges.map(|edge| (edge.ends, edge.weight)), &terminals);
-
-        let (mut least, mut length) = (vec![0; presses.len()], 0);
-        let mut paths = Paths::new(self);
-        for &[from, to] in &matching.pairs {
-            length += paths.from(from).find(|&(vertex, _)| vertex == to)?.1;
-            paths.edges_to(to).for_each(|edge| least[edge.column] ^= 1);
+        let (ground, mut edges, mut total) = (equations.cells, Vec::new(), 0_u64);
+        for column in 0..equations.columns() {
+            let ends = match *equations.column(column) {
+                [] => continue,
+                [(a, _)] => [a as usize, ground],
+                [(a, _), (b, _)] => [a as usize, b as usize],
+                _ => return None,
+            };
+            total = total.checked_add(weight(column)).filter(|&sum| sum < MAX_TOTAL_WEIGHT)?;
+            edges.push(Edge { ends, weight: weight(column) as i64, column });
         }
-        (self.flipped(&least) == wrong)
-            .then(|| (least, moats::bound(self, &terminals, &matching) == Some(2 * length as i64)))
-    }
-
-    /// A 1 for each cell that some presses flip.
-    fn flipped(&self, presses: &[u8]) -> Vec<u8> {
-        let mut cells = vec![0; self.ground + 1];
-        for (ends, &press) in self.ends.iter().zip(presses) {
-            ends.iter().flatten().for_each(|&end| cells[end] ^= press);
+        let mut graph = Graph::new(ground, edges.iter().copied());
+        let (forest, mut vertices) = (graph.spanning_forest(), Vec::from_iter(0..=ground));
+        for edge in forest.iter().filter(|edge| edge.weight == 0) {
+            vertices[edge.ends[1]] = vertices[edge.ends[0]];
         }
-        cells.pop();
-        cells
-    }
-}
-
-/// Dijkstra's search, from one vertex after another. No path goes on from the ground.
-struct Paths<'a> {
-    pairs: &'a Pairs,
-    /// For each vertex, the shortest way found and its last edge.
-    ways: Vec<(u64, usize)>,
-    touched: Vec<usize>,
-    heap: BinaryHeap<Reverse<(u64, usize)>>,
-}
-
-const NO_WAY: (u64, usize) = (u64::MAX, usize::MAX);
-
-impl<'a> Paths<'a> {
-    fn new(pairs: &'a Pairs) -> Self {
-        Self {
-            pairs,
-            ways: vec![NO_WAY; pairs.ground + 1],
-            touched: Vec::new(),
-            heap: BinaryHeap::new(),
+        if forest.iter().any(|edge| edge.weight == 0) {
+            let contracted =
+                |edge: &Edge| Edge { ends: edge.ends.map(|end| vertices[end]), ..*edge };
+            graph = Graph::new(ground, edges.iter().map(contracted));
         }
+        Some(Self { edges, forest, graph, vertices })
     }
 
-    /// Each vertex with its distance, nearest first.
-    fn from(&mut self, start: usize) -> impl Iterator<Item = (usize, u64)> {
-        let Self { pairs: Pairs { ground, edges, starts, .. }, ways, touched, heap } = self;
-        touched.drain(..).for_each(|vertex| ways[vertex] = NO_WAY);
-        heap.clear();
-        ways[start].0 = 0;
-        touched.push(start);
-        heap.push(Reverse((0, start)));
-        std::iter::from_fn(move || {
-            let Reverse((distance, vertex)) =
-                std::iter::from_fn(|| heap.pop()).find(|Reverse(way)| way.0 == ways[way.1].0)?;
-            for index in if vertex == *ground { 0..0 } else { starts[vertex]..starts[vertex + 1] } {
-                let Edge { ends: [_, next], weight, .. } = edges[index];
-                if distance + weight < ways[next].0 {
-                    ways[next] = (distance + weight, index);
-                    touched.push(next);
-                    heap.push(Reverse((distance + weight, next)));
-                }
-            }
-            Some((vertex, distance))
-        })
+    /// The estimated nanoseconds for a hard board, as a power of two.
+    pub(super) fn time_log2(&self) -> f64 {
+        1.5 * (self.graph.edges.len().max(1) as f64).log2() + 2.0
     }
 
-    /// The path to a vertex that has been reached, from its end.
-    fn edges_to(&self, end: usize) -> impl Iterator<Item = &Edge> {
-        let last = |vertex: usize| self.pairs.edges.get(self.ways[vertex].1);
-        std::iter::successors(last(end), move |edge| last(edge.ends[0]))
+    /// The cheapest presses found that do what these do, and whether they are proved least. `None` if they
+    /// turn out to be no solution.
+    pub(super) fn solve(
+        &self,
+        presses: &[u8],
+        stopped: &dyn Fn() -> bool,
+    ) -> Option<(Vec<u8>, bool)> {
+        let mut is_odd = vec![0; self.vertices.len()];
+        self.flip(presses, |cell| is_odd[self.vertices[cell]] ^= 1);
+        let terminals: Vec<usize> = (0..self.graph.ground).filter(|&at| is_odd[at] == 1).collect();
+        let mut least = vec![0; presses.len()];
+        let moats = blossom::least(&self.graph, &terminals, &mut least, stopped);
+
+        // What is left is the effect of some presses, so it cancels at every root but the ground.
+        let mut left = vec![0; self.vertices.len()];
+        [presses, &least].into_iter().for_each(|set| self.flip(set, |cell| left[cell] ^= 1));
+        for &Edge { ends: [parent, child], column, .. } in self.forest.iter().rev() {
+            least[column] ^= left[child];
+            left[parent] ^= std::mem::take(&mut left[child]);
+        }
+        (!left[..self.graph.ground].contains(&1)).then_some(())?;
+        let cost: i64 = self.pressed(&least).map(|edge| edge.weight).sum();
+        let bound = moats.and_then(|moats| moats::bound(&self.graph, &terminals, &moats));
+        Some((least, bound == Some(2 * cost)))
+    }
+
+    fn pressed(&self, presses: &[u8]) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| presses[edge.column] == 1)
+    }
+
+    /// Visits both ends of each pressed edge.
+    fn flip(&self, presses: &[u8], visit: impl FnMut(usize)) {
+        self.pressed(presses).flat_map(|edge| edge.ends).for_each(visit);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::blossom::{Matching, Moat};
+    use super::moats::Moat;
     use super::*;
     use crate::algebra::Ring;
     use crate::random::Random;
@@ -187,18 +174,22 @@ mod tests {
         Pairs::new(&equations, &|column| edges[column].1).unwrap()
     }
 
+    /// A 1 for each cell that some presses flip.
+    fn flipped(pairs: &Pairs, presses: &[u8]) -> Vec<u8> {
+        let mut cells = vec![0; pairs.vertices.len()];
+        pairs.flip(presses, |cell| cells[cell] ^= 1);
+        cells.pop();
+        cells
+    }
+
     #[test]
     fn only_true_moats_give_a_bound() {
         // A triangle of terminals, one of which is 5 from the ground.
         let pairs = pairs(&[(vec![0, 1], 2), (vec![1, 2], 2), (vec![0, 2], 2), (vec![2], 5)]);
         let bound = |widths: [i64; 4], inside: usize| {
             let moat = |(index, width)| Moat { width, outer: (index < inside).then_some(3) };
-            let moats = widths.into_iter().enumerate().map(moat).collect();
-            moats::bound(
-                &pairs,
-                &[0, 1, 2],
-                &Matching { pairs: Vec::new(), moats, innermost: vec![Some(0), Some(1), Some(2)] },
-            )
+            let moats: Vec<_> = widths.into_iter().enumerate().map(moat).collect();
+            moats::bound(&pairs.graph, &[0, 1, 2], &moats)
         };
         assert_eq!(bound([2, 2, 2, 8], 3), Some(14));
         assert_eq!(bound([2, 2, 2, 9], 3), None);
@@ -215,11 +206,10 @@ mod tests {
                 let ends = [at, at + 1 + random.below(5)].map(|end| (end % 6) as u32);
                 (ends[..if at < 7 { 2 } else { 1 }].to_vec(), 1 + random.below(3) as u64)
             };
-            let mut edges: Vec<_> = (0..9).map(&mut edge).collect();
-            edges[0].1 = 1;
+            let edges: Vec<_> = (0..9).map(&mut edge).collect();
             let pairs = pairs(&edges);
             let presses = |set: usize| Vec::from_iter((0..9).map(|edge| (set >> edge & 1) as u8));
-            let wrong = pairs.flipped(&presses(random.below(512)));
+            let wrong = flipped(&pairs, &presses(random.below(512)));
             let terminals: Vec<usize> = (0..6).filter(|&cell| wrong[cell] == 1).collect();
 
             // A moat for each terminal, within a choice of two more, which may nest.
@@ -227,14 +217,12 @@ mod tests {
                 let outer = Some(6 + random.below(3)).filter(|&outer| index < outer && outer < 8);
                 Moat { width: random.below(4) as i64, outer }
             };
-            let moats = (0..8).map(&mut moat).collect();
-            let innermost = terminals.iter().copied().map(Some).collect();
-            let matching = Matching { pairs: Vec::new(), moats, innermost };
-            let Some(bound) = moats::bound(&pairs, &terminals, &matching) else { continue };
+            let moats: Vec<_> = (0..8).map(&mut moat).collect();
+            let Some(bound) = moats::bound(&pairs.graph, &terminals, &moats) else { continue };
             let cost = |presses: Vec<u8>| -> u64 {
                 edges.iter().zip(presses).map(|(edge, press)| edge.1 * u64::from(press)).sum()
             };
-            let solutions = (0..512).map(presses).filter(|set| pairs.flipped(set) == wrong);
+            let solutions = (0..512).map(presses).filter(|set| flipped(&pairs, set) == wrong);
             let least = 2 * solutions.map(cost).min().unwrap() as i64;
             assert!(bound <= least, "{edges:?} {terminals:?}");
             tight += usize::from(bound == least && least > 0);
@@ -257,7 +245,28 @@ mod tests {
             };
             let edges: Vec<_> = (0..3 * vertices).map(&mut edge).collect();
             let presses: Vec<u8> = edges.iter().map(|_| random.below(2) as u8).collect();
-            assert!(pairs(&edges).solve(&presses).is_some_and(|(_, is_proved)| is_proved));
+            let pairs = pairs(&edges);
+            let (least, is_proved) = pairs.solve(&presses, &|| false).unwrap();
+            assert!(is_proved && flipped(&pairs, &least) == flipped(&pairs, &presses));
         }
+    }
+
+    #[test]
+    fn a_matching_that_is_stopped_at_any_poll_is_an_unproved_solution() {
+        let random = &mut Random::new(3);
+        let mut edge = |_| {
+            (vec![random.below(3000) as u32, random.below(3000) as u32], random.below(100) as u64)
+        };
+        let pairs = pairs(&Vec::from_iter((0..9000).map(&mut edge)));
+        let presses = vec![1; 9000];
+        let is_proved_within = |allowed: &u32| {
+            let polls = std::cell::Cell::new(0);
+            let stopped = || polls.replace(polls.get() + 1) >= *allowed;
+            let (least, is_proved) = pairs.solve(&presses, &stopped).unwrap();
+            assert_eq!(flipped(&pairs, &least), flipped(&pairs, &presses));
+            assert_eq!(is_proved, polls.get() <= *allowed);
+            is_proved
+        };
+        assert!((0..12).map(|log2| (1 << log2) - 1).find(is_proved_within) > Some(1));
     }
 }
