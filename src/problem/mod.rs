@@ -5,6 +5,7 @@ mod costs;
 mod equations;
 mod links;
 mod lower;
+mod repeats;
 
 pub(crate) use costs::{Costs, Tariff};
 pub(crate) use equations::Equations;
@@ -12,3 +13,4 @@ pub(crate) use links::{Link, Links};
 pub(crate) use lower::{
     Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, MAX_PLACES, Problem, max_wired,
 };
+pub(crate) use repeats::Merged;

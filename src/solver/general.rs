@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::minimise::{self, Hints, Plan, Policy, Sparse};
 use crate::model::{Bounds, Lazy, Watch};
-use crate::problem::Problem;
+use crate::problem::{Merged, Problem};
 use crate::reduce::{self, Chase};
 use crate::simd::Cpu;
 use crate::{Board, Result};
@@ -22,6 +22,8 @@ enum Search {
     Sparse(Sparse),
     /// With whether it covers the whole kernel.
     Kernel(Plan, bool),
+    /// The engine of the same problem without its repeated buttons.
+    Merged(Box<(Merged, General)>),
 }
 
 /// Nanoseconds, as powers of two: for an entry of the kernel until it has a plan, for a solution if all are weighed,
@@ -29,6 +31,8 @@ enum Search {
 const ENTRY_LOG2: f64 = 4.0;
 const SOLUTION_LOG2: f64 = -3.0;
 const SHORT_LOG2: f64 = 24.0;
+/// A sweep that takes under 2^20 nanoseconds is not worth a second elimination, without the repeated buttons.
+const MERGING_LOG2: f64 = 20.0;
 
 /// Buffers that one board of a puzzle after another can reuse.
 #[derive(Default)]
@@ -78,6 +82,11 @@ impl General {
         let (plan, whole) = match self.search.get().or_else(|| watch.clock.unless_overdue(choose)) {
             None => return Ok(Bounds::at_most(problem.tariff.total(presses))),
             Some(Search::Kernel(plan, whole)) => (plan, whole),
+            Some(Search::Merged(inner)) => {
+                let (merged, general) = &**inner;
+                merged.gather(presses);
+                return general.minimise(&merged.problem, Some(watch), work);
+            }
             Some(Search::Sparse(sparse)) => {
                 let (first, known) =
                     (presses.clone(), Bounds::at_most(problem.tariff.total(presses)));
@@ -101,10 +110,17 @@ impl General {
             (self.chase.generators() as f64 * problem.slots() as f64).log2() + ENTRY_LOG2;
         let weighing_log2 = self.chase.system.kernel.size_log2() + SOLUTION_LOG2;
         let rival_log2 = weighing_log2.min(SHORT_LOG2).max(planning_log2);
+        let merged = hints.equations.as_ref().and_then(|equations| Merged::new(problem, equations));
+        let rival_log2 = if merged.is_some() { rival_log2.min(MERGING_LOG2) } else { rival_log2 };
         let cost = |slot, amount| problem.tariff.of(slot, amount);
         let sparse = |equations| Sparse::new(self.cpu, &self.policy, equations, &cost, rival_log2);
         if let Some(sparse) = hints.equations.as_deref().and_then(sparse) {
             return Search::Sparse(sparse);
+        }
+        if let Some(merged) = merged
+            && let Ok(general) = Self::new(self.cpu, &self.policy, &merged.problem)
+        {
+            return Search::Merged(Box::new((merged, general)));
         }
         let kernel = self.chase.kernel(usize::MAX);
         let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.tariff, &hints);

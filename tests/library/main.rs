@@ -13,6 +13,7 @@ mod narrow;
 mod packs;
 mod playing;
 mod reading;
+mod repeats;
 mod spellings;
 mod studying;
 mod writing;
