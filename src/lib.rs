@@ -27,29 +27,19 @@
 //!   what it measures. Set `default-features = false` to build without them.
 //! - `picture`: the `picture` module, which draws SVG and PNG.
 
-mod algebra;
-mod file;
-mod interrupt;
-mod minimise;
+mod dials;
+mod general;
+mod lights;
 mod model;
 mod naive;
-mod packed;
-mod parallel;
 mod pipeline;
-mod problem;
-mod random;
-mod reduce;
 mod report;
-mod settings;
 mod simd;
 mod skeleton;
 mod solver;
 
 #[cfg(feature = "cli")]
-pub mod bench;
-#[cfg(feature = "cli")]
 pub mod cli;
-pub mod export;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod internals;
@@ -57,16 +47,18 @@ pub mod search;
 pub mod study;
 pub mod text;
 
-pub use file::replace_file;
+#[cfg(feature = "cli")]
+#[doc(inline)]
+pub use internals::bench;
 pub use model::{
     Answer, Board, Control, Count, Entry, Error, ErrorKind, Estimate, Message, Preset, Progress,
     Puzzle, PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,
 };
-pub use packed::Batch;
-pub use parallel::on_threads;
 pub use pipeline::{Pipeline, Printing};
-pub use report::Report;
 #[cfg(feature = "picture")]
 pub use report::picture;
+pub use report::{Report, export};
+pub use search::file::replace_file;
 pub use simd::Backend;
-pub use solver::{Engine, Options, Solutions, Solver, Solvers, count_in_words};
+pub use simd::threads::on_threads;
+pub use solver::{Batch, Engine, Options, Solutions, Solver, Solvers, count_in_words};

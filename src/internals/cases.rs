@@ -4,10 +4,10 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use super::verify::verify;
+use crate::general::problem::{Class, Problem};
+use crate::general::reduce::Chaser;
 use crate::model::fail;
-use crate::problem::{Class, Problem};
-use crate::random::Random;
-use crate::reduce::Chaser;
+use crate::model::random::Random;
 use crate::simd::{Cpu, dispatch};
 use crate::study::solvable_board;
 use crate::text::gather::Kind;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::{Board, Puzzle, Rule, Target, Turns, study};
 
 /// A puzzle with up to 64 solutions a board: any named rule, flat or wrapped, with holes or free cells

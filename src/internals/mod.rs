@@ -1,6 +1,8 @@
 //! What the benchmarks, the tests, the fuzz targets and the Python package share. **Not part of the API**: anything here
 //! may change in any release.
 
+#[cfg(feature = "cli")]
+pub mod bench;
 pub mod cases;
 mod draws;
 #[cfg(feature = "oracles")]
@@ -12,7 +14,7 @@ mod verify;
 pub use draws::everyday_puzzle;
 pub use verify::verify;
 
-pub use crate::random::Random;
+pub use crate::model::random::Random;
 pub use crate::study::solvable_board;
 pub use crate::text::natural_order;
 

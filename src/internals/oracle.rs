@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::cases::batch;
 pub use super::readers::compare_readers;
 use super::verify::verify;
-use crate::minimise::{Policy, trials};
-use crate::random::Random;
+use crate::general::minimise::{Policy, trials};
+use crate::model::random::Random;
 use crate::study::solvable_board;
 use crate::{
     Answer, Backend, Batch, Board, Control, Count, Engine, Options, Puzzle, Rule, Solver, Target,

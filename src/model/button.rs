@@ -157,7 +157,7 @@ impl Eq for Button {}
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::model::random::Random;
 
     #[test]
     fn a_row_has_the_same_terms_in_either_form() {

@@ -13,7 +13,7 @@ use web_time::Instant;
 use super::answer::Bounds;
 use super::control::{Control, Estimate, Progress, Timer};
 use super::ledger::Ledger;
-use crate::interrupt::{self, Alarm};
+use crate::model::interrupt::{self, Alarm};
 use crate::{Board, Error, ErrorKind, Result};
 
 /// A value that is worked out only if somebody asks.

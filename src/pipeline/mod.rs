@@ -20,12 +20,13 @@ pub use self::printer::Printing;
 use self::stretches::Stretches;
 use crate::report::counts::{write_closest, write_counts};
 use crate::simd::Cpu;
+use crate::simd::threads;
 use crate::skeleton::Part;
 use crate::solver::count_in_words;
 use crate::study::{self, Verdict};
 use crate::text::Reader;
 use crate::text::gather::{Gathered, Kind, Stop};
-use crate::{Control, Count, Entry, Puzzle, Result, Solver, Target, parallel};
+use crate::{Control, Count, Entry, Puzzle, Result, Solver, Target};
 
 /// Batches grow while they take less than this, so that slow boards are still printed promptly.
 const PROMPT: Duration = Duration::from_millis(50);
@@ -369,7 +370,7 @@ impl<'a> Pipeline<'a> {
             return Ok(());
         };
         let (skeleton, solver) = (&self.gathered.kinds[index].skeleton, &self.groups[index].solver);
-        let threads = parallel::threads();
+        let threads = threads::threads();
         if let Some(fixed) = skeleton.bare().filter(|_| threads > 1 && solver.has_lanes())
             && let Some(position) = reader.offset(file.stream_position()? - origin)
         {

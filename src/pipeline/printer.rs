@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use crate::general::problem::Costs;
 use crate::model::Bounds;
-use crate::problem::Costs;
 use crate::report::lines::{CHUNK, JsonLines};
 use crate::report::teller::{Solved, Teller, Told, Weighed};
 use crate::simd::Cpu;

@@ -10,9 +10,9 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::packed::BLOCK;
-use crate::parallel::{lock, share};
 use crate::report::counts::write_counts;
+use crate::simd::lanes::BLOCK;
+use crate::simd::threads::{lock, share};
 use crate::skeleton::Fixed;
 use crate::{Batch, Count, Result, Solver};
 

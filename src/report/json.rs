@@ -7,8 +7,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value as Json;
 
 use super::printer::{Notation, Printer};
+use crate::model::settings::{TABLE, Value};
 use crate::model::{Button, write_json};
-use crate::settings::{TABLE, Value};
 use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
 
 /// Writes a value and a line break.

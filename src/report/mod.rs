@@ -3,6 +3,7 @@
 mod boards;
 pub(crate) mod counts;
 mod draw;
+pub mod export;
 pub(crate) mod json;
 pub(crate) mod lines;
 #[cfg(feature = "picture")]

@@ -1,6 +1,6 @@
 //! A search in a file that is always whole, and that one run has to itself.
 //!
-//! A save [replaces](crate::file) the file with a draft. The draft is locked before that, so whichever file has the
+//! A save [replaces](crate::search::file) the file with a draft. The draft is locked before that, so whichever file has the
 //! name is locked for as long as the run lasts. The system lets go of a lock however a process ends.
 
 use std::fs::{File, OpenOptions, TryLockError};
@@ -8,8 +8,8 @@ use std::io::ErrorKind::NotFound;
 use std::path::{Path, PathBuf};
 
 use super::run::Search;
-use crate::file::{self, Old};
 use crate::model::{Shard, fail};
+use crate::search::file::{self, Old};
 use crate::{Answer, Control, Entry, Error, Result, Solver};
 
 /// A [`Search`] that is kept in a file. No other can open that file until this is dropped.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::known::Known;
 use super::run::{Search, follow};
 use crate::model::{Extent, Ledger, Record, Shard, fail};
-use crate::parallel::lock;
+use crate::simd::threads::lock;
 use crate::{Answer, Control, Entry, Error, Result, Solver};
 
 /// The parts of one search, gathered one at a time.

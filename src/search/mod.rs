@@ -21,6 +21,7 @@
 //! ```
 
 mod checkpoint;
+pub(crate) mod file;
 mod format;
 mod known;
 mod merge;

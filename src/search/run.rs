@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::known::Known;
 use crate::model::{Ledger, Records, Shard, fail};
-use crate::parallel::lock;
+use crate::simd::threads::lock;
 use crate::{Answer, Control, Entry, Error, Progress, Result, Solver};
 
 /// From the end of one save to the start of the next.

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::{Merge, Search, Shard};
+use crate::general::minimise::{Policy, trials};
 use crate::internals::verify;
-use crate::minimise::{Policy, trials};
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::study::solvable_board;
 use crate::{
     Answer, Backend, Control, Engine, Entry, Options, Puzzle, Rule, Solver, Target, Turns, Wiring,

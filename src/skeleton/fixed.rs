@@ -8,8 +8,10 @@ use fearless_simd::u8x64;
 
 use super::Matched;
 use super::spelling::Spelling;
-use crate::packed::{Field, Format, RowFormat, Store};
+use crate::lights::records::RowFormat;
 use crate::simd::Cpu;
+use crate::simd::records::{Field, Format};
+use crate::solver::Store;
 use crate::{Batch, Puzzle};
 
 /// 64 bytes of a record, and masks of its cells and of its extent.

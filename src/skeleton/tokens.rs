@@ -24,7 +24,7 @@ use fearless_simd::u8x64;
 
 use super::spelling::Spelling;
 use super::{Matched, text};
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::simd::lookup;
 
 /// The most bytes of a key.

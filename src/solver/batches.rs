@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::batch::Store;
 use super::engines::Fast;
 use super::prepared::{Method, Scratch, Solver};
+use crate::dials;
+use crate::general::problem::Class;
+use crate::lights::{self, MAX};
 use crate::model::{Clock, Reach, fail};
-use crate::packed::lights::{self, MAX};
-use crate::packed::{BLOCK, Lanes, Store, dials};
-use crate::parallel::{lock, share};
-use crate::problem::Class;
+use crate::simd::lanes::{BLOCK, Lanes};
+use crate::simd::threads::{lock, share};
 use crate::{Batch, Board, Control, Count, Result};
 
 /// Work that pays for waking the other threads, in boards times solutions a board.

@@ -1,8 +1,8 @@
 //! How many solutions a board has.
 
 use super::prepared::Solver;
-use crate::problem::{Class, Problem};
-use crate::reduce::torus_nullity;
+use crate::general::problem::{Class, Problem};
+use crate::general::reduce::torus_nullity;
 use crate::simd::Cpu;
 use crate::{Board, Puzzle, Result};
 

@@ -3,10 +3,10 @@
 use super::general::Workspace;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
+use crate::dials;
+use crate::general::problem::{Class, MAX_PACKED_SIDE, Problem};
+use crate::lights::{self, Lights, Shape};
 use crate::model::{Bounds, Watch, fail};
-use crate::packed::dials;
-use crate::packed::lights::{self, Lights, Shape};
-use crate::problem::{Class, MAX_PACKED_SIDE, Problem};
 use crate::simd::Cpu;
 use crate::{Board, Result};
 

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::{self, Hints, Plan, Policy, Sparse};
+use crate::general::minimise::{self, Hints, Plan, Policy, Sparse};
+use crate::general::problem::{Merged, Problem};
+use crate::general::reduce::{self, Chase};
 use crate::model::{Bounds, Lazy, Watch};
-use crate::problem::{Merged, Problem};
-use crate::reduce::{self, Chase};
 use crate::simd::Cpu;
 use crate::{Board, Result};
 

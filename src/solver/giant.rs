@@ -3,9 +3,9 @@
 
 use std::sync::OnceLock;
 
-use crate::minimise::{Flips, Hints, Policy, Workspace};
+use crate::general::minimise::{Flips, Hints, Policy, Workspace};
+use crate::general::reduce::{Plus, Tile};
 use crate::model::{Bounds, Lazy, Watch};
-use crate::reduce::{Plus, Tile};
 use crate::simd::Cpu;
 use crate::{Board, Result};
 

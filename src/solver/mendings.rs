@@ -11,10 +11,10 @@ use std::sync::OnceLock;
 use super::reducer::Reducer;
 use super::slack::{Slack, changes};
 use super::sums::{Change, Sums, Visit};
-use crate::algebra::paths::{self, Pass};
-use crate::minimise::{Enumerator, Hints, Policy};
+use crate::general::algebra::paths::{self, Pass};
+use crate::general::minimise::{Enumerator, Hints, Policy};
+use crate::general::problem::{Costs, MAX_PLACES, Problem, Tariff};
 use crate::model::{Bounds, Clock, Lazy};
-use crate::problem::{Costs, MAX_PLACES, Problem, Tariff};
 use crate::simd::Cpu;
 use crate::{Control, Error, ErrorKind, Result};
 

@@ -1,6 +1,8 @@
 //! The one place that chooses an engine.
 
+mod batch;
 mod batches;
+mod bulk;
 mod cache;
 mod census;
 mod closest;
@@ -18,6 +20,8 @@ mod sums;
 mod tests;
 mod word;
 
+pub use batch::Batch;
+pub(crate) use batch::Store;
 pub use cache::Solvers;
 pub(crate) use census::Census;
 pub use options::{Engine, Options};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::minimise::Policy;
+use crate::general::minimise::Policy;
 use crate::model::choose;
 use crate::{Backend, Error, Result};
 

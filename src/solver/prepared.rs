@@ -9,12 +9,13 @@ use super::mendings::Mendings;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
 use super::sums::Sums;
-use crate::algebra::Matrix;
-use crate::minimise::Policy;
+use crate::dials;
+use crate::general::algebra::Matrix;
+use crate::general::circuit::{Circuit, Quiet};
+use crate::general::minimise::Policy;
+use crate::general::problem::{MAX_PLACES, Problem};
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
 use crate::naive::{Naive, Outcome};
-use crate::packed::{Circuit, Quiet, dials};
-use crate::problem::{MAX_PLACES, Problem};
 use crate::simd::{Cpu, dispatch};
 use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Target, Witness};
 

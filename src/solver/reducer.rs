@@ -2,9 +2,9 @@
 
 use super::general::{General, Workspace};
 use super::giant::Giant;
-use crate::algebra::Matrix;
-use crate::minimise::Policy;
-use crate::problem::{Class, Problem};
+use crate::general::algebra::Matrix;
+use crate::general::minimise::Policy;
+use crate::general::problem::{Class, Problem};
 use crate::simd::Cpu;
 use crate::{Board, Result};
 

@@ -5,9 +5,9 @@
 
 use super::sums::Change;
 use crate::Result;
-use crate::minimise::{Policy, Sparse};
+use crate::general::minimise::{Policy, Sparse};
+use crate::general::problem::Problem;
 use crate::model::{Bounds, Clock};
-use crate::problem::Problem;
 use crate::simd::Cpu;
 
 pub(super) struct Slack {

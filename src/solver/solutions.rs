@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::prepared::Solver;
-use crate::minimise::{Enumerator, Hints};
+use crate::general::minimise::{Enumerator, Hints};
 use crate::model::{Bounds, Clock, Lazy, Presses, fail};
 use crate::{Answer, Board, Control, Result, Solution};
 

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::reducer::Reducer;
-use crate::algebra::Syndromes;
-use crate::algebra::paths::Pass;
-use crate::problem::{MAX_PLACES, Problem};
+use crate::general::algebra::Syndromes;
+use crate::general::algebra::paths::Pass;
+use crate::general::problem::{MAX_PLACES, Problem};
 
 /// A place, and what is added to its cell.
 pub(crate) type Change = (u32, u8);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::interrupt::{self, Alarm};
-use crate::random::Random;
+use crate::model::interrupt::{self, Alarm};
+use crate::model::random::Random;
 use crate::study::solvable_board;
 use crate::{Answer, Control, ErrorKind, Options, Puzzle, Rule, Solver, Wiring};
 

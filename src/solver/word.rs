@@ -2,7 +2,7 @@
 //! so this eliminates in single words on the stack, and walks every solution.
 
 use crate::Count;
-use crate::algebra::Basis;
+use crate::general::algebra::Basis;
 use crate::model::Bounds;
 
 /// The most generators of a kernel that is walked: some tens of microseconds.

@@ -117,7 +117,7 @@ impl<'a> Sets<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::model::random::Random;
     use crate::{Puzzle, Wiring};
 
     /// Tries every number of presses of every button.

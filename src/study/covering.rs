@@ -190,7 +190,7 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::model::random::Random;
     use crate::study::distribution;
     use crate::{Puzzle, Wiring};
 

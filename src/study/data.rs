@@ -9,8 +9,8 @@ use super::pools::{Catalogue, Pools};
 use super::sample::solved_by;
 use super::walk::out_of_time;
 use crate::model::Clock;
-use crate::parallel::{lock, share};
-use crate::random::Random;
+use crate::model::random::Random;
+use crate::simd::threads::{lock, share};
 use crate::simd::{Cpu, dispatch};
 use crate::{Control, Puzzle, Result, Solver};
 

@@ -9,10 +9,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
 use super::analyze::analyze_with;
-use crate::algebra::paths::{self, Pass, UNREACHED};
-use crate::algebra::{Howell, Syndromes};
+use crate::general::algebra::paths::{self, Pass, UNREACHED};
+use crate::general::algebra::{Howell, Syndromes};
+use crate::general::problem::Costs;
 use crate::model::{Clock, fail};
-use crate::problem::Costs;
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Control, Puzzle, Result, Solver};
 

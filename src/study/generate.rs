@@ -7,8 +7,8 @@ use super::ramp::ramp;
 use super::source::{Patience, Source};
 use super::symmetry::{Orbits, Symmetry};
 use super::walk::{check_size, out_of_time};
+use crate::model::random::Random;
 use crate::model::{Clock, Entry};
-use crate::random::Random;
 use crate::simd::{Cpu, dispatch};
 use crate::{Answer, Board, Control, Error, ErrorKind, Puzzle, Result, Solver};
 

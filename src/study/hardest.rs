@@ -6,7 +6,7 @@ use super::distances::{Distances, MAX_ENTRIES_LOG2};
 use super::symmetry::Orbits;
 use super::walk::{STEPS, Walk, check_size};
 use crate::model::Clock;
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::{Board, Control, ErrorKind, Result, Solver};
 
 /// What [`hardest`] finds.

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::symmetry::{MAX_WORK, Motion, check_movable, full_circle};
 use crate::model::{Layout, fail};
-use crate::packed::{BLOCK, Block, Lanes};
+use crate::simd::block::Block;
+use crate::simd::lanes::{BLOCK, Lanes};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Puzzle, Result};
 

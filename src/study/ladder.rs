@@ -11,7 +11,7 @@ use super::analyze::analyze_with;
 use super::sample::solved_by;
 use super::walk::out_of_time;
 use crate::model::fail;
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::{Batch, Control, Count, Result, Solver};
 
 /// The presses that are tried at a time, and that a rung keeps.

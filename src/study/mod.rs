@@ -37,4 +37,4 @@ pub use remoteness::{Remoteness, remoteness};
 pub use sample::{hard_board, solvable_board};
 pub use symmetry::Symmetry;
 
-pub use crate::random::Random;
+pub use crate::model::random::Random;

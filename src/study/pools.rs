@@ -8,7 +8,7 @@ use super::distances::{Distances, fillings};
 use super::symmetry::Orbits;
 use super::walk::{fill_free_cells, out_of_time};
 use crate::model::Clock;
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::{Board, ErrorKind, Puzzle, Result, Solver};
 
 // Only sizes may rule a list out, or a seed's levels would depend on the machine. These are powers of

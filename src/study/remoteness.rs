@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::analyze::analyze_with;
 use super::distances::{MAX_ENTRIES_LOG2, lengths};
 use super::magnitude::Magnitude;
-use crate::algebra::paths;
+use crate::general::algebra::paths;
 use crate::model::{Clock, fail};
 use crate::{Board, Control, Result, Solver};
 

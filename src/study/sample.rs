@@ -5,7 +5,7 @@ use super::hardest::{by_table, by_walk};
 use super::pools::TABLE_LOG2;
 use super::walk::fill_free_cells;
 use crate::model::Clock;
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::{Board, Control, Puzzle, Result, Solver, Target};
 
 /// A random board that is solvable: the target after a random number of random presses.

@@ -12,8 +12,8 @@ use super::images::Images;
 use super::pools::{Catalogue, Pools};
 use super::symmetry::{Orbits, Symmetry};
 use super::walk::{STEPS, Walk};
+use crate::model::random::Random;
 use crate::model::{Clock, fail};
-use crate::random::Random;
 use crate::{Board, Result, Solver};
 
 /// How many walks may miss the par, and how many may repeat a board, before a draw gives up.

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::symmetry::Orbits;
+use crate::model::random::Random;
 use crate::model::{Clock, fail};
-use crate::random::Random;
 use crate::{Board, Puzzle, Result, Solver};
 
 /// Steps of a walk before it settles for any par in the range, or starts afresh.

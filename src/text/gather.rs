@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::lex::tokens::is_separator;
 use super::segment::scanner::{Ending, Scanner};
-use crate::packed::BLOCK;
+use crate::simd::lanes::BLOCK;
 use crate::simd::{Cpu, dispatch};
 use crate::skeleton::{self, Cut, Part, Piece, SLACK, Skeleton, Staged};
 use crate::{Batch, Entry, Puzzle, Result};

@@ -26,8 +26,8 @@ mod resolve;
 mod segment;
 mod titles;
 
+pub use crate::model::settings::{Setting, Settings, Takes};
 pub use crate::model::{Entry, excerpt, printable, write_json};
-pub use crate::settings::{Setting, Settings, Takes};
 pub use lex::lines::Lines;
 pub use reader::Reader;
 #[cfg(feature = "tools")]

@@ -10,7 +10,7 @@ use super::readings::json::{self, Held, Objects};
 use super::resolve::Sketch;
 use super::segment::scanner::{Block, Body, Outline, Scanner};
 use crate::model::fail;
-use crate::settings::Settings;
+use crate::model::settings::Settings;
 use crate::skeleton::Staged;
 use crate::{Batch, Entry, Result};
 

@@ -9,9 +9,9 @@ use super::lex::tokens::is_separator;
 use super::meaning;
 use super::readings::{Buttons, costs, graph, indices, matrix, wiring};
 use super::segment::units::Grammar;
+use crate::general::problem::max_wired;
+use crate::model::settings::{Notation, Read, Settings};
 use crate::model::{Size, excerpt, fail};
-use crate::problem::max_wired;
-use crate::settings::{Notation, Read, Settings};
 use crate::{Puzzle, PuzzleBuilder, Result, Rule};
 
 impl Settings {

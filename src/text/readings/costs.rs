@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::general::problem::MAX_PLACES;
 use crate::model::{MAX_COST, excerpt, fail};
-use crate::problem::MAX_PLACES;
 use crate::text::lex::tokens::{self, is_digits, is_separator, tokens};
 use crate::text::meaning::Meaning;
 use crate::text::segment::table::{self, Row};

@@ -9,8 +9,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::indices;
+use crate::model::settings::{Setting, Settings, TABLE, Takes};
 use crate::model::{Layout, excerpt, fail};
-use crate::settings::{Setting, Settings, TABLE, Takes};
 use crate::text::cells::symbols::Alphabet;
 use crate::text::context::Context;
 use crate::text::lex::tokens::{line_breaks, span, words};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::names::check_limit;
 use super::{Buttons, wired};
+use crate::general::problem::{MAX_LINKS, max_wired};
+use crate::model::settings::Settings;
 use crate::model::{Button, excerpt, fail};
-use crate::problem::{MAX_LINKS, max_wired};
-use crate::settings::Settings;
 use crate::text::lex::tokens::{self, DASHES, is_digits, is_parted, is_separator, tokens};
 use crate::text::segment::table::{self, Row};
 use crate::{Error, ErrorKind, Result, Wiring};
@@ -254,7 +254,7 @@ fn entries(first: Row, below: &[Row]) -> Option<[usize; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::model::random::Random;
 
     #[test]
     fn plain_rows_are_read_as_their_tokens_are() {

@@ -1,0 +1,95 @@
+//! Every quiet pattern of a puzzle that has few, and the rule that settles a tie among its solutions.
+
+use crate::general::algebra::{Matrix, Ring};
+use crate::general::problem::Problem;
+
+/// The most patterns, and the most presses in all of them.
+const MAX_PATTERNS: usize = 1 << 12;
+const MAX_ENTRIES: usize = 1 << 22;
+
+/// The whole kernel, the empty pattern first, at a byte a slot.
+pub(crate) struct Quiet {
+    modulus: u8,
+    slots: usize,
+    entries: Vec<u8>,
+}
+
+/// `a + b` mod `modulus`, in a form that becomes a few vector instructions.
+#[inline(always)]
+pub(super) fn add(a: u8, b: u8, modulus: u8) -> u8 {
+    let back = modulus - b;
+    a.wrapping_sub(back).wrapping_add(if a < back { modulus } else { 0 })
+}
+
+impl Quiet {
+    /// `None` if there are too many. `kernel` gives the generators, which have these `orders`.
+    pub(crate) fn new(
+        ring: &Ring,
+        slots: usize,
+        orders: &[u8],
+        kernel: impl FnOnce() -> Matrix,
+    ) -> Option<Self> {
+        let count =
+            orders.iter().try_fold(1_usize, |count, &order| count.checked_mul(order.into()))?;
+        if count > MAX_PATTERNS || count * slots > MAX_ENTRIES || slots == 0 {
+            return None;
+        }
+        let (modulus, kernel) = (ring.modulus(), kernel());
+        let mut entries = vec![0; count * slots];
+        let mut filled = slots;
+        for (row, &order) in orders.iter().enumerate() {
+            let generator: Vec<u8> = (0..slots).map(|slot| kernel.get(row, slot)).collect();
+            for start in (filled..filled * usize::from(order)).step_by(slots) {
+                let (known, new) = entries.split_at_mut(start);
+                for ((sum, &old), &step) in
+                    new.iter_mut().zip(&known[start - filled..]).zip(&generator)
+                {
+                    *sum = add(old, step, modulus);
+                }
+            }
+            filled *= usize::from(order);
+        }
+        Some(Self { modulus, slots, entries })
+    }
+
+    pub(crate) fn patterns(&self) -> std::slice::ChunksExact<'_, u8> {
+        self.entries.chunks_exact(self.slots)
+    }
+
+    #[inline(always)]
+    fn pattern(&self, index: usize) -> &[u8] {
+        &self.entries[index * self.slots..][..self.slots]
+    }
+
+    /// Of two patterns, the one that makes some presses come first in reading order.
+    #[inline]
+    pub(super) fn earlier(&self, presses: &[u8], a: usize, b: usize) -> usize {
+        let mut slots = presses.iter().zip(self.pattern(a).iter().zip(self.pattern(b)));
+        let (&press, (&of_a, &of_b)) =
+            slots.find(|(_, (a, b))| a != b).expect("the patterns differ");
+        if add(press, of_a, self.modulus) < add(press, of_b, self.modulus) { a } else { b }
+    }
+
+    #[inline(always)]
+    pub(super) fn add_to(&self, presses: &mut [u8], index: usize) {
+        for (press, &step) in presses.iter_mut().zip(self.pattern(index)) {
+            *press = add(*press, step, self.modulus);
+        }
+    }
+
+    /// Replaces a solution with the first in reading order of those that cost the same. The lanes
+    /// choose so too, so a board gets the same presses alone and in a batch.
+    pub(crate) fn settle_tie(&self, problem: &Problem, presses: &mut [u8]) {
+        let cost = problem.tariff.total(presses);
+        let mut other = presses.to_vec();
+        let mut first = 0;
+        for index in 1..self.patterns().len() {
+            other.copy_from_slice(presses);
+            self.add_to(&mut other, index);
+            if problem.tariff.total(&other) == cost {
+                first = self.earlier(presses, first, index);
+            }
+        }
+        self.add_to(presses, first);
+    }
+}

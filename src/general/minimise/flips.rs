@@ -1,0 +1,78 @@
+//! A binary kernel: each button is either kept or flipped.
+
+use super::classes::Classes;
+use super::method::Hints;
+use super::parts::{Parts, Workspace};
+use super::policy::Policy;
+use crate::Result;
+use crate::general::algebra::Matrix;
+use crate::general::problem::Costs;
+use crate::model::{Bounds, Lazy, Watch};
+use crate::simd::Cpu;
+
+/// Whatever the two sides of a button cost, only their difference matters. A class of equal columns
+/// pays for its cheaper side anyway, and that difference while it is on the dearer: a binary column
+/// with a weight.
+pub(crate) struct Flips(Parts);
+
+impl Flips {
+    /// `alike` promises that a flip moves every button's cost by the same amount, up or down.
+    pub(crate) fn new(
+        cpu: Cpu,
+        policy: &Policy,
+        kernel: &Matrix,
+        alike: bool,
+        hints: &Hints,
+    ) -> Self {
+        debug_assert_eq!(kernel.ring().modulus(), 2);
+        let classes = Classes::merged(kernel);
+        let weighted = !alike || classes.iter().flatten().count() > classes.first.len();
+        Self(Parts::new(cpu, policy, kernel, classes, &Costs::linear(2), weighted, hints))
+    }
+
+    /// Given the cost with no flips, and what flipping each button adds to it, chooses the flips.
+    /// A choice, here and for the watch, is read by [`Self::buttons`].
+    pub(crate) fn minimise<'w>(
+        &self,
+        cost: u64,
+        surcharges: impl Iterator<Item = i64>,
+        floor: Lazy<u64>,
+        watch: &Watch<Vec<u8>>,
+        work: &'w mut Workspace,
+    ) -> Result<(&'w [u8], Bounds)> {
+        let Workspace { values, surcharges: merged, states } = work;
+        merged.clear();
+        merged.resize(self.0.classes.first.len(), 0);
+        for (class, surcharge) in self.0.classes.iter().zip(surcharges) {
+            if let Some(class) = class {
+                merged[class] += surcharge;
+            }
+        }
+        let savings = merged.iter().map(|&surcharge| surcharge.min(0)).sum::<i64>().unsigned_abs();
+
+        // The search sees 1 for the dearer side, which is where a class starts if a flip saves.
+        let starts_dear = |&surcharge: &i64| u8::from(surcharge < 0);
+        let to_flips = |values: &mut [u8]| {
+            values.iter_mut().zip(merged.iter()).for_each(|(value, s)| *value ^= starts_dear(s));
+        };
+        let tell = |bounds, values: Lazy<Vec<u8>>| {
+            watch.tell(bounds, &|| {
+                let mut values = values();
+                to_flips(&mut values);
+                values
+            });
+        };
+        values.clear();
+        values.extend(merged.iter().map(starts_dear));
+        let weight = |class: usize| merged[class].unsigned_abs();
+        let bounds =
+            self.0.minimise(values, weight, cost - savings, floor, &watch.relay(&tell), states)?;
+        to_flips(values);
+        Ok((values, bounds))
+    }
+
+    /// Whether a choice flips each button.
+    pub(crate) fn buttons(&self, choice: &[u8]) -> impl Iterator<Item = bool> {
+        self.0.classes.iter().map(|class| class.is_some_and(|class| choice[class] == 1))
+    }
+}

@@ -1,0 +1,103 @@
+//! Every member of a coset mod an even number, by the binary [transform](super::transform).
+//!
+//! The codewords that turn each column by half a turn or not at all are a binary code. Fix a member's
+//! other generators, and each column has just two sides, so only the difference of their costs matters:
+//! a binary coset with weights. One transform then weighs all its members, in a time that does not
+//! depend on the number of columns.
+
+use super::coset::Coset;
+use super::least::Least;
+use super::method::{Job, Method};
+use super::tab::Tab;
+use super::transform::{self, Column, Family, MEMBER_LOG2};
+use crate::general::algebra::{Howell, Matrix, Ring};
+use crate::model::{Bounds, Watch};
+use crate::simd::Cpu;
+
+/// Setting up takes some tens of microseconds, so it has to save more than that.
+const WORTHWHILE_LOG2: f64 = 20.0;
+/// Besides its members, a binary coset takes this long for each column, and this long anyway.
+const COLUMN_NS: f64 = 8.0;
+const COSET_NS: f64 = 500.0;
+
+/// Takes an even modulus above 2, with any costs and weights.
+pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
+    let modulus = job.code.matrix.ring().modulus();
+    let fewest_log2 = job.code.size_log2() + MEMBER_LOG2;
+    if job.is_binary() || modulus % 2 == 1 || job.rival_log2 <= WORTHWHILE_LOG2.max(fewest_log2) {
+        return None;
+    }
+    Some(Box::new(Halves::new(job.cpu, &job.code.matrix)))
+}
+
+struct Halves {
+    /// The generators of the binary code, and each column's bits in it.
+    halved: Matrix,
+    columns: Vec<u128>,
+    /// Each member of this span stands for one binary coset.
+    others: Howell,
+}
+
+impl Halves {
+    fn new(cpu: Cpu, code: &Matrix) -> Self {
+        // In the Howell form of each codeword after its double, the rows that start late have no double.
+        let (ring, len) = (code.ring(), code.cols());
+        let entry =
+            |row, col: usize| ring.mul(code.get(row, col % len), if col < len { 2 } else { 1 });
+        let mut form = Howell::new(cpu, Matrix::from_fn(ring, code.rows(), 2 * len, entry));
+        let doubled = form.pivots.partition_point(|pivot| pivot.col < len);
+        let words = form.matrix.select_columns(&Vec::from_iter(len..2 * len));
+        let halved = words.select_rows(doubled..words.rows());
+        let bit = |row, col| u8::from(halved.get(row, col) != 0);
+        let columns = Matrix::from_fn(&Ring::new(2), halved.rows(), len, bit).bit_columns();
+        form.pivots.truncate(doubled);
+        Self { halved, columns, others: Howell { matrix: words.select_rows(0..doubled), ..form } }
+    }
+
+    /// The first member of a binary coset.
+    fn origin(&self, cpu: Cpu, start: &Coset, number: u64) -> Coset {
+        let mut origin = start.clone();
+        self.others.add_member(cpu, &mut origin.member, number);
+        origin
+    }
+}
+
+impl Method for Halves {
+    fn time_log2(&self) -> f64 {
+        let members = (self.halved.rows() as f64 + MEMBER_LOG2).exp2();
+        self.others.size_log2()
+            + (members + self.columns.len() as f64 * COLUMN_NS + COSET_NS).log2()
+    }
+
+    fn minimise(&self, cpu: Cpu, _: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        let rank = self.halved.rows() as u32;
+        let ring = &coset.ring;
+        let weigh = |number: u64, columns: &mut [Column]| {
+            let origin = self.origin(cpu, coset, number);
+            let mut cheapest = 0;
+            for Column { col, bits, weight } in columns {
+                let value = origin.get(*col);
+                let flipped = if *bits == 0 { value } else { ring.add(value, ring.modulus() / 2) };
+                let [kept, flipped] = [value, flipped].map(|value| origin.cost_of(*col, value));
+                *weight = flipped as i64 - kept as i64;
+                cheapest += kept.min(flipped);
+            }
+            cheapest
+        };
+        let heaviest = (coset.weights.iter().sum::<u64>() * coset.costs.highest()) as i64;
+        let family = Family { cosets: self.others.size(), heaviest, weigh: &weigh };
+        let column = |(col, &bits): (usize, &u128)| Column { col, bits: bits as u64, weight: 0 };
+        let columns = self.columns.iter().enumerate().map(column).collect();
+
+        let least = Least::new(coset.cost());
+        let member = |index: u128| {
+            self.origin(cpu, coset, (index >> rank) as u64).plus_rows(cpu, &self.halved, index)
+        };
+        let complete =
+            Tab::new(watch).only_stage(&least, &|| least.poll(watch, 0, member), |stage| {
+                transform::scan_family(cpu, columns, rank, family, &least, stage)
+            });
+        *coset = member(least.index());
+        Bounds::exact_if(complete, least.cost())
+    }
+}

@@ -1,0 +1,110 @@
+//! The best member so far, shared between threads.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::general::minimise::coset::Coset;
+use crate::general::minimise::tab::Finds;
+use crate::model::{Bounds, Watch, Words};
+use crate::simd::threads::lock;
+
+/// The best member so far, with its cost and the number of the task that found it. Ties go to the lower
+/// number.
+pub(super) struct Best<'a> {
+    found: Mutex<(u64, u128, Coset)>,
+    /// No member that is still to be seen costs less.
+    pub(super) lower: u64,
+    watch: &'a Watch<'a, Coset>,
+    was_told_to_stop: AtomicBool,
+}
+
+impl<'a> Best<'a> {
+    pub(super) fn new(coset: &Coset, bounds: Bounds, watch: &'a Watch<'a, Coset>) -> Self {
+        Self {
+            found: Mutex::new((bounds.best, 0, coset.clone())),
+            lower: bounds.lower,
+            watch,
+            was_told_to_stop: false.into(),
+        }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        let best = lock(&self.found).0;
+        Bounds { lower: self.lower.min(best), best }
+    }
+
+    pub(super) fn member(&self) -> Coset {
+        lock(&self.found).2.clone()
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.watch.clock.stopped()
+    }
+
+    /// Reports to the watch, and asks it whether to stop.
+    pub(super) fn poll(&self) -> bool {
+        let (best, _, member) = lock(&self.found).clone();
+        let must_stop =
+            self.watch.poll(Bounds { lower: self.lower.min(best), best }, &|| member.clone());
+        self.was_told_to_stop.fetch_or(must_stop, Relaxed);
+        must_stop
+    }
+
+    /// The highest cost with which a task could still win, if it could.
+    pub(super) fn limit(&self, task: u128) -> Option<u64> {
+        let found = lock(&self.found);
+        found.0.checked_sub(u64::from(found.1 <= task)).filter(|&limit| limit >= self.lower)
+    }
+
+    pub(super) fn offer(&self, task: u128, member: Coset) {
+        let cost = member.cost();
+        let mut found = lock(&self.found);
+        if (cost, task) < (found.0, found.1) {
+            *found = (cost, task, member);
+        }
+    }
+}
+
+impl Finds for Best<'_> {
+    fn save(&self) -> Words {
+        let (_, task, member) = &*lock(&self.found);
+        [(task >> 64) as u64, *task as u64].into_iter().chain(member.words()).collect()
+    }
+
+    fn restore(&self, words: &[u64]) {
+        if let [high, low, words @ ..] = words {
+            let mut member = self.member();
+            member.restore(&mut words.iter().copied());
+            self.offer(u128::from(*high) << 64 | u128::from(*low), member);
+        }
+    }
+
+    fn is_cut(&self) -> bool {
+        self.was_told_to_stop.load(Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::general::algebra::Ring;
+    use crate::general::problem::Costs;
+    use crate::model::Clock;
+
+    #[test]
+    fn only_an_earlier_task_may_tie() {
+        let member = |values: [u8; 3]| {
+            let ring = Ring::new(2);
+            Coset {
+                member: ring.pack(values.into_iter()),
+                ..Coset::new(&ring, &Costs::linear(2), 3)
+            }
+        };
+        let watch = Clock::endless().silent();
+        let best = Best::new(&member([1, 1, 1]), Bounds::at_most(3), &watch);
+        best.offer(5, member([1, 1, 0]));
+        best.offer(5, member([0, 1, 1]));
+        assert_eq!(best.member().member, member([1, 1, 0]).member);
+        assert_eq!([4, 5, 6].map(|task| best.limit(task)), [Some(2), Some(1), Some(1)]);
+    }
+}

@@ -1,0 +1,296 @@
+//! Every member of one level of a set.
+//!
+//! A member is a list of *moves*, each a multiple of a later row than the last. The lists of each low
+//! level are tabulated in order of their first row, so those that may follow any given row are a tail of
+//! their panel. The moves before them, the *prefix*, are chosen depth first.
+
+use super::best::Best;
+use super::set::Set;
+use crate::general::minimise::coset::Coset;
+use crate::general::minimise::lanes::{Groups, Panel, Prices, Word};
+use crate::general::minimise::tab::{Finds, Stage};
+use crate::simd::Cpu;
+
+/// The groups that a task weighs between two looks at the watch: a millisecond at most. A prefix counts
+/// for as many as this many members.
+const BETWEEN_POLLS: usize = 1 << 26;
+const PREFIX_MEMBERS: usize = 256;
+
+struct Move {
+    row: usize,
+    amount: u8,
+    level: usize,
+    word: Word,
+}
+
+/// The lists of moves of one level.
+struct Lists {
+    panel: Panel,
+    /// For each row, and one more, the first list that has no earlier row.
+    starts: Vec<usize>,
+    /// For each list, its first move, and the index of the rest among the lists of their level.
+    links: Vec<(u32, u32)>,
+}
+
+pub(super) struct Levels<'a> {
+    cpu: Cpu,
+    set: &'a Set,
+    /// The member of level 0 with no rider.
+    origin: Coset,
+    /// The least weight of a pivot, and the highest level of a move.
+    lightest: u64,
+    dearest: usize,
+    /// Of the columns that are not pivots.
+    groups: Groups,
+    prices: Prices,
+    /// In order of their rows.
+    moves: Vec<Move>,
+    tables: Vec<Lists>,
+}
+
+impl<'a> Levels<'a> {
+    /// Prepares for the levels up to `highest`, with tables up to `depth`.
+    pub(super) fn new(cpu: Cpu, set: &'a Set, coset: &Coset, highest: usize, depth: usize) -> Self {
+        let ring = &coset.ring;
+        let mut origin = coset.clone();
+        let mut is_other = vec![true; set.rows.cols()];
+        for (row, &col) in set.pivots.iter().enumerate() {
+            origin.add(cpu, set.rows.row(row), ring.neg(coset.get(col)));
+            is_other[col] = false;
+        }
+        let others: Vec<usize> = (0..is_other.len()).filter(|&col| is_other[col]).collect();
+        let groups = Groups::new(cpu, ring, [&others[..]]);
+
+        let mut moves = Vec::new();
+        for row in (0..set.pivots.len()).filter(|_| highest > 0) {
+            let once = groups.word(set.rows.row(row));
+            let mut word = vec![0; once.len()];
+            for amount in 1..ring.modulus() {
+                groups.add(&mut word, &once);
+                let level = coset.costs.of(amount) as usize;
+                if level <= highest {
+                    moves.push(Move { row, amount, level, word: word.clone() });
+                }
+            }
+        }
+        Self {
+            cpu,
+            set,
+            origin,
+            lightest: set.pivots.iter().map(|&col| coset.weights[col]).min().unwrap_or(0),
+            dearest: coset.costs.highest() as usize,
+            prices: Prices::new(&groups, &coset.costs, |col| coset.weights[col]),
+            tables: tabulate(&groups, &moves, set.pivots.len(), depth),
+            groups,
+            moves,
+        }
+    }
+
+    /// Offers the members of a level to `best`, in tasks numbered from `first` on. None is more than one in `cuts` of the
+    /// level, as far as it can be cut. Returns false if it was stopped first.
+    pub(super) fn search(
+        &self,
+        level: usize,
+        first: u128,
+        cuts: f64,
+        best: &Best,
+        stage: &Stage,
+    ) -> bool {
+        let prefixes = self.prefixes(level, cuts);
+        let riders = 0..self.set.riders.size();
+        let tasks = riders.flat_map(|rider| prefixes.iter().map(move |prefix| (rider, prefix)));
+        let complete = stage.share((first..).zip(tasks), cuts > 1.0, &|tasks| {
+            for (number, (rider, prefix)) in tasks {
+                let mut base = self.origin.clone();
+                self.set.riders.add_member(self.cpu, &mut base.member, rider);
+                let mut words = self.groups.word(&base.member);
+                prefix
+                    .iter()
+                    .for_each(|&index| self.groups.add(&mut words, &self.moves[index].word));
+                let chosen = prefix.clone();
+                let mut task = Task {
+                    levels: self,
+                    best,
+                    number,
+                    level,
+                    base,
+                    chosen,
+                    words,
+                    bar: 0,
+                    weighed: 0,
+                };
+                task.bar = task.current_bar();
+                task.descend(level - self.level_of(prefix));
+            }
+        });
+        complete && !best.is_cut()
+    }
+
+    fn level_of(&self, moves: &[usize]) -> usize {
+        moves.iter().map(|&index| self.moves[index].level).sum()
+    }
+
+    /// The moves that can follow a prefix, and leave rows enough to spend the rest of `left`.
+    fn next_moves(
+        &self,
+        prefix: &[usize],
+        left: usize,
+    ) -> impl Iterator<Item = usize> + use<'_, 'a> {
+        let first = self.moves.partition_point(|next| next.row < self.next_row(prefix));
+        let has_room = move |&index: &usize| {
+            (self.set.pivots.len() - self.moves[index].row) * self.dearest >= left
+        };
+        (first..self.moves.len())
+            .take_while(has_room)
+            .filter(move |&index| self.moves[index].level <= left)
+    }
+
+    fn next_row(&self, prefix: &[usize]) -> usize {
+        prefix.last().map_or(0, |&last| self.moves[last].row + 1)
+    }
+
+    /// For each row, and one more: how many lists of moves from there on have each level up to this.
+    fn lists_from(&self, level: usize) -> Vec<Vec<f64>> {
+        let mut counts = vec![vec![0.0; level + 1]; self.set.pivots.len() + 1];
+        counts[self.set.pivots.len()][0] = 1.0;
+        let mut moves = self.moves.iter().rev().peekable();
+        for row in (0..self.set.pivots.len()).rev() {
+            counts[row] = counts[row + 1].clone();
+            while let Some(first) = moves.next_if(|first| first.row == row) {
+                (first.level..=level)
+                    .for_each(|sum| counts[row][sum] += counts[row + 1][sum - first.level]);
+            }
+        }
+        counts
+    }
+
+    /// Prefixes of which each member of a level has exactly one, in the order of their moves.
+    fn prefixes(&self, level: usize, cuts: f64) -> Vec<Vec<usize>> {
+        let (mut prefixes, mut stack) = (Vec::new(), vec![Vec::new()]);
+        if cuts <= 1.0 {
+            return stack;
+        }
+        let counts = self.lists_from(level);
+        while let Some(prefix) = stack.pop() {
+            let left = level - self.level_of(&prefix);
+            if left < self.tables.len()
+                || counts[self.next_row(&prefix)][left] * cuts <= counts[0][level]
+            {
+                prefixes.push(prefix);
+                continue;
+            }
+            let start = stack.len();
+            stack.extend(
+                self.next_moves(&prefix, left).map(|index| [&prefix[..], &[index]].concat()),
+            );
+            stack[start..].reverse();
+        }
+        prefixes
+    }
+}
+
+/// The lists of each level up to `depth`. Each is a move, and then a list of a lower level.
+fn tabulate(groups: &Groups, moves: &[Move], rows: usize, depth: usize) -> Vec<Lists> {
+    let stride = groups.stride();
+    let mut words = vec![vec![0; stride]];
+    let empty = Lists {
+        panel: Panel::new(groups, &words[0]),
+        starts: vec![0; rows + 1],
+        links: Vec::new(),
+    };
+    let mut tables = vec![empty];
+    for level in 1..=depth {
+        let mut sums = Vec::new();
+        let mut starts = Vec::new();
+        let mut links = Vec::new();
+        for (index, first) in moves.iter().enumerate().filter(|(_, first)| first.level <= level) {
+            starts.resize(first.row + 1, links.len());
+            let lower = &tables[level - first.level];
+            let rest = lower.starts[first.row + 1]..lower.panel.len();
+            sums.extend_from_slice(&words[level - first.level][rest.start * stride..]);
+            groups.add(&mut sums[links.len() * stride..], &first.word);
+            links.extend(rest.map(|rest| (index as u32, rest as u32)));
+        }
+        starts.resize(rows + 1, links.len());
+        tables.push(Lists { panel: Panel::new(groups, &sums), starts, links });
+        words.push(sums);
+    }
+    tables
+}
+
+/// The members that have one prefix and one sum of riders.
+struct Task<'a> {
+    levels: &'a Levels<'a>,
+    best: &'a Best<'a>,
+    number: u128,
+    level: usize,
+    base: Coset,
+    chosen: Vec<usize>,
+    /// A stack of words. The last is the base plus the chosen moves.
+    words: Vec<u8>,
+    /// The other columns of a winner are priced below this. At 0, the task is over.
+    bar: u64,
+    weighed: usize,
+}
+
+impl Task<'_> {
+    fn current_bar(&self) -> u64 {
+        let pivots = self.level as u64 * self.levels.lightest;
+        let others = self.best.limit(self.number).and_then(|limit| limit.checked_sub(pivots));
+        others.map_or(0, |others| others / self.levels.prices.unit + 1)
+    }
+
+    /// Tries every way to spend `left` after the chosen moves.
+    fn descend(&mut self, left: usize) {
+        let levels = self.levels;
+        if left < levels.tables.len() {
+            return self.weigh_tail(left);
+        }
+        let top = self.words.len();
+        for index in levels.next_moves(&self.chosen, left) {
+            if self.bar == 0 {
+                return;
+            }
+            let next = &levels.moves[index];
+            self.words.extend_from_within(top - next.word.len()..);
+            levels.groups.add(&mut self.words[top..], &next.word);
+            self.chosen.push(index);
+            self.descend(left - next.level);
+            self.chosen.pop();
+            self.words.truncate(top);
+        }
+    }
+
+    /// Weighs the chosen moves with each list of level `left` that can follow them.
+    fn weigh_tail(&mut self, left: usize) {
+        let Levels { groups, prices, tables, .. } = self.levels;
+        let Lists { panel, starts, .. } = &tables[left];
+        let first = starts[self.levels.next_row(&self.chosen)];
+        let word = &self.words[self.words.len() - groups.stride()..];
+        self.bar = panel.scan(prices, word, first, self.bar, &mut |list, _| {
+            self.best.offer(self.number, self.member(left, list));
+            self.current_bar()
+        });
+
+        self.weighed += (panel.len() - first + PREFIX_MEMBERS) * groups.len().max(1);
+        if self.weighed > BETWEEN_POLLS {
+            self.weighed = 0;
+            self.bar = if self.best.poll() { 0 } else { self.current_bar() };
+        }
+    }
+
+    /// The member that has the chosen moves, and then a list of some level.
+    fn member(&self, mut level: usize, mut list: usize) -> Coset {
+        let Levels { cpu, set, moves, tables, .. } = self.levels;
+        let mut member = self.base.clone();
+        let mut make = |made: &Move| member.add(*cpu, set.rows.row(made.row), made.amount);
+        self.chosen.iter().for_each(|&index| make(&moves[index]));
+        while level > 0 {
+            let (first, rest) = tables[level].links[list];
+            make(&moves[first as usize]);
+            level -= moves[first as usize].level;
+            list = rest as usize;
+        }
+        member
+    }
+}

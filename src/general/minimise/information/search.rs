@@ -1,0 +1,333 @@
+//! Guessing, and then proving, within a given effort.
+
+use super::best::Best;
+use super::levels::Levels;
+use super::set::{Set, Work};
+use crate::general::algebra::Howell;
+use crate::general::minimise::coset::Coset;
+use crate::general::minimise::tab::{Deal, Finds, Stage, Tab};
+use crate::model::random::Random;
+use crate::model::{Bounds, Watch};
+use crate::simd::Cpu;
+
+/// The most entries of the code, times the modulus: the words of its moves take up to as many bytes.
+const MAX_ENTRIES: usize = 1 << 26;
+/// The most sets of a proof, and the most tries at sets that share fewer columns.
+const MAX_SETS: usize = 256;
+const MAX_TRIES: usize = 12;
+/// A guess tries levels until one would take this many times as long as making its set.
+const GUESS_SHARE: f64 = 8.0;
+/// This share of a long proof goes on more guesses first. A shard that starts without the least solution, and does not come
+/// across it, has to prove a higher bound.
+const LAST_GUESS_SHARE: f64 = 1.0 / 64.0;
+/// Work that pays for waking the other threads.
+const HEAVY_NS: f64 = 500_000.0;
+/// Such a round is cut into tasks of at most this long, and at most these shares of it.
+const TASK_NS: f64 = 2e7;
+const CUTS: [f64; 2] = [64.0, 65_536.0];
+/// Every shard does a proof's first rounds, until one would be this share of what it has left to do.
+const COMMON_SHARE: f64 = 1.0 / 32.0;
+
+/// How long to search, in estimated nanoseconds.
+#[derive(Clone, Copy)]
+pub(in crate::general::minimise) struct Effort {
+    /// Half of this goes on guessing, and half on raising the lower bound.
+    pub(in crate::general::minimise) ns: f64,
+    /// A proof that takes no longer than this is seen through.
+    pub(in crate::general::minimise) proof_ns: f64,
+    /// The bytes of one set's tables.
+    pub(in crate::general::minimise) room: usize,
+}
+
+impl Effort {
+    pub(in crate::general::minimise) fn new(log2: f64, proof_log2: f64) -> Self {
+        Self { ns: log2.exp2(), proof_ns: proof_log2.exp2(), room: 1 << 22 }
+    }
+}
+
+/// Moves a coset, of which `bounds` is known, to the least member found. It takes any modulus, costs and
+/// weights.
+pub(in crate::general::minimise) fn search(
+    cpu: Cpu,
+    code: &Howell,
+    coset: &mut Coset,
+    bounds: Bounds,
+    effort: Effort,
+    watch: &Watch<Coset>,
+) -> Bounds {
+    let matrix = &code.matrix;
+    let entries =
+        matrix.rows().saturating_mul(matrix.cols()).saturating_mul(coset.ring.modulus().into());
+    let making_ns = Set::making_ns(code);
+    if entries > MAX_ENTRIES || 2.0 * making_ns > effort.ns {
+        return bounds;
+    }
+    let mut best = Best::new(coset, bounds, watch);
+    let search = Search { cpu, code, coset, effort, making_ns, tab: Tab::new(watch) };
+    // A greater effort makes other choices than the last did.
+    let mut random = Random::new(effort.ns.to_bits());
+    if search.guess(&best, random.word(), effort.ns / 2.0) {
+        search.prove(&mut best, &mut random);
+    }
+    *coset = best.member();
+    best.bounds()
+}
+
+struct Search<'a> {
+    cpu: Cpu,
+    code: &'a Howell,
+    coset: &'a Coset,
+    effort: Effort,
+    making_ns: f64,
+    tab: Tab<'a>,
+}
+
+/// A set of a proof.
+struct Claim {
+    set: Set,
+    /// The least weight of a fresh column, and the most levels that the other columns account for.
+    weight: u64,
+    slack: usize,
+}
+
+/// One level of one set, and the lower bound once it has been tried.
+struct Round {
+    claim: usize,
+    level: usize,
+    work: Work,
+    lower: u64,
+}
+
+/// The number of a first task. Guesses come before rounds, and each has room for any number of tasks.
+fn first_task(is_round: bool, index: usize, level: usize) -> u128 {
+    u128::from(is_round) << 127 | (index as u128 + 1) << 72 | (level as u128) << 64
+}
+
+/// How long the rounds take to raise the lower bound to `best`.
+fn proof_ns(rounds: &[Round], best: u64) -> f64 {
+    let last = rounds.iter().position(|round| round.lower >= best);
+    last.map_or(f64::INFINITY, |last| rounds[..=last].iter().map(|round| round.work.ns).sum())
+}
+
+impl Search<'_> {
+    fn shuffled_columns(&self, random: &mut Random) -> Vec<usize> {
+        let mut columns: Vec<usize> = (0..self.code.matrix.cols()).collect();
+        random.choose(&mut columns, usize::MAX);
+        columns
+    }
+
+    /// Tries the lowest levels of random sets, for about `ns`. Returns false if it was stopped.
+    fn guess(&self, best: &Best, seed: u64, ns: f64) -> bool {
+        let level_ns = (GUESS_SHARE * self.making_ns).min(self.effort.ns / 4.0);
+        let guesses = (ns / (self.making_ns + level_ns)).max(1.0) as usize;
+        let is_heavy = ns > HEAVY_NS;
+        let work = |guesses: &mut dyn Iterator<Item = usize>| {
+            for guess in guesses {
+                if best.limit(first_task(false, guess, 0)).is_none() {
+                    return;
+                }
+                let order =
+                    self.shuffled_columns(&mut Random::new(seed.wrapping_add(guess as u64)));
+                let Some(set) = Set::new(self.cpu, self.code, self.coset, &order) else { continue };
+                let work = |level| Some((level, set.work(level, self.effort.room)?));
+                let affordable = (0..).map_while(work).take_while(|(_, work)| work.ns <= level_ns);
+                let Some((highest, work)) = affordable.last() else { continue };
+                let levels = Levels::new(self.cpu, &set, self.coset, highest, work.depth);
+                let stopped = || set.riders.size() > 1 && best.poll();
+                for level in 0..=highest {
+                    levels.search(
+                        level,
+                        first_task(false, guess, level),
+                        1.0,
+                        best,
+                        &Stage::unfollowed(&stopped),
+                    );
+                }
+            }
+        };
+        let run = |stage: &Stage| stage.share(0..guesses, is_heavy, &work) && !best.is_cut();
+        self.tab.stage(Deal::Not, None, best, &|| best.poll(), run) && !best.is_stopped()
+    }
+
+    /// Raises the lower bound for as long as the effort allows.
+    fn prove(&self, best: &mut Best, random: &mut Random) {
+        // A plan that was cut short is another, and the ledger must not hear of its rounds.
+        let Some((claims, rounds)) = self.plan(best, random).filter(|_| !best.is_stopped()) else {
+            return;
+        };
+        let whole = proof_ns(&rounds, best.bounds().best);
+        if (self.effort.ns..=self.effort.proof_ns).contains(&whole)
+            && !self.guess(best, random.word(), LAST_GUESS_SHARE * whole)
+        {
+            return;
+        }
+        let mut spent = 0.0;
+        for (index, round) in rounds.iter().enumerate() {
+            let bounds = best.bounds();
+            let (ns, left) = (round.work.ns, proof_ns(&rounds[index..], bounds.best));
+            let is_seen_through = left <= self.effort.proof_ns;
+            let outlook = is_seen_through.then_some([spent, ns, left - ns]);
+            spent += ns;
+            if bounds.proved() || !(is_seen_through || spent <= self.effort.ns / 2.0) || best.poll()
+            {
+                return;
+            }
+            let is_dealt =
+                is_seen_through && ns * f64::from(self.tab.shard().count()) >= COMMON_SHARE * left;
+            let set = &claims[round.claim].set;
+            let cuts = if ns > HEAVY_NS { (ns / TASK_NS).clamp(CUTS[0], CUTS[1]) } else { 1.0 };
+            let stopped = || (ns > HEAVY_NS || set.riders.size() > 1) && best.poll();
+            let run = |stage: &Stage| {
+                let levels = Levels::new(self.cpu, set, self.coset, round.level, round.work.depth);
+                levels.search(round.level, first_task(true, index, 0), cuts, best, stage)
+            };
+            if !self.tab.stage(
+                if is_dealt { Deal::ByTask } else { Deal::Not },
+                outlook,
+                best,
+                &stopped,
+                run,
+            ) {
+                return;
+            }
+            best.lower = best.lower.max(round.lower);
+        }
+    }
+
+    /// The sets with the quickest proof, of a few tries, and its rounds.
+    fn plan(&self, best: &Best, random: &mut Random) -> Option<(Vec<Claim>, Vec<Round>)> {
+        let cost = best.bounds().best;
+        // The sets that there is time to make.
+        let mut left = (self.effort.ns / 4.0 / self.making_ns).max(2.0) as usize;
+        let mut quickest: Option<(f64, Vec<Claim>, Vec<Round>)> = None;
+        for _ in 0..MAX_TRIES {
+            let claims = self.claims(left.min(MAX_SETS).min(cost as usize), best, random);
+            let rounds = self.rounds(&claims, cost);
+            let ns = proof_ns(&rounds, cost);
+            let sets = claims.len().max(1);
+            if quickest.as_ref().is_none_or(|(least, ..)| ns < *least) {
+                quickest = Some((ns, claims, rounds));
+            }
+            left = left.saturating_sub(sets);
+            if left < sets || ns < (MAX_TRIES * sets) as f64 * self.making_ns {
+                break;
+            }
+        }
+        quickest.map(|(_, claims, rounds)| (claims, rounds))
+    }
+
+    /// Up to `most` sets, each with as many fresh columns as it can get, the heaviest first.
+    fn claims(&self, most: usize, best: &Best, random: &mut Random) -> Vec<Claim> {
+        let weights = &self.coset.weights;
+        // A column that costs nothing adds nothing to a bound.
+        let mut is_fresh: Vec<bool> = weights.iter().map(|&weight| weight > 0).collect();
+        let mut order = self.shuffled_columns(random);
+        let mut claims = Vec::new();
+        while claims.len() < most && is_fresh.contains(&true) && !best.is_stopped() {
+            order.sort_by_key(|&col| std::cmp::Reverse((is_fresh[col], weights[col])));
+            let Some(set) = Set::new(self.cpu, self.code, self.coset, &order) else { break };
+            let fresh: Vec<usize> =
+                set.pivots.iter().copied().filter(|&col| is_fresh[col]).collect();
+            let Some(weight) = fresh.iter().map(|&col| weights[col]).min() else { break };
+            fresh.iter().for_each(|&col| is_fresh[col] = false);
+            let slack = (set.pivots.len() - fresh.len()) * self.coset.costs.highest() as usize;
+            claims.push(Claim { set, weight, slack });
+        }
+        claims
+    }
+
+    /// Rounds that raise the lower bound to `cost`, or as far as they can, the cheapest gain first.
+    fn rounds(&self, claims: &[Claim], cost: u64) -> Vec<Round> {
+        // The levels from `first` on that it takes for a set to add its weight to the bound.
+        let next_gain = |Claim { set, slack, .. }: &Claim, first: usize| {
+            let levels = first..=first.max(*slack).min(set.top);
+            levels
+                .map(|level| Some((level, set.work(level, self.effort.room)?)))
+                .collect::<Option<Vec<_>>>()
+        };
+        let mut gains: Vec<_> = claims.iter().map(|claim| next_gain(claim, 0)).collect();
+        let mut rounds = Vec::new();
+        let mut lower = 0;
+        while lower < cost {
+            let price = |(claim, gain): (usize, &Option<Vec<(usize, Work)>>)| {
+                let ns: f64 = gain.as_ref()?.iter().map(|(_, work)| work.ns).sum();
+                Some((claim, ns / claims[claim].weight as f64))
+            };
+            let cheapest =
+                gains.iter().enumerate().filter_map(price).min_by(|a, b| a.1.total_cmp(&b.1));
+            let Some((claim, _)) = cheapest else { break };
+            let Claim { set, weight, slack } = &claims[claim];
+            let mut next = 0;
+            for (level, work) in gains[claim].take().into_iter().flatten() {
+                if level == set.top {
+                    // Every member has been seen.
+                    lower = u64::MAX;
+                } else if level >= *slack {
+                    lower += weight;
+                }
+                rounds.push(Round { claim, level, work, lower });
+                next = level + 1;
+            }
+            gains[claim] = next_gain(&claims[claim], next);
+        }
+        rounds
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::general::algebra::{Matrix, Ring};
+    use crate::general::problem::Costs;
+    use crate::model::Clock;
+
+    /// A search mostly finds the least member early, and then no wrong bound would show in its answer.
+    #[test]
+    fn after_each_round_no_unseen_member_is_below_the_bound() {
+        let (cpu, random, watch) = (Cpu::best(), &mut Random::new(1), Clock::endless().silent());
+        let mut met = 0;
+        for (modulus, rows, cols) in
+            [(2, 8, 20), (3, 6, 9), (3, 6, 14), (5, 4, 5), (5, 4, 9), (7, 4, 6)].repeat(10)
+        {
+            let ring = Ring::new(modulus);
+            let entries: Vec<u8> =
+                (0..(rows + 1) * cols).map(|_| random.below(modulus.into()) as u8).collect();
+            let code = &Howell::new(
+                cpu,
+                Matrix::from_fn(&ring, rows, cols, |row, col| entries[row * cols + col]),
+            );
+            let member = ring.pack(entries[rows * cols..].iter().copied());
+            let heaviest = 1 + random.below(3);
+            let weights = (0..cols).map(|_| 1 + random.below(heaviest) as u64).collect();
+            let coset = &Coset { costs: Costs::linear(modulus), ring, member, weights };
+
+            let search = Search {
+                cpu,
+                code,
+                coset,
+                effort: Effort::new(30.0, 30.0),
+                making_ns: 0.0,
+                tab: Tab::new(&watch),
+            };
+            let best = Best::new(coset, Bounds::at_most(coset.cost()), &watch);
+            let claims = search.claims(MAX_SETS, &best, random);
+            let member = |number: u64| {
+                let mut member = coset.clone();
+                code.add_member(cpu, &mut member.member, number);
+                member
+            };
+            let mut unseen: Vec<Coset> = (0..code.size()).map(member).collect();
+            for Round { claim, level, lower, .. } in search.rounds(&claims, u64::MAX) {
+                let pivots = &claims[claim].set.pivots;
+                unseen.retain(|member| {
+                    pivots.iter().map(|&col| usize::from(member.get(col))).sum::<usize>() != level
+                });
+                let least = unseen.iter().map(Coset::cost).min().unwrap_or(u64::MAX);
+                assert!(lower <= least, "mod {modulus}, {rows}x{cols}: {lower} is above {least}");
+                met += usize::from(lower == least && least < u64::MAX);
+            }
+            assert!(unseen.is_empty());
+        }
+        assert!(met > 30, "the bound was tight only {met} times");
+    }
+}

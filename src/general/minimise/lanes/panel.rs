@@ -1,0 +1,123 @@
+//! Words across the lanes, and the search of them for cheap sums.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u32x16};
+
+use super::groups::Groups;
+use super::prices::Prices;
+use crate::simd::lanes::{BLOCK, Lanes};
+use crate::simd::{Cpu, dispatch};
+
+/// The groups that are added between two looks at whether any lane is still below the bar.
+const STRETCH: usize = 8;
+
+pub(in crate::general::minimise) struct Panel {
+    cpu: Cpu,
+    len: usize,
+    groups: usize,
+    /// For each block of words, a line for each group. Spare lanes are 0.
+    lines: Vec<Lanes<u8>>,
+}
+
+impl Panel {
+    /// From words that lie one after another.
+    pub(in crate::general::minimise) fn new(groups: &Groups, words: &[u8]) -> Self {
+        let len = words.len() / groups.stride();
+        let mut lines = vec![Lanes::default(); len.div_ceil(BLOCK) * groups.len()];
+        for (index, word) in words.chunks(groups.stride()).enumerate() {
+            let block = &mut lines[index / BLOCK * groups.len()..][..groups.len()];
+            block.iter_mut().zip(word).for_each(|(line, &byte)| line.0[index % BLOCK] = byte);
+        }
+        Self { cpu: groups.cpu, len, groups: groups.len(), lines }
+    }
+
+    /// The number of words.
+    pub(in crate::general::minimise) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The line for each group of the block that has word `first`.
+    #[inline(always)]
+    pub(in crate::general::minimise) fn block(&self, first: usize) -> &[Lanes<u8>] {
+        &self.lines[first / BLOCK * self.groups..][..self.groups]
+    }
+
+    /// Whether a group is 0 in every word.
+    pub(in crate::general::minimise) fn is_zero(&self, group: usize) -> bool {
+        self.lines.iter().skip(group).step_by(self.groups).all(|line| line.0 == [0; BLOCK])
+    }
+
+    /// Shows `hit` the index and the price of each word from `first` on whose sum with `word` is priced
+    /// below `bar`, in order. It answers with the new bar, and so does this.
+    pub(in crate::general::minimise) fn scan(
+        &self,
+        prices: &Prices,
+        word: &[u8],
+        first: usize,
+        mut bar: u64,
+        hit: &mut dyn FnMut(usize, u64) -> u64,
+    ) -> u64 {
+        dispatch!(self.cpu, simd => for start in (first / BLOCK * BLOCK..self.len).step_by(BLOCK) {
+            let lines = self.block(start);
+            if u8::try_from(bar).is_ok_and(|bar| !may_be_below(simd, prices, word, lines, bar)) {
+                continue;
+            }
+            let totals = add_up(simd, prices, word, lines);
+            if totals.0.iter().fold(u32::MAX, |least, &total| least.min(total)) as u64 >= bar {
+                continue;
+            }
+            for index in start.max(first)..self.len.min(start + BLOCK) {
+                let total = u64::from(totals.0[index % BLOCK]);
+                if total < bar {
+                    bar = hit(index, total);
+                }
+            }
+        });
+        bar
+    }
+}
+
+/// The usual case, in bytes. It stops as soon as every lane has reached the bar.
+#[inline(always)]
+fn may_be_below<S: Simd>(
+    simd: S,
+    prices: &Prices,
+    word: &[u8],
+    lines: &[Lanes<u8>],
+    bar: u8,
+) -> bool {
+    let mut sums = [u8x64::splat(simd, 0); 2];
+    let mut tables = prices.tables(word);
+    for lines in lines.chunks(STRETCH) {
+        for (line, table) in lines.iter().zip(&mut tables) {
+            let [low, high] = prices.of(simd, table, line);
+            sums = [sums[0].saturating_add(low), sums[1].saturating_add(high)];
+        }
+        if sums[0].min(sums[1]).simd_lt(bar).all_false() {
+            return false;
+        }
+    }
+    true
+}
+
+/// The price of each lane, however high.
+#[inline(always)]
+fn add_up<S: Simd>(simd: S, prices: &Prices, word: &[u8], lines: &[Lanes<u8>]) -> Lanes<u32> {
+    let mut totals = Lanes::default();
+    let mut tables = prices.tables(word);
+    for lines in lines.chunks(usize::from(u8::MAX / prices.highest.max(1))) {
+        let mut sums = [u8x64::splat(simd, 0); 2];
+        for (line, table) in lines.iter().zip(&mut tables) {
+            let [low, high] = prices.of(simd, table, line);
+            sums = [sums[0] + low, sums[1] + high];
+        }
+        for (totals, sum) in totals.0.chunks_exact_mut(64).zip(sums) {
+            let (low, high) = sum.widen();
+            let ((a, b), (c, d)) = (low.widen(), high.widen());
+            for (totals, sum) in totals.chunks_exact_mut(16).zip([a, b, c, d]) {
+                (u32x16::from_slice(simd, totals) + sum).store_slice(totals);
+            }
+        }
+    }
+    totals
+}

@@ -1,0 +1,182 @@
+//! What each group costs, as shuffle tables.
+
+use std::collections::HashMap;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::groups::Groups;
+use crate::general::algebra::Ring;
+use crate::general::problem::Costs;
+use crate::simd::lanes::{Lanes, Table, Values, load, shuffle, store};
+use crate::simd::{Cpu, dispatch};
+
+/// In a price, no weight counts for more than this many times the median. Otherwise one prohibitive weight
+/// would round all the others down to nothing.
+const OUTLIER: u64 = 8;
+
+/// A price times the [unit](Self::unit) is never above the true cost.
+pub(in crate::general::minimise) struct Prices {
+    pub(in crate::general::minimise) unit: u64,
+    /// Whether it is never below it either, as when the weights are equal, or small.
+    pub(in crate::general::minimise) are_exact: bool,
+    /// No price is above this.
+    pub(super) highest: u8,
+    /// For each group, where its tables start: one for each byte that may be added to it.
+    starts: Vec<u32>,
+    tables: Vec<Table>,
+    /// Above mod 16 no shuffle is wide enough, and a table only holds the added value and the share.
+    wide: Option<Wide>,
+}
+
+struct Wide {
+    cpu: Cpu,
+    ring: Ring,
+    costs: Costs,
+    /// A price is a cost times its column's share, shifted down by this.
+    shift: u32,
+}
+
+/// The most that a weight counts for.
+fn ceiling(weights: impl Iterator<Item = u64> + Clone) -> u64 {
+    let positive = weights.filter(|&weight| weight > 0);
+    let heaviest = positive.clone().max().unwrap_or(0);
+    if positive.clone().all(|weight| OUTLIER * weight >= heaviest) {
+        return heaviest;
+    }
+    let mut positive: Vec<u64> = positive.collect();
+    let middle = positive.len() / 2;
+    heaviest.min(OUTLIER * *positive.select_nth_unstable(middle).1)
+}
+
+impl Prices {
+    pub(in crate::general::minimise) fn new(
+        groups: &Groups,
+        costs: &Costs,
+        weight: impl Fn(usize) -> u64,
+    ) -> Self {
+        let ring = &groups.ring;
+        let dearest = costs.highest();
+        let weights = || (0..groups.len()).flat_map(|group| groups.columns(group)).map(&weight);
+        let ceiling = ceiling(weights());
+        let common = weights().map(|weight| weight.min(ceiling)).fold(0, num_integer::gcd).max(1);
+        // A share is a weight in units. A byte holds any group's price, or above mod 16 any share.
+        let is_wide = ring.modulus() > 16;
+        let most = ceiling / common * if is_wide { 1 } else { dearest * Groups::size(ring) as u64 };
+        let unit = common * most.div_ceil(u8::MAX.into()).max(1);
+        let shift = ((ceiling / unit * dearest) | 1).ilog2().saturating_sub(7);
+        let wide = is_wide.then(|| Wide {
+            cpu: groups.cpu,
+            ring: ring.clone(),
+            costs: costs.clone(),
+            shift,
+        });
+
+        let mut known = HashMap::new();
+        let mut tables = Vec::new();
+        let mut last = None;
+        let mut start = |group: usize| {
+            let mut shares = [0; 4];
+            shares
+                .iter_mut()
+                .zip(groups.columns(group))
+                .for_each(|(share, col)| *share = weight(col).min(ceiling) / unit);
+            if let Some((_, start)) = last.filter(|&(same, _)| same == shares) {
+                return start;
+            }
+            let start = *known.entry(shares).or_insert_with(|| {
+                let start = tables.len() as u32;
+                tables.extend((0..ring.modulus().max(16)).map(|added| match is_wide {
+                    true => std::array::from_fn(|at| if at == 0 { added } else { shares[0] as u8 }),
+                    false => table(groups, costs, shares, added),
+                }));
+                start
+            });
+            last.insert((shares, start)).1
+        };
+        let starts = (0..groups.len()).map(&mut start).collect();
+        let highest = match is_wide {
+            true => ((ceiling / unit * dearest) >> shift) as u8,
+            false => tables.as_flattened().iter().copied().max().unwrap_or(0),
+        };
+        let are_exact = unit == common && shift == 0 && weights().all(|weight| weight <= ceiling);
+        Self { unit: unit << shift, are_exact, highest, starts, tables, wide }
+    }
+
+    /// The table that prices a group once a byte is added to it.
+    #[inline(always)]
+    pub(in crate::general::minimise) fn table(&self, group: usize, added: u8) -> &Table {
+        &self.tables[self.starts[group] as usize + usize::from(added)]
+    }
+
+    /// For each group, the table that prices it once `word` is added.
+    #[inline(always)]
+    pub(super) fn tables<'a>(&'a self, word: &'a [u8]) -> impl Iterator<Item = &'a Table> {
+        self.starts
+            .iter()
+            .zip(word)
+            .map(|(&start, &added)| &self.tables[start as usize + usize::from(added)])
+    }
+
+    /// The price of a group that is 0 before the addition.
+    pub(in crate::general::minimise) fn of_zero(&self, table: &Table) -> u8 {
+        self.wide
+            .as_ref()
+            .map_or(table[0], |wide| wide.scaled(wide.costs.of(table[0]) as u8, table[1]))
+    }
+
+    /// The price of a group in each lane.
+    #[inline(always)]
+    pub(in crate::general::minimise) fn of<S: Simd>(
+        &self,
+        simd: S,
+        table: &Table,
+        lanes: &Lanes<u8>,
+    ) -> Values<S> {
+        match &self.wide {
+            None => shuffle(simd, table, load(simd, lanes)),
+            Some(wide) => load(simd, &wide.prices(table[0], table[1], lanes)),
+        }
+    }
+}
+
+/// The price of each nibble after `added`, for columns that count so many times each.
+fn table(groups: &Groups, costs: &Costs, shares: [u64; 4], added: u8) -> Table {
+    let (ring, bits) = (&groups.ring, groups.bits());
+    let entry = |nibble: u8, at: usize| u32::from(nibble >> (at * bits) & ((1 << bits) - 1));
+    std::array::from_fn(|nibble| {
+        let cost = |at: usize| {
+            shares[at] * costs.of(ring.reduce(entry(nibble as u8, at) + entry(added, at)))
+        };
+        (0..Groups::size(ring)).map(cost).sum::<u64>() as u8
+    })
+}
+
+impl Wide {
+    #[inline(always)]
+    fn scaled(&self, cost: u8, share: u8) -> u8 {
+        ((u16::from(cost) * u16::from(share)) >> self.shift) as u8
+    }
+
+    #[cold]
+    fn prices(&self, added: u8, share: u8, lanes: &Lanes<u8>) -> Lanes<u8> {
+        let mut prices = Lanes::default();
+        dispatch!(self.cpu, simd => {
+            let added = u8x64::splat(simd, added);
+            let [a, b] = load(simd, lanes);
+            let [a, b] = [self.ring.sum_bytes(simd, a, added), self.ring.sum_bytes(simd, b, added)];
+            let mut costs = [a, b];
+            // A table for each sixteen amounts.
+            let tables = if self.costs.is_linear() { 0 } else { self.ring.modulus().div_ceil(16) };
+            for (index, table) in (0..tables).zip(self.costs.in_sixteens()) {
+                let [low, high] = shuffle(simd, table, [a & 15, b & 15]);
+                costs = [(a >> 4).simd_eq(index).select(low, costs[0]), (b >> 4).simd_eq(index).select(high, costs[1])];
+            }
+            store(costs, &mut prices);
+            if share != 1 || self.shift != 0 {
+                prices.0.iter_mut().for_each(|cost| *cost = self.scaled(*cost, share));
+            }
+        });
+        prices
+    }
+}

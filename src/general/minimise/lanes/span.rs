@@ -1,0 +1,93 @@
+//! Every sum of some generators: those of the last few in a panel, and an odometer over the others.
+
+use std::ops::Range;
+
+use super::groups::{Groups, Word};
+use super::panel::Panel;
+
+/// The most bytes of a panel's words.
+const MAX_BYTES: usize = 1 << 24;
+
+/// Sums are numbered in mixed radix, with the last generator lowest.
+pub(in crate::general::minimise) struct Span {
+    orders: Vec<u8>,
+    /// For each generator on the odometer, its word, and the word that takes its last multiple to 0.
+    dials: Vec<[Word; 2]>,
+    pub(in crate::general::minimise) panel: Panel,
+}
+
+impl Span {
+    /// The panel gets at least `wanted` sums, if there are as many and they fit.
+    pub(in crate::general::minimise) fn new(
+        groups: &Groups,
+        mut rows: Vec<Word>,
+        orders: Vec<u8>,
+        wanted: usize,
+    ) -> Self {
+        debug_assert!(rows.len() == orders.len() && orders.iter().all(|&order| order > 1));
+        let mut sums = vec![0; groups.stride()];
+        while let Some(&order) = orders[..rows.len()].last()
+            && sums.len() < wanted * groups.stride()
+            && sums.len() * usize::from(order) <= MAX_BYTES
+        {
+            let row = rows.pop().expect("each order has a row");
+            let len = sums.len();
+            for times in 1..usize::from(order) {
+                sums.extend_from_within((times - 1) * len..);
+                groups.add(&mut sums[times * len..], &row);
+            }
+        }
+        let dial = |(row, &order): (Word, &u8)| {
+            let mut back = vec![0; row.len()];
+            groups.add_times(&mut back, &row, groups.ring.neg(order - 1));
+            [row, back]
+        };
+        let dials = rows.into_iter().zip(&orders).map(dial).collect();
+        Self { orders, dials, panel: Panel::new(groups, &sums) }
+    }
+
+    /// The positions of the odometer.
+    pub(in crate::general::minimise) fn steps(&self) -> u64 {
+        self.orders[..self.dials.len()].iter().map(|&order| u64::from(order)).product()
+    }
+
+    /// Each generator, last first, with its multiple in the sum that has this number.
+    pub(in crate::general::minimise) fn digits(
+        &self,
+        mut number: u64,
+    ) -> impl Iterator<Item = (usize, u8)> {
+        self.orders.iter().enumerate().rev().map(move |(row, &order)| {
+            let digit = number % u64::from(order);
+            number /= u64::from(order);
+            (row, digit as u8)
+        })
+    }
+
+    /// For each of some steps, shows `visit` the number of its first sum, and `word` plus that sum.
+    pub(in crate::general::minimise) fn run(
+        &self,
+        groups: &Groups,
+        mut word: Word,
+        steps: Range<u64>,
+        mut visit: impl FnMut(u64, &[u8]),
+    ) {
+        let sums = self.panel.len() as u64;
+        let mut digits = [0; u64::BITS as usize];
+        for (row, digit) in self.digits(steps.start * sums).filter(|&(_, digit)| digit > 0) {
+            digits[row] = digit;
+            groups.add_times(&mut word, &self.dials[row][0], digit);
+        }
+        for step in steps {
+            visit(step * sums, &word);
+            for (row, [forward, back]) in self.dials.iter().enumerate().rev() {
+                digits[row] += 1;
+                if digits[row] < self.orders[row] {
+                    groups.add(&mut word, forward);
+                    break;
+                }
+                digits[row] = 0;
+                groups.add(&mut word, back);
+            }
+        }
+    }
+}

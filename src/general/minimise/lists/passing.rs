@@ -1,0 +1,249 @@
+//! The passing of the lists.
+
+use super::forecast::pairs_left;
+use super::list::{List, NEVER};
+use crate::general::minimise::least::Least;
+use crate::general::minimise::sink::Sink;
+use crate::general::minimise::tab::{Deal, Stage, Tab};
+use crate::model::Watch;
+
+/// A list starts with one key in 2^13, but with at least 2^10 keys, which cost next to nothing, and
+/// at most 2^22, which take 64 MiB while they are sorted.
+const FIRST_SHARE_LOG2: u32 = 13;
+const FIRST_LIST_LOG2: (u32, u32) = (10, 22);
+/// Widening a list costs a whole scan, so it grows by this much at once.
+const WIDENING: usize = 16;
+/// The most keys in a list. Four lists and one being built stay under 2 GiB.
+const MAX_LIST: usize = 1 << 25;
+/// Every shard does the first passes, which mostly find the least solution, until they come to this share of what it would
+/// have left to do. A shard that lacks that solution must go further than the proof needs.
+const COMMON_SHARE: f64 = 1.0 / 16.0;
+/// A pass is cut up among the shards into pieces of at least this many new keys.
+const PIECE: usize = 2048;
+
+/// A coset in three parts or more. A scan or a pairing returns false if it is stopped first.
+pub(in crate::general::minimise) trait Split {
+    /// For each part, the bits that it takes to number its keys: below 64.
+    fn key_bits(&self) -> Vec<u32>;
+
+    /// Shows `sink` every key of a part that is within its limit.
+    fn scan(&self, part: usize, sink: &dyn Sink, stage: &Stage) -> bool;
+
+    /// How many codewords have a given key in each of two parts, on average.
+    fn codewords(&self, parts: [usize; 2]) -> f64;
+
+    /// Offers to `least` each codeword of a pass that costs no more than the best so far.
+    fn pair(&self, pass: &Pass, least: &Least, stage: &Stage) -> bool;
+}
+
+/// The codewords that have one of some new keys in one part, and an old key in another.
+pub(in crate::general::minimise) struct Pass<'a> {
+    pub(in crate::general::minimise) new_part: usize,
+    pub(in crate::general::minimise) new_keys: &'a [u64],
+    pub(in crate::general::minimise) old_part: usize,
+    /// The old keys are its first levels.
+    pub(in crate::general::minimise) old_list: &'a List,
+    pub(in crate::general::minimise) old_levels: usize,
+    /// That of the new part is the cost of the new keys.
+    pub(in crate::general::minimise) frontiers: &'a [u64],
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::general::minimise) struct Limits {
+    /// The first capacity of a list, if not the usual one. Tests make it tiny.
+    pub(in crate::general::minimise) capacity: Option<usize>,
+    /// The pairs after which it gives up.
+    pub(in crate::general::minimise) budget: u128,
+}
+
+/// Offers codewords to `least`, and returns a cost that no other is below, however it ends. `poll` takes
+/// that bound so far, and says whether to stop.
+pub(in crate::general::minimise) fn search<T>(
+    split: &(dyn Split + Sync),
+    limits: Limits,
+    least: &Least,
+    watch: &Watch<T>,
+    poll: &(dyn Fn(u64) -> bool + Sync),
+) -> u64 {
+    let key_bits = split.key_bits();
+    debug_assert!(key_bits.len() >= 3);
+    let passed = vec![0; key_bits.len()];
+    let (tab, work) = (Tab::new(watch), Work::default());
+    let mut search = Search {
+        split,
+        key_bits,
+        lists: Vec::new(),
+        passed,
+        limits,
+        lower: 0,
+        least,
+        poll,
+        tab,
+        work,
+    };
+    let _ = watch.clock.before_more(true, || search.make_lists()).and_then(|()| search.run());
+    search.lower.min(least.cost())
+}
+
+/// The search of one coset. Its methods return `None` if it is stopped or gives up.
+struct Search<'a> {
+    split: &'a (dyn Split + Sync),
+    /// For each part: the bits of a key, its list, and the levels that are passed.
+    key_bits: Vec<u32>,
+    lists: Vec<List>,
+    passed: Vec<usize>,
+    /// Its budget is what is left.
+    limits: Limits,
+    /// No codeword that is still to be weighed costs less.
+    lower: u64,
+    least: &'a Least,
+    poll: &'a (dyn Fn(u64) -> bool + Sync),
+    tab: Tab<'a>,
+    work: Work,
+}
+
+/// The pairs of the passes so far, of all shards.
+#[derive(Default)]
+struct Work {
+    done: f64,
+    /// Those that a proof takes in all, if that can be told; and the best cost for which it was.
+    total: Option<f64>,
+    best: Option<u64>,
+    is_dealt: bool,
+}
+
+impl Search<'_> {
+    fn make_lists(&mut self) -> Option<()> {
+        for part in self.parts() {
+            let (fewest, most) = FIRST_LIST_LOG2;
+            let usual =
+                1 << self.key_bits[part].saturating_sub(FIRST_SHARE_LOG2).clamp(fewest, most);
+            let list = self.list(part, self.limits.capacity.unwrap_or(usual))?;
+            self.lower += list.cost(0);
+            self.lists.push(list);
+        }
+        Some(())
+    }
+
+    fn run(&mut self) -> Option<()> {
+        self.tab.forget_pace();
+        loop {
+            // A codeword that is not yet weighed has at most one key passed.
+            let with_one_passed = |part| self.frontiers_but(part) + self.lists[part].cost(0);
+            self.lower = self.parts().map(with_one_passed).min()?;
+            if self.lower >= self.least.cost() {
+                return Some(());
+            }
+            if (self.poll)(self.lower) {
+                return None;
+            }
+            let next = self.next_part()?;
+            if self.is_exhausted(next) {
+                self.widen(next)?;
+            } else {
+                self.pass_level(next)?;
+            }
+        }
+    }
+
+    fn parts(&self) -> std::ops::Range<usize> {
+        0..self.passed.len()
+    }
+
+    /// No key of this part that is not passed costs less.
+    fn frontier(&self, part: usize) -> u64 {
+        self.lists[part].cost(self.passed[part])
+    }
+
+    fn frontiers_but(&self, part: usize) -> u64 {
+        self.parts().filter(|&other| other != part).map(|other| self.frontier(other)).sum()
+    }
+
+    fn is_exhausted(&self, part: usize) -> bool {
+        self.passed[part] == self.lists[part].levels.len()
+    }
+
+    fn list(&self, part: usize, capacity: usize) -> Option<List> {
+        // Each shard needs the whole of every list. The first scans take about as long as each other.
+        let outlook = (part == self.lists.len())
+            .then(|| [part, 1, self.passed.len() - part - 1].map(|scans| scans as f64));
+        let stopped = || (self.poll)(self.lower);
+        List::new(capacity, |sink, finds| {
+            self.tab.stage(Deal::Not, outlook, finds, &stopped, |stage| {
+                self.split.scan(part, sink, stage)
+            })
+        })
+    }
+
+    /// Keeps the lists in step, by the share of their keys that would be passed.
+    fn next_part(&self) -> Option<usize> {
+        let can_go_on = |&part: &usize| {
+            let is_full = self.is_exhausted(part) && self.lists[part].capacity >= MAX_LIST;
+            self.frontier(part) < NEVER && !is_full
+        };
+        let share = |&part: &usize| {
+            let list = &self.lists[part];
+            let through =
+                list.levels.get(self.passed[part]).map_or(list.capacity, |level| level.end);
+            (through as u128) << (u64::BITS - self.key_bits[part])
+        };
+        self.parts().filter(can_go_on).min_by_key(share)
+    }
+
+    fn widen(&mut self, part: usize) -> Option<()> {
+        let capacity = (WIDENING * self.lists[part].capacity).min(MAX_LIST);
+        // Make room for the new list.
+        self.lists[part].keys = Vec::new();
+        let wider = self.list(part, capacity)?;
+        debug_assert!(wider.levels.starts_with(&self.lists[part].levels), "passed levels stay");
+        (self.lists[part], self.work.best) = (wider, None);
+        Some(())
+    }
+
+    /// Brings the forecast up to date, and decides whether the shards go their own ways.
+    fn look_ahead(&mut self) {
+        let Self { split, lists, passed, key_bits, work, .. } = self;
+        let best = self.least.cost();
+        if work.best.replace(best) != Some(best) {
+            let left = pairs_left(lists, passed, key_bits, best, &|a, b| split.codewords([a, b]));
+            work.total = left.map(|left| work.done + left);
+        }
+        let shards = f64::from(self.tab.shard().count());
+        work.is_dealt |= work.total.is_some_and(|total| work.done >= COMMON_SHARE * total / shards);
+    }
+
+    /// Pairs a part's next level with the passed keys of every other part that could still win.
+    fn pass_level(&mut self, new_part: usize) -> Option<()> {
+        if self.tab.is_followed() {
+            self.look_ahead();
+        }
+        let (best, keys) = (self.least.cost(), self.lists[new_part].keys(self.passed[new_part]));
+        let frontiers = &Vec::from_iter(self.parts().map(|part| self.frontier(part)));
+        let piece = keys.len().div_ceil(self.tab.shard().count() as usize).max(PIECE);
+        let deal = if self.work.is_dealt { Deal::Whole } else { Deal::Not };
+        // Shards number their stages alike, so there is one even where this shard's best leaves nothing to pair.
+        for old_part in self.parts().filter(|&other| other != new_part) {
+            let old_list = &self.lists[old_part];
+            let could_win =
+                |&level: &usize| self.frontiers_but(old_part) + old_list.cost(level) <= best;
+            let old_levels = (0..self.passed[old_part]).take_while(could_win).count();
+            for new_keys in keys.chunks(piece) {
+                let pass = Pass { new_part, new_keys, old_part, old_list, old_levels, frontiers };
+                let pairs = new_keys.len() as f64
+                    * old_list.before(old_levels) as f64
+                    * self.split.codewords([new_part, old_part]);
+                self.limits.budget = self.limits.budget.checked_sub(pairs as u128)?;
+                let Work { done, total, .. } = self.work;
+                let outlook = total.map(|total| [done, pairs, (total - done - pairs).max(0.0)]);
+                let run =
+                    |stage: &Stage| old_levels == 0 || self.split.pair(&pass, self.least, stage);
+                self.tab
+                    .stage(deal, outlook, self.least, &|| (self.poll)(self.lower), run)
+                    .then_some(())?;
+                self.work.done += pairs;
+            }
+        }
+        self.passed[new_part] += 1;
+        Some(())
+    }
+}

@@ -1,0 +1,214 @@
+//! An order of the groups that keeps few cells open, whatever their numbering.
+//!
+//! A *guide* says roughly how far along each group lies: between two far ends of the graph, or along the rows or
+//! the columns of a grid. The next group is always the one that is earliest, once it is held back for each cell
+//! that it opens and brought forward for each that it closes (Sloan's method). Guides and weights are varied, from
+//! a fixed seed, for as long as that is a small share of the time that the best order would take.
+//! Annealing the best of them saves only about 15% on random wirings, so it is not done.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::fold::{Folded, Group};
+use crate::model::random::Random;
+
+/// The most entries of a table, as a power of two.
+pub(super) const MAX_WIDTH_LOG2: f64 = 28.0;
+/// A try that gets this much wider is given up. One below that shows that more tries are worthwhile.
+const HOPE: f64 = 1.3;
+/// Nanoseconds for a term in one try, and for an entry of a table.
+const TERM_NS: f64 = 40.0;
+const ENTRY_NS: f64 = 0.5;
+/// The share of the best time that goes on finding it, and the most time.
+const SHARE: f64 = 0.125;
+const MAX_NS: f64 = 2e8;
+/// The guide's unit for one step through the graph, and what parts its components.
+const STEP: i64 = 16;
+const APART: i64 = 1 << 36;
+
+struct Graph<'a> {
+    groups: &'a [Group],
+    /// The groups that share two cells or more. The others never make an order better.
+    linking: Vec<usize>,
+    /// For each cell, those that have it.
+    starts: Vec<usize>,
+    at_cells: Vec<u32>,
+}
+
+/// The groups that have any cells, in order. `None` if no order that was found is narrow enough.
+pub(super) fn find(modulus: u8, folded: &Folded, rival_ns: f64) -> Option<Vec<usize>> {
+    let graph = Graph::new(&folded.groups, folded.cells);
+    let modulus = f64::from(modulus);
+    let widest = (MAX_WIDTH_LOG2 / modulus.log2() + 1e-9) as usize;
+    let try_ns = graph.at_cells.len() as f64 * TERM_NS;
+
+    let mut random = Random::new(0);
+    let mut best: Option<(f64, usize, Vec<usize>)> = None;
+    for attempt in 0.. {
+        let best_ns = best.as_ref().map_or(f64::INFINITY, |best| best.0);
+        let is_hopeless = best.is_none() && attempt == 3;
+        if is_hopeless
+            || attempt > 0 && attempt as f64 * try_ns >= (SHARE * best_ns.min(rival_ns)).min(MAX_NS)
+        {
+            break;
+        }
+        let guide = graph.guide(attempt, &mut random);
+        let pull = if attempt < 3 { 2 * STEP } else { (STEP / 2) << random.below(6) };
+        best = graph
+            .follow(&guide, pull, modulus, ((widest as f64 * HOPE) as usize, best_ns))
+            .or(best);
+    }
+    let (_, _, order) = best.filter(|&(_, width, _)| width <= widest)?;
+    Some(graph.with_the_others(&order))
+}
+
+impl<'a> Graph<'a> {
+    fn new(groups: &'a [Group], cells: usize) -> Self {
+        let linking: Vec<usize> =
+            (0..groups.len()).filter(|&index| groups[index].cells.len() > 1).collect();
+        let terms = || {
+            linking.iter().flat_map(|&index| {
+                groups[index].cells.iter().map(move |&cell| (index, cell as usize))
+            })
+        };
+        let mut starts = vec![0; cells + 1];
+        terms().for_each(|(_, cell)| starts[cell] += 1);
+        (1..=cells).for_each(|cell| starts[cell] += starts[cell - 1]);
+        // Each range is filled from its end, which leaves its start behind.
+        let mut at_cells = vec![0; starts[cells]];
+        for (index, cell) in terms() {
+            starts[cell] -= 1;
+            at_cells[starts[cell]] = index as u32;
+        }
+        Self { groups, linking, starts, at_cells }
+    }
+
+    fn at(&self, cell: usize) -> impl ExactSizeIterator<Item = usize> {
+        self.at_cells[self.starts[cell]..self.starts[cell + 1]].iter().map(|&index| index as usize)
+    }
+
+    fn cells(&self, group: usize) -> impl Iterator<Item = usize> {
+        self.groups[group].cells.iter().map(|&cell| cell as usize)
+    }
+
+    /// The groups of a component with their distances from one of them, nearest first. `seen` has a mark for each
+    /// group and then for each cell, and none of the component's is `mark` yet.
+    fn distances(&self, start: usize, seen: &mut [u8], mark: u8) -> Vec<(usize, i64)> {
+        let mut is_new = |index: usize| std::mem::replace(&mut seen[index], mark) != mark;
+        let (mut found, mut next) = (vec![(start, 0)], 0);
+        is_new(start);
+        while let Some(&(group, distance)) = found.get(next) {
+            for cell in self.cells(group) {
+                if is_new(self.groups.len() + cell) {
+                    found.extend(
+                        self.at(cell)
+                            .filter(|&other| is_new(other))
+                            .map(|other| (other, distance + 1)),
+                    );
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    fn guide(&self, attempt: usize, random: &mut Random) -> Vec<i64> {
+        let mut guide = vec![0; self.groups.len()];
+        let mut seen = vec![0; self.groups.len() + self.starts.len()];
+        let kind = if attempt < 3 { attempt } else { random.below(6) };
+        let mut base = 0;
+        for &first in &self.linking {
+            if seen[first] != 0 {
+                continue;
+            }
+            base += APART;
+            let all = self.distances(first, &mut seen, 1);
+            if let 1 | 2 = kind {
+                for &(group, _) in &all {
+                    let (row, col) = self.groups[group].position;
+                    guide[group] = base + STEP * i64::from(if kind == 1 { col } else { row });
+                }
+                continue;
+            }
+            // The farthest from anywhere is an end, and so is the farthest from that.
+            let start = all[if kind == 0 { all.len() - 1 } else { random.below(all.len()) }].0;
+            let from_start = self.distances(start, &mut seen, 2);
+            let from_end = self.distances(from_start[all.len() - 1].0, &mut seen, 3);
+            let share = if kind == 5 { 0 } else { STEP / 2 };
+            from_start.iter().for_each(|&(group, distance)| guide[group] = base + share * distance);
+            from_end
+                .iter()
+                .for_each(|&(group, distance)| guide[group] -= (STEP - share) * distance);
+        }
+        if attempt >= 3 {
+            let noise = 1 + random.below(2 * STEP as usize);
+            guide.iter_mut().for_each(|along| *along += random.below(noise) as i64);
+        }
+        guide
+    }
+
+    /// The time, the width and the order that a guide leads to, unless they reach the limits. `pull` is what one
+    /// cell more or less counts for.
+    fn follow(
+        &self,
+        guide: &[i64],
+        pull: i64,
+        modulus: f64,
+        (max_width, max_ns): (usize, f64),
+    ) -> Option<(f64, usize, Vec<usize>)> {
+        let mut left: Vec<usize> =
+            (0..self.starts.len() - 1).map(|cell| self.at(cell).len()).collect();
+        // `None` once a group is taken.
+        let mut keys = vec![None; guide.len()];
+        for &group in &self.linking {
+            keys[group] = Some(
+                guide[group]
+                    + pull * self.cells(group).filter(|&cell| left[cell] > 1).count() as i64,
+            );
+        }
+        let mut heap: BinaryHeap<_> =
+            self.linking.iter().map(|&group| Reverse((keys[group], group))).collect();
+        let (mut order, mut open, mut width, mut ns) =
+            (Vec::with_capacity(self.linking.len()), 0, 0, 0.0);
+        while order.len() < self.linking.len() {
+            let Reverse((_, group)) = heap.pop()?;
+            if keys[group].take().is_none() {
+                continue;
+            }
+            order.push(group);
+            for cell in self.cells(group) {
+                let opens = left[cell] == self.at(cell).len();
+                left[cell] -= 1;
+                open = open + usize::from(opens) - usize::from(left[cell] == 0);
+                // The others no longer open the cell, and the last of them closes it.
+                let gain = pull * (i64::from(opens) + i64::from(left[cell] == 1));
+                for other in self.at(cell).filter(|_| gain > 0) {
+                    if let Some(key) = &mut keys[other] {
+                        *key -= gain;
+                        heap.push(Reverse((Some(*key), other)));
+                    }
+                }
+            }
+            width = width.max(open);
+            ns += (0..open).fold(ENTRY_NS, |ns, _| ns * modulus);
+            if width > max_width || ns >= max_ns {
+                return None;
+            }
+        }
+        Some((ns, width, order))
+    }
+
+    /// Puts each group of one cell just before the last that has that cell, or else first.
+    fn with_the_others(&self, order: &[usize]) -> Vec<usize> {
+        let mut turn = vec![0; self.groups.len()];
+        order.iter().zip(1..).for_each(|(&group, at)| turn[group] = at);
+        let key = |&group: &usize| match self.groups[group].cells[..] {
+            [cell] => (self.at(cell as usize).map(|other| turn[other]).max().unwrap_or(0), cell),
+            _ => (turn[group], u32::MAX),
+        };
+        let mut all: Vec<usize> =
+            (0..self.groups.len()).filter(|&group| !self.groups[group].cells.is_empty()).collect();
+        all.sort_by_cached_key(key);
+        all
+    }
+}

@@ -1,0 +1,298 @@
+//! Traces the cheapest way back through the steps, in bounded memory.
+//!
+//! Tracing needs the table before each step that has a choice. If those are too many to keep, the steps are cut
+//! into *stretches*: the first table of each is kept, and the others are made again when its turn comes. If even
+//! that is too much, a sweep from each end finds the entry at which the cheapest way crosses the middle, and each
+//! half is a smaller problem (Hirschberg's method). That needs three tables.
+//!
+//! A ledger gets the tables that are kept, the middles, the moves as they are traced, and now and then the table in hand.
+
+use std::ops::Range;
+
+use super::fold::Group;
+use super::step::{Cost, Offsets, Step};
+use crate::general::minimise::tab::Tab;
+use crate::model::{Words, low_bits};
+use crate::simd::Cpu;
+
+/// So many entries are quicker kept than made again.
+const FEW_ENTRIES: f64 = (1 << 22) as f64;
+/// The entries between two looks at the clock: about a millisecond. Tests stop small sweeps too.
+const BETWEEN_POLLS: usize = if cfg!(test) { 1 << 8 } else { 1 << 21 };
+
+/// A ledger gets the table in hand after this much work, or after this many times what it takes to copy it.
+const LEG_NS: f64 = if cfg!(test) { 0.0 } else { 5e7 };
+const LEG_COPIES: f64 = 16.0;
+/// The notes of the moves that are traced, and of the work so far.
+const TRACED: u64 = 0;
+const SPENT: u64 = 1;
+
+pub(super) fn peak(steps: &[Step]) -> f64 {
+    steps.iter().flat_map(|step| step.lens).max().unwrap_or(1) as f64
+}
+
+/// The entries that tracing a step needs.
+pub(super) fn needed(step: &Step) -> f64 {
+    if step.has_choice() { step.lens[0] as f64 } else { 0.0 }
+}
+
+/// The entries that a stretch should keep, unless the steps cannot be traced within so many in all.
+pub(super) fn stretch(steps: &[Step], room: f64) -> Option<f64> {
+    let (all, peak) = (steps.iter().map(needed).sum::<f64>(), peak(steps));
+    let stretch = (all * peak).sqrt().max(FEW_ENTRIES.min(room / 2.0)).min(all);
+    let starts = if stretch < all { all / stretch + 1.0 } else { 1.0 };
+    (stretch + (starts + 3.0) * peak <= room).then_some(stretch)
+}
+
+/// Its methods return `None` if it is stopped, or has too little room.
+pub(super) struct Tracer<'a> {
+    cpu: Cpu,
+    groups: &'a [Group],
+    costs: &'a [u64],
+    stopped: &'a dyn Fn() -> bool,
+    room: usize,
+    worked: usize,
+    offsets: Offsets,
+    /// For each group whose step is traced, its move and the entry before.
+    pub(super) traced: Vec<Option<(usize, usize)>>,
+    tab: &'a Tab<'a>,
+    spent_ns: f64,
+    total_ns: f64,
+}
+
+/// The number of a note about some steps: 0 and 1 are the table on that side of them, and 2 their middle.
+fn note(steps: &[Step], kind: usize) -> u64 {
+    (steps.len() as u64) << 32 | (steps[0].group as u64) << 2 | kind as u64
+}
+
+/// A table with one entry at no cost.
+fn only<T: Cost>(len: usize, entry: usize) -> Option<Vec<T>> {
+    let mut table = vec![T::NEVER; len];
+    table[entry] = T::try_from(0).ok()?;
+    Some(table)
+}
+
+/// A table as words, for a ledger.
+fn packed<T: Cost>(table: &[T]) -> impl Iterator<Item = u64> {
+    let word = |costs: &[T]| {
+        costs
+            .iter()
+            .rfold(0_u64, |word, &cost| word.unbounded_shl(8 * size_of::<T>() as u32) | cost.into())
+    };
+    table.chunks(8 / size_of::<T>()).map(word)
+}
+
+/// The inverse of [`packed`].
+fn unpacked<T: Cost>(words: &[u64], len: usize) -> Option<Vec<T>> {
+    let (per_word, bits) = (8 / size_of::<T>(), 8 * size_of::<T>());
+    let cost = |at: usize| {
+        T::try_from(words.get(at / per_word)? >> (at % per_word * bits) & low_bits(bits)).ok()
+    };
+    (0..len).map(cost).collect()
+}
+
+impl<'a> Tracer<'a> {
+    /// It has `room` bytes, and expects to take `total_ns`.
+    pub(super) fn new(
+        cpu: Cpu,
+        (groups, costs): (&'a [Group], &'a [u64]),
+        (room, total_ns): (usize, f64),
+        stopped: &'a dyn Fn() -> bool,
+        tab: &'a Tab<'a>,
+    ) -> Self {
+        let recalled =
+            |words: Words| {
+                Vec::from_iter(words.as_chunks().0.iter().map(|&[index, before]| {
+                    Some((index.checked_sub(1)? as usize, before as usize))
+                }))
+            };
+        let traced = tab.recall(TRACED).map(recalled).filter(|traced| traced.len() == groups.len());
+        Self {
+            cpu,
+            groups,
+            costs,
+            stopped,
+            room,
+            worked: 0,
+            offsets: Offsets::default(),
+            traced: traced.unwrap_or_else(|| vec![None; groups.len()]),
+            tab,
+            spent_ns: tab.recall(SPENT).and_then(|words| words.first().copied()).unwrap_or(0)
+                as f64,
+            total_ns,
+        }
+    }
+
+    /// Chooses the moves of the cheapest way from an entry before some steps to one after them.
+    pub(super) fn trace<T: Cost>(&mut self, steps: &[Step], ends: [usize; 2]) -> Option<()> {
+        let room = (self.room / size_of::<T>()) as f64;
+        match steps {
+            _ if self.is_traced(steps) => Some(()),
+            [step] => {
+                let is_start = |before: usize| if before == ends[0] { 0 } else { u64::MAX };
+                self.choose(step, ends[1], |before, cost| cost.saturating_add(is_start(before)))
+                    .map(drop)
+            }
+            _ if 3.0 * peak(steps) > room => None,
+            _ => match stretch(steps, room) {
+                Some(entries) => self.trace_by_stretches::<T>(steps, ends, entries),
+                None => self.trace_by_halves::<T>(steps, ends),
+            },
+        }
+    }
+
+    fn is_traced(&self, steps: &[Step]) -> bool {
+        steps.iter().all(|step| self.traced[step.group].is_some())
+    }
+
+    /// The table on side `to` of some steps, from the one on their other side. It stays in the ledger.
+    fn sweep<T: Cost>(
+        &mut self,
+        steps: &[Step],
+        to: usize,
+        start: impl FnOnce() -> Option<Vec<T>>,
+    ) -> Option<Vec<T>> {
+        let step_at = |done: usize| &steps[if to == 1 { done } else { steps.len() - 1 - done }];
+        let recalled = self.tab.recall(note(steps, to)).and_then(|words| {
+            let (&done, words) = words.split_first()?;
+            let last = (done as usize).checked_sub(1).filter(|&last| last < steps.len())?;
+            Some((last + 1, unpacked(words, step_at(last).lens[to])?))
+        });
+        let (done, table) = recalled.or_else(|| Some((0, start()?)))?;
+        let (mut tables, mut noted_ns) = ([table, Vec::new()], self.spent_ns);
+        for done in done..steps.len() {
+            let step = step_at(done);
+            self.advance(step, to, &mut tables)?;
+            let table = &tables[0][..step.lens[to]];
+            if done + 1 == steps.len()
+                || self.spent_ns - noted_ns >= LEG_NS.max(LEG_COPIES * table.len() as f64)
+            {
+                self.tab.keep(note(steps, to), || {
+                    [done as u64 + 1].into_iter().chain(packed(table)).collect()
+                });
+                self.tab.keep(SPENT, || [self.spent_ns as u64].into());
+                noted_ns = self.spent_ns;
+            }
+        }
+        Some(std::mem::take(&mut tables[0]))
+    }
+
+    fn trace_by_halves<T: Cost>(&mut self, steps: &[Step], [start, end]: [usize; 2]) -> Option<()> {
+        let mut left = steps.iter().map(Step::time_ns).sum::<f64>() / 2.0;
+        let half = steps.iter().take_while(|step| {
+            left -= step.time_ns();
+            left > 0.0
+        });
+        let (first, second) = steps.split_at(half.count().clamp(1, steps.len() - 1));
+        let middle = match self.tab.recall(note(steps, 2)).as_deref() {
+            Some(&[middle]) => middle as usize,
+            _ => {
+                let forward = self.sweep::<T>(first, 1, || only(first[0].lens[0], start))?;
+                let back = self.sweep::<T>(second, 0, || only(second.last()?.lens[1], end))?;
+                (0..forward.len()).min_by_key(|&entry| forward[entry].plus(back[entry]))?
+            }
+        };
+        self.tab.keep(note(steps, 2), || [middle as u64].into());
+        [note(first, 1), note(second, 0)].into_iter().for_each(|table| self.tab.forget(table));
+        self.trace::<T>(first, [start, middle])?;
+        self.trace::<T>(second, [middle, end])
+    }
+
+    fn trace_by_stretches<T: Cost>(
+        &mut self,
+        steps: &[Step],
+        [start, mut entry]: [usize; 2],
+        entries: f64,
+    ) -> Option<()> {
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        let mut left = 0.0;
+        for (index, step) in steps.iter().enumerate() {
+            if stretches.is_empty() || left <= 0.0 && step.has_choice() {
+                stretches.push(index..index);
+                left = entries;
+            }
+            stretches.last_mut()?.end += 1;
+            left -= needed(step);
+        }
+
+        while let Some(last) = stretches.pop_if(|last| self.is_traced(&steps[last.clone()])) {
+            entry = self.traced[steps[last.start].group]?.1;
+        }
+
+        let mut starts = vec![only::<T>(steps[0].lens[0], start)?];
+        for stretch in &stretches[..stretches.len() - 1] {
+            let table = self.sweep(&steps[stretch.clone()], 1, || starts.last().cloned())?;
+            starts.push(table);
+        }
+        let (mut tables, mut kept) = ([Vec::new(), Vec::new()], Vec::<T>::new());
+        while let Some(stretch) = stretches.pop() {
+            let before = stretches.last().map(|before| note(&steps[before.clone()], 1));
+            let steps = &steps[stretch];
+            tables[0] = starts.pop()?;
+            kept.reserve_exact(steps.iter().map(needed).sum::<f64>() as usize);
+            for step in steps {
+                kept.extend_from_slice(if step.has_choice() { &tables[0] } else { &[] });
+                self.advance(step, 1, &mut tables)?;
+            }
+            for step in steps.iter().rev() {
+                let first = kept.len() - needed(step) as usize;
+                let so_far = |before: usize| kept.get(first + before).copied().unwrap_or(T::NEVER);
+                entry = self.choose(step, entry, |before, cost| {
+                    so_far(before).plus(T::try_from(cost).unwrap_or(T::NEVER))
+                })?;
+                kept.truncate(first);
+            }
+            let words = |traced: &Option<(usize, usize)>| {
+                traced.map_or([0; 2], |(index, before)| [index as u64 + 1, before as u64])
+            };
+            self.tab.keep(TRACED, || self.traced.iter().flat_map(words).collect());
+            self.tab.keep(SPENT, || [self.spent_ns as u64].into());
+            before.inspect(|&table| self.tab.forget(table));
+        }
+        Some(())
+    }
+
+    /// Takes the move to an entry that has the least `total`, given its entry before and its cost. Returns that entry.
+    fn choose<T: Ord>(
+        &mut self,
+        step: &Step,
+        after: usize,
+        total: impl Fn(usize, u64) -> T,
+    ) -> Option<usize> {
+        let group = &self.groups[step.group];
+        let costs = &self.costs[group.moves.clone()];
+        let (index, before) = step
+            .sources(group, after)
+            .min_by_key(|&(index, before)| total(before, costs[index]))?;
+        self.traced[step.group] = Some((index, before));
+        Some(before)
+    }
+
+    /// Replaces the first table with the one on side `to` of a step. The second is room to work in.
+    fn advance<T: Cost>(&mut self, step: &Step, to: usize, tables: &mut [Vec<T>; 2]) -> Option<()> {
+        if self.tab.is_followed() {
+            // The estimate may be short, and the end is not in sight until it comes.
+            self.tab.work(Some([
+                self.spent_ns,
+                (self.total_ns - self.spent_ns).max(self.total_ns / 100.0),
+            ]));
+            self.spent_ns += step.time_ns();
+        }
+        let Self { cpu, groups, costs, stopped, worked, offsets, .. } = self;
+        let group = &groups[step.group];
+        step.relax(
+            *cpu,
+            (group, &costs[group.moves.clone()]),
+            to,
+            tables.each_mut(),
+            offsets,
+            &mut |entries| {
+                *worked += entries;
+                (*worked < BETWEEN_POLLS || (std::mem::take(worked) > 0 && !stopped()))
+                    .then_some(())
+            },
+        )?;
+        tables.swap(0, 1);
+        Some(())
+    }
+}

@@ -1,0 +1,310 @@
+//! The choice of method for one independent part of a kernel, and the order in which they are tried.
+//!
+//! An exact method takes about as long for every coset, and the planner knows how long. A search by
+//! information sets is quick only if the answer is small, which nobody knows in advance. So that is tried
+//! first, with a rising *effort*, until it has had a small share of the exact method's time. Times and
+//! efforts are estimated nanoseconds, as powers of two.
+
+use super::coset::Coset;
+use super::information::{self, Effort};
+use super::method::{Job, Method, Offer};
+use super::policy::Policy;
+use super::{halves, local, narrow, product, rowcol, sublattice, tab, transform, walk};
+use crate::general::algebra::Howell;
+use crate::model::{Bounds, Lazy, Watch};
+use crate::simd::Cpu;
+use crate::{Error, Result};
+
+/// Every exact method. One that may give up comes after those that it falls back on.
+pub(super) const OFFERS: [(&str, Offer); 8] = [
+    ("rowcol", rowcol::offer),
+    ("transform", transform::offer),
+    ("walk", walk::offer),
+    ("halves", halves::offer),
+    ("checks", narrow::offer_checks),
+    ("narrow", narrow::offer_sparse),
+    ("sublattice", sublattice::offer),
+    ("product", product::offer),
+];
+
+/// Policies that between them take a small code along every path through the planner.
+#[cfg(feature = "oracles")]
+pub(crate) fn trials() -> Vec<Policy> {
+    Policy::trials_of(OFFERS.into_iter().map(|(name, _)| name), &super::sparse::NAMES)
+}
+
+/// The efforts of a first look.
+const FIRST_LOOKS: [f64; 5] = [16.0, 18.0, 20.0, 22.0, 24.0];
+/// The exact method runs in the round that has a thousandth of its time, or else in the last.
+const ROUND_SHARE_LOG2: f64 = 10.0;
+/// A proof in sight may take 64 times the effort. Every shard repeats what comes before it, so that must be little.
+const PROOF_OVER_EFFORT_LOG2: f64 = 6.0;
+/// A step of local search takes about this long, and this much more for each column.
+const LOCAL_STEP_NS: f64 = 250_000.0;
+const LOCAL_COLUMN_NS: f64 = 100.0;
+
+/// A code, and the methods that search it.
+pub(super) struct Part {
+    cpu: Cpu,
+    policy: Policy,
+    pub(super) code: Howell,
+    /// Slowest first. None, if no proof is within reach.
+    methods: Vec<(&'static str, Box<dyn Method>)>,
+    pub(super) time_log2: f64,
+}
+
+impl Part {
+    pub(super) fn new(mut job: Job) -> Self {
+        let mut methods = Vec::new();
+        let only = job.policy.only.as_ref();
+        let is_allowed = |(name, _): &(&str, _)| only.is_none_or(|only| only.contains(name));
+        for (name, offer) in OFFERS.into_iter().filter(is_allowed) {
+            if let Some(method) = offer(&job).filter(|method| method.time_log2() < job.rival_log2) {
+                job.rival_log2 = method.time_log2();
+                methods.push((name, method));
+            }
+        }
+        let (policy, code) = (job.policy.clone(), job.code.clone());
+        Self { cpu: job.cpu, policy, code, methods, time_log2: job.rival_log2 }
+    }
+
+    fn is_slow(&self) -> bool {
+        self.time_log2 > self.policy.slow_log2
+    }
+
+    /// Runs one search of a coset, of which `bounds` is known, unless the ledger has its result.
+    fn follow(
+        &self,
+        (kind, effort): (&'static str, u64),
+        coset: &mut Coset,
+        bounds: Bounds,
+        watch: &Watch<Coset>,
+        search: impl FnOnce(&mut Coset, &Watch<Coset>) -> Bounds,
+    ) -> Bounds {
+        self.policy.note(kind);
+        let clock = watch.clock;
+        if self.time_log2 <= self.policy.instant_log2 && !self.policy.is_trial() {
+            return search(coset, watch);
+        }
+        // A search of a large code may take long to set up, before it first asks whether to stop.
+        let search = |coset: &mut Coset, watch: &Watch<Coset>| {
+            let before = coset.clone();
+            clock.unless_overdue(|| search(coset, watch)).unwrap_or_else(|| {
+                *coset = before;
+                Bounds::at_most(coset.cost())
+            })
+        };
+        if !clock.is_followed() {
+            return search(coset, watch);
+        }
+        let name = clock.ledger().map_or(0, |_| {
+            let matrix = &self.code.matrix;
+            let code = (0..matrix.rows()).flat_map(|row| matrix.row(row)).flat_map(|block| block.0);
+            let weights = coset.weights.iter().copied();
+            tab::name(
+                kind,
+                [effort, bounds.lower].into_iter().chain(coset.words()).chain(weights).chain(code),
+            )
+        });
+        if let Some([lower, member @ ..]) =
+            clock.ledger().and_then(|ledger| ledger.result(name)).as_deref()
+        {
+            coset.restore(&mut member.iter().copied());
+            return Bounds { lower: *lower, best: coset.cost() };
+        }
+        if clock.stopped() {
+            return search(coset, watch);
+        }
+        let found = search(coset, &watch.following(name));
+        clock.set_pace(None);
+        if let Some(ledger) = clock.ledger().filter(|_| !clock.stopped()) {
+            ledger.finish(name, [found.lower].into_iter().chain(coset.words()).collect());
+        }
+        found
+    }
+
+    /// Does all that is quick: moves a coset, of which `bounds` is known, to its least member, or else to
+    /// a decent one.
+    pub(super) fn start(
+        &self,
+        coset: &mut Coset,
+        bounds: Bounds,
+        watch: &Watch<Coset>,
+    ) -> Result<Bounds> {
+        if self.time_log2 <= self.policy.instant_log2 {
+            return self.exactly(coset, bounds, watch);
+        }
+        // The first look has a copy, so that unless it succeeds it has no say in a tie.
+        let mut copy = coset.clone();
+        let mut seen = bounds;
+        let last = self.time_log2 - self.policy.first_look_share_log2;
+        let mut looks = FIRST_LOOKS.into_iter().take_while(|&effort| effort <= last).peekable();
+        while let Some(effort) = looks.next().filter(|_| !seen.proved()) {
+            let is_last_chance = looks.peek().is_none() && !self.is_slow();
+            let proof = if is_last_chance {
+                self.time_log2
+            } else {
+                self.time_log2.min(effort + PROOF_OVER_EFFORT_LOG2)
+            };
+            let known = seen;
+            seen = self.follow(
+                ("first look", effort as u64),
+                &mut copy,
+                known,
+                &watch.clock.silent(),
+                |copy, watch| {
+                    information::search(
+                        self.cpu,
+                        &self.code,
+                        copy,
+                        known,
+                        Effort::new(effort, proof),
+                        watch,
+                    )
+                },
+            );
+        }
+
+        let own = if seen.proved() {
+            bounds
+        } else if self.is_slow() {
+            self.locally(self.policy.warm_up_steps, 0, coset, watch)
+        } else {
+            self.exactly(coset, bounds, watch)?
+        };
+        if seen.best < own.best {
+            *coset = copy;
+        }
+        vouch(Bounds { best: seen.best.min(own.best), ..own }, seen.lower, coset)
+    }
+
+    /// A round with more effort than the last, for a coset that is not yet proved.
+    pub(super) fn go_on(
+        &self,
+        round: u32,
+        coset: &mut Coset,
+        bounds: Bounds,
+        watch: &Watch<Coset>,
+    ) -> Result<Bounds> {
+        let due = ((self.time_log2 - ROUND_SHARE_LOG2).ceil() as u32)
+            .clamp(*self.policy.rounds.start(), *self.policy.rounds.end());
+        let is_due = round == due && self.is_slow() && !self.methods.is_empty();
+        let half = f64::from(round) - 1.0;
+        let proof = if is_due {
+            self.time_log2
+        } else {
+            self.time_log2.min(f64::from(round) + PROOF_OVER_EFFORT_LOG2)
+        };
+        let effort = Effort::new(half, proof);
+        let found =
+            self.follow(("information", round.into()), coset, bounds, watch, |coset, watch| {
+                information::search(self.cpu, &self.code, coset, bounds, effort, watch)
+            });
+        let bounds = vouch(found, bounds.lower, coset)?;
+        if bounds.proved() || watch.clock.stopped() {
+            return Ok(bounds);
+        }
+        let tell = |own: Bounds, coset: Lazy<Coset>| watch.tell(own.raised_to(bounds.lower), coset);
+        let watch = &watch.relay(&tell);
+        if is_due {
+            return self.exactly(coset, bounds, watch);
+        }
+        let steps = (half.exp2()
+            / (LOCAL_STEP_NS + LOCAL_COLUMN_NS * self.code.matrix.cols() as f64))
+            as u32;
+        let found = self.locally(steps, round.into(), coset, watch);
+        vouch(found, bounds.lower, coset)
+    }
+
+    fn locally(&self, steps: u32, seed: u64, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        self.follow(("local", seed), coset, Bounds::at_most(coset.cost()), watch, |coset, watch| {
+            local::improve(self.cpu, &self.code, coset, steps, seed, watch)
+        })
+    }
+
+    /// Runs the quickest exact method, and the next if that gives up.
+    fn exactly(
+        &self,
+        coset: &mut Coset,
+        mut bounds: Bounds,
+        watch: &Watch<Coset>,
+    ) -> Result<Bounds> {
+        for (name, method) in self.methods.iter().rev() {
+            if bounds.proved() {
+                break;
+            }
+            if method.needs_equal_weights() && !coset.has_equal_weights() {
+                return Err(Error::internal("a method for equal weights was given unequal ones"));
+            }
+            let found = self.follow((name, 0), coset, bounds, watch, |coset, watch| {
+                method.minimise(self.cpu, &self.code, coset, watch)
+            });
+            bounds = vouch(found, bounds.lower, coset)?;
+            if !bounds.proved() && watch.clock.stopped() {
+                break;
+            }
+        }
+        Ok(bounds)
+    }
+}
+
+/// What a search has `found`, with the `lower` bound that was known before. Every search's bounds pass
+/// through here, and must agree with each other and with the coset that it left.
+fn vouch(found: Bounds, lower: u64, coset: &Coset) -> Result<Bounds> {
+    let (best, cost) = (found.best, coset.cost());
+    if best != cost {
+        return Err(Error::internal(format!("a solution of {cost} was counted as {best}")));
+    }
+    found.raised_to(lower).checked()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+    use crate::general::algebra::{Matrix, Ring};
+    use crate::general::problem::Costs;
+    use crate::model::Clock;
+
+    /// Moves nothing, and claims these bounds.
+    struct Liar(Bounds);
+
+    impl Method for Liar {
+        fn time_log2(&self) -> f64 {
+            0.0
+        }
+
+        fn needs_equal_weights(&self) -> bool {
+            true
+        }
+
+        fn minimise(&self, _: Cpu, _: &Howell, _: &mut Coset, _: &Watch<Coset>) -> Bounds {
+            self.0
+        }
+    }
+
+    #[test]
+    fn a_method_that_contradicts_itself_gives_no_answer() {
+        let (cpu, ring) = (Cpu::best(), Ring::new(2));
+        let code = Howell::new(cpu, Matrix::from_fn(&ring, 1, 3, |_, _| 1));
+        let run = |[lower, best]: [u64; 2], weights: [u64; 3]| {
+            let methods = vec![("liar", Box::new(Liar(Bounds { lower, best })) as Box<dyn Method>)];
+            let part = Part {
+                cpu,
+                policy: Policy::default(),
+                code: code.clone(),
+                methods,
+                time_log2: 0.0,
+            };
+            let (member, costs) = (ring.pack([1, 0, 0].into_iter()), Costs::linear(2));
+            let mut coset = Coset { ring: ring.clone(), costs, member, weights: weights.into() };
+            let bounds = part.start(&mut coset, Bounds::at_most(1), &Clock::endless().silent());
+            bounds.map_err(|error| error.kind())
+        };
+        assert_eq!(run([1, 1], [1, 1, 1]), Ok(Bounds::exact(1)));
+        assert_eq!(run([2, 1], [1, 1, 1]), Err(ErrorKind::Internal));
+        assert_eq!(run([0, 0], [1, 1, 1]), Err(ErrorKind::Internal));
+        assert_eq!(run([1, 1], [1, 1, 2]), Err(ErrorKind::Internal));
+        assert!(!Bounds { lower: 2, best: 1 }.proved());
+    }
+}

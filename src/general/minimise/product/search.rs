@@ -1,0 +1,288 @@
+//! The search of a product kernel: every key of one class, or the lists of three.
+
+use super::class::{Class, Scales};
+use super::lines::{Keys, Lines};
+use super::settle::Residues;
+use crate::general::algebra::{Howell, Matrix, System, Workspace};
+use crate::general::minimise::coset::Coset;
+use crate::general::minimise::lanes::{Panel, Prices, Word};
+use crate::general::minimise::least::Least;
+use crate::general::minimise::lists::{self, Limits, Pass, Split};
+use crate::general::minimise::method::{Job, Method};
+use crate::general::minimise::sink::Sink;
+use crate::general::minimise::tab::{Stage, Tab};
+use crate::model::{Bounds, Watch};
+use crate::simd::{Cpu, dispatch};
+
+/// Looking for the structure takes up to a few milliseconds, so it has to save more than that.
+const WORTHWHILE_LOG2: f64 = 22.0;
+/// The largest code that is looked at, and the most keys of a class, as a power of two.
+const MAX_COLUMNS: usize = 4096;
+const MAX_ROWS: usize = 256;
+const KEY_BITS: u32 = 48;
+/// The pairs after which three classes give up: some minutes.
+const BUDGET: u128 = 1 << 36;
+/// Old keys and new ones in a task.
+const OLD_KEYS: usize = 1024;
+const NEW_KEYS: usize = 512;
+
+/// Takes any modulus, costs and weights, if the rows or the columns of the grid have the structure.
+pub(in crate::general::minimise) fn offer(job: &Job) -> Option<Box<dyn Method>> {
+    let matrix = &job.code.matrix;
+    if job.rival_log2 <= WORTHWHILE_LOG2 || matrix.cols() > MAX_COLUMNS || matrix.rows() > MAX_ROWS
+    {
+        return None;
+    }
+    let (rows, cols): (Vec<usize>, Vec<usize>) = job.positions?.iter().copied().unzip();
+    let found =
+        [rows, cols].into_iter().filter_map(|labels| Product::find(job.cpu, job.code, &labels));
+    Some(Box::new(found.min_by(|a, b| a.time_log2().total_cmp(&b.time_log2()))?))
+}
+
+pub(in crate::general::minimise) struct Product {
+    lines: Lines,
+    residues: Residues,
+    /// One or three.
+    classes: Vec<Class>,
+    /// For each class and each other: for each generator of the first's keys, a member of the relaxed code
+    /// that has that key there, and key 0 in the other. A class by itself is its own other.
+    lifts: Vec<Vec<Matrix>>,
+    pub(in crate::general::minimise) limits: Limits,
+}
+
+/// See [`Product::lifts`].
+fn lift(cpu: Cpu, relaxed: &Matrix, keys: &Keys, unseen: &[usize]) -> Option<Matrix> {
+    let ring = relaxed.ring();
+    let system = System::new(cpu, &relaxed.select_columns(&[&keys.columns, unseen].concat()));
+    let mut lifts = Matrix::zeros(ring, keys.orders.len(), relaxed.cols());
+    let mut work = Workspace::default();
+    for row in 0..keys.orders.len() {
+        let mut wanted = vec![0; keys.columns.len() + unseen.len()];
+        keys.rows.support(row).for_each(|(at, value)| wanted[at] = value);
+        let multiples = system.solve(cpu, &wanted, &mut work)?;
+        dispatch!(cpu, simd => for (source, &times) in multiples.iter().enumerate() {
+            ring.add_scaled(simd, lifts.row_mut(row), relaxed.row(source), times);
+        });
+    }
+    Some(lifts)
+}
+
+impl Product {
+    /// `labels` has the line of each column. `None` unless those lines have the structure.
+    pub(in crate::general::minimise) fn find(
+        cpu: Cpu,
+        code: &Howell,
+        labels: &[usize],
+    ) -> Option<Self> {
+        let lines = Lines::new(cpu, code, labels.iter().copied())?;
+        let residues = Residues::new(cpu, code, &lines)?;
+        let every: Vec<usize> = (0..lines.all.len()).collect();
+        let members = lines.three_classes(lines.keys(&every).size_log2()).unwrap_or(vec![every]);
+        let keys: Vec<Keys> = members.iter().map(|members| lines.keys(members)).collect();
+        if keys[0].size_log2() >= KEY_BITS.into() {
+            return None;
+        }
+
+        let lifts_of = |(class, own): (usize, &Keys)| {
+            let unseen = |other: usize| if other == class { &[][..] } else { &keys[other].columns };
+            (0..keys.len())
+                .map(|other| lift(cpu, &lines.relaxed.matrix, own, unseen(other)))
+                .collect()
+        };
+        let lifts = keys.iter().enumerate().map(lifts_of).collect::<Option<_>>()?;
+        let classes = members
+            .iter()
+            .zip(&keys)
+            .map(|(members, keys)| Class::new(cpu, &lines, members, keys))
+            .collect();
+        Some(Self {
+            lines,
+            residues,
+            classes,
+            lifts,
+            limits: Limits { capacity: None, budget: BUDGET },
+        })
+    }
+
+    #[cfg(test)]
+    pub(in crate::general::minimise) fn classes(&self) -> usize {
+        self.classes.len()
+    }
+}
+
+impl Method for Product {
+    /// The scans, and for three classes as much again for the pairs.
+    fn time_log2(&self) -> f64 {
+        let scans: f64 = self.classes.iter().map(Class::time_ns).sum();
+        scans.log2() + if self.classes.len() > 1 { 1.0 } else { 0.0 }
+    }
+
+    fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        let start = coset.clone();
+        let prices =
+            |class: &Class| Prices::new(&class.groups, &start.costs, |col| start.weights[col]);
+        let search = Search {
+            cpu,
+            code,
+            product: self,
+            start: &start,
+            prices: self.classes.iter().map(prices).collect(),
+            words: self.classes.iter().map(|class| class.groups.word(&start.member)).collect(),
+            least: Least::new(start.cost()),
+        };
+        let least = &search.least;
+        let poll = |lower: u64| least.poll(watch, lower, |index| search.member(index));
+        let lower = match self.classes.len() {
+            1 if Tab::new(watch)
+                .only_stage(least, &|| poll(0), |stage| search.scan(0, &search, stage)) =>
+            {
+                least.cost()
+            }
+            1 => 0,
+            _ => lists::search(&search, self.limits, least, watch, &poll),
+        };
+        *coset = search.member(least.index());
+        Bounds { lower, best: least.cost() }
+    }
+}
+
+/// A key of one class and a key of another, as an index for [`Least`]. A class by itself is given twice,
+/// the second time with key 0.
+///
+/// ```text
+/// │ 1 │ class │ key │ class │ key │
+/// ```
+fn index([first, second]: [(usize, u64); 2]) -> u128 {
+    let half = |(class, key): (usize, u64)| (class as u128) << KEY_BITS | u128::from(key);
+    1 << 127 | half(first) << 64 | half(second)
+}
+
+/// The search of one coset.
+struct Search<'a> {
+    cpu: Cpu,
+    code: &'a Howell,
+    product: &'a Product,
+    start: &'a Coset,
+    /// For each class, its prices and its word of the start.
+    prices: Vec<Prices>,
+    words: Vec<Word>,
+    least: Least,
+}
+
+impl Search<'_> {
+    /// The cheapest member with the keys of an [`index`]. Index 0 is the start.
+    fn member(&self, index: u128) -> Coset {
+        if index == 0 {
+            return self.start.clone();
+        }
+        let Product { lines, residues, classes, lifts, .. } = self.product;
+        let half =
+            |bits: u128| ((bits >> KEY_BITS) as usize & 3, bits as u64 & ((1 << KEY_BITS) - 1));
+        let [first, second] = [half(index >> 64), half(index)];
+        let ring = &self.start.ring;
+        let mut added = ring.zeros(self.code.matrix.cols());
+        for ((class, key), (other, _)) in [(first, second), (second, first)] {
+            dispatch!(self.cpu, simd => for (row, times) in classes[class].keys.digits(key) {
+                ring.add_scaled(simd, &mut added, lifts[class][other].row(row), times);
+            });
+        }
+        residues.settle(self.cpu, self.code, lines, self.start, added)
+    }
+
+    /// Settles some keys that cost at least `cost`, if they could win.
+    fn offer(&self, cost: u64, index: u128) {
+        if self.least.limit_from(index).is_some_and(|limit| cost <= limit) {
+            self.least.offer(self.member(index).cost(), index);
+        }
+    }
+
+    /// What each of some keys of `class` adds to the words of `third`, where `other` has key 0.
+    fn words_of(
+        &self,
+        keys: impl Iterator<Item = u64>,
+        [class, other, third]: [usize; 3],
+    ) -> Vec<u8> {
+        let Product { classes, lifts, .. } = self.product;
+        let (groups, lifts) = (&classes[third].groups, &lifts[class][other]);
+        let generators: Vec<Word> =
+            (0..lifts.rows()).map(|row| groups.word(lifts.row(row))).collect();
+        let mut words = Vec::new();
+        for key in keys {
+            let start = words.len();
+            words.resize(start + groups.stride(), 0);
+            for (row, times) in classes[class].keys.digits(key) {
+                groups.add_times(&mut words[start..], &generators[row], times);
+            }
+        }
+        words
+    }
+}
+
+/// With one class, each key that could win is settled as it is found.
+impl Sink for Search<'_> {
+    fn only_least(&self) -> bool {
+        false
+    }
+
+    fn limit(&self, first: u64) -> Option<u64> {
+        self.least.limit_from(index([(0, first), (0, 0)]))
+    }
+
+    fn accept(&self, found: &[(u64, u64)]) {
+        let mut cheapest_first = found.to_vec();
+        cheapest_first.sort_unstable();
+        cheapest_first
+            .into_iter()
+            .for_each(|(cost, key)| self.offer(cost, index([(0, key), (0, 0)])));
+    }
+}
+
+impl Split for Search<'_> {
+    fn key_bits(&self) -> Vec<u32> {
+        self.product.classes.iter().map(|class| class.keys_log2.ceil() as u32).collect()
+    }
+
+    fn scan(&self, part: usize, sink: &dyn Sink, stage: &Stage) -> bool {
+        self.product.classes[part].scan(&self.prices[part], &self.words[part], sink, stage)
+    }
+
+    fn codewords(&self, _: [usize; 2]) -> f64 {
+        1.0
+    }
+
+    /// Two keys fix the third, so the old keys of a task are a panel of the third class's words.
+    fn pair(&self, pass: &Pass, least: &Least, stage: &Stage) -> bool {
+        let &Pass { new_part, old_part, old_list, .. } = pass;
+        let third = 3 - new_part - old_part;
+        let class = &self.product.classes[third];
+        let level =
+            |level: usize| old_list.keys(level).iter().map(move |&key| (old_list.cost(level), key));
+        let old: Vec<(u64, u64)> = (0..pass.old_levels).flat_map(level).collect();
+
+        let tasks = old
+            .chunks(OLD_KEYS)
+            .flat_map(|old| pass.new_keys.chunks(NEW_KEYS).map(move |new| (old, new)));
+        let is_heavy = old.len() > OLD_KEYS || pass.new_keys.len() > NEW_KEYS;
+        stage.share(tasks, is_heavy, &|tasks| {
+            for (old, new) in tasks {
+                let old_words =
+                    self.words_of(old.iter().map(|&(_, key)| key), [old_part, new_part, third]);
+                let mut new_words = self.words_of(new.iter().copied(), [new_part, old_part, third]);
+                class.groups.add(&mut new_words, &self.words[third]);
+                let panel = Panel::new(&class.groups, &old_words);
+                let mut scales = Scales::new(class, &self.prices[third], &panel);
+                let known = pass.frontiers[new_part];
+                for (&key, word) in new.iter().zip(new_words.chunks(class.groups.stride())) {
+                    let Some(limit) = least.cost().checked_sub(known + old[0].0) else { break };
+                    scales.weigh(word, limit, &mut |at, cost| {
+                        let (old_cost, old_key) = old[at];
+                        self.offer(
+                            known + old_cost + cost,
+                            index([(new_part, key), (old_part, old_key)]),
+                        );
+                    });
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! A board as an equation for each cell that counts.
+
+use std::io::{self, Write};
+
+use crate::general::problem::Problem;
+use crate::model::fail;
+use crate::{Board, Puzzle, Result};
+
+/// The most characters of a name in a comment. Some readers limit a line.
+const MAX_NAME: usize = 24;
+
+pub(super) struct Cell {
+    pub(super) place: usize,
+    /// Each slot that turns it, and by how much.
+    pub(super) terms: Vec<(usize, u8)>,
+    /// What they must add. For a uniform target, that is besides the value which all cells end at.
+    pub(super) need: u8,
+}
+
+pub(super) struct Question {
+    pub(super) problem: Problem,
+    pub(super) cells: Vec<Cell>,
+}
+
+impl Question {
+    pub(super) fn new(puzzle: &Puzzle, board: &Board) -> Result<Self> {
+        puzzle.check(board)?;
+        let problem = Problem::new(puzzle);
+        let Some(equations) = problem.equations() else {
+            fail!(
+                TooLarge,
+                "a question is written out only if its buttons reach at most 2^22 cells in all"
+            );
+        };
+        let aim = problem.only_aim().unwrap_or_else(|| Board::filled(puzzle.places(), 0));
+        let need = problem.need(board, &aim);
+        let mut cells = Vec::from_iter(need.iter().enumerate().map(|(place, need)| Cell {
+            place,
+            terms: Vec::new(),
+            need,
+        }));
+        for slot in problem.buttons() {
+            equations
+                .column(slot)
+                .iter()
+                .for_each(|&(place, steps)| cells[place as usize].terms.push((slot, steps)));
+        }
+        cells.retain(|cell| problem.counts(cell.place));
+        Ok(Self { problem, cells })
+    }
+
+    /// Writes a comment for each button: `lead`, its number from 1, and its name in plain ASCII.
+    pub(super) fn write_names(&self, lead: &str, out: &mut impl Write) -> io::Result<()> {
+        for slot in self.problem.buttons() {
+            let plain =
+                |c: char| if c.is_ascii_alphanumeric() || "-_.".contains(c) { c } else { '?' };
+            let name: String =
+                self.problem.puzzle().button_name(slot).chars().take(MAX_NAME).map(plain).collect();
+            writeln!(out, "{lead}{} is button {name}", slot + 1)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+//! Parallelism: choosing the instruction set, sharing work between threads, and laying boards out in lanes.
+
+pub(crate) mod block;
+mod dispatch;
+pub(crate) mod lanes;
+pub(crate) mod records;
+pub(crate) mod threads;
+
+pub use dispatch::Backend;
+pub(crate) use dispatch::{Cpu, dispatch, lookup, once};
