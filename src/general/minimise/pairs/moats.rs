@@ -65,8 +65,8 @@ pub(super) fn bound(graph: &Graph, terminals: &[usize], moats: &[Moat]) -> Optio
 fn tips(terminals: usize, moats: &[Moat]) -> Option<Vec<Option<i64>>> {
     let (mut is_odd, mut is_listed) = (vec![false; moats.len()], vec![false; moats.len()]);
     let mut outer_first = Vec::new();
+    is_odd[..terminals].fill(true);
     for first in 0..terminals {
-        is_odd[first] ^= true;
         let (round, start) =
             (std::iter::successors(Some(first), |&moat| moats[moat].outer), outer_first.len());
         outer_first
