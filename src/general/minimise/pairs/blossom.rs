@@ -116,6 +116,8 @@ struct Matcher<'a> {
     ready: VecDeque<Event>,
     later: BinaryHeap<Reverse<(i64, Event)>>,
     due: Vec<i64>,
+    /// The time of each vertex's newest entry in `later`, which need not be added twice.
+    queued: Vec<i64>,
     steps: usize,
 }
 
@@ -150,6 +152,7 @@ impl<'a> Matcher<'a> {
             ready: VecDeque::new(),
             later: BinaryHeap::new(),
             due: vec![NEVER; graph.ground + 1],
+            queued: vec![NEVER; graph.ground + 1],
             steps: POLL_STEPS,
         };
         for (id, &vertex) in terminals.iter().chain([&graph.ground]).enumerate() {
@@ -206,11 +209,12 @@ impl<'a> Matcher<'a> {
     }
 
     fn schedule(&mut self, vertex: usize, time: i64) {
+        self.steps += 1;
         if time < self.due[vertex] {
             self.due[vertex] = time;
             if time == self.now {
                 self.ready.push_back(Event::Vertex(vertex as u32));
-            } else {
+            } else if replace(&mut self.queued[vertex], time) != time {
                 self.later.push(Reverse((time, Event::Vertex(vertex as u32))));
             }
         }
@@ -229,6 +233,7 @@ impl<'a> Matcher<'a> {
     fn set_role(&mut self, node: usize, rate: i64, tree: Option<usize>) {
         let Node { label, width, size, .. } = self.nodes[node];
         let (offset, old_rate) = self.offset(label);
+        self.steps += 1;
         self.offsets[label] = Offset { node, start: offset - rate * self.now, rate };
         self.nodes[node].tree = tree;
         tree.inspect(|&tree| self.trees[tree].push(node));
