@@ -2,7 +2,7 @@
 //!
 //! A *mending* changes some cells so that a board becomes solvable. Presses leave just those cells wrong
 //! exactly if they solve the mended board. So the answer is the least ordinary answer over the
-//! [smallest mendings](super::mendings), and every engine serves it as it is. A tie goes to the first.
+//! [smallest mendings](super::coset_leaders), and every engine serves it as it is. A tie goes to the first.
 //!
 //! ```text
 //! board --smallest mendings--> solvable boards --solve, in lanes if they fit--> the cheapest
@@ -10,9 +10,9 @@
 
 use std::ops::ControlFlow;
 
-use super::mendings::Listed;
+use super::coset_leaders::Listed;
 use super::prepared::{Method, Solver};
-use super::sums::Change;
+use super::syndromes::Change;
 use crate::model::{Bounds, Clock, fail};
 use crate::{Answer, Batch, Board, Control, Count, Error, ErrorKind, Result, Solution, Target};
 

@@ -4,27 +4,30 @@ mod batch;
 mod batches;
 mod bulk;
 mod cache;
-mod census;
 mod closest;
+mod coset_leaders;
 mod engines;
 mod general;
-mod giant;
-mod mendings;
+mod large_lights;
 mod options;
 mod prepared;
 mod reducer;
-mod slack;
+mod small_wiring;
+mod solution_count;
 mod solutions;
-mod sums;
+mod sparse_leader;
+mod syndromes;
 #[cfg(test)]
 mod tests;
-mod word;
 
 pub use batch::Batch;
 pub(crate) use batch::Store;
 pub use cache::Solvers;
-pub(crate) use census::Census;
 pub use options::{Engine, Options};
 pub use prepared::Solver;
+pub use small_wiring::count_in_words;
+pub(crate) use solution_count::Census;
 pub use solutions::Solutions;
-pub use word::count_in_words;
+
+// `prepared.rs` imports these two modules under these names.
+use {coset_leaders as mendings, syndromes as sums};

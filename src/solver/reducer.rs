@@ -1,7 +1,7 @@
 //! The linear algebra of a puzzle, by whichever of the two reductions suits it.
 
 use super::general::{General, Workspace};
-use super::giant::Giant;
+use super::large_lights::Giant;
 use crate::general::algebra::Matrix;
 use crate::general::minimise::Policy;
 use crate::general::problem::{Class, Problem};

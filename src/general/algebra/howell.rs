@@ -8,11 +8,11 @@
 
 use fearless_simd::Simd;
 
+use super::four_russians::Steps;
 use super::matrix::Matrix;
 use super::panel::Panel;
 use super::pivot::{self, Pivot};
 use super::ring::Block;
-use super::russians::Steps;
 use super::strips::{self, Clear};
 use crate::simd::{Cpu, dispatch};
 

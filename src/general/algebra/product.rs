@@ -2,9 +2,9 @@
 
 use std::slice::{from_mut, from_ref};
 
-use super::dots::{self, TERMS, Tile};
+use super::byte_product::{self, TERMS, Tile};
 use super::ring::{Block, Ring};
-use super::sums::Sums;
+use super::sum_tables::Sums;
 use crate::simd::{Cpu, dispatch};
 
 /// The left side of a product, laid out to serve many right sides.
@@ -20,7 +20,7 @@ impl Factors {
         let words = |word: usize| rows.iter().map(|row| row.0[word]).collect();
         match ring.modulus() {
             4 => Self::Dials((0..8).map(words).collect()),
-            _ => Self::Bytes(dots::tiles(rows)),
+            _ => Self::Bytes(byte_product::tiles(rows)),
         }
     }
 
@@ -46,7 +46,7 @@ impl Factors {
             }
             Self::Bytes(tiles) => {
                 rows[..terms.len()].copy_from_slice(terms);
-                dispatch!(cpu, simd => dots::add_product(simd, ring, to, tiles, &rows));
+                dispatch!(cpu, simd => byte_product::add_product(simd, ring, to, tiles, &rows));
             }
         }
     }

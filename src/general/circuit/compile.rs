@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::gates::{Finish, Gate, Gates, Input, NARROW, PLAIN, Wire};
 use super::quiet::Quiet;
 use super::run::{Circuit, Weighing};
-use super::scales::{STRETCH, Scales, Stretch};
+use super::weights::{STRETCH, Scales, Stretch};
 use crate::general::algebra::{Howell, Ring};
 use crate::general::problem::{Link, Problem};
 use crate::general::reduce::Chase;

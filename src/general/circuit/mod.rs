@@ -4,7 +4,7 @@ mod compile;
 mod gates;
 mod quiet;
 mod run;
-mod scales;
+mod weights;
 
 pub(crate) use quiet::Quiet;
 pub(crate) use run::Circuit;

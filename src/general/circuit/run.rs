@@ -2,7 +2,7 @@
 //!
 //! Solving is the same list of additions for every board, so it is compiled once into a *circuit*,
 //! and run on a block of boards at a time. Its [gates](super::gates) find one solution, and its
-//! [scales](super::scales) weigh all the others.
+//! [scales](super::weights) weigh all the others.
 
 use std::cell::RefCell;
 use std::hint::select_unpredictable;
@@ -13,7 +13,7 @@ use fearless_simd::{u8x64, u32x16};
 
 use super::gates::{Gates, Wire, minus};
 use super::quiet::Quiet;
-use super::scales::{Scales, Totals, board_at};
+use super::weights::{Scales, Totals, board_at};
 use crate::Count;
 use crate::simd::lanes::{BLOCK, Lanes, load, store};
 use crate::simd::records;

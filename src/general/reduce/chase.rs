@@ -15,7 +15,7 @@ use crate::simd::threads::lock;
 /// Up to this many cells and buttons, one dense product is quicker than two chases.
 const SMALL: usize = 128;
 /// With more links than this for each cell, a wiring leaves nearly every button a seed.
-const DENSE: usize = super::peel::MAX_DEGREE;
+const DENSE: usize = super::ordering::MAX_DEGREE;
 
 /// Buffers that one board after another can reuse.
 #[derive(Default)]

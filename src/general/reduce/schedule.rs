@@ -12,7 +12,7 @@ use std::sync::Mutex;
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::peel;
+use super::ordering;
 use crate::general::algebra::{Block, Matrix, Ring};
 use crate::general::problem::{Link, Links, Problem};
 use crate::model::interrupt::{poll, polled};
@@ -70,7 +70,7 @@ impl Schedule {
             .map(|cell| cell as u32)
             .collect();
         if chased && !problem.is_local {
-            peel::reorder(&mut cells, &links, slots);
+            ordering::reorder(&mut cells, &links, slots);
         }
 
         let mut steps = Vec::new();

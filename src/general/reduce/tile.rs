@@ -7,7 +7,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::plus::{Plus, X, X_PLUS_1};
+use super::fibonacci::{Plus, X, X_PLUS_1};
 use super::room::affordable_patterns;
 use super::rows::Chaser;
 use crate::Board;

@@ -7,7 +7,7 @@
 use super::pivot::Pivot;
 use super::ring::{Block, Ring};
 use super::strips::{Clear, Operations, Strip};
-use super::sums::Sums;
+use super::sum_tables::Sums;
 use crate::simd::{Cpu, dispatch};
 
 /// The row operations that clear a strip of bits: a step for each word that has a pivot.

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::reducer::Reducer;
 use crate::general::algebra::Syndromes;
-use crate::general::algebra::paths::Pass;
+use crate::general::algebra::shortest_paths::Pass;
 use crate::general::problem::{MAX_PLACES, Problem};
 
 /// A place, and what is added to its cell.

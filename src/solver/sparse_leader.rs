@@ -3,7 +3,7 @@
 //! Each cell gets one more button, whose any turn costs more than all real presses together. The least solution
 //! then turns the fewest of those, and costs the least besides. They make the puzzle no wider.
 
-use super::sums::Change;
+use super::syndromes::Change;
 use crate::Result;
 use crate::general::minimise::{Policy, Sparse};
 use crate::general::problem::Problem;

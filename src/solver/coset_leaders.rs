@@ -1,17 +1,17 @@
 //! Every way to make a board solvable by changing the fewest cells.
 //!
-//! Where the [sums](super::sums) that no press changes are few, a table says how many cells each syndrome
+//! Where the [sums](super::syndromes) that no press changes are few, a table says how many cells each syndrome
 //! needs. Otherwise the changes are a coset of what presses can add, and the minimiser lists its least
-//! members. A sparse puzzle may have far too many to list, but its [slack](super::slack) gives the cheapest.
+//! members. A sparse puzzle may have far too many to list, but its [slack](super::sparse_leader) gives the cheapest.
 
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::reducer::Reducer;
-use super::slack::{Slack, changes};
-use super::sums::{Change, Sums, Visit};
-use crate::general::algebra::paths::{self, Pass};
+use super::sparse_leader::{Slack, changes};
+use super::syndromes::{Change, Sums, Visit};
+use crate::general::algebra::shortest_paths::{self, Pass};
 use crate::general::minimise::{Enumerator, Hints, Policy};
 use crate::general::problem::{Costs, MAX_PLACES, Problem, Tariff};
 use crate::model::{Bounds, Clock, Lazy};
@@ -145,8 +145,8 @@ impl Table {
     }
 
     fn new(cpu: Cpu, sums: Sums, passes: Vec<Pass>) -> Self {
-        let lengths =
-            paths::lengths(cpu, &sums.syndromes, passes, &|| false).expect("nothing stops it");
+        let lengths = shortest_paths::lengths(cpu, &sums.syndromes, passes, &|| false)
+            .expect("nothing stops it");
         let entries = lengths.len();
         Self {
             sums,
@@ -161,7 +161,7 @@ impl Table {
             .lengths
             .iter()
             .copied()
-            .filter(|&length| length < paths::UNREACHED)
+            .filter(|&length| length < shortest_paths::UNREACHED)
             .max()
             .unwrap_or(0);
         let changes = problem.places() as f64 * f64::from(problem.ring.modulus() - 1);
