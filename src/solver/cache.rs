@@ -1,13 +1,13 @@
-//! Prepared solvers, kept for a stream of boards whose puzzle changes.
+//! A least-recently-used cache of prepared solvers, for a stream of boards whose puzzle changes.
 
 use super::options::Options;
 use super::prepared::Solver;
 use crate::{Control, Puzzle, Result};
 
 /// Puzzles with up to this many places and buttons are cheap to keep prepared.
-const SMALL: usize = 1024;
+const MAX_SMALL_SIZE: usize = 1024;
 /// The most solvers that are kept.
-const KEPT: usize = 64;
+const CAPACITY: usize = 64;
 
 /// The solvers of the last few puzzles met. Of the large ones, it keeps only the latest.
 ///
@@ -24,7 +24,7 @@ const KEPT: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub struct Solvers {
     options: Options,
-    /// Latest first.
+    /// The most recently used is first.
     kept: Vec<Solver>,
 }
 
@@ -44,9 +44,10 @@ impl Solvers {
         if let Some(at) = self.kept.iter().position(|solver| solver.puzzle() == puzzle) {
             self.kept[..=at].rotate_right(1);
         } else {
-            let is_small = |puzzle: &Puzzle| puzzle.places().max(puzzle.buttons()) <= SMALL;
+            let is_small =
+                |puzzle: &Puzzle| puzzle.places().max(puzzle.buttons()) <= MAX_SMALL_SIZE;
             self.kept.retain(|solver| is_small(solver.puzzle()));
-            self.kept.truncate(KEPT - 1);
+            self.kept.truncate(CAPACITY - 1);
             self.kept.insert(0, Solver::prepare(puzzle, &self.options, control)?);
         }
         Ok(&self.kept[0])

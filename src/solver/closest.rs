@@ -1,24 +1,26 @@
-//! The closest board: the fewest cells left off their target, and then the least cost.
+//! The closest board: leave the fewest cells off their target, and among those ways, pay the least.
 //!
-//! A *mending* changes some cells so that a board becomes solvable. Presses leave just those cells wrong
-//! exactly if they solve the mended board. So the answer is the least ordinary answer over the
-//! [smallest mendings](super::coset_leaders), and every engine serves it as it is. A tie goes to the first.
+//! Presses leave a given set of cells wrong exactly if they solve the board with those cells
+//! *corrected*. The smallest corrections that make a board solvable are its [coset
+//! leaders](super::coset_leaders). So the answer is the cheapest ordinary solution over all the
+//! corrected boards, and any engine can find it. The first leader wins a tie.
 //!
 //! ```text
-//! board --smallest mendings--> solvable boards --solve, in lanes if they fit--> the cheapest
+//! board --coset leaders--> corrected boards --solve, as a batch if possible--> the cheapest
 //! ```
 
 use std::ops::ControlFlow;
 
-use super::coset_leaders::Listed;
+use super::coset_leaders::Listing;
 use super::prepared::{Method, Solver};
 use super::syndromes::Change;
 use crate::model::{Bounds, Clock, fail};
 use crate::{Answer, Batch, Board, Control, Count, Error, ErrorKind, Result, Solution, Target};
 
-/// The most mended boards that are solved at a time, and the most bytes of them.
-const CANDIDATES: usize = 1024;
-const CANDIDATE_BYTES: usize = 1 << 20;
+/// The most corrected boards in one batch.
+const MAX_CANDIDATES: usize = 1024;
+/// A batch of corrected boards is also solved once it has this many bytes.
+const MAX_CANDIDATE_BYTES: usize = 1 << 20;
 
 impl Solver {
     /// Leaves the fewest cells off their target, and among those ways takes the fewest presses or the least
@@ -37,41 +39,41 @@ impl Solver {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn closest(&self, board: &Board, control: &Control) -> Result<Answer> {
-        let with =
+        let with_left =
             |left: Bounds, solution: Solution| Ok(Solution { left: Some(left), ..solution }.into());
         let control = &control.clone().started();
         match self.solve_with(board, control) {
             Ok(Answer::Minimum(solution) | Answer::Bound(solution)) => {
-                return with(Bounds::exact(0), solution);
+                return with_left(Bounds::exact(0), solution);
             }
             Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
-            Err(_) => return Ok(self.unpressed(board, 0)),
+            Err(_) => return Ok(self.without_presses(board, 0)),
             Ok(Answer::Unsolvable(_)) => {}
         }
         let clock = Clock::new(control);
         if let Method::Naive(naive) = self.method() {
             let (left, outcome) = naive.closest(board, &clock.silent())?;
-            return with(Bounds::exact(left), self.of_reference(outcome));
+            return with_left(Bounds::exact(left), self.of_reference(outcome));
         }
         let Some(has_lanes) = clock.unless_overdue(|| self.prepare_closest()) else {
-            return Ok(self.unpressed(board, 1));
+            return Ok(self.without_presses(board, 1));
         };
-        let (listed, mut solution) = if has_lanes {
-            let mut mended = board.to_vec();
-            let listed = self.mend_in_lanes(&mut mended, &[0], control)?[0];
-            (listed, solved(self.solve(&mended.into())?)?)
+        let (listing, mut solution) = if has_lanes {
+            let mut corrected = board.to_vec();
+            let listing = self.correct_in_batches(&mut corrected, &[0], control)?[0];
+            (listing, expect_solution(self.solve(&corrected.into())?)?)
         } else {
-            match self.mend_one_by_one(&board.to_vec(), control) {
+            match self.correct_one_by_one(&board.to_vec(), control) {
                 Err(error) if error.kind() == ErrorKind::Stopped => {
-                    return Ok(self.unpressed(board, 1));
+                    return Ok(self.without_presses(board, 1));
                 }
                 found => found?,
             }
         };
-        if !listed.complete {
+        if !listing.complete {
             solution.bounds.lower = 0;
         }
-        with(listed.left, solution)
+        with_left(listing.left, solution)
     }
 
     /// [`Self::closest`] for every board of a batch. `left` and `counts` must be as long as it. `presses` is
@@ -110,16 +112,16 @@ impl Solver {
 
         let clock = Clock::new(control);
         if !unsolvable.is_empty() && clock.unless_overdue(|| self.prepare_closest()) == Some(true) {
-            let (mut boards, mut mended) = (Vec::new(), Batch::new(self.puzzle()));
+            let (mut boards, mut corrected) = (Vec::new(), Batch::new(self.puzzle()));
             batch.write_bytes(self.cpu(), &mut boards);
-            let listed = self.mend_in_lanes(&mut boards, &unsolvable, control)?;
-            mended.extend_from_bytes(&boards)?;
-            self.solve_batch_into(&mended, counts, presses, control)?;
-            for (&index, listed) in unsolvable.iter().zip(listed) {
-                let cost = counts[index].minimum().ok_or_else(unmended)?;
-                left[index] = listed.left.count();
+            let listings = self.correct_in_batches(&mut boards, &unsolvable, control)?;
+            corrected.extend_from_bytes(&boards)?;
+            self.solve_batch_into(&corrected, counts, presses, control)?;
+            for (&index, listing) in unsolvable.iter().zip(listings) {
+                let cost = counts[index].minimum().ok_or_else(still_unsolvable)?;
+                left[index] = listing.left.count();
                 counts[index] =
-                    Bounds::exact_if(listed.complete, cost).count_after(Some(listed.left));
+                    Bounds::exact_if(listing.complete, cost).count_after(Some(listing.left));
             }
             return Ok(());
         }
@@ -128,13 +130,14 @@ impl Solver {
                 self.closest(&batch.get(index).expect("there is a board for each count"), control)?;
             (left[index], counts[index]) = (answer.left().unwrap_or_default(), answer.count());
             if let Some(presses) = presses.chunks_mut(self.puzzle().slots().max(1)).nth(index) {
-                presses.copy_from_slice(&solved(answer)?.presses().to_vec());
+                presses.copy_from_slice(&expect_solution(answer)?.presses().to_vec());
             }
         }
         Ok(())
     }
 
-    /// Makes all that unsolvable boards need. Returns whether their mendings are solved in lanes.
+    /// Prepares the search for coset leaders. Returns whether corrected boards can be solved in
+    /// SIMD batches.
     fn prepare_closest(&self) -> bool {
         if matches!(self.method(), Method::Fast(_)) {
             self.mendings();
@@ -142,11 +145,12 @@ impl Solver {
         self.has_lanes()
     }
 
-    /// The answer of pressing nothing, to a board of which at least `least` cells stay wrong.
-    fn unpressed(&self, board: &Board, least: u64) -> Answer {
+    /// The fallback for a search that is stopped: press nothing. `least` is a known lower bound on
+    /// the cells that stay wrong.
+    fn without_presses(&self, board: &Board, least: u64) -> Answer {
         let puzzle = self.puzzle();
         let is_plain = puzzle.modulus() == 2 && *puzzle.target() == Target::Value(0);
-        // A giant board has too many lit cells to list.
+        // Count the lit cells where possible, since a huge board has too many to list.
         let (target, best) = if is_plain {
             (None, board.sum())
         } else {
@@ -158,63 +162,67 @@ impl Solver {
         Solution { left: Some(Bounds { lower: least, best }), ..solution }.into()
     }
 
-    /// Tells the observer of some presses that leave just the cells of a mending wrong.
+    /// Sends the observer some presses that leave exactly the cells in `changes` wrong.
     fn report(&self, clock: &Clock, board: &[u8], changes: &[Change]) {
-        let (problem, mut mended) = (self.problem(), board.to_vec());
-        self.mend(&mut mended, changes);
-        let mended = Board::from(mended);
-        if let Some(presses) =
-            problem.aims().find_map(|(_, aim)| self.reducer().any_presses(problem, &mended, &aim))
+        let (problem, mut corrected) = (self.problem(), board.to_vec());
+        self.correct(&mut corrected, changes);
+        let corrected = Board::from(corrected);
+        if let Some(presses) = problem
+            .aims()
+            .find_map(|(_, aim)| self.reducer().any_presses(problem, &corrected, &aim))
         {
             let cost = Bounds::at_most(self.puzzle().cost(&presses));
             clock.observe(cost, Some(changes.len() as u64), &|| presses.clone());
         }
     }
 
-    fn mend(&self, board: &mut [u8], changes: &[Change]) {
+    fn correct(&self, board: &mut [u8], changes: &[Change]) {
         for &(place, amount) in changes {
             board[place as usize] = self.problem().ring.add(board[place as usize], amount);
         }
     }
 
-    /// Searches each mended board in turn, all within the time of one.
-    fn mend_one_by_one(&self, board: &[u8], control: &Control) -> Result<(Listed, Solution)> {
-        let mendings = self.mendings();
+    /// Solves each corrected board in turn, and returns the cheapest solution. They share one time
+    /// limit.
+    fn correct_one_by_one(&self, board: &[u8], control: &Control) -> Result<(Listing, Solution)> {
+        let leaders = self.mendings();
         let unobserved = control.unobserved();
         let (clock, observed) = (Clock::new(&unobserved), Clock::new(control));
         let report = |clock: &Clock, changes: &[Change]| self.report(clock, board, changes);
         let (mut best, mut lower, mut outcome) = (None::<Solution>, u64::MAX, Ok(()));
-        let listed = mendings.list(self.problem(), board, control, &report, &mut |changes| {
+        let listing = leaders.list(self.problem(), board, control, &report, &mut |changes| {
             if best.is_some() && (self.takes_any() || clock.stopped()) {
                 return ControlFlow::Break(());
             }
             if best.is_none() && control.observer.is_some() {
                 observed.when_due(|| report(&observed, changes));
             }
-            let mut mended = board.to_vec();
-            self.mend(&mut mended, changes);
-            outcome = self.answer(&mended.into(), &clock).and_then(solved).map(|found| {
-                lower = lower.min(found.bounds.lower);
-                best.take_if(|best| found.cost() < best.cost());
-                let best = best.get_or_insert(found);
-                let (cost, left) = (Bounds::at_most(best.cost()), Some(changes.len() as u64));
-                observed.when_due(|| observed.observe(cost, left, &|| best.presses()));
-            });
+            let mut corrected = board.to_vec();
+            self.correct(&mut corrected, changes);
+            outcome =
+                self.answer(&corrected.into(), &clock).and_then(expect_solution).map(|found| {
+                    lower = lower.min(found.bounds.lower);
+                    best.take_if(|best| found.cost() < best.cost());
+                    let best = best.get_or_insert(found);
+                    let (cost, left) = (Bounds::at_most(best.cost()), Some(changes.len() as u64));
+                    observed.when_due(|| observed.observe(cost, left, &|| best.presses()));
+                });
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         outcome?;
-        let best = best.ok_or_else(unmended)?;
-        Ok((listed, Solution { bounds: Bounds { lower, ..best.bounds }, ..best }))
+        let best = best.ok_or_else(still_unsolvable)?;
+        Ok((listing, Solution { bounds: Bounds { lower, ..best.bounds }, ..best }))
     }
 
-    /// Gives each of some unsolvable boards its cheapest mending. They lie one after another.
-    fn mend_in_lanes(
+    /// Replaces each unsolvable board by the corrected board that is cheapest to solve. `boards`
+    /// holds the boards one after another, and `unsolvable` has indices into them.
+    fn correct_in_batches(
         &self,
         boards: &mut [u8],
         unsolvable: &[usize],
         control: &Control,
-    ) -> Result<Vec<Listed>> {
-        let (places, mendings) = (self.puzzle().places(), self.mendings());
+    ) -> Result<Vec<Listing>> {
+        let (places, leaders) = (self.puzzle().places(), self.mendings());
         let mut candidates = Candidates {
             solver: self,
             bytes: Vec::new(),
@@ -223,12 +231,12 @@ impl Solver {
             least: vec![u64::MAX; boards.len() / places],
             boards,
         };
-        let (mut board, mut listed) = (vec![0; places], Vec::with_capacity(unsolvable.len()));
+        let (mut board, mut listings) = (vec![0; places], Vec::with_capacity(unsolvable.len()));
         for &owner in unsolvable {
             board.copy_from_slice(&candidates.boards[owner * places..][..places]);
             let mut outcome = Ok(());
             let report = |clock: &Clock, changes: &[Change]| self.report(clock, &board, changes);
-            listed.push(mendings.list(
+            listings.push(leaders.list(
                 self.problem(),
                 &board,
                 control,
@@ -240,30 +248,32 @@ impl Solver {
             )?);
             outcome?;
         }
-        candidates.solve().map(|()| listed)
+        candidates.solve().map(|()| listings)
     }
 }
 
-fn unmended() -> Error {
-    Error::internal("a mended board has no solution")
+fn still_unsolvable() -> Error {
+    Error::internal("a corrected board has no solution")
 }
 
-fn solved(answer: Answer) -> Result<Solution> {
+/// The solution of a corrected board, which must have one.
+fn expect_solution(answer: Answer) -> Result<Solution> {
     match answer {
         Answer::Minimum(solution) | Answer::Bound(solution) => Ok(solution),
-        Answer::Unsolvable(_) => Err(unmended()),
+        Answer::Unsolvable(_) => Err(still_unsolvable()),
     }
 }
 
-/// Mended boards that wait for a batch to fill.
+/// Corrected boards, which are collected until there are enough to solve as a batch.
 struct Candidates<'a> {
     solver: &'a Solver,
     bytes: Vec<u8>,
-    /// The board that each is a mending of.
+    /// For each candidate, the index of the board that it corrects.
     owners: Vec<usize>,
     batch: Batch,
-    /// For each board, its cheapest candidate so far and what that costs.
+    /// Each board, overwritten by its cheapest candidate so far.
     boards: &'a mut [u8],
+    /// The cost of that candidate.
     least: Vec<u64>,
 }
 
@@ -271,9 +281,10 @@ impl Candidates<'_> {
     fn push(&mut self, owner: usize, board: &[u8], changes: &[Change]) -> Result<()> {
         let start = self.bytes.len();
         self.bytes.extend_from_slice(board);
-        self.solver.mend(&mut self.bytes[start..], changes);
+        self.solver.correct(&mut self.bytes[start..], changes);
         self.owners.push(owner);
-        let is_full = self.owners.len() == CANDIDATES || self.bytes.len() >= CANDIDATE_BYTES;
+        let is_full =
+            self.owners.len() == MAX_CANDIDATES || self.bytes.len() >= MAX_CANDIDATE_BYTES;
         if is_full { self.solve() } else { Ok(()) }
     }
 
@@ -283,13 +294,13 @@ impl Candidates<'_> {
         self.batch.extend_from_bytes(&self.bytes)?;
         let mut counts = vec![Count::default(); self.owners.len()];
         self.solver.solve_batch(&self.batch, &mut counts)?;
-        for ((owner, count), mended) in
+        for ((owner, count), corrected) in
             self.owners.drain(..).zip(counts).zip(self.bytes.chunks(places))
         {
-            let cost = count.minimum().ok_or_else(unmended)?;
+            let cost = count.minimum().ok_or_else(still_unsolvable)?;
             if cost < self.least[owner] {
                 self.least[owner] = cost;
-                self.boards[owner * places..][..places].copy_from_slice(mended);
+                self.boards[owner * places..][..places].copy_from_slice(corrected);
             }
         }
         self.bytes.clear();

@@ -1,15 +1,21 @@
-//! Every way to make a board solvable by changing the fewest cells.
+//! Lists the ways to make a board solvable by changing the fewest cells.
 //!
-//! Where the [sums](super::syndromes) that no press changes are few, a table says how many cells each syndrome
-//! needs. Otherwise the changes are a coset of what presses can add, and the minimiser lists its least
-//! members. A sparse puzzle may have far too many to list, but its [slack](super::sparse_leader) gives the cheapest.
+//! The vectors that presses can add to a board form a linear code. The changes that make a given
+//! board solvable are a coset of that code, and those that touch the fewest cells are its *coset
+//! leaders*. There are three ways to find them, chosen by estimated time:
+//!
+//! | method | suits | finds |
+//! |---|---|---|
+//! | a table of [syndromes](super::syndromes) | few cosets | every leader |
+//! | [slack buttons](super::sparse_leader) | sparse puzzles | only the one that is cheapest to solve |
+//! | a search of the coset by the minimiser | the rest | every leader |
 
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::reducer::Reducer;
-use super::sparse_leader::{Slack, changes};
+use super::sparse_leader::{SparseLeader, changes};
 use super::syndromes::{Change, Sums, Visit};
 use crate::general::algebra::shortest_paths::{self, Pass};
 use crate::general::minimise::{Enumerator, Hints, Policy};
@@ -18,42 +24,48 @@ use crate::model::{Bounds, Clock, Lazy};
 use crate::simd::Cpu;
 use crate::{Control, Error, ErrorKind, Result};
 
-/// The most syndromes of a table, and the most nanoseconds of making it, as powers of two.
+/// Build a syndrome table only if it has at most 2^24 entries.
 const MAX_SYNDROMES_LOG2: u32 = 24;
-const MAX_MAKING_LOG2: f64 = 30.0;
-/// A table of up to so many syndromes is always worth making, and keeps their mendings: so many changes in
-/// all.
+/// Build a syndrome table only if that takes at most 2^30 nanoseconds.
+const MAX_BUILD_LOG2: f64 = 30.0;
+/// A table with at most this many syndromes is preferred to a search, and caches their leaders.
 const FEW_SYNDROMES: usize = 1 << 16;
-const KEPT_CHANGES: usize = 1 << 24;
-/// If presses can make no more boards than this, a search of them all takes a few milliseconds.
-const FEW_BOARDS_LOG2: f64 = 22.0;
-/// Nanoseconds, as powers of two. Below the first, a sparse search is not looked for. The second is some seconds.
-const QUICK_LOG2: f64 = 17.0;
-const SLOW_LOG2: f64 = 34.0;
-/// The mendings from a table between two looks at the clock.
-const BETWEEN_POLLS: usize = 16;
+/// The most changes in that cache, over all the syndromes.
+const MAX_CACHED_CHANGES: usize = 1 << 24;
+/// If the code has at most 2^22 words, searching all of them takes only a few milliseconds.
+const SMALL_CODE_LOG2: f64 = 22.0;
+/// Try slack buttons only if the alternative takes over 2^17 nanoseconds.
+const MIN_SPARSE_LOG2: f64 = 17.0;
+/// Do not accept a sweep with slack buttons that takes over 2^34 nanoseconds (17 seconds).
+const MAX_SPARSE_LOG2: f64 = 34.0;
+/// Check the clock after listing this many leaders from a table.
+const LEADERS_PER_POLL: usize = 16;
 
+/// The prepared method that finds one puzzle's coset leaders.
 #[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
 pub(super) enum Mendings {
-    Table(Table),
+    Table(SyndromeTable),
     Search(Enumerator),
-    Sparse(Slack),
-    PastLimit,
+    Sparse(SparseLeader),
+    /// The puzzle is past the limits of every method.
+    TooLarge,
 }
 
-pub(super) struct Table {
-    sums: Sums,
+/// The number of cells to change for each syndrome, from which its leaders can be listed.
+pub(super) struct SyndromeTable {
+    checks: Sums,
     lengths: Vec<u16>,
-    /// If the syndromes are few, the mendings of each, one after another; unless those are many.
-    kept: Vec<OnceLock<Option<Box<[Change]>>>>,
+    /// For each syndrome that has been met, its leaders one after another, or `None` if they are
+    /// too many to keep. Empty unless there are [`FEW_SYNDROMES`].
+    cache: Vec<OnceLock<Option<Box<[Change]>>>>,
 }
 
-/// What is known after the mendings of a board.
+/// The outcome of listing a board's leaders.
 #[derive(Clone, Copy)]
-pub(super) struct Listed {
-    /// On the fewest cells. Each mending changes `left.best`.
+pub(super) struct Listing {
+    /// Bounds on the fewest cells to change. Each listed vector changes `left.best` cells.
     pub(super) left: Bounds,
-    /// Whether every smallest mending was shown, or the cheapest.
+    /// Whether the list is sure to include the leader that is cheapest to solve.
     pub(super) complete: bool,
 }
 
@@ -62,38 +74,41 @@ impl Mendings {
         let can_search = problem.places().max(problem.slots()) <= problem.max_dense();
         let log2 = |order: u8| f64::from(order).log2();
         let solutions_log2: f64 = reducer.orders().into_iter().map(log2).sum();
-        let boards_log2 =
+        let code_size_log2 =
             problem.buttons().count() as f64 * log2(problem.ring.modulus()) - solutions_log2;
         let sparse = |rival_log2: f64| {
-            let is_worthwhile = rival_log2 > QUICK_LOG2 || policy.is_trial();
+            let is_worthwhile = rival_log2 > MIN_SPARSE_LOG2 || policy.is_trial();
             is_worthwhile
-                .then(|| Slack::new(cpu, policy, problem, rival_log2.min(SLOW_LOG2)))?
+                .then(|| SparseLeader::new(cpu, policy, problem, rival_log2.min(MAX_SPARSE_LOG2)))?
                 .map(Self::Sparse)
         };
-        let is_needless = |sums: &Sums| {
+        let prefers_search = |checks: &Sums| {
             can_search
                 && (policy.is_trial()
-                    || sums.syndromes.len() > FEW_SYNDROMES && boards_log2 <= FEW_BOARDS_LOG2)
+                    || checks.syndromes.len() > FEW_SYNDROMES && code_size_log2 <= SMALL_CODE_LOG2)
         };
-        let sums =
-            Sums::new(problem, reducer, MAX_SYNDROMES_LOG2).filter(|sums| !is_needless(sums));
-        if let Some(sums) = sums
-            && let passes = sums.passes()
-            && let making_log2 = Table::making_log2(&sums, &passes)
-            && making_log2 <= MAX_MAKING_LOG2
+        let checks = Sums::new(problem, reducer, MAX_SYNDROMES_LOG2)
+            .filter(|checks| !prefers_search(checks));
+        if let Some(checks) = checks
+            && let passes = checks.passes()
+            && let build_log2 = SyndromeTable::build_log2(&checks, &passes)
+            && build_log2 <= MAX_BUILD_LOG2
         {
-            return sparse(making_log2).unwrap_or_else(|| {
-                let table = Table::new(cpu, sums, passes);
-                let each_log2 = (problem.places() as f64).log2() + (solutions_log2 - 5.0).max(0.0);
-                sparse(table.most_mendings_log2(problem) + each_log2).unwrap_or(Self::Table(table))
+            // Slack buttons win if they beat building the table, or beat solving the board once for
+            // each of its leaders.
+            return sparse(build_log2).unwrap_or_else(|| {
+                let table = SyndromeTable::new(cpu, checks, passes);
+                let solve_log2 = (problem.places() as f64).log2() + (solutions_log2 - 5.0).max(0.0);
+                sparse(table.max_leaders_log2(problem) + solve_log2).unwrap_or(Self::Table(table))
             });
         }
-        if let Some(sparse) = sparse(boards_log2) {
+        if let Some(sparse) = sparse(code_size_log2) {
             return sparse;
         }
         if !can_search {
-            return Self::PastLimit;
+            return Self::TooLarge;
         }
+        // Minimise the Hamming weight: any nonzero change to a cell costs 1.
         let moves = Costs::new(problem.ring.modulus(), |amount| amount.min(1));
         let tariff = Tariff { moves, weights: None };
         Self::Search(Enumerator::new(
@@ -105,8 +120,11 @@ impl Mendings {
         ))
     }
 
-    /// Shows `visit` the smallest mendings of an unsolvable board. However soon `control` stops it, it shows
-    /// one mending. If there is an observer, `report` is told of the smallest so far during a long search.
+    /// Calls `visit` with the coset leaders of an unsolvable board.
+    ///
+    /// If `control` stops it early, it still visits one vector that makes the board solvable,
+    /// though perhaps not a smallest one. During a long search, `report` gets the smallest so far,
+    /// if `control` has an observer.
     pub(super) fn list(
         &self,
         problem: &Problem,
@@ -114,18 +132,18 @@ impl Mendings {
         control: &Control,
         report: &(dyn Fn(&Clock, &[Change]) + Sync),
         visit: Visit,
-    ) -> Result<Listed> {
+    ) -> Result<Listing> {
         match self {
             Self::Table(table) => Ok(table.list(board, control, visit)),
             Self::Search(enumerator) => {
                 search(enumerator, problem, board, &Clock::new(control), report, visit)
             }
-            Self::Sparse(slack) => {
-                let (changes, left) = slack.mending(problem, board, &Clock::new(control))?;
+            Self::Sparse(leader) => {
+                let (changes, left) = leader.find(problem, board, &Clock::new(control))?;
                 let _ = visit(&changes);
-                Ok(Listed { left: left.raised_to(1), complete: left.proved() })
+                Ok(Listing { left: left.raised_to(1), complete: left.proved() })
             }
-            Self::PastLimit => {
+            Self::TooLarge => {
                 let message = format!(
                     "the board has no solution, and is past the limits of ⟨closest⟩: {} cells and buttons, \
                      or {MAX_PLACES} cells if it is narrow or at least about 1 board in a million is solvable",
@@ -137,26 +155,29 @@ impl Mendings {
     }
 }
 
-impl Table {
-    /// A step takes about a nanosecond, or an eighth of one in a binary table.
-    fn making_log2(sums: &Sums, passes: &[Pass]) -> f64 {
-        let steps = passes.iter().map(Vec::len).sum::<usize>() as f64 * sums.syndromes.len() as f64;
-        steps.log2() - if sums.syndromes.is_binary() { 3.0 } else { 0.0 }
+impl SyndromeTable {
+    /// The base-2 logarithm of the nanoseconds that building the table takes. Relaxing one entry
+    /// takes about a nanosecond, or an eighth of one in a binary table.
+    fn build_log2(checks: &Sums, passes: &[Pass]) -> f64 {
+        let steps =
+            passes.iter().map(Vec::len).sum::<usize>() as f64 * checks.syndromes.len() as f64;
+        steps.log2() - if checks.syndromes.is_binary() { 3.0 } else { 0.0 }
     }
 
-    fn new(cpu: Cpu, sums: Sums, passes: Vec<Pass>) -> Self {
-        let lengths = shortest_paths::lengths(cpu, &sums.syndromes, passes, &|| false)
+    fn new(cpu: Cpu, checks: Sums, passes: Vec<Pass>) -> Self {
+        let lengths = shortest_paths::lengths(cpu, &checks.syndromes, passes, &|| false)
             .expect("nothing stops it");
         let entries = lengths.len();
         Self {
-            sums,
+            checks,
             lengths,
-            kept: vec![OnceLock::new(); if entries <= FEW_SYNDROMES { entries } else { 0 }],
+            cache: vec![OnceLock::new(); if entries <= FEW_SYNDROMES { entries } else { 0 }],
         }
     }
 
-    /// About how many mendings the worst boards have, if each syndrome gets its share of them all.
-    fn most_mendings_log2(&self, problem: &Problem) -> f64 {
+    /// Estimates the base-2 logarithm of the number of leaders of the worst board, by spreading the
+    /// vectors of that weight evenly over the syndromes.
+    fn max_leaders_log2(&self, problem: &Problem) -> f64 {
         let most = self
             .lengths
             .iter()
@@ -169,39 +190,38 @@ impl Table {
             - (self.lengths.len() as f64).log2()
     }
 
-    fn list(&self, board: &[u8], control: &Control, visit: Visit) -> Listed {
-        let syndrome = self.sums.syndrome(board);
+    fn list(&self, board: &[u8], control: &Control, visit: Visit) -> Listing {
+        let syndrome = self.checks.syndrome(board);
         let left = self.lengths[syndrome];
-        let (clock, mut shown) = (LazyCell::new(|| Clock::new(control)), 0_usize);
+        let (clock, mut visited) = (LazyCell::new(|| Clock::new(control)), 0_usize);
         let mut visit = |changes: &[Change]| {
-            shown += 1;
-            if shown.is_multiple_of(BETWEEN_POLLS) && clock.stopped() {
+            visited += 1;
+            if visited.is_multiple_of(LEADERS_PER_POLL) && clock.stopped() {
                 return ControlFlow::Break(());
             }
             visit(changes)
         };
-        let flow = match self
-            .kept
-            .get(syndrome)
-            .and_then(|kept| kept.get_or_init(|| self.collect(syndrome)).as_ref())
-        {
-            Some(kept) => kept.chunks(left.into()).try_for_each(visit),
-            None => self.sums.for_each_mending(&self.lengths, syndrome, &mut visit),
+        let cached = self.cache.get(syndrome).map(|all| all.get_or_init(|| self.collect(syndrome)));
+        let flow = match cached.and_then(Option::as_ref) {
+            Some(leaders) => leaders.chunks(left.into()).try_for_each(visit),
+            None => self.checks.for_each_mending(&self.lengths, syndrome, &mut visit),
         };
-        Listed { left: Bounds::exact(left.into()), complete: flow.is_continue() }
+        Listing { left: Bounds::exact(left.into()), complete: flow.is_continue() }
     }
 
+    /// All the leaders of a syndrome, or `None` if they exceed its share of the cache.
     fn collect(&self, syndrome: usize) -> Option<Box<[Change]>> {
-        let room = (KEPT_CHANGES / self.kept.len()).min(FEW_SYNDROMES);
+        let limit = (MAX_CACHED_CHANGES / self.cache.len()).min(FEW_SYNDROMES);
         let mut all = Vec::new();
-        let flow = self.sums.for_each_mending(&self.lengths, syndrome, &mut |changes| {
+        let flow = self.checks.for_each_mending(&self.lengths, syndrome, &mut |changes| {
             all.extend_from_slice(changes);
-            if all.len() > room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if all.len() > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         flow.is_continue().then(|| all.into())
     }
 }
 
+/// Finds one leader with the minimiser, and then lists the other vectors of the same weight.
 fn search(
     enumerator: &Enumerator,
     problem: &Problem,
@@ -209,7 +229,7 @@ fn search(
     clock: &Clock,
     report: &(dyn Fn(&Clock, &[Change]) + Sync),
     visit: Visit,
-) -> Result<Listed> {
+) -> Result<Listing> {
     let mut least = problem.counted_need(board, &problem.puzzle().solved_board());
     let tell = |_, member: Lazy<Vec<u8>>| report(clock, &changes(&member()));
     let left = enumerator.minimise((&mut least, 0), 1, &clock.relay(&tell))?;
@@ -226,5 +246,5 @@ fn search(
                 if member == least { ControlFlow::Continue(()) } else { visit(&member) }
             },
         )?;
-    Ok(Listed { left, complete })
+    Ok(Listing { left, complete })
 }

@@ -1,44 +1,49 @@
-//! The direct engine for flat plus-rule boards mod 2, which never holds more than a few rows of
-//! presses.
+//! The engine for plain Lights Out (the plus rule, mod 2, no wrapping) of any size.
+//!
+//! [`FibonacciChase`] finds one solution, and the search for the fewest presses runs on a small
+//! [`Tile`]. A solution is represented by its first row of presses, from which chasing gives the
+//! rest, so even a huge board needs memory for only a few rows of presses.
 
 use std::sync::OnceLock;
 
 use crate::general::minimise::{Flips, Hints, Policy, Workspace};
-use crate::general::reduce::{Plus, Tile};
+use crate::general::reduce::{FibonacciChase, Tile};
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
 use crate::{Board, Result};
 
-pub(super) struct Giant {
+pub(super) struct LargeLights {
     cpu: Cpu,
     policy: Policy,
-    pub(super) plus: Plus,
-    /// Made by the first search. `None` if no tile is small enough.
+    pub(super) plus: FibonacciChase,
+    /// The tile, and the search of its quiet patterns. It is prepared on first use, and is `None`
+    /// if no tile is small enough.
     search: OnceLock<Option<(Tile, Flips)>>,
 }
 
-impl Giant {
+impl LargeLights {
     pub(super) fn new(cpu: Cpu, policy: &Policy, rows: usize, cols: usize) -> Self {
         Self {
             cpu,
             policy: policy.clone(),
-            plus: Plus::new(cpu, rows, cols),
+            plus: FibonacciChase::new(cpu, rows, cols),
             search: OnceLock::new(),
         }
     }
 
-    /// The presses that follow from a first row of an oriented board.
+    /// The presses that follow from a first row. `lit` is [oriented](FibonacciChase::orient), and
+    /// the result is turned back to match the puzzle.
     pub(super) fn presses(&self, lit: &Board, first: &[u64]) -> Board {
         self.plus.restore(self.plus.presses(lit, first))
     }
 
-    /// From the first row of any solution for an oriented board to that of the least, unless `watch` is
-    /// `None`.
+    /// Given the first row of any solution of an oriented board, returns that of the best solution
+    /// found, and bounds on the minimum. With no `watch`, it only counts the given solution.
     pub(super) fn minimise(
         &self,
         lit: &Board,
         first: Vec<u64>,
-        floor: Lazy<u64>,
+        lower_bound: Lazy<u64>,
         watch: Option<&Watch<Board>>,
     ) -> Result<(Vec<u64>, Bounds)> {
         let plus = &self.plus;
@@ -56,17 +61,23 @@ impl Giant {
             tile.unfold(plus, &flips.buttons(choice).collect::<Vec<_>>(), &mut first);
             first
         };
-        // A search of some quiet patterns proves nothing about the others.
-        let whole = tile.kernel.rows() == plus.nullity();
-        let sound = |bounds: Bounds| if whole { bounds } else { Bounds::at_most(bounds.best) };
+        // If the tile has only some of the quiet patterns, its lower bound does not hold for the
+        // board.
+        let is_whole = tile.kernel.rows() == plus.nullity();
+        let sound = |bounds: Bounds| if is_whole { bounds } else { Bounds::at_most(bounds.best) };
         let tell = |bounds, choice: Lazy<Vec<u8>>| {
             watch.tell(sound(bounds), &|| self.presses(lit, &unfold(&choice())));
         };
 
-        let (count, surcharges) = tile.fold(plus, lit, &first);
+        let (count, flip_costs) = tile.fold(plus, lit, &first);
         let mut work = Workspace::default();
-        let (choice, bounds) =
-            flips.minimise(count, surcharges.into_iter(), floor, &watch.relay(&tell), &mut work)?;
+        let (choice, bounds) = flips.minimise(
+            count,
+            flip_costs.into_iter(),
+            lower_bound,
+            &watch.relay(&tell),
+            &mut work,
+        )?;
         Ok((unfold(choice), sound(bounds)))
     }
 

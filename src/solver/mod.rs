@@ -1,4 +1,10 @@
-//! The one place that chooses an engine.
+//! The public [`Solver`], which chooses an engine for a puzzle and runs boards through it.
+//!
+//! Beside the packed engines, there are two for single boards: [`large_lights`] for plain Lights
+//! Out of any size, and [`general`] for everything else. [`reducer`] gives both one interface.
+//!
+//! [`closest`] handles unsolvable boards by decoding them as words of a linear code, with
+//! [`coset_leaders`], [`syndromes`] and [`sparse_leader`].
 
 mod batch;
 mod batches;

@@ -1,7 +1,9 @@
-//! The linear algebra of a puzzle, by whichever of the two reductions suits it.
+//! One interface to the linear algebra of a puzzle: some solution, the kernel, and witnesses that a
+//! board is unsolvable. Plain Lights Out gets them from polynomials, and other puzzles from a chase
+//! and elimination.
 
 use super::general::{General, Workspace};
-use super::large_lights::Giant;
+use super::large_lights::LargeLights;
 use crate::general::algebra::Matrix;
 use crate::general::minimise::Policy;
 use crate::general::problem::{Class, Problem};
@@ -10,7 +12,7 @@ use crate::{Board, Result};
 
 #[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
 pub(super) enum Reducer {
-    Giant(Giant),
+    Giant(LargeLights),
     General(General),
 }
 
@@ -18,7 +20,7 @@ impl Reducer {
     pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem) -> Result<Self> {
         Ok(match problem.class {
             Class::Lights { rows, cols } | Class::Plus { rows, cols } => {
-                Self::Giant(Giant::new(cpu, policy, rows, cols))
+                Self::Giant(LargeLights::new(cpu, policy, rows, cols))
             }
             Class::Torus { .. } | Class::Dials | Class::General => {
                 Self::General(General::new(cpu, policy, problem)?)
@@ -26,9 +28,10 @@ impl Reducer {
         })
     }
 
+    /// Whether any presses take `board` to `aim`. On a large board this avoids writing them out.
     pub(super) fn can_reach(&self, problem: &Problem, board: &Board, aim: &Board) -> bool {
         match self {
-            Self::Giant(Giant { plus, .. }) => {
+            Self::Giant(LargeLights { plus, .. }) => {
                 plus.first_row(&plus.orient(problem.need(board, aim))).is_some()
             }
             Self::General(_) => self.any_presses(problem, board, aim).is_some(),
@@ -43,9 +46,9 @@ impl Reducer {
         aim: &Board,
     ) -> Option<Board> {
         match self {
-            Self::Giant(Giant { plus, .. }) => {
-                let lit = plus.orient(problem.need(board, aim));
-                Some(plus.restore(plus.presses(&lit, &plus.first_row(&lit)?)))
+            Self::Giant(lights) => {
+                let lit = lights.plus.orient(problem.need(board, aim));
+                Some(lights.presses(&lit, &lights.plus.first_row(&lit)?))
             }
             Self::General(general) => {
                 let mut work = Workspace::default();
@@ -57,35 +60,37 @@ impl Reducer {
     /// The order of each generator of the kernel. Their product is the solutions for one aim.
     pub(super) fn orders(&self) -> Vec<u8> {
         match self {
-            Self::Giant(giant) => vec![2; giant.plus.nullity()],
+            Self::Giant(lights) => vec![2; lights.plus.nullity()],
             Self::General(general) => general.chase.orders().collect(),
         }
     }
 
-    /// Generators of the kernel: `most` of them, or as many as there is room for.
-    pub(super) fn kernel(&self, most: usize) -> Matrix {
+    /// Up to `limit` generators of the kernel, or fewer if they would take too much memory.
+    pub(super) fn kernel(&self, limit: usize) -> Matrix {
         match self {
-            Self::Giant(giant) => giant.plus.kernel(most),
-            Self::General(general) => general.chase.kernel(most),
+            Self::Giant(lights) => lights.plus.kernel(limit),
+            Self::General(general) => general.chase.kernel(limit),
         }
     }
 
-    /// The first so many witnesses. A board gets the first whose sum it breaks.
-    pub(super) fn witnesses(&self, problem: &Problem, most: usize) -> Vec<Vec<u8>> {
+    /// The first `limit` witnesses that [`Self::witness`] tries. Together, all of them are the
+    /// parity checks of the puzzle.
+    pub(super) fn witnesses(&self, problem: &Problem, limit: usize) -> Vec<Vec<u8>> {
         match self {
-            Self::Giant(Giant { plus, .. }) => plus
+            Self::Giant(LargeLights { plus, .. }) => plus
                 .witnesses(problem.places())
-                .take(most)
+                .take(limit)
                 .map(|weights| plus.restore(weights).to_vec())
                 .collect(),
-            Self::General(general) => general.chase.witnesses(problem).take(most).collect(),
+            Self::General(general) => general.chase.witnesses(problem).take(limit).collect(),
         }
     }
 
-    /// Weights of the cells whose sum no press changes, but `need` would.
+    /// A witness that no presses add `need`: weights under which every press sums to zero, but
+    /// `need` does not. `None` if it is solvable.
     pub(super) fn witness(&self, problem: &Problem, need: Board) -> Option<Board> {
         match self {
-            Self::Giant(Giant { plus, .. }) => {
+            Self::Giant(LargeLights { plus, .. }) => {
                 Some(plus.restore(plus.witness(&plus.orient(need))?))
             }
             Self::General(general) => Some(general.chase.witness(problem, &need.to_vec())?.into()),

@@ -1,11 +1,14 @@
-//! A small wiring mod 2 that is met only once. Preparing a solver would take far longer than solving,
-//! so this eliminates in single words on the stack, and walks every solution.
+//! Solves one board of a small wiring mod 2, without preparing a solver.
+//!
+//! When every board comes with its own wiring, preparing would take far longer than solving. This
+//! does Gaussian elimination on single `u64`s on the stack, and then tries every solution in Gray
+//! code order.
 
 use crate::Count;
 use crate::general::algebra::Basis;
 use crate::model::Bounds;
 
-/// The most generators of a kernel that is walked: some tens of microseconds.
+/// The largest nullity that is accepted. Trying 2^16 solutions takes some tens of microseconds.
 const MAX_NULLITY: usize = 16;
 
 /// The fewest of the `buttons` that flip just the lamps in `need`, with a bit for each lamp. It prepares
@@ -19,7 +22,8 @@ const MAX_NULLITY: usize = 16;
 /// ```
 pub fn count_in_words(buttons: &[u64], need: u64) -> Option<Count> {
     (buttons.len() <= 64).then_some(())?;
-    // The tag of some lamps is the presses that flip them.
+    // Each vector is a set of lamps, and its tag is the set of buttons that flips them. A button
+    // that depends on earlier ones gives a quiet pattern.
     let mut basis = Basis::<u64, 64>::new();
     let (mut quiet, mut nullity) = ([0; MAX_NULLITY], 0);
     for (index, &button) in buttons.iter().enumerate() {

@@ -1,4 +1,7 @@
-//! How many solutions a board has.
+//! Counts the solutions of a solvable board, from the size of the kernel.
+//!
+//! Every solvable board of a puzzle has the same number: the size of the kernel, times the number
+//! of aims (boards that meet the target) that it can reach.
 
 use super::prepared::Solver;
 use crate::general::problem::{Class, Problem};
@@ -6,16 +9,19 @@ use crate::general::reduce::torus_nullity;
 use crate::simd::Cpu;
 use crate::{Board, Puzzle, Result};
 
+/// The factors of the number of solutions, which may itself be too large for an integer.
 pub(crate) struct Census {
     /// The order of each generator of the kernel. Their product is the solutions for one aim.
     pub(crate) orders: Vec<u8>,
-    /// How many boards meet the target, and how many of those can reach one another.
+    /// The number of boards that meet the target.
     pub(crate) aims: u8,
+    /// The number of those that any one of them can reach, including itself.
     pub(crate) linked_aims: u8,
 }
 
 impl Census {
-    /// Prepares a solver only if no formula applies.
+    /// Counts for a puzzle. A plus-rule torus mod 2 has a formula; any other needs a solver
+    /// prepared.
     pub(crate) fn new(puzzle: &Puzzle) -> Result<Self> {
         let Class::Torus { rows, cols } = Problem::new(puzzle).class else {
             return Ok(Self::of(&Solver::new(puzzle)?));
@@ -24,6 +30,7 @@ impl Census {
         Ok(Self { orders, aims: 1, linked_aims: 1 })
     }
 
+    /// Counts with a solver that is already prepared.
     pub(crate) fn of(solver: &Solver) -> Self {
         let problem = solver.problem();
         let reducer = solver.reducer();

@@ -1,4 +1,5 @@
-//! Lists of a board's solutions.
+//! Lists the solutions of a board, cheapest first. They are one solution plus each quiet pattern,
+//! so this finds the minimum and then has the minimiser enumerate that coset.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -8,10 +9,11 @@ use crate::general::minimise::{Enumerator, Hints};
 use crate::model::{Bounds, Clock, Lazy, Presses, fail};
 use crate::{Answer, Board, Control, Result, Solution};
 
-/// The most buttons of a board whose solutions are listed.
+/// Solutions are listed only for puzzles with at most this many buttons.
 const MAX_SLOTS: usize = 1 << 28;
-/// The most bytes of a list, at a byte a button and this many more for each solution.
+/// The memory limit of a list, in bytes.
 const MAX_BYTES: usize = 1 << 28;
+/// The bytes that a listed solution takes, beyond one for each button.
 const OVERHEAD: usize = 128;
 
 /// The least solutions of a board, from [`Solver::all_solutions`]; or those from [`Solver::every_solution`].
@@ -108,7 +110,8 @@ impl Solver {
         Ok(Solutions { answer, presses, complete, only_least })
     }
 
-    /// At least one solution, and whether that is all that were asked for.
+    /// Lists solutions of a board whose minimum `least` is proved. Returns at least one, and
+    /// whether the list is complete.
     fn list(
         &self,
         board: &Board,
@@ -130,7 +133,8 @@ impl Solver {
         let costs = least.cost()..=if only_least { least.cost() } else { u64::MAX };
         let mut found = Vec::new();
         clock.watch(|watch| {
-            // Whatever the side searches meet, the board's best is settled.
+            // The minimum is already proved, so the observer is told of it, and not of the
+            // enumeration's own progress.
             let settled = Bounds::exact(least.cost());
             let tell = |_, _: Lazy<Vec<u8>>| watch.tell(settled, &|| least.presses());
             for (_, aim) in problem.aims() {
@@ -150,7 +154,7 @@ impl Solver {
                         ControlFlow::Continue(())
                     },
                 )?;
-                // Each aim has a list of its own, and only the first of them all are wanted.
+                // Merge the lists of the aims, and keep the `limit` cheapest.
                 found.sort_unstable();
                 complete &= found.len() <= limit;
                 found.truncate(limit);

@@ -1,7 +1,10 @@
-//! The cheapest smallest mending of a sparse puzzle, in one search.
+//! Finds the best [coset leader](super::coset_leaders) of a sparse puzzle in one search, by the
+//! big-M method.
 //!
-//! Each cell gets one more button, whose any turn costs more than all real presses together. The least solution
-//! then turns the fewest of those, and costs the least besides. They make the puzzle no wider.
+//! Each cell gets a *slack* button that turns only that cell, and costs more than all the real
+//! presses together. Every board is then solvable. Its cheapest solution uses as few slack buttons
+//! as possible, so they form a coset leader, and among the leaders it is the one whose real presses
+//! cost least. Slack buttons connect no cells, so the sparse methods still apply.
 
 use super::syndromes::Change;
 use crate::Result;
@@ -10,12 +13,14 @@ use crate::general::problem::Problem;
 use crate::model::{Bounds, Clock};
 use crate::simd::Cpu;
 
-pub(super) struct Slack {
+/// A sparse search over the real buttons, followed by a slack button for each place.
+pub(super) struct SparseLeader {
     sparse: Sparse,
-    /// What one of the extra buttons costs. There is one for each place, after the slots.
+    /// The cost of turning a slack button by any nonzero amount.
     penalty: u64,
 }
 
+/// The cost of turning a column by an amount, where the slack columns follow the slots.
 fn cost(problem: &Problem, penalty: u64) -> impl Fn(usize, u8) -> u64 {
     let slots = problem.slots();
     move |col, amount| {
@@ -23,8 +28,9 @@ fn cost(problem: &Problem, penalty: u64) -> impl Fn(usize, u8) -> u64 {
     }
 }
 
-impl Slack {
-    /// `None` unless a board takes under 2^`rival_log2` nanoseconds, and no total can overflow.
+impl SparseLeader {
+    /// `None` if no sparse method would beat the alternative, which takes 2^`rival_log2`
+    /// nanoseconds a board, or if a total cost could overflow.
     pub(super) fn new(
         cpu: Cpu,
         policy: &Policy,
@@ -36,9 +42,9 @@ impl Slack {
             equations
                 .push(problem.position(place), &mut [(place as u32, problem.counts(place).into())]);
         }
-        let dearest = problem.tariff.moves.highest();
-        let penalty =
-            1 + (0..problem.slots()).map(|slot| dearest * problem.tariff.weight(slot)).sum::<u64>();
+        let max_moves = problem.tariff.moves.highest();
+        let penalty = 1
+            + (0..problem.slots()).map(|slot| max_moves * problem.tariff.weight(slot)).sum::<u64>();
         penalty.checked_mul(2 * (problem.places() as u64 + 1))?;
         Some(Self {
             sparse: Sparse::new(cpu, policy, &equations, &cost(problem, penalty), rival_log2)?,
@@ -46,8 +52,9 @@ impl Slack {
         })
     }
 
-    /// The mending of an unsolvable board, and the bounds on its cells. They meet only if it is the cheapest too.
-    pub(super) fn mending(
+    /// Changes that make a board solvable, and bounds on the fewest cells to change. The bounds
+    /// meet only if the search finished, and then the changes are the best leader.
+    pub(super) fn find(
         &self,
         problem: &Problem,
         board: &[u8],
@@ -75,7 +82,7 @@ impl Slack {
     }
 }
 
-/// The places that have an amount, each with it.
+/// The nonzero entries of a vector, as changes.
 pub(super) fn changes(amounts: &[u8]) -> Vec<Change> {
     (0..).zip(amounts.iter().copied()).filter(|&(_, amount)| amount > 0).collect()
 }

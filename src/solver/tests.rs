@@ -1,4 +1,5 @@
-//! Abandoned work leaves a solver that still gives the right answers.
+//! Interrupts a solver at chosen points, and checks that it still gives the right answers
+//! afterwards.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -8,7 +9,7 @@ use crate::model::random::Random;
 use crate::study::solvable_board;
 use crate::{Answer, Control, ErrorKind, Options, Puzzle, Rule, Solver, Wiring};
 
-/// An alarm that rings from the poll after so many, and the count of its polls.
+/// An alarm that goes off after `polls` polls, and a counter of the polls so far.
 fn after(polls: usize) -> (Option<Alarm>, Arc<AtomicUsize>) {
     let count = Arc::new(AtomicUsize::new(0));
     let shared = Arc::clone(&count);

@@ -1,9 +1,12 @@
-//! Elimination mod 2 where a whole row fits in one word. It needs no memory but the stack.
+//! Incremental Gauss-Jordan elimination mod 2, on vectors that fit in one integer (a "xor basis").
+//! It allocates nothing, so it suits small systems that are solved once.
 
 use num_traits::{PrimInt, WrappingNeg};
 
-/// A basis of vectors of up to `BITS` bits, in reduced echelon form. Each row carries a tag, which is added whenever
-/// the row is.
+/// A basis of vectors of up to `BITS` bits, in reduced echelon form.
+///
+/// Each vector carries a *tag* that undergoes the same additions, like the right half of an
+/// augmented matrix. If input `i` has the tag `1 << i`, a tag says which inputs were added up.
 pub(crate) struct Basis<W = u128, const BITS: usize = 128> {
     rows: [(W, W); BITS],
     rank: usize,
@@ -13,7 +16,8 @@ fn lowest_bit<W: PrimInt + WrappingNeg>(word: W) -> W {
     word & word.wrapping_neg()
 }
 
-/// Adds `row` to `sum` if `bit` is not zero. That is as likely as not, so there is no branch to guess.
+/// Adds `row` to `sum` if `bit` is not zero. A branch would be mispredicted half of the time, so
+/// this uses a mask.
 fn add_if<W: PrimInt + WrappingNeg>(bit: W, row: (W, W), sum: (W, W)) -> (W, W) {
     let mask = bit.min(W::one()).wrapping_neg();
     (sum.0 ^ row.0 & mask, sum.1 ^ row.1 & mask)
@@ -29,13 +33,15 @@ impl<W: PrimInt + WrappingNeg, const BITS: usize> Basis<W, BITS> {
         &self.rows[..self.rank]
     }
 
-    /// Clears the pivot bits of a vector.
+    /// Adds basis vectors to `vector` until it is zero at every pivot, and their tags to `tag`. The
+    /// vector that remains is zero exactly if it was in the span.
     pub(crate) fn reduce(&self, vector: W, tag: W) -> (W, W) {
         let add = |sum, &row: &(W, W)| add_if(vector & lowest_bit(row.0), row, sum);
         self.rows().iter().fold((vector, tag), add)
     }
 
-    /// Adds a vector. If it was in the span already, returns the tag left by cancelling it.
+    /// Extends the basis by `vector`. If it is already in the span, returns its
+    /// [reduced](Self::reduce) tag, which describes the linear dependency.
     pub(crate) fn insert(&mut self, vector: W, tag: W) -> Option<W> {
         let new = self.reduce(vector, tag);
         if new.0.is_zero() {

@@ -1,4 +1,5 @@
-//! Dense matrices of packed rows.
+//! Dense matrices over Z/M, stored row by row. Each row is a [packed vector](super::ring) of whole
+//! cache lines, so a row operation is a plain SIMD loop.
 
 use super::ring::{Block, Ring};
 use crate::model::interrupt;
@@ -11,7 +12,7 @@ use crate::simd::{Cpu, dispatch};
 pub(crate) struct Matrix {
     ring: Ring,
     cols: usize,
-    /// Blocks a row, at least one.
+    /// The number of blocks in a row, which is at least one.
     stride: usize,
     blocks: Vec<Block>,
 }
@@ -54,7 +55,7 @@ impl Matrix {
         &self.blocks[row * self.stride..][..self.stride]
     }
 
-    /// Every row in turn.
+    /// The blocks of all the rows, one row after another.
     #[inline(always)]
     pub(super) fn blocks(&self) -> &[Block] {
         &self.blocks
@@ -81,7 +82,8 @@ impl Matrix {
         self.ring.support(self.row(row))
     }
 
-    /// Most long work on a matrix goes a row at a time, so a long row is a [poll](interrupt::poll).
+    /// Lets a time limit [interrupt](interrupt::poll) work on a wide matrix. Most such work goes
+    /// row by row, so the methods that handle one row call this.
     #[inline(always)]
     fn poll_if_long(&self) {
         if self.cols >= 1024 {
@@ -132,6 +134,7 @@ impl Matrix {
             }
             return matrix;
         }
+        // Mod 2, transpose one square of 64×64 bits at a time.
         for down in 0..rows.div_ceil(64) {
             self.poll_if_long();
             for across in 0..self.cols.div_ceil(64) {
@@ -148,7 +151,8 @@ impl Matrix {
         matrix
     }
 
-    /// Each column of a matrix mod 2 with at most 128 rows, first row lowest.
+    /// Each column as a bit mask, with row 0 in bit 0. The matrix must be mod 2, with at most 128
+    /// rows.
     pub(crate) fn bit_columns(&self) -> Vec<u128> {
         let mut columns = vec![0; self.cols];
         for row in 0..self.rows() {
@@ -157,30 +161,38 @@ impl Matrix {
         columns
     }
 
-    /// Scales row `pivot` by a unit so that its entry in `col` divides M, and uses it to make that
-    /// column's other entries smaller than that divisor: zero, if it is 1.
+    /// One step of Gauss-Jordan elimination.
+    ///
+    /// Scales row `pivot` by a unit so that its entry in `col` divides M. Then subtracts multiples
+    /// of it from the other rows, until their entries in `col` are smaller than that divisor. For a
+    /// divisor of 1, they become zero.
     pub(crate) fn eliminate(&mut self, cpu: Cpu, pivot: usize, col: usize) {
-        /// Blocks in a task, and in a job that is worth sharing out.
-        const TASK: usize = 1 << 12;
-        const HEAVY: usize = 1 << 15;
+        /// A thread takes about this many blocks at a time.
+        const TASK_BLOCKS: usize = 1 << 12;
+        /// A matrix with fewer blocks is not worth waking other threads for.
+        const MIN_PARALLEL_BLOCKS: usize = 1 << 15;
 
         let (ring, stride) = (&self.ring, self.stride);
         let (entry, old) = (self.get(pivot, col), self.row(pivot));
-        let (unit, divisor) = (ring.normaliser(entry), ring.divisor(entry));
+        let (unit, divisor) = (ring.normalising_unit(entry), ring.divisor(entry));
         let mut source = vec![Block::default(); stride];
         ring.add_multiple(cpu, &mut source, old, unit);
         let start = source.iter().take_while(|block| block.is_zero()).count();
 
-        let heavy = self.blocks.len() >= HEAVY;
-        share(self.blocks.chunks_mut(stride * TASK.div_ceil(stride)), heavy, |tasks| {
-            dispatch!(cpu, simd => for task in tasks {
-                for row in task.chunks_exact_mut(stride) {
-                    let entry = ring.get(row, col);
-                    let times = if divisor == 1 { entry } else { entry / divisor };
-                    ring.add_scaled(simd, &mut row[start..], &source[start..], ring.neg(times));
-                }
-            });
-        });
+        let is_parallel = self.blocks.len() >= MIN_PARALLEL_BLOCKS;
+        share(
+            self.blocks.chunks_mut(stride * TASK_BLOCKS.div_ceil(stride)),
+            is_parallel,
+            |tasks| {
+                dispatch!(cpu, simd => for task in tasks {
+                    for row in task.chunks_exact_mut(stride) {
+                        let entry = ring.get(row, col);
+                        let times = if divisor == 1 { entry } else { entry / divisor };
+                        ring.add_scaled(simd, &mut row[start..], &source[start..], ring.neg(times));
+                    }
+                });
+            },
+        );
         self.row_mut(pivot).copy_from_slice(&source);
     }
 }

@@ -1,4 +1,16 @@
-//! Exact algebra modulo M. Nothing here knows about puzzles.
+//! Exact linear algebra over Z/M, the integers modulo M. Nothing here knows about puzzles.
+//!
+//! Start with [`ring`] (packed vectors), [`matrix`], [`howell`] (the echelon form for any modulus)
+//! and [`system`] (solving with it). The other files make those fast, or stand alone:
+//!
+//! | file | job |
+//! |---|---|
+//! | [`pivot`] | Gaussian elimination, one pivot at a time |
+//! | [`strips`] | blocked elimination, by [`four_russians`] mod 2 and by [`panel`] otherwise |
+//! | [`product`] | its matrix products, by [`sum_tables`] or [`byte_product`] |
+//! | [`basis`] | elimination mod 2 on vectors that fit in one integer |
+//! | [`poly`] | polynomials over GF(2) |
+//! | [`syndromes`], [`shortest_paths`] | tables with an entry for every short vector |
 
 mod basis;
 mod byte_product;

@@ -1,4 +1,7 @@
-//! Elimination one pivot at a time, for a small matrix or a small part of a large one.
+//! Gauss-Jordan elimination to [Howell form](super::howell), one pivot at a time.
+//!
+//! This is the plain algorithm. It handles small matrices, and the small ones that arise within
+//! [blocked elimination](super::strips).
 
 use super::matrix::Matrix;
 use crate::simd::Cpu;
@@ -9,8 +12,9 @@ pub(crate) struct Pivot {
     pub(crate) col: usize,
     /// A divisor of M. If it is 1, the rest of its column is zero.
     pub(crate) value: u8,
-    /// False only if its row is zero at every later pivot, so that none need wait for it.
-    pub(super) feeds_later: bool,
+    /// Whether its row may be nonzero in a later pivot's column. If not, the coefficients of later
+    /// rows do not depend on this one.
+    pub(super) affects_later: bool,
 }
 
 /// Brings a matrix to Howell form, with a row for each pivot.
@@ -22,9 +26,11 @@ pub(super) fn eliminate(cpu: Cpu, matrix: &mut Matrix) -> Vec<Pivot> {
         if row == matrix.rows() {
             break;
         }
-        let Some(value) = gather_pivot(cpu, matrix, row, col) else { continue };
+        let Some(value) = select_pivot(cpu, matrix, row, col) else { continue };
         matrix.eliminate(cpu, row, col);
-        pivots.push(Pivot { col, value, feeds_later: true });
+        pivots.push(Pivot { col, value, affects_later: true });
+        // The multiple of this row that cancels its pivot may be nonzero further right. The Howell
+        // form needs that multiple as a row of its own.
         if value > 1 {
             let mut multiple = ring.zeros(matrix.cols());
             ring.add_multiple(cpu, &mut multiple, matrix.row(row), ring.modulus() / value);
@@ -38,10 +44,10 @@ pub(super) fn eliminate(cpu: Cpu, matrix: &mut Matrix) -> Vec<Pivot> {
 }
 
 impl Matrix {
-    /// Makes `col` a column of zeros with a 1 in `row`, if the rows from there on can make a unit in it.
-    /// Either way, the rows span what they did.
+    /// Tries to make `col` zero except for a 1 in `row`, and returns whether it could. It can if
+    /// some combination of the rows from `row` on has a unit in `col`. The span never changes.
     pub(crate) fn pivot_on_unit(&mut self, cpu: Cpu, row: usize, col: usize) -> bool {
-        let is_unit = gather_pivot(cpu, self, row, col) == Some(1);
+        let is_unit = select_pivot(cpu, self, row, col) == Some(1);
         if is_unit {
             self.eliminate(cpu, row, col);
         }
@@ -49,8 +55,9 @@ impl Matrix {
     }
 }
 
-/// Puts in `row` an entry of `col` that divides all those below it, and returns its divisor.
-fn gather_pivot(cpu: Cpu, matrix: &mut Matrix, row: usize, col: usize) -> Option<u8> {
+/// Swaps and adds rows until the entry at `(row, col)` divides every entry below it, and returns
+/// its gcd with M. `None` if the column is zero from `row` down.
+fn select_pivot(cpu: Cpu, matrix: &mut Matrix, row: usize, col: usize) -> Option<u8> {
     let first = (row..matrix.rows()).find(|&other| matrix.get(other, col) != 0)?;
     matrix.swap_rows(row, first);
     let ring = matrix.ring().clone();
@@ -62,7 +69,7 @@ fn gather_pivot(cpu: Cpu, matrix: &mut Matrix, row: usize, col: usize) -> Option
         let (a, b) = (matrix.get(row, col), matrix.get(other, col));
         if b % divisor != 0 {
             let source = matrix.row(other).to_vec();
-            ring.add_multiple(cpu, matrix.row_mut(row), &source, ring.mixer(a, b));
+            ring.add_multiple(cpu, matrix.row_mut(row), &source, ring.gcd_multiplier(a, b));
             divisor = ring.divisor(matrix.get(row, col));
         }
     }

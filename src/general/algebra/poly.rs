@@ -1,4 +1,7 @@
-//! Polynomials over GF(2).
+//! Polynomials over GF(2), with a bit for each coefficient.
+//!
+//! Large Lights Out boards are solved by the gcd of two Fibonacci polynomials, so this has what
+//! that takes: those polynomials, long division, and the extended Euclidean algorithm.
 
 use fearless_simd::prelude::*;
 
@@ -50,7 +53,8 @@ impl Poly {
             self.0.resize(needed, 0);
         }
         let to = &mut self.0[shift / 64..needed];
-        // Two shifts, since one of 64 is not defined.
+        // The bits that move into the next word. It takes two shifts, since a shift by 64
+        // overflows.
         let spill = |word: u64| word >> 1 >> (63 - bits);
         to[0] ^= from[0] << bits;
         to[from.len()] ^= spill(top);
@@ -78,7 +82,7 @@ impl Poly {
         self
     }
 
-    /// Squaring over GF(2) only spreads the bits apart.
+    /// The square. Cross terms cancel over GF(2), so squaring moves bit `i` to bit `2i`.
     fn squared(&self) -> Self {
         let spread = |half: u32| {
             [16, 8, 4, 2, 1].iter().fold(u64::from(half), |bits, &gap| {
@@ -89,8 +93,11 @@ impl Poly {
         Self::from_words(halves.map(spread).collect())
     }
 
-    /// `F(n)` at `x`, given as in [`Self::small`], where `F(0) = 1`, `F(1) = x` and
-    /// `F(n + 1) = x·F(n) + F(n - 1)`. It is the characteristic polynomial of a path of n nodes.
+    /// The Fibonacci polynomial `F(n)`, with `x` (given as in [`Self::small`]) put for its
+    /// variable.
+    ///
+    /// Here `F(0) = 1`, `F(1) = x` and `F(n + 1) = x·F(n) + F(n - 1)`, so `F(n)` is the
+    /// characteristic polynomial of a path of `n` nodes. It is computed by doubling.
     pub(crate) fn fibonacci(cpu: Cpu, n: usize, x: u64) -> Self {
         // From (F(m - 1), F(m)): F(2m - 1) = x·F(m - 1)², F(2m) = F(m)² + F(m - 1)², and
         // F(2m + 1) = x·F(m)².
@@ -106,7 +113,7 @@ impl Poly {
         here
     }
 
-    /// The quotient by a divisor that is not zero, if it leaves no remainder.
+    /// The exact quotient, or `None` if there is a remainder. The divisor must not be zero.
     pub(crate) fn divided(mut self, cpu: Cpu, divisor: &Self) -> Option<Self> {
         let mut quotient = vec![0; self.0.len()];
         dispatch!(cpu, simd => while let Some(shift) = self.len().checked_sub(divisor.len()) {
@@ -125,7 +132,8 @@ impl Poly {
         Self::euclid(cpu, (a, Self::small(1)), (b, Self::default()))
     }
 
-    /// Euclid's algorithm on the first members, with the same steps applied to the second.
+    /// Euclid's algorithm on `a.0` and `b.0`. The same steps are applied to `a.1` and `b.1`, which
+    /// track a Bézout coefficient.
     fn euclid(cpu: Cpu, mut a: (Self, Self), mut b: (Self, Self)) -> (Self, Self) {
         dispatch!(cpu, simd => while b.0.len() > 0 {
             while let Some(shift) = a.0.len().checked_sub(b.0.len()) {

@@ -1,16 +1,21 @@
-//! Products of two matrices that are each a block wide, for any modulus above 2.
+//! The matrix products of [panel](super::panel) elimination, for any modulus above 2.
+//!
+//! Both matrices are one block wide. The left one is multiplied by every later strip, so it is
+//! converted once to the layout that its method needs: keys into [tables of
+//! sums](super::sum_tables) mod 4, and tiles for [dot products](super::byte_product) otherwise.
 
 use std::slice::{from_mut, from_ref};
 
 use super::byte_product::{self, TERMS, Tile};
 use super::ring::{Block, Ring};
-use super::sum_tables::Sums;
+use super::sum_tables::SumTables;
 use crate::simd::{Cpu, dispatch};
 
-/// The left side of a product, laid out to serve many right sides.
+/// The left-hand matrix of a product, prepared for many right-hand ones.
 pub(super) enum Factors {
     /// Mod 4: for each word of a block, that word of every row.
     Dials(Vec<Vec<u64>>),
+    /// Any other modulus.
     Bytes(Vec<Tile>),
 }
 
@@ -24,7 +29,7 @@ impl Factors {
         }
     }
 
-    /// Adds to each row of `to` its combination of `terms`. Missing terms are zero.
+    /// `to += self · terms`, as matrices mod M. If `terms` is short, its missing rows are zero.
     pub(super) fn add_product(&self, cpu: Cpu, ring: &Ring, to: &mut [Block], terms: &[Block]) {
         if terms.iter().all(Block::is_zero) {
             return;
@@ -32,16 +37,17 @@ impl Factors {
         let mut rows = [Block::default(); TERMS];
         match self {
             Self::Dials(words) => {
-                let mut sums = Sums::<4>::new();
+                let mut tables = SumTables::<4>::new();
                 for (keys, terms) in words.iter().zip(terms.chunks(ring.per_word())) {
-                    // The two bits of a factor name a term and its double.
+                    // A factor is two bits of the key: the low bit selects the term, and the high
+                    // bit selects its double.
                     rows.fill(Block::default());
                     for ([once, twice], term) in rows.as_chunks_mut().0.iter_mut().zip(terms) {
                         *once = *term;
                         ring.add_multiple(cpu, from_mut(twice), from_ref(term), 2);
                     }
-                    sums.tabulate(cpu, &rows);
-                    sums.add_named(cpu, to, keys);
+                    tables.tabulate(cpu, &rows);
+                    tables.add_lookups(cpu, to, keys);
                 }
             }
             Self::Bytes(tiles) => {

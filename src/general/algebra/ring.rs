@@ -46,19 +46,21 @@ impl Block {
     }
 }
 
-/// Z/M.
+/// The ring Z/M. It does arithmetic on single residues and on packed vectors, whose layout depends
+/// on M.
 #[derive(Clone, Debug)]
 pub(crate) struct Ring {
     modulus: u8,
-    /// The bits of an entry, as a power of two.
-    shift: u32,
-    /// For byte entries: each factor times every low nibble, and times every high nibble.
+    /// An entry takes `2^bits_log2` bits: this is 0 mod 2, 1 mod 4, and 3 otherwise.
+    bits_log2: u32,
+    /// Multiplication tables for byte entries. For each factor, one table has its product with
+    /// every low nibble and one with every high nibble, so a byte shuffle can look them up.
     products: Arc<[[[u8; 16]; 2]]>,
 }
 
 impl Ring {
     pub(crate) fn new(modulus: u8) -> Self {
-        let (shift, factors) = match modulus {
+        let (bits_log2, factors) = match modulus {
             2 => (0, 0),
             4 => (1, 0),
             _ => (3, usize::from(modulus)),
@@ -66,7 +68,7 @@ impl Ring {
         let nibbles =
             |unit: usize| std::array::from_fn(|n| (unit * n % usize::from(modulus)) as u8);
         let products = (0..factors).map(|factor| [nibbles(factor), nibbles(16 * factor)]).collect();
-        Self { modulus, shift, products }
+        Self { modulus, bits_log2, products }
     }
 
     #[inline(always)]
@@ -104,39 +106,43 @@ impl Ring {
         num_integer::gcd(self.modulus, a)
     }
 
-    /// A unit that takes `a` to its [divisor](Self::divisor): the inverse, if `a` has one.
-    pub(crate) fn normaliser(&self, a: u8) -> u8 {
+    /// A unit `u` with `u·a = gcd(a, M)`. If `a` is invertible, this is its inverse.
+    pub(crate) fn normalising_unit(&self, a: u8) -> u8 {
         let divisor = self.divisor(a) % self.modulus;
         (1..self.modulus)
             .find(|&unit| self.mul(unit, a) == divisor && self.divisor(unit) == 1)
             .expect("every residue is a unit times a divisor of the modulus")
     }
 
-    /// The least `t` for which `a + t·b` has the divisor `gcd(a, b, M)`. None has a smaller one.
-    pub(super) fn mixer(&self, a: u8, b: u8) -> u8 {
+    /// The least `t` with `gcd(a + t·b, M) = gcd(a, b, M)`.
+    ///
+    /// Adding `t` times the row of `b` to the row of `a` gives a pivot that divides both entries.
+    pub(super) fn gcd_multiplier(&self, a: u8, b: u8) -> u8 {
         let divisor = num_integer::gcd(self.divisor(a), b);
         (0..self.modulus)
             .find(|&t| self.divisor(self.add(a, self.mul(t, b))) == divisor)
             .expect("some multiple of one residue, added to another, gives their divisor")
     }
 
+    /// The number of entries in a `u64`.
     #[inline(always)]
     pub(crate) fn per_word(&self) -> usize {
-        64 >> self.shift
+        64 >> self.bits_log2
     }
 
+    /// The number of entries in a [`Block`].
     #[inline(always)]
     pub(crate) fn per_block(&self) -> usize {
-        512 >> self.shift
+        512 >> self.bits_log2
     }
 
     /// The index of the block that holds an entry.
     #[inline(always)]
     pub(crate) fn block_of(&self, index: usize) -> usize {
-        index >> (9 - self.shift)
+        index >> (9 - self.bits_log2)
     }
 
-    /// The blocks that hold `len` entries.
+    /// The number of blocks that `len` entries take.
     pub(crate) fn blocks(&self, len: usize) -> usize {
         self.block_of(len + self.per_block() - 1)
     }
@@ -147,18 +153,18 @@ impl Ring {
 
     #[inline(always)]
     fn mask(&self) -> u64 {
-        (1 << (1 << self.shift)) - 1
+        (1 << (1 << self.bits_log2)) - 1
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, vector: &[Block], index: usize) -> u8 {
-        let bit = index << self.shift;
+        let bit = index << self.bits_log2;
         (vector[bit / 512].0[bit / 64 % 8] >> (bit % 64) & self.mask()) as u8
     }
 
     #[inline(always)]
     pub(crate) fn set(&self, vector: &mut [Block], index: usize, value: u8) {
-        let bit = index << self.shift;
+        let bit = index << self.bits_log2;
         let word = &mut vector[bit / 512].0[bit / 64 % 8];
         *word = *word & !(self.mask() << (bit % 64)) | u64::from(value) << (bit % 64);
     }
@@ -171,32 +177,32 @@ impl Ring {
         let words = vector.iter().flat_map(|block| block.0).enumerate();
         words.flat_map(move |(index, mut word)| {
             std::iter::from_fn(move || {
-                let entry = (word != 0).then(|| word.trailing_zeros() >> self.shift)?;
-                let value = word >> (entry << self.shift) & self.mask();
-                word ^= value << (entry << self.shift);
+                let entry = (word != 0).then(|| word.trailing_zeros() >> self.bits_log2)?;
+                let value = word >> (entry << self.bits_log2) & self.mask();
+                word ^= value << (entry << self.bits_log2);
                 Some((index * self.per_word() + entry as usize, value as u8))
             })
         })
     }
 
-    /// Overwrites the start of a vector with an entry for each item.
+    /// Packs `entry(item)` for each item into the start of `vector`.
     #[inline(always)]
     pub(crate) fn fill<T>(&self, vector: &mut [Block], items: &[T], entry: impl Fn(&T) -> u8) {
-        let width = 1 << self.shift;
+        let width = 1 << self.bits_log2;
         let words = vector.iter_mut().flat_map(|block| &mut block.0);
         for (word, items) in words.zip(items.chunks(self.per_word())) {
             *word = items.iter().rev().fold(0, |word, item| word << width | u64::from(entry(item)));
         }
     }
 
-    /// Shows `visit` each item with its entry of a vector.
+    /// Calls `visit` with each item and the entry of `vector` at the same index.
     #[inline(always)]
     pub(crate) fn for_each<T>(&self, vector: &[Block], items: &[T], mut visit: impl FnMut(&T, u8)) {
         let words = vector.iter().flat_map(|block| &block.0);
         for (mut word, items) in words.copied().zip(items.chunks(self.per_word())) {
             for item in items {
                 visit(item, (word & self.mask()) as u8);
-                word >>= 1 << self.shift;
+                word >>= 1 << self.bits_log2;
             }
         }
     }
@@ -214,11 +220,12 @@ impl Ring {
         values.resize(len.next_multiple_of(self.per_word()), 0);
         let words = vector.iter().flat_map(|block| block.0);
         for (values, word) in values.chunks_exact_mut(self.per_word()).zip(words) {
-            // Eight entries at a time, by moving halves, quarters and eighths apart.
+            // Spread eight entries over eight bytes: move the upper four away from the lower four,
+            // then split each four into pairs, and each pair into single entries.
             for (index, values) in values.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let mut eight = word >> ((8 * index) << self.shift);
-                if self.shift < 3 {
-                    let width = 1 << self.shift;
+                let mut eight = word >> ((8 * index) << self.bits_log2);
+                if self.bits_log2 < 3 {
+                    let width = 1 << self.bits_log2;
                     eight &= (1 << (8 * width)) - 1;
                     for (entries, ones) in
                         [(4, 0x1_0000_0001), (2, 0x1_0001_0001_0001), (1, u64::MAX / 255)]
@@ -236,24 +243,25 @@ impl Ring {
     /// `a + b`, entry by entry.
     #[inline(always)]
     pub(crate) fn sum<S: Simd>(&self, simd: S, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
-        match self.shift {
+        match self.bits_log2 {
             0 => a ^ b,
             1 => add_dials(a, b, u64x8::splat(simd, LOW)),
             _ => self.sum_bytes(simd, a.to_bytes(), b.to_bytes()).bitcast(),
         }
     }
 
-    /// The same for entries that are bytes.
+    /// `a + b`, entry by entry, where each entry is a byte.
     #[inline(always)]
     pub(crate) fn sum_bytes<S: Simd>(&self, simd: S, a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
         if simd.level().is_fallback() {
             return u8x64::from_slice(simd, &self.sum_bytewise(a.as_slice(), b.as_slice()));
         }
-        let room = u8x64::splat(simd, self.modulus) - b;
-        a.simd_ge(room).select(a - room, a + b)
+        let gap = u8x64::splat(simd, self.modulus) - b;
+        a.simd_ge(gap).select(a - gap, a + b)
     }
 
-    /// Portable code would unroll 64 comparisons at every use, which doubles the size of the library.
+    /// [`Self::sum_bytes`] for the scalar backend. If it were inlined, its 64 comparisons would be
+    /// unrolled at every use, which doubles the size of the library.
     #[inline(never)]
     fn sum_bytewise(&self, a: &[u8], b: &[u8]) -> [u8; 64] {
         let (a, b) = (&a[..64], &b[..64]);
@@ -264,7 +272,7 @@ impl Ring {
     #[inline(always)]
     pub(crate) fn scaled<S: Simd>(&self, simd: S, a: u64x8<S>, factor: u8) -> u64x8<S> {
         let if_bit = |bit: u8| u64::from(factor >> bit & 1).wrapping_neg();
-        match self.shift {
+        match self.bits_log2 {
             0 => a & if_bit(0),
             // A doubled dial has no low bit, so adding it cannot carry.
             1 => (a & if_bit(0)) ^ ((a << 1) & (!LOW & if_bit(1))),
@@ -288,14 +296,14 @@ impl Ring {
         terms: impl Iterator<Item = (&'a Block, u8)>,
     ) -> u64x8<S> {
         let zero = u64x8::splat(simd, 0);
-        if self.shift != 1 {
+        if self.bits_log2 != 1 {
             let mut total = zero;
             for (block, factor) in terms {
                 total = self.sum(simd, total, self.scaled(simd, block.load(simd), factor));
             }
             return total;
         }
-        // Mod 4, add up the terms of each factor apart, and multiply once.
+        // Mod 4, keep a separate total for each of the four factors, and multiply once at the end.
         let mut totals = [zero; 4];
         for (block, factor) in terms {
             let total = &mut totals[usize::from(factor & 3)];
@@ -306,7 +314,7 @@ impl Ring {
         self.sum(simd, once, thrice) ^ doubled
     }
 
-    /// [`Self::add_scaled`], for use outside a kernel.
+    /// [`Self::add_scaled`] with its own CPU dispatch, for callers outside `dispatch!`.
     pub(super) fn add_multiple(&self, cpu: Cpu, to: &mut [Block], from: &[Block], factor: u8) {
         dispatch!(cpu, simd => self.add_scaled(simd, to, from, factor));
     }

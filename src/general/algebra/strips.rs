@@ -1,8 +1,9 @@
-//! Elimination of a large matrix, many pivots at a time.
+//! Blocked Gaussian elimination, for matrices that are too large for the cache.
 //!
-//! One pivot at a time, the whole matrix passes through the cache for each. So it is cut into
-//! *strips*, each a block wide. The row operations that clear one strip are found on it alone, and
-//! then replayed on each later strip while that is in the cache.
+//! Eliminating one pivot at a time reads the whole matrix once for each pivot. Here the matrix is
+//! cut into vertical *strips*, each one [`Block`] wide. The row operations that clear one strip are
+//! found on that strip alone, and recorded. They are then replayed on each later strip while it is
+//! in the cache, and different strips can go to different threads.
 
 use super::matrix::Matrix;
 use super::pivot::Pivot;
@@ -11,33 +12,36 @@ use crate::model::interrupt;
 use crate::simd::Cpu;
 use crate::simd::threads::share;
 
-/// Blocks that pay for waking the other threads: about a millisecond.
-const HEAVY: usize = 1 << 15;
+/// A replay on this many blocks takes about a millisecond, which is worth waking other threads for.
+const MIN_PARALLEL_BLOCKS: usize = 1 << 15;
 
-/// A block of each row.
+/// The same block of every row.
 pub(super) type Strip = Vec<Block>;
 
 /// Which rows a pivot is cleared from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Clear {
-    /// That is half the work, and enough to solve by.
+    /// Only the rows below it. This gives row echelon form for half the work.
     Below,
+    /// All other rows. This gives the reduced form.
     Everywhere,
 }
 
 /// The row operations that clear a strip.
 pub(super) trait Operations: Sync {
-    /// Clears a strip whose first `rank` rows have pivots before it. The new pivots are in the rows
-    /// that follow, and their columns count from the start of the strip.
+    /// Eliminates a strip, and records the operations. The first `rank` rows already have pivots in
+    /// earlier strips. The new pivots go in the rows after those.
     fn find(cpu: Cpu, ring: &Ring, strip: &mut Strip, rank: usize, clear: Clear) -> Self;
 
+    /// The new pivots. Their columns count from the start of the strip.
     fn pivots(&self) -> impl Iterator<Item = Pivot>;
 
-    /// Does the same to other strips. That may add rows.
+    /// Applies the recorded operations to other strips. With a composite modulus, that may add
+    /// rows.
     fn replay(&self, cpu: Cpu, strips: &mut dyn Iterator<Item = &mut Strip>);
 }
 
-/// Leaves a row for each pivot, and returns the pivots.
+/// Brings a matrix to echelon form, drops its zero rows, and returns the pivots.
 pub(super) fn eliminate<O: Operations>(cpu: Cpu, matrix: &mut Matrix, clear: Clear) -> Vec<Pivot> {
     let (ring, rows, width) = (matrix.ring().clone(), matrix.rows(), matrix.row(0).len());
     let mut strips: Vec<Strip> = (0..width).map(|_| Vec::with_capacity(rows)).collect();
@@ -55,8 +59,8 @@ pub(super) fn eliminate<O: Operations>(cpu: Cpu, matrix: &mut Matrix, clear: Cle
         }
         let operations = O::find(cpu, &ring, strip, rank, clear);
         pivots.extend(operations.pivots().map(|pivot| Pivot { col: start + pivot.col, ..pivot }));
-        let heavy = later.len() * rows >= HEAVY;
-        share(later.iter_mut(), heavy, |strips| operations.replay(cpu, strips));
+        let is_parallel = later.len() * rows >= MIN_PARALLEL_BLOCKS;
+        share(later.iter_mut(), is_parallel, |strips| operations.replay(cpu, strips));
     }
 
     matrix.truncate(0);

@@ -1,10 +1,15 @@
-//! Tables indexed by short vectors of residues, for shortest-path searches.
+//! A numbering of short vectors of residues, so that they can index a table.
+//!
+//! In coding theory, a *syndrome* is the vector of a word's parity checks, and says which coset of
+//! the code it is in. When the syndromes are few, a table can hold the [cheapest
+//! way](super::shortest_paths) to cancel each.
 
 use std::ops::Add;
 
 use super::ring::Ring;
 
-/// The vectors whose entries each have a modulus, numbered in that mixed radix with the first entry lowest.
+/// The group `Z/b₀ × Z/b₁ × …` for some bases `bᵢ`. A vector is numbered by reading its entries as
+/// digits in that mixed radix, with the first entry lowest.
 #[derive(Clone, Debug)]
 pub(crate) struct Syndromes {
     bases: Vec<u8>,
@@ -13,12 +18,12 @@ pub(crate) struct Syndromes {
 }
 
 impl Syndromes {
-    /// Of so many `digits` over one ring. `None` if there would be more than `limit` of them.
+    /// The vectors of `digits` entries over one ring. `None` if there are more than `limit`.
     pub(crate) fn new(ring: &Ring, digits: usize, limit: usize) -> Option<Self> {
         Self::with_bases(std::iter::repeat_n(ring.modulus(), digits), limit)
     }
 
-    /// The same with a base, from 2, for each digit.
+    /// Like [`Self::new`], with a separate base of at least 2 for each digit.
     pub(crate) fn with_bases(
         bases: impl Iterator<Item = u8> + Clone,
         limit: usize,
@@ -32,11 +37,12 @@ impl Syndromes {
         self.len
     }
 
-    /// Whether adding is an exclusive or.
+    /// Whether every base is 2, so that adding vectors is the xor of their indices.
     pub(crate) fn is_binary(&self) -> bool {
         self.is_binary
     }
 
+    /// The index of the vector with these entries.
     pub(crate) fn index(&self, entries: impl Iterator<Item = u8>) -> usize {
         let add = |(index, unit), (entry, &base)| {
             (index + unit * usize::from(entry), unit * usize::from(base))
@@ -44,8 +50,9 @@ impl Syndromes {
         entries.zip(&self.bases).fold((0, 1), add).0
     }
 
+    /// The inverse of [`Self::index`].
     pub(crate) fn entries(&self, index: usize) -> impl Iterator<Item = u8> {
-        // No table has 2^32 entries, and a narrow division is far quicker.
+        // No table has 2^32 entries, and 32-bit division is much faster than 64-bit.
         let mut rest = index as u32;
         self.bases.iter().map(move |&base| {
             let entry = rest % u32::from(base);
@@ -54,7 +61,7 @@ impl Syndromes {
         })
     }
 
-    /// `a + factor · b`.
+    /// The index of `a + factor · b`, where `a` and `b` are indices too.
     #[inline]
     pub(crate) fn add_scaled(&self, a: usize, b: usize, factor: u8) -> usize {
         if self.is_binary {
@@ -66,19 +73,20 @@ impl Syndromes {
         self.index(self.entries(a).zip(self.entries(b)).zip(&self.bases).map(sum))
     }
 
-    /// The vectors with no more digits than `index`. They are numbered the same.
+    /// The subgroup of the vectors with no more digits than `index`. They keep their indices.
     pub(crate) fn up_to(&self, index: usize) -> Self {
         let digits = Vec::from_iter(self.entries(index))
             .iter()
             .rposition(|&entry| entry > 0)
             .map_or(0, |top| top + 1);
-        Self::with_bases(self.bases[..digits].iter().copied(), self.len).expect("they are no more")
+        Self::with_bases(self.bases[..digits].iter().copied(), self.len)
+            .expect("a subgroup is no larger")
     }
 
-    /// Offers one move to every vector: `to[s] = min(to[s], from[s + step] + cost)`.
+    /// Relaxes one move over the whole table: `to[s] = min(to[s], from[s + step] + cost)`.
     ///
-    /// The addition is split into a high half, which picks a run of `from`, and a low half, which
-    /// permutes that run in the cache.
+    /// To avoid dividing each index into digits, the addition is done by two small lookup tables.
+    /// The high digits pick a contiguous run of `from`, and the low digits permute that run.
     pub(crate) fn relax<T>(&self, from: &[T], to: &mut [T], step: usize, cost: T)
     where
         T: Copy + Ord + Add<Output = T>,
@@ -95,7 +103,8 @@ impl Syndromes {
     }
 }
 
-/// For each vector as long as `step`, its index after adding `step`, whose entries come with their bases.
+/// A table from the index of each vector `v` to the index of `v + step`. Each digit of `step` is
+/// given as `(entry, base)`.
 fn translation(step: &[(u8, u8)]) -> Vec<u32> {
     step.iter().fold(vec![0], |table, &(entry, base)| {
         let unit = table.len() as u32;

@@ -1,10 +1,12 @@
-//! `x·A = b`, prepared for any `b`.
+//! Solves the linear system `x·A = b` over Z/M, for one `A` and any number of `b`.
 //!
-//! The rows of `[A | I]` are brought to Howell form. Each is some `[x·A | x]`, so a combination that
-//! starts with `b` ends with a solution, and the rows that start in the right half span the kernel.
+//! `x` is a row vector: `A` has a row for each unknown, and a column for each equation. The
+//! augmented matrix `[A | I]` is brought to [Howell form](super::howell). Every row of that is
+//! `[x·A | x]` for some `x`. So a combination of rows whose left half is `b` has a solution as its
+//! right half, and the rows whose left half is zero span the kernel.
 //!
-//! Half of that work is above the pivots, and only lets each row's coefficient be read straight
-//! from `b`. A large system leaves it undone, and finds the coefficients one after another.
+//! Half of the elimination goes into clearing the entries above the pivots, which only makes each
+//! solve a little faster. A large system skips that half, and solves by substitution.
 
 use std::ops::Deref;
 use std::sync::OnceLock;
@@ -26,21 +28,22 @@ pub(crate) struct System {
     equations: usize,
 }
 
-/// The rows of the Howell form that start in the left half. It derefs to them.
+/// The rows of the Howell form whose pivots are in the left half. Their left halves span the image
+/// of `A`. It derefs to those rows, fully reduced.
 #[derive(Clone, Debug)]
 pub(crate) enum Image {
-    Whole(Howell),
-    /// The form is finished only if someone reads it.
+    Reduced(Howell),
+    /// Not cleared above the pivots. The reduced form is computed on the first deref.
     Deferred(Echelon, OnceLock<Howell>),
 }
 
-/// All the rows of the form, as they are before anything above a pivot is cleared.
+/// `[A | I]` in row echelon form: cleared below the pivots, but not above them.
 #[derive(Clone, Debug)]
 pub(crate) struct Echelon {
     cpu: Cpu,
     matrix: Matrix,
     pivots: Vec<Pivot>,
-    /// How many start in the left half.
+    /// The number of rows whose pivots are in the left half.
     rank: usize,
 }
 
@@ -55,29 +58,33 @@ impl System {
         }
         let pivots = howell::eliminate(cpu, &mut matrix, Clear::Below);
         let rank = pivots.partition_point(|pivot| pivot.col < equations);
-        let mut quiet = Matrix::zeros(ring, pivots.len() - rank, unknowns);
-        for row in 0..quiet.rows() {
+        let mut kernel_rows = Matrix::zeros(ring, pivots.len() - rank, unknowns);
+        for row in 0..kernel_rows.rows() {
             for (col, value) in matrix.support(rank + row) {
-                quiet.set(row, col - equations, value);
+                kernel_rows.set(row, col - equations, value);
             }
         }
 
+        // A small matrix is always reduced fully, whatever `Clear` asks for.
         if !howell::is_large(a) {
             let shifted = |pivot: &Pivot| Pivot { col: pivot.col - equations, ..*pivot };
-            let kernel =
-                Howell { matrix: quiet, pivots: pivots[rank..].iter().map(shifted).collect() };
-            let image = Image::Whole(first_rows(Howell { matrix, pivots }, rank));
+            let kernel = Howell {
+                matrix: kernel_rows,
+                pivots: pivots[rank..].iter().map(shifted).collect(),
+            };
+            let image = Image::Reduced(first_rows(Howell { matrix, pivots }, rank));
             return Self { image, kernel, equations };
         }
-        // Both ways of solving give the one `x` that is zero at the kernel's pivots, if those are 1.
-        // If not, they could differ.
-        let agree = pivots[rank..].iter().all(|pivot| pivot.value == 1);
+        // If the kernel's pivots are all 1, exactly one solution is zero at all of them, and both
+        // substitution and the reduced form find it. Otherwise the two could return different
+        // solutions, so the form is reduced now.
+        let has_unit_pivots = pivots[rank..].iter().all(|pivot| pivot.value == 1);
         let echelon = Echelon { cpu, matrix, pivots, rank };
-        let image = match agree {
+        let image = match has_unit_pivots {
             true => Image::Deferred(echelon, OnceLock::new()),
-            false => Image::Whole(first_rows(Howell::new(cpu, echelon.matrix), rank)),
+            false => Image::Reduced(first_rows(Howell::new(cpu, echelon.matrix), rank)),
         };
-        Self { image, kernel: Howell::new(cpu, quiet), equations }
+        Self { image, kernel: Howell::new(cpu, kernel_rows), equations }
     }
 
     /// Some `x` with `x·A = b`, if there is one.
@@ -91,7 +98,7 @@ impl System {
         work.sum.clear();
         work.sum.resize(ring.blocks(len).max(1), Block::default());
         match &self.image {
-            Image::Whole(image) => dispatch!(cpu, simd => image.combine(simd, b, &mut work.sum)),
+            Image::Reduced(image) => dispatch!(cpu, simd => image.combine(simd, b, &mut work.sum)),
             Image::Deferred(echelon, _) => echelon.combine(cpu, b, &mut work.sum),
         }
         ring.unpack(&work.sum, len, &mut work.values);
@@ -101,7 +108,8 @@ impl System {
 }
 
 impl Echelon {
-    /// As [`Howell::combine`] does: each row makes up what is missing at its pivot.
+    /// [`Howell::combine`] by substitution: each row in turn is added as many times as it takes to
+    /// make `sum` equal `b` at its pivot.
     fn combine(&self, cpu: Cpu, b: &[u8], sum: &mut [Block]) {
         let ring = self.matrix.ring();
         for (row, pivot) in self.pivots.iter().enumerate() {
@@ -118,30 +126,31 @@ impl Deref for Image {
 
     fn deref(&self) -> &Howell {
         match self {
-            Self::Whole(image) => image,
-            // Not under the lock: a thread that waits for its helpers may take up a task that reads it.
-            Self::Deferred(echelon, whole) => whole.get().unwrap_or_else(|| {
+            Self::Reduced(image) => image,
+            // Eliminate outside `get_or_init`. A thread that waits for its rayon helpers may steal
+            // a task that derefs this same image, and would deadlock.
+            Self::Deferred(echelon, reduced) => reduced.get().unwrap_or_else(|| {
                 let form = Howell::new(echelon.cpu, echelon.matrix.clone());
-                whole.get_or_init(|| first_rows(form, echelon.rank))
+                reduced.get_or_init(|| first_rows(form, echelon.rank))
             }),
         }
     }
 }
 
-/// The first rows of a form, ready for [`Howell::combine`].
+/// Keeps the first `count` rows of a form, and works out [`Pivot::affects_later`] for them.
 fn first_rows(mut form: Howell, count: usize) -> Howell {
     form.matrix.truncate(count);
     form.pivots.truncate(count);
     for row in 0..count {
-        let feeds = |later: &Pivot| form.matrix.get(row, later.col) != 0;
+        let affects = |later: &Pivot| form.matrix.get(row, later.col) != 0;
         if form.pivots[row].value > 1 {
-            form.pivots[row].feeds_later = form.pivots[row + 1..].iter().any(feeds);
+            form.pivots[row].affects_later = form.pivots[row + 1..].iter().any(affects);
         }
     }
     form
 }
 
-/// Buffers that one [`System::solve`] after another can reuse.
+/// Buffers for [`System::solve`], so that repeated calls allocate nothing.
 #[derive(Default)]
 pub(crate) struct Workspace {
     sum: Vec<Block>,

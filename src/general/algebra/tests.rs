@@ -1,4 +1,4 @@
-//! Elimination by strips, against one pivot at a time and against plain integers.
+//! Checks blocked elimination against the one-pivot algorithm, and products against plain integers.
 
 use super::product::Factors;
 use super::{Block, Howell, Matrix, Ring, System, Workspace, pivot};

@@ -1,44 +1,52 @@
-//! From a puzzle's chase to its [`Circuit`]: chase from no seeds, solve the core for the seeds, chase
-//! again, and weigh every solution.
+//! Compiles a puzzle into a [`Circuit`].
+//!
+//! The compiler goes through the steps of [`Chase::solve`] symbolically, and emits a gate wherever
+//! that would compute a value: it chases with no seed pressed, solves the core for the seeds, and
+//! chases again. Values that are zero for every board are folded away. Last, it builds the tables
+//! that count the moves of every solution.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::gates::{Finish, Gate, Gates, Input, NARROW, PLAIN, Wire};
+use super::gates::{Finish, Gate, Gates, Input, MAX_NIBBLE_MODULUS, NO_TABLE, Wire};
 use super::quiet::Quiet;
-use super::run::{Circuit, Weighing};
-use super::weights::{STRETCH, Scales, Stretch};
+use super::run::{Circuit, Objective};
+use super::weights::{CHUNK_WIRES, Chunk, MoveCounter};
 use crate::general::algebra::{Howell, Ring};
 use crate::general::problem::{Link, Problem};
 use crate::general::reduce::Chase;
 use crate::simd::Cpu;
 use crate::simd::lanes::Table;
 
-/// The most links, and the most entries of the dense core. More would take too long to compile.
+/// A press matrix with more entries than this would take too long to compile.
 const MAX_LINKS: usize = 1 << 19;
+/// The same limit for the entries of the dense core.
 const MAX_CORE: usize = 1 << 21;
-/// The most values that share a wire.
+/// The most values in a *group*, which share one wire as its base-M digits.
 const MAX_GROUP: usize = 4;
 
-/// A wire, unless the value is 0 for every board.
+/// A symbolic value: the wire that holds it, or `None` if it is 0 for every board.
 type Value = Option<Wire>;
 
 struct Compiler<'a> {
     ring: &'a Ring,
     /// How many values can be the digits of one wire.
     group: usize,
+    /// The number of wires so far.
     wires: Wire,
     gates: Gates,
-    /// The table for each list of factors, and the wire for each list of digits.
+    /// The table already made for each list of factors, indexed by [`from_digits`] of the list.
     known_tables: [Option<u32>; 256],
+    /// The wire already made for each group.
     known_groups: HashMap<[Value; MAX_GROUP], Wire>,
+    /// A wire that is always 0, once one is needed.
     zero: Value,
 }
 
 impl Circuit {
     /// `None` if it would be too large.
     pub(crate) fn new(cpu: Cpu, problem: &Problem, quiet: Arc<Quiet>) -> Option<Self> {
-        let sparse = problem.with_sums();
+        let sparse = problem.with_line_sums();
         let chased = sparse.as_ref().unwrap_or(problem);
         let chase =
             (chased.links <= MAX_LINKS).then(|| Chase::with_schedule(cpu, chased, true))?.ok()?;
@@ -50,7 +58,7 @@ impl Circuit {
         let ring = &problem.ring;
         let mut compiler = Compiler {
             ring,
-            group: NARROW.ilog(ring.modulus()).max(1) as usize,
+            group: MAX_NIBBLE_MODULUS.ilog(ring.modulus()).max(1) as usize,
             wires: problem.places() as Wire,
             gates: Gates { modulus: ring.modulus(), ..Gates::default() },
             known_tables: [None; 256],
@@ -61,14 +69,15 @@ impl Circuit {
             |cell: usize| (cell < problem.places() && problem.counts(cell)).then_some(cell as Wire);
         let (presses, checks) =
             compiler.solve(&chase, &(0..chased.places()).map(need).collect::<Vec<_>>());
-        // The sums come before the slots, and a slot with no button is never pressed.
+        // The line sums of `rowcol` come before the puzzle's own slots. A slot with no button is
+        // never pressed.
         let mut wires = vec![compiler.wire(None); problem.slots()];
         for slot in problem.buttons() {
             wires[slot] = compiler.wire(presses[chased.slots() - problem.slots() + slot]);
         }
-        let mut scales = |slots: Vec<usize>| compiler.scales(problem, slots, &wires, &quiet);
-        let weighing = match &problem.tariff.weights {
-            None => Weighing::Moves(scales(problem.buttons().collect())?.into()),
+        let mut counter = |slots: Vec<usize>| compiler.move_counter(problem, slots, &wires, &quiet);
+        let objective = match &problem.tariff.weights {
+            None => Objective::Moves(counter(problem.buttons().collect())?.into()),
             Some(weights) => {
                 let with = |bit: u32| {
                     Vec::from_iter(problem.buttons().filter(|&slot| weights[slot] >> bit & 1 == 1))
@@ -76,9 +85,9 @@ impl Circuit {
                 let digits = (0..u32::BITS)
                     .map(|bit| (bit, with(bit)))
                     .filter(|(_, slots)| !slots.is_empty());
-                Weighing::Costs(
+                Objective::Costs(
                     digits
-                        .map(|(bit, slots)| Some((bit, scales(slots)?)))
+                        .map(|(bit, slots)| Some((bit, counter(slots)?)))
                         .collect::<Option<_>>()?,
                 )
             }
@@ -91,7 +100,7 @@ impl Circuit {
             checks,
             presses: wires,
             quiet,
-            weighing,
+            objective,
         })
     }
 }
@@ -106,7 +115,7 @@ fn digits(mut value: u8, modulus: u8) -> impl Iterator<Item = u8> {
 }
 
 /// The value of a group with these digits.
-fn joined(digits: impl DoubleEndedIterator<Item = u8>, modulus: u8) -> u8 {
+fn from_digits(digits: impl DoubleEndedIterator<Item = u8>, modulus: u8) -> u8 {
     digits.rfold(0, |value, digit| value * modulus + digit)
 }
 
@@ -115,26 +124,27 @@ fn table(entry: impl Fn(u8) -> u8) -> Table {
 }
 
 impl Compiler<'_> {
-    fn is_narrow(&self) -> bool {
-        self.ring.modulus() <= NARROW
+    fn fits_nibble(&self) -> bool {
+        self.ring.modulus() <= MAX_NIBBLE_MODULUS
     }
 
-    /// The sum of a wire's digits, each times its factor, unless that is always 0.
+    /// An input that is the dot product of a wire's digits with `factors`. `None` if that is always
+    /// 0.
     fn times(&mut self, value: Value, factors: &[u8]) -> Option<Input> {
         let (ring, modulus) = (self.ring, self.ring.modulus());
-        let key = joined(factors.iter().copied(), modulus);
+        let key = from_digits(factors.iter().copied(), modulus);
         let wire = value.filter(|_| key != 0)?;
-        let is_narrow = self.is_narrow();
+        let fits_nibble = self.fits_nibble();
         let tables = &mut self.gates.tables;
         let table = *self.known_tables[usize::from(key)].get_or_insert_with(|| {
             let index = tables.len() as u32;
             let term = |(digit, &factor)| u32::from(ring.mul(digit, factor));
             let back = u32::from(ring.neg(factors[0]));
-            match is_narrow {
+            match fits_nibble {
                 true => tables.push(table(|value| {
                     ring.reduce(digits(value, modulus).zip(factors).map(term).sum())
                 })),
-                false if back == 1 => return PLAIN,
+                false if back == 1 => return NO_TABLE,
                 false => tables.extend(
                     [1, 16].map(|unit| table(|half| ring.reduce(u32::from(half) * unit * back))),
                 ),
@@ -155,6 +165,7 @@ impl Compiler<'_> {
         output
     }
 
+    /// The wire that holds a value, even if the value is always 0.
     fn wire(&mut self, value: Value) -> Wire {
         value.or(self.zero).unwrap_or_else(|| {
             let zero = self.gate(&[], Finish::Keep, None);
@@ -162,9 +173,9 @@ impl Compiler<'_> {
         })
     }
 
-    /// The sum mod M of any number of inputs.
+    /// The sum mod M of any number of inputs. It takes several gates if one would overflow a byte.
     fn sum(&mut self, mut inputs: Vec<Input>, mut output: Value) -> Value {
-        let per_gate = if self.is_narrow() {
+        let per_gate = if self.fits_nibble() {
             usize::from(u8::MAX / (self.ring.modulus() - 1))
         } else {
             usize::MAX
@@ -179,7 +190,7 @@ impl Compiler<'_> {
     }
 
     /// A wire with these as its digits.
-    fn grouped(&mut self, wires: &[Wire]) -> Wire {
+    fn pack_digits(&mut self, wires: &[Wire]) -> Wire {
         if let [only] = *wires {
             return only;
         }
@@ -201,19 +212,19 @@ impl Compiler<'_> {
         group
     }
 
-    /// The inputs of a dense sum of multiples, a group of wires to each.
+    /// Inputs that sum to the dot product of `wires` and `factors`, with one input for each group.
     fn dot(&mut self, wires: &[Wire], factors: &[u8]) -> Vec<Input> {
         let groups = wires.chunks(self.group).zip(factors.chunks(self.group));
         let groups = groups.filter(|(_, factors)| factors.iter().any(|&factor| factor != 0));
         let input = |(wires, factors): (&[Wire], &[u8])| {
-            let group = self.grouped(wires);
+            let group = self.pack_digits(wires);
             self.times(Some(group), factors)
         };
         groups.filter_map(input).collect()
     }
 
-    /// `factor` times what is left of a `need` after the presses of `links`.
-    fn missing(
+    /// `factor · (need - what the presses of links add)`.
+    fn remaining(
         &mut self,
         need: Value,
         links: &[Link],
@@ -238,7 +249,7 @@ impl Compiler<'_> {
     fn chase(&mut self, chase: &Chase, needs: &[Value], presses: &mut [Value]) {
         for step in &chase.schedule.steps {
             let (button, others) = step.split(&chase.schedule.links);
-            presses[button] = self.missing(
+            presses[button] = self.remaining(
                 needs[step.cell as usize],
                 others,
                 presses,
@@ -248,15 +259,16 @@ impl Compiler<'_> {
         }
     }
 
-    /// The presses of some solution, and wires that are all 0 if it is one.
+    /// Emits the whole solve. Returns the presses of each slot, and wires that are all 0 exactly if
+    /// those presses solve the board.
     fn solve(&mut self, chase: &Chase, needs: &[Value]) -> (Vec<Value>, Vec<Wire>) {
         let schedule = &chase.schedule;
         let mut presses = vec![None; schedule.slots];
         self.chase(chase, needs, &mut presses);
         let mut residue = |&cell: &u32| {
-            let missing =
-                self.missing(needs[cell as usize], schedule.links.of(cell), &presses, 1, None);
-            self.wire(missing)
+            let remaining =
+                self.remaining(needs[cell as usize], schedule.links.of(cell), &presses, 1, None);
+            self.wire(remaining)
         };
         let residues: Vec<Wire> = schedule.checks.iter().map(&mut residue).collect();
 
@@ -265,12 +277,12 @@ impl Compiler<'_> {
         let column = |col: usize| -> Vec<u8> {
             rows.iter().map(|&row| image.matrix.get(row, col)).collect()
         };
-        // A pivot of 1 is met by construction.
+        // The equation in the column of a pivot of 1 always holds, so it needs no check.
         let is_met =
             |col: usize| image.pivots.iter().any(|pivot| pivot.col == col && pivot.value == 1);
         let mut checks = Vec::new();
         for (col, &residue) in residues.iter().enumerate().filter(|&(col, _)| !is_met(col)) {
-            checks.extend(self.shortfall(residue, &coefficients, &column(col)));
+            checks.extend(self.subtract_dot(residue, &coefficients, &column(col)));
         }
         for (index, &seed) in schedule.seeds.iter().enumerate() {
             let inputs = self.dot(&coefficients, &column(residues.len() + index));
@@ -280,15 +292,16 @@ impl Compiler<'_> {
         (presses, checks)
     }
 
-    /// A residue, less a dense sum.
-    fn shortfall(&mut self, residue: Wire, wires: &[Wire], factors: &[u8]) -> Value {
+    /// `residue` minus the dot product of `wires` and `factors`.
+    fn subtract_dot(&mut self, residue: Wire, wires: &[Wire], factors: &[u8]) -> Value {
         let negated: Vec<u8> = factors.iter().map(|&factor| self.ring.neg(factor)).collect();
         let mut inputs = self.dot(wires, &negated);
         inputs.extend(self.times(Some(residue), &[1]));
         self.sum(inputs, None)
     }
 
-    /// The rows of a Howell form and their coefficients, as [`Howell::combine`] finds them.
+    /// Emits [`Howell::combine`]. Returns the rows of the form, and the wire that holds the
+    /// coefficient of each.
     fn combination(&mut self, image: &Howell, residues: &[Wire]) -> (Vec<usize>, Vec<Wire>) {
         let pivots = || image.pivots.iter().enumerate();
         let units = pivots().filter(|(_, pivot)| pivot.value == 1);
@@ -297,29 +310,30 @@ impl Compiler<'_> {
         for (row, pivot) in pivots().filter(|(_, pivot)| pivot.value > 1) {
             let column: Vec<u8> =
                 rows.iter().map(|&row| image.matrix.get(row, pivot.col)).collect();
-            let shortfall = self.shortfall(residues[pivot.col], &coefficients, &column);
-            let inputs = Vec::from_iter(self.times(shortfall, &[1]));
+            let rest = self.subtract_dot(residues[pivot.col], &coefficients, &column);
+            let inputs = Vec::from_iter(self.times(rest, &[1]));
             rows.push(row);
-            coefficients.push(self.gate(&inputs, Finish::Divide(pivot.value), shortfall));
+            coefficients.push(self.gate(&inputs, Finish::Divide(pivot.value), rest));
         }
         (rows, coefficients)
     }
 
-    /// Counts the moves of some slots. `None` if the modulus is wide, and the moves are of no kind that its
-    /// scales know.
-    fn scales(
+    /// Builds the counter for the moves of `slots`. `None` if the modulus is too large for tables,
+    /// and the moves follow neither formula of [`MoveCounter::highest`].
+    fn move_counter(
         &mut self,
         problem: &Problem,
         slots: Vec<usize>,
         presses: &[Wire],
         quiet: &Quiet,
-    ) -> Option<Scales> {
+    ) -> Option<MoveCounter> {
         let (ring, costs, modulus) = (self.ring, &problem.tariff.moves, self.ring.modulus());
         let highest = costs.highest() as u8;
-        let turns_back = highest > 1 && costs.of(modulus - 1) == 1;
-        let weighed = |amount: u8| amount.min(if turns_back { modulus - amount } else { highest });
-        if !self.is_narrow()
-            && (0..modulus).any(|amount| costs.of(amount) != u64::from(weighed(amount)))
+        let turns_both_ways = highest > 1 && costs.of(modulus - 1) == 1;
+        let by_formula =
+            |amount: u8| amount.min(if turns_both_ways { modulus - amount } else { highest });
+        if !self.fits_nibble()
+            && (0..modulus).any(|amount| costs.of(amount) != u64::from(by_formula(amount)))
         {
             return None;
         }
@@ -331,38 +345,39 @@ impl Compiler<'_> {
         };
         let tables = std::array::from_fn(|added| table(|value| cost(added as u8, value)));
 
-        let is_narrow = self.is_narrow();
-        let mut stretches = |slots: &[usize], patterns: usize| -> Vec<Stretch> {
-            let stretch = |slots: &[usize]| {
+        let fits_nibble = self.fits_nibble();
+        let mut chunks = |slots: &[usize], patterns: usize| -> Vec<Chunk> {
+            let chunk = |slots: &[usize]| {
                 let wire = |slots: &[usize]| {
-                    self.grouped(&slots.iter().map(|&slot| presses[slot]).collect::<Vec<_>>())
+                    self.pack_digits(&slots.iter().map(|&slot| presses[slot]).collect::<Vec<_>>())
                 };
                 let wires = slots.chunks(group).map(wire).collect();
                 let mut keys = Vec::new();
                 for pattern in quiet.patterns().take(patterns) {
-                    let added =
-                        |slots: &[usize]| joined(slots.iter().map(|&slot| pattern[slot]), modulus);
+                    let added = |slots: &[usize]| {
+                        from_digits(slots.iter().map(|&slot| pattern[slot]), modulus)
+                    };
                     keys.extend(
                         slots
                             .chunks(group)
                             .map(added)
-                            .map(|added| if is_narrow { added } else { modulus - added }),
+                            .map(|added| if fits_nibble { added } else { modulus - added }),
                     );
                 }
-                Stretch { wires, keys }
+                Chunk { wires, keys }
             };
-            slots.chunks(STRETCH * group).map(stretch).collect()
+            slots.chunks(CHUNK_WIRES * group).map(chunk).collect()
         };
         let (varying, common): (Vec<usize>, Vec<usize>) =
             slots.into_iter().partition(|&slot| quiet.patterns().any(|pattern| pattern[slot] != 0));
-        Some(Scales {
+        Some(MoveCounter {
             modulus,
             tables,
-            common: stretches(&common, 1),
-            varying: stretches(&varying, usize::MAX),
+            common: chunks(&common, 1),
+            varying: chunks(&varying, usize::MAX),
             per_byte: 255 / (group * usize::from(highest)),
             highest,
-            turns_back,
+            turns_both_ways,
         })
     }
 }

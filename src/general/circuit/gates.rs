@@ -1,4 +1,4 @@
-//! The arithmetic of a [circuit](super::run): sums of multiples mod M, for a block of boards.
+//! The arithmetic of a [circuit](super): linear combinations mod M, for a block of boards.
 //!
 //! A *wire* holds a value for each board, and a *gate* adds up *inputs*, each a function of a wire.
 //!
@@ -8,9 +8,10 @@
 //! wire b         │ 1 │ 1 │ 0 │ … │ 2 │ ── table t ──+── mod M ──▶ wire c
 //! ```
 //!
-//! Up to mod 16 a byte shuffle is any function of a value, and a byte holds a sum of many. Several
-//! small values can share a wire as its digits, so one shuffle takes four cells mod 2. Above mod 16,
-//! a multiple is a shuffle for each half of the byte, and the sum is reduced at every step.
+//! Up to mod 16, a value fits in a nibble, so one byte shuffle (`pshufb`) applies any function to it,
+//! and a byte can hold the sum of many values before it is reduced. Several small values can also
+//! share a wire as its base-M digits, so one shuffle handles four cells mod 2. Above mod 16, a
+//! multiplication takes a shuffle for each nibble, and the sum is reduced after every term.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -19,38 +20,44 @@ use crate::simd;
 use crate::simd::lanes::{BLOCK, Lanes, Table, Values, load, shuffle, store};
 
 /// The largest modulus whose values index a byte shuffle.
-pub(super) const NARROW: u8 = 16;
+pub(super) const MAX_NIBBLE_MODULUS: u8 = 16;
 
-/// The index of a wire. The first are what each place needs.
+/// The index of a wire. The first wires are the inputs of the circuit: the need of each place.
 pub(super) type Wire = u32;
 
-/// A wire through a table. Above [`NARROW`], it is taken away: as it is if the table is [`PLAIN`], and
-/// otherwise through that table for its low half and the next for its high half.
+/// One term of a gate: a wire, and the index of the table that is applied to it.
+///
+/// Above [`MAX_NIBBLE_MODULUS`], terms are subtracted and not added. Then `table` is applied to the
+/// low nibble and `table + 1` to the high one, unless it is [`NO_TABLE`].
 #[derive(Clone, Copy)]
 pub(super) struct Input {
     pub(super) wire: Wire,
     pub(super) table: u32,
 }
 
-pub(super) const PLAIN: u32 = u32::MAX;
+/// Marks an [`Input`] whose wire is subtracted as it is.
+pub(super) const NO_TABLE: u32 = u32::MAX;
 
 /// What a gate does with the sum of its inputs.
 #[derive(Clone, Copy)]
 pub(super) enum Finish {
-    /// Nothing, since it is below 16 already.
+    /// Keeps it as it is, because it is known to be below 16.
     Keep,
+    /// Reduces it mod M.
     Reduce,
     /// Reduces it, and divides it by this, rounding down.
     Divide(u8),
 }
 
-/// Takes the next `inputs` of the list. Up to [`NARROW`], their sum fits a byte.
+/// Sums the next `inputs` entries of [`Gates::inputs`] into the wire `output`. Up to
+/// [`MAX_NIBBLE_MODULUS`], that sum must fit in a byte.
 pub(super) struct Gate {
     pub(super) inputs: u32,
     pub(super) output: Wire,
     pub(super) finish: Finish,
 }
 
+/// A straight-line program: gates in the order that they run, and the inputs of each in turn.
 #[derive(Default)]
 pub(super) struct Gates {
     pub(super) modulus: u8,
@@ -61,8 +68,9 @@ pub(super) struct Gates {
 
 /// `a - b` mod `modulus`, where `b` may be the modulus itself.
 #[inline(always)]
-pub(super) fn minus<S: Simd>(a: u8x64<S>, b: u8x64<S>, modulus: u8) -> u8x64<S> {
-    // Whichever of these is wrong has wrapped round or gone past the modulus, so it is the larger.
+pub(super) fn sub_mod<S: Simd>(a: u8x64<S>, b: u8x64<S>, modulus: u8) -> u8x64<S> {
+    // The candidates are `a - b` and `a + (M - b)`. The wrong one has wrapped round or passed M, so
+    // it is the larger.
     (a - b).min(a.saturating_add(u8x64::splat(a.simd, modulus) - b))
 }
 
@@ -76,7 +84,7 @@ impl Gates {
             let (inputs, later) = rest.split_at(gate.inputs as usize);
             rest = later;
             let sum = match gate.finish {
-                _ if self.modulus > NARROW => self.wide_sum(simd, inputs, wires),
+                _ if self.modulus > MAX_NIBBLE_MODULUS => self.wide_sum(simd, inputs, wires),
                 Finish::Keep => self.sum(simd, inputs, wires),
                 _ => self.reduced(simd, self.sum(simd, inputs, wires), &residues),
             };
@@ -99,7 +107,8 @@ impl Gates {
         sum
     }
 
-    /// `residues` are those of a byte's low half and of its high half.
+    /// Reduces each byte mod M. `residues` has the residue of every low nibble, and of every high
+    /// one.
     #[inline(always)]
     fn reduced<S: Simd>(&self, simd: S, [a, b]: Values<S>, residues: &[Table; 2]) -> Values<S> {
         let modulus = self.modulus;
@@ -113,20 +122,21 @@ impl Gates {
         [a.min(a - modulus), b.min(b - modulus)]
     }
 
+    /// The reduced sum of a gate, for a modulus above [`MAX_NIBBLE_MODULUS`].
     #[inline(always)]
     fn wide_sum<S: Simd>(&self, simd: S, inputs: &[Input], wires: &[Lanes<u8>]) -> Values<S> {
         let modulus = self.modulus;
         let mut sum = [u8x64::splat(simd, 0); BLOCK / 64];
         for input in inputs {
             let values = load(simd, &wires[input.wire as usize]);
-            if input.table == PLAIN {
-                sum = [minus(sum[0], values[0], modulus), minus(sum[1], values[1], modulus)];
+            if input.table == NO_TABLE {
+                sum = [sub_mod(sum[0], values[0], modulus), sub_mod(sum[1], values[1], modulus)];
                 continue;
             }
             let tables = &self.tables[input.table as usize..][..2];
             for (sum, value) in sum.iter_mut().zip(values) {
-                *sum = minus(*sum, simd::lookup(simd, &tables[0], value & 15), modulus);
-                *sum = minus(*sum, simd::lookup(simd, &tables[1], value >> 4), modulus);
+                *sum = sub_mod(*sum, simd::lookup(simd, &tables[0], value & 15), modulus);
+                *sum = sub_mod(*sum, simd::lookup(simd, &tables[1], value >> 4), modulus);
             }
         }
         sum

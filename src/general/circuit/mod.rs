@@ -1,4 +1,10 @@
-//! Batches of any puzzle with few solutions a board, with one board in each byte lane.
+//! Solves batches of any puzzle that has few solutions a board, with one board in each SIMD byte
+//! lane.
+//!
+//! Solving is the same sequence of additions for every board of a puzzle. So [`compile`] turns it
+//! once into a straight-line program, an arithmetic *circuit*, and [`run`] evaluates that on 128
+//! boards at a time. The circuit's [`gates`] find one solution. [`weights`] then adds each of the
+//! [`quiet`] patterns to it and counts the moves, so the minimum is proved by exhaustion.
 
 mod compile;
 mod gates;

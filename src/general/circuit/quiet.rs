@@ -1,13 +1,17 @@
-//! Every quiet pattern of a puzzle that has few, and the rule that settles a tie among its solutions.
+//! The full list of quiet patterns, for a puzzle that has few.
+//!
+//! It also breaks ties. Among equally cheap solutions, the lexicographically first wins, so a board
+//! gets the same presses alone as it does in a batch.
 
 use crate::general::algebra::{Matrix, Ring};
 use crate::general::problem::Problem;
 
-/// The most patterns, and the most presses in all of them.
+/// The most quiet patterns that are listed.
 const MAX_PATTERNS: usize = 1 << 12;
+/// The most bytes that the list may take.
 const MAX_ENTRIES: usize = 1 << 22;
 
-/// The whole kernel, the empty pattern first, at a byte a slot.
+/// Every vector of the kernel, with a byte for each slot. The zero vector is first.
 pub(crate) struct Quiet {
     modulus: u8,
     slots: usize,
@@ -22,7 +26,8 @@ pub(super) fn add(a: u8, b: u8, modulus: u8) -> u8 {
 }
 
 impl Quiet {
-    /// `None` if there are too many. `kernel` gives the generators, which have these `orders`.
+    /// Lists every combination of the generators, or returns `None` if there are too many. `kernel`
+    /// computes the generators, and `orders` has the order of each.
     pub(crate) fn new(
         ring: &Ring,
         slots: usize,
@@ -61,7 +66,8 @@ impl Quiet {
         &self.entries[index * self.slots..][..self.slots]
     }
 
-    /// Of two patterns, the one that makes some presses come first in reading order.
+    /// Whichever of the patterns `a` and `b` gives the lexicographically smaller sum with
+    /// `presses`.
     #[inline]
     pub(super) fn earlier(&self, presses: &[u8], a: usize, b: usize) -> usize {
         let mut slots = presses.iter().zip(self.pattern(a).iter().zip(self.pattern(b)));
@@ -77,8 +83,8 @@ impl Quiet {
         }
     }
 
-    /// Replaces a solution with the first in reading order of those that cost the same. The lanes
-    /// choose so too, so a board gets the same presses alone and in a batch.
+    /// Replaces a solution by the lexicographically first one of the same cost, which is the one
+    /// that a circuit chooses.
     pub(crate) fn settle_tie(&self, problem: &Problem, presses: &mut [u8]) {
         let cost = problem.tariff.total(presses);
         let mut other = presses.to_vec();

@@ -1,8 +1,8 @@
-//! Any puzzle with few solutions a board, with a board to a byte lane.
+//! Runs a compiled [`Circuit`] on a batch, a block of boards at a time.
 //!
-//! Solving is the same list of additions for every board, so it is compiled once into a *circuit*,
-//! and run on a block of boards at a time. Its [gates](super::gates) find one solution, and its
-//! [scales](super::weights) weigh all the others.
+//! For each aim, the [gates](super::gates) find one solution of each board, and the
+//! [weights](super::weights) of all the solutions give the minimum. If the presses are wanted, the
+//! best quiet pattern is then added to the first solution.
 
 use std::cell::RefCell;
 use std::hint::select_unpredictable;
@@ -11,16 +11,18 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16};
 
-use super::gates::{Gates, Wire, minus};
+use super::gates::{Gates, Wire, sub_mod};
 use super::quiet::Quiet;
-use super::weights::{Scales, Totals, board_at};
+use super::weights::{MoveCounter, Totals, board_at};
 use crate::Count;
 use crate::simd::lanes::{BLOCK, Lanes, load, store};
 use crate::simd::records;
 use crate::simd::{Cpu, dispatch};
 
+/// One puzzle's solver, as a straight-line program over byte lanes.
 pub(crate) struct Circuit {
     pub(super) cpu: Cpu,
+    /// The number of wires.
     pub(super) wires: usize,
     /// Each board that meets the target.
     pub(super) aims: Vec<Vec<u8>>,
@@ -30,22 +32,26 @@ pub(crate) struct Circuit {
     /// For each slot, its presses in some solution.
     pub(super) presses: Vec<Wire>,
     pub(super) quiet: Arc<Quiet>,
-    pub(super) weighing: Weighing,
+    pub(super) objective: Objective,
 }
 
-pub(super) enum Weighing {
-    Moves(Box<Scales>),
-    /// For each binary digit of the weights, the moves of the buttons that have it.
-    Costs(Vec<(u32, Scales)>),
+/// What is minimised.
+pub(super) enum Objective {
+    /// The number of moves, when no button has a weight.
+    Moves(Box<MoveCounter>),
+    /// The weighted cost. For each bit of the weights, a counter counts the moves of the buttons
+    /// whose weight has that bit, and its total is shifted left by the bit.
+    Costs(Vec<(u32, MoveCounter)>),
 }
 
-/// In a lane, no total or no choice.
+/// Marks a lane that has no total, or no chosen pattern.
 const NONE: u32 = u32::MAX;
 
 /// A cost for each board of a block, in the order of [`Totals`].
 type Costs = [u64; BLOCK];
 
-/// What a block is solved in. It would take as long to clear as the block takes to solve.
+/// Buffers that each thread keeps between calls, because zeroing new ones would take as long as
+/// solving a block.
 #[derive(Default)]
 struct Scratch {
     wires: Vec<Lanes<u8>>,
@@ -63,24 +69,28 @@ thread_local! {
 impl Circuit {
     /// About how many shuffles a board takes.
     pub(crate) fn work(&self) -> usize {
-        let keys = |scales: &Scales| scales.varying.iter().map(|stretch| stretch.keys.len()).sum();
-        let weighing: usize = match &self.weighing {
-            Weighing::Moves(scales) => keys(scales),
-            Weighing::Costs(digits) => digits.iter().map(|(_, scales)| keys(scales)).sum(),
+        let keys =
+            |counter: &MoveCounter| counter.varying.iter().map(|chunk| chunk.keys.len()).sum();
+        let counting: usize = match &self.objective {
+            Objective::Moves(counter) => keys(counter),
+            Objective::Costs(digits) => digits.iter().map(|(_, counter)| keys(counter)).sum(),
         };
-        self.aims.len() * (self.gates.inputs.len() + weighing)
+        self.aims.len() * (self.gates.inputs.len() + counting)
     }
 
-    /// How many times each solution is weighed.
+    /// How many times the moves of each solution are counted: once for each bit that the weights
+    /// use.
     pub(crate) fn passes(&self) -> usize {
-        match &self.weighing {
-            Weighing::Moves(_) => 1,
-            Weighing::Costs(digits) => digits.len(),
+        match &self.objective {
+            Objective::Moves(_) => 1,
+            Objective::Costs(digits) => digits.len(),
         }
     }
 
-    /// Solves the boards in `blocks`, which hold a line for each place of each block. If there is room
-    /// for the `presses`, a byte each, it writes those of the solvable ones.
+    /// Solves the boards in `blocks`, which has one [`Lanes`] for each place of each block.
+    ///
+    /// Unless `presses` is empty, it gets the presses of each solvable board, with a byte for each
+    /// slot.
     pub(crate) fn batch(&self, blocks: &[Lanes<u8>], counts: &mut [Count], mut presses: &mut [u8]) {
         let slots = if presses.is_empty() { 0 } else { self.presses.len() };
         counts.fill(Count::UNSOLVABLE);
@@ -93,21 +103,27 @@ impl Circuit {
             for (block, counts) in blocks.chunks(self.aims[0].len()).zip(counts.chunks_mut(BLOCK)) {
                 let presses = presses.split_off_mut(..counts.len() * slots).expect("each has room");
                 for aim in &self.aims {
-                    let Some(wrong) = self.evaluate(aim, block, wires) else { continue };
-                    let (minima, least) = match &self.weighing {
-                        Weighing::Moves(scales) => self.weigh_moves(scales, wires, totals),
-                        Weighing::Costs(digits) => self.weigh_costs(digits, wires, totals, costs),
+                    let Some(unsolvable) = self.evaluate(aim, block, wires) else { continue };
+                    let (minima, least) = match &self.objective {
+                        Objective::Moves(counter) => self.least_moves(counter, wires, totals),
+                        Objective::Costs(digits) => self.least_costs(digits, wires, totals, costs),
                     };
                     let mut choices = [NONE; BLOCK];
                     if slots > 0 {
                         found.resize(found.len().max(presses.len()), 0);
                         let line = |slot: usize| &wires[self.presses[slot] as usize];
                         records::write_from(self.cpu, slots, line, &mut found[..presses.len()]);
-                        self.choose(totals, &least, &wrong.0[..counts.len()], found, &mut choices);
+                        self.choose(
+                            totals,
+                            &least,
+                            &unsolvable.0[..counts.len()],
+                            found,
+                            &mut choices,
+                        );
                     }
-                    let minima = in_order(&minima, &wrong);
+                    let minima = in_board_order(&minima, &unsolvable);
                     for (board, (count, minimum)) in counts.iter_mut().zip(minima).enumerate() {
-                        // No solution counts as more than any.
+                        // An unsolvable board has the minimum `u64::MAX`, so it is never better.
                         let is_better = minimum < count.minimum().unwrap_or(u64::MAX);
                         *count =
                             select_unpredictable(is_better, Count::from_wide_lane(minimum), *count);
@@ -124,8 +140,8 @@ impl Circuit {
         });
     }
 
-    /// Runs the gates for one aim, and returns bytes that are 0 for the boards that can reach it,
-    /// unless none can.
+    /// Runs the gates for one aim. Returns a byte for each board, which is 0 if it can reach the
+    /// aim; or `None` if no board can.
     fn evaluate(
         &self,
         aim: &[u8],
@@ -136,30 +152,31 @@ impl Circuit {
         dispatch!(self.cpu, simd => {
             for ((wire, cell), &aim) in wires.iter_mut().zip(block).zip(aim) {
                 let (aim, [low, high]) = (u8x64::splat(simd, aim), load(simd, cell));
-                store([minus(aim, low, modulus), minus(aim, high, modulus)], wire);
+                store([sub_mod(aim, low, modulus), sub_mod(aim, high, modulus)], wire);
             }
             self.gates.run(simd, wires);
 
-            let mut wrong = [u8x64::splat(simd, 0); BLOCK / 64];
+            let mut unsolvable = [u8x64::splat(simd, 0); BLOCK / 64];
             for &check in &self.checks {
                 let [low, high] = load(simd, &wires[check as usize]);
-                wrong = [wrong[0] | low, wrong[1] | high];
+                unsolvable = [unsolvable[0] | low, unsolvable[1] | high];
             }
             let mut lanes = Lanes::default();
-            store(wrong, &mut lanes);
-            wrong[0].min(wrong[1]).simd_eq(0).any_true().then_some(lanes)
+            store(unsolvable, &mut lanes);
+            unsolvable[0].min(unsolvable[1]).simd_eq(0).any_true().then_some(lanes)
         })
     }
 
-    /// Returns the minima, and which of the totals that it fills in stands for each.
-    fn weigh_moves(
+    /// Fills `totals` for every quiet pattern. Returns each board's minimum, and the value that its
+    /// best patterns have in `totals`.
+    fn least_moves(
         &self,
-        scales: &Scales,
+        counter: &MoveCounter,
         wires: &[Lanes<u8>],
         totals: &mut [Totals],
     ) -> (Costs, Totals) {
         dispatch!(self.cpu, simd => {
-            let common = scales.weigh(simd, wires, totals);
+            let common = counter.count(simd, wires, totals);
             let mut least = Lanes([NONE; BLOCK]);
             for totals in totals {
                 least.0.iter_mut().zip(&totals.0).for_each(|(least, &total)| *least = total.min(*least));
@@ -172,10 +189,11 @@ impl Circuit {
         })
     }
 
-    /// The same for costs, which outgrow a total. So each total only says whether its cost is above the least.
-    fn weigh_costs(
+    /// [`Self::least_moves`] for weighted costs. Those can overflow 32 bits, so `totals` gets only
+    /// 0 for each best pattern and 1 for the others.
+    fn least_costs(
         &self,
-        digits: &[(u32, Scales)],
+        digits: &[(u32, MoveCounter)],
         wires: &[Lanes<u8>],
         totals: &mut [Totals],
         costs: &mut Vec<Costs>,
@@ -183,8 +201,8 @@ impl Circuit {
         costs.clear();
         costs.resize(totals.len(), [0; BLOCK]);
         dispatch!(self.cpu, simd => {
-            for (shift, scales) in digits {
-                let common = scales.weigh(simd, wires, totals);
+            for (shift, counter) in digits {
+                let common = counter.count(simd, wires, totals);
                 for (costs, totals) in costs.iter_mut().zip(&*totals) {
                     for ((cost, &common), &total) in costs.iter_mut().zip(&common.0).zip(&totals.0) {
                         *cost += u64::from(common + total) << shift;
@@ -204,18 +222,18 @@ impl Circuit {
         })
     }
 
-    /// For each board that is not `wrong`, the quiet pattern that gives its first least solution in
-    /// reading order.
+    /// For each solvable board, chooses the quiet pattern that gives its lexicographically first
+    /// cheapest solution.
     fn choose(
         &self,
         totals: &[Totals],
         least: &Totals,
-        wrong: &[u8],
+        unsolvable: &[u8],
         found: &[u8],
         choices: &mut [u32; BLOCK],
     ) {
         let slots = self.presses.len();
-        let is_wanted = |index: usize| wrong.get(board_at(index)) == Some(&0);
+        let is_wanted = |index: usize| unsolvable.get(board_at(index)) == Some(&0);
         let least: [u32; BLOCK] =
             std::array::from_fn(|index| if is_wanted(index) { least.0[index] } else { NONE });
         dispatch!(self.cpu, simd => for (pattern, totals) in totals.iter().enumerate() {
@@ -236,6 +254,7 @@ impl Circuit {
         });
     }
 
+    /// Writes the solution `found` plus a quiet pattern to `presses`.
     fn write(&self, found: &[u8], pattern: u32, presses: &mut [u8]) {
         presses.copy_from_slice(&found[..presses.len()]);
         if pattern > 0 {
@@ -244,11 +263,11 @@ impl Circuit {
     }
 }
 
-/// The minimum of each board in their order, or all ones for none.
-fn in_order(minima: &Costs, wrong: &Lanes<u8>) -> [u64; BLOCK] {
+/// Puts the minima in board order, with `u64::MAX` for each unsolvable board.
+fn in_board_order(minima: &Costs, unsolvable: &Lanes<u8>) -> [u64; BLOCK] {
     let mut ordered = [0; BLOCK];
     for index in 0..BLOCK {
         ordered[board_at(index)] = minima[index];
     }
-    std::array::from_fn(|board| if wrong.0[board] == 0 { ordered[board] } else { u64::MAX })
+    std::array::from_fn(|board| if unsolvable.0[board] == 0 { ordered[board] } else { u64::MAX })
 }

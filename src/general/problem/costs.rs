@@ -1,12 +1,13 @@
-//! What presses cost: a button's moves, times its weight.
+//! The objective that the solver minimises. Turning a button by some amount takes a number of moves
+//! ([`Costs`]), and each move costs that button's weight.
 
 use std::sync::Arc;
 
-/// What any presses of a problem cost.
+/// The cost function of a problem: the sum over the slots of `weight(slot) · moves(amount)`.
 #[derive(Clone, Debug)]
 pub(crate) struct Tariff {
     pub(crate) moves: Costs,
-    /// For each slot, unless all are 1.
+    /// The cost of one move of each slot. `None` if all are 1.
     pub(crate) weights: Option<Arc<[u32]>>,
 }
 
@@ -32,8 +33,8 @@ impl Tariff {
     }
 }
 
-/// The moves that it takes to turn a button by each amount. Amount 0 is free, and none costs as
-/// much as a full turn of presses.
+/// The number of moves that it takes to turn a button by each amount. It is 0 for amount 0, and
+/// always less than M.
 #[derive(Clone, Debug)]
 pub(crate) struct Costs {
     /// An entry for every byte, so that a lookup needs no bounds check.
@@ -65,12 +66,12 @@ impl Costs {
         self.table[usize::from(amount)].into()
     }
 
-    /// What the dearest amount costs.
+    /// The most moves that any amount takes.
     pub(crate) fn highest(&self) -> u64 {
         self.table.iter().copied().fold(0, u8::max).into()
     }
 
-    /// The costs of the amounts from 0, from 16, and so on.
+    /// The table in pieces of 16 amounts, each of which fits one byte shuffle.
     pub(crate) fn in_sixteens(&self) -> &[[u8; 16]] {
         self.table.as_chunks().0
     }

@@ -1,24 +1,28 @@
-//! The press matrix as a short list for each button, for the methods that need it sparse.
+//! The press matrix in compressed sparse column form: for each button, the cells that it turns. The
+//! search methods that exploit sparsity, such as matching, work on this and not on the kernel.
 
 use std::collections::HashMap;
 
 use super::lower::Problem;
 use crate::general::algebra::Ring;
 
-/// With more (button, cell) pairs than this, they are not listed.
+/// A matrix with more entries than this is not built.
 const MAX_TERMS: usize = 1 << 22;
 
 /// A cell, and what one step of a column adds to it.
 pub(crate) type Term = (u32, u8);
 
-/// Columns of terms. Amounts that leave every cell at 0 are a quiet pattern.
+/// A sparse matrix with a column for each button and a row for each cell. Its kernel is the quiet
+/// patterns.
 #[derive(Clone)]
 pub(crate) struct Equations {
     pub(crate) ring: Ring,
-    /// No cell has this index, or a higher one.
+    /// One more than the highest cell index in any column.
     pub(crate) cells: usize,
-    /// A row and a column of the grid for each column, or else its index. They are only hints.
+    /// For each column, where its button lies on the grid, or `(0, index)` if there is no grid.
+    /// This guides heuristics, and never affects an answer.
     pub(crate) positions: Vec<(u32, u32)>,
+    /// Column `i` is `terms[ends[i]..ends[i + 1]]`.
     ends: Vec<usize>,
     terms: Vec<Term>,
 }
@@ -42,7 +46,7 @@ impl Equations {
         self.terms.len()
     }
 
-    /// Each cell once and in order, with no term of 0.
+    /// The nonzero entries of a column, sorted by cell.
     pub(crate) fn column(&self, index: usize) -> &[Term] {
         &self.terms[self.ends[index]..self.ends[index + 1]]
     }
@@ -61,8 +65,8 @@ impl Equations {
         self.ends.push(self.terms.len());
     }
 
-    /// The equations of some sets of columns that each move as one, while the others stay. The modulus of `ring`
-    /// divides this one.
+    /// A matrix with one column for each set, which is the sum of the columns in that set. Its
+    /// cells are renumbered from 0. The modulus of `ring` must divide that of `self`.
     pub(crate) fn of_sums<'a>(&self, ring: &Ring, sets: impl Iterator<Item = &'a [usize]>) -> Self {
         let (mut sums, mut numbers) = (Self::new(ring), HashMap::new());
         for set in sets {
@@ -79,7 +83,8 @@ impl Equations {
 }
 
 impl Problem {
-    /// A column for each slot, unless that is too much to list. One with no button has no terms.
+    /// The sparse press matrix, or `None` if it is too large. A slot with no button has an empty
+    /// column.
     pub(crate) fn equations(&self) -> Option<Equations> {
         (self.links.max(self.places()) <= MAX_TERMS).then_some(())?;
         let (mut equations, mut terms) = (Equations::new(&self.ring), Vec::new());

@@ -1,4 +1,5 @@
-//! The press matrix. Every engine that needs one gets it from here.
+//! The press matrix, which says what each button adds to each cell. Chasing uses it in compressed
+//! sparse row form ([`Links`]), and elimination uses it dense ([`Problem::matrix`]).
 
 use std::ops::Range;
 
@@ -31,7 +32,8 @@ impl Links {
             starts[cell] += starts[cell - 1];
         }
 
-        // A repeat adds to the weight of the link before it, and leaves a spare link of weight 0.
+        // If a button reaches a cell twice, as on a small torus, both weights go into one link. The
+        // spare link keeps a weight of 0.
         let mut links = vec![Link::default(); starts[problem.places()] as usize];
         let mut ends = starts.clone();
         problem.for_each_coefficient(|slot, cell, weight| {
@@ -46,7 +48,7 @@ impl Links {
         Self { starts, links }
     }
 
-    /// For a puzzle that is never chased.
+    /// No links for any cell, for a puzzle that is not chased.
     pub(crate) fn none(places: usize) -> Self {
         Self { starts: vec![0; places + 1], links: Vec::new() }
     }
@@ -73,8 +75,8 @@ impl Links {
 }
 
 impl Problem {
-    /// The links as a dense matrix: a row for each of the [buttons](Self::buttons), and a column
-    /// for each place.
+    /// The dense press matrix, with a row for each of the [buttons](Self::buttons) and a column for
+    /// each place.
     pub(crate) fn matrix(&self) -> Matrix {
         let ring = &self.ring;
         let mut matrix = Matrix::zeros(ring, self.buttons().count(), self.places());
@@ -82,10 +84,11 @@ impl Problem {
         let wiring = self.puzzle().wiring().filter(|_| self.counted.is_none());
         for (row, slot) in self.buttons().enumerate() {
             let row = matrix.row_mut(row);
-            let is_written = wiring
+            // A button that is stored as a dense row is copied whole, and not term by term.
+            let is_copied = wiring
                 .is_some_and(|wiring| wiring.buttons[slot].write_row(ring.modulus(), &mut values));
             if ring.modulus() > 2 {
-                if !is_written {
+                if !is_copied {
                     values.fill(0);
                     self.for_each_turned(slot, |cell, weight| {
                         values[cell] = ring.add(values[cell], weight)
@@ -95,7 +98,7 @@ impl Problem {
                 continue;
             }
             let mut flush = |word: usize, bits: u64| row[word / 8].0[word % 8] ^= bits;
-            if is_written {
+            if is_copied {
                 values
                     .chunks(64)
                     .enumerate()
@@ -116,7 +119,8 @@ impl Problem {
         matrix
     }
 
-    /// [`Self::matrix`] below one more row: what changes one aim into the next, or 0 if there is no choice.
+    /// [`Self::matrix`] with an extra first row: the difference between one aim and the next, or
+    /// zeros if there is only one aim. Its rows span the needs of all the solvable boards.
     pub(crate) fn free_and_pressed(&self) -> Matrix {
         let free = |place| u8::from(self.has_choice_of_aims && self.counts(place));
         let mut moves = Matrix::from_fn(&self.ring, 1, self.places(), |_, place| free(place));

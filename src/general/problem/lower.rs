@@ -1,18 +1,20 @@
-//! From a puzzle's rules to equations, costs and an engine class.
+//! Lowers a puzzle to a [`Problem`], as a compiler lowers source code: named rules become a ring, a
+//! cost function, and the [`Class`] that says which engines apply. The size limits are here too.
 
 use super::costs::{Costs, Tariff};
 use crate::general::algebra::Ring;
 use crate::model::{Button, Layout, Reach, Rules, fail};
 use crate::{Board, Puzzle, Result, Rule, Target, Turns, Wiring};
 
-/// The most rows and columns of [`Class::Lights`]: a row is a `u16`.
+/// The longest side of a [`Class::Lights`] board, whose rows are `u16`s.
 pub(crate) const MAX_PACKED_SIDE: usize = 16;
 /// The most cells, and the most buttons, of [`Class::Dials`]: they fill a `u32`.
 pub(crate) const MAX_DIALS: usize = 16;
-/// The most places and slots of the lane engine, for which a block takes a few megabytes.
+/// A circuit takes at most this many places and slots. A block of boards is then a few megabytes.
 const MAX_LANE_PLACES: usize = 1 << 14;
-/// The most places, and the most (button, cell) pairs, that are listed one by one: about 1 GiB.
+/// The most places of a puzzle whose press matrix is written out.
 pub(crate) const MAX_PLACES: usize = 1 << 22;
+/// The most entries of a sparse press matrix: about 1 GiB.
 pub(crate) const MAX_LINKS: usize = 1 << 27;
 
 /// The most unknowns, and the most equations, of a dense system.
@@ -20,41 +22,44 @@ pub(crate) const fn max_wired(modulus: u8) -> usize {
     if modulus == 2 { 20_000 } else { 4096 }
 }
 
-/// The terms of a button of a dense wiring.
+/// The most quiet patterns, of `len` buttons each, that are written out for a search.
+///
+/// This keeps the planning of a search to about a second. A kernel with more generators is searched
+/// only in part, so the answer is a bound and not a proved minimum.
+pub(crate) fn max_kernel_rows(len: usize) -> usize {
+    const MAX_ENTRIES: usize = 1 << 26;
+    if len <= max_wired(2) { len } else { MAX_ENTRIES / len }
+}
+
+/// Mod 2, a button with more terms than this is bounded by its length, without reading them.
 const LONG_LIST: usize = 256;
 
-/// The most special kind of engine that can take a problem. Every class but the last promises that
-/// each amount costs itself, and that every cell counts.
+/// The most specialised engine that can solve a problem. In every class but [`Self::General`], an
+/// amount of `k` costs `k`, and every cell counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     /// [`Self::Plus`], with no side above [`MAX_PACKED_SIDE`].
-    Lights {
-        rows: usize,
-        cols: usize,
-    },
+    Lights { rows: usize, cols: usize },
     /// A whole, flat rectangle mod 2, where a press flips a cell and its four neighbours.
-    Plus {
-        rows: usize,
-        cols: usize,
-    },
+    Plus { rows: usize, cols: usize },
     /// The same on a torus with both sides at least 3, and with one aim.
-    Torus {
-        rows: usize,
-        cols: usize,
-    },
+    Torus { rows: usize, cols: usize },
     /// Mod 4, with up to [`MAX_DIALS`] places and slots.
     Dials,
+    /// Anything else.
     General,
 }
 
-/// `A·presses = aim - board` over a ring, at the least cost. It takes no memory in proportion to
-/// the size, so a giant board's matrix is never written out.
+/// The problem of finding the cheapest `presses` with `A·presses = aim - board (mod M)`.
+///
+/// It does not store `A`, which a very large board would have no memory for. The engines that need
+/// the matrix ask for it.
 pub(crate) struct Problem {
     puzzle: Puzzle,
     pub(crate) ring: Ring,
     pub(crate) class: Class,
     pub(crate) tariff: Tariff,
-    /// Whether any one of several boards will do as the aim.
+    /// Whether several boards meet the target, as when any uniform board will do.
     pub(crate) has_choice_of_aims: bool,
     /// A mask of the cells that have an equation, unless all do.
     pub(super) counted: Option<Board>,
@@ -62,14 +67,15 @@ pub(crate) struct Problem {
     pub(crate) extent: (usize, usize),
     /// The width of the grid that the buttons lie on, if they do. It too is only a hint.
     pub(crate) width: Option<usize>,
-    /// Whether a press stays near its button, so that a chase can go through the places in order.
+    /// Whether a press turns only cells near its button, so that a chase can take the places in
+    /// order.
     pub(crate) is_local: bool,
-    /// There are no more (button, cell) pairs than this.
+    /// An upper bound on the number of entries of the press matrix.
     pub(crate) links: usize,
-    /// No press does more than this, with each cell's turn priced like a button's.
-    strongest: u64,
-    /// No move costs less than this.
-    cheapest: u64,
+    /// The most that one move can reduce the distance in [`Self::lower_bound`].
+    max_progress: u64,
+    /// The cost of the cheapest move.
+    min_weight: u64,
 }
 
 impl Problem {
@@ -100,17 +106,17 @@ impl Problem {
             Target::Uniform => (true, None),
             Target::Partial { values: _, counted } => (false, Some(counted.clone())),
         };
-        let (links, strongest) = match reach {
+        let (links, max_progress) = match reach {
             Reach::Steps { steps, rule: _ } => {
-                let strength = steps.iter().map(|step| costs.of(step.weight)).sum();
-                (puzzle.buttons().saturating_mul(steps.len()), strength)
+                let progress = steps.iter().map(|step| costs.of(step.weight)).sum();
+                (puzzle.buttons().saturating_mul(steps.len()), progress)
             }
             Reach::RowCol => {
                 let line = rows + cols - 1;
                 (puzzle.buttons().saturating_mul(line), line as u64)
             }
             Reach::Wiring(wiring) => {
-                let strength = |button: &Button| {
+                let progress = |button: &Button| {
                     // Mod 2 no term costs more than 1, so a long list need not be read.
                     if *modulus == 2 && button.len() > LONG_LIST {
                         return button.len() as u64;
@@ -118,7 +124,7 @@ impl Problem {
                     button.terms().map(|term| costs.of(term.forward(*modulus))).sum()
                 };
                 let buttons = wiring.buttons.iter();
-                (buttons.clone().map(Button::len).sum(), buttons.map(strength).max().unwrap_or(0))
+                (buttons.clone().map(Button::len).sum(), buttons.map(progress).max().unwrap_or(0))
             }
         };
 
@@ -139,7 +145,7 @@ impl Problem {
             Class::General
         };
 
-        let cheapest = weights
+        let min_weight = weights
             .as_ref()
             .and_then(|weights| puzzle.button_slots().map(|slot| weights[slot]).min());
         Self {
@@ -153,8 +159,8 @@ impl Problem {
             width: matches!(layout, Layout::Grid { .. }).then_some(cols),
             is_local: matches!(reach, Reach::Steps { .. }),
             links,
-            strongest,
-            cheapest: cheapest.map_or(1, u64::from),
+            max_progress,
+            min_weight: min_weight.map_or(1, u64::from),
         }
     }
 
@@ -184,8 +190,8 @@ impl Problem {
             .map_or_else(|| self.puzzle.has_cell(place), |mask| mask.at(place) == 1)
     }
 
-    /// Calls `visit` with each cell that counts and that a button turns, and what a press adds. A
-    /// cell may come up again.
+    /// Calls `visit(cell, steps)` for each cell that counts and that the button in `slot` turns. A
+    /// cell may be visited more than once, and its steps then add up.
     #[inline(always)]
     pub(super) fn for_each_turned(&self, slot: usize, mut visit: impl FnMut(usize, u8)) {
         let Some(mask) = &self.counted else { return self.puzzle.for_each_reached(slot, visit) };
@@ -196,15 +202,19 @@ impl Problem {
         });
     }
 
-    /// Whether a batch keeps a byte for each cell, for the lane engine.
+    /// Whether the puzzle is small enough for a [circuit](crate::general::circuit), so that a batch
+    /// should store a byte for each cell.
     pub(crate) fn fits_lanes(&self) -> bool {
         self.places().max(self.slots()) <= MAX_LANE_PLACES
     }
 
-    /// Under `rowcol`, the same equations with few terms each. There is one more unknown for the
-    /// presses of each row and of each column, before the slots, and one more equation for each, after
-    /// the places. A cell gets its row's and its column's, less its own button's, which is in both.
-    pub(crate) fn with_sums(&self) -> Option<Self> {
+    /// An equivalent sparse problem for the `rowcol` rule. `None` for any other rule.
+    ///
+    /// A `rowcol` press turns a whole row and column, so the matrix is too dense to chase. This
+    /// adds an unknown for the total presses of each row and each column (before the slots), and an
+    /// equation that defines each total (after the places). A cell's equation then has three terms:
+    /// its row's total, plus its column's, minus its own button, which is in both.
+    pub(crate) fn with_line_sums(&self) -> Option<Self> {
         matches!(self.puzzle.0.reach, Reach::RowCol).then_some(())?;
         let ((rows, cols), places) = (self.extent, self.places());
         let lines = |place: usize| [place / cols, rows + place % cols];
@@ -220,7 +230,7 @@ impl Problem {
             }
             own.extend(lines(place).map(|line| (places + line, -1)));
             if !self.puzzle.has_button(place) {
-                // An equation of its own holds it at 0.
+                // This place has no button, so an extra equation forces its presses to 0.
                 own = vec![(counted.len(), 1)];
                 counted.push(1);
             }
@@ -231,7 +241,8 @@ impl Problem {
         Some(Self { counted: Some(counted.into()), ..Self::new(&puzzle) })
     }
 
-    /// Every board that meets the target, each with its value if there is a choice.
+    /// The *aims*: every board that meets the target. If there is a choice, each comes with the
+    /// value that all its cells have.
     pub(crate) fn aims(&self) -> impl Iterator<Item = (Option<u8>, Board)> + '_ {
         self.puzzle.aims()
     }
@@ -241,7 +252,7 @@ impl Problem {
         (!self.has_choice_of_aims).then(|| self.puzzle.solved_board())
     }
 
-    /// `aim - board`: what the presses must add to each cell that counts.
+    /// The *need*, `aim - board`: what the presses must add to each cell that counts.
     pub(crate) fn need(&self, board: &Board, aim: &Board) -> Board {
         let minus = |aim, cell| self.ring.sub(aim, cell);
         match aim.constant() {
@@ -271,8 +282,11 @@ impl Problem {
         board.iter().enumerate().map(need).collect()
     }
 
-    /// No cheaper presses can add `need`. Price each cell's turn like a button's: turns that add up
-    /// cost no more than their sum, so a move puts right at most what its own steps cost.
+    /// A quick lower bound on the cost of any presses that add `need`.
+    ///
+    /// Measure the distance to the aim as the moves that it would take to turn each cell
+    /// separately. That distance obeys the triangle inequality, so one move reduces it by at most
+    /// `max_progress`.
     pub(crate) fn floor(&self, need: &Board) -> u64 {
         let wrong = if self.tariff.moves.is_linear() && self.counted.is_none() {
             need.sum()
@@ -280,7 +294,7 @@ impl Problem {
             let counted = need.iter().enumerate().filter(|&(place, _)| self.counts(place));
             counted.map(|(_, amount)| self.tariff.moves.of(amount)).sum()
         };
-        wrong.div_ceil(self.strongest.max(1)) * self.cheapest
+        wrong.div_ceil(self.max_progress.max(1)) * self.min_weight
     }
 
     /// The most unknowns, and the most equations, that are eliminated.
@@ -288,7 +302,7 @@ impl Problem {
         max_wired(self.ring.modulus())
     }
 
-    /// Refuses a problem whose links are too many to list.
+    /// Refuses a problem whose press matrix is too large to write out.
     pub(crate) fn check_limits(&self) -> Result<()> {
         let (places, slots) = (self.places(), self.slots());
         if !self.is_local && places.max(slots) > self.max_dense() {

@@ -1,23 +1,29 @@
-//! Any puzzle, by chasing what can be chased and eliminating the rest.
+//! Solves any puzzle by light chasing, with dense elimination for what the chase leaves.
+//!
+//! The [schedule](super::schedule) splits the buttons into free *seeds* and forced ones, and leaves
+//! some cells as *checks*. A board is then solved in three steps:
+//!
+//! 1. Chase with no seed pressed. What the checks still need is the *residue*.
+//! 2. Solve the small dense system, the *core*, for seeds that supply the residue.
+//! 3. Chase again from those seeds.
 
 use std::sync::{Mutex, OnceLock};
 
-use super::room::affordable_patterns;
+use super::ordering::MAX_DEGREE;
 use super::schedule::Schedule;
 use crate::Result;
 use crate::general::algebra::{self, Matrix, System};
-use crate::general::problem::Problem;
+use crate::general::problem::{Problem, max_kernel_rows};
 use crate::model::fail;
 use crate::model::interrupt::{poll, polled};
 use crate::simd::Cpu;
 use crate::simd::threads::lock;
 
-/// Up to this many cells and buttons, one dense product is quicker than two chases.
-const SMALL: usize = 128;
-/// With more links than this for each cell, a wiring leaves nearly every button a seed.
-const DENSE: usize = super::ordering::MAX_DEGREE;
+/// Up to this many cells and buttons, the whole puzzle is solved as one dense system, which is
+/// faster than two chases.
+const MAX_UNCHASED: usize = 128;
 
-/// Buffers that one board after another can reuse.
+/// Buffers for [`Chase::solve`], so that repeated calls allocate nothing.
 #[derive(Default)]
 pub(crate) struct Workspace {
     need: Vec<u8>,
@@ -28,30 +34,34 @@ pub(crate) struct Workspace {
 /// A puzzle's equations, prepared for any board.
 pub(crate) struct Chase {
     pub(crate) schedule: Schedule,
-    /// Seeds against checks.
+    /// The core, with an unknown for each seed and an equation for each check.
     pub(crate) system: System,
-    /// The weightings of the checks that no seed changes.
+    /// Each row gives weights to the checks, such that no seed changes their weighted sum. It is
+    /// computed when the first witness is needed.
     invariants: OnceLock<Matrix>,
-    /// The equations that are chased, if they are the problem's [with sums](Problem::with_sums).
+    /// Under `rowcol`, the [sparse form](Problem::with_line_sums) of the problem, which is chased
+    /// in its place.
     sparse: Option<Box<Problem>>,
-    /// How many of the schedule's first slots are such sums, which no caller sees.
-    sums: usize,
+    /// The number of extra unknowns in `sparse`. They are the first slots of the schedule, and are
+    /// removed from every result.
+    line_sums: usize,
 }
 
 impl Chase {
     pub(crate) fn new(cpu: Cpu, problem: &Problem) -> Result<Self> {
         problem.check_limits()?;
         let size = problem.slots().max(problem.places());
-        if let Some(sparse) = (size > SMALL).then(|| problem.with_sums()).flatten() {
+        if let Some(sparse) = (size > MAX_UNCHASED).then(|| problem.with_line_sums()).flatten() {
             let chase = Self::with_schedule(cpu, &sparse, true)?;
-            let sums = sparse.slots() - problem.slots();
-            return Ok(Self { sparse: Some(sparse.into()), sums, ..chase });
+            let line_sums = sparse.slots() - problem.slots();
+            return Ok(Self { sparse: Some(sparse.into()), line_sums, ..chase });
         }
-        let is_dense = problem.width.is_none() && !problem.is_local && problem.links > DENSE * size;
-        Self::with_schedule(cpu, problem, size > SMALL && !is_dense)
+        let is_dense =
+            problem.width.is_none() && !problem.is_local && problem.links > MAX_DEGREE * size;
+        Self::with_schedule(cpu, problem, size > MAX_UNCHASED && !is_dense)
     }
 
-    /// Unless `chased`, the whole puzzle is one dense system.
+    /// Prepares `problem` as it stands. If `chased` is false, the whole puzzle is the core.
     pub(crate) fn with_schedule(cpu: Cpu, problem: &Problem, chased: bool) -> Result<Self> {
         let schedule = Schedule::new(cpu, problem, chased);
         let dense = schedule.seeds.len().max(schedule.checks.len());
@@ -63,11 +73,12 @@ impl Chase {
                 problem.max_dense()
             );
         }
-        let system = System::new(cpu, &schedule.core(problem));
-        Ok(Self { schedule, system, invariants: OnceLock::new(), sparse: None, sums: 0 })
+        let system = System::new(cpu, &schedule.core_matrix(problem));
+        Ok(Self { schedule, system, invariants: OnceLock::new(), sparse: None, line_sums: 0 })
     }
 
-    /// The order of each generator of the kernel. Their product is the solutions a board.
+    /// The [order](algebra::Howell::orders) of each generator of the kernel. Their product is the
+    /// number of solutions of a solvable board.
     pub(crate) fn orders(&self) -> impl Iterator<Item = u8> + '_ {
         self.system.kernel.orders()
     }
@@ -77,12 +88,12 @@ impl Chase {
         self.system.kernel.pivots.len()
     }
 
-    /// Generators of the kernel, a column for each slot: `most` of them, or as many as there is
-    /// room for.
-    pub(crate) fn kernel(&self, most: usize) -> Matrix {
-        let (ring, slots) = (&self.schedule.ring, self.schedule.slots - self.sums);
-        let room = affordable_patterns(slots);
-        let count = self.generators().min(most).min(room);
+    /// Generators of the kernel, as rows with a column for each slot. There are at most `limit`,
+    /// and at most [`max_kernel_rows`].
+    pub(crate) fn kernel(&self, limit: usize) -> Matrix {
+        let (ring, slots) = (&self.schedule.ring, self.schedule.slots - self.line_sums);
+        let max_rows = max_kernel_rows(slots);
+        let count = self.generators().min(limit).min(max_rows);
         let seeds = self.system.kernel.matrix.select_rows(0..count).transposed();
         let kernel = Mutex::new(Matrix::zeros(ring, count, slots));
         self.schedule.chase_many(
@@ -90,7 +101,7 @@ impl Chase {
             |seed, block| seeds.row(seed)[block],
             |block, presses| {
                 let mut kernel = lock(&kernel);
-                for (slot, lanes) in polled(presses.chunks(1).skip(self.sums).enumerate()) {
+                for (slot, lanes) in polled(presses.chunks(1).skip(self.line_sums).enumerate()) {
                     for (lane, value) in ring.support(lanes) {
                         kernel.set(block * ring.per_block() + lane, slot, value);
                     }
@@ -100,7 +111,7 @@ impl Chase {
         std::mem::replace(&mut lock(&kernel), Matrix::zeros(ring, 0, 0))
     }
 
-    /// What each equation needs. Those of the sums need nothing.
+    /// Extends `need` with a zero for each extra equation of the sparse form, if there is one.
     fn padded<'a>(&self, need: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
         let Some(sparse) = &self.sparse else { return need };
         need.clone_into(buffer);
@@ -108,7 +119,8 @@ impl Chase {
         buffer
     }
 
-    /// What the checks still need after a chase from no seeds, which is left in `presses`.
+    /// Chases with no seed pressed. Writes the forced presses to `presses`, and what each check
+    /// still needs to `residue`.
     fn residue(&self, need: &[u8], presses: &mut Vec<u8>, residue: &mut Vec<u8>) {
         let schedule = &self.schedule;
         presses.clear();
@@ -118,12 +130,12 @@ impl Chase {
         if schedule.steps.is_empty() {
             return residue.extend(schedule.checks.iter().map(|&cell| need[cell as usize]));
         }
-        let missing =
-            |&cell: &u32| schedule.missing(need[cell as usize], schedule.links.of(cell), presses);
-        residue.extend(schedule.checks.iter().map(missing));
+        let remaining =
+            |&cell: &u32| schedule.remaining(need[cell as usize], schedule.links.of(cell), presses);
+        residue.extend(schedule.checks.iter().map(remaining));
     }
 
-    /// Finds presses that add `need` to the cells, if there are any.
+    /// Writes presses that add `need` to the cells, and returns whether any exist.
     pub(crate) fn solve(&self, need: &[u8], presses: &mut Vec<u8>, work: &mut Workspace) -> bool {
         let schedule = &self.schedule;
         if schedule.is_trivial {
@@ -142,11 +154,12 @@ impl Chase {
             presses[button as usize] = times;
         }
         schedule.chase(need, presses);
-        presses.drain(..self.sums);
+        presses.drain(..self.line_sums);
         true
     }
 
-    /// Weights of the cells whose sum no press changes, but `need` would.
+    /// A witness that no presses add `need`: weights under which every press sums to zero, but
+    /// `need` does not. `None` if it is solvable.
     pub(crate) fn witness(&self, problem: &Problem, need: &[u8]) -> Option<Vec<u8>> {
         let ring = &self.schedule.ring;
         let mut residue = Vec::new();
@@ -159,7 +172,7 @@ impl Chase {
         Some(self.weights(problem, broken))
     }
 
-    /// Every witness, in the order that they are tried.
+    /// Every witness that [`Self::witness`] can return, in the order that it tries them.
     pub(crate) fn witnesses(&self, problem: &Problem) -> impl Iterator<Item = Vec<u8>> {
         let pivots = &self.system.image.pivots;
         let meets_every_check =
@@ -171,14 +184,15 @@ impl Chase {
     fn invariants(&self, problem: &Problem) -> &Matrix {
         let (schedule, problem) = (&self.schedule, self.sparse.as_deref().unwrap_or(problem));
         self.invariants.get_or_init(|| {
-            System::new(schedule.cpu, &schedule.core(problem).transposed()).kernel.matrix
+            System::new(schedule.cpu, &schedule.core_matrix(problem).transposed()).kernel.matrix
         })
     }
 
-    /// The weights of all the cells under one invariant of the checks.
+    /// Extends one row of the invariants from the checks to all the cells.
     fn weights(&self, problem: &Problem, invariant: usize) -> Vec<u8> {
         let schedule @ Schedule { ring, links, .. } = &self.schedule;
-        // Chase backwards: weigh each step's cell so that its forced button changes nothing.
+        // Run the chase backwards. `changes` holds what each button adds to the weighted sum so
+        // far, and each step's cell gets the weight that cancels this for its forced button.
         let mut weights = vec![0; self.sparse.as_deref().unwrap_or(problem).places()];
         let mut changes = vec![0; schedule.slots];
         let mut weigh = |cell: u32, weight: u8, changes: &mut [u8]| {

@@ -1,29 +1,37 @@
-//! Flat plus-rule boards mod 2 of any size, by polynomials.
+//! Solves plain Lights Out (the plus rule, mod 2, no wrapping) of any size, with Fibonacci
+//! polynomials over GF(2).
 //!
-//! Let `x` be the effect of a row of presses on its own row. A chase down `h` rows multiplies the
-//! first row by the Fibonacci polynomial `F(h)(x)`, so the first row `p` of a solution satisfies
-//! `F(h)(x)·p = r`, where `r` is the residue of a chase from zero. Every row is some polynomial in
-//! `x` applied to the first cell, unique modulo `x`'s characteristic polynomial `F(w)(x + 1)`. So
-//! the solve is one extended gcd of the two, and the gcd's degree is the nullity. Each stage costs
-//! about as much as a chase, and holds only a few rows.
+//! Let `x` be the linear map from a row of presses to its effect on that same row. Chasing down `h`
+//! rows multiplies the first row by the [Fibonacci polynomial](Poly::fibonacci) `F(h)(x)`. So the
+//! first row `p` of a solution satisfies `F(h)(x)·p = r`, where the *residue* `r` is what stays lit
+//! after a chase from an empty first row.
+//!
+//! Every row of width `w` is some polynomial in `x` applied to the row that has only its first cell
+//! set. That polynomial is unique modulo the characteristic polynomial of `x`, which is
+//! `F(w)(x + 1)`. Solving for `p` is therefore a division modulo `F(w)(x + 1)`, by the extended
+//! Euclidean algorithm, and the nullity is the degree of `gcd(F(h)(x), F(w)(x + 1))`.
+//!
+//! Each stage costs about as much as one chase, and keeps only a few rows in memory.
 
 use std::sync::OnceLock;
 
-use super::room::affordable_patterns;
 use super::rows::{BoardRows, Chaser};
 use crate::Board;
 use crate::general::algebra::{Matrix, Poly, Ring};
+use crate::general::problem::max_kernel_rows;
 use crate::model::BoardWriter;
 use crate::model::interrupt::{poll, polled};
 use crate::simd::{Cpu, dispatch};
 
+/// The polynomials `x` and `x + 1`, as [`Poly::small`] takes them.
 pub(super) const X: u64 = 0b10;
 pub(super) const X_PLUS_1: u64 = 0b11;
 
 /// The nullity of the plus rule on a torus whose sides are at least 3.
 ///
-/// A cycle is not cyclic as a module: it splits into two parts, each a polynomial ring. The nullity
-/// is a sum of gcds, one for each pair of parts.
+/// When a row wraps, no single cell generates every row under `x`. The rows split into two cyclic
+/// modules, each with its own polynomial, and so do the columns. The nullity is the sum of the
+/// degrees of the four gcds between those.
 pub(crate) fn torus_nullity(cpu: Cpu, rows: usize, cols: usize) -> usize {
     let parts = |n: usize, x: u64| {
         let times_x = |poly: &Poly| Poly::default().plus_multiple(cpu, poly, x);
@@ -39,53 +47,56 @@ pub(crate) fn torus_nullity(cpu: Cpu, rows: usize, cols: usize) -> usize {
     pairs.map(|(a, b)| Poly::gcd(cpu, a, b).degree()).sum()
 }
 
-/// One size of board, prepared. Its methods work on boards as they are chased: see
-/// [`Self::orient`].
-pub(crate) struct Plus {
+/// The polynomials for one size of board. A very wide board is chased transposed, so the methods
+/// take boards that have been through [`Self::orient`].
+pub(crate) struct FibonacciChase {
     pub(super) cpu: Cpu,
-    /// The rows and columns as chased.
+    /// The size of an oriented board.
     pub(crate) height: usize,
     pub(crate) width: usize,
-    sideways: bool,
+    is_transposed: bool,
+    /// `gcd(F(height)(x), F(width)(x + 1))`.
     gcd: Poly,
     /// `inverse · F(height) = gcd`, modulo the characteristic polynomial.
     inverse: Poly,
-    /// The first row of a quiet pattern that generates all the others.
-    quiet: OnceLock<Vec<u64>>,
+    /// The first row of a quiet pattern whose multiples by powers of `x` span all the others.
+    generator: OnceLock<Vec<u64>>,
 }
 
-impl Plus {
+impl FibonacciChase {
     pub(crate) fn new(cpu: Cpu, rows: usize, cols: usize) -> Self {
-        // The algebra costs the square of the width. Turning a board costs a copy of it, so only
-        // thin ones are turned.
-        const THIN: usize = 8;
-        let sideways = cols > THIN * rows;
-        let (height, width) = if sideways { (cols, rows) } else { (rows, cols) };
-        Self::upright(cpu, height, width, sideways)
+        // The polynomial work grows as the square of the width. Transposing costs a copy of each
+        // board, so it pays only for boards that are much wider than tall.
+        const MAX_ASPECT_RATIO: usize = 8;
+        let is_transposed = cols > MAX_ASPECT_RATIO * rows;
+        let (height, width) = if is_transposed { (cols, rows) } else { (rows, cols) };
+        Self::oriented(cpu, height, width, is_transposed)
     }
 
-    pub(super) fn upright(cpu: Cpu, height: usize, width: usize, sideways: bool) -> Self {
+    /// Prepares a board that is chased as `height` rows of `width` cells.
+    pub(super) fn oriented(cpu: Cpu, height: usize, width: usize, is_transposed: bool) -> Self {
         let characteristic = Poly::fibonacci(cpu, width, X_PLUS_1);
         let (gcd, inverse) =
             Poly::extended_gcd(cpu, Poly::fibonacci(cpu, height, X), characteristic);
-        Self { cpu, height, width, sideways, gcd, inverse, quiet: OnceLock::new() }
+        Self { cpu, height, width, is_transposed, gcd, inverse, generator: OnceLock::new() }
     }
 
     pub(crate) fn nullity(&self) -> usize {
         self.gcd.degree()
     }
 
-    /// A board of the puzzle, turned the way that it is chased.
+    /// Transposes a board of the puzzle, if it is chased that way.
     pub(crate) fn orient(&self, board: Board) -> Board {
-        if self.sideways { board.transposed(self.height) } else { board }
+        if self.is_transposed { board.transposed(self.height) } else { board }
     }
 
     /// The inverse of [`Self::orient`].
     pub(crate) fn restore(&self, board: Board) -> Board {
-        if self.sideways { board.transposed(self.width) } else { board }
+        if self.is_transposed { board.transposed(self.width) } else { board }
     }
 
-    /// Chases a board from a first row, shows `visit` each row of presses, and returns the residue.
+    /// Chases `lit` from the first row `first`, calls `visit` with each row of presses, and returns
+    /// the residue.
     #[inline(always)]
     pub(super) fn chase(
         &self,
@@ -133,8 +144,8 @@ impl Plus {
         sum.row().to_vec()
     }
 
-    /// The polynomial that takes the first cell to `row`. Cell `j` is `F(j)(x + 1)` of the first,
-    /// and Clenshaw's recurrence sums those.
+    /// The inverse of [`Self::apply`] on the first cell: the polynomial that takes that cell to
+    /// `row`. The one for cell `j` alone is `F(j)(x + 1)`, and Clenshaw's recurrence sums those.
     fn polynomial(&self, row: &[u64]) -> Poly {
         let (mut before, mut here) = (Poly::default(), Poly::default());
         for col in polled((0..self.width).rev()) {
@@ -146,7 +157,7 @@ impl Plus {
         here
     }
 
-    /// The first row of some solution.
+    /// The first row of presses of some solution. `None` if the board is unsolvable.
     pub(crate) fn first_row(&self, lit: &Board) -> Option<Vec<u64>> {
         let mut residue = self.chase(lit, &[], |_, _| {});
         if self.nullity() > 0 {
@@ -157,7 +168,7 @@ impl Plus {
 
     /// The first rows of a basis of the quiet patterns.
     fn quiet_rows(&self) -> impl Iterator<Item = Vec<u64>> + '_ {
-        let generator = self.quiet.get_or_init(|| {
+        let generator = self.generator.get_or_init(|| {
             let cofactor =
                 Poly::fibonacci(self.cpu, self.width, X_PLUS_1).divided(self.cpu, &self.gcd);
             self.apply(&cofactor.expect("a gcd divides its arguments"), &[1])
@@ -166,10 +177,11 @@ impl Plus {
         std::iter::successors(Some(generator.clone()), times_x).take(self.nullity())
     }
 
-    /// A basis of the quiet patterns: `most` of them, or as many as there is room for.
-    pub(crate) fn kernel(&self, most: usize) -> Matrix {
+    /// Independent quiet patterns of the board as the puzzle has it, not oriented. There are at
+    /// most `limit`, and at most [`max_kernel_rows`].
+    pub(crate) fn kernel(&self, limit: usize) -> Matrix {
         let places = self.height * self.width;
-        let count = self.nullity().min(most).min(affordable_patterns(places));
+        let count = self.nullity().min(limit).min(max_kernel_rows(places));
         let mut kernel = Matrix::zeros(&Ring::new(2), count, places);
         for (index, first) in self.quiet_rows().take(count).enumerate() {
             poll();
@@ -181,25 +193,28 @@ impl Plus {
         kernel
     }
 
-    /// A quiet pattern that covers an odd number of lit cells. The rule is symmetric, so every
-    /// press flips an even number of that pattern's cells.
+    /// A witness that `lit` is unsolvable: a quiet pattern that covers an odd number of lit cells.
+    /// The press matrix is symmetric, so every press flips an even number of its cells.
     pub(crate) fn witness(&self, lit: &Board) -> Option<Board> {
-        // Chasing leaves only the last row lit, so look for a last row that meets it oddly.
+        // Chasing leaves only the last row lit, so it is enough to find the last row of such a
+        // pattern. By symmetry, the possible last rows are the possible first rows.
         let residue = self.chase(lit, &[], |_, _| {});
         let odd = |row: &Vec<u64>| {
             row.iter().zip(&residue).fold(0, |sum, (a, b)| sum ^ (a & b)).count_ones() % 2 == 1
         };
-        Some(self.quiet_above(&self.quiet_rows().find(odd)?, lit.len()))
+        Some(self.quiet_with_last_row(&self.quiet_rows().find(odd)?, lit.len()))
     }
 
-    /// Every witness of a board of so many cells, in the order that they are tried.
+    /// Every witness that [`Self::witness`] can return, in the order that it tries them. `cells` is
+    /// the area of the board.
     pub(crate) fn witnesses(&self, cells: usize) -> impl Iterator<Item = Board> {
-        self.quiet_rows().map(move |last| self.quiet_above(&last, cells))
+        self.quiet_rows().map(move |last| self.quiet_with_last_row(&last, cells))
     }
 
     /// The quiet pattern with this last row.
-    fn quiet_above(&self, last: &[u64], cells: usize) -> Board {
-        // Upside down, a quiet pattern is quiet too: its last row is the first row of another.
+    fn quiet_with_last_row(&self, last: &[u64], cells: usize) -> Board {
+        // A quiet pattern is still quiet upside down, so chasing from its last row ends at its
+        // first.
         let dark = Board::filled(cells, 0);
         let mut first = Vec::new();
         self.chase(&dark, last, |row, chaser| {

@@ -1,4 +1,8 @@
-//! Chasing Lights Out rows of any width.
+//! Light chasing on rows of any width, with a bit for each cell.
+//!
+//! The next row of presses is whatever is still lit in this row:
+//! `lit ^ p ^ (p << 1) ^ (p >> 1) ^ above`, where `p` is this row of presses and `above` the one
+//! before. Here a row is many words long, so the shifts carry between words.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -6,7 +10,8 @@ use fearless_simd::u64x8;
 use crate::Board;
 use crate::model::low_bits;
 
-/// Words in a vector, and zero words kept on each side of a row so that its ends need no care.
+/// The number of words in a vector. A row has this many zero words on each side, so the loads of
+/// neighbouring words need no special case at its ends.
 const PAD: usize = 8;
 
 /// The last two rows of presses of a chase.
@@ -46,14 +51,15 @@ impl Chaser {
         counts.reduce_sum()
     }
 
-    /// Moves down a row: the next presses are what the current ones leave lit of `lit`, which has
-    /// no bits past the width.
+    /// Moves down one row. The next presses are the cells of `lit` that are still on after the
+    /// current presses and those above. `lit` must have no bits past the width.
     #[inline(always)]
     pub(crate) fn step<S: Simd>(&mut self, simd: S, lit: &[u64]) {
         self.advance::<S, true>(simd, lit);
     }
 
-    /// Replaces the row by its effect on its own row, plus `term`: a step with no row above.
+    /// `row = x·row + term`, where `x` is the effect of presses on their own row. This is one step
+    /// of Horner's rule, and the same as [`Self::step`] with no row above.
     #[inline(always)]
     pub(super) fn multiply_add<S: Simd>(&mut self, simd: S, term: &[u64]) {
         self.advance::<S, false>(simd, term);
@@ -77,26 +83,27 @@ impl Chaser {
     }
 }
 
-/// The rows of a two-state board, one at a time.
+/// Reads the rows of a two-state board into a buffer that is padded for [`Chaser::step`].
 pub(super) struct BoardRows<'a> {
     board: &'a Board,
     width: usize,
     row: Vec<u64>,
-    loaded: bool,
+    /// Set once `row` holds a row of a constant board, which need not be read again.
+    is_constant: bool,
 }
 
 impl<'a> BoardRows<'a> {
     pub(super) fn new(board: &'a Board, width: usize) -> Self {
-        Self { board, width, row: vec![0; Chaser::words(width)], loaded: false }
+        Self { board, width, row: vec![0; Chaser::words(width)], is_constant: false }
     }
 
     #[inline(always)]
     pub(super) fn get(&mut self, row: usize) -> &[u64] {
-        if !self.loaded {
+        if !self.is_constant {
             let words = self.width.div_ceil(64);
             self.board.copy_words(row * self.width, &mut self.row[..words]);
             self.row[words - 1] &= low_bits(self.width - 64 * (words - 1));
-            self.loaded = self.board.constant().is_some();
+            self.is_constant = self.board.constant().is_some();
         }
         &self.row
     }

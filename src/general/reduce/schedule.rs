@@ -1,11 +1,16 @@
-//! The order of a chase, for any puzzle.
+//! Light chasing for any puzzle: which button each cell forces, and in what order.
 //!
-//! Visit the cells in turn. A cell whose buttons are all decided is a *check*. Otherwise one of
-//! its undecided buttons is *forced*, since it alone can still put the cell right, and the others
-//! become *seeds*, which are free. Every press is then linear in the seeds, so only the dense
-//! system of seeds against checks needs elimination. On a grid the seeds are the first row or
-//! two, whatever the stencil, the holes and the wrapping; in a dense wiring they would be
-//! nearly all the buttons, so it is not chased.
+//! This is the triangular part of a sparse elimination. Visit the cells in turn:
+//!
+//! - If a cell has an undecided button whose weight is invertible, that button is *forced*: it is
+//!   pressed as often as it takes to fix the cell. Its other undecided buttons become *seeds*, the
+//!   free variables.
+//! - Otherwise the cell is a *check*: an equation that the seeds must satisfy.
+//!
+//! Every press is then a linear function of the seeds and the board, so only the *core*, the dense
+//! system of seeds against checks, needs elimination. On a grid the seeds are the first row or two,
+//! whatever the stencil, the holes and the wrapping. In a dense wiring nearly every button would be
+//! a seed, so it is not chased.
 
 use std::sync::Mutex;
 
@@ -19,7 +24,7 @@ use crate::model::interrupt::{poll, polled};
 use crate::simd::threads::{lock, share};
 use crate::simd::{Cpu, dispatch};
 
-/// A cell whose last link is to the button that it forces.
+/// One step of a chase: a cell, and the button that it forces, which is put last among its links.
 pub(crate) struct Step {
     pub(crate) cell: u32,
     /// The inverse of that link's weight.
@@ -35,7 +40,7 @@ impl Step {
     }
 }
 
-/// The order of a chase.
+/// The steps of a chase, with the seeds (as slots) and the checks (as places) that they leave.
 pub(crate) struct Schedule {
     pub(super) cpu: Cpu,
     pub(crate) ring: Ring,
@@ -44,18 +49,19 @@ pub(crate) struct Schedule {
     pub(crate) steps: Vec<Step>,
     pub(crate) seeds: Vec<u32>,
     pub(crate) checks: Vec<u32>,
-    /// Whether the seeds are all the slots, and the checks all the places, in order.
+    /// Whether the core is the whole press matrix: every slot is a seed and every place a check, in
+    /// order.
     pub(super) is_trivial: bool,
 }
 
 impl Schedule {
-    /// Unless `chased`, every button is a seed and every cell a check.
+    /// If `chased` is false, every button is a seed and every cell is a check.
     pub(super) fn new(cpu: Cpu, problem: &Problem, chased: bool) -> Self {
         let ring = problem.ring.clone();
         let slots = problem.slots();
         let mut links = if chased { Links::new(problem) } else { Links::none(problem.places()) };
         let inverses: Vec<_> = (0..ring.modulus())
-            .map(|w| (ring.divisor(w) == 1).then(|| ring.normaliser(w)))
+            .map(|w| (ring.divisor(w) == 1).then(|| ring.normalising_unit(w)))
             .collect();
 
         // Move along the long side, so that the seeds lie across the short one.
@@ -79,11 +85,11 @@ impl Schedule {
         let mut forced = vec![false; slots];
         for cell in polled(cells) {
             let own = links.of_mut(cell);
-            let open = |(at, link): (usize, &Link)| {
+            let forceable = |(at, link): (usize, &Link)| {
                 let inverse = inverses[usize::from(link.weight)]?;
                 (!decided[link.button as usize]).then_some((at, inverse))
             };
-            let candidates = own.iter().enumerate().filter_map(open);
+            let candidates = own.iter().enumerate().filter_map(forceable);
             let latest = candidates.max_by_key(|&(at, _)| rank(own[at].button as usize));
             let Some((at, inverse)) = latest else {
                 // A check is evaluated last, so its buttons may still be forced by later cells.
@@ -106,7 +112,7 @@ impl Schedule {
 
     /// What a cell still needs after the presses of `links`.
     #[inline(always)]
-    pub(super) fn missing(&self, need: u8, links: &[Link], presses: &[u8]) -> u8 {
+    pub(super) fn remaining(&self, need: u8, links: &[Link], presses: &[u8]) -> u8 {
         let term = |link: &Link| u32::from(link.weight) * u32::from(presses[link.button as usize]);
         self.ring.sub(need, self.ring.reduce(links.iter().map(term).sum()))
     }
@@ -115,12 +121,13 @@ impl Schedule {
     pub(super) fn chase(&self, need: &[u8], presses: &mut [u8]) {
         for step in &self.steps {
             let (button, others) = step.split(&self.links);
-            let missing = self.missing(need[step.cell as usize], others, presses);
+            let remaining = self.remaining(need[step.cell as usize], others, presses);
             presses[button] =
-                if step.inverse == 1 { missing } else { self.ring.mul(missing, step.inverse) };
+                if step.inverse == 1 { remaining } else { self.ring.mul(remaining, step.inverse) };
         }
     }
 
+    /// What the presses of `links` add to their cell, with a separate set of presses in each lane.
     #[inline(always)]
     fn effect<S: Simd>(&self, simd: S, links: &[Link], presses: &[Block]) -> u64x8<S> {
         let mut sum = u64x8::splat(simd, 0);
@@ -134,23 +141,27 @@ impl Schedule {
         sum
     }
 
-    /// Chases `count` choices of seeds on a board that needs nothing, a block of them at a time.
-    /// `seed` gives a seed's presses in a block of choices; `done` gets every button's.
+    /// Chases a solved board from `count` different choices of seeds, with one choice in each entry
+    /// of a [`Block`].
+    ///
+    /// `seed(index, block)` gives the presses of one seed in one block of choices.
+    /// `done(block, presses)` receives those of every slot.
     pub(super) fn chase_many(
         &self,
         count: usize,
         seed: impl Fn(usize, usize) -> Block + Sync,
         done: impl Fn(usize, &[Block]) + Sync,
     ) {
-        /// The most threads that hold a block for every button at once.
-        const THREADS: usize = 4;
-        /// Vector additions that pay for waking the other threads: about a millisecond.
-        const HEAVY: usize = 1 << 20;
+        /// Each thread holds a block for every button, so this bounds the memory.
+        const MAX_THREADS: usize = 4;
+        /// This many vector additions take about a millisecond, which is worth waking other threads
+        /// for.
+        const MIN_PARALLEL_ADDITIONS: usize = 1 << 20;
         let blocks = self.ring.blocks(count);
-        let heavy = blocks.saturating_mul(self.links.len()) > HEAVY;
-        share(0..blocks.min(THREADS), heavy, |tasks| {
+        let is_parallel = blocks.saturating_mul(self.links.len()) > MIN_PARALLEL_ADDITIONS;
+        share(0..blocks.min(MAX_THREADS), is_parallel, |tasks| {
             let mut presses = Vec::new();
-            for block in tasks.flat_map(|first| (first..blocks).step_by(THREADS)) {
+            for block in tasks.flat_map(|first| (first..blocks).step_by(MAX_THREADS)) {
                 poll();
                 presses.resize(self.slots, Block::default());
                 for (index, &button) in self.seeds.iter().enumerate() {
@@ -166,8 +177,9 @@ impl Schedule {
         });
     }
 
-    /// What one press of each seed, chased, does to the checks: a row for each seed.
-    pub(super) fn core(&self, problem: &Problem) -> Matrix {
+    /// The matrix of the core. Each row is the effect on the checks of pressing one seed and
+    /// chasing.
+    pub(super) fn core_matrix(&self, problem: &Problem) -> Matrix {
         let ring = &self.ring;
         if self.is_trivial {
             return problem.matrix();

@@ -1,23 +1,31 @@
-//! Folds a giant board onto the small tile that its quiet patterns repeat.
+//! Shrinks the search on a large Lights Out board to a small tile that its quiet patterns repeat.
 //!
-//! A quiet pattern of a `p`×`q` board, mirrored across blank lines, is a quiet pattern of any board
-//! whose sides plus one are multiples of `p + 1` and `q + 1`. Most big boards have no others. All
-//! the cells that mirror one cell of the tile then flip together, so a search needs only how many
-//! of them are pressed, and its size does not grow with the board.
+//! Take a quiet pattern of a `p`×`q` board, and reflect it again and again, with a blank line
+//! between copies. The result is a quiet pattern of any board whose sides plus one are multiples of
+//! `p + 1` and `q + 1`.
+//!
+//! ```text
+//! a b c · c b a · a b c      one row of an 11-wide board, from a tile 3 wide
+//! ```
+//!
+//! Most large boards have no other quiet patterns. All the mirror images of one tile cell then flip
+//! together, so a search needs to know only how many of them are pressed. Its size does not grow
+//! with the board.
 
 use fearless_simd::prelude::*;
 
-use super::fibonacci::{Plus, X, X_PLUS_1};
-use super::room::affordable_patterns;
+use super::fibonacci::{FibonacciChase, X, X_PLUS_1};
 use super::rows::Chaser;
 use crate::Board;
 use crate::general::algebra::{Matrix, Poly};
+use crate::general::problem::max_kernel_rows;
 use crate::model::{low_bits, word_at};
 use crate::simd::dispatch;
 
-/// The most cells of a tile.
+/// The largest tile that is considered, in cells.
 const MAX_AREA: usize = 1 << 22;
 
+/// A small board whose quiet patterns, reflected, are quiet patterns of a large one.
 pub(crate) struct Tile {
     pub(crate) rows: usize,
     pub(crate) cols: usize,
@@ -25,7 +33,7 @@ pub(crate) struct Tile {
     pub(crate) kernel: Matrix,
 }
 
-/// The index in a tile of `len` that `index` mirrors, unless it is on a blank line.
+/// Maps a row or column of the board to that of a tile with side `len`. `None` on a blank line.
 fn mirror(index: usize, len: usize) -> Option<usize> {
     let phase = index % (2 * len + 2);
     let folded = if phase > len { (2 * len).checked_sub(phase)? } else { phase };
@@ -33,8 +41,9 @@ fn mirror(index: usize, len: usize) -> Option<usize> {
 }
 
 impl Tile {
-    /// The smallest tile with the largest kernel, among those that there is room to search.
-    pub(crate) fn new(board: &Plus) -> Option<Self> {
+    /// The smallest of the tiles with the most quiet patterns, counting only as many as
+    /// [`max_kernel_rows`] allows. `None` if no tile has any.
+    pub(crate) fn new(board: &FibonacciChase) -> Option<Self> {
         let cpu = board.cpu;
         let sides = |len: usize, x: u64| -> Vec<(usize, Poly)> {
             let sides = (1..=len).filter(|side| (len + 1).is_multiple_of(side + 1));
@@ -48,9 +57,9 @@ impl Tile {
 
         let (mut rows, mut cols, mut best) = (0, 0, 0);
         for ((height, down), (width, across)) in tiles {
-            let room = affordable_patterns(height * width).min(board.nullity());
-            if room.min(*height).min(*width) > best {
-                let nullity = Poly::gcd(cpu, down.clone(), across.clone()).degree().min(room);
+            let max_rows = max_kernel_rows(height * width).min(board.nullity());
+            if max_rows.min(*height).min(*width) > best {
+                let nullity = Poly::gcd(cpu, down.clone(), across.clone()).degree().min(max_rows);
                 if nullity > best {
                     (rows, cols, best) = (*height, *width, nullity);
                 }
@@ -59,14 +68,20 @@ impl Tile {
         (best > 0).then(|| Self {
             rows,
             cols,
-            kernel: Plus::upright(cpu, rows, cols, false).kernel(best),
+            kernel: FibonacciChase::oriented(cpu, rows, cols, false).kernel(best),
         })
     }
 
-    /// Chases a solution, and returns its presses. For each cell of the tile it also returns what
-    /// flipping all its mirror images would add to them.
-    pub(crate) fn fold(&self, board: &Plus, lit: &Board, first: &[u64]) -> (u64, Vec<i64>) {
-        // Rows are cut into whole periods, and each period is added to a row of counters.
+    /// Chases `lit` from the first row `first`, and returns the number of presses. For each cell of
+    /// the tile, it also returns how that number changes if all its mirror images are flipped.
+    pub(crate) fn fold(
+        &self,
+        board: &FibonacciChase,
+        lit: &Board,
+        first: &[u64],
+    ) -> (u64, Vec<i64>) {
+        // The reflections repeat every `period` columns. Each row is cut into spans of whole
+        // periods, long enough for SIMD, and every span is added to the same counters.
         let period = 2 * self.cols + 2;
         const MIN_SPAN: usize = 1024;
         let span = MIN_SPAN.next_multiple_of(period).min(board.width);
@@ -77,25 +92,25 @@ impl Tile {
             dispatch!(board.cpu, simd => {
                 count += chaser.count(simd);
                 if let Some(row) = mirror(row, self.rows) {
-                    tally(simd, chaser.row(), board.width, span, &mut counters[row * stride..][..stride]);
+                    count_columns(simd, chaser.row(), board.width, span, &mut counters[row * stride..][..stride]);
                 }
             });
         });
 
         let images = ((board.height + 1) / (self.rows + 1)) * ((board.width + 1) / (self.cols + 1));
-        let mut surcharges = vec![images as i64; self.rows * self.cols];
+        let mut flip_costs = vec![images as i64; self.rows * self.cols];
         for (row, counters) in counters.chunks(stride).enumerate() {
             for (col, &pressed) in counters[..span].iter().enumerate() {
                 if let Some(col) = mirror(col, self.cols) {
-                    surcharges[row * self.cols + col] -= 2 * i64::from(pressed);
+                    flip_costs[row * self.cols + col] -= 2 * i64::from(pressed);
                 }
             }
         }
-        (count, surcharges)
+        (count, flip_costs)
     }
 
-    /// Adds to a board's first row that of a quiet pattern, given by the tile cells it flips.
-    pub(crate) fn unfold(&self, board: &Plus, flips: &[bool], first: &mut [u64]) {
+    /// Adds a quiet pattern to the first row of presses. `flips` is the pattern on the tile.
+    pub(crate) fn unfold(&self, board: &FibonacciChase, flips: &[bool], first: &mut [u64]) {
         debug_assert_eq!(first.len(), Chaser::words(board.width));
         for col in
             (0..board.width).filter(|&col| mirror(col, self.cols).is_some_and(|at| flips[at]))
@@ -107,7 +122,7 @@ impl Tile {
 
 /// Adds each bit of a row to the counter at its column modulo `span`.
 #[inline(always)]
-fn tally<S: Simd>(simd: S, row: &[u64], width: usize, span: usize, counters: &mut [u32]) {
+fn count_columns<S: Simd>(simd: S, row: &[u64], width: usize, span: usize, counters: &mut [u32]) {
     let lanes = S::u32s::LEN;
     for start in (0..width).step_by(span) {
         for (offset, counters) in (0..span).step_by(64).zip(counters.as_chunks_mut::<64>().0) {
