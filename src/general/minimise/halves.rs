@@ -5,10 +5,10 @@
 //! a binary coset with weights. One transform then weighs all its members, in a time that does not
 //! depend on the number of columns.
 
+use super::best::Least;
 use super::coset::Coset;
-use super::least::Least;
 use super::method::{Job, Method};
-use super::tab::Tab;
+use super::task_log::Tab;
 use super::transform::{self, Column, Family, MEMBER_LOG2};
 use crate::general::algebra::{Howell, Matrix, Ring};
 use crate::model::{Bounds, Watch};

@@ -6,7 +6,7 @@
 //! runs on one thread, so a seed always takes the same path.
 
 use super::coset::Coset;
-use super::tab::Tab;
+use super::task_log::Tab;
 use super::{transform, walk};
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::random::Random;

@@ -11,14 +11,14 @@
 //!
 //! A puzzle that is [`Sparse`] enough needs none of this.
 
+mod best;
 mod classes;
 mod coset;
-mod every;
+mod enumerate;
 mod flips;
 mod halves;
 mod information;
 mod lanes;
-mod least;
 mod lists;
 mod local;
 mod method;
@@ -33,14 +33,14 @@ mod rowcol;
 mod sink;
 mod sparse;
 mod sublattice;
-mod tab;
+mod task_log;
 mod transform;
 mod walk;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use every::Enumerator;
+pub(crate) use enumerate::Enumerator;
 pub(crate) use flips::Flips;
 pub(crate) use method::Hints;
 pub(crate) use parts::Workspace;

@@ -9,7 +9,7 @@ use super::coset::Coset;
 use super::information::{self, Effort};
 use super::method::{Job, Method, Offer};
 use super::policy::Policy;
-use super::{halves, local, narrow, product, rowcol, sublattice, tab, transform, walk};
+use super::{halves, local, narrow, product, rowcol, sublattice, task_log, transform, walk};
 use crate::general::algebra::Howell;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
@@ -101,7 +101,7 @@ impl Part {
             let matrix = &self.code.matrix;
             let code = (0..matrix.rows()).flat_map(|row| matrix.row(row)).flat_map(|block| block.0);
             let weights = coset.weights.iter().copied();
-            tab::name(
+            task_log::name(
                 kind,
                 [effort, bounds.lower].into_iter().chain(coset.words()).chain(weights).chain(code),
             )

@@ -9,10 +9,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::best::Least;
 use super::coset::Coset;
-use super::least::Least;
 use super::method::{Job, Method};
-use super::tab::Tab;
+use super::task_log::Tab;
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch, low_bits};
 use crate::simd::{Cpu, dispatch};

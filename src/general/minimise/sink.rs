@@ -1,6 +1,6 @@
 //! Where a scan of every member leaves the cheap ones.
 
-use super::least::Least;
+use super::best::Least;
 
 /// Receives the cheap members.
 pub(super) trait Sink: Sync {

@@ -3,7 +3,7 @@
 use super::narrow::Narrow;
 use super::pairs::Pairs;
 use super::policy::Policy;
-use super::tab::{self, Tab};
+use super::task_log::{self, Tab};
 use crate::general::algebra::Ring;
 use crate::general::problem::Equations;
 use crate::model::Clock;
@@ -76,8 +76,10 @@ impl Sparse {
                 let cost = |col: usize, added: u8| cost(col, self.ring.add(values[col], added));
                 let mut watch = clock.silent::<()>();
                 if clock.is_followed() {
-                    watch = watch
-                        .following(tab::name("sparse", values.iter().map(|&value| value.into())));
+                    watch = watch.following(task_log::name(
+                        "sparse",
+                        values.iter().map(|&value| value.into()),
+                    ));
                 }
                 let added = narrow.solve(self.cpu, &cost, stopped, &Tab::new(&watch));
                 clock.set_pace(None);

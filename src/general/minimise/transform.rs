@@ -15,11 +15,11 @@
 
 use fearless_simd::prelude::*;
 
+use super::best::Least;
 use super::coset::Coset;
-use super::least::Least;
 use super::method::{Job, Method};
 use super::sink::Sink;
-use super::tab::{Stage, Tab};
+use super::task_log::{Stage, Tab};
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::simd::{Cpu, dispatch};

@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
+use super::best::Least;
 use super::coset::Coset;
 use super::lanes::{GROUP_NS, Groups, Prices, Span};
-use super::least::Least;
 use super::method::{Job, Method};
-use super::tab::Tab;
+use super::task_log::Tab;
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;

@@ -4,11 +4,11 @@
 //! level are tabulated in order of their first row, so those that may follow any given row are a tail of
 //! their panel. The moves before them, the *prefix*, are chosen depth first.
 
-use super::best::Best;
 use super::set::Set;
+use super::shared::Best;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::lanes::{Groups, Panel, Prices, Word};
-use crate::general::minimise::tab::{Finds, Stage};
+use crate::general::minimise::task_log::{Finds, Stage};
 use crate::simd::Cpu;
 
 /// The groups that a task weighs between two looks at the watch: a millisecond at most. A prefix counts

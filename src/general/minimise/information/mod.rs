@@ -22,9 +22,9 @@
 //! All effort is counted in estimated nanoseconds, never by the clock, and ties go to the first task. So
 //! the result depends on neither the machine nor the threads.
 
-mod best;
 mod levels;
 mod search;
 mod set;
+mod shared;
 
 pub(super) use search::{Effort, search};

@@ -1,11 +1,11 @@
 //! Guessing, and then proving, within a given effort.
 
-use super::best::Best;
 use super::levels::Levels;
 use super::set::{Set, Work};
+use super::shared::Best;
 use crate::general::algebra::Howell;
 use crate::general::minimise::coset::Coset;
-use crate::general::minimise::tab::{Deal, Finds, Stage, Tab};
+use crate::general::minimise::task_log::{Deal, Finds, Stage, Tab};
 use crate::model::random::Random;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::tab::Finds;
+use crate::general::minimise::task_log::Finds;
 use crate::model::Words;
 use crate::simd::threads::lock;
 

@@ -25,8 +25,8 @@
 //! each bound.
 
 mod forecast;
+mod join;
 mod list;
-mod passing;
 
+pub(super) use join::{Limits, Pass, Split, search};
 pub(super) use list::List;
-pub(super) use passing::{Limits, Pass, Split, search};

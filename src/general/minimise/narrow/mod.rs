@@ -20,13 +20,13 @@ mod offer;
 mod order;
 mod step;
 mod sweep;
-mod trace;
+mod traceback;
 
 pub(super) use offer::{offer_checks, offer_sparse};
 
 use self::fold::Folded;
 use self::sweep::Sweep;
-use super::tab::Tab;
+use super::task_log::Tab;
 use crate::general::problem::Equations;
 use crate::simd::Cpu;
 

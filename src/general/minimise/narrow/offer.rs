@@ -6,7 +6,7 @@ use crate::general::algebra::{Howell, System};
 use crate::general::minimise::classes::Classes;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::method::{Job, Method};
-use crate::general::minimise::tab::Tab;
+use crate::general::minimise::task_log::Tab;
 use crate::general::problem::Equations;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;

@@ -3,8 +3,8 @@
 use super::fold::{Folded, Group};
 use super::order::MAX_WIDTH_LOG2;
 use super::step::{Layout, Step};
-use super::trace::{Tracer, needed, peak, stretch};
-use crate::general::minimise::tab::Tab;
+use super::traceback::{Tracer, needed, peak, stretch};
+use crate::general::minimise::task_log::Tab;
 use crate::simd::Cpu;
 
 /// The most bytes of all tables: 2 GiB, or a quarter of that in 32 bits.

@@ -8,7 +8,7 @@ use fearless_simd::{u8x64, u16x32};
 use super::lines::{Keys, Lines};
 use crate::general::minimise::lanes::{GROUP_NS, Groups, Panel, Prices, Span, Word};
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::tab::Stage;
+use crate::general::minimise::task_log::Stage;
 use crate::simd::lanes::{BLOCK, Lanes, Table};
 use crate::simd::{Cpu, dispatch};
 

@@ -24,8 +24,8 @@
 
 mod class;
 mod lines;
+mod residues;
 mod search;
-mod settle;
 
 #[cfg(test)]
 pub(super) use search::Product;

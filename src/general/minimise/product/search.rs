@@ -2,15 +2,15 @@
 
 use super::class::{Class, Scales};
 use super::lines::{Keys, Lines};
-use super::settle::Residues;
+use super::residues::Residues;
 use crate::general::algebra::{Howell, Matrix, System, Workspace};
+use crate::general::minimise::best::Least;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::lanes::{Panel, Prices, Word};
-use crate::general::minimise::least::Least;
 use crate::general::minimise::lists::{self, Limits, Pass, Split};
 use crate::general::minimise::method::{Job, Method};
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::tab::{Stage, Tab};
+use crate::general::minimise::task_log::{Stage, Tab};
 use crate::model::{Bounds, Watch};
 use crate::simd::{Cpu, dispatch};
 

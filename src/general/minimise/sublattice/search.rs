@@ -1,17 +1,17 @@
 //! The sublattices of a code, and of one coset.
 
+use super::join::{Join, Pairing, Unpaired};
 use super::lattice::Lattice;
-use super::pairs::{Join, Pairing, Unpaired};
-use super::scale::Scale;
 use super::symmetry::{Orbits, Reflector};
+use super::weigher::Scale;
 use crate::general::algebra::{Howell, Matrix};
+use crate::general::minimise::best::Least;
 use crate::general::minimise::coset::Coset;
-use crate::general::minimise::least::Least;
 use crate::general::minimise::lists::{self, Limits, Pass, Split};
 use crate::general::minimise::method::{Job, Method};
 use crate::general::minimise::policy::Policy;
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::tab::Stage;
+use crate::general::minimise::task_log::Stage;
 use crate::general::minimise::transform::{self, Column, MAX_BLOCK_BITS};
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;

@@ -264,7 +264,7 @@ mod tests {
                 columns,
                 24,
                 &reflector,
-                &crate::general::minimise::tab::Stage::unfollowed(&|| false)
+                &crate::general::minimise::task_log::Stage::unfollowed(&|| false)
             ));
             let mut found = sink.1.into_inner().unwrap();
             found.sort_unstable();

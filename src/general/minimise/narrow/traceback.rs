@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::fold::Group;
 use super::step::{Cost, Offsets, Step};
-use crate::general::minimise::tab::Tab;
+use crate::general::minimise::task_log::Tab;
 use crate::model::{Words, low_bits};
 use crate::simd::Cpu;
 

@@ -2,9 +2,9 @@
 
 use super::forecast::pairs_left;
 use super::list::{List, NEVER};
-use crate::general::minimise::least::Least;
+use crate::general::minimise::best::Least;
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::tab::{Deal, Stage, Tab};
+use crate::general::minimise::task_log::{Deal, Stage, Tab};
 use crate::model::Watch;
 
 /// A list starts with one key in 2^13, but with at least 2^10 keys, which cost next to nothing, and

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::general::minimise::coset::Coset;
-use crate::general::minimise::tab::Finds;
+use crate::general::minimise::task_log::Finds;
 use crate::model::{Bounds, Watch, Words};
 use crate::simd::threads::lock;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::tab::Finds;
+use super::task_log::Finds;
 use crate::model::{Bounds, Watch, Words};
 use crate::simd::threads::lock;
 

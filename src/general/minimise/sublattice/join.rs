@@ -6,11 +6,11 @@ use fearless_simd::prelude::*;
 
 use super::lattice::Lattice;
 use super::linear::{Linear, gather};
-use super::scale::Scale;
+use super::weigher::Scale;
 use crate::general::algebra::{Basis, Block};
-use crate::general::minimise::least::Least;
+use crate::general::minimise::best::Least;
 use crate::general::minimise::lists::List;
-use crate::general::minimise::tab::Stage;
+use crate::general::minimise::task_log::Stage;
 use crate::simd::{Cpu, dispatch};
 
 /// The most bits of a codeword that two keys may leave open.
