@@ -146,7 +146,7 @@ impl Ledger {
     }
 
     /// Reads or changes the record of a search.
-    pub(crate) fn with<T>(&self, search: u64, work: impl FnOnce(&mut Record) -> T) -> T {
+    pub(crate) fn with_record<T>(&self, search: u64, work: impl FnOnce(&mut Record) -> T) -> T {
         let mut records = self.records();
         let record = records.entry(search).or_default();
         let result = work(record);
@@ -162,7 +162,7 @@ impl Ledger {
 
     /// Keeps only the result of a search, unless a merge will need its stages.
     pub(crate) fn finish(&self, search: u64, result: Words) {
-        self.with(search, |record| {
+        self.with_record(search, |record| {
             if record.extent == Extent::Begun {
                 *record = Record {
                     extent: Extent::Finished,

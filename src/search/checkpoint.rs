@@ -9,18 +9,18 @@ use std::path::{Path, PathBuf};
 
 use super::run::Search;
 use crate::model::{Shard, fail};
-use crate::search::file::{self, Old};
+use crate::search::file::{self, Existing};
 use crate::{Answer, Control, Entry, Error, Result, Solver};
 
 /// A [`Search`] that is kept in a file. No other can open that file until this is dropped.
 #[derive(Debug)]
 pub struct Checkpoint {
-    file: Held,
+    file: LockedFile,
     search: Search,
 }
 
 #[derive(Debug)]
-struct Held {
+struct LockedFile {
     path: PathBuf,
     /// `None` until the first save of a new search.
     lock: Option<File>,
@@ -41,16 +41,16 @@ fn has_name(file: &File, path: &Path) -> Result<bool> {
     Ok(std::fs::metadata(path).ok().map(identity) == Some(identity(file.metadata()?)))
 }
 
-impl Held {
+impl LockedFile {
     fn save(&mut self, search: &Search) -> Result<()> {
-        let old = if self.lock.is_some() { Old::Locked } else { Old::Absent };
+        let old = if self.lock.is_some() { Existing::Locked } else { Existing::Absent };
         let saved = file::replace(&self.path, old, |draft| {
             draft.try_lock().map_err(not_locked)?;
             search.write(draft)
         });
         self.lock = Some(saved.map_err(|error| {
             // Two runs that both find no file meet here.
-            let is_taken = old == Old::Absent && self.path.exists();
+            let is_taken = old == Existing::Absent && self.path.exists();
             if is_taken { in_use() } else { error.within("cannot save") }
         })?);
         Ok(())
@@ -62,7 +62,7 @@ impl Checkpoint {
     /// use is refused, and left as it is.
     pub fn open(path: impl AsRef<Path>, entry: &Entry, shard: Shard) -> Result<Self> {
         let fresh = Search::new(entry, shard)?;
-        let mut file = Held { path: file::resolve(path.as_ref())?, lock: None };
+        let mut file = LockedFile { path: file::resolve(path.as_ref())?, lock: None };
         match std::fs::metadata(&file.path) {
             Err(error) if error.kind() == NotFound => {
                 file.save(&fresh)?;
@@ -82,11 +82,11 @@ impl Checkpoint {
         let saved = Search::read(&lock)?;
         file.lock = Some(lock);
         let mut checkpoint = Self { file, search: fresh };
-        checkpoint.take(saved)?;
+        checkpoint.adopt(saved)?;
         Ok(checkpoint)
     }
 
-    fn take(&mut self, mut search: Search) -> Result<()> {
+    fn adopt(&mut self, mut search: Search) -> Result<()> {
         if search.known.question != self.search.known.question {
             fail!(Invalid, "this checkpoint is for another puzzle or board");
         }
@@ -110,7 +110,7 @@ impl Checkpoint {
 
     /// Saves a later state of the same search, from a run elsewhere.
     pub fn store(&mut self, search: Search) -> Result<()> {
-        self.take(search)?;
+        self.adopt(search)?;
         self.file.save(&self.search)
     }
 
@@ -129,7 +129,7 @@ mod tests {
         let puzzle = crate::Puzzle::lights(2, 2).unwrap();
         let search = Search::new(&Entry::new(puzzle.clone(), puzzle.all_on()), Shard::WHOLE);
         let other = tempfile::NamedTempFile::new().unwrap();
-        let saved = Held { path: other.path().into(), lock: None }.save(&search.unwrap());
+        let saved = LockedFile { path: other.path().into(), lock: None }.save(&search.unwrap());
         assert_eq!(saved.unwrap_err().to_string(), in_use().to_string());
         assert_eq!(std::fs::read(other.path()).unwrap(), b"");
 

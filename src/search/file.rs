@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 /// What the writer knows of the file that it replaces.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Old {
+pub(crate) enum Existing {
     Unknown,
     /// There must be none.
     Absent,
@@ -23,7 +23,8 @@ pub(crate) enum Old {
 ///
 /// It follows links, and keeps the old file's permissions and, if it may, its owner.
 pub fn replace_file(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
-    replace(&resolve(path.as_ref())?, Old::Unknown, |mut draft| draft.write_all(bytes)).map(drop)
+    replace(&resolve(path.as_ref())?, Existing::Unknown, |mut draft| draft.write_all(bytes))
+        .map(drop)
 }
 
 /// The absolute path that a write would reach, even through a link to a file that does not exist.
@@ -41,7 +42,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
 /// Replaces the file at a [resolved](resolve) path, and returns the new one, still open.
 pub(crate) fn replace<E: From<io::Error>>(
     path: &Path,
-    old: Old,
+    old: Existing,
     write: impl FnOnce(&File) -> Result<(), E>,
 ) -> Result<File, E> {
     let (folder, metadata) = (path.parent().unwrap_or(path), fs::metadata(path).ok());
@@ -50,7 +51,7 @@ pub(crate) fn replace<E: From<io::Error>>(
     #[cfg(unix)]
     options.mode(if metadata.is_some() { 0o600 } else { 0o666 });
     let create = |names: &tempfile::Builder| names.make_in(folder, |path| options.open(path));
-    let fixed = (old == Old::Locked).then(|| {
+    let fixed = (old == Existing::Locked).then(|| {
         let name = [".".as_ref(), path.file_name().unwrap_or_default(), ".draft".as_ref()];
         let name = OsString::from_iter(name);
         _ = fs::remove_file(folder.join(&name));
@@ -74,7 +75,7 @@ pub(crate) fn replace<E: From<io::Error>>(
     };
     match old {
         // Some file systems have no way to rename without replacing.
-        Old::Absent => draft.persist_noclobber(path).or_else(|failed| {
+        Existing::Absent => draft.persist_noclobber(path).or_else(|failed| {
             if path.exists() { Err(failed.error) } else { rename(failed.path) }
         })?,
         _ => rename(draft)?,

@@ -27,7 +27,7 @@ const PLAN: u32 = 1;
 const EXTENTS: [Extent; 3] = [Extent::Begun, Extent::Partial, Extent::Finished];
 
 #[derive(Serialize, Deserialize)]
-struct Head {
+struct Header {
     shard: [u32; 2],
     plan: u32,
     done: bool,
@@ -37,12 +37,12 @@ struct Head {
     /// How the board is named and drawn.
     name: Option<String>,
     columns: Option<usize>,
-    wiring: Option<Wired>,
+    wiring: Option<StoredWiring>,
 }
 
 /// What a level in JSON leaves out of a wiring. The order of its terms can decide a tie.
 #[derive(Serialize, Deserialize)]
-struct Wired {
+struct StoredWiring {
     /// For each button, its cells with their steps.
     terms: Vec<Vec<(usize, i32)>>,
     cell_names: Vec<String>,
@@ -50,7 +50,7 @@ struct Wired {
     grid_width: Option<usize>,
 }
 
-impl Wired {
+impl StoredWiring {
     fn new(wiring: &Wiring) -> Self {
         let terms =
             |button: &Button| button.terms().map(|term| (term.cell(), term.steps)).collect();
@@ -92,7 +92,7 @@ impl Search {
     /// Writes it in a form that every later release reads.
     pub fn write(&self, mut out: impl Write) -> Result<()> {
         let known = &self.known;
-        let head = Head {
+        let header = Header {
             shard: [self.shard.number(), self.shard.count()],
             plan: PLAN,
             done: self.is_done,
@@ -100,10 +100,11 @@ impl Search {
             presses: known.best.as_ref().map(|best| best.1.to_vec()),
             name: known.entry.name.clone(),
             columns: known.entry.columns,
-            wiring: known.entry.puzzle.wiring().map(Wired::new),
+            wiring: known.entry.puzzle.wiring().map(StoredWiring::new),
         };
-        let head = serde_json::to_string(&head).map_err(std::io::Error::from)?;
-        let mut bytes = [format!("{MAGIC}{FORMAT}\n{head}\n").as_bytes(), &known.question].concat();
+        let header = serde_json::to_string(&header).map_err(std::io::Error::from)?;
+        let mut bytes =
+            [format!("{MAGIC}{FORMAT}\n{header}\n").as_bytes(), &known.question].concat();
         let mut hash = Xxh64::new(0);
         let mut put = |words: &[u64]| {
             for words in words.chunks(1 << 13) {
@@ -149,33 +150,34 @@ impl Search {
         if lines[0] != FORMAT.as_bytes() {
             fail!(Unsupported, "this checkpoint is from a later release of douse");
         }
-        let [_, head, question, records] = lines[..] else {
+        let [_, header, question, records] = lines[..] else {
             return Err(damaged("it has no question"));
         };
-        let head: Head = serde_json::from_slice(head).map_err(damaged)?;
+        let header: Header = serde_json::from_slice(header).map_err(damaged)?;
         let entry = Reader::new(question, &Settings::new())?.next();
         let mut entry = entry.ok_or_else(|| damaged("it has no question"))?.map_err(damaged)?;
-        (entry.name, entry.columns) = (head.name, head.columns);
-        if let Some(wired) = head.wiring {
+        (entry.name, entry.columns) = (header.name, header.columns);
+        if let Some(stored) = header.wiring {
             entry.puzzle =
-                wired.restore(&entry.puzzle).ok_or_else(|| damaged("its wiring does not fit"))?;
+                stored.restore(&entry.puzzle).ok_or_else(|| damaged("its wiring does not fit"))?;
         }
 
         let mut search =
-            Self::new(&entry, Shard::new(head.shard[0], head.shard[1]).map_err(damaged)?)?;
-        head.presses
+            Self::new(&entry, Shard::new(header.shard[0], header.shard[1]).map_err(damaged)?)?;
+        header
+            .presses
             .map(|presses| search.known.replay(Board::from(presses)))
             .transpose()
             .map_err(damaged)?;
-        search.known.lower = head.lower;
-        if search.known.best.as_ref().is_some_and(|best| best.0 < head.lower) {
+        search.known.lower = header.lower;
+        if search.known.best.as_ref().is_some_and(|best| best.0 < header.lower) {
             return Err(damaged("its presses are below its lower bound"));
         }
         // An answer that is proved needs no records, whichever release found it.
-        let is_settled = search.known.is_proved() || head.done && search.known.best.is_none();
-        search.is_done = is_settled || head.done && head.plan == PLAN;
-        search.is_redone = !is_settled && head.plan != PLAN;
-        if head.plan == PLAN {
+        let is_final = search.known.is_proved() || header.done && search.known.best.is_none();
+        search.is_done = is_final || header.done && header.plan == PLAN;
+        search.is_redone = !is_final && header.plan != PLAN;
+        if header.plan == PLAN {
             search.records =
                 read_records(records).ok_or_else(|| damaged("a record is malformed"))?;
         }
@@ -190,8 +192,8 @@ fn read_records(bytes: &[u8]) -> Option<Records> {
         Some(taken.iter().map(|&word| u64::from_le_bytes(word)))
     };
     let mut records = Records::new();
-    while let Some(head) = take(5) {
-        let [name, extent, stage, task, notes] = Vec::from_iter(head).try_into().ok()?;
+    while let Some(header) = take(5) {
+        let [name, extent, stage, task, notes] = Vec::from_iter(header).try_into().ok()?;
         let mut record = Record {
             extent: *EXTENTS.get(extent as usize)?,
             position: [stage, task],

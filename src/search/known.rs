@@ -9,7 +9,7 @@ use crate::{Answer, Board, Entry, Result, Solution, Target};
 const MAX_PLACES: usize = 1 << 24;
 
 #[derive(Clone)]
-pub(super) struct Known {
+pub(super) struct KnownBounds {
     pub(super) entry: Entry,
     /// The puzzle and the board as a line of JSON. Two questions are the same if these are.
     pub(super) question: Arc<[u8]>,
@@ -18,7 +18,7 @@ pub(super) struct Known {
     pub(super) lower: u64,
 }
 
-impl Known {
+impl KnownBounds {
     pub(super) fn new(entry: &Entry) -> Result<Self> {
         if entry.puzzle.places() > MAX_PLACES {
             fail!(TooLarge, "a search is saved for boards of at most {MAX_PLACES} cells");

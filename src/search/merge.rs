@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::known::Known;
-use super::run::{Search, follow};
+use super::known::KnownBounds;
+use super::run::{Search, solve_with_ledger};
 use crate::model::{Extent, Ledger, Record, Shard, fail};
 use crate::simd::threads::lock;
 use crate::{Answer, Control, Entry, Error, Result, Solver};
@@ -13,11 +13,11 @@ use crate::{Answer, Control, Entry, Error, Result, Solver};
 /// The parts of one search, gathered one at a time.
 #[derive(Clone, Default)]
 pub struct Merge {
-    known: Option<Known>,
+    known: Option<KnownBounds>,
     /// For each part: `None` if it is missing, or else whether it is done.
     parts: Vec<Option<bool>>,
     /// The presses of a part that has proved them all by itself.
-    settled: Option<Known>,
+    proved_by_one_part: Option<KnownBounds>,
     /// Each search, with the number of parts that have come to it.
     records: BTreeMap<u64, (usize, Record)>,
 }
@@ -56,7 +56,7 @@ impl Merge {
             .into_iter()
             .for_each(|(cost, presses)| known.offer(cost, || presses));
         if part.known.is_proved() {
-            self.settled.get_or_insert(part.known);
+            self.proved_by_one_part.get_or_insert(part.known);
         }
         for (name, record) in part.records {
             let (parts, merged) = self.records.entry(name).or_insert_with(|| (0, record.clone()));
@@ -112,7 +112,9 @@ impl Merge {
                 known.lower.min(known.best.as_ref().map_or(0, |best| best.0.saturating_sub(1)));
             return known.answer()?.ok_or_else(|| Error::internal("a solution was lost"));
         }
-        if let Some(answer) = self.settled.as_ref().map(Known::answer).transpose()?.flatten() {
+        if let Some(answer) =
+            self.proved_by_one_part.as_ref().map(KnownBounds::answer).transpose()?.flatten()
+        {
             return Ok(answer);
         }
 
@@ -130,7 +132,7 @@ impl Merge {
         // Some searches run only under a limit, and the parts may have had one.
         let control = control.clone().time_limit(control.time_limit.unwrap_or(Duration::MAX));
         let known = Arc::new(Mutex::new(known));
-        let answer = follow(solver, &control, &ledger, &known)?;
+        let answer = solve_with_ledger(solver, &control, &ledger, &known)?;
         let mut known = lock(&known);
         if let Some((_, presses)) = known.best.take() {
             known.replay(presses).map_err(Error::internal)?;

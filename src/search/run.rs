@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::known::Known;
+use super::known::KnownBounds;
 use crate::model::{Ledger, Records, Shard, fail};
 use crate::simd::threads::lock;
 use crate::{Answer, Control, Entry, Error, Progress, Result, Solver};
@@ -16,7 +16,7 @@ const BETWEEN_SAVES: Duration = Duration::from_secs(4);
 /// A question, the best solution so far, and the work that is done.
 #[derive(Clone)]
 pub struct Search {
-    pub(super) known: Known,
+    pub(super) known: KnownBounds,
     pub(super) shard: Shard,
     pub(super) is_done: bool,
     pub(super) is_redone: bool,
@@ -28,7 +28,7 @@ impl Search {
     /// One part of the search for a board, not yet begun.
     pub fn new(entry: &Entry, shard: Shard) -> Result<Self> {
         Ok(Self {
-            known: Known::new(entry)?,
+            known: KnownBounds::new(entry)?,
             shard,
             is_done: false,
             is_redone: false,
@@ -96,7 +96,7 @@ impl Search {
             let Ok(saver) = saver else {
                 return (Err(Error::from(std::io::Error::other("cannot start a thread"))), Ok(()));
             };
-            let solved = follow(solver, control, ledger, &known);
+            let solved = solve_with_ledger(solver, control, ledger, &known);
             drop(running);
             (solved, saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
@@ -122,11 +122,11 @@ impl std::fmt::Debug for Search {
 
 /// Solves with a ledger, and adds to what is `known` all that is true. The answer is that of the ledger's shard, which
 /// takes the others to have found nothing.
-pub(super) fn follow(
+pub(super) fn solve_with_ledger(
     solver: &Solver,
     control: &Control,
     ledger: &Arc<Ledger>,
-    known: &Arc<Mutex<Known>>,
+    known: &Arc<Mutex<KnownBounds>>,
 ) -> Result<Answer> {
     let Entry { puzzle, board, .. } = lock(known).entry.clone();
     if *solver.puzzle() != puzzle {

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::task_log::Finds;
+use super::task_log::SavedResults;
 use crate::model::{Bounds, Watch, Words};
 use crate::simd::threads::lock;
 
@@ -42,7 +42,7 @@ impl Least {
     }
 }
 
-impl Finds for Least {
+impl SavedResults for Least {
     fn save(&self) -> Words {
         let (cost, index) = *lock(&self.0);
         [cost, (index >> 64) as u64, index as u64].into()

@@ -21,7 +21,7 @@ use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
 /// Plans for more generators than this are too large to keep.
-const KEPT: usize = 256;
+const MAX_CACHED_RANK: usize = 256;
 
 pub(crate) struct Enumerator {
     cpu: Cpu,
@@ -63,10 +63,11 @@ impl Enumerator {
             Plan::new(self.cpu, &self.policy, &rest, &self.tariff, &self.hints)
         };
         let mut own = None;
-        let plan = watch.clock.unless_overdue(|| match rows.len() <= KEPT || depth == 0 {
-            true => self.plans[depth].get_or_init(plan),
-            false => &*own.insert(plan()),
-        });
+        let plan =
+            watch.clock.unless_overdue(|| match rows.len() <= MAX_CACHED_RANK || depth == 0 {
+                true => self.plans[depth].get_or_init(plan),
+                false => &*own.insert(plan()),
+            });
         let bounds = match plan {
             Some(plan) => plan.minimise(presses, &|| floor, watch, &mut Workspace::default())?,
             None => Bounds::at_most(self.tariff.total(presses)),
@@ -85,8 +86,8 @@ impl Enumerator {
         visit: &mut dyn FnMut(Vec<u8>) -> ControlFlow<()>,
     ) -> Result<bool> {
         // Each with its least cost.
-        let mut put_by = BTreeSet::from([(*costs.start(), (start, 0))]);
-        while let Some((cost, branch)) = put_by.pop_first() {
+        let mut deferred = BTreeSet::from([(*costs.start(), (start, 0))]);
+        while let Some((cost, branch)) = deferred.pop_first() {
             let mut branches = vec![branch];
             while let Some((mut presses, depth)) = branches.pop() {
                 let known = Bounds::at_most(self.tariff.total(&presses));
@@ -104,10 +105,10 @@ impl Enumerator {
                     return Ok(false);
                 }
                 if bounds.best > cost {
-                    put_by.insert((bounds.best, (presses, depth)));
+                    deferred.insert((bounds.best, (presses, depth)));
                     // Each holds a member that comes before all those of the next.
-                    if put_by.len() > most.saturating_add(1) {
-                        put_by.pop_last();
+                    if deferred.len() > most.saturating_add(1) {
+                        deferred.pop_last();
                     }
                 } else if depth < self.code.pivots.len() {
                     self.split(presses, depth, &mut branches);

@@ -16,17 +16,17 @@ use crate::simd::Cpu;
 pub(crate) struct Flips(Parts);
 
 impl Flips {
-    /// `alike` promises that a flip moves every button's cost by the same amount, up or down.
+    /// `uniform` promises that a flip moves every button's cost by the same amount, up or down.
     pub(crate) fn new(
         cpu: Cpu,
         policy: &Policy,
         kernel: &Matrix,
-        alike: bool,
+        uniform: bool,
         hints: &Hints,
     ) -> Self {
         debug_assert_eq!(kernel.ring().modulus(), 2);
         let classes = Classes::merged(kernel);
-        let weighted = !alike || classes.iter().flatten().count() > classes.first.len();
+        let weighted = !uniform || classes.iter().flatten().count() > classes.first.len();
         Self(Parts::new(cpu, policy, kernel, classes, &Costs::linear(2), weighted, hints))
     }
 
@@ -35,25 +35,28 @@ impl Flips {
     pub(crate) fn minimise<'w>(
         &self,
         cost: u64,
-        surcharges: impl Iterator<Item = i64>,
+        deltas: impl Iterator<Item = i64>,
         floor: Lazy<u64>,
         watch: &Watch<Vec<u8>>,
         work: &'w mut Workspace,
     ) -> Result<(&'w [u8], Bounds)> {
-        let Workspace { values, surcharges: merged, states } = work;
+        let Workspace { values, deltas: merged, states } = work;
         merged.clear();
         merged.resize(self.0.classes.first.len(), 0);
-        for (class, surcharge) in self.0.classes.iter().zip(surcharges) {
+        for (class, delta) in self.0.classes.iter().zip(deltas) {
             if let Some(class) = class {
-                merged[class] += surcharge;
+                merged[class] += delta;
             }
         }
-        let savings = merged.iter().map(|&surcharge| surcharge.min(0)).sum::<i64>().unsigned_abs();
+        let savings = merged.iter().map(|&delta| delta.min(0)).sum::<i64>().unsigned_abs();
 
         // The search sees 1 for the dearer side, which is where a class starts if a flip saves.
-        let starts_dear = |&surcharge: &i64| u8::from(surcharge < 0);
+        let starts_costlier = |&delta: &i64| u8::from(delta < 0);
         let to_flips = |values: &mut [u8]| {
-            values.iter_mut().zip(merged.iter()).for_each(|(value, s)| *value ^= starts_dear(s));
+            values
+                .iter_mut()
+                .zip(merged.iter())
+                .for_each(|(value, s)| *value ^= starts_costlier(s));
         };
         let tell = |bounds, values: Lazy<Vec<u8>>| {
             watch.tell(bounds, &|| {
@@ -63,7 +66,7 @@ impl Flips {
             });
         };
         values.clear();
-        values.extend(merged.iter().map(starts_dear));
+        values.extend(merged.iter().map(starts_costlier));
         let weight = |class: usize| merged[class].unsigned_abs();
         let bounds =
             self.0.minimise(values, weight, cost - savings, floor, &watch.relay(&tell), states)?;

@@ -8,7 +8,7 @@
 use super::best::Least;
 use super::coset::Coset;
 use super::method::{Job, Method};
-use super::task_log::Tab;
+use super::task_log::TaskLog;
 use super::transform::{self, Column, Family, MEMBER_LOG2};
 use crate::general::algebra::{Howell, Matrix, Ring};
 use crate::model::{Bounds, Watch};
@@ -94,7 +94,7 @@ impl Method for Halves {
             self.origin(cpu, coset, (index >> rank) as u64).plus_rows(cpu, &self.halved, index)
         };
         let complete =
-            Tab::new(watch).only_stage(&least, &|| least.poll(watch, 0, member), |stage| {
+            TaskLog::new(watch).single_stage(&least, &|| least.poll(watch, 0, member), |stage| {
                 transform::scan_family(cpu, columns, rank, family, &least, stage)
             });
         *coset = member(least.index());

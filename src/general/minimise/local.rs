@@ -6,7 +6,7 @@
 //! runs on one thread, so a seed always takes the same path.
 
 use super::coset::Coset;
-use super::task_log::Tab;
+use super::task_log::TaskLog;
 use super::{transform, walk};
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::random::Random;
@@ -63,7 +63,7 @@ impl Basis {
 }
 
 /// All that a search needs to go on.
-struct Drift {
+struct LocalSearch {
     basis: Basis,
     random: Random,
     /// In the order that the last choice left them.
@@ -75,7 +75,7 @@ struct Drift {
     since_gain: u64,
 }
 
-impl Drift {
+impl LocalSearch {
     fn save(&mut self, best: &Coset) -> Words {
         let Basis { matrix, pivots, .. } = &self.basis;
         let mut words =
@@ -129,7 +129,7 @@ pub(super) fn improve(
     };
     let restart_after = STALE_ROUNDS + (code.pivots.len() / subspace) as u64;
     let pivots = code.pivots.iter().map(|pivot| (pivot.value == 1).then_some(pivot.col)).collect();
-    let mut drift = Drift {
+    let mut state = LocalSearch {
         basis: Basis { cpu, matrix: code.matrix.clone(), pivots },
         random: Random::new(seed),
         rows: (0..code.matrix.rows()).collect(),
@@ -138,17 +138,17 @@ pub(super) fn improve(
         since_best: 0,
         since_gain: restart_after,
     };
-    let tab = Tab::new(watch);
-    tab.recall(0).and_then(|words| drift.restore(best, &words));
+    let log = TaskLog::new(watch);
+    log.load_note(0).and_then(|words| state.restore(best, &words));
 
     let mut best_cost = best.cost();
-    while drift.since_best < patience.into() && best_cost > 0 {
+    while state.since_best < patience.into() && best_cost > 0 {
         if watch.poll(Bounds::at_most(best_cost), &|| best.clone()) {
             break;
         }
-        tab.work(None);
-        let Drift { basis, random, rows, current, current_cost, since_best, since_gain } =
-            &mut drift;
+        log.report_work(None);
+        let LocalSearch { basis, random, rows, current, current_cost, since_best, since_gain } =
+            &mut state;
         for _ in 0..PIVOT_MOVES {
             basis.move_a_pivot(random);
         }
@@ -165,8 +165,8 @@ pub(super) fn improve(
             best.clone_from(current);
             (best_cost, *since_best) = (cost, 0);
         }
-        tab.when_due(|| tab.keep(0, || drift.save(best)));
+        log.when_due(|| log.save_note(0, || state.save(best)));
     }
-    tab.keep(0, || drift.save(best));
+    log.save_note(0, || state.save(best));
     Bounds::at_most(best_cost)
 }

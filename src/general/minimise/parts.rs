@@ -20,12 +20,12 @@ use crate::simd::Cpu;
 pub(crate) struct Workspace {
     /// For each class, its value, and for a binary kernel what flipping it adds to the cost.
     pub(super) values: Vec<u8>,
-    pub(super) surcharges: Vec<i64>,
-    pub(super) states: Vec<State>,
+    pub(super) deltas: Vec<i64>,
+    pub(super) states: Vec<PartState>,
 }
 
 /// How far the search of one part has come.
-pub(super) struct State {
+pub(super) struct PartState {
     coset: Coset,
     bounds: Bounds,
 }
@@ -40,7 +40,7 @@ pub(super) struct Parts {
 }
 
 /// The total of the parts' bounds and of a cost that no search changes.
-fn total<'a>(fixed: u64, parts: impl Iterator<Item = &'a State>) -> Bounds {
+fn total<'a>(fixed: u64, parts: impl Iterator<Item = &'a PartState>) -> Bounds {
     parts.fold(Bounds::exact(fixed), |sum, part| sum + part.bounds)
 }
 
@@ -100,21 +100,21 @@ impl Parts {
         fixed: u64,
         floor: Lazy<u64>,
         watch: &Watch<Vec<u8>>,
-        states: &mut Vec<State>,
+        states: &mut Vec<PartState>,
     ) -> Result<Bounds> {
         self.load(values, weight, states);
 
         // Quick parts are finished, and every slow one gets a decent solution before any of them
         // can use up the time.
         for (index, (_, part)) in self.parts.iter().enumerate() {
-            self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
+            self.search_part(index, fixed, states, watch, |PartState { coset, bounds }, watch| {
                 part.start(coset, *bounds, watch)
             })?;
         }
 
         // The others take turns, for as long as there is time.
         let floor = LazyCell::new(floor);
-        let is_over = |states: &[State]| {
+        let is_over = |states: &[PartState]| {
             let known = total(fixed, states.iter());
             known.proved() || known.best <= *floor || watch.clock.stopped()
         };
@@ -136,9 +136,15 @@ impl Parts {
                     let own = states[index].bounds;
                     let others = total(fixed, states.iter()).best - own.best;
                     states[index].bounds = own.raised_to(floor.saturating_sub(others));
-                    self.advance(index, fixed, states, watch, |State { coset, bounds }, watch| {
-                        part.go_on(round, coset, *bounds, watch)
-                    })?;
+                    self.search_part(
+                        index,
+                        fixed,
+                        states,
+                        watch,
+                        |PartState { coset, bounds }, watch| {
+                            part.run_round(round, coset, *bounds, watch)
+                        },
+                    )?;
                 }
             }
             round += 1;
@@ -149,15 +155,15 @@ impl Parts {
     }
 
     /// Deals the classes out to the parts.
-    fn load(&self, values: &[u8], weight: impl Fn(usize) -> u64, states: &mut Vec<State>) {
+    fn load(&self, values: &[u8], weight: impl Fn(usize) -> u64, states: &mut Vec<PartState>) {
         if states.is_empty() {
-            states.extend(self.parts.iter().map(|(columns, part)| State {
+            states.extend(self.parts.iter().map(|(columns, part)| PartState {
                 coset: Coset::new(part.code.matrix.ring(), &self.costs, columns.len()),
                 bounds: Bounds::exact(0),
             }));
         }
         debug_assert_eq!(states.len(), self.parts.len(), "the workspace is another kernel's");
-        for ((columns, _), State { coset, bounds }) in self.parts.iter().zip(states) {
+        for ((columns, _), PartState { coset, bounds }) in self.parts.iter().zip(states) {
             let mut cost = 0;
             for (own, &class) in coset.weights.iter_mut().zip(columns) {
                 *own = weight(class);
@@ -176,13 +182,13 @@ impl Parts {
     }
 
     /// Runs a search of one part, with a watch that puts the other parts around what it hears.
-    fn advance(
+    fn search_part(
         &self,
         index: usize,
         fixed: u64,
-        states: &mut [State],
+        states: &mut [PartState],
         watch: &Watch<Vec<u8>>,
-        search: impl FnOnce(&mut State, &Watch<Coset>) -> Result<Bounds>,
+        search: impl FnOnce(&mut PartState, &Watch<Coset>) -> Result<Bounds>,
     ) -> Result<()> {
         let (before, rest) = states.split_at_mut(index);
         let (state, after) = rest.split_first_mut().expect("each part has a state");
@@ -196,7 +202,7 @@ impl Parts {
             });
         };
         let relay = watch.relay(&tell);
-        let is_open = |other: &State| !other.bounds.proved();
+        let is_open = |other: &PartState| !other.bounds.proved();
         let is_more = watch.clock.is_followed() && after.iter().chain(before.iter()).any(is_open);
         state.bounds = watch.clock.before_more(is_more, || search(state, &relay))?;
         // Many short searches make a long one.

@@ -14,13 +14,13 @@ use crate::simd::Cpu;
 /// How to search the cosets of one kernel.
 pub(crate) struct Plan {
     tariff: Tariff,
-    search: Search,
+    reduction: Reduction,
 }
 
-enum Search {
+enum Reduction {
     /// With each amount after half a turn more, and what that adds to its moves.
     Flips(Flips, Box<[(u8, i16); 256]>),
-    Dials(Parts),
+    General(Parts),
 }
 
 impl Plan {
@@ -31,15 +31,23 @@ impl Plan {
         tariff: &Tariff,
         hints: &Hints,
     ) -> Self {
-        let (ring, costs, is_even) = (kernel.ring(), &tariff.moves, tariff.has_equal_weights());
+        let (ring, costs, equal_weights) =
+            (kernel.ring(), &tariff.moves, tariff.has_equal_weights());
         let half = ring.modulus() / 2;
         let halved = |row: usize| kernel.support(row).all(|(_, value)| value == half);
         let is_binary = ring.modulus() == 2
             || ring.modulus().is_multiple_of(2) && (0..kernel.rows()).all(halved);
         if !is_binary {
-            let parts =
-                Parts::new(cpu, policy, kernel, Classes::single(kernel), costs, !is_even, hints);
-            return Self { tariff: tariff.clone(), search: Search::Dials(parts) };
+            let parts = Parts::new(
+                cpu,
+                policy,
+                kernel,
+                Classes::single(kernel),
+                costs,
+                !equal_weights,
+                hints,
+            );
+            return Self { tariff: tariff.clone(), reduction: Reduction::General(parts) };
         }
 
         let mut flipped = Box::new([(0, 0); 256]);
@@ -48,16 +56,16 @@ impl Plan {
             flipped[usize::from(amount)] =
                 (other, costs.of(other) as i16 - costs.of(amount) as i16);
         }
-        let alike =
-            is_even && flipped[..half.into()].iter().all(|flip| flip.1.abs() == flipped[0].1.abs());
+        let uniform = equal_weights
+            && flipped[..half.into()].iter().all(|flip| flip.1.abs() == flipped[0].1.abs());
         let flips = if ring.modulus() == 2 {
-            Flips::new(cpu, policy, kernel, alike, hints)
+            Flips::new(cpu, policy, kernel, uniform, hints)
         } else {
             let bit = |row: usize, col: usize| u8::from(kernel.get(row, col) != 0);
             let bits = Matrix::from_fn(&Ring::new(2), kernel.rows(), kernel.cols(), bit);
-            Flips::new(cpu, policy, &bits, alike, hints)
+            Flips::new(cpu, policy, &bits, uniform, hints)
         };
-        Self { tariff: tariff.clone(), search: Search::Flips(flips, flipped) }
+        Self { tariff: tariff.clone(), reduction: Reduction::Flips(flips, flipped) }
     }
 
     /// Replaces `presses` by the least member of their coset, or the best found before the watch
@@ -81,17 +89,17 @@ impl Plan {
         };
         let watch = &watch.relay(&tell);
         let cost = self.tariff.total(presses);
-        let (choice, bounds) = match &self.search {
-            Search::Flips(flips, flipped) => {
+        let (choice, bounds) = match &self.reduction {
+            Reduction::Flips(flips, flipped) => {
                 let moves = presses.iter().map(|&times| i64::from(flipped[usize::from(times)].1));
                 if let Some(weights) = self.tariff.weights.as_deref() {
-                    let surcharges = moves.zip(weights).map(|(moves, &by)| moves * i64::from(by));
-                    flips.minimise(cost, surcharges, floor, watch, work)?
+                    let deltas = moves.zip(weights).map(|(moves, &by)| moves * i64::from(by));
+                    flips.minimise(cost, deltas, floor, watch, work)?
                 } else {
                     flips.minimise(cost, moves, floor, watch, work)?
                 }
             }
-            Search::Dials(parts) => {
+            Reduction::General(parts) => {
                 let Workspace { values, states, .. } = work;
                 values.clear();
                 values.extend(parts.classes.first.iter().map(|&button| presses[button]));
@@ -109,13 +117,13 @@ impl Plan {
 
     /// Changes the presses by what was chosen for each class.
     fn apply(&self, choice: &[u8], presses: &mut [u8]) {
-        match &self.search {
-            Search::Flips(flips, flipped) => {
+        match &self.reduction {
+            Reduction::Flips(flips, flipped) => {
                 for (times, flip) in presses.iter_mut().zip(flips.buttons(choice)) {
                     *times = if flip { flipped[usize::from(*times)].0 } else { *times };
                 }
             }
-            Search::Dials(parts) => {
+            Reduction::General(parts) => {
                 for (&button, &times) in parts.classes.first.iter().zip(choice) {
                     presses[button] = times;
                 }

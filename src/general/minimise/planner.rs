@@ -73,7 +73,7 @@ impl Part {
     }
 
     /// Runs one search of a coset, of which `bounds` is known, unless the ledger has its result.
-    fn follow(
+    fn run_logged(
         &self,
         (kind, effort): (&'static str, u64),
         coset: &mut Coset,
@@ -81,7 +81,7 @@ impl Part {
         watch: &Watch<Coset>,
         search: impl FnOnce(&mut Coset, &Watch<Coset>) -> Bounds,
     ) -> Bounds {
-        self.policy.note(kind);
+        self.policy.record_run(kind);
         let clock = watch.clock;
         if self.time_log2 <= self.policy.instant_log2 && !self.policy.is_trial() {
             return search(coset, watch);
@@ -101,7 +101,7 @@ impl Part {
             let matrix = &self.code.matrix;
             let code = (0..matrix.rows()).flat_map(|row| matrix.row(row)).flat_map(|block| block.0);
             let weights = coset.weights.iter().copied();
-            task_log::name(
+            task_log::search_id(
                 kind,
                 [effort, bounds.lower].into_iter().chain(coset.words()).chain(weights).chain(code),
             )
@@ -132,7 +132,7 @@ impl Part {
         watch: &Watch<Coset>,
     ) -> Result<Bounds> {
         if self.time_log2 <= self.policy.instant_log2 {
-            return self.exactly(coset, bounds, watch);
+            return self.run_exact(coset, bounds, watch);
         }
         // The first look has a copy, so that unless it succeeds it has no say in a tie.
         let mut copy = coset.clone();
@@ -147,7 +147,7 @@ impl Part {
                 self.time_log2.min(effort + PROOF_OVER_EFFORT_LOG2)
             };
             let known = seen;
-            seen = self.follow(
+            seen = self.run_logged(
                 ("first look", effort as u64),
                 &mut copy,
                 known,
@@ -168,18 +168,18 @@ impl Part {
         let own = if seen.proved() {
             bounds
         } else if self.is_slow() {
-            self.locally(self.policy.warm_up_steps, 0, coset, watch)
+            self.run_local(self.policy.warm_up_steps, 0, coset, watch)
         } else {
-            self.exactly(coset, bounds, watch)?
+            self.run_exact(coset, bounds, watch)?
         };
         if seen.best < own.best {
             *coset = copy;
         }
-        vouch(Bounds { best: seen.best.min(own.best), ..own }, seen.lower, coset)
+        check_bounds(Bounds { best: seen.best.min(own.best), ..own }, seen.lower, coset)
     }
 
     /// A round with more effort than the last, for a coset that is not yet proved.
-    pub(super) fn go_on(
+    pub(super) fn run_round(
         &self,
         round: u32,
         coset: &mut Coset,
@@ -197,33 +197,37 @@ impl Part {
         };
         let effort = Effort::new(half, proof);
         let found =
-            self.follow(("information", round.into()), coset, bounds, watch, |coset, watch| {
+            self.run_logged(("information", round.into()), coset, bounds, watch, |coset, watch| {
                 information::search(self.cpu, &self.code, coset, bounds, effort, watch)
             });
-        let bounds = vouch(found, bounds.lower, coset)?;
+        let bounds = check_bounds(found, bounds.lower, coset)?;
         if bounds.proved() || watch.clock.stopped() {
             return Ok(bounds);
         }
         let tell = |own: Bounds, coset: Lazy<Coset>| watch.tell(own.raised_to(bounds.lower), coset);
         let watch = &watch.relay(&tell);
         if is_due {
-            return self.exactly(coset, bounds, watch);
+            return self.run_exact(coset, bounds, watch);
         }
         let steps = (half.exp2()
             / (LOCAL_STEP_NS + LOCAL_COLUMN_NS * self.code.matrix.cols() as f64))
             as u32;
-        let found = self.locally(steps, round.into(), coset, watch);
-        vouch(found, bounds.lower, coset)
+        let found = self.run_local(steps, round.into(), coset, watch);
+        check_bounds(found, bounds.lower, coset)
     }
 
-    fn locally(&self, steps: u32, seed: u64, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
-        self.follow(("local", seed), coset, Bounds::at_most(coset.cost()), watch, |coset, watch| {
-            local::improve(self.cpu, &self.code, coset, steps, seed, watch)
-        })
+    fn run_local(&self, steps: u32, seed: u64, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
+        self.run_logged(
+            ("local", seed),
+            coset,
+            Bounds::at_most(coset.cost()),
+            watch,
+            |coset, watch| local::improve(self.cpu, &self.code, coset, steps, seed, watch),
+        )
     }
 
     /// Runs the quickest exact method, and the next if that gives up.
-    fn exactly(
+    fn run_exact(
         &self,
         coset: &mut Coset,
         mut bounds: Bounds,
@@ -236,10 +240,10 @@ impl Part {
             if method.needs_equal_weights() && !coset.has_equal_weights() {
                 return Err(Error::internal("a method for equal weights was given unequal ones"));
             }
-            let found = self.follow((name, 0), coset, bounds, watch, |coset, watch| {
+            let found = self.run_logged((name, 0), coset, bounds, watch, |coset, watch| {
                 method.minimise(self.cpu, &self.code, coset, watch)
             });
-            bounds = vouch(found, bounds.lower, coset)?;
+            bounds = check_bounds(found, bounds.lower, coset)?;
             if !bounds.proved() && watch.clock.stopped() {
                 break;
             }
@@ -250,7 +254,7 @@ impl Part {
 
 /// What a search has `found`, with the `lower` bound that was known before. Every search's bounds pass
 /// through here, and must agree with each other and with the coset that it left.
-fn vouch(found: Bounds, lower: u64, coset: &Coset) -> Result<Bounds> {
+fn check_bounds(found: Bounds, lower: u64, coset: &Coset) -> Result<Bounds> {
     let (best, cost) = (found.best, coset.cost());
     if best != cost {
         return Err(Error::internal(format!("a solution of {cost} was counted as {best}")));

@@ -54,7 +54,7 @@ impl Policy {
         self.ran.is_some()
     }
 
-    pub(super) fn note(&self, search: &'static str) {
+    pub(super) fn record_run(&self, search: &'static str) {
         if let Some(ran) = &self.ran {
             lock(ran).insert(search);
         }

@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use super::best::Least;
 use super::coset::Coset;
 use super::method::{Job, Method};
-use super::task_log::Tab;
+use super::task_log::TaskLog;
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch, low_bits};
 use crate::simd::{Cpu, dispatch};
@@ -24,7 +24,7 @@ const MAX_BUTTONS: usize = 1 << 15;
 /// The bits of a choice that vary within a task. With the carry of [`flips`], they fit a lane.
 const TASK_BITS: usize = 14;
 /// More tasks than this pay for waking the other threads.
-const HEAVY_TASKS: u64 = 4;
+const PARALLEL_TASKS: u64 = 4;
 /// A line of a choice takes about 1/16 ns: a few vector operations for 32 choices.
 const LINE_LOG2: f64 = -4.0;
 /// Small puzzles come in batches, so this many lines stay off the heap.
@@ -90,8 +90,8 @@ impl Method for RowCol {
         };
         let stopped = || least.poll(watch, 0, member);
         let complete = tasks == 1
-            || Tab::new(watch).only_stage(&least, &stopped, |stage| {
-                stage.share(1..tasks, tasks > HEAVY_TASKS, &|tasks| tasks.for_each(run))
+            || TaskLog::new(watch).single_stage(&least, &stopped, |stage| {
+                stage.share(1..tasks, tasks > PARALLEL_TASKS, &|tasks| tasks.for_each(run))
             });
 
         self.choose(lines, least.index() as u64, start, coset);

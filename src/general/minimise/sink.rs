@@ -5,7 +5,7 @@ use super::best::Least;
 /// Receives the cheap members.
 pub(super) trait Sink: Sync {
     /// Whether only the cheapest member matters, so that each one found can tighten the limit.
-    fn only_least(&self) -> bool;
+    fn wants_only_best(&self) -> bool;
 
     /// The highest cost that is still wanted among the members from `first` on, if any is.
     fn limit(&self, first: u64) -> Option<u64>;
@@ -15,7 +15,7 @@ pub(super) trait Sink: Sync {
 }
 
 impl Sink for Least {
-    fn only_least(&self) -> bool {
+    fn wants_only_best(&self) -> bool {
         true
     }
 

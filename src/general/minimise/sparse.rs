@@ -3,7 +3,7 @@
 use super::narrow::Narrow;
 use super::pairs::Pairs;
 use super::policy::Policy;
-use super::task_log::{self, Tab};
+use super::task_log::{self, TaskLog};
 use crate::general::algebra::Ring;
 use crate::general::problem::Equations;
 use crate::model::Clock;
@@ -52,7 +52,7 @@ impl Sparse {
             Some(narrow) => (by_narrow, Way::Narrow(narrow)),
             None => (by_pairs, Way::Pairs(pairs?)),
         };
-        policy.note(name);
+        policy.record_run(name);
         Some(Self { cpu, ring: equations.ring.clone(), way })
     }
 
@@ -76,12 +76,12 @@ impl Sparse {
                 let cost = |col: usize, added: u8| cost(col, self.ring.add(values[col], added));
                 let mut watch = clock.silent::<()>();
                 if clock.is_followed() {
-                    watch = watch.following(task_log::name(
+                    watch = watch.following(task_log::search_id(
                         "sparse",
                         values.iter().map(|&value| value.into()),
                     ));
                 }
-                let added = narrow.solve(self.cpu, &cost, stopped, &Tab::new(&watch));
+                let added = narrow.solve(self.cpu, &cost, stopped, &TaskLog::new(&watch));
                 clock.set_pace(None);
                 let Some(added) = added else { return Ok(false) };
                 let sums =

@@ -19,7 +19,7 @@ const FIRST_NOTE: Duration = Duration::from_millis(400);
 const BETWEEN_NOTES: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(3)];
 
 /// The name of a search in the ledger, from all that it starts with.
-pub(super) fn name(kind: &str, words: impl Iterator<Item = u64>) -> u64 {
+pub(super) fn search_id(kind: &str, words: impl Iterator<Item = u64>) -> u64 {
     let mut hash = Xxh64::new(0);
     hash.update(kind.as_bytes());
     words.for_each(|word| hash.update(&word.to_le_bytes()));
@@ -27,33 +27,33 @@ pub(super) fn name(kind: &str, words: impl Iterator<Item = u64>) -> u64 {
 }
 
 /// Where the tasks of a stage leave what they find.
-pub(super) trait Finds: Sync {
+pub(super) trait SavedResults: Sync {
     fn save(&self) -> Words;
 
     /// Adds some that were saved. Neither their order nor a repeat may matter.
     fn restore(&self, words: &[u64]);
 
     /// Whether a task that has just ended may have been cut short.
-    fn is_cut(&self) -> bool {
+    fn was_interrupted(&self) -> bool {
         false
     }
 }
 
 /// How the shards share a stage.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Deal {
+pub(super) enum Sharding {
     /// Each does all of it.
-    Not,
+    Replicated,
     /// Each does every Nth task. The tasks must be the same whatever the best so far.
     ByTask,
     /// One does all of it.
-    Whole,
+    ByStage,
 }
 
 /// The work before a stage, in it, and after it, in any one unit; if the search knows.
-pub(super) type Outlook = Option<[f64; 3]>;
+pub(super) type WorkEstimate = Option<[f64; 3]>;
 
-pub(super) struct Tab<'a> {
+pub(super) struct TaskLog<'a> {
     clock: &'a Clock<'a>,
     search: Option<u64>,
     stages: AtomicU64,
@@ -61,13 +61,13 @@ pub(super) struct Tab<'a> {
     due: Mutex<Duration>,
 }
 
-impl<'a> Tab<'a> {
+impl<'a> TaskLog<'a> {
     pub(super) fn new<T>(watch: &Watch<'a, T>) -> Self {
         let due = watch.search.map_or(Duration::MAX, |_| watch.clock.elapsed() + FIRST_NOTE);
         Self { clock: watch.clock, search: watch.search, stages: 0.into(), due: due.into() }
     }
 
-    pub(super) fn is_followed(&self) -> bool {
+    pub(super) fn is_active(&self) -> bool {
         self.search.is_some()
     }
 
@@ -85,64 +85,65 @@ impl<'a> Tab<'a> {
     }
 
     /// Runs a search that is one stage.
-    pub(super) fn only_stage(
+    pub(super) fn single_stage(
         &self,
-        finds: &dyn Finds,
+        results: &dyn SavedResults,
         stopped: Stopped,
         run: impl FnOnce(&Stage) -> bool,
     ) -> bool {
-        self.stage(Deal::ByTask, Some([0.0, 1.0, 0.0]), finds, stopped, run)
+        self.stage(Sharding::ByTask, Some([0.0, 1.0, 0.0]), results, stopped, run)
     }
 
     /// Runs the next stage, if any of it is left. `run` shares out its tasks, and returns false if it was stopped.
     pub(super) fn stage(
         &self,
-        deal: Deal,
-        outlook: Outlook,
-        finds: &dyn Finds,
+        sharding: Sharding,
+        estimate: WorkEstimate,
+        results: &dyn SavedResults,
         stopped: Stopped,
         run: impl FnOnce(&Stage) -> bool,
     ) -> bool {
-        if !self.is_followed() {
-            return run(&Stage::unfollowed(stopped));
+        if !self.is_active() {
+            return run(&Stage::unlogged(stopped));
         }
         let (number, shard) = (self.stages.fetch_add(1, Relaxed), self.shard());
         let is_alone =
             shard == Shard::WHOLE || self.ledger().is_some_and(|(ledger, _)| ledger.is_merge);
-        let deal = if is_alone { Deal::Not } else { deal };
-        let mut live = Live {
-            tab: self,
+        let sharding = if is_alone { Sharding::Replicated } else { sharding };
+        let mut logged = LoggedStage {
+            log: self,
             number,
-            deal,
-            outlook,
-            finds,
+            sharding,
+            estimate,
+            results,
             before: Words::default(),
             tasks: Mutex::default(),
         };
         if let Some((ledger, search)) = self.ledger() {
-            let (position, notes) = ledger.with(search, |record| {
-                record.extent = if deal == Deal::Not { record.extent } else { Extent::Partial };
+            let (position, notes) = ledger.with_record(search, |record| {
+                record.extent =
+                    if sharding == Sharding::Replicated { record.extent } else { Extent::Partial };
                 (record.position, record.notes(number))
             });
-            live.before = finds.save();
-            notes.iter().for_each(|words| finds.restore(words));
+            logged.before = results.save();
+            notes.iter().for_each(|words| results.restore(words));
             if number < position[0] {
                 return true;
             }
-            lock(&live.tasks).next = position[1];
+            lock(&logged.tasks).next = position[1];
         }
 
         self.begin_work();
-        live.tell_pace(None);
-        let is_done = deal == Deal::Whole && !shard.owns(number)
-            || run(&Stage { stopped, live: Some(&live) });
-        live.write(if is_done { [number + 1, 0] } else { [number, live.first_undone()] });
+        logged.report_progress(None);
+        let is_done = sharding == Sharding::ByStage && !shard.owns(number)
+            || run(&Stage { stopped, logged: Some(&logged) });
+        logged.write(if is_done { [number + 1, 0] } else { [number, logged.first_undone()] });
         is_done
     }
 
     /// Makes a note if one is due, on one thread at a time.
     pub(super) fn when_due(&self, note: impl FnOnce()) {
-        if !self.is_followed() {
+        if !self.is_active() {
             return;
         }
         let (now, mut due) = (self.clock.elapsed(), lock(&self.due));
@@ -158,34 +159,34 @@ impl<'a> Tab<'a> {
 
     // A search that is no list of tasks has no stages, and keeps notes of its own.
 
-    pub(super) fn recall(&self, number: u64) -> Option<Words> {
+    pub(super) fn load_note(&self, number: u64) -> Option<Words> {
         let (ledger, search) = self.ledger()?;
-        ledger.with(search, |record| record.notes(number).pop())
+        ledger.with_record(search, |record| record.notes(number).pop())
     }
 
-    pub(super) fn keep(&self, number: u64, words: impl FnOnce() -> Words) {
+    pub(super) fn save_note(&self, number: u64, words: impl FnOnce() -> Words) {
         if let Some((ledger, search)) = self.ledger() {
             let words = words();
-            ledger.with(search, |record| record.replace(number, Some(words)));
+            ledger.with_record(search, |record| record.replace(number, Some(words)));
         }
     }
 
-    pub(super) fn forget(&self, number: u64) {
+    pub(super) fn remove_note(&self, number: u64) {
         if let Some((ledger, search)) = self.ledger() {
-            ledger.with(search, |record| record.replace(number, None));
+            ledger.with_record(search, |record| record.replace(number, None));
         }
     }
 
     /// Says that the work from here on is counted in other units.
     pub(super) fn forget_pace(&self) {
-        if self.is_followed() {
+        if self.is_active() {
             self.clock.set_pace(None);
         }
     }
 
     /// Says that new work goes on, with so much done and so much left if that is known.
-    pub(super) fn work(&self, pace: Option<[f64; 2]>) {
-        if self.is_followed() {
+    pub(super) fn report_work(&self, pace: Option<[f64; 2]>) {
+        if self.is_active() {
             self.begin_work();
             self.clock.set_pace(pace);
         }
@@ -193,25 +194,25 @@ impl<'a> Tab<'a> {
 }
 
 /// A stage that is being followed.
-struct Live<'a> {
-    tab: &'a Tab<'a>,
+struct LoggedStage<'a> {
+    log: &'a TaskLog<'a>,
     number: u64,
-    deal: Deal,
-    outlook: Outlook,
-    finds: &'a dyn Finds,
+    sharding: Sharding,
+    estimate: WorkEstimate,
+    results: &'a dyn SavedResults,
     /// The finds as they were before it.
     before: Words,
-    tasks: Mutex<Tasks>,
+    tasks: Mutex<TaskQueue>,
 }
 
 #[derive(Default)]
-struct Tasks {
+struct TaskQueue {
     /// Each one before this has been handed out, or is another shard's.
     next: u64,
     running: Vec<u64>,
 }
 
-impl Live<'_> {
+impl LoggedStage<'_> {
     fn first_undone(&self) -> u64 {
         let tasks = lock(&self.tasks);
         tasks.running.iter().copied().fold(tasks.next, u64::min)
@@ -219,9 +220,9 @@ impl Live<'_> {
 
     /// `position` must have been read before this looks at the finds.
     fn write(&self, position: [u64; 2]) {
-        if let Some((ledger, search)) = self.tab.ledger() {
-            let words = Some(self.finds.save()).filter(|words| *words != self.before);
-            ledger.with(search, |record| {
+        if let Some((ledger, search)) = self.log.ledger() {
+            let words = Some(self.results.save()).filter(|words| *words != self.before);
+            ledger.with_record(search, |record| {
                 record.position = position;
                 record.replace(self.number, words);
             });
@@ -229,24 +230,24 @@ impl Live<'_> {
     }
 
     /// Until the `share` of it that is done is known, this only forgets an estimate that no longer holds.
-    fn tell_pace(&self, share: Option<f64>) {
-        match (self.outlook, share) {
-            (None, _) => self.tab.clock.set_pace(None),
+    fn report_progress(&self, share: Option<f64>) {
+        match (self.estimate, share) {
+            (None, _) => self.log.clock.set_pace(None),
             (Some([before, own, after]), Some(share)) => {
-                self.tab.clock.set_pace(Some([before + own * share, after + own * (1.0 - share)]))
+                self.log.clock.set_pace(Some([before + own * share, after + own * (1.0 - share)]))
             }
             (Some(_), None) => {}
         }
     }
 
     fn finish(&self, task: u64, count: usize) {
-        if !self.finds.is_cut() {
+        if !self.results.was_interrupted() {
             lock(&self.tasks).running.retain(|&other| other != task);
         }
-        self.tab.when_due(|| {
+        self.log.when_due(|| {
             let first = self.first_undone();
             self.write([self.number, first]);
-            self.tell_pace(Some(first as f64 / count as f64));
+            self.report_progress(Some(first as f64 / count as f64));
         });
     }
 }
@@ -254,12 +255,12 @@ impl Live<'_> {
 /// Hands out the tasks of one stage.
 pub(super) struct Stage<'a> {
     stopped: Stopped<'a>,
-    live: Option<&'a Live<'a>>,
+    logged: Option<&'a LoggedStage<'a>>,
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn unfollowed(stopped: Stopped<'a>) -> Self {
-        Self { stopped, live: None }
+    pub(super) fn unlogged(stopped: Stopped<'a>) -> Self {
+        Self { stopped, logged: None }
     }
 
     /// As [`share_until`]. The tasks must not depend on the backend or the threads, and a worker must have handed over
@@ -267,28 +268,30 @@ impl<'a> Stage<'a> {
     pub(super) fn share<I: Iterator + Clone + Send>(
         &self,
         tasks: I,
-        is_heavy: bool,
+        is_parallel: bool,
         worker: &(dyn Fn(&mut dyn Iterator<Item = I::Item>) + Sync),
     ) -> bool {
-        let Some(live) = self.live else {
-            return share_until(tasks, is_heavy, self.stopped, worker);
+        let Some(logged) = self.logged else {
+            return share_until(tasks, is_parallel, self.stopped, worker);
         };
         let count =
             if tasks.size_hint().0 == usize::MAX { usize::MAX } else { tasks.clone().count() };
-        let (first, shard) = (live.first_undone(), live.tab.shard());
-        live.tell_pace(Some(first as f64 / count.max(1) as f64));
+        let (first, shard) = (logged.first_undone(), logged.log.shard());
+        logged.report_progress(Some(first as f64 / count.max(1) as f64));
         let own = (first..)
             .zip(tasks.skip(first as usize))
-            .filter(|(task, _)| live.deal != Deal::ByTask || shard.owns(live.number + task))
+            .filter(|(task, _)| {
+                logged.sharding != Sharding::ByTask || shard.owns(logged.number + task)
+            })
             .inspect(|&(task, _)| {
-                let mut tasks = lock(&live.tasks);
+                let mut tasks = lock(&logged.tasks);
                 tasks.next = task + 1;
                 tasks.running.push(task);
             });
-        share_until(own, is_heavy, self.stopped, |own| {
+        share_until(own, is_parallel, self.stopped, |own| {
             let mut last = None;
             worker(&mut std::iter::from_fn(|| {
-                last.take().inspect(|&task| live.finish(task, count));
+                last.take().inspect(|&task| logged.finish(task, count));
                 let (task, work) = own.next()?;
                 last = Some(task);
                 Some(work)

@@ -55,7 +55,7 @@ fn prepare(offer: Offer, cpu: Cpu, code: &Howell, coset: &Coset) -> Option<Box<d
 }
 
 /// The least cost, by trying every sum of rows an entry at a time.
-fn least_by_hand(code: &Howell, coset: &Coset) -> u64 {
+fn least_by_brute_force(code: &Howell, coset: &Coset) -> u64 {
     let mut members = vec![(0..code.matrix.cols()).map(|col| coset.get(col)).collect::<Vec<_>>()];
     for (row, order) in code.orders().enumerate() {
         for index in 0..members.len() * usize::from(order - 1) {
@@ -100,7 +100,7 @@ fn transform_is_exact_in_every_lane_width() {
             least(&*prepare(transform::offer, cpu, &code, &coset).unwrap(), cpu, &code, &coset)
         };
         let found: Vec<Coset> = cpus().map(search).collect();
-        assert_eq!(found[0].cost(), least_by_hand(&code, &coset), "rank {rank}");
+        assert_eq!(found[0].cost(), least_by_brute_force(&code, &coset), "rank {rank}");
         assert!(found.iter().all(|other| other.member == found[0].member), "rank {rank}");
     }
 }
@@ -141,7 +141,7 @@ fn every_method_honours_the_costs_or_declines() {
             with_outliers,
         ];
         for coset in &cosets {
-            let expected = least_by_hand(code, coset);
+            let expected = least_by_brute_force(code, coset);
             for (cpu, (index, (name, offer))) in
                 cpus().flat_map(|cpu| std::iter::repeat(cpu).zip(OFFERS.into_iter().enumerate()))
             {
@@ -250,14 +250,14 @@ fn information_sets_agree_with_enumeration_however_small_the_tables() {
             uneven,
         ];
         for start in &cosets {
-            let expected = least_by_hand(&code, start);
+            let expected = least_by_brute_force(&code, start);
             // The least effort that is not declined leaves nearly everything to the proof.
-            for (room, proof_ns) in
+            for (table_bytes, proof_ns) in
                 [(0, f64::MAX), (300, f64::MAX), (1 << 22, f64::MAX), (300, 0.0), (300, 1e5)]
             {
                 let search = |cpu| {
                     let mut coset = start.clone();
-                    let effort = Effort { ns: 30_000.0, proof_ns, room };
+                    let effort = Effort { ns: 30_000.0, proof_ns, table_bytes };
                     let known = Bounds::at_most(start.cost());
                     let bounds = information::search(
                         cpu,
@@ -330,7 +330,7 @@ fn compare_products(puzzles: &[ProductCase]) {
                 .find_map(|offer| prepare(offer, Cpu::best(), &code, &coset));
             let expected = match every.filter(|_| code.size_log2() >= 17.0) {
                 Some(every) => least(&*every, Cpu::best(), &code, &coset).cost(),
-                None => least_by_hand(&code, &coset),
+                None => least_by_brute_force(&code, &coset),
             };
             for capacity in [Some(1), None] {
                 let search = |cpu| {

@@ -19,7 +19,7 @@ use super::best::Least;
 use super::coset::Coset;
 use super::method::{Job, Method};
 use super::sink::Sink;
-use super::task_log::{Stage, Tab};
+use super::task_log::{Stage, TaskLog};
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::simd::{Cpu, dispatch};
@@ -28,19 +28,19 @@ use crate::simd::{Cpu, dispatch};
 const LEAF_BITS: u32 = 9;
 const LEAF: usize = 1 << LEAF_BITS;
 /// Slot bits whose butterflies run in registers, as the scores are compared.
-const HARVEST_BITS: u32 = 3;
+const FINAL_BITS: u32 = 3;
 /// The slot bits of a block: usually, to stay in the second-level cache; and for so many columns
 /// that adding them all to each block would cost more than its transform.
-const SLOT_BITS: u32 = LEAF_BITS + HARVEST_BITS;
+const SLOT_BITS: u32 = LEAF_BITS + FINAL_BITS;
 const WIDE_SLOT_BITS: u32 = 15;
 /// A member takes about an eighth of a nanosecond, in 16-bit lanes of the widest vectors.
 pub(super) const MEMBER_LOG2: f64 = -3.0;
 /// Up to this rank, a search is over too soon to be worth stopping; from the next, it pays for
 /// waking the other threads.
-const MOMENT_RANK: u32 = 20;
-const HEAVY_RANK: u32 = 22;
+const UNINTERRUPTED_RANK: u32 = 20;
+const PARALLEL_RANK: u32 = 22;
 /// Finds that are collected before the sink is asked for a tighter limit.
-const HAND_OVER: usize = 256;
+const FLUSH_AT: usize = 256;
 /// No block has more bits: those of the slots, and of 32 lanes.
 pub(super) const MAX_BLOCK_BITS: u32 = WIDE_SLOT_BITS + 5;
 
@@ -105,9 +105,9 @@ pub(super) fn minimise(
     let least = Least::new(coset.cost());
     let member = |index: u128| coset.plus_rows(cpu, code, index);
     let rank = code.rows() as u32;
-    let stopped = || rank > MOMENT_RANK && least.poll(watch, 0, member);
-    let complete = Tab::new(watch)
-        .only_stage(&least, &stopped, |stage| scan(cpu, signed.collect(), rank, &least, stage));
+    let stopped = || rank > UNINTERRUPTED_RANK && least.poll(watch, 0, member);
+    let complete = TaskLog::new(watch)
+        .single_stage(&least, &stopped, |stage| scan(cpu, signed.collect(), rank, &least, stage));
     *coset = member(least.index());
     Bounds::exact_if(complete, least.cost())
 }
@@ -184,7 +184,7 @@ struct Scan<'a> {
 
 /// The coset that a thread is in.
 #[derive(Clone, Copy)]
-struct Current {
+struct CurrentCoset {
     /// The number of its first member.
     origin: u64,
     /// A member costs `cheapest + (total - score) / 2`.
@@ -197,7 +197,7 @@ impl Scan<'_> {
         let lane_bits = dispatch!(cpu, simd => lane_bits::<_, T>(simd));
         // A block should outnumber the columns, which are all added to each block.
         let wanted = if self.columns.len() > 1 << SLOT_BITS { WIDE_SLOT_BITS } else { SLOT_BITS };
-        let slot_bits = wanted.min(self.rank.saturating_sub(lane_bits)).max(HARVEST_BITS);
+        let slot_bits = wanted.min(self.rank.saturating_sub(lane_bits)).max(FINAL_BITS);
         let block_bits = lane_bits + slot_bits;
         if slot_bits > LEAF_BITS {
             let leaf = |bits: u64| (bits & ((1 << block_bits) - 1)) >> (lane_bits + LEAF_BITS);
@@ -208,8 +208,8 @@ impl Scan<'_> {
         let task_bits = self.rank.min(wanted + MAX_BLOCK_BITS - WIDE_SLOT_BITS);
         let tasks = 0..self.family.cosets << (self.rank - task_bits);
         let per_task = task_bits.saturating_sub(block_bits);
-        let is_heavy = self.rank + self.family.cosets.ilog2() >= HEAVY_RANK;
-        self.stage.share(tasks, is_heavy, &|tasks| {
+        let is_parallel = self.rank + self.family.cosets.ilog2() >= PARALLEL_RANK;
+        self.stage.share(tasks, is_parallel, &|tasks| {
             let blocks = &mut tasks.flat_map(|task| task << per_task..(task + 1) << per_task);
             dispatch!(cpu, simd => self.work::<_, T>(simd, slot_bits, blocks));
         })
@@ -232,18 +232,19 @@ impl Scan<'_> {
         let mut columns = self.columns.clone();
         let mut leaves = vec![0; slots.len() / LEAF];
         columns.iter().for_each(|column| leaves[slot_of(column) / LEAF] += 1);
-        let inner_bits = LEAF_BITS.min(slot_bits - HARVEST_BITS);
+        let inner_bits = LEAF_BITS.min(slot_bits - FINAL_BITS);
         let block_bits = self.rank.min(lane_bits + slot_bits);
         let mut last = None;
 
         for first in blocks.map(|block| block << block_bits) {
             let origin = first >> self.rank << self.rank;
-            let coset = last.filter(|last: &Current| last.origin == origin).unwrap_or_else(|| {
-                let cheapest = (self.family.weigh)(first >> self.rank, &mut columns);
-                Current { origin, cheapest, total: total_weight(&columns) }
-            });
+            let coset =
+                last.filter(|last: &CurrentCoset| last.origin == origin).unwrap_or_else(|| {
+                    let cheapest = (self.family.weigh)(first >> self.rank, &mut columns);
+                    CurrentCoset { origin, cheapest, total: total_weight(&columns) }
+                });
             last = Some(coset);
-            let Some(bar) = self.bar(coset, first) else { continue };
+            let Some(cutoff) = self.cutoff(coset, first) else { continue };
 
             let mut rest = &columns[..];
             for (leaf, &len) in slots.as_chunks_mut::<LEAF>().0.iter_mut().zip(&leaves) {
@@ -260,40 +261,44 @@ impl Scan<'_> {
                 }
             }
             let slots = &mut slots[..1 << slot_bits];
-            stages(slots, inner_bits, slot_bits - HARVEST_BITS);
+            stages(slots, inner_bits, slot_bits - FINAL_BITS);
 
-            self.harvest::<S, T>(slots, coset, first, bar, &mut found);
-            self.hand_over(&mut found);
+            self.collect_hits::<S, T>(slots, coset, first, cutoff, &mut found);
+            self.flush(&mut found);
         }
     }
 
     /// The lowest score that the sink wants from member `first` on, if it wants any of this coset.
-    fn bar(&self, Current { cheapest, total, .. }: Current, first: u64) -> Option<i64> {
+    fn cutoff(
+        &self,
+        CurrentCoset { cheapest, total, .. }: CurrentCoset,
+        first: u64,
+    ) -> Option<i64> {
         let limit = self.sink.limit(first)?.checked_sub(cheapest)?;
         Some(total - 2 * limit.min(total as u64) as i64)
     }
 
-    fn hand_over(&self, found: &mut Vec<(u64, u64)>) {
+    fn flush(&self, found: &mut Vec<(u64, u64)>) {
         if !found.is_empty() {
             self.sink.accept(found);
             found.clear();
         }
     }
 
-    /// Runs the last three stages in registers, and keeps the scores that reach `bar`.
+    /// Runs the last three stages in registers, and keeps the scores that reach `cutoff`.
     #[inline(always)]
-    fn harvest<S: Simd, T: Score>(
+    fn collect_hits<S: Simd, T: Score>(
         &self,
         slots: &[T::Vector<S>],
-        coset: Current,
+        coset: CurrentCoset,
         first: u64,
-        mut bar: i64,
+        mut cutoff: i64,
         found: &mut Vec<(u64, u64)>,
     ) {
-        debug_assert!(slots.len().is_power_of_two() && slots.len() >= 1 << HARVEST_BITS);
+        debug_assert!(slots.len().is_power_of_two() && slots.len() >= 1 << FINAL_BITS);
         let lanes = T::Vector::<S>::LEN;
-        let gap = slots.len() >> HARVEST_BITS;
-        let only_least = self.sink.only_least();
+        let gap = slots.len() >> FINAL_BITS;
+        let wants_only_best = self.sink.wants_only_best();
         let mut rows = [&slots[..gap]; 8];
         for (index, row) in rows.iter_mut().enumerate() {
             *row = &slots[index * gap..][..gap];
@@ -306,30 +311,30 @@ impl Scan<'_> {
             butterflies(&mut scores);
             let [a, b, c, d, e, f, g, h] = scores;
             let highest = a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h)));
-            if highest.simd_ge(T::narrow(bar)).all_false() {
+            if highest.simd_ge(T::narrow(cutoff)).all_false() {
                 continue;
             }
             // Naming the copy here keeps the scores out of memory on the usual path.
             let scores = [a, b, c, d, e, f, g, h];
             for (index, scores) in scores.iter().enumerate() {
-                let mut hits = scores.simd_ge(T::narrow(bar)).to_bitmask();
+                let mut hits = scores.simd_ge(T::narrow(cutoff)).to_bitmask();
                 while hits != 0 {
                     let lane = hits.trailing_zeros() as usize;
                     hits &= hits - 1;
                     let member = first + ((slot + index * gap) * lanes + lane) as u64;
                     let score: i64 = scores[lane].into();
                     // A small code does not fill one block.
-                    if score >= bar && (member - coset.origin) >> self.rank == 0 {
+                    if score >= cutoff && (member - coset.origin) >> self.rank == 0 {
                         found.push((coset.cheapest + (coset.total - score) as u64 / 2, member));
-                        bar = if only_least { score } else { bar };
+                        cutoff = if wants_only_best { score } else { cutoff };
                     }
                 }
             }
             // The first block has no limit to speak of, so it learns one as it goes.
-            if found.len() >= HAND_OVER {
-                self.hand_over(found);
-                let Some(tighter) = self.bar(coset, first) else { return };
-                bar = tighter;
+            if found.len() >= FLUSH_AT {
+                self.flush(found);
+                let Some(tighter) = self.cutoff(coset, first) else { return };
+                cutoff = tighter;
             }
         }
     }

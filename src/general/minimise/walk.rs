@@ -6,21 +6,21 @@ use super::best::Least;
 use super::coset::Coset;
 use super::lanes::{GROUP_NS, Groups, Prices, Span};
 use super::method::{Job, Method};
-use super::task_log::Tab;
+use super::task_log::TaskLog;
 use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
 /// The sums in the panel: two blocks or so, which stay in the first-level cache.
-const PANEL: usize = 200;
+const PANEL_WORDS: usize = 200;
 /// The longest code whose panel is kept from one coset to the next.
-const KEPT_COLUMNS: usize = 1024;
+const MAX_CACHED_COLUMNS: usize = 1024;
 /// The groups that a task weighs: about a tenth of a millisecond.
-const TASK: usize = 1 << 24;
+const GROUPS_PER_TASK: usize = 1 << 24;
 /// More tasks than this pay for waking the other threads.
-const HEAVY_TASKS: u64 = 4;
+const PARALLEL_TASKS: u64 = 4;
 /// Above mod 16, a group takes about this many times as long, and once more for each table of costs.
-const WIDE: f64 = 8.0;
+const WIDE_SLOWDOWN: f64 = 8.0;
 
 /// Takes any modulus above 2, with any costs and weights.
 pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
@@ -30,27 +30,28 @@ pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
     let ring = job.code.matrix.ring();
     let groups = job.code.matrix.cols().div_ceil(Groups::size(ring)) as f64;
     let tables = if job.costs.is_linear() { 0 } else { ring.modulus().div_ceil(16) };
-    let member_ns =
-        groups * GROUP_NS * if ring.modulus() > 16 { WIDE + f64::from(tables) } else { 1.0 };
+    let member_ns = groups
+        * GROUP_NS
+        * if ring.modulus() > 16 { WIDE_SLOWDOWN + f64::from(tables) } else { 1.0 };
     let time_log2 = job.code.size_log2() + member_ns.log2();
-    Some(Box::new(EveryMember { time_log2, kept: OnceLock::new() }))
+    Some(Box::new(WalkMethod { time_log2, cached: OnceLock::new() }))
 }
 
-struct EveryMember {
+struct WalkMethod {
     time_log2: f64,
     /// For a short code, this takes longer to make than to search.
-    kept: OnceLock<Walk>,
+    cached: OnceLock<Walk>,
 }
 
-impl Method for EveryMember {
+impl Method for WalkMethod {
     fn time_log2(&self) -> f64 {
         self.time_log2
     }
 
     fn minimise(&self, cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
-        let is_short = code.matrix.cols() <= KEPT_COLUMNS;
-        let kept = is_short.then(|| self.kept.get_or_init(|| Walk::new(cpu, code, coset)));
-        match kept.filter(|walk| walk.weights == coset.weights) {
+        let is_short = code.matrix.cols() <= MAX_CACHED_COLUMNS;
+        let cached = is_short.then(|| self.cached.get_or_init(|| Walk::new(cpu, code, coset)));
+        match cached.filter(|walk| walk.weights == coset.weights) {
             Some(walk) => walk.minimise(cpu, &code.matrix, coset, watch),
             None => minimise(cpu, code, coset, watch),
         }
@@ -76,7 +77,7 @@ impl Walk {
         let columns: Vec<usize> = (0..matrix.cols()).collect();
         let groups = Groups::new(cpu, matrix.ring(), [&columns[..]]);
         let rows = (0..matrix.rows()).map(|row| groups.word(matrix.row(row))).collect();
-        let span = Span::new(&groups, rows, code.orders().collect(), PANEL);
+        let span = Span::new(&groups, rows, code.orders().collect(), PANEL_WORDS);
         let prices = Prices::new(&groups, costs, |col| weights[col]);
         Self { groups, weights: weights.clone(), prices, span }
     }
@@ -84,7 +85,7 @@ impl Walk {
     fn minimise(&self, cpu: Cpu, code: &Matrix, coset: &mut Coset, watch: &Watch<Coset>) -> Bounds {
         let Self { groups, prices, span, .. } = self;
         let steps = span.steps();
-        let per_task = (TASK / (span.panel.len() * groups.len()).max(1)).max(1) as u64;
+        let per_task = (GROUPS_PER_TASK / (span.panel.len() * groups.len()).max(1)).max(1) as u64;
         let tasks = steps.div_ceil(per_task);
 
         let least = Least::new(coset.cost());
@@ -98,14 +99,14 @@ impl Walk {
         };
         let stopped = || least.poll(watch, 0, member);
         // From an index on, a winner is priced below this.
-        let bar_from =
+        let cutoff_from =
             |index: u64| least.limit_from(index.into()).map_or(0, |limit| limit / prices.unit + 1);
         let work = |tasks: &mut dyn Iterator<Item = u64>| {
             for task in tasks {
                 let steps = task * per_task..steps.min((task + 1) * per_task);
-                let mut bar = bar_from(steps.start * span.panel.len() as u64);
+                let mut cutoff = cutoff_from(steps.start * span.panel.len() as u64);
                 span.run(groups, groups.word(&coset.member), steps, |first, word| {
-                    bar = span.panel.scan(prices, word, 0, bar, &mut |index, price| {
+                    cutoff = span.panel.scan(prices, word, 0, cutoff, &mut |index, price| {
                         let index = first + index as u64;
                         let cost = if prices.are_exact {
                             price * prices.unit
@@ -113,13 +114,13 @@ impl Walk {
                             member(index.into()).cost()
                         };
                         least.offer(cost, index.into());
-                        bar_from(index + 1)
+                        cutoff_from(index + 1)
                     });
                 });
             }
         };
-        let complete = Tab::new(watch).only_stage(&least, &stopped, |stage| {
-            stage.share(0..tasks, tasks > HEAVY_TASKS, &work)
+        let complete = TaskLog::new(watch).single_stage(&least, &stopped, |stage| {
+            stage.share(0..tasks, tasks > PARALLEL_TASKS, &work)
         });
         advance(coset, least.index());
         Bounds::exact_if(complete, least.cost())

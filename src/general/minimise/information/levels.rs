@@ -4,11 +4,11 @@
 //! level are tabulated in order of their first row, so those that may follow any given row are a tail of
 //! their panel. The moves before them, the *prefix*, are chosen depth first.
 
-use super::set::Set;
-use super::shared::Best;
+use super::set::InformationSet;
+use super::shared::SharedState;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::lanes::{Groups, Panel, Prices, Word};
-use crate::general::minimise::task_log::{Finds, Stage};
+use crate::general::minimise::task_log::{SavedResults, Stage};
 use crate::simd::Cpu;
 
 /// The groups that a task weighs between two looks at the watch: a millisecond at most. A prefix counts
@@ -24,7 +24,7 @@ struct Move {
 }
 
 /// The lists of moves of one level.
-struct Lists {
+struct MoveTable {
     panel: Panel,
     /// For each row, and one more, the first list that has no earlier row.
     starts: Vec<usize>,
@@ -34,23 +34,29 @@ struct Lists {
 
 pub(super) struct Levels<'a> {
     cpu: Cpu,
-    set: &'a Set,
+    set: &'a InformationSet,
     /// The member of level 0 with no rider.
     origin: Coset,
     /// The least weight of a pivot, and the highest level of a move.
     lightest: u64,
-    dearest: usize,
+    max_cost: usize,
     /// Of the columns that are not pivots.
     groups: Groups,
     prices: Prices,
     /// In order of their rows.
     moves: Vec<Move>,
-    tables: Vec<Lists>,
+    tables: Vec<MoveTable>,
 }
 
 impl<'a> Levels<'a> {
     /// Prepares for the levels up to `highest`, with tables up to `depth`.
-    pub(super) fn new(cpu: Cpu, set: &'a Set, coset: &Coset, highest: usize, depth: usize) -> Self {
+    pub(super) fn new(
+        cpu: Cpu,
+        set: &'a InformationSet,
+        coset: &Coset,
+        highest: usize,
+        depth: usize,
+    ) -> Self {
         let ring = &coset.ring;
         let mut origin = coset.clone();
         let mut is_other = vec![true; set.rows.cols()];
@@ -78,7 +84,7 @@ impl<'a> Levels<'a> {
             set,
             origin,
             lightest: set.pivots.iter().map(|&col| coset.weights[col]).min().unwrap_or(0),
-            dearest: coset.costs.highest() as usize,
+            max_cost: coset.costs.highest() as usize,
             prices: Prices::new(&groups, &coset.costs, |col| coset.weights[col]),
             tables: tabulate(&groups, &moves, set.pivots.len(), depth),
             groups,
@@ -93,16 +99,17 @@ impl<'a> Levels<'a> {
         level: usize,
         first: u128,
         cuts: f64,
-        best: &Best,
+        best: &SharedState,
         stage: &Stage,
     ) -> bool {
         let prefixes = self.prefixes(level, cuts);
-        let riders = 0..self.set.riders.size();
-        let tasks = riders.flat_map(|rider| prefixes.iter().map(move |prefix| (rider, prefix)));
+        let unpivoted = 0..self.set.unpivoted.size();
+        let tasks =
+            unpivoted.flat_map(|offset| prefixes.iter().map(move |prefix| (offset, prefix)));
         let complete = stage.share((first..).zip(tasks), cuts > 1.0, &|tasks| {
-            for (number, (rider, prefix)) in tasks {
+            for (number, (offset, prefix)) in tasks {
                 let mut base = self.origin.clone();
-                self.set.riders.add_member(self.cpu, &mut base.member, rider);
+                self.set.unpivoted.add_member(self.cpu, &mut base.member, offset);
                 let mut words = self.groups.word(&base.member);
                 prefix
                     .iter()
@@ -116,14 +123,14 @@ impl<'a> Levels<'a> {
                     base,
                     chosen,
                     words,
-                    bar: 0,
+                    cutoff: 0,
                     weighed: 0,
                 };
-                task.bar = task.current_bar();
+                task.cutoff = task.current_cutoff();
                 task.descend(level - self.level_of(prefix));
             }
         });
-        complete && !best.is_cut()
+        complete && !best.was_interrupted()
     }
 
     fn level_of(&self, moves: &[usize]) -> usize {
@@ -138,7 +145,7 @@ impl<'a> Levels<'a> {
     ) -> impl Iterator<Item = usize> + use<'_, 'a> {
         let first = self.moves.partition_point(|next| next.row < self.next_row(prefix));
         let has_room = move |&index: &usize| {
-            (self.set.pivots.len() - self.moves[index].row) * self.dearest >= left
+            (self.set.pivots.len() - self.moves[index].row) * self.max_cost >= left
         };
         (first..self.moves.len())
             .take_while(has_room)
@@ -190,10 +197,10 @@ impl<'a> Levels<'a> {
 }
 
 /// The lists of each level up to `depth`. Each is a move, and then a list of a lower level.
-fn tabulate(groups: &Groups, moves: &[Move], rows: usize, depth: usize) -> Vec<Lists> {
+fn tabulate(groups: &Groups, moves: &[Move], rows: usize, depth: usize) -> Vec<MoveTable> {
     let stride = groups.stride();
     let mut words = vec![vec![0; stride]];
-    let empty = Lists {
+    let empty = MoveTable {
         panel: Panel::new(groups, &words[0]),
         starts: vec![0; rows + 1],
         links: Vec::new(),
@@ -212,7 +219,7 @@ fn tabulate(groups: &Groups, moves: &[Move], rows: usize, depth: usize) -> Vec<L
             links.extend(rest.map(|rest| (index as u32, rest as u32)));
         }
         starts.resize(rows + 1, links.len());
-        tables.push(Lists { panel: Panel::new(groups, &sums), starts, links });
+        tables.push(MoveTable { panel: Panel::new(groups, &sums), starts, links });
         words.push(sums);
     }
     tables
@@ -221,7 +228,7 @@ fn tabulate(groups: &Groups, moves: &[Move], rows: usize, depth: usize) -> Vec<L
 /// The members that have one prefix and one sum of riders.
 struct Task<'a> {
     levels: &'a Levels<'a>,
-    best: &'a Best<'a>,
+    best: &'a SharedState<'a>,
     number: u128,
     level: usize,
     base: Coset,
@@ -229,12 +236,12 @@ struct Task<'a> {
     /// A stack of words. The last is the base plus the chosen moves.
     words: Vec<u8>,
     /// The other columns of a winner are priced below this. At 0, the task is over.
-    bar: u64,
+    cutoff: u64,
     weighed: usize,
 }
 
 impl Task<'_> {
-    fn current_bar(&self) -> u64 {
+    fn current_cutoff(&self) -> u64 {
         let pivots = self.level as u64 * self.levels.lightest;
         let others = self.best.limit(self.number).and_then(|limit| limit.checked_sub(pivots));
         others.map_or(0, |others| others / self.levels.prices.unit + 1)
@@ -248,7 +255,7 @@ impl Task<'_> {
         }
         let top = self.words.len();
         for index in levels.next_moves(&self.chosen, left) {
-            if self.bar == 0 {
+            if self.cutoff == 0 {
                 return;
             }
             let next = &levels.moves[index];
@@ -264,18 +271,18 @@ impl Task<'_> {
     /// Weighs the chosen moves with each list of level `left` that can follow them.
     fn weigh_tail(&mut self, left: usize) {
         let Levels { groups, prices, tables, .. } = self.levels;
-        let Lists { panel, starts, .. } = &tables[left];
+        let MoveTable { panel, starts, .. } = &tables[left];
         let first = starts[self.levels.next_row(&self.chosen)];
         let word = &self.words[self.words.len() - groups.stride()..];
-        self.bar = panel.scan(prices, word, first, self.bar, &mut |list, _| {
+        self.cutoff = panel.scan(prices, word, first, self.cutoff, &mut |list, _| {
             self.best.offer(self.number, self.member(left, list));
-            self.current_bar()
+            self.current_cutoff()
         });
 
         self.weighed += (panel.len() - first + PREFIX_MEMBERS) * groups.len().max(1);
         if self.weighed > BETWEEN_POLLS {
             self.weighed = 0;
-            self.bar = if self.best.poll() { 0 } else { self.current_bar() };
+            self.cutoff = if self.best.poll() { 0 } else { self.current_cutoff() };
         }
     }
 

@@ -13,7 +13,7 @@
 //! Call a set's columns *fresh* if no earlier set has them, so that no column is fresh twice. Suppose
 //! that every level below `p` of a set has been tried. A member that has not been seen has level `p` or
 //! more there. The columns that are not fresh can account for no more than the set's *slack*: their
-//! number, times the cost of the dearest amount. So the fresh columns cost at least `p - slack`, times
+//! number, times the cost of the dearest amount. So the fresh columns cost at least `p - overlap`, times
 //! the least of their weights. Since fresh columns are disjoint, these bounds add up over the sets.
 //!
 //! Mod a composite number, some generators may have no unit to pivot on. These *riders* are zero on

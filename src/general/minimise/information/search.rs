@@ -1,11 +1,11 @@
 //! Guessing, and then proving, within a given effort.
 
 use super::levels::Levels;
-use super::set::{Set, Work};
-use super::shared::Best;
+use super::set::{InformationSet, LevelPlan};
+use super::shared::SharedState;
 use crate::general::algebra::Howell;
 use crate::general::minimise::coset::Coset;
-use crate::general::minimise::task_log::{Deal, Finds, Stage, Tab};
+use crate::general::minimise::task_log::{SavedResults, Sharding, Stage, TaskLog};
 use crate::model::random::Random;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
@@ -21,33 +21,33 @@ const GUESS_SHARE: f64 = 8.0;
 /// across it, has to prove a higher bound.
 const LAST_GUESS_SHARE: f64 = 1.0 / 64.0;
 /// Work that pays for waking the other threads.
-const HEAVY_NS: f64 = 500_000.0;
+const PARALLEL_NS: f64 = 500_000.0;
 /// Such a round is cut into tasks of at most this long, and at most these shares of it.
 const TASK_NS: f64 = 2e7;
 const CUTS: [f64; 2] = [64.0, 65_536.0];
 /// Every shard does a proof's first rounds, until one would be this share of what it has left to do.
-const COMMON_SHARE: f64 = 1.0 / 32.0;
+const REPLICATED_SHARE: f64 = 1.0 / 32.0;
 
 /// How long to search, in estimated nanoseconds.
 #[derive(Clone, Copy)]
-pub(in crate::general::minimise) struct Effort {
+pub(crate) struct Effort {
     /// Half of this goes on guessing, and half on raising the lower bound.
-    pub(in crate::general::minimise) ns: f64,
+    pub(crate) ns: f64,
     /// A proof that takes no longer than this is seen through.
-    pub(in crate::general::minimise) proof_ns: f64,
+    pub(crate) proof_ns: f64,
     /// The bytes of one set's tables.
-    pub(in crate::general::minimise) room: usize,
+    pub(crate) table_bytes: usize,
 }
 
 impl Effort {
-    pub(in crate::general::minimise) fn new(log2: f64, proof_log2: f64) -> Self {
-        Self { ns: log2.exp2(), proof_ns: proof_log2.exp2(), room: 1 << 22 }
+    pub(crate) fn new(log2: f64, proof_log2: f64) -> Self {
+        Self { ns: log2.exp2(), proof_ns: proof_log2.exp2(), table_bytes: 1 << 22 }
     }
 }
 
 /// Moves a coset, of which `bounds` is known, to the least member found. It takes any modulus, costs and
 /// weights.
-pub(in crate::general::minimise) fn search(
+pub(crate) fn search(
     cpu: Cpu,
     code: &Howell,
     coset: &mut Coset,
@@ -58,12 +58,12 @@ pub(in crate::general::minimise) fn search(
     let matrix = &code.matrix;
     let entries =
         matrix.rows().saturating_mul(matrix.cols()).saturating_mul(coset.ring.modulus().into());
-    let making_ns = Set::making_ns(code);
-    if entries > MAX_ENTRIES || 2.0 * making_ns > effort.ns {
+    let build_ns = InformationSet::build_ns(code);
+    if entries > MAX_ENTRIES || 2.0 * build_ns > effort.ns {
         return bounds;
     }
-    let mut best = Best::new(coset, bounds, watch);
-    let search = Search { cpu, code, coset, effort, making_ns, tab: Tab::new(watch) };
+    let mut best = SharedState::new(coset, bounds, watch);
+    let search = SetSearch { cpu, code, coset, effort, build_ns, log: TaskLog::new(watch) };
     // A greater effort makes other choices than the last did.
     let mut random = Random::new(effort.ns.to_bits());
     if search.guess(&best, random.word(), effort.ns / 2.0) {
@@ -73,28 +73,28 @@ pub(in crate::general::minimise) fn search(
     best.bounds()
 }
 
-struct Search<'a> {
+struct SetSearch<'a> {
     cpu: Cpu,
     code: &'a Howell,
     coset: &'a Coset,
     effort: Effort,
-    making_ns: f64,
-    tab: Tab<'a>,
+    build_ns: f64,
+    log: TaskLog<'a>,
 }
 
 /// A set of a proof.
-struct Claim {
-    set: Set,
+struct ProofSet {
+    set: InformationSet,
     /// The least weight of a fresh column, and the most levels that the other columns account for.
     weight: u64,
-    slack: usize,
+    overlap: usize,
 }
 
 /// One level of one set, and the lower bound once it has been tried.
 struct Round {
-    claim: usize,
+    set_index: usize,
     level: usize,
-    work: Work,
+    work: LevelPlan,
     lower: u64,
 }
 
@@ -109,7 +109,7 @@ fn proof_ns(rounds: &[Round], best: u64) -> f64 {
     last.map_or(f64::INFINITY, |last| rounds[..=last].iter().map(|round| round.work.ns).sum())
 }
 
-impl Search<'_> {
+impl SetSearch<'_> {
     fn shuffled_columns(&self, random: &mut Random) -> Vec<usize> {
         let mut columns: Vec<usize> = (0..self.code.matrix.cols()).collect();
         random.choose(&mut columns, usize::MAX);
@@ -117,10 +117,10 @@ impl Search<'_> {
     }
 
     /// Tries the lowest levels of random sets, for about `ns`. Returns false if it was stopped.
-    fn guess(&self, best: &Best, seed: u64, ns: f64) -> bool {
-        let level_ns = (GUESS_SHARE * self.making_ns).min(self.effort.ns / 4.0);
-        let guesses = (ns / (self.making_ns + level_ns)).max(1.0) as usize;
-        let is_heavy = ns > HEAVY_NS;
+    fn guess(&self, best: &SharedState, seed: u64, ns: f64) -> bool {
+        let level_ns = (GUESS_SHARE * self.build_ns).min(self.effort.ns / 4.0);
+        let guesses = (ns / (self.build_ns + level_ns)).max(1.0) as usize;
+        let is_parallel = ns > PARALLEL_NS;
         let work = |guesses: &mut dyn Iterator<Item = usize>| {
             for guess in guesses {
                 if best.limit(first_task(false, guess, 0)).is_none() {
@@ -128,31 +128,35 @@ impl Search<'_> {
                 }
                 let order =
                     self.shuffled_columns(&mut Random::new(seed.wrapping_add(guess as u64)));
-                let Some(set) = Set::new(self.cpu, self.code, self.coset, &order) else { continue };
-                let work = |level| Some((level, set.work(level, self.effort.room)?));
+                let Some(set) = InformationSet::new(self.cpu, self.code, self.coset, &order) else {
+                    continue;
+                };
+                let work = |level| Some((level, set.work(level, self.effort.table_bytes)?));
                 let affordable = (0..).map_while(work).take_while(|(_, work)| work.ns <= level_ns);
                 let Some((highest, work)) = affordable.last() else { continue };
                 let levels = Levels::new(self.cpu, &set, self.coset, highest, work.depth);
-                let stopped = || set.riders.size() > 1 && best.poll();
+                let stopped = || set.unpivoted.size() > 1 && best.poll();
                 for level in 0..=highest {
                     levels.search(
                         level,
                         first_task(false, guess, level),
                         1.0,
                         best,
-                        &Stage::unfollowed(&stopped),
+                        &Stage::unlogged(&stopped),
                     );
                 }
             }
         };
-        let run = |stage: &Stage| stage.share(0..guesses, is_heavy, &work) && !best.is_cut();
-        self.tab.stage(Deal::Not, None, best, &|| best.poll(), run) && !best.is_stopped()
+        let run =
+            |stage: &Stage| stage.share(0..guesses, is_parallel, &work) && !best.was_interrupted();
+        self.log.stage(Sharding::Replicated, None, best, &|| best.poll(), run) && !best.is_stopped()
     }
 
     /// Raises the lower bound for as long as the effort allows.
-    fn prove(&self, best: &mut Best, random: &mut Random) {
+    fn prove(&self, best: &mut SharedState, random: &mut Random) {
         // A plan that was cut short is another, and the ledger must not hear of its rounds.
-        let Some((claims, rounds)) = self.plan(best, random).filter(|_| !best.is_stopped()) else {
+        let Some((proof_sets, rounds)) = self.plan(best, random).filter(|_| !best.is_stopped())
+        else {
             return;
         };
         let whole = proof_ns(&rounds, best.bounds().best);
@@ -165,25 +169,24 @@ impl Search<'_> {
         for (index, round) in rounds.iter().enumerate() {
             let bounds = best.bounds();
             let (ns, left) = (round.work.ns, proof_ns(&rounds[index..], bounds.best));
-            let is_seen_through = left <= self.effort.proof_ns;
-            let outlook = is_seen_through.then_some([spent, ns, left - ns]);
+            let will_finish = left <= self.effort.proof_ns;
+            let estimate = will_finish.then_some([spent, ns, left - ns]);
             spent += ns;
-            if bounds.proved() || !(is_seen_through || spent <= self.effort.ns / 2.0) || best.poll()
-            {
+            if bounds.proved() || !(will_finish || spent <= self.effort.ns / 2.0) || best.poll() {
                 return;
             }
-            let is_dealt =
-                is_seen_through && ns * f64::from(self.tab.shard().count()) >= COMMON_SHARE * left;
-            let set = &claims[round.claim].set;
-            let cuts = if ns > HEAVY_NS { (ns / TASK_NS).clamp(CUTS[0], CUTS[1]) } else { 1.0 };
-            let stopped = || (ns > HEAVY_NS || set.riders.size() > 1) && best.poll();
+            let is_sharded =
+                will_finish && ns * f64::from(self.log.shard().count()) >= REPLICATED_SHARE * left;
+            let set = &proof_sets[round.set_index].set;
+            let cuts = if ns > PARALLEL_NS { (ns / TASK_NS).clamp(CUTS[0], CUTS[1]) } else { 1.0 };
+            let stopped = || (ns > PARALLEL_NS || set.unpivoted.size() > 1) && best.poll();
             let run = |stage: &Stage| {
                 let levels = Levels::new(self.cpu, set, self.coset, round.level, round.work.depth);
                 levels.search(round.level, first_task(true, index, 0), cuts, best, stage)
             };
-            if !self.tab.stage(
-                if is_dealt { Deal::ByTask } else { Deal::Not },
-                outlook,
+            if !self.log.stage(
+                if is_sharded { Sharding::ByTask } else { Sharding::Replicated },
+                estimate,
                 best,
                 &stopped,
                 run,
@@ -195,80 +198,83 @@ impl Search<'_> {
     }
 
     /// The sets with the quickest proof, of a few tries, and its rounds.
-    fn plan(&self, best: &Best, random: &mut Random) -> Option<(Vec<Claim>, Vec<Round>)> {
+    fn plan(&self, best: &SharedState, random: &mut Random) -> Option<(Vec<ProofSet>, Vec<Round>)> {
         let cost = best.bounds().best;
         // The sets that there is time to make.
-        let mut left = (self.effort.ns / 4.0 / self.making_ns).max(2.0) as usize;
-        let mut quickest: Option<(f64, Vec<Claim>, Vec<Round>)> = None;
+        let mut left = (self.effort.ns / 4.0 / self.build_ns).max(2.0) as usize;
+        let mut quickest: Option<(f64, Vec<ProofSet>, Vec<Round>)> = None;
         for _ in 0..MAX_TRIES {
-            let claims = self.claims(left.min(MAX_SETS).min(cost as usize), best, random);
-            let rounds = self.rounds(&claims, cost);
+            let proof_sets = self.proof_sets(left.min(MAX_SETS).min(cost as usize), best, random);
+            let rounds = self.rounds(&proof_sets, cost);
             let ns = proof_ns(&rounds, cost);
-            let sets = claims.len().max(1);
+            let sets = proof_sets.len().max(1);
             if quickest.as_ref().is_none_or(|(least, ..)| ns < *least) {
-                quickest = Some((ns, claims, rounds));
+                quickest = Some((ns, proof_sets, rounds));
             }
             left = left.saturating_sub(sets);
-            if left < sets || ns < (MAX_TRIES * sets) as f64 * self.making_ns {
+            if left < sets || ns < (MAX_TRIES * sets) as f64 * self.build_ns {
                 break;
             }
         }
-        quickest.map(|(_, claims, rounds)| (claims, rounds))
+        quickest.map(|(_, proof_sets, rounds)| (proof_sets, rounds))
     }
 
     /// Up to `most` sets, each with as many fresh columns as it can get, the heaviest first.
-    fn claims(&self, most: usize, best: &Best, random: &mut Random) -> Vec<Claim> {
+    fn proof_sets(&self, most: usize, best: &SharedState, random: &mut Random) -> Vec<ProofSet> {
         let weights = &self.coset.weights;
         // A column that costs nothing adds nothing to a bound.
         let mut is_fresh: Vec<bool> = weights.iter().map(|&weight| weight > 0).collect();
         let mut order = self.shuffled_columns(random);
-        let mut claims = Vec::new();
-        while claims.len() < most && is_fresh.contains(&true) && !best.is_stopped() {
+        let mut proof_sets = Vec::new();
+        while proof_sets.len() < most && is_fresh.contains(&true) && !best.is_stopped() {
             order.sort_by_key(|&col| std::cmp::Reverse((is_fresh[col], weights[col])));
-            let Some(set) = Set::new(self.cpu, self.code, self.coset, &order) else { break };
+            let Some(set) = InformationSet::new(self.cpu, self.code, self.coset, &order) else {
+                break;
+            };
             let fresh: Vec<usize> =
                 set.pivots.iter().copied().filter(|&col| is_fresh[col]).collect();
             let Some(weight) = fresh.iter().map(|&col| weights[col]).min() else { break };
             fresh.iter().for_each(|&col| is_fresh[col] = false);
-            let slack = (set.pivots.len() - fresh.len()) * self.coset.costs.highest() as usize;
-            claims.push(Claim { set, weight, slack });
+            let overlap = (set.pivots.len() - fresh.len()) * self.coset.costs.highest() as usize;
+            proof_sets.push(ProofSet { set, weight, overlap });
         }
-        claims
+        proof_sets
     }
 
     /// Rounds that raise the lower bound to `cost`, or as far as they can, the cheapest gain first.
-    fn rounds(&self, claims: &[Claim], cost: u64) -> Vec<Round> {
+    fn rounds(&self, proof_sets: &[ProofSet], cost: u64) -> Vec<Round> {
         // The levels from `first` on that it takes for a set to add its weight to the bound.
-        let next_gain = |Claim { set, slack, .. }: &Claim, first: usize| {
-            let levels = first..=first.max(*slack).min(set.top);
+        let next_gain = |ProofSet { set, overlap, .. }: &ProofSet, first: usize| {
+            let levels = first..=first.max(*overlap).min(set.top);
             levels
-                .map(|level| Some((level, set.work(level, self.effort.room)?)))
+                .map(|level| Some((level, set.work(level, self.effort.table_bytes)?)))
                 .collect::<Option<Vec<_>>>()
         };
-        let mut gains: Vec<_> = claims.iter().map(|claim| next_gain(claim, 0)).collect();
+        let mut gains: Vec<_> =
+            proof_sets.iter().map(|set_index| next_gain(set_index, 0)).collect();
         let mut rounds = Vec::new();
         let mut lower = 0;
         while lower < cost {
-            let price = |(claim, gain): (usize, &Option<Vec<(usize, Work)>>)| {
+            let price = |(set_index, gain): (usize, &Option<Vec<(usize, LevelPlan)>>)| {
                 let ns: f64 = gain.as_ref()?.iter().map(|(_, work)| work.ns).sum();
-                Some((claim, ns / claims[claim].weight as f64))
+                Some((set_index, ns / proof_sets[set_index].weight as f64))
             };
             let cheapest =
                 gains.iter().enumerate().filter_map(price).min_by(|a, b| a.1.total_cmp(&b.1));
-            let Some((claim, _)) = cheapest else { break };
-            let Claim { set, weight, slack } = &claims[claim];
+            let Some((set_index, _)) = cheapest else { break };
+            let ProofSet { set, weight, overlap } = &proof_sets[set_index];
             let mut next = 0;
-            for (level, work) in gains[claim].take().into_iter().flatten() {
+            for (level, work) in gains[set_index].take().into_iter().flatten() {
                 if level == set.top {
                     // Every member has been seen.
                     lower = u64::MAX;
-                } else if level >= *slack {
+                } else if level >= *overlap {
                     lower += weight;
                 }
-                rounds.push(Round { claim, level, work, lower });
+                rounds.push(Round { set_index, level, work, lower });
                 next = level + 1;
             }
-            gains[claim] = next_gain(&claims[claim], next);
+            gains[set_index] = next_gain(&proof_sets[set_index], next);
         }
         rounds
     }
@@ -301,24 +307,24 @@ mod tests {
             let weights = (0..cols).map(|_| 1 + random.below(heaviest) as u64).collect();
             let coset = &Coset { costs: Costs::linear(modulus), ring, member, weights };
 
-            let search = Search {
+            let search = SetSearch {
                 cpu,
                 code,
                 coset,
                 effort: Effort::new(30.0, 30.0),
-                making_ns: 0.0,
-                tab: Tab::new(&watch),
+                build_ns: 0.0,
+                log: TaskLog::new(&watch),
             };
-            let best = Best::new(coset, Bounds::at_most(coset.cost()), &watch);
-            let claims = search.claims(MAX_SETS, &best, random);
+            let best = SharedState::new(coset, Bounds::at_most(coset.cost()), &watch);
+            let proof_sets = search.proof_sets(MAX_SETS, &best, random);
             let member = |number: u64| {
                 let mut member = coset.clone();
                 code.add_member(cpu, &mut member.member, number);
                 member
             };
             let mut unseen: Vec<Coset> = (0..code.size()).map(member).collect();
-            for Round { claim, level, lower, .. } in search.rounds(&claims, u64::MAX) {
-                let pivots = &claims[claim].set.pivots;
+            for Round { set_index, level, lower, .. } in search.rounds(&proof_sets, u64::MAX) {
+                let pivots = &proof_sets[set_index].set.pivots;
                 unseen.retain(|member| {
                     pivots.iter().map(|&col| usize::from(member.get(col))).sum::<usize>() != level
                 });

@@ -7,7 +7,7 @@ use crate::simd::Cpu;
 
 /// The highest level that is ever tried, and the most sums of riders, as a power of two.
 const MAX_LEVEL: usize = 255;
-const MAX_RIDERS_LOG2: f64 = 40.0;
+const MAX_UNPIVOTED_LOG2: f64 = 40.0;
 /// Nanoseconds, as profiled on random wirings: for a byte of a table, for an entry of a row that becomes
 /// a word, for a choice of the rows outside the table, for starting a task, and for setting
 /// anything up at all.
@@ -19,11 +19,11 @@ const SETUP_NS: f64 = 10_000.0;
 /// Most members are known to be too dear after about this many groups.
 const WEIGHED_GROUPS: usize = 24;
 
-pub(super) struct Set {
+pub(super) struct InformationSet {
     /// A row for each pivot: 1 there, and 0 at the others.
     pub(super) rows: Matrix,
     pub(super) pivots: Vec<usize>,
-    pub(super) riders: Howell,
+    pub(super) unpivoted: Howell,
     /// The highest level that a member has.
     pub(super) top: usize,
     /// For each level up to [`MAX_LEVEL`], how many values of the pivots have it.
@@ -34,15 +34,15 @@ pub(super) struct Set {
 
 /// How to try one level.
 #[derive(Clone, Copy)]
-pub(super) struct Work {
+pub(super) struct LevelPlan {
     /// The highest level that is tabulated.
     pub(super) depth: usize,
     pub(super) ns: f64,
 }
 
-impl Set {
+impl InformationSet {
     /// About how long [`Self::new`] takes.
-    pub(super) fn making_ns(code: &Howell) -> f64 {
+    pub(super) fn build_ns(code: &Howell) -> f64 {
         /// For a row in an elimination, besides a nanosecond a block; and for the elimination itself.
         const ROW_NS: usize = 4;
         const PIVOT_NS: usize = 200;
@@ -60,8 +60,8 @@ impl Set {
                 pivots.push(col);
             }
         }
-        let riders = Howell::new(cpu, rows.select_rows(pivots.len()..rows.rows()));
-        if riders.size_log2() > MAX_RIDERS_LOG2 {
+        let unpivoted = Howell::new(cpu, rows.select_rows(pivots.len()..rows.rows()));
+        if unpivoted.size_log2() > MAX_UNPIVOTED_LOG2 {
             return None;
         }
         rows.truncate(pivots.len());
@@ -80,14 +80,14 @@ impl Set {
             }
         }
         let groups = (rows.cols() - pivots.len()).div_ceil(Groups::size(&coset.ring));
-        Some(Self { rows, pivots, riders, top, counts, groups })
+        Some(Self { rows, pivots, unpivoted, top, counts, groups })
     }
 
-    /// The quickest way to try a level with at most `room` bytes of tables. `None` if it is too high.
-    pub(super) fn work(&self, level: usize, room: usize) -> Option<Work> {
+    /// The quickest way to try a level with at most `table_bytes` bytes of tables. `None` if it is too high.
+    pub(super) fn work(&self, level: usize, table_bytes: usize) -> Option<LevelPlan> {
         let members = self.counts.get(level)?;
         let weighing = members * self.groups.clamp(1, WEIGHED_GROUPS) as f64 * GROUP_NS;
-        let (riders, bytes) = (self.riders.size() as f64, self.groups as f64);
+        let (unpivoted, bytes) = (self.unpivoted.size() as f64, self.groups as f64);
         let rows = if level == 0 { 0 } else { self.pivots.len() };
         let words = (rows * self.rows.cols()) as f64 * ENTRY_NS
             + (rows * usize::from(self.rows.ring().modulus())) as f64 * PREFIX_NS;
@@ -95,10 +95,10 @@ impl Set {
         let task = TASK_NS + self.rows.cols() as f64 * ENTRY_NS;
 
         let mut tabulated = 0.0;
-        let mut best: Option<Work> = None;
+        let mut best: Option<LevelPlan> = None;
         for depth in 0..=level {
             tabulated += self.counts[depth] * (bytes + 16.0);
-            if depth > 0 && tabulated > room as f64 {
+            if depth > 0 && tabulated > table_bytes as f64 {
                 break;
             }
             let prefixes =
@@ -106,9 +106,9 @@ impl Set {
             let ns = SETUP_NS
                 + words
                 + tabulated * TABLE_BYTE_NS
-                + riders * (task + prefixes + weighing);
+                + unpivoted * (task + prefixes + weighing);
             if best.is_none_or(|best| ns < best.ns) {
-                best = Some(Work { depth, ns });
+                best = Some(LevelPlan { depth, ns });
             }
         }
         best

@@ -4,27 +4,27 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::general::minimise::coset::Coset;
-use crate::general::minimise::task_log::Finds;
+use crate::general::minimise::task_log::SavedResults;
 use crate::model::{Bounds, Watch, Words};
 use crate::simd::threads::lock;
 
 /// The best member so far, with its cost and the number of the task that found it. Ties go to the lower
 /// number.
-pub(super) struct Best<'a> {
+pub(super) struct SharedState<'a> {
     found: Mutex<(u64, u128, Coset)>,
     /// No member that is still to be seen costs less.
     pub(super) lower: u64,
     watch: &'a Watch<'a, Coset>,
-    was_told_to_stop: AtomicBool,
+    interrupted: AtomicBool,
 }
 
-impl<'a> Best<'a> {
+impl<'a> SharedState<'a> {
     pub(super) fn new(coset: &Coset, bounds: Bounds, watch: &'a Watch<'a, Coset>) -> Self {
         Self {
             found: Mutex::new((bounds.best, 0, coset.clone())),
             lower: bounds.lower,
             watch,
-            was_told_to_stop: false.into(),
+            interrupted: false.into(),
         }
     }
 
@@ -46,7 +46,7 @@ impl<'a> Best<'a> {
         let (best, _, member) = lock(&self.found).clone();
         let must_stop =
             self.watch.poll(Bounds { lower: self.lower.min(best), best }, &|| member.clone());
-        self.was_told_to_stop.fetch_or(must_stop, Relaxed);
+        self.interrupted.fetch_or(must_stop, Relaxed);
         must_stop
     }
 
@@ -65,7 +65,7 @@ impl<'a> Best<'a> {
     }
 }
 
-impl Finds for Best<'_> {
+impl SavedResults for SharedState<'_> {
     fn save(&self) -> Words {
         let (_, task, member) = &*lock(&self.found);
         [(task >> 64) as u64, *task as u64].into_iter().chain(member.words()).collect()
@@ -79,8 +79,8 @@ impl Finds for Best<'_> {
         }
     }
 
-    fn is_cut(&self) -> bool {
-        self.was_told_to_stop.load(Relaxed)
+    fn was_interrupted(&self) -> bool {
+        self.interrupted.load(Relaxed)
     }
 }
 
@@ -101,7 +101,7 @@ mod tests {
             }
         };
         let watch = Clock::endless().silent();
-        let best = Best::new(&member([1, 1, 1]), Bounds::at_most(3), &watch);
+        let best = SharedState::new(&member([1, 1, 1]), Bounds::at_most(3), &watch);
         best.offer(5, member([1, 1, 0]));
         best.offer(5, member([0, 1, 1]));
         assert_eq!(best.member().member, member([1, 1, 0]).member);

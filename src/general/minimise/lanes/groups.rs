@@ -7,13 +7,13 @@ use crate::general::algebra::{Block, Ring};
 use crate::simd::{Cpu, dispatch};
 
 /// A byte for each group, with its first column lowest; and zeros, up to a whole number of vectors.
-pub(in crate::general::minimise) type Word = Vec<u8>;
+pub(crate) type Word = Vec<u8>;
 
 /// In a group, a place that no column takes.
 const NONE: u32 = u32::MAX;
 
 /// Four columns to a group mod 2, two mod 3 or 4, and otherwise one.
-pub(in crate::general::minimise) struct Groups {
+pub(crate) struct Groups {
     pub(super) cpu: Cpu,
     pub(super) ring: Ring,
     columns: Vec<[u32; 4]>,
@@ -21,12 +21,12 @@ pub(in crate::general::minimise) struct Groups {
 
 impl Groups {
     /// The columns in a group.
-    pub(in crate::general::minimise) fn size(ring: &Ring) -> usize {
+    pub(crate) fn size(ring: &Ring) -> usize {
         16_u8.ilog(ring.modulus()).max(1) as usize
     }
 
     /// Each run of columns starts a group of its own.
-    pub(in crate::general::minimise) fn new<'a>(
+    pub(crate) fn new<'a>(
         cpu: Cpu,
         ring: &Ring,
         runs: impl IntoIterator<Item = &'a [usize]>,
@@ -37,12 +37,12 @@ impl Groups {
         Self { cpu, ring: ring.clone(), columns: columns.collect() }
     }
 
-    pub(in crate::general::minimise) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.columns.len()
     }
 
     /// The bytes of a word.
-    pub(in crate::general::minimise) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.len().max(1).next_multiple_of(64)
     }
 
@@ -55,7 +55,7 @@ impl Groups {
         self.columns[group].into_iter().filter(|&col| col != NONE).map(|col| col as usize)
     }
 
-    pub(in crate::general::minimise) fn word(&self, vector: &[Block]) -> Word {
+    pub(crate) fn word(&self, vector: &[Block]) -> Word {
         let bits = self.bits();
         let mut word = vec![0; self.stride()];
         for (group, byte) in word[..self.len()].iter_mut().enumerate() {
@@ -66,7 +66,7 @@ impl Groups {
     }
 
     /// Adds a word to each word in `words`.
-    pub(in crate::general::minimise) fn add(&self, words: &mut [u8], word: &[u8]) {
+    pub(crate) fn add(&self, words: &mut [u8], word: &[u8]) {
         debug_assert!(word.len() == self.stride() && words.len().is_multiple_of(word.len()));
         let modulus = self.ring.modulus();
         let added = word.as_chunks::<64>().0.iter().cycle();
@@ -85,7 +85,7 @@ impl Groups {
         });
     }
 
-    pub(in crate::general::minimise) fn add_times(&self, to: &mut [u8], word: &[u8], times: u8) {
+    pub(crate) fn add_times(&self, to: &mut [u8], word: &[u8], times: u8) {
         (0..times).for_each(|_| self.add(to, word));
     }
 }

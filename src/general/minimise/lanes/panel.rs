@@ -9,9 +9,9 @@ use crate::simd::lanes::{BLOCK, Lanes};
 use crate::simd::{Cpu, dispatch};
 
 /// The groups that are added between two looks at whether any lane is still below the bar.
-const STRETCH: usize = 8;
+const GROUPS_PER_CHECK: usize = 8;
 
-pub(in crate::general::minimise) struct Panel {
+pub(crate) struct Panel {
     cpu: Cpu,
     len: usize,
     groups: usize,
@@ -21,7 +21,7 @@ pub(in crate::general::minimise) struct Panel {
 
 impl Panel {
     /// From words that lie one after another.
-    pub(in crate::general::minimise) fn new(groups: &Groups, words: &[u8]) -> Self {
+    pub(crate) fn new(groups: &Groups, words: &[u8]) -> Self {
         let len = words.len() / groups.stride();
         let mut lines = vec![Lanes::default(); len.div_ceil(BLOCK) * groups.len()];
         for (index, word) in words.chunks(groups.stride()).enumerate() {
@@ -32,48 +32,48 @@ impl Panel {
     }
 
     /// The number of words.
-    pub(in crate::general::minimise) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
     /// The line for each group of the block that has word `first`.
     #[inline(always)]
-    pub(in crate::general::minimise) fn block(&self, first: usize) -> &[Lanes<u8>] {
+    pub(crate) fn block(&self, first: usize) -> &[Lanes<u8>] {
         &self.lines[first / BLOCK * self.groups..][..self.groups]
     }
 
     /// Whether a group is 0 in every word.
-    pub(in crate::general::minimise) fn is_zero(&self, group: usize) -> bool {
+    pub(crate) fn is_zero(&self, group: usize) -> bool {
         self.lines.iter().skip(group).step_by(self.groups).all(|line| line.0 == [0; BLOCK])
     }
 
     /// Shows `hit` the index and the price of each word from `first` on whose sum with `word` is priced
-    /// below `bar`, in order. It answers with the new bar, and so does this.
-    pub(in crate::general::minimise) fn scan(
+    /// below `cutoff`, in order. It answers with the new bar, and so does this.
+    pub(crate) fn scan(
         &self,
         prices: &Prices,
         word: &[u8],
         first: usize,
-        mut bar: u64,
+        mut cutoff: u64,
         hit: &mut dyn FnMut(usize, u64) -> u64,
     ) -> u64 {
         dispatch!(self.cpu, simd => for start in (first / BLOCK * BLOCK..self.len).step_by(BLOCK) {
             let lines = self.block(start);
-            if u8::try_from(bar).is_ok_and(|bar| !may_be_below(simd, prices, word, lines, bar)) {
+            if u8::try_from(cutoff).is_ok_and(|cutoff| !may_be_below(simd, prices, word, lines, cutoff)) {
                 continue;
             }
             let totals = add_up(simd, prices, word, lines);
-            if totals.0.iter().fold(u32::MAX, |least, &total| least.min(total)) as u64 >= bar {
+            if totals.0.iter().fold(u32::MAX, |least, &total| least.min(total)) as u64 >= cutoff {
                 continue;
             }
             for index in start.max(first)..self.len.min(start + BLOCK) {
                 let total = u64::from(totals.0[index % BLOCK]);
-                if total < bar {
-                    bar = hit(index, total);
+                if total < cutoff {
+                    cutoff = hit(index, total);
                 }
             }
         });
-        bar
+        cutoff
     }
 }
 
@@ -84,16 +84,16 @@ fn may_be_below<S: Simd>(
     prices: &Prices,
     word: &[u8],
     lines: &[Lanes<u8>],
-    bar: u8,
+    cutoff: u8,
 ) -> bool {
     let mut sums = [u8x64::splat(simd, 0); 2];
     let mut tables = prices.tables(word);
-    for lines in lines.chunks(STRETCH) {
+    for lines in lines.chunks(GROUPS_PER_CHECK) {
         for (line, table) in lines.iter().zip(&mut tables) {
             let [low, high] = prices.of(simd, table, line);
             sums = [sums[0].saturating_add(low), sums[1].saturating_add(high)];
         }
-        if sums[0].min(sums[1]).simd_lt(bar).all_false() {
+        if sums[0].min(sums[1]).simd_lt(cutoff).all_false() {
             return false;
         }
     }

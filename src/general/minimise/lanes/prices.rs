@@ -13,23 +13,23 @@ use crate::simd::{Cpu, dispatch};
 
 /// In a price, no weight counts for more than this many times the median. Otherwise one prohibitive weight
 /// would round all the others down to nothing.
-const OUTLIER: u64 = 8;
+const MAX_OVER_MEDIAN: u64 = 8;
 
 /// A price times the [unit](Self::unit) is never above the true cost.
-pub(in crate::general::minimise) struct Prices {
-    pub(in crate::general::minimise) unit: u64,
+pub(crate) struct Prices {
+    pub(crate) unit: u64,
     /// Whether it is never below it either, as when the weights are equal, or small.
-    pub(in crate::general::minimise) are_exact: bool,
+    pub(crate) are_exact: bool,
     /// No price is above this.
     pub(super) highest: u8,
     /// For each group, where its tables start: one for each byte that may be added to it.
     starts: Vec<u32>,
     tables: Vec<Table>,
     /// Above mod 16 no shuffle is wide enough, and a table only holds the added value and the share.
-    wide: Option<Wide>,
+    wide: Option<WidePrices>,
 }
 
-struct Wide {
+struct WidePrices {
     cpu: Cpu,
     ring: Ring,
     costs: Costs,
@@ -38,34 +38,32 @@ struct Wide {
 }
 
 /// The most that a weight counts for.
-fn ceiling(weights: impl Iterator<Item = u64> + Clone) -> u64 {
+fn weight_cap(weights: impl Iterator<Item = u64> + Clone) -> u64 {
     let positive = weights.filter(|&weight| weight > 0);
     let heaviest = positive.clone().max().unwrap_or(0);
-    if positive.clone().all(|weight| OUTLIER * weight >= heaviest) {
+    if positive.clone().all(|weight| MAX_OVER_MEDIAN * weight >= heaviest) {
         return heaviest;
     }
     let mut positive: Vec<u64> = positive.collect();
     let middle = positive.len() / 2;
-    heaviest.min(OUTLIER * *positive.select_nth_unstable(middle).1)
+    heaviest.min(MAX_OVER_MEDIAN * *positive.select_nth_unstable(middle).1)
 }
 
 impl Prices {
-    pub(in crate::general::minimise) fn new(
-        groups: &Groups,
-        costs: &Costs,
-        weight: impl Fn(usize) -> u64,
-    ) -> Self {
+    pub(crate) fn new(groups: &Groups, costs: &Costs, weight: impl Fn(usize) -> u64) -> Self {
         let ring = &groups.ring;
-        let dearest = costs.highest();
+        let max_cost = costs.highest();
         let weights = || (0..groups.len()).flat_map(|group| groups.columns(group)).map(&weight);
-        let ceiling = ceiling(weights());
-        let common = weights().map(|weight| weight.min(ceiling)).fold(0, num_integer::gcd).max(1);
+        let weight_cap = weight_cap(weights());
+        let common =
+            weights().map(|weight| weight.min(weight_cap)).fold(0, num_integer::gcd).max(1);
         // A share is a weight in units. A byte holds any group's price, or above mod 16 any share.
         let is_wide = ring.modulus() > 16;
-        let most = ceiling / common * if is_wide { 1 } else { dearest * Groups::size(ring) as u64 };
+        let most =
+            weight_cap / common * if is_wide { 1 } else { max_cost * Groups::size(ring) as u64 };
         let unit = common * most.div_ceil(u8::MAX.into()).max(1);
-        let shift = ((ceiling / unit * dearest) | 1).ilog2().saturating_sub(7);
-        let wide = is_wide.then(|| Wide {
+        let shift = ((weight_cap / unit * max_cost) | 1).ilog2().saturating_sub(7);
+        let wide = is_wide.then(|| WidePrices {
             cpu: groups.cpu,
             ring: ring.clone(),
             costs: costs.clone(),
@@ -80,7 +78,7 @@ impl Prices {
             shares
                 .iter_mut()
                 .zip(groups.columns(group))
-                .for_each(|(share, col)| *share = weight(col).min(ceiling) / unit);
+                .for_each(|(share, col)| *share = weight(col).min(weight_cap) / unit);
             if let Some((_, start)) = last.filter(|&(same, _)| same == shares) {
                 return start;
             }
@@ -96,16 +94,17 @@ impl Prices {
         };
         let starts = (0..groups.len()).map(&mut start).collect();
         let highest = match is_wide {
-            true => ((ceiling / unit * dearest) >> shift) as u8,
+            true => ((weight_cap / unit * max_cost) >> shift) as u8,
             false => tables.as_flattened().iter().copied().max().unwrap_or(0),
         };
-        let are_exact = unit == common && shift == 0 && weights().all(|weight| weight <= ceiling);
+        let are_exact =
+            unit == common && shift == 0 && weights().all(|weight| weight <= weight_cap);
         Self { unit: unit << shift, are_exact, highest, starts, tables, wide }
     }
 
     /// The table that prices a group once a byte is added to it.
     #[inline(always)]
-    pub(in crate::general::minimise) fn table(&self, group: usize, added: u8) -> &Table {
+    pub(crate) fn table(&self, group: usize, added: u8) -> &Table {
         &self.tables[self.starts[group] as usize + usize::from(added)]
     }
 
@@ -119,7 +118,7 @@ impl Prices {
     }
 
     /// The price of a group that is 0 before the addition.
-    pub(in crate::general::minimise) fn of_zero(&self, table: &Table) -> u8 {
+    pub(crate) fn of_zero(&self, table: &Table) -> u8 {
         self.wide
             .as_ref()
             .map_or(table[0], |wide| wide.scaled(wide.costs.of(table[0]) as u8, table[1]))
@@ -127,12 +126,7 @@ impl Prices {
 
     /// The price of a group in each lane.
     #[inline(always)]
-    pub(in crate::general::minimise) fn of<S: Simd>(
-        &self,
-        simd: S,
-        table: &Table,
-        lanes: &Lanes<u8>,
-    ) -> Values<S> {
+    pub(crate) fn of<S: Simd>(&self, simd: S, table: &Table, lanes: &Lanes<u8>) -> Values<S> {
         match &self.wide {
             None => shuffle(simd, table, load(simd, lanes)),
             Some(wide) => load(simd, &wide.prices(table[0], table[1], lanes)),
@@ -152,7 +146,7 @@ fn table(groups: &Groups, costs: &Costs, shares: [u64; 4], added: u8) -> Table {
     })
 }
 
-impl Wide {
+impl WidePrices {
     #[inline(always)]
     fn scaled(&self, cost: u8, share: u8) -> u8 {
         ((u16::from(cost) * u16::from(share)) >> self.shift) as u8

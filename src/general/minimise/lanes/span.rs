@@ -9,16 +9,16 @@ use super::panel::Panel;
 const MAX_BYTES: usize = 1 << 24;
 
 /// Sums are numbered in mixed radix, with the last generator lowest.
-pub(in crate::general::minimise) struct Span {
+pub(crate) struct Span {
     orders: Vec<u8>,
     /// For each generator on the odometer, its word, and the word that takes its last multiple to 0.
-    dials: Vec<[Word; 2]>,
-    pub(in crate::general::minimise) panel: Panel,
+    wheels: Vec<[Word; 2]>,
+    pub(crate) panel: Panel,
 }
 
 impl Span {
     /// The panel gets at least `wanted` sums, if there are as many and they fit.
-    pub(in crate::general::minimise) fn new(
+    pub(crate) fn new(
         groups: &Groups,
         mut rows: Vec<Word>,
         orders: Vec<u8>,
@@ -37,25 +37,22 @@ impl Span {
                 groups.add(&mut sums[times * len..], &row);
             }
         }
-        let dial = |(row, &order): (Word, &u8)| {
+        let wheel = |(row, &order): (Word, &u8)| {
             let mut back = vec![0; row.len()];
             groups.add_times(&mut back, &row, groups.ring.neg(order - 1));
             [row, back]
         };
-        let dials = rows.into_iter().zip(&orders).map(dial).collect();
-        Self { orders, dials, panel: Panel::new(groups, &sums) }
+        let wheels = rows.into_iter().zip(&orders).map(wheel).collect();
+        Self { orders, wheels, panel: Panel::new(groups, &sums) }
     }
 
     /// The positions of the odometer.
-    pub(in crate::general::minimise) fn steps(&self) -> u64 {
-        self.orders[..self.dials.len()].iter().map(|&order| u64::from(order)).product()
+    pub(crate) fn steps(&self) -> u64 {
+        self.orders[..self.wheels.len()].iter().map(|&order| u64::from(order)).product()
     }
 
     /// Each generator, last first, with its multiple in the sum that has this number.
-    pub(in crate::general::minimise) fn digits(
-        &self,
-        mut number: u64,
-    ) -> impl Iterator<Item = (usize, u8)> {
+    pub(crate) fn digits(&self, mut number: u64) -> impl Iterator<Item = (usize, u8)> {
         self.orders.iter().enumerate().rev().map(move |(row, &order)| {
             let digit = number % u64::from(order);
             number /= u64::from(order);
@@ -64,7 +61,7 @@ impl Span {
     }
 
     /// For each of some steps, shows `visit` the number of its first sum, and `word` plus that sum.
-    pub(in crate::general::minimise) fn run(
+    pub(crate) fn run(
         &self,
         groups: &Groups,
         mut word: Word,
@@ -75,11 +72,11 @@ impl Span {
         let mut digits = [0; u64::BITS as usize];
         for (row, digit) in self.digits(steps.start * sums).filter(|&(_, digit)| digit > 0) {
             digits[row] = digit;
-            groups.add_times(&mut word, &self.dials[row][0], digit);
+            groups.add_times(&mut word, &self.wheels[row][0], digit);
         }
         for step in steps {
             visit(step * sums, &word);
-            for (row, [forward, back]) in self.dials.iter().enumerate().rev() {
+            for (row, [forward, back]) in self.wheels.iter().enumerate().rev() {
                 digits[row] += 1;
                 if digits[row] < self.orders[row] {
                     groups.add(&mut word, forward);

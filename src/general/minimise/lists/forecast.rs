@@ -3,7 +3,7 @@
 //! It goes through the same steps with counts alone. Past the end of a list, the keys are taken to keep multiplying as they
 //! did over its last levels. They slow down in truth, so this errs on the long side.
 
-use super::list::{List, NEVER};
+use super::list::{INFINITE, List};
 
 /// The most levels of a list that are looked at, and the most that are made up.
 const LEVELS: usize = 1024;
@@ -11,17 +11,17 @@ const LEVELS: usize = 1024;
 /// Costs, each with the number of keys that cost that or less.
 struct Curve {
     levels: Vec<(u64, f64)>,
-    passed: usize,
+    joined: usize,
     all_keys: f64,
 }
 
 impl Curve {
-    fn new(list: &List, passed: usize, key_bits: u32, best: u64) -> Self {
+    fn new(list: &List, joined: usize, key_bits: u32, best: u64) -> Self {
         let all_keys = f64::from(key_bits).exp2();
         let some =
             list.levels.chunks(list.levels.len().div_ceil(LEVELS).max(1)).filter_map(<[_]>::last);
         let mut levels = Vec::from_iter(some.map(|level| (level.cost, level.end as f64)));
-        if let Some(&(mut cost, mut keys)) = levels.last().filter(|_| list.cut < NEVER) {
+        if let Some(&(mut cost, mut keys)) = levels.last().filter(|_| list.cut < INFINITE) {
             let earlier = levels.partition_point(|level| level.1 <= keys / 4.0).saturating_sub(1);
             let (from, steps) = (levels[earlier], (levels.len() - 1 - earlier).max(1));
             let gap = (cost - from.0).div_ceil(steps as u64).max(1);
@@ -34,12 +34,12 @@ impl Curve {
                 levels.push((cost, keys));
             }
         }
-        let passed = levels.partition_point(|level| level.0 < list.cost(passed));
-        Self { levels, passed, all_keys }
+        let joined = levels.partition_point(|level| level.0 < list.cost(joined));
+        Self { levels, joined, all_keys }
     }
 
     fn cost(&self, level: usize) -> u64 {
-        self.levels.get(level).map_or(NEVER, |level| level.0)
+        self.levels.get(level).map_or(INFINITE, |level| level.0)
     }
 
     fn before(&self, level: usize) -> f64 {
@@ -50,38 +50,38 @@ impl Curve {
 /// `each` gives the codewords of one key of a part with one of another. `None` if the lists are too short to tell.
 pub(super) fn pairs_left(
     lists: &[List],
-    passed: &[usize],
+    joined: &[usize],
     key_bits: &[u32],
     best: u64,
     each: &dyn Fn(usize, usize) -> f64,
 ) -> Option<f64> {
     let parts = 0..lists.len();
     let mut curves = Vec::from_iter(
-        parts.clone().map(|part| Curve::new(&lists[part], passed[part], key_bits[part], best)),
+        parts.clone().map(|part| Curve::new(&lists[part], joined[part], key_bits[part], best)),
     );
     curves.iter().all(|curve| !curve.levels.is_empty()).then_some(())?;
     let mut pairs = 0.0;
     loop {
-        let frontier = |part: usize| curves[part].cost(curves[part].passed);
+        let frontier = |part: usize| curves[part].cost(curves[part].joined);
         let frontiers_but =
             |part: usize| parts.clone().filter(|&other| other != part).map(frontier).sum::<u64>();
         if parts.clone().all(|part| frontiers_but(part) + curves[part].cost(0) >= best) {
             return Some(pairs);
         }
         let share =
-            |part: usize| curves[part].before(curves[part].passed + 1) / curves[part].all_keys;
+            |part: usize| curves[part].before(curves[part].joined + 1) / curves[part].all_keys;
         let next = parts
             .clone()
-            .filter(|&part| frontier(part) < NEVER)
+            .filter(|&part| frontier(part) < INFINITE)
             .min_by(|&a, &b| share(a).total_cmp(&share(b)))?;
         let new =
-            curves[next].before(curves[next].passed + 1) - curves[next].before(curves[next].passed);
+            curves[next].before(curves[next].joined + 1) - curves[next].before(curves[next].joined);
         for (other, curve) in curves.iter().enumerate().filter(|(other, _)| *other != next) {
             let room = best.checked_sub(frontiers_but(other));
             let levels =
-                curve.levels[..curve.passed].partition_point(|level| Some(level.0) <= room);
+                curve.levels[..curve.joined].partition_point(|level| Some(level.0) <= room);
             pairs += new * curve.before(levels) * each(next, other);
         }
-        curves[next].passed += 1;
+        curves[next].joined += 1;
     }
 }

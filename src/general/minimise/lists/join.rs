@@ -1,10 +1,10 @@
 //! The passing of the lists.
 
 use super::forecast::pairs_left;
-use super::list::{List, NEVER};
+use super::list::{INFINITE, List};
 use crate::general::minimise::best::Least;
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::task_log::{Deal, Stage, Tab};
+use crate::general::minimise::task_log::{Sharding, Stage, TaskLog};
 use crate::model::Watch;
 
 /// A list starts with one key in 2^13, but with at least 2^10 keys, which cost next to nothing, and
@@ -17,12 +17,12 @@ const WIDENING: usize = 16;
 const MAX_LIST: usize = 1 << 25;
 /// Every shard does the first passes, which mostly find the least solution, until they come to this share of what it would
 /// have left to do. A shard that lacks that solution must go further than the proof needs.
-const COMMON_SHARE: f64 = 1.0 / 16.0;
+const REPLICATED_SHARE: f64 = 1.0 / 16.0;
 /// A pass is cut up among the shards into pieces of at least this many new keys.
 const PIECE: usize = 2048;
 
 /// A coset in three parts or more. A scan or a pairing returns false if it is stopped first.
-pub(in crate::general::minimise) trait Split {
+pub(crate) trait SplitCoset {
     /// For each part, the bits that it takes to number its keys: below 64.
     fn key_bits(&self) -> Vec<u32>;
 
@@ -33,33 +33,33 @@ pub(in crate::general::minimise) trait Split {
     fn codewords(&self, parts: [usize; 2]) -> f64;
 
     /// Offers to `least` each codeword of a pass that costs no more than the best so far.
-    fn pair(&self, pass: &Pass, least: &Least, stage: &Stage) -> bool;
+    fn pair(&self, step: &JoinStep, least: &Least, stage: &Stage) -> bool;
 }
 
 /// The codewords that have one of some new keys in one part, and an old key in another.
-pub(in crate::general::minimise) struct Pass<'a> {
-    pub(in crate::general::minimise) new_part: usize,
-    pub(in crate::general::minimise) new_keys: &'a [u64],
-    pub(in crate::general::minimise) old_part: usize,
+pub(crate) struct JoinStep<'a> {
+    pub(crate) new_part: usize,
+    pub(crate) new_keys: &'a [u64],
+    pub(crate) old_part: usize,
     /// The old keys are its first levels.
-    pub(in crate::general::minimise) old_list: &'a List,
-    pub(in crate::general::minimise) old_levels: usize,
+    pub(crate) old_list: &'a List,
+    pub(crate) old_levels: usize,
     /// That of the new part is the cost of the new keys.
-    pub(in crate::general::minimise) frontiers: &'a [u64],
+    pub(crate) frontiers: &'a [u64],
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::general::minimise) struct Limits {
+pub(crate) struct Limits {
     /// The first capacity of a list, if not the usual one. Tests make it tiny.
-    pub(in crate::general::minimise) capacity: Option<usize>,
+    pub(crate) capacity: Option<usize>,
     /// The pairs after which it gives up.
-    pub(in crate::general::minimise) budget: u128,
+    pub(crate) budget: u128,
 }
 
 /// Offers codewords to `least`, and returns a cost that no other is below, however it ends. `poll` takes
 /// that bound so far, and says whether to stop.
-pub(in crate::general::minimise) fn search<T>(
-    split: &(dyn Split + Sync),
+pub(crate) fn search<T>(
+    split: &(dyn SplitCoset + Sync),
     limits: Limits,
     least: &Least,
     watch: &Watch<T>,
@@ -67,18 +67,18 @@ pub(in crate::general::minimise) fn search<T>(
 ) -> u64 {
     let key_bits = split.key_bits();
     debug_assert!(key_bits.len() >= 3);
-    let passed = vec![0; key_bits.len()];
-    let (tab, work) = (Tab::new(watch), Work::default());
-    let mut search = Search {
+    let joined = vec![0; key_bits.len()];
+    let (log, work) = (TaskLog::new(watch), PairCount::default());
+    let mut search = ListJoin {
         split,
         key_bits,
         lists: Vec::new(),
-        passed,
+        joined,
         limits,
         lower: 0,
         least,
         poll,
-        tab,
+        log,
         work,
     };
     let _ = watch.clock.before_more(true, || search.make_lists()).and_then(|()| search.run());
@@ -86,33 +86,33 @@ pub(in crate::general::minimise) fn search<T>(
 }
 
 /// The search of one coset. Its methods return `None` if it is stopped or gives up.
-struct Search<'a> {
-    split: &'a (dyn Split + Sync),
+struct ListJoin<'a> {
+    split: &'a (dyn SplitCoset + Sync),
     /// For each part: the bits of a key, its list, and the levels that are passed.
     key_bits: Vec<u32>,
     lists: Vec<List>,
-    passed: Vec<usize>,
+    joined: Vec<usize>,
     /// Its budget is what is left.
     limits: Limits,
     /// No codeword that is still to be weighed costs less.
     lower: u64,
     least: &'a Least,
     poll: &'a (dyn Fn(u64) -> bool + Sync),
-    tab: Tab<'a>,
-    work: Work,
+    log: TaskLog<'a>,
+    work: PairCount,
 }
 
 /// The pairs of the passes so far, of all shards.
 #[derive(Default)]
-struct Work {
+struct PairCount {
     done: f64,
     /// Those that a proof takes in all, if that can be told; and the best cost for which it was.
     total: Option<f64>,
     best: Option<u64>,
-    is_dealt: bool,
+    is_sharded: bool,
 }
 
-impl Search<'_> {
+impl ListJoin<'_> {
     fn make_lists(&mut self) -> Option<()> {
         for part in self.parts() {
             let (fewest, most) = FIRST_LIST_LOG2;
@@ -126,11 +126,11 @@ impl Search<'_> {
     }
 
     fn run(&mut self) -> Option<()> {
-        self.tab.forget_pace();
+        self.log.forget_pace();
         loop {
             // A codeword that is not yet weighed has at most one key passed.
-            let with_one_passed = |part| self.frontiers_but(part) + self.lists[part].cost(0);
-            self.lower = self.parts().map(with_one_passed).min()?;
+            let with_one_joined = |part| self.frontiers_but(part) + self.lists[part].cost(0);
+            self.lower = self.parts().map(with_one_joined).min()?;
             if self.lower >= self.least.cost() {
                 return Some(());
             }
@@ -141,18 +141,18 @@ impl Search<'_> {
             if self.is_exhausted(next) {
                 self.widen(next)?;
             } else {
-                self.pass_level(next)?;
+                self.join_level(next)?;
             }
         }
     }
 
     fn parts(&self) -> std::ops::Range<usize> {
-        0..self.passed.len()
+        0..self.joined.len()
     }
 
     /// No key of this part that is not passed costs less.
     fn frontier(&self, part: usize) -> u64 {
-        self.lists[part].cost(self.passed[part])
+        self.lists[part].cost(self.joined[part])
     }
 
     fn frontiers_but(&self, part: usize) -> u64 {
@@ -160,16 +160,16 @@ impl Search<'_> {
     }
 
     fn is_exhausted(&self, part: usize) -> bool {
-        self.passed[part] == self.lists[part].levels.len()
+        self.joined[part] == self.lists[part].levels.len()
     }
 
     fn list(&self, part: usize, capacity: usize) -> Option<List> {
         // Each shard needs the whole of every list. The first scans take about as long as each other.
-        let outlook = (part == self.lists.len())
-            .then(|| [part, 1, self.passed.len() - part - 1].map(|scans| scans as f64));
+        let estimate = (part == self.lists.len())
+            .then(|| [part, 1, self.joined.len() - part - 1].map(|scans| scans as f64));
         let stopped = || (self.poll)(self.lower);
-        List::new(capacity, |sink, finds| {
-            self.tab.stage(Deal::Not, outlook, finds, &stopped, |stage| {
+        List::new(capacity, |sink, results| {
+            self.log.stage(Sharding::Replicated, estimate, results, &stopped, |stage| {
                 self.split.scan(part, sink, stage)
             })
         })
@@ -179,12 +179,12 @@ impl Search<'_> {
     fn next_part(&self) -> Option<usize> {
         let can_go_on = |&part: &usize| {
             let is_full = self.is_exhausted(part) && self.lists[part].capacity >= MAX_LIST;
-            self.frontier(part) < NEVER && !is_full
+            self.frontier(part) < INFINITE && !is_full
         };
         let share = |&part: &usize| {
             let list = &self.lists[part];
             let through =
-                list.levels.get(self.passed[part]).map_or(list.capacity, |level| level.end);
+                list.levels.get(self.joined[part]).map_or(list.capacity, |level| level.end);
             (through as u128) << (u64::BITS - self.key_bits[part])
         };
         self.parts().filter(can_go_on).min_by_key(share)
@@ -201,49 +201,51 @@ impl Search<'_> {
     }
 
     /// Brings the forecast up to date, and decides whether the shards go their own ways.
-    fn look_ahead(&mut self) {
-        let Self { split, lists, passed, key_bits, work, .. } = self;
+    fn update_forecast(&mut self) {
+        let Self { split, lists, joined, key_bits, work, .. } = self;
         let best = self.least.cost();
         if work.best.replace(best) != Some(best) {
-            let left = pairs_left(lists, passed, key_bits, best, &|a, b| split.codewords([a, b]));
+            let left = pairs_left(lists, joined, key_bits, best, &|a, b| split.codewords([a, b]));
             work.total = left.map(|left| work.done + left);
         }
-        let shards = f64::from(self.tab.shard().count());
-        work.is_dealt |= work.total.is_some_and(|total| work.done >= COMMON_SHARE * total / shards);
+        let shards = f64::from(self.log.shard().count());
+        work.is_sharded |=
+            work.total.is_some_and(|total| work.done >= REPLICATED_SHARE * total / shards);
     }
 
     /// Pairs a part's next level with the passed keys of every other part that could still win.
-    fn pass_level(&mut self, new_part: usize) -> Option<()> {
-        if self.tab.is_followed() {
-            self.look_ahead();
+    fn join_level(&mut self, new_part: usize) -> Option<()> {
+        if self.log.is_active() {
+            self.update_forecast();
         }
-        let (best, keys) = (self.least.cost(), self.lists[new_part].keys(self.passed[new_part]));
+        let (best, keys) = (self.least.cost(), self.lists[new_part].keys(self.joined[new_part]));
         let frontiers = &Vec::from_iter(self.parts().map(|part| self.frontier(part)));
-        let piece = keys.len().div_ceil(self.tab.shard().count() as usize).max(PIECE);
-        let deal = if self.work.is_dealt { Deal::Whole } else { Deal::Not };
+        let piece = keys.len().div_ceil(self.log.shard().count() as usize).max(PIECE);
+        let sharding = if self.work.is_sharded { Sharding::ByStage } else { Sharding::Replicated };
         // Shards number their stages alike, so there is one even where this shard's best leaves nothing to pair.
         for old_part in self.parts().filter(|&other| other != new_part) {
             let old_list = &self.lists[old_part];
             let could_win =
                 |&level: &usize| self.frontiers_but(old_part) + old_list.cost(level) <= best;
-            let old_levels = (0..self.passed[old_part]).take_while(could_win).count();
+            let old_levels = (0..self.joined[old_part]).take_while(could_win).count();
             for new_keys in keys.chunks(piece) {
-                let pass = Pass { new_part, new_keys, old_part, old_list, old_levels, frontiers };
+                let step =
+                    JoinStep { new_part, new_keys, old_part, old_list, old_levels, frontiers };
                 let pairs = new_keys.len() as f64
                     * old_list.before(old_levels) as f64
                     * self.split.codewords([new_part, old_part]);
                 self.limits.budget = self.limits.budget.checked_sub(pairs as u128)?;
-                let Work { done, total, .. } = self.work;
-                let outlook = total.map(|total| [done, pairs, (total - done - pairs).max(0.0)]);
+                let PairCount { done, total, .. } = self.work;
+                let estimate = total.map(|total| [done, pairs, (total - done - pairs).max(0.0)]);
                 let run =
-                    |stage: &Stage| old_levels == 0 || self.split.pair(&pass, self.least, stage);
-                self.tab
-                    .stage(deal, outlook, self.least, &|| (self.poll)(self.lower), run)
+                    |stage: &Stage| old_levels == 0 || self.split.pair(&step, self.least, stage);
+                self.log
+                    .stage(sharding, estimate, self.least, &|| (self.poll)(self.lower), run)
                     .then_some(())?;
                 self.work.done += pairs;
             }
         }
-        self.passed[new_part] += 1;
+        self.joined[new_part] += 1;
         Some(())
     }
 }

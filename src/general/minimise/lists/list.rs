@@ -3,12 +3,12 @@
 use std::sync::Mutex;
 
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::task_log::Finds;
+use crate::general::minimise::task_log::SavedResults;
 use crate::model::Words;
 use crate::simd::threads::lock;
 
 /// A cost that no entry has. Sums of a few of them do not overflow.
-pub(super) const NEVER: u64 = u64::MAX / 8;
+pub(super) const INFINITE: u64 = u64::MAX / 8;
 
 /// The keys of one cost.
 #[derive(PartialEq)]
@@ -19,7 +19,7 @@ pub(super) struct Level {
 }
 
 /// Every entry that costs less than `cut`, and no other.
-pub(in crate::general::minimise) struct List {
+pub(crate) struct List {
     /// Keys, by cost.
     pub(super) keys: Vec<u64>,
     pub(super) levels: Vec<Level>,
@@ -32,41 +32,45 @@ impl List {
     /// `None` if the scan says that it was stopped.
     pub(super) fn new(
         capacity: usize,
-        scan: impl FnOnce(&dyn Sink, &dyn Finds) -> bool,
+        scan: impl FnOnce(&dyn Sink, &dyn SavedResults) -> bool,
     ) -> Option<Self> {
-        let heap =
-            Heap(Mutex::new(Pile { entries: Vec::new(), cut: NEVER, capacity, may_repeat: false }));
-        if !scan(&heap, &heap) {
+        let collector = Collector(Mutex::new(Candidates {
+            entries: Vec::new(),
+            cut: INFINITE,
+            capacity,
+            may_repeat: false,
+        }));
+        if !scan(&collector, &collector) {
             return None;
         }
-        let mut pile = lock(&heap.0);
-        pile.settle();
+        let mut candidates = lock(&collector.0);
+        candidates.trim_and_sort();
         let mut end = 0;
         let level = |entries: &[(u64, u64)]| {
             end += entries.len();
             Level { cost: entries[0].0, end }
         };
-        let levels = pile.entries.chunk_by(|a, b| a.0 == b.0).map(level).collect();
-        let keys = pile.entries.iter().map(|entry| entry.1).collect();
-        Some(Self { keys, levels, cut: pile.cut, capacity })
+        let levels = candidates.entries.chunk_by(|a, b| a.0 == b.0).map(level).collect();
+        let keys = candidates.entries.iter().map(|entry| entry.1).collect();
+        Some(Self { keys, levels, cut: candidates.cut, capacity })
     }
 
     /// The cost of a level; past the last, a lower bound on it.
-    pub(in crate::general::minimise) fn cost(&self, level: usize) -> u64 {
+    pub(crate) fn cost(&self, level: usize) -> u64 {
         self.levels.get(level).map_or(self.cut, |level| level.cost)
     }
 
     /// The number of entries in the levels before this one.
-    pub(in crate::general::minimise) fn before(&self, level: usize) -> usize {
+    pub(crate) fn before(&self, level: usize) -> usize {
         level.checked_sub(1).map_or(0, |previous| self.levels[previous].end)
     }
 
-    pub(in crate::general::minimise) fn keys(&self, level: usize) -> &[u64] {
+    pub(crate) fn keys(&self, level: usize) -> &[u64] {
         &self.keys[self.before(level)..self.levels[level].end]
     }
 }
 
-struct Pile {
+struct Candidates {
     entries: Vec<(u64, u64)>,
     cut: u64,
     capacity: usize,
@@ -74,9 +78,9 @@ struct Pile {
     may_repeat: bool,
 }
 
-impl Pile {
+impl Candidates {
     /// Leaves the entries that fit, in an order that does not depend on when they came.
-    fn settle(&mut self) {
+    fn trim_and_sort(&mut self) {
         self.trim();
         self.entries.sort_unstable();
     }
@@ -95,10 +99,10 @@ impl Pile {
     }
 }
 
-struct Heap(Mutex<Pile>);
+struct Collector(Mutex<Candidates>);
 
-impl Sink for Heap {
-    fn only_least(&self) -> bool {
+impl Sink for Collector {
+    fn wants_only_best(&self) -> bool {
         false
     }
 
@@ -107,23 +111,23 @@ impl Sink for Heap {
     }
 
     fn accept(&self, found: &[(u64, u64)]) {
-        let mut pile = lock(&self.0);
-        let cut = pile.cut;
-        pile.entries.extend(found.iter().filter(|entry| entry.0 < cut));
+        let mut candidates = lock(&self.0);
+        let cut = candidates.cut;
+        candidates.entries.extend(found.iter().filter(|entry| entry.0 < cut));
         // Trimming takes a pass over the entries, so it waits for half as many again.
-        if pile.entries.len() > pile.capacity * 3 / 2 {
-            pile.trim();
+        if candidates.entries.len() > candidates.capacity * 3 / 2 {
+            candidates.trim();
         }
     }
 }
 
 /// The cut, and then each level as its cost, its length and its keys.
-impl Finds for Heap {
+impl SavedResults for Collector {
     fn save(&self) -> Words {
-        let mut pile = lock(&self.0);
-        pile.settle();
-        let mut words = vec![pile.cut];
-        for level in pile.entries.chunk_by(|a, b| a.0 == b.0) {
+        let mut candidates = lock(&self.0);
+        candidates.trim_and_sort();
+        let mut words = vec![candidates.cut];
+        for level in candidates.entries.chunk_by(|a, b| a.0 == b.0) {
             words.extend([level[0].0, level.len() as u64]);
             words.extend(level.iter().map(|entry| entry.1));
         }
@@ -131,12 +135,12 @@ impl Finds for Heap {
     }
 
     fn restore(&self, words: &[u64]) {
-        let (pile, mut words) = (&mut *lock(&self.0), words.iter().copied());
-        pile.cut = pile.cut.min(words.next().unwrap_or(NEVER));
+        let (candidates, mut words) = (&mut *lock(&self.0), words.iter().copied());
+        candidates.cut = candidates.cut.min(words.next().unwrap_or(INFINITE));
         while let Some((cost, len)) = words.next().zip(words.next()) {
-            pile.entries.extend(words.by_ref().take(len as usize).map(|key| (cost, key)));
+            candidates.entries.extend(words.by_ref().take(len as usize).map(|key| (cost, key)));
         }
-        pile.entries.retain(|entry| entry.0 < pile.cut);
-        pile.may_repeat = true;
+        candidates.entries.retain(|entry| entry.0 < candidates.cut);
+        candidates.may_repeat = true;
     }
 }

@@ -3,7 +3,7 @@
 //! A part sees only about half of a codeword, its *key*, and two parts' keys fix the codeword, or nearly.
 //! Scan each part alone and list its lightest keys. Then *pass* the lists a level at a time, pairing each
 //! newly passed key with those already passed in the other lists, and weighing the codewords that have
-//! both keys. A [`Split`] says how to scan and how to pair.
+//! both keys. A [`SplitCoset`] says how to scan and how to pair.
 //!
 //! # Why the pruning is sound
 //!
@@ -28,5 +28,5 @@ mod forecast;
 mod join;
 mod list;
 
-pub(super) use join::{Limits, Pass, Split, search};
+pub(super) use join::{JoinStep, Limits, SplitCoset, search};
 pub(super) use list::List;

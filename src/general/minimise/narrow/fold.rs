@@ -17,8 +17,8 @@ use crate::general::problem::Equations;
 /// A merge tries no more pairs of moves than this.
 const MAX_PAIRS: usize = 1 << 12;
 /// The most cells of a button that is kept whole, and of a piece of any other.
-const WHOLE: usize = 32;
-const PIECE: usize = 8;
+const MAX_WHOLE_CELLS: usize = 32;
+const PIECE_CELLS: usize = 8;
 /// Nanoseconds for a move of a button, and for a pair.
 const MOVE_NS: f64 = 5.0;
 const PAIR_NS: f64 = 2.0;
@@ -74,7 +74,8 @@ impl Folded {
     fn add_button(&mut self, equations: &Equations, col: usize) {
         let (ring, position) = (&equations.ring, equations.positions[col]);
         let (mut left, mut moves) = (equations.column(col), col * self.modulus);
-        let (most, mut link_back) = (if left.len() > WHOLE { PIECE } else { WHOLE }, None);
+        let (most, mut link_back) =
+            (if left.len() > MAX_WHOLE_CELLS { PIECE_CELLS } else { MAX_WHOLE_CELLS }, None);
         loop {
             let piece;
             (piece, left) = left.split_at(left.len().min(most));

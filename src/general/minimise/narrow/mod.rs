@@ -26,7 +26,7 @@ pub(super) use offer::{offer_checks, offer_sparse};
 
 use self::fold::Folded;
 use self::sweep::Sweep;
-use super::task_log::Tab;
+use super::task_log::TaskLog;
 use crate::general::problem::Equations;
 use crate::simd::Cpu;
 
@@ -61,14 +61,14 @@ impl Narrow {
         cpu: Cpu,
         cost: &dyn Fn(usize, u8) -> u64,
         stopped: &dyn Fn() -> bool,
-        tab: &Tab,
+        log: &TaskLog,
     ) -> Option<Vec<u8>> {
         // A short sweep never looks at the clock, and a board may need one for each target.
         if stopped() {
             return None;
         }
         let costs = self.folded.costs(cost);
-        let moves = self.sweep.run(cpu, &self.folded.groups, &costs, stopped, tab)?;
+        let moves = self.sweep.run(cpu, &self.folded.groups, &costs, stopped, log)?;
         Some(self.folded.unfold(&costs, &moves))
     }
 }
@@ -81,8 +81,8 @@ mod tests {
     use crate::model::random::Random;
     use crate::model::{Clock, Ledger, Shard};
 
-    fn untracked() -> Tab<'static> {
-        Tab::new(&Clock::endless().silent::<()>())
+    fn untracked() -> TaskLog<'static> {
+        TaskLog::new(&Clock::endless().silent::<()>())
     }
 
     /// Solves with a ledger, in runs that are stopped after more and more steps.
@@ -93,7 +93,12 @@ mod tests {
         let run = |allowed: u32| {
             let looks = std::cell::Cell::new(0);
             let stopped = || looks.replace(looks.get() + 1) > allowed;
-            narrow.solve(Cpu::best(), cost, &stopped, &Tab::new(&clock.silent::<()>().following(0)))
+            narrow.solve(
+                Cpu::best(),
+                cost,
+                &stopped,
+                &TaskLog::new(&clock.silent::<()>().following(0)),
+            )
         };
         (0..).map(|run| run * run).find_map(run).unwrap()
     }
@@ -114,7 +119,7 @@ mod tests {
     }
 
     /// The least cost, with a map from the values of all cells, in the order of the columns.
-    fn by_hand(equations: &Equations, costs: &[Vec<u64>]) -> u64 {
+    fn brute_force(equations: &Equations, costs: &[Vec<u64>]) -> u64 {
         let mut ways = std::collections::HashMap::from([(vec![0; equations.cells], 0)]);
         for (col, costs) in costs.iter().enumerate() {
             let mut is_open = vec![false; equations.cells];
@@ -145,22 +150,23 @@ mod tests {
     fn every_lane_width_and_every_way_of_tracing_finds_the_least() {
         let random = &mut Random::new(1);
         for (modulus, reach) in [(2, 4), (2, 11), (3, 7), (4, 5), (6, 4), (17, 2)] {
-            for dearest in [9, 100_000, 1 << 40] {
+            for max_cost in [9, 100_000, 1 << 40] {
                 let equations = band(modulus, 60, reach, random);
-                let mut table = |_| Vec::from_iter((0..modulus).map(|_| random.word() % dearest));
+                let mut table = |_| Vec::from_iter((0..modulus).map(|_| random.word() % max_cost));
                 let costs: Vec<Vec<u64>> = (0..60).map(&mut table).collect();
-                let (expected, cost) = (by_hand(&equations, &costs), |col: usize, amount: u8| {
-                    costs[col][usize::from(amount)]
-                });
+                let (expected, cost) =
+                    (brute_force(&equations, &costs), |col: usize, amount: u8| {
+                        costs[col][usize::from(amount)]
+                    });
 
                 let mut narrow = Narrow::new(&equations, 40.0).unwrap();
                 // Down to three tables, and then no answer.
                 let mut answers = 0;
-                for (room, backend) in (0..25)
+                for (memory, backend) in (0..25)
                     .map(|log2| 1 << log2)
                     .zip(Backend::available().collect::<Vec<_>>().into_iter().cycle())
                 {
-                    narrow.sweep.room = room;
+                    narrow.sweep.memory = memory;
                     let Some(amounts) =
                         narrow.solve(Cpu::new(backend).unwrap(), &cost, &|| false, &untracked())
                     else {
@@ -171,14 +177,14 @@ mod tests {
                         .iter()
                         .enumerate()
                         .for_each(|(col, &times)| add(&equations, col, times, &mut cells));
-                    assert!(cells.iter().all(|&value| value == 0), "mod {modulus}, {room} bytes");
+                    assert!(cells.iter().all(|&value| value == 0), "mod {modulus}, {memory} bytes");
                     let total: u64 =
                         amounts.iter().enumerate().map(|(col, &amount)| cost(col, amount)).sum();
-                    assert_eq!(total, expected, "mod {modulus}, {room} bytes");
+                    assert_eq!(total, expected, "mod {modulus}, {memory} bytes");
                     assert_eq!(
                         in_short_runs(&narrow, &cost),
                         amounts,
-                        "mod {modulus}, {room} bytes"
+                        "mod {modulus}, {memory} bytes"
                     );
                     answers += 1;
                 }

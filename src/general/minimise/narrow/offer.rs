@@ -6,7 +6,7 @@ use crate::general::algebra::{Howell, System};
 use crate::general::minimise::classes::Classes;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::method::{Job, Method};
-use crate::general::minimise::task_log::Tab;
+use crate::general::minimise::task_log::TaskLog;
 use crate::general::problem::Equations;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
@@ -19,7 +19,7 @@ fn is_worthwhile(job: &Job, columns: usize) -> bool {
 }
 
 /// Takes any modulus, costs and weights, if the puzzle's own equations are narrow.
-pub(in crate::general::minimise) fn offer_sparse(job: &Job) -> Option<Box<dyn Method>> {
+pub(crate) fn offer_sparse(job: &Job) -> Option<Box<dyn Method>> {
     let columns = job.code.matrix.cols();
     let equations = is_worthwhile(job, columns).then(job.equations)??;
     Some(Box::new(Trellis {
@@ -30,7 +30,7 @@ pub(in crate::general::minimise) fn offer_sparse(job: &Job) -> Option<Box<dyn Me
 
 /// The same if the code is nearly everything. Once equal columns are merged, a ring of lamps or a wiring with far
 /// more buttons than cells has only a few checks that a codeword must pass, however many cells it has.
-pub(in crate::general::minimise) fn offer_checks(job: &Job) -> Option<Box<dyn Method>> {
+pub(crate) fn offer_checks(job: &Job) -> Option<Box<dyn Method>> {
     let matrix = &job.code.matrix;
     let classes = is_worthwhile(job, job.code.pivots.len()).then(|| Classes::merged(matrix))?;
     let fewest = classes.first.len().saturating_sub(job.code.pivots.len());
@@ -76,7 +76,7 @@ impl Method for Trellis {
             cpu,
             &cost,
             &|| watch.poll(start, &|| coset.clone()),
-            &Tab::new(watch),
+            &TaskLog::new(watch),
         ) else {
             return start;
         };

@@ -15,16 +15,16 @@ use crate::model::random::Random;
 /// The most entries of a table, as a power of two.
 pub(super) const MAX_WIDTH_LOG2: f64 = 28.0;
 /// A try that gets this much wider is given up. One below that shows that more tries are worthwhile.
-const HOPE: f64 = 1.3;
+const WIDTH_MARGIN: f64 = 1.3;
 /// Nanoseconds for a term in one try, and for an entry of a table.
 const TERM_NS: f64 = 40.0;
 const ENTRY_NS: f64 = 0.5;
 /// The share of the best time that goes on finding it, and the most time.
-const SHARE: f64 = 0.125;
+const ORDERING_SHARE: f64 = 0.125;
 const MAX_NS: f64 = 2e8;
 /// The guide's unit for one step through the graph, and what parts its components.
 const STEP: i64 = 16;
-const APART: i64 = 1 << 36;
+const COMPONENT_GAP: i64 = 1 << 36;
 
 struct Graph<'a> {
     groups: &'a [Group],
@@ -48,18 +48,24 @@ pub(super) fn find(modulus: u8, folded: &Folded, rival_ns: f64) -> Option<Vec<us
         let best_ns = best.as_ref().map_or(f64::INFINITY, |best| best.0);
         let is_hopeless = best.is_none() && attempt == 3;
         if is_hopeless
-            || attempt > 0 && attempt as f64 * try_ns >= (SHARE * best_ns.min(rival_ns)).min(MAX_NS)
+            || attempt > 0
+                && attempt as f64 * try_ns >= (ORDERING_SHARE * best_ns.min(rival_ns)).min(MAX_NS)
         {
             break;
         }
         let guide = graph.guide(attempt, &mut random);
-        let pull = if attempt < 3 { 2 * STEP } else { (STEP / 2) << random.below(6) };
+        let cell_weight = if attempt < 3 { 2 * STEP } else { (STEP / 2) << random.below(6) };
         best = graph
-            .follow(&guide, pull, modulus, ((widest as f64 * HOPE) as usize, best_ns))
+            .greedy_order(
+                &guide,
+                cell_weight,
+                modulus,
+                ((widest as f64 * WIDTH_MARGIN) as usize, best_ns),
+            )
             .or(best);
     }
     let (_, _, order) = best.filter(|&(_, width, _)| width <= widest)?;
-    Some(graph.with_the_others(&order))
+    Some(graph.insert_single_cell_groups(&order))
 }
 
 impl<'a> Graph<'a> {
@@ -121,7 +127,7 @@ impl<'a> Graph<'a> {
             if seen[first] != 0 {
                 continue;
             }
-            base += APART;
+            base += COMPONENT_GAP;
             let all = self.distances(first, &mut seen, 1);
             if let 1 | 2 = kind {
                 for &(group, _) in &all {
@@ -147,12 +153,12 @@ impl<'a> Graph<'a> {
         guide
     }
 
-    /// The time, the width and the order that a guide leads to, unless they reach the limits. `pull` is what one
+    /// The time, the width and the order that a guide leads to, unless they reach the limits. `cell_weight` is what one
     /// cell more or less counts for.
-    fn follow(
+    fn greedy_order(
         &self,
         guide: &[i64],
-        pull: i64,
+        cell_weight: i64,
         modulus: f64,
         (max_width, max_ns): (usize, f64),
     ) -> Option<(f64, usize, Vec<usize>)> {
@@ -163,7 +169,7 @@ impl<'a> Graph<'a> {
         for &group in &self.linking {
             keys[group] = Some(
                 guide[group]
-                    + pull * self.cells(group).filter(|&cell| left[cell] > 1).count() as i64,
+                    + cell_weight * self.cells(group).filter(|&cell| left[cell] > 1).count() as i64,
             );
         }
         let mut heap: BinaryHeap<_> =
@@ -181,7 +187,7 @@ impl<'a> Graph<'a> {
                 left[cell] -= 1;
                 open = open + usize::from(opens) - usize::from(left[cell] == 0);
                 // The others no longer open the cell, and the last of them closes it.
-                let gain = pull * (i64::from(opens) + i64::from(left[cell] == 1));
+                let gain = cell_weight * (i64::from(opens) + i64::from(left[cell] == 1));
                 for other in self.at(cell).filter(|_| gain > 0) {
                     if let Some(key) = &mut keys[other] {
                         *key -= gain;
@@ -199,7 +205,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Puts each group of one cell just before the last that has that cell, or else first.
-    fn with_the_others(&self, order: &[usize]) -> Vec<usize> {
+    fn insert_single_cell_groups(&self, order: &[usize]) -> Vec<usize> {
         let mut turn = vec![0; self.groups.len()];
         order.iter().zip(1..).for_each(|(&group, at)| turn[group] = at);
         let key = |&group: &usize| match self.groups[group].cells[..] {

@@ -24,7 +24,7 @@ const MOVE_NS: f64 = 100.0;
 
 /// A cost in a table. The highest stands for any that is too high to matter.
 pub(super) trait Cost: Copy + Ord + Into<u64> + TryFrom<u64> {
-    const NEVER: Self;
+    const INFINITE: Self;
 
     fn plus(self, other: Self) -> Self;
 }
@@ -32,7 +32,7 @@ pub(super) trait Cost: Copy + Ord + Into<u64> + TryFrom<u64> {
 macro_rules! cost {
     ($($lane:ty),+) => {$(
         impl Cost for $lane {
-            const NEVER: Self = Self::MAX;
+            const INFINITE: Self = Self::MAX;
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
@@ -202,7 +202,7 @@ impl Step {
     ) -> Option<()> {
         made.clear();
         made.reserve_exact(self.lens[to]);
-        made.resize(self.lens[to], T::NEVER);
+        made.resize(self.lens[to], T::INFINITE);
         let (low, high) = self
             .digits
             .split_at((self.digits.len() * 3).div_ceil(4).min(INNER.ilog(self.modulus) as usize));

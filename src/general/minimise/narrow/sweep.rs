@@ -3,8 +3,8 @@
 use super::fold::{Folded, Group};
 use super::order::MAX_WIDTH_LOG2;
 use super::step::{Layout, Step};
-use super::traceback::{Tracer, needed, peak, stretch};
-use crate::general::minimise::task_log::Tab;
+use super::traceback::{Traceback, entries_to_keep, largest_table, segment};
+use crate::general::minimise::task_log::TaskLog;
 use crate::simd::Cpu;
 
 /// The most bytes of all tables: 2 GiB, or a quarter of that in 32 bits.
@@ -13,7 +13,7 @@ const MAX_BYTES: usize = if usize::BITS > 32 { 1 << 31 } else { 1 << 29 };
 pub(super) struct Sweep {
     steps: Vec<Step>,
     /// The most bytes of all tables. Tests make it tiny.
-    pub(super) room: usize,
+    pub(super) memory: usize,
 }
 
 impl Sweep {
@@ -22,16 +22,17 @@ impl Sweep {
         let mut layout = Layout::new(modulus, folded.cells, groups, order);
         let steps =
             order.iter().map(|&group| layout.step(group, &groups[group])).collect::<Option<_>>()?;
-        Some(Self { steps, room: MAX_BYTES })
+        Some(Self { steps, memory: MAX_BYTES })
     }
 
     /// It counts on 16-bit costs, and on 64-bit memory.
     pub(super) fn time_ns(&self) -> f64 {
-        let (all, peak) = (self.steps.iter().map(needed).sum::<f64>(), peak(&self.steps));
-        let sweeps = match stretch(&self.steps, (MAX_WIDTH_LOG2 + 2.0).exp2()) {
-            Some(stretch) if stretch >= all => 1.0,
+        let (all, largest_table) =
+            (self.steps.iter().map(entries_to_keep).sum::<f64>(), largest_table(&self.steps));
+        let sweeps = match segment(&self.steps, (MAX_WIDTH_LOG2 + 2.0).exp2()) {
+            Some(segment) if segment >= all => 1.0,
             Some(_) => 2.0,
-            None => 2.0 + (all / peak).log2().max(0.0),
+            None => 2.0 + (all / largest_table).log2().max(0.0),
         };
         sweeps * self.steps.iter().map(Step::time_ns).sum::<f64>()
     }
@@ -43,25 +44,26 @@ impl Sweep {
         groups: &[Group],
         costs: &[u64],
         stopped: &dyn Fn() -> bool,
-        tab: &Tab,
+        log: &TaskLog,
     ) -> Option<Vec<usize>> {
         // Doing nothing is one way, so no higher cost matters.
         let idle: u64 = self.steps.iter().map(|step| costs[groups[step.group].moves.start]).sum();
         let cheapest = |group: &Group| {
             (0..group.moves.len()).min_by_key(|index| costs[group.moves.start + index])
         };
-        let total_ns = if tab.is_followed() { self.time_ns() } else { 0.0 };
-        let mut tracer = Tracer::new(cpu, (groups, costs), (self.room, total_ns), stopped, tab);
+        let total_ns = if log.is_active() { self.time_ns() } else { 0.0 };
+        let mut traceback =
+            Traceback::new(cpu, (groups, costs), (self.memory, total_ns), stopped, log);
         if idle < u16::MAX.into() {
-            tracer.trace::<u16>(&self.steps, [0, 0])
+            traceback.trace::<u16>(&self.steps, [0, 0])
         } else if idle < u32::MAX.into() {
-            tracer.trace::<u32>(&self.steps, [0, 0])
+            traceback.trace::<u32>(&self.steps, [0, 0])
         } else {
-            tracer.trace::<u64>(&self.steps, [0, 0])
+            traceback.trace::<u64>(&self.steps, [0, 0])
         }?;
         let chosen = |(traced, group): (&Option<(usize, usize)>, _)| {
             traced.map(|step| step.0).or_else(|| cheapest(group))
         };
-        tracer.traced.iter().zip(groups).map(chosen).collect()
+        traceback.traced.iter().zip(groups).map(chosen).collect()
     }
 }

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::fold::Group;
 use super::step::{Cost, Offsets, Step};
-use crate::general::minimise::task_log::Tab;
+use crate::general::minimise::task_log::TaskLog;
 use crate::model::{Words, low_bits};
 use crate::simd::Cpu;
 
@@ -21,53 +21,54 @@ const FEW_ENTRIES: f64 = (1 << 22) as f64;
 const BETWEEN_POLLS: usize = if cfg!(test) { 1 << 8 } else { 1 << 21 };
 
 /// A ledger gets the table in hand after this much work, or after this many times what it takes to copy it.
-const LEG_NS: f64 = if cfg!(test) { 0.0 } else { 5e7 };
-const LEG_COPIES: f64 = 16.0;
+const SNAPSHOT_NS: f64 = if cfg!(test) { 0.0 } else { 5e7 };
+const SNAPSHOT_COPIES: f64 = 16.0;
 /// The notes of the moves that are traced, and of the work so far.
 const TRACED: u64 = 0;
 const SPENT: u64 = 1;
 
-pub(super) fn peak(steps: &[Step]) -> f64 {
+pub(super) fn largest_table(steps: &[Step]) -> f64 {
     steps.iter().flat_map(|step| step.lens).max().unwrap_or(1) as f64
 }
 
 /// The entries that tracing a step needs.
-pub(super) fn needed(step: &Step) -> f64 {
+pub(super) fn entries_to_keep(step: &Step) -> f64 {
     if step.has_choice() { step.lens[0] as f64 } else { 0.0 }
 }
 
 /// The entries that a stretch should keep, unless the steps cannot be traced within so many in all.
-pub(super) fn stretch(steps: &[Step], room: f64) -> Option<f64> {
-    let (all, peak) = (steps.iter().map(needed).sum::<f64>(), peak(steps));
-    let stretch = (all * peak).sqrt().max(FEW_ENTRIES.min(room / 2.0)).min(all);
-    let starts = if stretch < all { all / stretch + 1.0 } else { 1.0 };
-    (stretch + (starts + 3.0) * peak <= room).then_some(stretch)
+pub(super) fn segment(steps: &[Step], memory: f64) -> Option<f64> {
+    let (all, largest_table) =
+        (steps.iter().map(entries_to_keep).sum::<f64>(), largest_table(steps));
+    let segment = (all * largest_table).sqrt().max(FEW_ENTRIES.min(memory / 2.0)).min(all);
+    let starts = if segment < all { all / segment + 1.0 } else { 1.0 };
+    (segment + (starts + 3.0) * largest_table <= memory).then_some(segment)
 }
 
 /// Its methods return `None` if it is stopped, or has too little room.
-pub(super) struct Tracer<'a> {
+pub(super) struct Traceback<'a> {
     cpu: Cpu,
     groups: &'a [Group],
     costs: &'a [u64],
     stopped: &'a dyn Fn() -> bool,
-    room: usize,
+    memory: usize,
     worked: usize,
     offsets: Offsets,
     /// For each group whose step is traced, its move and the entry before.
     pub(super) traced: Vec<Option<(usize, usize)>>,
-    tab: &'a Tab<'a>,
+    log: &'a TaskLog<'a>,
     spent_ns: f64,
     total_ns: f64,
 }
 
 /// The number of a note about some steps: 0 and 1 are the table on that side of them, and 2 their middle.
-fn note(steps: &[Step], kind: usize) -> u64 {
+fn note_number(steps: &[Step], kind: usize) -> u64 {
     (steps.len() as u64) << 32 | (steps[0].group as u64) << 2 | kind as u64
 }
 
 /// A table with one entry at no cost.
-fn only<T: Cost>(len: usize, entry: usize) -> Option<Vec<T>> {
-    let mut table = vec![T::NEVER; len];
+fn start_table<T: Cost>(len: usize, entry: usize) -> Option<Vec<T>> {
+    let mut table = vec![T::INFINITE; len];
     table[entry] = T::try_from(0).ok()?;
     Some(table)
 }
@@ -91,14 +92,14 @@ fn unpacked<T: Cost>(words: &[u64], len: usize) -> Option<Vec<T>> {
     (0..len).map(cost).collect()
 }
 
-impl<'a> Tracer<'a> {
-    /// It has `room` bytes, and expects to take `total_ns`.
+impl<'a> Traceback<'a> {
+    /// It has `memory` bytes, and expects to take `total_ns`.
     pub(super) fn new(
         cpu: Cpu,
         (groups, costs): (&'a [Group], &'a [u64]),
-        (room, total_ns): (usize, f64),
+        (memory, total_ns): (usize, f64),
         stopped: &'a dyn Fn() -> bool,
-        tab: &'a Tab<'a>,
+        log: &'a TaskLog<'a>,
     ) -> Self {
         let recalled =
             |words: Words| {
@@ -106,18 +107,19 @@ impl<'a> Tracer<'a> {
                     Some((index.checked_sub(1)? as usize, before as usize))
                 }))
             };
-        let traced = tab.recall(TRACED).map(recalled).filter(|traced| traced.len() == groups.len());
+        let traced =
+            log.load_note(TRACED).map(recalled).filter(|traced| traced.len() == groups.len());
         Self {
             cpu,
             groups,
             costs,
             stopped,
-            room,
+            memory,
             worked: 0,
             offsets: Offsets::default(),
             traced: traced.unwrap_or_else(|| vec![None; groups.len()]),
-            tab,
-            spent_ns: tab.recall(SPENT).and_then(|words| words.first().copied()).unwrap_or(0)
+            log,
+            spent_ns: log.load_note(SPENT).and_then(|words| words.first().copied()).unwrap_or(0)
                 as f64,
             total_ns,
         }
@@ -125,7 +127,7 @@ impl<'a> Tracer<'a> {
 
     /// Chooses the moves of the cheapest way from an entry before some steps to one after them.
     pub(super) fn trace<T: Cost>(&mut self, steps: &[Step], ends: [usize; 2]) -> Option<()> {
-        let room = (self.room / size_of::<T>()) as f64;
+        let memory = (self.memory / size_of::<T>()) as f64;
         match steps {
             _ if self.is_traced(steps) => Some(()),
             [step] => {
@@ -133,9 +135,9 @@ impl<'a> Tracer<'a> {
                 self.choose(step, ends[1], |before, cost| cost.saturating_add(is_start(before)))
                     .map(drop)
             }
-            _ if 3.0 * peak(steps) > room => None,
-            _ => match stretch(steps, room) {
-                Some(entries) => self.trace_by_stretches::<T>(steps, ends, entries),
+            _ if 3.0 * largest_table(steps) > memory => None,
+            _ => match segment(steps, memory) {
+                Some(entries) => self.trace_by_segments::<T>(steps, ends, entries),
                 None => self.trace_by_halves::<T>(steps, ends),
             },
         }
@@ -153,7 +155,7 @@ impl<'a> Tracer<'a> {
         start: impl FnOnce() -> Option<Vec<T>>,
     ) -> Option<Vec<T>> {
         let step_at = |done: usize| &steps[if to == 1 { done } else { steps.len() - 1 - done }];
-        let recalled = self.tab.recall(note(steps, to)).and_then(|words| {
+        let recalled = self.log.load_note(note_number(steps, to)).and_then(|words| {
             let (&done, words) = words.split_first()?;
             let last = (done as usize).checked_sub(1).filter(|&last| last < steps.len())?;
             Some((last + 1, unpacked(words, step_at(last).lens[to])?))
@@ -165,12 +167,12 @@ impl<'a> Tracer<'a> {
             self.advance(step, to, &mut tables)?;
             let table = &tables[0][..step.lens[to]];
             if done + 1 == steps.len()
-                || self.spent_ns - noted_ns >= LEG_NS.max(LEG_COPIES * table.len() as f64)
+                || self.spent_ns - noted_ns >= SNAPSHOT_NS.max(SNAPSHOT_COPIES * table.len() as f64)
             {
-                self.tab.keep(note(steps, to), || {
+                self.log.save_note(note_number(steps, to), || {
                     [done as u64 + 1].into_iter().chain(packed(table)).collect()
                 });
-                self.tab.keep(SPENT, || [self.spent_ns as u64].into());
+                self.log.save_note(SPENT, || [self.spent_ns as u64].into());
                 noted_ns = self.spent_ns;
             }
         }
@@ -184,70 +186,74 @@ impl<'a> Tracer<'a> {
             left > 0.0
         });
         let (first, second) = steps.split_at(half.count().clamp(1, steps.len() - 1));
-        let middle = match self.tab.recall(note(steps, 2)).as_deref() {
+        let middle = match self.log.load_note(note_number(steps, 2)).as_deref() {
             Some(&[middle]) => middle as usize,
             _ => {
-                let forward = self.sweep::<T>(first, 1, || only(first[0].lens[0], start))?;
-                let back = self.sweep::<T>(second, 0, || only(second.last()?.lens[1], end))?;
+                let forward = self.sweep::<T>(first, 1, || start_table(first[0].lens[0], start))?;
+                let back =
+                    self.sweep::<T>(second, 0, || start_table(second.last()?.lens[1], end))?;
                 (0..forward.len()).min_by_key(|&entry| forward[entry].plus(back[entry]))?
             }
         };
-        self.tab.keep(note(steps, 2), || [middle as u64].into());
-        [note(first, 1), note(second, 0)].into_iter().for_each(|table| self.tab.forget(table));
+        self.log.save_note(note_number(steps, 2), || [middle as u64].into());
+        [note_number(first, 1), note_number(second, 0)]
+            .into_iter()
+            .for_each(|table| self.log.remove_note(table));
         self.trace::<T>(first, [start, middle])?;
         self.trace::<T>(second, [middle, end])
     }
 
-    fn trace_by_stretches<T: Cost>(
+    fn trace_by_segments<T: Cost>(
         &mut self,
         steps: &[Step],
         [start, mut entry]: [usize; 2],
         entries: f64,
     ) -> Option<()> {
-        let mut stretches: Vec<Range<usize>> = Vec::new();
+        let mut segments: Vec<Range<usize>> = Vec::new();
         let mut left = 0.0;
         for (index, step) in steps.iter().enumerate() {
-            if stretches.is_empty() || left <= 0.0 && step.has_choice() {
-                stretches.push(index..index);
+            if segments.is_empty() || left <= 0.0 && step.has_choice() {
+                segments.push(index..index);
                 left = entries;
             }
-            stretches.last_mut()?.end += 1;
-            left -= needed(step);
+            segments.last_mut()?.end += 1;
+            left -= entries_to_keep(step);
         }
 
-        while let Some(last) = stretches.pop_if(|last| self.is_traced(&steps[last.clone()])) {
+        while let Some(last) = segments.pop_if(|last| self.is_traced(&steps[last.clone()])) {
             entry = self.traced[steps[last.start].group]?.1;
         }
 
-        let mut starts = vec![only::<T>(steps[0].lens[0], start)?];
-        for stretch in &stretches[..stretches.len() - 1] {
-            let table = self.sweep(&steps[stretch.clone()], 1, || starts.last().cloned())?;
+        let mut starts = vec![start_table::<T>(steps[0].lens[0], start)?];
+        for segment in &segments[..segments.len() - 1] {
+            let table = self.sweep(&steps[segment.clone()], 1, || starts.last().cloned())?;
             starts.push(table);
         }
         let (mut tables, mut kept) = ([Vec::new(), Vec::new()], Vec::<T>::new());
-        while let Some(stretch) = stretches.pop() {
-            let before = stretches.last().map(|before| note(&steps[before.clone()], 1));
-            let steps = &steps[stretch];
+        while let Some(segment) = segments.pop() {
+            let before = segments.last().map(|before| note_number(&steps[before.clone()], 1));
+            let steps = &steps[segment];
             tables[0] = starts.pop()?;
-            kept.reserve_exact(steps.iter().map(needed).sum::<f64>() as usize);
+            kept.reserve_exact(steps.iter().map(entries_to_keep).sum::<f64>() as usize);
             for step in steps {
                 kept.extend_from_slice(if step.has_choice() { &tables[0] } else { &[] });
                 self.advance(step, 1, &mut tables)?;
             }
             for step in steps.iter().rev() {
-                let first = kept.len() - needed(step) as usize;
-                let so_far = |before: usize| kept.get(first + before).copied().unwrap_or(T::NEVER);
+                let first = kept.len() - entries_to_keep(step) as usize;
+                let so_far =
+                    |before: usize| kept.get(first + before).copied().unwrap_or(T::INFINITE);
                 entry = self.choose(step, entry, |before, cost| {
-                    so_far(before).plus(T::try_from(cost).unwrap_or(T::NEVER))
+                    so_far(before).plus(T::try_from(cost).unwrap_or(T::INFINITE))
                 })?;
                 kept.truncate(first);
             }
             let words = |traced: &Option<(usize, usize)>| {
                 traced.map_or([0; 2], |(index, before)| [index as u64 + 1, before as u64])
             };
-            self.tab.keep(TRACED, || self.traced.iter().flat_map(words).collect());
-            self.tab.keep(SPENT, || [self.spent_ns as u64].into());
-            before.inspect(|&table| self.tab.forget(table));
+            self.log.save_note(TRACED, || self.traced.iter().flat_map(words).collect());
+            self.log.save_note(SPENT, || [self.spent_ns as u64].into());
+            before.inspect(|&table| self.log.remove_note(table));
         }
         Some(())
     }
@@ -270,9 +276,9 @@ impl<'a> Tracer<'a> {
 
     /// Replaces the first table with the one on side `to` of a step. The second is room to work in.
     fn advance<T: Cost>(&mut self, step: &Step, to: usize, tables: &mut [Vec<T>; 2]) -> Option<()> {
-        if self.tab.is_followed() {
+        if self.log.is_active() {
             // The estimate may be short, and the end is not in sight until it comes.
-            self.tab.work(Some([
+            self.log.report_work(Some([
                 self.spent_ns,
                 (self.total_ns - self.spent_ns).max(self.total_ns / 100.0),
             ]));

@@ -13,7 +13,7 @@ use crate::simd::lanes::{BLOCK, Lanes, Table};
 use crate::simd::{Cpu, dispatch};
 
 /// The keys in the panel: enough to pay for picking each line's tables.
-const PANEL: usize = 2000;
+const PANEL_KEYS: usize = 2000;
 /// The time of a task.
 const TASK_NS: f64 = 300_000.0;
 /// Besides its groups, a local takes about as long as this many more.
@@ -61,7 +61,7 @@ impl Class {
             &groups,
             (0..keys.orders.len()).map(word).collect(),
             keys.orders.clone(),
-            PANEL,
+            PANEL_KEYS,
         );
         let weighed = |(groups, locals): &(Range<usize>, usize)| {
             locals
@@ -90,13 +90,13 @@ impl Class {
         let per_task = (TASK_NS / (self.key_ns * self.keys.panel.len() as f64)).max(1.0) as u64;
         let tasks = steps.div_ceil(per_task);
         stage.share(0..tasks, tasks > 2, &|tasks| {
-            let mut scales = Scales::new(self, prices, &self.keys.panel);
+            let mut weigher = PanelWeigher::new(self, prices, &self.keys.panel);
             let mut found = Vec::new();
             for task in tasks {
                 let steps = task * per_task..steps.min((task + 1) * per_task);
                 self.keys.run(&self.groups, start.clone(), steps, |first, word| {
                     let Some(limit) = sink.limit(first) else { return };
-                    scales.weigh(word, limit, &mut |index, cost| {
+                    weigher.weigh(word, limit, &mut |index, cost| {
                         found.push((cost, first + index as u64))
                     });
                     if !found.is_empty() {
@@ -110,7 +110,7 @@ impl Class {
 }
 
 /// Weighs one panel of a class's words, with one word after another added.
-pub(super) struct Scales<'a> {
+pub(super) struct PanelWeigher<'a> {
     class: &'a Class,
     prices: &'a Prices,
     panel: &'a Panel,
@@ -124,7 +124,7 @@ pub(super) struct Scales<'a> {
     tables: Vec<Table>,
 }
 
-impl<'a> Scales<'a> {
+impl<'a> PanelWeigher<'a> {
     pub(super) fn new(class: &'a Class, prices: &'a Prices, panel: &'a Panel) -> Self {
         let varies: Vec<bool> =
             (0..class.groups.len()).map(|group| !panel.is_zero(group)).collect();

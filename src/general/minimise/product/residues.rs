@@ -68,7 +68,7 @@ impl Residues {
     }
 
     /// The cheapest member of a coset that is `start`, plus a member of the relaxed code, plus locals.
-    pub(super) fn settle(
+    pub(super) fn cheapest_member(
         &self,
         cpu: Cpu,
         code: &Howell,

@@ -1,16 +1,16 @@
 //! The search of a product kernel: every key of one class, or the lists of three.
 
-use super::class::{Class, Scales};
+use super::class::{Class, PanelWeigher};
 use super::lines::{Keys, Lines};
 use super::residues::Residues;
 use crate::general::algebra::{Howell, Matrix, System, Workspace};
 use crate::general::minimise::best::Least;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::lanes::{Panel, Prices, Word};
-use crate::general::minimise::lists::{self, Limits, Pass, Split};
+use crate::general::minimise::lists::{self, JoinStep, Limits, SplitCoset};
 use crate::general::minimise::method::{Job, Method};
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::task_log::{Stage, Tab};
+use crate::general::minimise::task_log::{Stage, TaskLog};
 use crate::model::{Bounds, Watch};
 use crate::simd::{Cpu, dispatch};
 
@@ -27,7 +27,7 @@ const OLD_KEYS: usize = 1024;
 const NEW_KEYS: usize = 512;
 
 /// Takes any modulus, costs and weights, if the rows or the columns of the grid have the structure.
-pub(in crate::general::minimise) fn offer(job: &Job) -> Option<Box<dyn Method>> {
+pub(crate) fn offer(job: &Job) -> Option<Box<dyn Method>> {
     let matrix = &job.code.matrix;
     if job.rival_log2 <= WORTHWHILE_LOG2 || matrix.cols() > MAX_COLUMNS || matrix.rows() > MAX_ROWS
     {
@@ -39,7 +39,7 @@ pub(in crate::general::minimise) fn offer(job: &Job) -> Option<Box<dyn Method>> 
     Some(Box::new(found.min_by(|a, b| a.time_log2().total_cmp(&b.time_log2()))?))
 }
 
-pub(in crate::general::minimise) struct Product {
+pub(crate) struct Product {
     lines: Lines,
     residues: Residues,
     /// One or three.
@@ -47,7 +47,7 @@ pub(in crate::general::minimise) struct Product {
     /// For each class and each other: for each generator of the first's keys, a member of the relaxed code
     /// that has that key there, and key 0 in the other. A class by itself is its own other.
     lifts: Vec<Vec<Matrix>>,
-    pub(in crate::general::minimise) limits: Limits,
+    pub(crate) limits: Limits,
 }
 
 /// See [`Product::lifts`].
@@ -69,11 +69,7 @@ fn lift(cpu: Cpu, relaxed: &Matrix, keys: &Keys, unseen: &[usize]) -> Option<Mat
 
 impl Product {
     /// `labels` has the line of each column. `None` unless those lines have the structure.
-    pub(in crate::general::minimise) fn find(
-        cpu: Cpu,
-        code: &Howell,
-        labels: &[usize],
-    ) -> Option<Self> {
+    pub(crate) fn find(cpu: Cpu, code: &Howell, labels: &[usize]) -> Option<Self> {
         let lines = Lines::new(cpu, code, labels.iter().copied())?;
         let residues = Residues::new(cpu, code, &lines)?;
         let every: Vec<usize> = (0..lines.all.len()).collect();
@@ -105,7 +101,7 @@ impl Product {
     }
 
     #[cfg(test)]
-    pub(in crate::general::minimise) fn classes(&self) -> usize {
+    pub(crate) fn classes(&self) -> usize {
         self.classes.len()
     }
 }
@@ -121,7 +117,7 @@ impl Method for Product {
         let start = coset.clone();
         let prices =
             |class: &Class| Prices::new(&class.groups, &start.costs, |col| start.weights[col]);
-        let search = Search {
+        let search = KeySearch {
             cpu,
             code,
             product: self,
@@ -133,8 +129,8 @@ impl Method for Product {
         let least = &search.least;
         let poll = |lower: u64| least.poll(watch, lower, |index| search.member(index));
         let lower = match self.classes.len() {
-            1 if Tab::new(watch)
-                .only_stage(least, &|| poll(0), |stage| search.scan(0, &search, stage)) =>
+            1 if TaskLog::new(watch)
+                .single_stage(least, &|| poll(0), |stage| search.scan(0, &search, stage)) =>
             {
                 least.cost()
             }
@@ -158,7 +154,7 @@ fn index([first, second]: [(usize, u64); 2]) -> u128 {
 }
 
 /// The search of one coset.
-struct Search<'a> {
+struct KeySearch<'a> {
     cpu: Cpu,
     code: &'a Howell,
     product: &'a Product,
@@ -169,7 +165,7 @@ struct Search<'a> {
     least: Least,
 }
 
-impl Search<'_> {
+impl KeySearch<'_> {
     /// The cheapest member with the keys of an [`index`]. Index 0 is the start.
     fn member(&self, index: u128) -> Coset {
         if index == 0 {
@@ -186,7 +182,7 @@ impl Search<'_> {
                 ring.add_scaled(simd, &mut added, lifts[class][other].row(row), times);
             });
         }
-        residues.settle(self.cpu, self.code, lines, self.start, added)
+        residues.cheapest_member(self.cpu, self.code, lines, self.start, added)
     }
 
     /// Settles some keys that cost at least `cost`, if they could win.
@@ -219,8 +215,8 @@ impl Search<'_> {
 }
 
 /// With one class, each key that could win is settled as it is found.
-impl Sink for Search<'_> {
-    fn only_least(&self) -> bool {
+impl Sink for KeySearch<'_> {
+    fn wants_only_best(&self) -> bool {
         false
     }
 
@@ -237,7 +233,7 @@ impl Sink for Search<'_> {
     }
 }
 
-impl Split for Search<'_> {
+impl SplitCoset for KeySearch<'_> {
     fn key_bits(&self) -> Vec<u32> {
         self.product.classes.iter().map(|class| class.keys_log2.ceil() as u32).collect()
     }
@@ -251,30 +247,30 @@ impl Split for Search<'_> {
     }
 
     /// Two keys fix the third, so the old keys of a task are a panel of the third class's words.
-    fn pair(&self, pass: &Pass, least: &Least, stage: &Stage) -> bool {
-        let &Pass { new_part, old_part, old_list, .. } = pass;
+    fn pair(&self, step: &JoinStep, least: &Least, stage: &Stage) -> bool {
+        let &JoinStep { new_part, old_part, old_list, .. } = step;
         let third = 3 - new_part - old_part;
         let class = &self.product.classes[third];
         let level =
             |level: usize| old_list.keys(level).iter().map(move |&key| (old_list.cost(level), key));
-        let old: Vec<(u64, u64)> = (0..pass.old_levels).flat_map(level).collect();
+        let old: Vec<(u64, u64)> = (0..step.old_levels).flat_map(level).collect();
 
         let tasks = old
             .chunks(OLD_KEYS)
-            .flat_map(|old| pass.new_keys.chunks(NEW_KEYS).map(move |new| (old, new)));
-        let is_heavy = old.len() > OLD_KEYS || pass.new_keys.len() > NEW_KEYS;
-        stage.share(tasks, is_heavy, &|tasks| {
+            .flat_map(|old| step.new_keys.chunks(NEW_KEYS).map(move |new| (old, new)));
+        let is_parallel = old.len() > OLD_KEYS || step.new_keys.len() > NEW_KEYS;
+        stage.share(tasks, is_parallel, &|tasks| {
             for (old, new) in tasks {
                 let old_words =
                     self.words_of(old.iter().map(|&(_, key)| key), [old_part, new_part, third]);
                 let mut new_words = self.words_of(new.iter().copied(), [new_part, old_part, third]);
                 class.groups.add(&mut new_words, &self.words[third]);
                 let panel = Panel::new(&class.groups, &old_words);
-                let mut scales = Scales::new(class, &self.prices[third], &panel);
-                let known = pass.frontiers[new_part];
+                let mut weigher = PanelWeigher::new(class, &self.prices[third], &panel);
+                let known = step.frontiers[new_part];
                 for (&key, word) in new.iter().zip(new_words.chunks(class.groups.stride())) {
                     let Some(limit) = least.cost().checked_sub(known + old[0].0) else { break };
-                    scales.weigh(word, limit, &mut |at, cost| {
+                    weigher.weigh(word, limit, &mut |at, cost| {
                         let (old_cost, old_key) = old[at];
                         self.offer(
                             known + old_cost + cost,

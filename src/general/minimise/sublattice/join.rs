@@ -5,8 +5,8 @@ use std::ops::BitXor;
 use fearless_simd::prelude::*;
 
 use super::lattice::Lattice;
-use super::linear::{Linear, gather};
-use super::weigher::Scale;
+use super::linear::{LinearMap, gather};
+use super::weigher::Weigher;
 use crate::general::algebra::{Basis, Block};
 use crate::general::minimise::best::Least;
 use crate::general::minimise::lists::List;
@@ -21,7 +21,7 @@ const OLD_KEYS: usize = 8192;
 /// Making a new key's pattern takes about as long as weighing this many pairs.
 const PAIRS_PER_NEW_KEY: usize = 16;
 /// Pairs that pay for waking the other threads: about a tenth of a millisecond.
-const HEAVY_PAIRS: f64 = 65_536.0;
+const PARALLEL_PAIRS: f64 = 65_536.0;
 
 /// What one key contributes to a codeword.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,7 @@ impl BitXor for Half {
 /// How the keys of two lattices combine: a codeword is the sum of their halves and of any one of
 /// the `unfixed`.
 pub(super) struct Join {
-    halves: [Linear<Half>; 2],
+    halves: [LinearMap<Half>; 2],
     unfixed: Vec<u128>,
     shared_bits: u32,
 }
@@ -71,7 +71,7 @@ impl Join {
                 let (left, codeword) = unseen.reduce(1 << pivot, 1 << pivot & keep);
                 Half { codeword, shared: gather(left, shared.iter().copied()) }
             };
-            Linear::new(&lattice.basis.pivots().map(half).collect::<Vec<_>>())
+            LinearMap::new(&lattice.basis.pivots().map(half).collect::<Vec<_>>())
         });
         let unfixed = both.iter().fold(vec![0], |sums, generator| {
             sums.iter().flat_map(|&sum| [sum, sum ^ generator]).collect()
@@ -92,8 +92,8 @@ impl Join {
 /// A lattice whose key follows from the two that are paired.
 #[derive(Clone, Copy)]
 pub(super) struct Unpaired<'a> {
-    pub(super) key: &'a Linear<u64>,
-    pub(super) scale: &'a Scale,
+    pub(super) key: &'a LinearMap<u64>,
+    pub(super) weigher: &'a Weigher,
     pub(super) frontier: u64,
 }
 
@@ -131,10 +131,10 @@ impl Pairing<'_> {
             let old = old[from..to].chunks(OLD_KEYS / self.join.unfixed.len());
             old.flat_map(|old| new.chunks(NEW_KEYS).map(move |new| (old, new)))
         });
-        let heavy =
+        let is_parallel =
             (old.len() + PAIRS_PER_NEW_KEY) as f64 * new.len() as f64 * self.join.codewords()
-                > HEAVY_PAIRS;
-        stage.share(groups, heavy, &|tasks| {
+                > PARALLEL_PAIRS;
+        stage.share(groups, is_parallel, &|tasks| {
             let mut scratch = Default::default();
             dispatch!(self.cpu, simd => for (old, new) in tasks {
                 self.weigh(simd, old, new, &mut scratch);
@@ -152,13 +152,13 @@ impl Pairing<'_> {
         scratch: &mut [Vec<Block>; 3],
     ) {
         let [patterns, pattern, spare] = scratch;
-        let Unpaired { key, scale, .. } = self.rest[0];
+        let Unpaired { key, weigher, .. } = self.rest[0];
         let others = &self.rest[1..];
         debug_assert!(new.iter().all(|half| half.shared == old[0].0.shared));
         patterns.clear();
-        patterns.resize(new.len() * scale.blocks(), Block::default());
-        for (half, pattern) in new.iter().zip(patterns.chunks_exact_mut(scale.blocks())) {
-            scale.add_pattern(simd, key.apply(half.codeword), pattern);
+        patterns.resize(new.len() * weigher.blocks(), Block::default());
+        for (half, pattern) in new.iter().zip(patterns.chunks_exact_mut(weigher.blocks())) {
+            weigher.add_pattern(simd, key.apply(half.codeword), pattern);
         }
 
         let frontiers: u64 = others.iter().map(|other| other.frontier).sum();
@@ -167,16 +167,16 @@ impl Pairing<'_> {
             for unfixed in &self.join.unfixed {
                 let codeword = half.codeword ^ unfixed;
                 let known = cost + self.cost;
-                pattern.clone_from(&scale.pressed);
-                scale.add_pattern(simd, key.apply(codeword), pattern);
-                for (half, other) in new.iter().zip(patterns.chunks_exact(scale.blocks())) {
-                    let mut total = known + scale.distance(simd, pattern, other);
+                pattern.clone_from(&weigher.pressed);
+                weigher.add_pattern(simd, key.apply(codeword), pattern);
+                for (half, other) in new.iter().zip(patterns.chunks_exact(weigher.blocks())) {
+                    let mut total = known + weigher.distance(simd, pattern, other);
                     if total + frontiers > best {
                         continue;
                     }
                     let codeword = codeword ^ half.codeword;
-                    for Unpaired { key, scale, .. } in others {
-                        total += scale.cost(simd, key.apply(codeword), spare);
+                    for Unpaired { key, weigher, .. } in others {
+                        total += weigher.cost(simd, key.apply(codeword), spare);
                     }
                     if total <= best {
                         self.least.offer(total, codeword);

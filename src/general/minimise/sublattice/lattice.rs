@@ -1,6 +1,6 @@
 //! One part of the columns, and the key that it sees of a codeword.
 
-use super::linear::{Linear, gather};
+use super::linear::{LinearMap, gather};
 use crate::general::algebra::Basis;
 
 /// The most bits of a key. One transform of that many takes about an hour.
@@ -11,7 +11,7 @@ pub(super) struct Lattice {
     pub(super) columns: Vec<(usize, u64)>,
     /// The bits of a key, as functions of the codeword.
     pub(super) basis: Basis,
-    pub(super) key: Linear<u64>,
+    pub(super) key: LinearMap<u64>,
 }
 
 impl Lattice {
@@ -27,7 +27,7 @@ impl Lattice {
         let key_of = |bit: u32| {
             basis.rows().iter().rev().fold(0, |key, row| key << 1 | (row.0 >> bit) as u64 & 1)
         };
-        let key = Linear::new(&(0..width).map(key_of).collect::<Vec<_>>());
+        let key = LinearMap::new(&(0..width).map(key_of).collect::<Vec<_>>());
         let columns =
             members.into_iter().map(|col| (col, gather(columns[col], basis.pivots()))).collect();
         Some(Self { columns, basis, key })

@@ -3,9 +3,9 @@
 use std::ops::BitXor;
 
 /// A linear map, as a table for each byte of its argument.
-pub(super) struct Linear<T>(Vec<[T; 256]>);
+pub(super) struct LinearMap<T>(Vec<[T; 256]>);
 
-impl<T: Copy + Default + BitXor<Output = T>> Linear<T> {
+impl<T: Copy + Default + BitXor<Output = T>> LinearMap<T> {
     /// From the image of each bit.
     pub(super) fn new(images: &[T]) -> Self {
         let table = |images: &[T]| {

@@ -3,11 +3,11 @@
 use super::join::{Join, Pairing, Unpaired};
 use super::lattice::Lattice;
 use super::symmetry::{Orbits, Reflector};
-use super::weigher::Scale;
+use super::weigher::Weigher;
 use crate::general::algebra::{Howell, Matrix};
 use crate::general::minimise::best::Least;
 use crate::general::minimise::coset::Coset;
-use crate::general::minimise::lists::{self, Limits, Pass, Split};
+use crate::general::minimise::lists::{self, JoinStep, Limits, SplitCoset};
 use crate::general::minimise::method::{Job, Method};
 use crate::general::minimise::policy::Policy;
 use crate::general::minimise::sink::Sink;
@@ -28,7 +28,7 @@ const MIN_ORBIT_BITS: u32 = 4;
 const MEMBERS_PER_PAIR_LOG2: u32 = 4;
 
 /// Takes a binary code with any weights, if its sublattices have the structure.
-pub(in crate::general::minimise) fn offer(job: &Job) -> Option<Box<dyn Method>> {
+pub(crate) fn offer(job: &Job) -> Option<Box<dyn Method>> {
     let (code, policy) = (&job.code.matrix, job.policy);
     let is_worth = |rank: usize| code.rows() >= rank || policy.is_trial();
     if !is_worth(MIN_RANK) || code.cols() > MAX_COLUMNS {
@@ -47,21 +47,21 @@ pub(in crate::general::minimise) fn offer(job: &Job) -> Option<Box<dyn Method>> 
     Some(Box::new(Sublattices { policy: policy.clone(), ..search }))
 }
 
-pub(in crate::general::minimise) struct Sublattices {
+pub(crate) struct Sublattices {
     /// The bits of a codeword.
     width: u32,
     lattices: Vec<Lattice>,
     /// For each lattice, its join with each earlier one.
     joins: Vec<Vec<Join>>,
     /// See [`Job::reflections`].
-    pub(in crate::general::minimise) reflections: Vec<Vec<usize>>,
-    pub(in crate::general::minimise) limits: Limits,
+    pub(crate) reflections: Vec<Vec<usize>>,
+    pub(crate) limits: Limits,
     policy: Policy,
 }
 
 impl Sublattices {
     /// `None` unless the parts that `hint` gives the columns have the structure.
-    pub(in crate::general::minimise) fn measure(code: &Matrix, hint: &[usize]) -> Option<Self> {
+    pub(crate) fn measure(code: &Matrix, hint: &[usize]) -> Option<Self> {
         if code.ring().modulus() != 2 || code.rows() > 128 {
             return None;
         }
@@ -106,12 +106,12 @@ impl Method for Sublattices {
             lattice.columns.iter().map(|&(col, bits)| Column::new(bits, coset, col)).collect()
         };
         let columns: Vec<_> = self.lattices.iter().map(signed).collect();
-        let scale =
-            |(lattice, columns): (&Lattice, &Vec<Column>)| Scale::new(lattice.rank(), columns);
+        let weigher =
+            |(lattice, columns): (&Lattice, &Vec<Column>)| Weigher::new(lattice.rank(), columns);
         let least = Least::new(coset.cost());
         let member = |codeword: u128| coset.plus_rows(cpu, &code.matrix, codeword);
-        let scales = self.lattices.iter().zip(&columns).map(scale).collect();
-        let split = Signed { cpu, plan: self, columns, scales };
+        let weighers = self.lattices.iter().zip(&columns).map(weigher).collect();
+        let split = CosetLattices { cpu, plan: self, columns, weighers };
         let lower = lists::search(&split, self.limits, &least, watch, &|lower| {
             least.poll(watch, lower, member)
         });
@@ -121,20 +121,20 @@ impl Method for Sublattices {
 }
 
 /// The lattices of one coset.
-struct Signed<'a> {
+struct CosetLattices<'a> {
     cpu: Cpu,
     plan: &'a Sublattices,
     columns: Vec<Vec<Column>>,
-    scales: Vec<Scale>,
+    weighers: Vec<Weigher>,
 }
 
-impl Signed<'_> {
+impl CosetLattices<'_> {
     fn join(&self, [a, b]: [usize; 2]) -> &Join {
         &self.plan.joins[a.max(b)][a.min(b)]
     }
 }
 
-impl Split for Signed<'_> {
+impl SplitCoset for CosetLattices<'_> {
     fn key_bits(&self) -> Vec<u32> {
         self.plan.lattices.iter().map(Lattice::rank).collect()
     }
@@ -152,7 +152,7 @@ impl Split for Signed<'_> {
         else {
             return transform::scan(self.cpu, columns.clone(), rank, sink, stage);
         };
-        policy.note("symmetry");
+        policy.record_run("symmetry");
         let columns = columns.iter().map(|column| orbits.renumbered(column)).collect();
         transform::scan(self.cpu, columns, rank, &Reflector { orbits, sink }, stage)
     }
@@ -161,22 +161,22 @@ impl Split for Signed<'_> {
         self.join(parts).codewords()
     }
 
-    fn pair(&self, pass: &Pass, least: &Least, stage: &Stage) -> bool {
+    fn pair(&self, step: &JoinStep, least: &Least, stage: &Stage) -> bool {
         let unpaired = |part: usize| Unpaired {
             key: &self.plan.lattices[part].key,
-            scale: &self.scales[part],
-            frontier: pass.frontiers[part],
+            weigher: &self.weighers[part],
+            frontier: step.frontiers[part],
         };
         let rest =
-            (0..self.scales.len()).filter(|&part| part != pass.new_part && part != pass.old_part);
+            (0..self.weighers.len()).filter(|&part| part != step.new_part && part != step.old_part);
         let pairing = Pairing {
             cpu: self.cpu,
-            join: self.join([pass.new_part, pass.old_part]),
-            later: pass.new_part > pass.old_part,
-            cost: pass.frontiers[pass.new_part],
+            join: self.join([step.new_part, step.old_part]),
+            later: step.new_part > step.old_part,
+            cost: step.frontiers[step.new_part],
             rest: rest.map(unpaired).collect(),
             least,
         };
-        pairing.run(pass.new_keys, pass.old_list, pass.old_levels, stage)
+        pairing.run(step.new_keys, step.old_list, step.old_levels, stage)
     }
 }

@@ -6,13 +6,13 @@
 //!
 //! The reflections are only candidates. Each is checked against every column before it is used.
 
-use super::linear::Linear;
+use super::linear::LinearMap;
 use crate::general::algebra::Basis;
 use crate::general::minimise::sink::Sink;
 use crate::general::minimise::transform::{Column, MAX_BLOCK_BITS};
 
 struct Affine {
-    linear: Linear<u64>,
+    linear: LinearMap<u64>,
     offset: u64,
 }
 
@@ -42,7 +42,7 @@ impl Affine {
             equations.rows().iter().fold(0, |key, row| key | (row.0 * (row.1 >> bit & 1)) as u64)
         };
         Some(Self {
-            linear: Linear::new(&Vec::from_iter((0..rank).map(bits_with))),
+            linear: LinearMap::new(&Vec::from_iter((0..rank).map(bits_with))),
             offset: bits_with(64),
         })
     }
@@ -57,8 +57,8 @@ pub(super) struct Orbits {
     block_bits: u32,
     /// The old key of each bit of a new one.
     generators: Vec<u64>,
-    to_old: Linear<u64>,
-    to_new: Linear<u64>,
+    to_old: LinearMap<u64>,
+    to_new: LinearMap<u64>,
     maps: Vec<Affine>,
 }
 
@@ -101,8 +101,8 @@ impl Orbits {
         let inverse: Vec<u64> = (0..rank).map(|bit| span.reduce(1 << bit, 0).1 as u64).collect();
         Some(Self {
             block_bits,
-            to_old: Linear::new(&generators),
-            to_new: Linear::new(&inverse),
+            to_old: LinearMap::new(&generators),
+            to_new: LinearMap::new(&inverse),
             generators,
             maps,
         })
@@ -137,7 +137,7 @@ pub(super) struct Reflector<'a> {
 }
 
 impl Sink for Reflector<'_> {
-    fn only_least(&self) -> bool {
+    fn wants_only_best(&self) -> bool {
         false
     }
 
@@ -181,7 +181,7 @@ mod tests {
     struct Within(u64, Mutex<Vec<(u64, u64)>>);
 
     impl Sink for Within {
-        fn only_least(&self) -> bool {
+        fn wants_only_best(&self) -> bool {
             false
         }
 
@@ -222,7 +222,7 @@ mod tests {
     }
 
     /// The keys within a limit, by trying each in the order of a Gray code.
-    fn by_hand(columns: &[Column], limit: u64) -> Vec<(u64, u64)> {
+    fn brute_force(columns: &[Column], limit: u64) -> Vec<(u64, u64)> {
         let mask = |has: &dyn Fn(&Column) -> bool| -> u128 {
             columns.iter().map(|column| u128::from(has(column)) << column.col).sum()
         };
@@ -247,7 +247,7 @@ mod tests {
         let mut random = Random::new(1);
         for kept in [&[0, 1, 2, 3, 4, 5, 6, 7][..], &[0, 1, 2, 3], &[0, 4]] {
             let columns = symmetric_columns(kept, &mut random);
-            let expected = by_hand(&columns, 42);
+            let expected = brute_force(&columns, 42);
             assert!(expected.len() > 500, "{}", expected.len());
 
             let orbits = &Orbits::new(24, MAX_BLOCK_BITS, &columns, &reflections).unwrap();
@@ -264,7 +264,7 @@ mod tests {
                 columns,
                 24,
                 &reflector,
-                &crate::general::minimise::task_log::Stage::unfollowed(&|| false)
+                &crate::general::minimise::task_log::Stage::unlogged(&|| false)
             ));
             let mut found = sink.1.into_inner().unwrap();
             found.sort_unstable();

@@ -17,7 +17,7 @@ use fearless_simd::u64x8;
 use crate::general::algebra::{Block, Matrix, Ring};
 use crate::general::minimise::transform::Column;
 
-pub(super) struct Scale {
+pub(super) struct Weigher {
     /// For each byte of a key, the pattern of each of its values.
     patterns: Matrix,
     /// The columns that are pressed at key 0.
@@ -26,7 +26,7 @@ pub(super) struct Scale {
     shifts: Vec<Block>,
 }
 
-impl Scale {
+impl Weigher {
     pub(super) fn new(rank: u32, columns: &[Column]) -> Self {
         let mut digits = Vec::new();
         let mut word_shifts = Vec::new();
