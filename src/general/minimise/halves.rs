@@ -5,7 +5,7 @@
 //! a binary coset with weights. One transform then weighs all its members, in a time that does not
 //! depend on the number of columns.
 
-use super::best::Least;
+use super::best::Best;
 use super::coset::Coset;
 use super::method::{Job, Method};
 use super::task_log::TaskLog;
@@ -89,15 +89,15 @@ impl Method for Halves {
         let column = |(col, &bits): (usize, &u128)| Column { col, bits: bits as u64, weight: 0 };
         let columns = self.columns.iter().enumerate().map(column).collect();
 
-        let least = Least::new(coset.cost());
+        let best = Best::new(coset.cost());
         let member = |index: u128| {
             self.origin(cpu, coset, (index >> rank) as u64).plus_rows(cpu, &self.halved, index)
         };
         let complete =
-            TaskLog::new(watch).single_stage(&least, &|| least.poll(watch, 0, member), |stage| {
-                transform::scan_family(cpu, columns, rank, family, &least, stage)
+            TaskLog::new(watch).single_stage(&best, &|| best.poll(watch, 0, member), |stage| {
+                transform::scan_family(cpu, columns, rank, family, &best, stage)
             });
-        *coset = member(least.index());
-        Bounds::exact_if(complete, least.cost())
+        *coset = member(best.index());
+        Bounds::exact_if(complete, best.cost())
     }
 }

@@ -9,7 +9,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::best::Least;
+use super::best::Best;
 use super::coset::Coset;
 use super::method::{Job, Method};
 use super::task_log::TaskLog;
@@ -75,11 +75,11 @@ impl Method for RowCol {
 
         // Until something is offered, index 0 stands for the coset as it is, which may be heavier
         // than choice 0. So the first task is run before anything is reported.
-        let least = Least::new(start * weight);
+        let best = Best::new(start * weight);
         let run = |task: u64| {
             let (cost, index) =
                 dispatch!(cpu, simd => self.search(simd, lines, task << TASK_BITS, start));
-            least.offer(cost * weight, index.into());
+            best.offer(cost * weight, index.into());
         };
         run(0);
         let tasks = 1 << (self.len - 1).saturating_sub(TASK_BITS);
@@ -88,14 +88,14 @@ impl Method for RowCol {
             self.choose(lines, index as u64, start, &mut member);
             member
         };
-        let stopped = || least.poll(watch, 0, member);
+        let stopped = || best.poll(watch, 0, member);
         let complete = tasks == 1
-            || TaskLog::new(watch).single_stage(&least, &stopped, |stage| {
+            || TaskLog::new(watch).single_stage(&best, &stopped, |stage| {
                 stage.share(1..tasks, tasks > PARALLEL_TASKS, &|tasks| tasks.for_each(run))
             });
 
-        self.choose(lines, least.index() as u64, start, coset);
-        Bounds::exact_if(complete, least.cost())
+        self.choose(lines, best.index() as u64, start, coset);
+        Bounds::exact_if(complete, best.cost())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where a scan of every member leaves the cheap ones.
 
-use super::best::Least;
+use super::best::Best;
 
 /// Receives the cheap members.
 pub(super) trait Sink: Sync {
@@ -14,7 +14,7 @@ pub(super) trait Sink: Sync {
     fn accept(&self, found: &[(u64, u64)]);
 }
 
-impl Sink for Least {
+impl Sink for Best {
     fn wants_only_best(&self) -> bool {
         true
     }

@@ -15,7 +15,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::best::Least;
+use super::best::Best;
 use super::coset::Coset;
 use super::method::{Job, Method};
 use super::sink::Sink;
@@ -102,14 +102,14 @@ pub(super) fn minimise(
 ) -> Bounds {
     let signed =
         columns.iter().enumerate().map(|(col, &bits)| Column::new(bits as u64, coset, col));
-    let least = Least::new(coset.cost());
+    let best = Best::new(coset.cost());
     let member = |index: u128| coset.plus_rows(cpu, code, index);
     let rank = code.rows() as u32;
-    let stopped = || rank > UNINTERRUPTED_RANK && least.poll(watch, 0, member);
+    let stopped = || rank > UNINTERRUPTED_RANK && best.poll(watch, 0, member);
     let complete = TaskLog::new(watch)
-        .single_stage(&least, &stopped, |stage| scan(cpu, signed.collect(), rank, &least, stage));
-    *coset = member(least.index());
-    Bounds::exact_if(complete, least.cost())
+        .single_stage(&best, &stopped, |stage| scan(cpu, signed.collect(), rank, &best, stage));
+    *coset = member(best.index());
+    Bounds::exact_if(complete, best.cost())
 }
 
 /// Shows `sink` every member of `rank` bits that is within its limit. Returns false if it was

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::best::Least;
+use super::best::Best;
 use super::coset::Coset;
 use super::lanes::{GROUP_NS, Groups, Prices, Span};
 use super::method::{Job, Method};
@@ -88,7 +88,7 @@ impl Walk {
         let per_task = (GROUPS_PER_TASK / (span.panel.len() * groups.len()).max(1)).max(1) as u64;
         let tasks = steps.div_ceil(per_task);
 
-        let least = Least::new(coset.cost());
+        let best = Best::new(coset.cost());
         let advance = |coset: &mut Coset, index: u128| {
             span.digits(index as u64).for_each(|(row, times)| coset.add(cpu, code.row(row), times));
         };
@@ -97,10 +97,10 @@ impl Walk {
             advance(&mut member, index);
             member
         };
-        let stopped = || least.poll(watch, 0, member);
+        let stopped = || best.poll(watch, 0, member);
         // From an index on, a winner is priced below this.
         let cutoff_from =
-            |index: u64| least.limit_from(index.into()).map_or(0, |limit| limit / prices.unit + 1);
+            |index: u64| best.limit_from(index.into()).map_or(0, |limit| limit / prices.unit + 1);
         let work = |tasks: &mut dyn Iterator<Item = u64>| {
             for task in tasks {
                 let steps = task * per_task..steps.min((task + 1) * per_task);
@@ -113,16 +113,16 @@ impl Walk {
                         } else {
                             member(index.into()).cost()
                         };
-                        least.offer(cost, index.into());
+                        best.offer(cost, index.into());
                         cutoff_from(index + 1)
                     });
                 });
             }
         };
-        let complete = TaskLog::new(watch).single_stage(&least, &stopped, |stage| {
+        let complete = TaskLog::new(watch).single_stage(&best, &stopped, |stage| {
             stage.share(0..tasks, tasks > PARALLEL_TASKS, &work)
         });
-        advance(coset, least.index());
-        Bounds::exact_if(complete, least.cost())
+        advance(coset, best.index());
+        Bounds::exact_if(complete, best.cost())
     }
 }

@@ -92,14 +92,14 @@ impl<'a> Levels<'a> {
         }
     }
 
-    /// Offers the members of a level to `best`, in tasks numbered from `first` on. None is more than one in `cuts` of the
+    /// Offers the members of a level to `shared`, in tasks numbered from `first` on. None is more than one in `cuts` of the
     /// level, as far as it can be cut. Returns false if it was stopped first.
     pub(super) fn search(
         &self,
         level: usize,
         first: u128,
         cuts: f64,
-        best: &SharedState,
+        shared: &SharedState,
         stage: &Stage,
     ) -> bool {
         let prefixes = self.prefixes(level, cuts);
@@ -117,7 +117,7 @@ impl<'a> Levels<'a> {
                 let chosen = prefix.clone();
                 let mut task = Task {
                     levels: self,
-                    best,
+                    shared,
                     number,
                     level,
                     base,
@@ -130,7 +130,7 @@ impl<'a> Levels<'a> {
                 task.descend(level - self.level_of(prefix));
             }
         });
-        complete && !best.was_interrupted()
+        complete && !shared.was_interrupted()
     }
 
     fn level_of(&self, moves: &[usize]) -> usize {
@@ -228,7 +228,7 @@ fn tabulate(groups: &Groups, moves: &[Move], rows: usize, depth: usize) -> Vec<M
 /// The members that have one prefix and one sum of riders.
 struct Task<'a> {
     levels: &'a Levels<'a>,
-    best: &'a SharedState<'a>,
+    shared: &'a SharedState<'a>,
     number: u128,
     level: usize,
     base: Coset,
@@ -243,7 +243,7 @@ struct Task<'a> {
 impl Task<'_> {
     fn current_cutoff(&self) -> u64 {
         let pivots = self.level as u64 * self.levels.lightest;
-        let others = self.best.limit(self.number).and_then(|limit| limit.checked_sub(pivots));
+        let others = self.shared.limit(self.number).and_then(|limit| limit.checked_sub(pivots));
         others.map_or(0, |others| others / self.levels.prices.unit + 1)
     }
 
@@ -275,14 +275,14 @@ impl Task<'_> {
         let first = starts[self.levels.next_row(&self.chosen)];
         let word = &self.words[self.words.len() - groups.stride()..];
         self.cutoff = panel.scan(prices, word, first, self.cutoff, &mut |list, _| {
-            self.best.offer(self.number, self.member(left, list));
+            self.shared.offer(self.number, self.member(left, list));
             self.current_cutoff()
         });
 
         self.weighed += (panel.len() - first + PREFIX_MEMBERS) * groups.len().max(1);
         if self.weighed > BETWEEN_POLLS {
             self.weighed = 0;
-            self.cutoff = if self.best.poll() { 0 } else { self.current_cutoff() };
+            self.cutoff = if self.shared.poll() { 0 } else { self.current_cutoff() };
         }
     }
 

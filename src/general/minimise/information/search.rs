@@ -62,15 +62,15 @@ pub(crate) fn search(
     if entries > MAX_ENTRIES || 2.0 * build_ns > effort.ns {
         return bounds;
     }
-    let mut best = SharedState::new(coset, bounds, watch);
+    let mut shared = SharedState::new(coset, bounds, watch);
     let search = SetSearch { cpu, code, coset, effort, build_ns, log: TaskLog::new(watch) };
     // A greater effort makes other choices than the last did.
     let mut random = Random::new(effort.ns.to_bits());
-    if search.guess(&best, random.word(), effort.ns / 2.0) {
-        search.prove(&mut best, &mut random);
+    if search.guess(&shared, random.word(), effort.ns / 2.0) {
+        search.prove(&mut shared, &mut random);
     }
-    *coset = best.member();
-    best.bounds()
+    *coset = shared.member();
+    shared.bounds()
 }
 
 struct SetSearch<'a> {
@@ -117,13 +117,13 @@ impl SetSearch<'_> {
     }
 
     /// Tries the lowest levels of random sets, for about `ns`. Returns false if it was stopped.
-    fn guess(&self, best: &SharedState, seed: u64, ns: f64) -> bool {
+    fn guess(&self, shared: &SharedState, seed: u64, ns: f64) -> bool {
         let level_ns = (GUESS_SHARE * self.build_ns).min(self.effort.ns / 4.0);
         let guesses = (ns / (self.build_ns + level_ns)).max(1.0) as usize;
         let is_parallel = ns > PARALLEL_NS;
         let work = |guesses: &mut dyn Iterator<Item = usize>| {
             for guess in guesses {
-                if best.limit(first_task(false, guess, 0)).is_none() {
+                if shared.limit(first_task(false, guess, 0)).is_none() {
                     return;
                 }
                 let order =
@@ -135,76 +135,82 @@ impl SetSearch<'_> {
                 let affordable = (0..).map_while(work).take_while(|(_, work)| work.ns <= level_ns);
                 let Some((highest, work)) = affordable.last() else { continue };
                 let levels = Levels::new(self.cpu, &set, self.coset, highest, work.depth);
-                let stopped = || set.unpivoted.size() > 1 && best.poll();
+                let stopped = || set.unpivoted.size() > 1 && shared.poll();
                 for level in 0..=highest {
                     levels.search(
                         level,
                         first_task(false, guess, level),
                         1.0,
-                        best,
+                        shared,
                         &Stage::unlogged(&stopped),
                     );
                 }
             }
         };
-        let run =
-            |stage: &Stage| stage.share(0..guesses, is_parallel, &work) && !best.was_interrupted();
-        self.log.stage(Sharding::Replicated, None, best, &|| best.poll(), run) && !best.is_stopped()
+        let run = |stage: &Stage| {
+            stage.share(0..guesses, is_parallel, &work) && !shared.was_interrupted()
+        };
+        self.log.stage(Sharding::Replicated, None, shared, &|| shared.poll(), run)
+            && !shared.is_stopped()
     }
 
     /// Raises the lower bound for as long as the effort allows.
-    fn prove(&self, best: &mut SharedState, random: &mut Random) {
+    fn prove(&self, shared: &mut SharedState, random: &mut Random) {
         // A plan that was cut short is another, and the ledger must not hear of its rounds.
-        let Some((proof_sets, rounds)) = self.plan(best, random).filter(|_| !best.is_stopped())
+        let Some((proof_sets, rounds)) = self.plan(shared, random).filter(|_| !shared.is_stopped())
         else {
             return;
         };
-        let whole = proof_ns(&rounds, best.bounds().best);
+        let whole = proof_ns(&rounds, shared.bounds().best);
         if (self.effort.ns..=self.effort.proof_ns).contains(&whole)
-            && !self.guess(best, random.word(), LAST_GUESS_SHARE * whole)
+            && !self.guess(shared, random.word(), LAST_GUESS_SHARE * whole)
         {
             return;
         }
         let mut spent = 0.0;
         for (index, round) in rounds.iter().enumerate() {
-            let bounds = best.bounds();
+            let bounds = shared.bounds();
             let (ns, left) = (round.work.ns, proof_ns(&rounds[index..], bounds.best));
             let will_finish = left <= self.effort.proof_ns;
             let estimate = will_finish.then_some([spent, ns, left - ns]);
             spent += ns;
-            if bounds.proved() || !(will_finish || spent <= self.effort.ns / 2.0) || best.poll() {
+            if bounds.proved() || !(will_finish || spent <= self.effort.ns / 2.0) || shared.poll() {
                 return;
             }
             let is_sharded =
                 will_finish && ns * f64::from(self.log.shard().count()) >= REPLICATED_SHARE * left;
             let set = &proof_sets[round.set_index].set;
             let cuts = if ns > PARALLEL_NS { (ns / TASK_NS).clamp(CUTS[0], CUTS[1]) } else { 1.0 };
-            let stopped = || (ns > PARALLEL_NS || set.unpivoted.size() > 1) && best.poll();
+            let stopped = || (ns > PARALLEL_NS || set.unpivoted.size() > 1) && shared.poll();
             let run = |stage: &Stage| {
                 let levels = Levels::new(self.cpu, set, self.coset, round.level, round.work.depth);
-                levels.search(round.level, first_task(true, index, 0), cuts, best, stage)
+                levels.search(round.level, first_task(true, index, 0), cuts, shared, stage)
             };
             if !self.log.stage(
                 if is_sharded { Sharding::ByTask } else { Sharding::Replicated },
                 estimate,
-                best,
+                shared,
                 &stopped,
                 run,
             ) {
                 return;
             }
-            best.lower = best.lower.max(round.lower);
+            shared.lower = shared.lower.max(round.lower);
         }
     }
 
     /// The sets with the quickest proof, of a few tries, and its rounds.
-    fn plan(&self, best: &SharedState, random: &mut Random) -> Option<(Vec<ProofSet>, Vec<Round>)> {
-        let cost = best.bounds().best;
+    fn plan(
+        &self,
+        shared: &SharedState,
+        random: &mut Random,
+    ) -> Option<(Vec<ProofSet>, Vec<Round>)> {
+        let cost = shared.bounds().best;
         // The sets that there is time to make.
         let mut left = (self.effort.ns / 4.0 / self.build_ns).max(2.0) as usize;
         let mut quickest: Option<(f64, Vec<ProofSet>, Vec<Round>)> = None;
         for _ in 0..MAX_TRIES {
-            let proof_sets = self.proof_sets(left.min(MAX_SETS).min(cost as usize), best, random);
+            let proof_sets = self.proof_sets(left.min(MAX_SETS).min(cost as usize), shared, random);
             let rounds = self.rounds(&proof_sets, cost);
             let ns = proof_ns(&rounds, cost);
             let sets = proof_sets.len().max(1);
@@ -220,13 +226,13 @@ impl SetSearch<'_> {
     }
 
     /// Up to `most` sets, each with as many fresh columns as it can get, the heaviest first.
-    fn proof_sets(&self, most: usize, best: &SharedState, random: &mut Random) -> Vec<ProofSet> {
+    fn proof_sets(&self, most: usize, shared: &SharedState, random: &mut Random) -> Vec<ProofSet> {
         let weights = &self.coset.weights;
         // A column that costs nothing adds nothing to a bound.
         let mut is_fresh: Vec<bool> = weights.iter().map(|&weight| weight > 0).collect();
         let mut order = self.shuffled_columns(random);
         let mut proof_sets = Vec::new();
-        while proof_sets.len() < most && is_fresh.contains(&true) && !best.is_stopped() {
+        while proof_sets.len() < most && is_fresh.contains(&true) && !shared.is_stopped() {
             order.sort_by_key(|&col| std::cmp::Reverse((is_fresh[col], weights[col])));
             let Some(set) = InformationSet::new(self.cpu, self.code, self.coset, &order) else {
                 break;
@@ -315,8 +321,8 @@ mod tests {
                 build_ns: 0.0,
                 log: TaskLog::new(&watch),
             };
-            let best = SharedState::new(coset, Bounds::at_most(coset.cost()), &watch);
-            let proof_sets = search.proof_sets(MAX_SETS, &best, random);
+            let shared = SharedState::new(coset, Bounds::at_most(coset.cost()), &watch);
+            let proof_sets = search.proof_sets(MAX_SETS, &shared, random);
             let member = |number: u64| {
                 let mut member = coset.clone();
                 code.add_member(cpu, &mut member.member, number);

@@ -1,17 +1,17 @@
 //! The best member so far, shared between threads.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::general::minimise::best::Best;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::task_log::SavedResults;
 use crate::model::{Bounds, Watch, Words};
-use crate::simd::threads::lock;
 
 /// The best member so far, with its cost and the number of the task that found it. Ties go to the lower
 /// number.
 pub(super) struct SharedState<'a> {
-    found: Mutex<(u64, u128, Coset)>,
+    /// The index of a member is the number of the task that found it.
+    best: Best<Coset>,
     /// No member that is still to be seen costs less.
     pub(super) lower: u64,
     watch: &'a Watch<'a, Coset>,
@@ -21,7 +21,7 @@ pub(super) struct SharedState<'a> {
 impl<'a> SharedState<'a> {
     pub(super) fn new(coset: &Coset, bounds: Bounds, watch: &'a Watch<'a, Coset>) -> Self {
         Self {
-            found: Mutex::new((bounds.best, 0, coset.clone())),
+            best: Best::with_solution(bounds.best, coset.clone()),
             lower: bounds.lower,
             watch,
             interrupted: false.into(),
@@ -29,12 +29,12 @@ impl<'a> SharedState<'a> {
     }
 
     pub(super) fn bounds(&self) -> Bounds {
-        let best = lock(&self.found).0;
+        let best = self.best.cost();
         Bounds { lower: self.lower.min(best), best }
     }
 
     pub(super) fn member(&self) -> Coset {
-        lock(&self.found).2.clone()
+        self.best.get().2
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -43,7 +43,7 @@ impl<'a> SharedState<'a> {
 
     /// Reports to the watch, and asks it whether to stop.
     pub(super) fn poll(&self) -> bool {
-        let (best, _, member) = lock(&self.found).clone();
+        let (best, _, member) = self.best.get();
         let must_stop =
             self.watch.poll(Bounds { lower: self.lower.min(best), best }, &|| member.clone());
         self.interrupted.fetch_or(must_stop, Relaxed);
@@ -52,23 +52,18 @@ impl<'a> SharedState<'a> {
 
     /// The highest cost with which a task could still win, if it could.
     pub(super) fn limit(&self, task: u128) -> Option<u64> {
-        let found = lock(&self.found);
-        found.0.checked_sub(u64::from(found.1 <= task)).filter(|&limit| limit >= self.lower)
+        self.best.limit_from(task).filter(|&limit| limit >= self.lower)
     }
 
     pub(super) fn offer(&self, task: u128, member: Coset) {
-        let cost = member.cost();
-        let mut found = lock(&self.found);
-        if (cost, task) < (found.0, found.1) {
-            *found = (cost, task, member);
-        }
+        self.best.offer_solution(member.cost(), task, member);
     }
 }
 
 impl SavedResults for SharedState<'_> {
     fn save(&self) -> Words {
-        let (_, task, member) = &*lock(&self.found);
-        [(task >> 64) as u64, *task as u64].into_iter().chain(member.words()).collect()
+        let (_, task, member) = self.best.get();
+        [(task >> 64) as u64, task as u64].into_iter().chain(member.words()).collect()
     }
 
     fn restore(&self, words: &[u64]) {

@@ -2,7 +2,7 @@
 
 use super::forecast::pairs_left;
 use super::list::{INFINITE, List};
-use crate::general::minimise::best::Least;
+use crate::general::minimise::best::Best;
 use crate::general::minimise::sink::Sink;
 use crate::general::minimise::task_log::{Sharding, Stage, TaskLog};
 use crate::model::Watch;
@@ -32,8 +32,8 @@ pub(crate) trait SplitCoset {
     /// How many codewords have a given key in each of two parts, on average.
     fn codewords(&self, parts: [usize; 2]) -> f64;
 
-    /// Offers to `least` each codeword of a pass that costs no more than the best so far.
-    fn pair(&self, step: &JoinStep, least: &Least, stage: &Stage) -> bool;
+    /// Offers to `best` each codeword of a pass that costs no more than the best so far.
+    fn pair(&self, step: &JoinStep, best: &Best, stage: &Stage) -> bool;
 }
 
 /// The codewords that have one of some new keys in one part, and an old key in another.
@@ -56,12 +56,12 @@ pub(crate) struct Limits {
     pub(crate) budget: u128,
 }
 
-/// Offers codewords to `least`, and returns a cost that no other is below, however it ends. `poll` takes
+/// Offers codewords to `best`, and returns a cost that no other is below, however it ends. `poll` takes
 /// that bound so far, and says whether to stop.
 pub(crate) fn search<T>(
     split: &(dyn SplitCoset + Sync),
     limits: Limits,
-    least: &Least,
+    best: &Best,
     watch: &Watch<T>,
     poll: &(dyn Fn(u64) -> bool + Sync),
 ) -> u64 {
@@ -76,13 +76,13 @@ pub(crate) fn search<T>(
         joined,
         limits,
         lower: 0,
-        least,
+        best,
         poll,
         log,
         work,
     };
     let _ = watch.clock.before_more(true, || search.make_lists()).and_then(|()| search.run());
-    search.lower.min(least.cost())
+    search.lower.min(best.cost())
 }
 
 /// The search of one coset. Its methods return `None` if it is stopped or gives up.
@@ -96,7 +96,7 @@ struct ListJoin<'a> {
     limits: Limits,
     /// No codeword that is still to be weighed costs less.
     lower: u64,
-    least: &'a Least,
+    best: &'a Best,
     poll: &'a (dyn Fn(u64) -> bool + Sync),
     log: TaskLog<'a>,
     work: PairCount,
@@ -108,7 +108,7 @@ struct PairCount {
     done: f64,
     /// Those that a proof takes in all, if that can be told; and the best cost for which it was.
     total: Option<f64>,
-    best: Option<u64>,
+    best_cost: Option<u64>,
     is_sharded: bool,
 }
 
@@ -131,7 +131,7 @@ impl ListJoin<'_> {
             // A codeword that is not yet weighed has at most one key passed.
             let with_one_joined = |part| self.frontiers_but(part) + self.lists[part].cost(0);
             self.lower = self.parts().map(with_one_joined).min()?;
-            if self.lower >= self.least.cost() {
+            if self.lower >= self.best.cost() {
                 return Some(());
             }
             if (self.poll)(self.lower) {
@@ -196,16 +196,17 @@ impl ListJoin<'_> {
         self.lists[part].keys = Vec::new();
         let wider = self.list(part, capacity)?;
         debug_assert!(wider.levels.starts_with(&self.lists[part].levels), "passed levels stay");
-        (self.lists[part], self.work.best) = (wider, None);
+        (self.lists[part], self.work.best_cost) = (wider, None);
         Some(())
     }
 
     /// Brings the forecast up to date, and decides whether the shards go their own ways.
     fn update_forecast(&mut self) {
         let Self { split, lists, joined, key_bits, work, .. } = self;
-        let best = self.least.cost();
-        if work.best.replace(best) != Some(best) {
-            let left = pairs_left(lists, joined, key_bits, best, &|a, b| split.codewords([a, b]));
+        let best_cost = self.best.cost();
+        if work.best_cost.replace(best_cost) != Some(best_cost) {
+            let left =
+                pairs_left(lists, joined, key_bits, best_cost, &|a, b| split.codewords([a, b]));
             work.total = left.map(|left| work.done + left);
         }
         let shards = f64::from(self.log.shard().count());
@@ -218,7 +219,8 @@ impl ListJoin<'_> {
         if self.log.is_active() {
             self.update_forecast();
         }
-        let (best, keys) = (self.least.cost(), self.lists[new_part].keys(self.joined[new_part]));
+        let (best_cost, keys) =
+            (self.best.cost(), self.lists[new_part].keys(self.joined[new_part]));
         let frontiers = &Vec::from_iter(self.parts().map(|part| self.frontier(part)));
         let piece = keys.len().div_ceil(self.log.shard().count() as usize).max(PIECE);
         let sharding = if self.work.is_sharded { Sharding::ByStage } else { Sharding::Replicated };
@@ -226,7 +228,7 @@ impl ListJoin<'_> {
         for old_part in self.parts().filter(|&other| other != new_part) {
             let old_list = &self.lists[old_part];
             let could_win =
-                |&level: &usize| self.frontiers_but(old_part) + old_list.cost(level) <= best;
+                |&level: &usize| self.frontiers_but(old_part) + old_list.cost(level) <= best_cost;
             let old_levels = (0..self.joined[old_part]).take_while(could_win).count();
             for new_keys in keys.chunks(piece) {
                 let step =
@@ -238,9 +240,9 @@ impl ListJoin<'_> {
                 let PairCount { done, total, .. } = self.work;
                 let estimate = total.map(|total| [done, pairs, (total - done - pairs).max(0.0)]);
                 let run =
-                    |stage: &Stage| old_levels == 0 || self.split.pair(&step, self.least, stage);
+                    |stage: &Stage| old_levels == 0 || self.split.pair(&step, self.best, stage);
                 self.log
-                    .stage(sharding, estimate, self.least, &|| (self.poll)(self.lower), run)
+                    .stage(sharding, estimate, self.best, &|| (self.poll)(self.lower), run)
                     .then_some(())?;
                 self.work.done += pairs;
             }

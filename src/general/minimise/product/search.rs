@@ -4,7 +4,7 @@ use super::class::{Class, PanelWeigher};
 use super::lines::{Keys, Lines};
 use super::residues::Residues;
 use crate::general::algebra::{Howell, Matrix, System, Workspace};
-use crate::general::minimise::best::Least;
+use crate::general::minimise::best::Best;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::lanes::{Panel, Prices, Word};
 use crate::general::minimise::lists::{self, JoinStep, Limits, SplitCoset};
@@ -124,25 +124,25 @@ impl Method for Product {
             start: &start,
             prices: self.classes.iter().map(prices).collect(),
             words: self.classes.iter().map(|class| class.groups.word(&start.member)).collect(),
-            least: Least::new(start.cost()),
+            best: Best::new(start.cost()),
         };
-        let least = &search.least;
-        let poll = |lower: u64| least.poll(watch, lower, |index| search.member(index));
+        let best = &search.best;
+        let poll = |lower: u64| best.poll(watch, lower, |index| search.member(index));
         let lower = match self.classes.len() {
             1 if TaskLog::new(watch)
-                .single_stage(least, &|| poll(0), |stage| search.scan(0, &search, stage)) =>
+                .single_stage(best, &|| poll(0), |stage| search.scan(0, &search, stage)) =>
             {
-                least.cost()
+                best.cost()
             }
             1 => 0,
-            _ => lists::search(&search, self.limits, least, watch, &poll),
+            _ => lists::search(&search, self.limits, best, watch, &poll),
         };
-        *coset = search.member(least.index());
-        Bounds { lower, best: least.cost() }
+        *coset = search.member(best.index());
+        Bounds { lower, best: best.cost() }
     }
 }
 
-/// A key of one class and a key of another, as an index for [`Least`]. A class by itself is given twice,
+/// A key of one class and a key of another, as an index for [`Best`]. A class by itself is given twice,
 /// the second time with key 0.
 ///
 /// ```text
@@ -162,7 +162,7 @@ struct KeySearch<'a> {
     /// For each class, its prices and its word of the start.
     prices: Vec<Prices>,
     words: Vec<Word>,
-    least: Least,
+    best: Best,
 }
 
 impl KeySearch<'_> {
@@ -187,8 +187,8 @@ impl KeySearch<'_> {
 
     /// Settles some keys that cost at least `cost`, if they could win.
     fn offer(&self, cost: u64, index: u128) {
-        if self.least.limit_from(index).is_some_and(|limit| cost <= limit) {
-            self.least.offer(self.member(index).cost(), index);
+        if self.best.limit_from(index).is_some_and(|limit| cost <= limit) {
+            self.best.offer(self.member(index).cost(), index);
         }
     }
 
@@ -221,7 +221,7 @@ impl Sink for KeySearch<'_> {
     }
 
     fn limit(&self, first: u64) -> Option<u64> {
-        self.least.limit_from(index([(0, first), (0, 0)]))
+        self.best.limit_from(index([(0, first), (0, 0)]))
     }
 
     fn accept(&self, found: &[(u64, u64)]) {
@@ -247,7 +247,7 @@ impl SplitCoset for KeySearch<'_> {
     }
 
     /// Two keys fix the third, so the old keys of a task are a panel of the third class's words.
-    fn pair(&self, step: &JoinStep, least: &Least, stage: &Stage) -> bool {
+    fn pair(&self, step: &JoinStep, best: &Best, stage: &Stage) -> bool {
         let &JoinStep { new_part, old_part, old_list, .. } = step;
         let third = 3 - new_part - old_part;
         let class = &self.product.classes[third];
@@ -269,7 +269,7 @@ impl SplitCoset for KeySearch<'_> {
                 let mut weigher = PanelWeigher::new(class, &self.prices[third], &panel);
                 let known = step.frontiers[new_part];
                 for (&key, word) in new.iter().zip(new_words.chunks(class.groups.stride())) {
-                    let Some(limit) = least.cost().checked_sub(known + old[0].0) else { break };
+                    let Some(limit) = best.cost().checked_sub(known + old[0].0) else { break };
                     weigher.weigh(word, limit, &mut |at, cost| {
                         let (old_cost, old_key) = old[at];
                         self.offer(

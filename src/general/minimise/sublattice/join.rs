@@ -8,7 +8,7 @@ use super::lattice::Lattice;
 use super::linear::{LinearMap, gather};
 use super::weigher::Weigher;
 use crate::general::algebra::{Basis, Block};
-use crate::general::minimise::best::Least;
+use crate::general::minimise::best::Best;
 use crate::general::minimise::lists::List;
 use crate::general::minimise::task_log::Stage;
 use crate::simd::{Cpu, dispatch};
@@ -107,7 +107,7 @@ pub(super) struct Pairing<'a> {
     pub(super) cost: u64,
     /// The remaining lattices: at least one.
     pub(super) rest: Vec<Unpaired<'a>>,
-    pub(super) least: &'a Least,
+    pub(super) best: &'a Best,
 }
 
 impl Pairing<'_> {
@@ -162,7 +162,7 @@ impl Pairing<'_> {
         }
 
         let frontiers: u64 = others.iter().map(|other| other.frontier).sum();
-        let mut best = self.least.cost();
+        let mut best_cost = self.best.cost();
         for (half, cost) in old {
             for unfixed in &self.join.unfixed {
                 let codeword = half.codeword ^ unfixed;
@@ -171,16 +171,16 @@ impl Pairing<'_> {
                 weigher.add_pattern(simd, key.apply(codeword), pattern);
                 for (half, other) in new.iter().zip(patterns.chunks_exact(weigher.blocks())) {
                     let mut total = known + weigher.distance(simd, pattern, other);
-                    if total + frontiers > best {
+                    if total + frontiers > best_cost {
                         continue;
                     }
                     let codeword = codeword ^ half.codeword;
                     for Unpaired { key, weigher, .. } in others {
                         total += weigher.cost(simd, key.apply(codeword), spare);
                     }
-                    if total <= best {
-                        self.least.offer(total, codeword);
-                        best = total;
+                    if total <= best_cost {
+                        self.best.offer(total, codeword);
+                        best_cost = total;
                     }
                 }
             }

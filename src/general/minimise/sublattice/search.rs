@@ -5,7 +5,7 @@ use super::lattice::Lattice;
 use super::symmetry::{Orbits, Reflector};
 use super::weigher::Weigher;
 use crate::general::algebra::{Howell, Matrix};
-use crate::general::minimise::best::Least;
+use crate::general::minimise::best::Best;
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::lists::{self, JoinStep, Limits, SplitCoset};
 use crate::general::minimise::method::{Job, Method};
@@ -108,15 +108,15 @@ impl Method for Sublattices {
         let columns: Vec<_> = self.lattices.iter().map(signed).collect();
         let weigher =
             |(lattice, columns): (&Lattice, &Vec<Column>)| Weigher::new(lattice.rank(), columns);
-        let least = Least::new(coset.cost());
+        let best = Best::new(coset.cost());
         let member = |codeword: u128| coset.plus_rows(cpu, &code.matrix, codeword);
         let weighers = self.lattices.iter().zip(&columns).map(weigher).collect();
         let split = CosetLattices { cpu, plan: self, columns, weighers };
-        let lower = lists::search(&split, self.limits, &least, watch, &|lower| {
-            least.poll(watch, lower, member)
+        let lower = lists::search(&split, self.limits, &best, watch, &|lower| {
+            best.poll(watch, lower, member)
         });
-        *coset = member(least.index());
-        Bounds { lower, best: least.cost() }
+        *coset = member(best.index());
+        Bounds { lower, best: best.cost() }
     }
 }
 
@@ -161,7 +161,7 @@ impl SplitCoset for CosetLattices<'_> {
         self.join(parts).codewords()
     }
 
-    fn pair(&self, step: &JoinStep, least: &Least, stage: &Stage) -> bool {
+    fn pair(&self, step: &JoinStep, best: &Best, stage: &Stage) -> bool {
         let unpaired = |part: usize| Unpaired {
             key: &self.plan.lattices[part].key,
             weigher: &self.weighers[part],
@@ -175,7 +175,7 @@ impl SplitCoset for CosetLattices<'_> {
             later: step.new_part > step.old_part,
             cost: step.frontiers[step.new_part],
             rest: rest.map(unpaired).collect(),
-            least,
+            best,
         };
         pairing.run(step.new_keys, step.old_list, step.old_levels, stage)
     }
