@@ -146,23 +146,12 @@ impl Part {
             } else {
                 self.time_log2.min(effort + PROOF_OVER_EFFORT_LOG2)
             };
-            let known = seen;
-            seen = self.run_logged(
-                ("first look", effort as u64),
-                &mut copy,
-                known,
-                &watch.clock.silent(),
-                |copy, watch| {
-                    information::search(
-                        self.cpu,
-                        &self.code,
-                        copy,
-                        known,
-                        Effort::new(effort, proof),
-                        watch,
-                    )
-                },
-            );
+            let (known, search_effort) = (seen, Effort::new(effort, proof));
+            let look = |copy: &mut Coset, watch: &Watch<Coset>| {
+                information::search(self.cpu, &self.code, copy, known, search_effort, watch)
+            };
+            let silent = watch.clock.silent();
+            seen = self.run_logged(("first look", effort as u64), &mut copy, known, &silent, look);
         }
 
         let own = if seen.proved() {
@@ -209,9 +198,8 @@ impl Part {
         if is_due {
             return self.run_exact(coset, bounds, watch);
         }
-        let steps = (half.exp2()
-            / (LOCAL_STEP_NS + LOCAL_COLUMN_NS * self.code.matrix.cols() as f64))
-            as u32;
+        let step_ns = LOCAL_STEP_NS + LOCAL_COLUMN_NS * self.code.matrix.cols() as f64;
+        let steps = (half.exp2() / step_ns) as u32;
         let found = self.run_local(steps, round.into(), coset, watch);
         check_bounds(found, bounds.lower, coset)
     }

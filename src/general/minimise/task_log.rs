@@ -15,8 +15,9 @@ pub(super) type Stopped<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// A run that is stopped sooner than this makes one note, at its end.
 const FIRST_NOTE: Duration = Duration::from_millis(400);
-/// The least and the most time between two notes of a running stage. In between, they take a twentieth of it.
-const BETWEEN_NOTES: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(3)];
+/// Notes are spaced so that making them takes a twentieth of the time, but within these limits.
+const MIN_BETWEEN_NOTES: Duration = Duration::from_millis(50);
+const MAX_BETWEEN_NOTES: Duration = Duration::from_secs(3);
 
 /// The name of a search in the ledger, from all that it starts with.
 pub(super) fn search_id(kind: &str, words: impl Iterator<Item = u64>) -> u64 {
@@ -50,8 +51,13 @@ pub(super) enum Sharding {
     ByStage,
 }
 
-/// The work before a stage, in it, and after it, in any one unit; if the search knows.
-pub(super) type WorkEstimate = Option<[f64; 3]>;
+/// Where a stage lies in its search's work, in any one unit. It gives the progress bar its estimate.
+#[derive(Clone, Copy)]
+pub(super) struct WorkEstimate {
+    pub(super) before: f64,
+    pub(super) own: f64,
+    pub(super) after: f64,
+}
 
 pub(super) struct TaskLog<'a> {
     clock: &'a Clock<'a>,
@@ -91,14 +97,15 @@ impl<'a> TaskLog<'a> {
         stopped: Stopped,
         run: impl FnOnce(&Stage) -> bool,
     ) -> bool {
-        self.stage(Sharding::ByTask, Some([0.0, 1.0, 0.0]), results, stopped, run)
+        let estimate = WorkEstimate { before: 0.0, own: 1.0, after: 0.0 };
+        self.stage(Sharding::ByTask, Some(estimate), results, stopped, run)
     }
 
     /// Runs the next stage, if any of it is left. `run` shares out its tasks, and returns false if it was stopped.
     pub(super) fn stage(
         &self,
         sharding: Sharding,
-        estimate: WorkEstimate,
+        estimate: Option<WorkEstimate>,
         results: &dyn SavedResults,
         stopped: Stopped,
         run: impl FnOnce(&Stage) -> bool,
@@ -151,9 +158,8 @@ impl<'a> TaskLog<'a> {
             *due = Duration::MAX;
             drop(due);
             note();
-            let [least, most] = BETWEEN_NOTES;
-            *lock(&self.due) =
-                self.clock.elapsed() + (20 * (self.clock.elapsed() - now)).clamp(least, most);
+            let end = self.clock.elapsed();
+            *lock(&self.due) = end + (20 * (end - now)).clamp(MIN_BETWEEN_NOTES, MAX_BETWEEN_NOTES);
         }
     }
 
@@ -198,7 +204,7 @@ struct LoggedStage<'a> {
     log: &'a TaskLog<'a>,
     number: u64,
     sharding: Sharding,
-    estimate: WorkEstimate,
+    estimate: Option<WorkEstimate>,
     results: &'a dyn SavedResults,
     /// The finds as they were before it.
     before: Words,
@@ -233,7 +239,7 @@ impl LoggedStage<'_> {
     fn report_progress(&self, share: Option<f64>) {
         match (self.estimate, share) {
             (None, _) => self.log.clock.set_pace(None),
-            (Some([before, own, after]), Some(share)) => {
+            (Some(WorkEstimate { before, own, after }), Some(share)) => {
                 self.log.clock.set_pace(Some([before + own * share, after + own * (1.0 - share)]))
             }
             (Some(_), None) => {}

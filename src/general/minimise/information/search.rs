@@ -5,7 +5,7 @@ use super::set::{InformationSet, LevelPlan};
 use super::shared::SharedState;
 use crate::general::algebra::Howell;
 use crate::general::minimise::coset::Coset;
-use crate::general::minimise::task_log::{SavedResults, Sharding, Stage, TaskLog};
+use crate::general::minimise::task_log::{SavedResults, Sharding, Stage, TaskLog, WorkEstimate};
 use crate::model::random::Random;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
@@ -24,7 +24,8 @@ const LAST_GUESS_SHARE: f64 = 1.0 / 64.0;
 const PARALLEL_NS: f64 = 500_000.0;
 /// Such a round is cut into tasks of at most this long, and at most these shares of it.
 const TASK_NS: f64 = 2e7;
-const CUTS: [f64; 2] = [64.0, 65_536.0];
+const MIN_TASKS: f64 = 64.0;
+const MAX_TASKS: f64 = 65_536.0;
 /// Every shard does a proof's first rounds, until one would be this share of what it has left to do.
 const REPLICATED_SHARE: f64 = 1.0 / 32.0;
 
@@ -137,13 +138,8 @@ impl SetSearch<'_> {
                 let levels = Levels::new(self.cpu, &set, self.coset, highest, work.depth);
                 let stopped = || set.unpivoted.size() > 1 && shared.poll();
                 for level in 0..=highest {
-                    levels.search(
-                        level,
-                        first_task(false, guess, level),
-                        1.0,
-                        shared,
-                        &Stage::unlogged(&stopped),
-                    );
+                    let first = first_task(false, guess, level);
+                    levels.search(level, first, 1.0, shared, &Stage::unlogged(&stopped));
                 }
             }
         };
@@ -172,7 +168,8 @@ impl SetSearch<'_> {
             let bounds = shared.bounds();
             let (ns, left) = (round.work.ns, proof_ns(&rounds[index..], bounds.best));
             let will_finish = left <= self.effort.proof_ns;
-            let estimate = will_finish.then_some([spent, ns, left - ns]);
+            let estimate =
+                will_finish.then_some(WorkEstimate { before: spent, own: ns, after: left - ns });
             spent += ns;
             if bounds.proved() || !(will_finish || spent <= self.effort.ns / 2.0) || shared.poll() {
                 return;
@@ -180,19 +177,15 @@ impl SetSearch<'_> {
             let is_sharded =
                 will_finish && ns * f64::from(self.log.shard().count()) >= REPLICATED_SHARE * left;
             let set = &proof_sets[round.set_index].set;
-            let cuts = if ns > PARALLEL_NS { (ns / TASK_NS).clamp(CUTS[0], CUTS[1]) } else { 1.0 };
+            let cuts =
+                if ns > PARALLEL_NS { (ns / TASK_NS).clamp(MIN_TASKS, MAX_TASKS) } else { 1.0 };
             let stopped = || (ns > PARALLEL_NS || set.unpivoted.size() > 1) && shared.poll();
             let run = |stage: &Stage| {
                 let levels = Levels::new(self.cpu, set, self.coset, round.level, round.work.depth);
                 levels.search(round.level, first_task(true, index, 0), cuts, shared, stage)
             };
-            if !self.log.stage(
-                if is_sharded { Sharding::ByTask } else { Sharding::Replicated },
-                estimate,
-                shared,
-                &stopped,
-                run,
-            ) {
+            let sharding = if is_sharded { Sharding::ByTask } else { Sharding::Replicated };
+            if !self.log.stage(sharding, estimate, shared, &stopped, run) {
                 return;
             }
             shared.lower = shared.lower.max(round.lower);

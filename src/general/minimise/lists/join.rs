@@ -4,13 +4,14 @@ use super::forecast::pairs_left;
 use super::list::{INFINITE, List};
 use crate::general::minimise::best::Best;
 use crate::general::minimise::sink::Sink;
-use crate::general::minimise::task_log::{Sharding, Stage, TaskLog};
+use crate::general::minimise::task_log::{Sharding, Stage, TaskLog, WorkEstimate};
 use crate::model::Watch;
 
 /// A list starts with one key in 2^13, but with at least 2^10 keys, which cost next to nothing, and
 /// at most 2^22, which take 64 MiB while they are sorted.
 const FIRST_SHARE_LOG2: u32 = 13;
-const FIRST_LIST_LOG2: (u32, u32) = (10, 22);
+const MIN_FIRST_LIST_LOG2: u32 = 10;
+const MAX_FIRST_LIST_LOG2: u32 = 22;
 /// Widening a list costs a whole scan, so it grows by this much at once.
 const WIDENING: usize = 16;
 /// The most keys in a list. Four lists and one being built stay under 2 GiB.
@@ -115,9 +116,8 @@ struct PairCount {
 impl ListJoin<'_> {
     fn make_lists(&mut self) -> Option<()> {
         for part in self.parts() {
-            let (fewest, most) = FIRST_LIST_LOG2;
-            let usual =
-                1 << self.key_bits[part].saturating_sub(FIRST_SHARE_LOG2).clamp(fewest, most);
+            let share_log2 = self.key_bits[part].saturating_sub(FIRST_SHARE_LOG2);
+            let usual = 1 << share_log2.clamp(MIN_FIRST_LIST_LOG2, MAX_FIRST_LIST_LOG2);
             let list = self.list(part, self.limits.capacity.unwrap_or(usual))?;
             self.lower += list.cost(0);
             self.lists.push(list);
@@ -165,8 +165,9 @@ impl ListJoin<'_> {
 
     fn list(&self, part: usize, capacity: usize) -> Option<List> {
         // Each shard needs the whole of every list. The first scans take about as long as each other.
-        let estimate = (part == self.lists.len())
-            .then(|| [part, 1, self.joined.len() - part - 1].map(|scans| scans as f64));
+        let (before, after) = (part as f64, (self.joined.len() - part - 1) as f64);
+        let estimate =
+            (part == self.lists.len()).then_some(WorkEstimate { before, own: 1.0, after });
         let stopped = || (self.poll)(self.lower);
         List::new(capacity, |sink, results| {
             self.log.stage(Sharding::Replicated, estimate, results, &stopped, |stage| {
@@ -238,7 +239,8 @@ impl ListJoin<'_> {
                     * self.split.codewords([new_part, old_part]);
                 self.limits.budget = self.limits.budget.checked_sub(pairs as u128)?;
                 let PairCount { done, total, .. } = self.work;
-                let estimate = total.map(|total| [done, pairs, (total - done - pairs).max(0.0)]);
+                let after = total.map(|total| (total - done - pairs).max(0.0));
+                let estimate = after.map(|after| WorkEstimate { before: done, own: pairs, after });
                 let run =
                     |stage: &Stage| old_levels == 0 || self.split.pair(&step, self.best, stage);
                 self.log

@@ -35,6 +35,13 @@ struct Graph<'a> {
     at_cells: Vec<u32>,
 }
 
+/// An order of the linking groups, with its estimated time and its most open cells.
+struct Candidate {
+    ns: f64,
+    width: usize,
+    order: Vec<usize>,
+}
+
 /// The groups that have any cells, in order. `None` if no order that was found is narrow enough.
 pub(super) fn find(modulus: u8, folded: &Folded, rival_ns: f64) -> Option<Vec<usize>> {
     let graph = Graph::new(&folded.groups, folded.cells);
@@ -43,9 +50,9 @@ pub(super) fn find(modulus: u8, folded: &Folded, rival_ns: f64) -> Option<Vec<us
     let try_ns = graph.at_cells.len() as f64 * TERM_NS;
 
     let mut random = Random::new(0);
-    let mut best: Option<(f64, usize, Vec<usize>)> = None;
+    let mut best: Option<Candidate> = None;
     for attempt in 0.. {
-        let best_ns = best.as_ref().map_or(f64::INFINITY, |best| best.0);
+        let best_ns = best.as_ref().map_or(f64::INFINITY, |best| best.ns);
         let is_hopeless = best.is_none() && attempt == 3;
         if is_hopeless
             || attempt > 0
@@ -55,16 +62,10 @@ pub(super) fn find(modulus: u8, folded: &Folded, rival_ns: f64) -> Option<Vec<us
         }
         let guide = graph.guide(attempt, &mut random);
         let cell_weight = if attempt < 3 { 2 * STEP } else { (STEP / 2) << random.below(6) };
-        best = graph
-            .greedy_order(
-                &guide,
-                cell_weight,
-                modulus,
-                ((widest as f64 * WIDTH_MARGIN) as usize, best_ns),
-            )
-            .or(best);
+        let max_width = (widest as f64 * WIDTH_MARGIN) as usize;
+        best = graph.greedy_order(&guide, cell_weight, modulus, max_width, best_ns).or(best);
     }
-    let (_, _, order) = best.filter(|&(_, width, _)| width <= widest)?;
+    let Candidate { order, .. } = best.filter(|best| best.width <= widest)?;
     Some(graph.insert_single_cell_groups(&order))
 }
 
@@ -121,6 +122,8 @@ impl<'a> Graph<'a> {
     fn guide(&self, attempt: usize, random: &mut Random) -> Vec<i64> {
         let mut guide = vec![0; self.groups.len()];
         let mut seen = vec![0; self.groups.len() + self.starts.len()];
+        // Kind 0 runs between two far ends of the graph, 1 along the grid's columns, and 2 along its
+        // rows. Kinds 3 and 4 start at a random group, and 5 counts only the distance from the far end.
         let kind = if attempt < 3 { attempt } else { random.below(6) };
         let mut base = 0;
         for &first in &self.linking {
@@ -160,8 +163,9 @@ impl<'a> Graph<'a> {
         guide: &[i64],
         cell_weight: i64,
         modulus: f64,
-        (max_width, max_ns): (usize, f64),
-    ) -> Option<(f64, usize, Vec<usize>)> {
+        max_width: usize,
+        max_ns: f64,
+    ) -> Option<Candidate> {
         let mut left: Vec<usize> =
             (0..self.starts.len() - 1).map(|cell| self.at(cell).len()).collect();
         // `None` once a group is taken.
@@ -201,7 +205,7 @@ impl<'a> Graph<'a> {
                 return None;
             }
         }
-        Some((ns, width, order))
+        Some(Candidate { ns, width, order })
     }
 
     /// Puts each group of one cell just before the last that has that cell, or else first.

@@ -22,6 +22,10 @@ const RUN_NS: f64 = 0.15;
 const ENTRY_NS: f64 = 1.2;
 const MOVE_NS: f64 = 100.0;
 
+/// The two sides of a step, as indices into pairs such as [`Step::lens`].
+pub(super) const BEFORE: usize = 0;
+pub(super) const AFTER: usize = 1;
+
 /// A cost in a table. The highest stands for any that is too high to matter.
 pub(super) trait Cost: Copy + Ord + Into<u64> + TryFrom<u64> {
     const INFINITE: Self;
@@ -115,7 +119,7 @@ impl Layout {
         };
         let mut digits: Vec<Digit> = before[low..].iter().filter_map(digit).collect();
         // What is near in either table is visited together.
-        digits.sort_by_key(|digit| digit.units[0].min(digit.units[1]));
+        digits.sort_by_key(|digit| digit.units[BEFORE].min(digit.units[AFTER]));
 
         let ends: Vec<_> = group.cells.iter().map(units).collect();
         let as_move = |index: usize| {
@@ -123,8 +127,8 @@ impl Layout {
             for (&amount, ends) in group.amounts(index).iter().zip(&ends) {
                 match (usize::from(amount), *ends) {
                     (0, _) | (_, [Some(_), Some(_)]) => {}
-                    (amount, [Some(unit), None]) => offsets[0] += (*modulus - amount) * unit,
-                    (amount, [None, Some(unit)]) => offsets[1] += amount * unit,
+                    (amount, [Some(unit), None]) => offsets[BEFORE] += (*modulus - amount) * unit,
+                    (amount, [None, Some(unit)]) => offsets[AFTER] += amount * unit,
                     (_, [None, None]) => return None,
                 }
             }
@@ -150,13 +154,13 @@ impl Step {
         let entries =
             self.digits.iter().fold(self.run as f64, |entries, _| entries * self.modulus as f64);
         let each = if self.run > 1 { RUN_NS } else { ENTRY_NS };
-        self.moves.len() as f64 * (entries * each + MOVE_NS) + self.lens[1] as f64 * RUN_NS
+        self.moves.len() as f64 * (entries * each + MOVE_NS) + self.lens[AFTER] as f64 * RUN_NS
     }
 
     /// Whether two moves can lead to one entry, so that only the table before tells which did.
     pub(super) fn has_choice(&self) -> bool {
         // The moves are a group under addition, so two share their offset exactly if one shares the first's.
-        self.moves[1..].iter().any(|other| other.offsets[1] == 0)
+        self.moves[1..].iter().any(|other| other.offsets[AFTER] == 0)
     }
 
     /// Each move that leads to an entry after, with the entry before that it comes from.
@@ -166,20 +170,22 @@ impl Step {
         after: usize,
     ) -> impl Iterator<Item = (usize, usize)> {
         let value = move |digit: &Digit| {
-            (after as u32 / digit.units[1] as u32 % self.modulus as u32) as usize
+            (after as u32 / digit.units[AFTER] as u32 % self.modulus as u32) as usize
         };
         let opened = after
             - after % self.run
-            - self.digits.iter().map(|digit| value(digit) * digit.units[1]).sum::<usize>();
-        self.moves.iter().filter(move |made| made.offsets[1] == opened).map(move |made| {
+            - self.digits.iter().map(|digit| value(digit) * digit.units[AFTER]).sum::<usize>();
+        self.moves.iter().filter(move |made| made.offsets[AFTER] == opened).map(move |made| {
             let amounts = group.amounts(made.index);
             let undone = |digit: &Digit| {
                 let back = digit.turned.map_or(0, |at| self.modulus - usize::from(amounts[at]));
-                self.sum(value(digit), back) * digit.units[0]
+                self.sum(value(digit), back) * digit.units[BEFORE]
             };
             (
                 made.index,
-                made.offsets[0] + after % self.run + self.digits.iter().map(undone).sum::<usize>(),
+                made.offsets[BEFORE]
+                    + after % self.run
+                    + self.digits.iter().map(undone).sum::<usize>(),
             )
         })
     }
@@ -243,7 +249,7 @@ impl Step {
             list.resize(len * self.modulus, [0; 2]);
             // The first part is the last to change, since all are made from it.
             for value in (0..self.modulus).rev() {
-                let sides = [value * units[0], self.sum(value, amount) * units[1]];
+                let sides = [value * units[BEFORE], self.sum(value, amount) * units[AFTER]];
                 let added = [sides[1 - to], sides[to]];
                 for at in 0..len {
                     list[value * len + at] = [list[at][0] + added[0], list[at][1] + added[1]];

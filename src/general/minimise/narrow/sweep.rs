@@ -3,7 +3,7 @@
 use super::fold::{Folded, Group};
 use super::order::MAX_WIDTH_LOG2;
 use super::step::{Layout, Step};
-use super::traceback::{Traceback, entries_to_keep, largest_table, segment};
+use super::traceback::{Traceback, entries_to_keep, largest_table, segment_size};
 use crate::general::minimise::task_log::TaskLog;
 use crate::simd::Cpu;
 
@@ -27,12 +27,12 @@ impl Sweep {
 
     /// It counts on 16-bit costs, and on 64-bit memory.
     pub(super) fn time_ns(&self) -> f64 {
-        let (all, largest_table) =
+        let (all, peak) =
             (self.steps.iter().map(entries_to_keep).sum::<f64>(), largest_table(&self.steps));
-        let sweeps = match segment(&self.steps, (MAX_WIDTH_LOG2 + 2.0).exp2()) {
+        let sweeps = match segment_size(&self.steps, (MAX_WIDTH_LOG2 + 2.0).exp2()) {
             Some(segment) if segment >= all => 1.0,
             Some(_) => 2.0,
-            None => 2.0 + (all / largest_table).log2().max(0.0),
+            None => 2.0 + (all / peak).log2().max(0.0),
         };
         sweeps * self.steps.iter().map(Step::time_ns).sum::<f64>()
     }

@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use super::fold::Group;
-use super::step::{Cost, Offsets, Step};
+use super::step::{AFTER, BEFORE, Cost, Offsets, Step};
 use crate::general::minimise::task_log::TaskLog;
 use crate::model::{Words, low_bits};
 use crate::simd::Cpu;
@@ -26,6 +26,8 @@ const SNAPSHOT_COPIES: f64 = 16.0;
 /// The notes of the moves that are traced, and of the work so far.
 const TRACED: u64 = 0;
 const SPENT: u64 = 1;
+/// The kind of note that holds the entry at which the cheapest path crosses the middle.
+const MIDDLE: usize = 2;
 
 pub(super) fn largest_table(steps: &[Step]) -> f64 {
     steps.iter().flat_map(|step| step.lens).max().unwrap_or(1) as f64
@@ -33,16 +35,15 @@ pub(super) fn largest_table(steps: &[Step]) -> f64 {
 
 /// The entries that tracing a step needs.
 pub(super) fn entries_to_keep(step: &Step) -> f64 {
-    if step.has_choice() { step.lens[0] as f64 } else { 0.0 }
+    if step.has_choice() { step.lens[BEFORE] as f64 } else { 0.0 }
 }
 
 /// The entries that a stretch should keep, unless the steps cannot be traced within so many in all.
-pub(super) fn segment(steps: &[Step], memory: f64) -> Option<f64> {
-    let (all, largest_table) =
-        (steps.iter().map(entries_to_keep).sum::<f64>(), largest_table(steps));
-    let segment = (all * largest_table).sqrt().max(FEW_ENTRIES.min(memory / 2.0)).min(all);
-    let starts = if segment < all { all / segment + 1.0 } else { 1.0 };
-    (segment + (starts + 3.0) * largest_table <= memory).then_some(segment)
+pub(super) fn segment_size(steps: &[Step], memory: f64) -> Option<f64> {
+    let (all, peak) = (steps.iter().map(entries_to_keep).sum::<f64>(), largest_table(steps));
+    let entries = (all * peak).sqrt().max(FEW_ENTRIES.min(memory / 2.0)).min(all);
+    let starts = if entries < all { all / entries + 1.0 } else { 1.0 };
+    (entries + (starts + 3.0) * peak <= memory).then_some(entries)
 }
 
 /// Its methods return `None` if it is stopped, or has too little room.
@@ -131,12 +132,12 @@ impl<'a> Traceback<'a> {
         match steps {
             _ if self.is_traced(steps) => Some(()),
             [step] => {
-                let is_start = |before: usize| if before == ends[0] { 0 } else { u64::MAX };
-                self.choose(step, ends[1], |before, cost| cost.saturating_add(is_start(before)))
+                let is_start = |before: usize| if before == ends[BEFORE] { 0 } else { u64::MAX };
+                self.choose(step, ends[AFTER], |before, cost| cost.saturating_add(is_start(before)))
                     .map(drop)
             }
             _ if 3.0 * largest_table(steps) > memory => None,
-            _ => match segment(steps, memory) {
+            _ => match segment_size(steps, memory) {
                 Some(entries) => self.trace_by_segments::<T>(steps, ends, entries),
                 None => self.trace_by_halves::<T>(steps, ends),
             },
@@ -154,7 +155,7 @@ impl<'a> Traceback<'a> {
         to: usize,
         start: impl FnOnce() -> Option<Vec<T>>,
     ) -> Option<Vec<T>> {
-        let step_at = |done: usize| &steps[if to == 1 { done } else { steps.len() - 1 - done }];
+        let step_at = |done: usize| &steps[if to == AFTER { done } else { steps.len() - 1 - done }];
         let recalled = self.log.load_note(note_number(steps, to)).and_then(|words| {
             let (&done, words) = words.split_first()?;
             let last = (done as usize).checked_sub(1).filter(|&last| last < steps.len())?;
@@ -186,17 +187,18 @@ impl<'a> Traceback<'a> {
             left > 0.0
         });
         let (first, second) = steps.split_at(half.count().clamp(1, steps.len() - 1));
-        let middle = match self.log.load_note(note_number(steps, 2)).as_deref() {
+        let middle = match self.log.load_note(note_number(steps, MIDDLE)).as_deref() {
             Some(&[middle]) => middle as usize,
             _ => {
-                let forward = self.sweep::<T>(first, 1, || start_table(first[0].lens[0], start))?;
-                let back =
-                    self.sweep::<T>(second, 0, || start_table(second.last()?.lens[1], end))?;
+                let forward =
+                    self.sweep::<T>(first, AFTER, || start_table(first[0].lens[BEFORE], start))?;
+                let back = self
+                    .sweep::<T>(second, BEFORE, || start_table(second.last()?.lens[AFTER], end))?;
                 (0..forward.len()).min_by_key(|&entry| forward[entry].plus(back[entry]))?
             }
         };
-        self.log.save_note(note_number(steps, 2), || [middle as u64].into());
-        [note_number(first, 1), note_number(second, 0)]
+        self.log.save_note(note_number(steps, MIDDLE), || [middle as u64].into());
+        [note_number(first, AFTER), note_number(second, BEFORE)]
             .into_iter()
             .for_each(|table| self.log.remove_note(table));
         self.trace::<T>(first, [start, middle])?;
@@ -224,20 +226,20 @@ impl<'a> Traceback<'a> {
             entry = self.traced[steps[last.start].group]?.1;
         }
 
-        let mut starts = vec![start_table::<T>(steps[0].lens[0], start)?];
+        let mut starts = vec![start_table::<T>(steps[0].lens[BEFORE], start)?];
         for segment in &segments[..segments.len() - 1] {
-            let table = self.sweep(&steps[segment.clone()], 1, || starts.last().cloned())?;
+            let table = self.sweep(&steps[segment.clone()], AFTER, || starts.last().cloned())?;
             starts.push(table);
         }
         let (mut tables, mut kept) = ([Vec::new(), Vec::new()], Vec::<T>::new());
         while let Some(segment) = segments.pop() {
-            let before = segments.last().map(|before| note_number(&steps[before.clone()], 1));
+            let before = segments.last().map(|before| note_number(&steps[before.clone()], AFTER));
             let steps = &steps[segment];
             tables[0] = starts.pop()?;
             kept.reserve_exact(steps.iter().map(entries_to_keep).sum::<f64>() as usize);
             for step in steps {
                 kept.extend_from_slice(if step.has_choice() { &tables[0] } else { &[] });
-                self.advance(step, 1, &mut tables)?;
+                self.advance(step, AFTER, &mut tables)?;
             }
             for step in steps.iter().rev() {
                 let first = kept.len() - entries_to_keep(step) as usize;
