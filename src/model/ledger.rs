@@ -1,12 +1,14 @@
-//! What the searches of one board have done, so that a later run, or a merge of several, need not do it again.
+//! The record of the work done on one board, so that a resumed run or a merge need not repeat it.
 //!
-//! Solving a board is the same sequence of *searches* on every machine. Each is known by a hash of all that it starts
-//! from, and is a sequence of *stages* of numbered tasks. A run that has a ledger goes through that sequence from the
-//! start, and takes from the ledger whatever is there. So it ends just as one long run would.
+//! Solving a board runs the same sequence of *searches* on every machine. Each search is identified
+//! by a hash of its inputs, and is a sequence of *stages* of numbered tasks. A run with a ledger
+//! replays that sequence from the start, and takes from the ledger whatever is already there. So it
+//! ends exactly as one uninterrupted run would.
 //!
-//! A [`Shard`] leaves out the tasks of the others, and goes on as if they had found nothing. Its best is never below
-//! that of one long run, so it goes at least as far and prunes no more. Its bounds prove nothing, but the records of all
-//! shards together cover what the long run does.
+//! A [`Shard`] skips the other shards' tasks, and continues as if they had found nothing. Its best
+//! cost is never below that of an undivided run, so it prunes no more and searches at least as far.
+//! Its own lower bounds prove nothing, but the records of all shards together cover all that the
+//! undivided run does.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -17,7 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::error::{Error, Result, fail};
 use super::message::excerpt;
 
-/// One of some parts of a search, which share nothing while they run. It is written `3/8`.
+/// One part of a search that is divided among runs that do not communicate. It is written `3/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     number: u32,
@@ -50,7 +52,8 @@ impl Shard {
         self.count
     }
 
-    /// Whether a piece of work with this number is its own.
+    /// Whether this shard does the piece of work with this number. Pieces go to the shards in
+    /// rotation.
     pub(crate) fn owns(self, piece: u64) -> bool {
         piece % u64::from(self.count) == u64::from(self.number - 1)
     }
@@ -74,17 +77,18 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Whatever a search needs to go on. It may be large, so copies share it.
+/// Saved state, in a layout that only its search knows. It may be large, so clones share it.
 pub(crate) type Words = Arc<[u64]>;
 
+/// How much of a search a record covers. Checkpoints store the discriminant.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Extent {
-    /// It has left nothing out so far.
+    /// The search is under way, and has skipped no task.
     #[default]
     Begun,
-    /// It has left tasks to other shards.
+    /// The search has left some tasks to other shards.
     Partial,
-    /// Its only note is its result.
+    /// The search is over, and its only note is its result.
     Finished,
 }
 
@@ -92,9 +96,10 @@ pub(crate) enum Extent {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     pub(crate) extent: Extent,
-    /// The first stage that is not done, and its first task that is not.
+    /// The first unfinished stage, and the first unfinished task in it.
     pub(crate) position: [u64; 2],
-    /// Each under a number: what was found in that stage, or else as the search likes. After a merge there may be several.
+    /// Numbered notes of saved state. The number is that of a stage, unless the search has no
+    /// stages and numbers its own notes. After a merge, a number may have a note from each shard.
     pub(crate) notes: BTreeSet<(u64, Words)>,
 }
 
@@ -104,27 +109,30 @@ impl Record {
         from.take_while(|note| note.0 == number).map(|note| note.1.clone()).collect()
     }
 
-    /// Puts a note in place of any under its number, or only removes those.
+    /// Removes the notes with this number, and adds `words` in their place if it is given.
     pub(crate) fn replace(&mut self, number: u64, words: Option<Words>) {
         self.notes(number).into_iter().for_each(|old| _ = self.notes.remove(&(number, old)));
         self.notes.extend(words.map(|words| (number, words)));
     }
 }
 
+/// The record of each search, by the hash that identifies it.
 pub(crate) type Records = BTreeMap<u64, Record>;
 
+/// The records of one run, with the flags that its searches and its saving thread share.
 pub(crate) struct Ledger {
     pub(crate) shard: Shard,
     /// Whether the records are those of all shards together, and so the run leaves nothing out.
     pub(crate) is_merge: bool,
     records: Mutex<Records>,
-    /// Whether this run has come to a search that leaves tasks out. From then on, its lower bounds are not true.
+    /// Whether this run has skipped another shard's tasks. From then on, its lower bounds are not
+    /// valid.
     pub(crate) is_partial: AtomicBool,
     /// Whether the run must stop, since it cannot be saved.
     pub(crate) is_halted: AtomicBool,
-    /// Whether the run has come past every exact method without a proof.
+    /// Whether the run has finished its last scheduled round without a proof.
     pub(crate) is_out_of_reach: AtomicBool,
-    /// Rises whenever the run does work that the records do not have.
+    /// A counter that rises whenever the run does work that was not already in the records.
     pub(crate) new_work: AtomicU64,
 }
 
@@ -154,13 +162,14 @@ impl Ledger {
         result
     }
 
-    /// What a finished search came to.
+    /// The result of a search, if it has finished.
     pub(crate) fn result(&self, search: u64) -> Option<Words> {
         let records = self.records();
         records.get(&search).filter(|record| record.extent == Extent::Finished)?.notes(0).pop()
     }
 
-    /// Keeps only the result of a search, unless a merge will need its stages.
+    /// Replaces the record of a search by its result. A partial record stays as it is, since a
+    /// merge needs its stages.
     pub(crate) fn finish(&self, search: u64, result: Words) {
         self.with_record(search, |record| {
             if record.extent == Extent::Begun {

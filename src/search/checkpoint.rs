@@ -1,7 +1,8 @@
-//! A search in a file that is always whole, and that one run has to itself.
+//! Keeps a search in a file that is never half written, and that only one run can use at a time.
 //!
-//! A save [replaces](crate::search::file) the file with a draft. The draft is locked before that, so whichever file has the
-//! name is locked for as long as the run lasts. The system lets go of a lock however a process ends.
+//! Each save writes a draft and [renames](crate::search::file) it over the file. The draft is
+//! locked before the rename, so whichever file has the name is locked for as long as the run lasts.
+//! The operating system releases the lock however the process ends.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::ErrorKind::NotFound;
@@ -12,7 +13,8 @@ use crate::model::{Shard, fail};
 use crate::search::file::{self, Existing};
 use crate::{Answer, Control, Entry, Error, Result, Solver};
 
-/// A [`Search`] that is kept in a file. No other can open that file until this is dropped.
+/// A [`Search`] that is kept in a file. No other checkpoint can open that file until this is
+/// dropped.
 #[derive(Debug)]
 pub struct Checkpoint {
     file: LockedFile,
@@ -22,7 +24,7 @@ pub struct Checkpoint {
 #[derive(Debug)]
 struct LockedFile {
     path: PathBuf,
-    /// `None` until the first save of a new search.
+    /// The open file, which holds the lock. `None` until the first save of a new search.
     lock: Option<File>,
 }
 
@@ -35,7 +37,8 @@ fn not_locked(error: TryLockError) -> Error {
     Error::from(error).within("a checkpoint needs a folder that allows file locks")
 }
 
-/// Whether a file still has the name that it was opened by. Another run may have saved in between.
+/// Whether `path` still names the open file, judging by size and time. Another run may have
+/// replaced it between the opening and the locking.
 fn has_name(file: &File, path: &Path) -> Result<bool> {
     let identity = |metadata: std::fs::Metadata| (metadata.len(), metadata.modified().ok());
     Ok(std::fs::metadata(path).ok().map(identity) == Some(identity(file.metadata()?)))
@@ -49,7 +52,7 @@ impl LockedFile {
             search.write(draft)
         });
         self.lock = Some(saved.map_err(|error| {
-            // Two runs that both find no file meet here.
+            // If two runs both found no file, the second to save fails here.
             let is_taken = old == Existing::Absent && self.path.exists();
             if is_taken { in_use() } else { error.within("cannot save") }
         })?);
@@ -58,8 +61,8 @@ impl LockedFile {
 }
 
 impl Checkpoint {
-    /// Opens the file of one part of a search, or makes it. A file that is damaged, from another question or part, or in
-    /// use is refused, and left as it is.
+    /// Opens the checkpoint of one part of a search, or creates it. A file that is damaged, in use,
+    /// or for another puzzle, board or part is refused and left unchanged.
     pub fn open(path: impl AsRef<Path>, entry: &Entry, shard: Shard) -> Result<Self> {
         let fresh = Search::new(entry, shard)?;
         let mut file = LockedFile { path: file::resolve(path.as_ref())?, lock: None };
@@ -86,6 +89,7 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
+    /// Replaces the search with a saved one, if that is for the same puzzle, board and part.
     fn adopt(&mut self, mut search: Search) -> Result<()> {
         if search.known.question != self.search.known.question {
             fail!(Invalid, "this checkpoint is for another puzzle or board");

@@ -1,6 +1,8 @@
-//! Replacing a file in one step: write a draft beside it, sync the draft, rename it, and sync the folder.
+//! Replaces a file atomically: write a draft beside it, sync the draft, rename it, and sync the
+//! folder.
 //!
-//! `tempfile` creates the draft, never through a link or over another file, and removes it after a failure.
+//! `tempfile` creates the draft, never through a link or over another file, and removes it after a
+//! failure.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -12,10 +14,12 @@ use std::path::{Path, PathBuf};
 /// What the writer knows of the file that it replaces.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Existing {
+    /// There may or may not be one.
     Unknown,
     /// There must be none.
     Absent,
-    /// The writer holds its lock. The draft then has a fixed name, so that killed runs leave at most one.
+    /// The writer holds its lock. The draft then has a fixed name, so that killed runs leave at
+    /// most one.
     Locked,
 }
 

@@ -1,4 +1,4 @@
-//! A search as bytes.
+//! The checkpoint format: three lines of text, the ledger's records in binary, and a checksum.
 //!
 //! ```text
 //! douse checkpoint 1                                  the format's version
@@ -8,7 +8,8 @@
 //! 8 bytes                                             the XXH64 of all that comes before
 //! ```
 //!
-//! A record is its name, its extent, its position and the number of its notes. A note is its number, its length and its words.
+//! A record is five 64-bit words, followed by its notes: the search's hash, its extent, its stage,
+//! its task, and the number of notes. A note is its number, its length and its words.
 
 use std::io::{BufReader, Read, Write};
 
@@ -22,10 +23,13 @@ use crate::{Board, Error, Puzzle, Result, Wiring};
 
 const MAGIC: &str = "douse checkpoint ";
 const FORMAT: &str = "1";
-/// What the records mean. It must change whenever a search changes its stages, its tasks or its notes.
+/// The version of the records' meaning. It must change whenever a search changes its stages, its
+/// tasks or its notes. A file with another plan keeps its bounds and presses, but loses its
+/// records.
 const PLAN: u32 = 1;
 const EXTENTS: [Extent; 3] = [Extent::Begun, Extent::Partial, Extent::Finished];
 
+/// The second line of a checkpoint.
 #[derive(Serialize, Deserialize)]
 struct Header {
     shard: [u32; 2],
@@ -40,7 +44,8 @@ struct Header {
     wiring: Option<StoredWiring>,
 }
 
-/// What a level in JSON leaves out of a wiring. The order of its terms can decide a tie.
+/// The details of a wiring that a level in JSON omits. The order of the terms matters, since it can
+/// decide a tie between solutions.
 #[derive(Serialize, Deserialize)]
 struct StoredWiring {
     /// For each button, its cells with their steps.
@@ -89,7 +94,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Search {
-    /// Writes it in a form that every later release reads.
+    /// Writes the search in a form that every later release can read.
     pub fn write(&self, mut out: impl Write) -> Result<()> {
         let known = &self.known;
         let header = Header {
@@ -129,7 +134,7 @@ impl Search {
         Ok(out.write_all(&bytes)?)
     }
 
-    /// Reads what [`Self::write`] wrote, and replays its presses.
+    /// Reads what [`Self::write`] wrote, and checks that the saved presses solve the board.
     pub fn read(source: impl Read) -> Result<Self> {
         let (mut source, mut bytes) = (BufReader::new(source), Vec::new());
         source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;

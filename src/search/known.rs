@@ -1,17 +1,19 @@
-//! A question, and what is known of its answer whatever searches there are.
+//! The best solution and the lower bound for one board. Unlike the ledger's records, these stay
+//! valid however the search methods change.
 
 use std::sync::Arc;
 
 use crate::model::{Bounds, Presses, fail};
 use crate::{Answer, Board, Entry, Result, Solution, Target};
 
-/// A question is stored as text, at two bytes or more for a cell.
+/// The largest board that is saved. It is stored as text, at two bytes or more for a cell.
 const MAX_PLACES: usize = 1 << 24;
 
 #[derive(Clone)]
 pub(super) struct KnownBounds {
     pub(super) entry: Entry,
-    /// The puzzle and the board as a line of JSON. Two questions are the same if these are.
+    /// The puzzle and the board as a line of JSON. Two searches are for the same board if these are
+    /// equal.
     pub(super) question: Arc<[u8]>,
     /// The best presses so far, with their cost.
     pub(super) best: Option<(u64, Board)>,
@@ -28,14 +30,14 @@ impl KnownBounds {
         Ok(Self { entry: entry.clone(), question: question.into(), best: None, lower: 0 })
     }
 
-    /// Takes a solution, if it is better. It asks for the presses only then.
+    /// Keeps a solution if it is the cheapest so far. `presses` is called only then.
     pub(super) fn offer(&mut self, cost: u64, presses: impl FnOnce() -> Board) {
         if self.best.as_ref().is_none_or(|best| cost < best.0) {
             self.best = Some((cost, presses()));
         }
     }
 
-    /// Takes presses from outside, which must solve the board.
+    /// Checks that untrusted presses solve the board, and then offers them.
     pub(super) fn replay(&mut self, presses: Board) -> Result<()> {
         let Entry { puzzle, board, .. } = &self.entry;
         if !puzzle.apply(board, &presses).is_ok_and(|end| puzzle.is_solved(&end)) {

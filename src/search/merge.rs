@@ -1,4 +1,8 @@
-//! From the parts of a search to its answer.
+//! Combines the shards of a search into its answer.
+//!
+//! A merge is a resumed run whose ledger is the union of the shards' records. So it breaks ties as
+//! an undivided run does, and any task that no shard did is just work left to do, never a gap in
+//! the proof.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -16,9 +20,9 @@ pub struct Merge {
     known: Option<KnownBounds>,
     /// For each part: `None` if it is missing, or else whether it is done.
     parts: Vec<Option<bool>>,
-    /// The presses of a part that has proved them all by itself.
+    /// The result of a part that proved the minimum by itself.
     proved_by_one_part: Option<KnownBounds>,
-    /// Each search, with the number of parts that have come to it.
+    /// The merged record of each search, after the number of parts that reached it.
     records: BTreeMap<u64, (usize, Record)>,
 }
 
@@ -92,10 +96,11 @@ impl Merge {
         numbers.filter_map(|(number, _)| Shard::new(number, self.parts.len() as u32).ok()).collect()
     }
 
-    /// The answer that one long run would give. While a part is missing or unfinished, it is only a bound.
+    /// The answer that one long run would give. While a part is missing or unfinished, it is only a
+    /// bound.
     ///
-    /// It goes through that run with what the parts found, which takes about as long as preparing. The time limit is for
-    /// any work that they have left undone, which is rare.
+    /// It replays that run from the parts' records, which takes about as long as preparing the
+    /// puzzle. The time limit applies only to work that the parts left undone, which is rare.
     pub fn answer(&self, solver: &Solver, control: &Control) -> Result<Answer> {
         let Some(mut known) = self.known.clone() else {
             fail!(Invalid, "there are no parts to merge")

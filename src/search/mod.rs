@@ -1,8 +1,9 @@
-//! A long search for one board that adds up over runs and machines.
+//! Long searches that can be stopped, resumed, and divided among machines.
 //!
-//! A [`Search`] holds a question, the best solution so far and the work that is done. It can be stopped, written out, read
-//! back and run on, under any backend and any threads, and ends with the answer of one long run. A [`Checkpoint`] keeps one
-//! in a file. A search may be one [`Shard`] of several, which a [`Merge`] puts together.
+//! A [`Search`] holds a puzzle and a board, the best solution so far, and a record of the work
+//! done. It can be stopped, written out, read back and continued on any backend with any number of
+//! threads, and it ends with the same answer as one uninterrupted run. A [`Checkpoint`] keeps a
+//! search in a file. A search may be one [`Shard`] of several, whose results a [`Merge`] combines.
 //!
 //! ```
 //! use douse::search::{Merge, Search, Shard};

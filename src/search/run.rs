@@ -1,4 +1,4 @@
-//! One search, and a run of it.
+//! Runs a resumable search: solves the board with a ledger, while a second thread saves snapshots.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -10,10 +10,10 @@ use crate::model::{Ledger, Records, Shard, fail};
 use crate::simd::threads::lock;
 use crate::{Answer, Control, Entry, Error, Progress, Result, Solver};
 
-/// From the end of one save to the start of the next.
+/// The time from the end of one save to the start of the next.
 const BETWEEN_SAVES: Duration = Duration::from_secs(4);
 
-/// A question, the best solution so far, and the work that is done.
+/// A puzzle and a board, the best solution so far, and a record of the work done.
 #[derive(Clone)]
 pub struct Search {
     pub(super) known: KnownBounds,
@@ -52,21 +52,24 @@ impl Search {
         self.is_done
     }
 
-    /// Whether it was saved by a release that searches in another way. Its bounds and presses are kept, but its work
-    /// starts again.
+    /// Whether it was saved by a release whose searches work differently. Its bounds and presses
+    /// are kept, but its work starts again.
     pub fn is_redone(&self) -> bool {
         self.is_redone
     }
 
-    /// Whether the last run found that no exact method can finish. More runs may still narrow the bounds.
+    /// Whether the last run found that no exact method can finish. More runs may still narrow the
+    /// bounds.
     pub fn is_out_of_reach(&self) -> bool {
         self.is_out_of_reach && !self.is_done
     }
 
-    /// Goes on from where it is. The time limit counts from the first new work, and so leaves out preparing.
+    /// Continues the search. The time limit counts from the first new work, so it excludes the time
+    /// to prepare the puzzle and replay the saved work.
     ///
-    /// `save` gets the search so far every few seconds, on another thread, and once more at the end. If it fails, the run
-    /// stops with that error. A shard's answer is mostly a bound, even once it is done.
+    /// `save` is called with the search so far every few seconds, on another thread, and once more
+    /// at the end. If it fails, the run stops with that error. A shard's answer is usually only a
+    /// bound, even once the shard is done.
     pub fn run(
         &mut self,
         solver: &Solver,
@@ -120,8 +123,8 @@ impl std::fmt::Debug for Search {
     }
 }
 
-/// Solves with a ledger, and adds to what is `known` all that is true. The answer is that of the ledger's shard, which
-/// takes the others to have found nothing.
+/// Solves the board with a ledger, and adds each solution and each valid lower bound to `known`.
+/// The returned answer is that of the ledger's shard, which assumes that the others found nothing.
 pub(super) fn solve_with_ledger(
     solver: &Solver,
     control: &Control,
@@ -156,7 +159,7 @@ pub(super) fn solve_with_ledger(
     let answer = solver.solve_with(&board, &control)?;
     if let Some(solution) = answer.solution() {
         let mut known = lock(known);
-        // Among equals, the last is the one that a long run ends with.
+        // Of two solutions of equal cost, keep the final one, as an uninterrupted run would.
         known.best.take_if(|best| best.0 == solution.cost());
         known.offer(solution.cost(), || solution.presses());
         known.lower = known.lower.max(true_bound(solution.lower_bound()));

@@ -34,7 +34,8 @@ fn outcome(answer: &Answer) -> (Option<u64>, Option<Vec<u8>>, Option<u8>) {
     )
 }
 
-/// Finishes one part in short runs, each from bytes and on the next backend. Returns it, and how many runs that took.
+/// Finishes one part in short runs, each from bytes and on the next backend. Returns it, and how
+/// many runs that took.
 fn in_short_runs(entry: &Entry, solvers: &[Solver], shard: Shard, minimum: u64) -> (Search, usize) {
     let (mut search, mut runs) = (Search::new(entry, shard).unwrap(), 0);
     while !search.is_done() {

@@ -1,4 +1,5 @@
-//! The reductions that come before any search: drop, merge and split columns.
+//! Simplifies a generator matrix before any search: drops its zero columns, merges equal columns
+//! into *classes*, and splits the code into a direct sum.
 
 use std::collections::HashMap;
 
@@ -8,6 +9,7 @@ const NONE: u32 = u32::MAX;
 
 /// A grouping of a matrix's columns, in which zero columns have no class.
 pub(super) struct Classes {
+    /// The class of each column, or `NONE`.
     of: Vec<u32>,
     /// The first column of each class.
     pub(super) first: Vec<usize>,
@@ -25,7 +27,7 @@ impl Classes {
 
     /// A class for each distinct column that is not zero.
     pub(super) fn merged(matrix: &Matrix) -> Self {
-        // Refine the classes by one word of each column at a time.
+        // Partition refinement: split the classes by one word of each column at a time.
         let per_word = matrix.ring().per_word();
         let (mut labels, mut used) = (vec![0; matrix.cols()], 1);
         for top in (0..matrix.rows()).step_by(per_word) {
@@ -74,8 +76,8 @@ impl Classes {
         members
     }
 
-    /// The symmetries of a grid of columns, but for the identity, that move the classes `among` (in order)
-    /// among themselves. Each has, for each of those classes, the index of its image.
+    /// The symmetries of the grid, other than the identity, that permute the classes in the sorted
+    /// list `among`. Each is given as the position in `among` of each class's image.
     pub(super) fn reflections(&self, width: usize, among: &[usize]) -> Vec<Vec<usize>> {
         let height = self.of.len() / width;
         let reflection = |bits: usize| {
@@ -116,7 +118,7 @@ impl Classes {
     }
 }
 
-/// What stands for the set that `row` is in, where each row has a parent in its set.
+/// The "find" of a union-find forest, with path halving: the root of the tree that holds `row`.
 pub(super) fn root(parents: &mut [usize], mut row: usize) -> usize {
     while parents[row] != row {
         parents[row] = parents[parents[row]];
@@ -125,7 +127,7 @@ pub(super) fn root(parents: &mut [usize], mut row: usize) -> usize {
     row
 }
 
-/// Splits a code with no zero column into codes on disjoint columns.
+/// Splits a code with no zero column into a direct sum. Each summand comes with its columns.
 pub(super) fn split(code: &Howell) -> Vec<(Vec<usize>, Howell)> {
     // Join the rows that share a column.
     let matrix = &code.matrix;

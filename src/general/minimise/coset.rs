@@ -1,4 +1,6 @@
-//! What a method works on.
+//! A coset of a code, held as one of its members together with the costs of its columns.
+//!
+//! Every method takes a [`Coset`], and adds codewords to its member to make it cheaper.
 
 use crate::general::algebra::{Block, Matrix, Ring};
 use crate::general::problem::Costs;
@@ -39,7 +41,7 @@ impl Coset {
             let support = self.ring.support(&self.member);
             return support.map(|(col, value)| self.cost_of(col, value)).sum();
         }
-        // Every answer is counted again, and bits need no unpacking.
+        // Every answer's cost is checked, so the binary case has a fast path over the set bits.
         let mut total = 0;
         for (index, weights) in self.weights.chunks(64).enumerate() {
             let mut word = self.member[index / 8].0[index % 8];
@@ -51,7 +53,7 @@ impl Coset {
         total * self.costs.of(1)
     }
 
-    /// The member, for a ledger.
+    /// The member's packed words, as a ledger stores them.
     pub(super) fn words(&self) -> impl Iterator<Item = u64> {
         self.member.iter().flat_map(|block| block.0)
     }
@@ -69,12 +71,13 @@ impl Coset {
         self.weights.iter().fold(true, |all, &weight| all & (weight == self.weights[0]))
     }
 
+    /// Adds `times` times `row` to the member.
     pub(super) fn add(&mut self, cpu: Cpu, row: &[Block], times: u8) {
         debug_assert_eq!(row.len(), self.member.len());
         dispatch!(cpu, simd => self.ring.add_scaled(simd, &mut self.member, row, times));
     }
 
-    /// This member, plus the rows of a binary code that the bits of `choice` name.
+    /// This member plus the rows of a binary code that are selected by the bits of `choice`.
     pub(super) fn plus_rows(&self, cpu: Cpu, code: &Matrix, choice: u128) -> Self {
         debug_assert!(code.rows() <= 128);
         let mut sum = self.clone();

@@ -1,10 +1,12 @@
-//! Lists solutions, cheapest first, and in reading order among equals.
+//! Lists solutions, cheapest first and in reading order among equals, by branch and bound.
 //!
-//! With the kernel in Howell form, generator `i` is the last one that can change the `i`-th pivot
-//! button or any button before the next pivot. So fixing the generators one by one, smallest
-//! presses first, visits the solutions in order. A branch is entered only if the minimiser finds a
-//! solution of the present cost in it, so each solution costs a few searches, not a walk of the whole
-//! kernel. A dearer branch is put by until its own least cost comes up.
+//! With the kernel in Howell form, generator `i` is the last that can change the `i`-th pivot
+//! button or any button before the next pivot. So fixing the generators' multiples one by one,
+//! smallest presses first, visits the solutions in reading order.
+//!
+//! The minimiser gives the exact least cost of each branch. A branch is entered only if it holds a
+//! solution of the cost being listed, and is otherwise deferred until its own cost comes up. Each
+//! solution therefore takes a few searches, and not a walk of the whole kernel.
 
 use std::collections::BTreeSet;
 use std::ops::{ControlFlow, RangeInclusive};
@@ -20,7 +22,7 @@ use crate::general::problem::Tariff;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
-/// Plans for more generators than this are too large to keep.
+/// A plan with more generators than this is too large to cache, unless it is the root's.
 const MAX_CACHED_RANK: usize = 256;
 
 pub(crate) struct Enumerator {
@@ -33,8 +35,8 @@ pub(crate) struct Enumerator {
     plans: Vec<OnceLock<Plan>>,
 }
 
-/// Some presses, plus any sum of the generators from a depth on. Two branches that share no solution are
-/// in the same order as all their solutions.
+/// Some presses and a depth, standing for those presses plus any sum of the generators from that
+/// depth on. Disjoint branches compare in the same order as their solutions do.
 type Branch = (Vec<u8>, usize);
 
 impl Enumerator {
@@ -50,7 +52,7 @@ impl Enumerator {
         Self { cpu, policy: policy.clone(), code, tariff: tariff.clone(), hints, plans }
     }
 
-    /// Moves a branch's presses to its least solution. None costs less than `floor`.
+    /// Moves a branch's presses to its cheapest solution, given that none costs less than `floor`.
     pub(crate) fn minimise(
         &self,
         (presses, depth): (&mut [u8], usize),
@@ -75,8 +77,11 @@ impl Enumerator {
         bounds.raised_to(floor).checked()
     }
 
-    /// Shows `visit` the members of the coset of `start` that have these `costs`, of which none has less. It
-    /// must break once it has been shown more than `most`. Returns whether it was shown them all.
+    /// Calls `visit` with each member of the coset of `start` whose cost is in `costs`, and returns
+    /// whether it visited them all.
+    ///
+    /// No member may cost less than the start of `costs`. `visit` must break once it has seen more
+    /// than `most` members, since branches beyond that are dropped.
     pub(crate) fn list(
         &self,
         start: Vec<u8>,
@@ -85,7 +90,7 @@ impl Enumerator {
         watch: &Watch<Vec<u8>>,
         visit: &mut dyn FnMut(Vec<u8>) -> ControlFlow<()>,
     ) -> Result<bool> {
-        // Each with its least cost.
+        // The branches still to list, each after its least cost.
         let mut deferred = BTreeSet::from([(*costs.start(), (start, 0))]);
         while let Some((cost, branch)) = deferred.pop_first() {
             let mut branches = vec![branch];
@@ -106,7 +111,8 @@ impl Enumerator {
                 }
                 if bounds.best > cost {
                     deferred.insert((bounds.best, (presses, depth)));
-                    // Each holds a member that comes before all those of the next.
+                    // Each deferred branch yields at least one member before the next branch does,
+                    // so no more than `most + 1` of them can be reached.
                     if deferred.len() > most.saturating_add(1) {
                         deferred.pop_last();
                     }
@@ -120,7 +126,7 @@ impl Enumerator {
         Ok(true)
     }
 
-    /// Adds a branch for each multiple of the next generator, the first in reading order last.
+    /// Pushes a branch for each multiple of the next generator, so that they pop in reading order.
     fn split(&self, mut presses: Vec<u8>, depth: usize, branches: &mut Vec<Branch>) {
         let (matrix, pivot) = (&self.code.matrix, &self.code.pivots[depth]);
         let ring = matrix.ring();

@@ -1,4 +1,9 @@
-//! A binary kernel: each button is either kept or flipped.
+//! Reduces a kernel in which each button is either kept or flipped to a weighted binary code.
+//!
+//! Buttons with equal columns always flip together, so they merge into one class. A class pays for
+//! the cheaper of its two states in any case, and pays the difference while it is in the costlier
+//! one. So it acts as one binary column, whose weight is that difference and whose value is 1 in
+//! the costlier state.
 
 use super::classes::Classes;
 use super::method::Hints;
@@ -10,13 +15,11 @@ use crate::general::problem::Costs;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
 
-/// Whatever the two sides of a button cost, only their difference matters. A class of equal columns
-/// pays for its cheaper side anyway, and that difference while it is on the dearer: a binary column
-/// with a weight.
+/// The search of a binary kernel, with its equal columns merged.
 pub(crate) struct Flips(Parts);
 
 impl Flips {
-    /// `uniform` promises that a flip moves every button's cost by the same amount, up or down.
+    /// `uniform` promises that a flip changes every button's cost by the same amount, up or down.
     pub(crate) fn new(
         cpu: Cpu,
         policy: &Policy,
@@ -30,8 +33,9 @@ impl Flips {
         Self(Parts::new(cpu, policy, kernel, classes, &Costs::linear(2), weighted, hints))
     }
 
-    /// Given the cost with no flips, and what flipping each button adds to it, chooses the flips.
-    /// A choice, here and for the watch, is read by [`Self::buttons`].
+    /// Chooses the flips, given the `cost` with none and what flipping each button adds to it. The
+    /// result, like what the watch hears, has a value for each class, and [`Self::buttons`] decodes
+    /// it.
     pub(crate) fn minimise<'w>(
         &self,
         cost: u64,
@@ -50,7 +54,7 @@ impl Flips {
         }
         let savings = merged.iter().map(|&delta| delta.min(0)).sum::<i64>().unsigned_abs();
 
-        // The search sees 1 for the dearer side, which is where a class starts if a flip saves.
+        // The search sees 1 for the costlier state. A class starts there if flipping it saves.
         let starts_costlier = |&delta: &i64| u8::from(delta < 0);
         let to_flips = |values: &mut [u8]| {
             values

@@ -1,9 +1,10 @@
-//! Every member of a coset mod an even number, by the binary [transform](super::transform).
+//! Exhaustive search for an even modulus M, by one binary [transform](super::transform) per
+//! subcoset.
 //!
-//! The codewords that turn each column by half a turn or not at all are a binary code. Fix a member's
-//! other generators, and each column has just two sides, so only the difference of their costs matters:
-//! a binary coset with weights. One transform then weighs all its members, in a time that does not
-//! depend on the number of columns.
+//! The codewords whose entries are all 0 or M/2 form a binary subcode. Within a coset of that
+//! subcode, each column has just two possible values, so only the difference of their costs
+//! matters. That is a weighted binary problem, and the transform solves it in a time per member
+//! that does not depend on the number of columns, unlike the [walk](super::walk).
 
 use super::best::Best;
 use super::coset::Coset;
@@ -16,8 +17,9 @@ use crate::simd::Cpu;
 
 /// Setting up takes some tens of microseconds, so it has to save more than that.
 const WORTHWHILE_LOG2: f64 = 20.0;
-/// Besides its members, a binary coset takes this long for each column, and this long anyway.
+/// The time to set up each column of a binary coset.
 const COLUMN_NS: f64 = 8.0;
+/// The time to set up a binary coset, apart from its columns.
 const COSET_NS: f64 = 500.0;
 
 /// Takes an even modulus above 2, with any costs and weights.
@@ -31,16 +33,18 @@ pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
 }
 
 struct Halves {
-    /// The generators of the binary code, and each column's bits in it.
+    /// The generators of the binary subcode.
     halved: Matrix,
+    /// The columns of that subcode, with a bit for each generator.
     columns: Vec<u128>,
-    /// Each member of this span stands for one binary coset.
+    /// Spans one representative of each coset of the subcode.
     others: Howell,
 }
 
 impl Halves {
     fn new(cpu: Cpu, code: &Matrix) -> Self {
-        // In the Howell form of each codeword after its double, the rows that start late have no double.
+        // Reduce the rows [2c | c] to Howell form. Those whose left half is zero span the codewords
+        // with 2c = 0, which is the binary subcode.
         let (ring, len) = (code.ring(), code.cols());
         let entry =
             |row, col: usize| ring.mul(code.get(row, col % len), if col < len { 2 } else { 1 });
@@ -54,7 +58,7 @@ impl Halves {
         Self { halved, columns, others: Howell { matrix: words.select_rows(0..doubled), ..form } }
     }
 
-    /// The first member of a binary coset.
+    /// The representative of the binary coset with this number.
     fn origin(&self, cpu: Cpu, start: &Coset, number: u64) -> Coset {
         let mut origin = start.clone();
         self.others.add_member(cpu, &mut origin.member, number);

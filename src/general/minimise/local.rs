@@ -1,9 +1,12 @@
-//! Local search, for a good solution where no proof is in reach.
+//! Large-neighbourhood local search, for a good solution where a proof is slow or out of reach.
 //!
-//! Each round searches a small random subspace exactly, after changing the basis a little. When
-//! that stops paying, the search restarts from the member that leaves the basis's pivot columns
-//! unpressed, which is how information-set decoding finds very light solutions. It is seeded and
-//! runs on one thread, so a seed always takes the same path.
+//! Each round changes the basis a little, picks a few of its rows at random, and searches their
+//! span exhaustively. When that stops helping, the search restarts from the member that is zero on
+//! the basis's pivot columns. This is Prange's information-set step, which finds very cheap
+//! solutions.
+//!
+//! The result is an upper bound, which also lets the exact methods prune more. The search is seeded
+//! and runs on one thread, so a seed always takes the same path.
 
 use super::coset::Coset;
 use super::task_log::TaskLog;
@@ -13,16 +16,17 @@ use crate::model::random::Random;
 use crate::model::{Bounds, Clock, Control, Watch, Words};
 use crate::simd::Cpu;
 
-/// The members of a round's subspace, as a power of two, for the transform and for the walk. Either
-/// takes some tenths of a millisecond.
+/// A round searches 2^20 members of a binary code, which takes some tenths of a millisecond.
 const BINARY_ROUND_LOG2: usize = 20;
+/// For any other modulus, it searches up to 2^14 in about the same time.
 const ROUND_LOG2: f64 = 14.0;
-/// Tries at moving a pivot before each round.
+/// The attempts to move a pivot before each round.
 const PIVOT_MOVES: usize = 4;
-/// Rounds with no gain before a restart, besides those that it takes to offer every generator.
+/// The rounds with no gain before a restart. A large code gets more, enough to pick each generator
+/// about once.
 const STALE_ROUNDS: u64 = 10;
 
-/// A basis that drifts from round to round.
+/// A basis of the code whose pivots move at random from round to round.
 struct Basis {
     cpu: Cpu,
     matrix: Matrix,
@@ -40,6 +44,7 @@ impl Basis {
         }
     }
 
+    /// Moves a coset to its member that is zero on every pivot column.
     fn clear_pivots(&self, coset: &mut Coset) {
         for (row, &col) in self.pivots.iter().enumerate() {
             if let Some(col) = col {
@@ -48,7 +53,8 @@ impl Basis {
         }
     }
 
-    /// Moves to the least member that some of the rows reach, and returns its cost. It is short, and never stopped.
+    /// Adds the best combination of `rows` to the coset, and returns the new cost. This is too
+    /// short to be worth stopping.
     fn search(&self, rows: &[usize], coset: &mut Coset) -> u64 {
         let unlimited = Control::new();
         let clock = Clock::new(&unlimited);
@@ -62,16 +68,17 @@ impl Basis {
     }
 }
 
-/// All that a search needs to go on.
+/// The whole state of the search, which a checkpoint saves.
 struct LocalSearch {
     basis: Basis,
     random: Random,
-    /// In the order that the last choice left them.
+    /// The row numbers, as the last random choice shuffled them.
     rows: Vec<usize>,
     current: Coset,
     current_cost: u64,
-    /// The rounds since the best improved, and since the current member did.
+    /// The rounds since the best member improved.
     since_best: u64,
+    /// The rounds since the current member improved.
     since_gain: u64,
 }
 

@@ -1,4 +1,7 @@
-//! A kernel split into independent parts, and the order in which they are searched.
+//! Splits a kernel into independent parts, and shares the time among their searches.
+//!
+//! If the code is a direct sum, each summand can be minimised alone and the costs added. Two parts
+//! of rank k then take 2·2^k steps instead of 2^2k.
 
 use std::cell::LazyCell;
 use std::ops::RangeInclusive;
@@ -15,11 +18,12 @@ use crate::general::problem::Costs;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
 
-/// Buffers that one coset of a kernel after another can reuse.
+/// Buffers that can be reused for many cosets of one kernel.
 #[derive(Default)]
 pub(crate) struct Workspace {
-    /// For each class, its value, and for a binary kernel what flipping it adds to the cost.
+    /// The value of each class of columns.
     pub(super) values: Vec<u8>,
+    /// For a binary kernel, what flipping each class adds to the cost.
     pub(super) deltas: Vec<i64>,
     pub(super) states: Vec<PartState>,
 }
@@ -34,8 +38,8 @@ pub(super) struct Parts {
     pub(super) classes: Classes,
     costs: Costs,
     rounds: RangeInclusive<u32>,
-    /// Each with the class of each of its columns. Quickest first, so that a time limit costs the
-    /// least.
+    /// Each part, after the class of each of its columns. The quickest come first, so that a time
+    /// limit leaves as few as possible unproved.
     parts: Vec<(Vec<usize>, Part)>,
 }
 
@@ -112,7 +116,7 @@ impl Parts {
             })?;
         }
 
-        // The others take turns, for as long as there is time.
+        // The slow parts take turns, a round at a time, for as long as there is time.
         let floor = LazyCell::new(floor);
         let is_over = |states: &[PartState]| {
             let known = total(fixed, states.iter());
@@ -124,7 +128,8 @@ impl Parts {
         while !is_over(states) {
             if !self.rounds.contains(&round) {
                 ledger.inspect(|ledger| ledger.is_out_of_reach.store(true, Relaxed));
-                // With no limit the search ends here, but a saved one first gets further than it was.
+                // With no time limit, the search ends after the last round. A resumed search first
+                // goes on until it has done some new work.
                 let is_replay = ledger.is_some() && new_work() == work_before;
                 if !watch.clock.has_limit() && !is_replay {
                     break;
@@ -132,7 +137,8 @@ impl Parts {
             }
             for (index, (_, part)) in self.parts.iter().enumerate() {
                 if !states[index].bounds.proved() && !is_over(states) {
-                    // Beside the best of the others, this part cannot go below the floor.
+                    // The total cannot go below the floor, which bounds this part from below once
+                    // the others' best costs are subtracted.
                     let own = states[index].bounds;
                     let others = total(fixed, states.iter()).best - own.best;
                     states[index].bounds = own.raised_to(floor.saturating_sub(others));
@@ -154,7 +160,7 @@ impl Parts {
         Ok(total(fixed, states.iter()))
     }
 
-    /// Deals the classes out to the parts.
+    /// Copies the value and the weight of each class into the coset of its part.
     fn load(&self, values: &[u8], weight: impl Fn(usize) -> u64, states: &mut Vec<PartState>) {
         if states.is_empty() {
             states.extend(self.parts.iter().map(|(columns, part)| PartState {
@@ -181,7 +187,8 @@ impl Parts {
         }
     }
 
-    /// Runs a search of one part, with a watch that puts the other parts around what it hears.
+    /// Runs a search of one part. Its progress is combined with the other parts' members and
+    /// bounds, so that `watch` always hears of a whole solution.
     fn search_part(
         &self,
         index: usize,
@@ -205,7 +212,7 @@ impl Parts {
         let is_open = |other: &PartState| !other.bounds.proved();
         let is_more = watch.clock.is_followed() && after.iter().chain(before.iter()).any(is_open);
         state.bounds = watch.clock.before_more(is_more, || search(state, &relay))?;
-        // Many short searches make a long one.
+        // Report here too, since each of many short searches may end before it reports.
         relay.report(state.bounds, &|| state.coset.clone());
         Ok(())
     }

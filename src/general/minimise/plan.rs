@@ -1,4 +1,7 @@
-//! From a kernel and the costs to a search over presses.
+//! The minimiser's entry point: translates between presses and the columns of a code.
+//!
+//! A kernel whose entries are all 0 or M/2 is searched as a binary code, since the binary methods
+//! are much the fastest. Any other kernel is searched as it is, mod M.
 
 use super::classes::Classes;
 use super::flips::Flips;
@@ -17,9 +20,12 @@ pub(crate) struct Plan {
     reduction: Reduction,
 }
 
+/// The form in which the kernel is searched.
 enum Reduction {
-    /// With each amount after half a turn more, and what that adds to its moves.
+    /// A binary kernel. The table gives, for each number of presses, that number plus M/2 and the
+    /// change in its cost.
     Flips(Flips, Box<[(u8, i16); 256]>),
+    /// Any other kernel.
     General(Parts),
 }
 
@@ -115,7 +121,7 @@ impl Plan {
         Ok(bounds)
     }
 
-    /// Changes the presses by what was chosen for each class.
+    /// Applies a search's result, which has a value for each class of columns, to the presses.
     fn apply(&self, choice: &[u8], presses: &mut [u8]) {
         match &self.reduction {
             Reduction::Flips(flips, flipped) => {

@@ -1,9 +1,18 @@
-//! The choice of method for one independent part of a kernel, and the order in which they are tried.
+//! Chooses the method for one independent part of a kernel, and schedules the searches of a coset.
 //!
-//! An exact method takes about as long for every coset, and the planner knows how long. A search by
-//! information sets is quick only if the answer is small, which nobody knows in advance. So that is tried
-//! first, with a rising *effort*, until it has had a small share of the exact method's time. Times and
-//! efforts are estimated nanoseconds, as powers of two.
+//! An exact method takes about as long for every coset, so its time is known in advance.
+//! Information-set decoding is quick only if the answer is small, which is not known in advance.
+//! The schedule hedges between the two:
+//!
+//! 1. If the exact method is instant, run it.
+//! 2. Otherwise take a *first look* by information sets, for a small share of the exact method's
+//!    time.
+//! 3. If that proves nothing and the exact method is not slow, run it.
+//! 4. If it is slow, alternate information sets and local search in *rounds* of doubling effort, so
+//!    that a time limit still leaves a good answer. The exact method runs in one of those rounds.
+//!
+//! An *effort* is the base-2 logarithm of a budget in estimated nanoseconds. Nothing is scheduled
+//! by the clock, so every machine runs the same sequence of searches.
 
 use super::coset::Coset;
 use super::information::{self, Effort};
@@ -16,6 +25,9 @@ use crate::simd::Cpu;
 use crate::{Error, Result};
 
 /// Every exact method. One that may give up comes after those that it falls back on.
+///
+/// These names, and those of the other searches below, are hashed into checkpoints and must not
+/// change.
 pub(super) const OFFERS: [(&str, Offer); 8] = [
     ("rowcol", rowcol::offer),
     ("transform", transform::offer),
@@ -33,14 +45,16 @@ pub(crate) fn trials() -> Vec<Policy> {
     Policy::trials_of(OFFERS.into_iter().map(|(name, _)| name), &super::sparse::NAMES)
 }
 
-/// The efforts of a first look.
+/// The efforts of the successive attempts in a first look.
 const FIRST_LOOKS: [f64; 5] = [16.0, 18.0, 20.0, 22.0, 24.0];
-/// The exact method runs in the round that has a thousandth of its time, or else in the last.
+/// The exact method runs in the round whose effort is 2^-10 of its time, or else in the last round.
 const ROUND_SHARE_LOG2: f64 = 10.0;
-/// A proof in sight may take 64 times the effort. Every shard repeats what comes before it, so that must be little.
+/// An information-set search may take 2^6 times its effort if that completes a proof. Every shard
+/// repeats the rounds before the proof, so they must be short beside it.
 const PROOF_OVER_EFFORT_LOG2: f64 = 6.0;
-/// A step of local search takes about this long, and this much more for each column.
+/// The time of a step of local search, apart from its columns.
 const LOCAL_STEP_NS: f64 = 250_000.0;
+/// The time that each column adds to a step of local search.
 const LOCAL_COLUMN_NS: f64 = 100.0;
 
 /// A code, and the methods that search it.
@@ -48,8 +62,9 @@ pub(super) struct Part {
     cpu: Cpu,
     policy: Policy,
     pub(super) code: Howell,
-    /// Slowest first. None, if no proof is within reach.
+    /// The methods that accepted the code, slowest first. Empty if no proof is within reach.
     methods: Vec<(&'static str, Box<dyn Method>)>,
+    /// The time of the quickest method, or the policy's "hopeless" time if there is none.
     pub(super) time_log2: f64,
 }
 
@@ -72,7 +87,8 @@ impl Part {
         self.time_log2 > self.policy.slow_log2
     }
 
-    /// Runs one search of a coset, of which `bounds` is known, unless the ledger has its result.
+    /// Runs `search` on a coset with known `bounds`, and records its result in the ledger, if there
+    /// is one. If the ledger already has the result, this restores it and skips the search.
     fn run_logged(
         &self,
         (kind, effort): (&'static str, u64),
@@ -86,7 +102,8 @@ impl Part {
         if self.time_log2 <= self.policy.instant_log2 && !self.policy.is_trial() {
             return search(coset, watch);
         }
-        // A search of a large code may take long to set up, before it first asks whether to stop.
+        // A large code can take long to set up before the search first polls its watch, so the
+        // whole search can be abandoned.
         let search = |coset: &mut Coset, watch: &Watch<Coset>| {
             let before = coset.clone();
             clock.unless_overdue(|| search(coset, watch)).unwrap_or_else(|| {
@@ -123,8 +140,8 @@ impl Part {
         found
     }
 
-    /// Does all that is quick: moves a coset, of which `bounds` is known, to its least member, or else to
-    /// a decent one.
+    /// Runs everything before the rounds. This proves the minimum unless the part is slow, in which
+    /// case it leaves a reasonably good member.
     pub(super) fn start(
         &self,
         coset: &mut Coset,
@@ -134,7 +151,8 @@ impl Part {
         if self.time_log2 <= self.policy.instant_log2 {
             return self.run_exact(coset, bounds, watch);
         }
-        // The first look has a copy, so that unless it succeeds it has no say in a tie.
+        // The first look works on a copy, so that a failed look cannot affect which of several
+        // cheapest members the exact method returns.
         let mut copy = coset.clone();
         let mut seen = bounds;
         let last = self.time_log2 - self.policy.first_look_share_log2;
@@ -167,7 +185,8 @@ impl Part {
         check_bounds(Bounds { best: seen.best.min(own.best), ..own }, seen.lower, coset)
     }
 
-    /// A round with more effort than the last, for a coset that is not yet proved.
+    /// Runs one round for a coset that is not yet proved: information sets, and then either local
+    /// search or, if it is due, the exact method. `round` is also the effort.
     pub(super) fn run_round(
         &self,
         round: u32,
@@ -240,8 +259,9 @@ impl Part {
     }
 }
 
-/// What a search has `found`, with the `lower` bound that was known before. Every search's bounds pass
-/// through here, and must agree with each other and with the coset that it left.
+/// Combines the bounds that a search `found` with the `lower` bound known before it. Every search's
+/// result passes through here, and it is an internal error if the bounds cross or do not match the
+/// coset's cost.
 fn check_bounds(found: Bounds, lower: u64, coset: &Coset) -> Result<Bounds> {
     let (best, cost) = (found.best, coset.cost());
     if best != cost {

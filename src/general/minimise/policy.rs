@@ -1,7 +1,8 @@
-//! The planner's thresholds. Times and efforts are estimated nanoseconds, as powers of two.
+//! The planner's thresholds. Times and efforts are base-2 logarithms of estimated nanoseconds.
 //!
-//! Whatever is small enough for the naive solver is instant by the usual thresholds. So tests lower them,
-//! to hold every path through the planner to that solver.
+//! With the default thresholds, any puzzle that the naive solver can check is solved at once by the
+//! quickest method, which would leave most of the planner untested. A *trial* is a policy for tests
+//! that lowers the thresholds or allows only one method, and records which searches ran.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -11,28 +12,29 @@ use crate::simd::threads::lock;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Policy {
-    /// Up to this, the exact method runs at once.
+    /// An exact method that takes no longer than this runs at once.
     pub(super) instant_log2: f64,
-    /// Past this, local search runs first, in case the time runs out.
+    /// If the exact method takes longer than this, local search runs first, in case time runs out.
     pub(super) slow_log2: f64,
-    /// Past this, an exact method is not started.
+    /// An exact method that takes longer than this is never started.
     pub(super) hopeless_log2: f64,
-    /// A first look ends at this share of the exact method's time.
+    /// A first look may take the exact method's time divided by 2 to this power.
     pub(super) first_look_share_log2: f64,
-    /// A warm-up ends after this many steps with no gain.
+    /// The local search before the rounds ends after this many steps with no gain.
     pub(super) warm_up_steps: u32,
     /// The efforts of the rounds for slow parts. Under a time limit, they go on rising.
     pub(super) rounds: RangeInclusive<u32>,
     /// The exact methods that may be used, if not all.
     pub(super) only: Option<Vec<&'static str>>,
-    /// In a trial, the method that may stand in for the planner, if any may.
+    /// In a trial, the sparse method that may bypass the planner, if any.
     pub(super) sparse: Option<&'static str>,
     /// In a trial, the names of the searches that have run.
     ran: Option<Arc<Mutex<BTreeSet<&'static str>>>>,
 }
 
 impl Default for Policy {
-    /// Instant is 4 ms, slow is half a second, hopeless is three days, and the rounds take from 67 ms to 9 s.
+    /// "Instant" is 4 ms, "slow" is half a second, and "hopeless" is three days. The rounds take
+    /// from 67 ms to 9 s.
     fn default() -> Self {
         Self {
             instant_log2: 22.0,
@@ -49,7 +51,8 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// In a trial, nothing is too small for a method, and no packed engine stands in for the planner.
+    /// Whether this is a trial. If so, no code is too small for a method, and no packed engine
+    /// bypasses the planner.
     pub(crate) fn is_trial(&self) -> bool {
         self.ran.is_some()
     }
@@ -63,8 +66,8 @@ impl Policy {
 
 #[cfg(feature = "oracles")]
 impl Policy {
-    /// Each of some exact methods by itself; a first look; the searches taking turns until an exact method
-    /// is due; those searches with none to wait for; and each `sparse` method.
+    /// The trials: each of `methods` alone; a first look; rounds that end in an exact method;
+    /// rounds with no exact method; and each of the `sparse` methods.
     pub(super) fn trials_of(
         methods: impl Iterator<Item = &'static str>,
         sparse: &[&'static str],
@@ -93,12 +96,12 @@ impl Policy {
         self.only.as_deref() == Some(&[method])
     }
 
-    /// Whether some method is sure to prove a small code's minimum.
+    /// Whether every exact method is allowed, so that a small code is sure to be proved.
     pub(crate) fn has_every_method(&self) -> bool {
         self.only.is_none()
     }
 
-    /// Whether this is the trial of a sparse method. If that declines, the planner has every other.
+    /// Whether this is the trial of a sparse method. If that declines, the planner runs as usual.
     pub(crate) fn needs_no_kernel(&self) -> bool {
         self.sparse.is_some()
     }

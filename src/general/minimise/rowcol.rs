@@ -1,9 +1,12 @@
-//! The kernel of the `rowcol` rule with odd sides: flip an even number of rows and an even number
-//! of columns.
+//! A fast path for the binary `rowcol` rule on a grid with odd sides.
 //!
-//! Try every choice of columns, one to a lane. Each row then takes its lighter side by itself. If
-//! that flips an odd number of rows, the row with the least to lose goes the other way. So 2^(n-1)
-//! tries stand in for 2^(2n-2) solutions.
+//! There, a quiet pattern flips an even number of whole rows and an even number of whole columns.
+//! Try every *choice* of columns, one in each SIMD lane. Given the columns, each row is flipped or
+//! not, whichever leaves it fewer presses. If that flips an odd number of rows, the row with the
+//! least to lose goes the other way. So 2^(n-1) choices cover all 2^(2n-2) solutions.
+//!
+//! [`product`](super::product) does the same for any modulus, but needs far more setting up, which
+//! matters in a batch of small boards.
 //!
 //! Below, a *line* is a row, or a column if those are shorter.
 
@@ -17,20 +20,20 @@ use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch, low_bits};
 use crate::simd::{Cpu, dispatch};
 
-/// The longest line, past which the choices would take weeks; and the most buttons, whose count
-/// must fit a lane.
+/// The longest line. Trying every choice for a longer one would take weeks.
 const MAX_LINE: usize = 47;
+/// A count of presses must fit a 16-bit lane.
 const MAX_BUTTONS: usize = 1 << 15;
 /// The bits of a choice that vary within a task. With the carry of [`flips`], they fit a lane.
 const TASK_BITS: usize = 14;
 /// More tasks than this pay for waking the other threads.
 const PARALLEL_TASKS: u64 = 4;
-/// A line of a choice takes about 1/16 ns: a few vector operations for 32 choices.
+/// Weighing one line for one choice takes about 1/16 ns: a few vector operations for 32 choices.
 const LINE_LOG2: f64 = -4.0;
 /// Small puzzles come in batches, so this many lines stay off the heap.
 const INLINE_LINES: usize = 32;
 
-/// Takes that one kernel, and only equal weights.
+/// Accepts only the kernel of this rule, and only with equal weights.
 pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
     if !job.is_binary() || job.weighted {
         return None;
@@ -39,13 +42,15 @@ pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
 }
 
 struct RowCol {
+    /// The number of lines.
     lines: usize,
+    /// The number of buttons in a line.
     len: usize,
     /// Whether lines are rows, whose buttons are next to one another.
     by_rows: bool,
 }
 
-/// The choice numbered `index`. This runs over exactly the masks with an even number of bits.
+/// The mask of the choice with this index. The indices give exactly the masks of even weight.
 fn flips(index: u64) -> u64 {
     index ^ index << 1
 }

@@ -1,8 +1,11 @@
-//! Where a scan of every member leaves the cheap ones.
+//! The receiver of an exhaustive scan's results.
+//!
+//! The same scans serve to find the cheapest member and to list the cheapest few thousand. A
+//! [`Sink`] tells the scan which costs still matter, and takes the members that qualify.
 
 use super::best::Best;
 
-/// Receives the cheap members.
+/// Receives the members whose cost is within a limit. A member is given by its index in the scan.
 pub(super) trait Sink: Sync {
     /// Whether only the cheapest member matters, so that each one found can tighten the limit.
     fn wants_only_best(&self) -> bool;
@@ -10,7 +13,7 @@ pub(super) trait Sink: Sync {
     /// The highest cost that is still wanted among the members from `first` on, if any is.
     fn limit(&self, first: u64) -> Option<u64>;
 
-    /// Takes some (cost, member) pairs.
+    /// Takes a batch of (cost, index) pairs.
     fn accept(&self, found: &[(u64, u64)]);
 }
 

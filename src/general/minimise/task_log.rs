@@ -1,5 +1,14 @@
-//! Keeps tabs on one search: skips what the [ledger](crate::model::Ledger) has or another shard does, writes down the
-//! rest as it is done, and tells the clock how much is left. With nobody following, it does nothing.
+//! Makes a search resumable and divisible, by logging its tasks in the [`Ledger`].
+//!
+//! A method describes its work as a sequence of *stages*, each a list of numbered tasks that may
+//! run in parallel. The [`TaskLog`] skips the tasks that an earlier run finished or that belong to
+//! another shard. From time to time it writes a *note* to the ledger: the first unfinished task,
+//! and the results so far. It also tells the clock how much work is left.
+//!
+//! With neither a ledger nor a progress observer, it only hands the tasks to the threads.
+//!
+//! Checkpoints refer to stages and tasks by number. Any change to how a method numbers them needs a
+//! new `PLAN` in `search/format.rs`.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -13,13 +22,13 @@ use crate::simd::threads::{lock, share_until};
 /// Says whether to stop.
 pub(super) type Stopped<'a> = &'a (dyn Fn() -> bool + Sync);
 
-/// A run that is stopped sooner than this makes one note, at its end.
+/// The delay before the first note. A shorter run makes only one, at its end.
 const FIRST_NOTE: Duration = Duration::from_millis(400);
 /// Notes are spaced so that making them takes a twentieth of the time, but within these limits.
 const MIN_BETWEEN_NOTES: Duration = Duration::from_millis(50);
 const MAX_BETWEEN_NOTES: Duration = Duration::from_secs(3);
 
-/// The name of a search in the ledger, from all that it starts with.
+/// Identifies a search in the ledger, by a hash of its kind and of all its inputs.
 pub(super) fn search_id(kind: &str, words: impl Iterator<Item = u64>) -> u64 {
     let mut hash = Xxh64::new(0);
     hash.update(kind.as_bytes());
@@ -27,31 +36,34 @@ pub(super) fn search_id(kind: &str, words: impl Iterator<Item = u64>) -> u64 {
     hash.digest()
 }
 
-/// Where the tasks of a stage leave what they find.
+/// The results that the tasks of a stage accumulate, in a form that the ledger can store.
 pub(super) trait SavedResults: Sync {
     fn save(&self) -> Words;
 
-    /// Adds some that were saved. Neither their order nor a repeat may matter.
+    /// Merges in results that were saved. The outcome must not depend on the order of the calls, or
+    /// on whether a result is restored twice.
     fn restore(&self, words: &[u64]);
 
-    /// Whether a task that has just ended may have been cut short.
+    /// Whether a task that has just ended may have been stopped early, and so must run again.
     fn was_interrupted(&self) -> bool {
         false
     }
 }
 
-/// How the shards share a stage.
+/// How a stage is divided among the shards.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sharding {
-    /// Each does all of it.
+    /// Every shard runs the whole stage.
     Replicated,
-    /// Each does every Nth task. The tasks must be the same whatever the best so far.
+    /// Each of N shards runs every Nth task. The list of tasks must not depend on the best solution
+    /// so far, which differs between shards.
     ByTask,
-    /// One does all of it.
+    /// One shard runs the whole stage, and the others skip it.
     ByStage,
 }
 
-/// Where a stage lies in its search's work, in any one unit. It gives the progress bar its estimate.
+/// Where a stage lies in its search's work, in any one unit. It gives the progress bar its
+/// estimate.
 #[derive(Clone, Copy)]
 pub(super) struct WorkEstimate {
     pub(super) before: f64,
@@ -59,11 +71,14 @@ pub(super) struct WorkEstimate {
     pub(super) after: f64,
 }
 
+/// The log of one search.
 pub(super) struct TaskLog<'a> {
     clock: &'a Clock<'a>,
+    /// The search's identifier, or `None` if there is neither a ledger nor an observer.
     search: Option<u64>,
+    /// The number of the next stage.
     stages: AtomicU64,
-    /// When the next note is due. Never, while one is being made.
+    /// When the next note is due. It is `Duration::MAX` while one is being written.
     due: Mutex<Duration>,
 }
 
@@ -73,6 +88,7 @@ impl<'a> TaskLog<'a> {
         Self { clock: watch.clock, search: watch.search, stages: 0.into(), due: due.into() }
     }
 
+    /// Whether there is a ledger or an observer to keep informed.
     pub(super) fn is_active(&self) -> bool {
         self.search.is_some()
     }
@@ -81,6 +97,7 @@ impl<'a> TaskLog<'a> {
         self.clock.ledger().zip(self.search)
     }
 
+    /// Marks that the run has reached work that is not in the ledger, which starts the time limit.
     fn begin_work(&self) {
         self.clock.begin_work();
         self.ledger().inspect(|(ledger, _)| _ = ledger.new_work.fetch_add(1, Relaxed));
@@ -90,7 +107,7 @@ impl<'a> TaskLog<'a> {
         self.ledger().map_or(Shard::WHOLE, |(ledger, _)| ledger.shard)
     }
 
-    /// Runs a search that is one stage.
+    /// Runs a search that has just one stage, sharded by task. Returns whether it finished.
     pub(super) fn single_stage(
         &self,
         results: &dyn SavedResults,
@@ -101,7 +118,8 @@ impl<'a> TaskLog<'a> {
         self.stage(Sharding::ByTask, Some(estimate), results, stopped, run)
     }
 
-    /// Runs the next stage, if any of it is left. `run` shares out its tasks, and returns false if it was stopped.
+    /// Runs whatever is left of the next stage, after restoring its saved `results`. `run` passes
+    /// its tasks to [`Stage::share`]. Both `run` and this return false if they were stopped.
     pub(super) fn stage(
         &self,
         sharding: Sharding,
@@ -163,7 +181,8 @@ impl<'a> TaskLog<'a> {
         }
     }
 
-    // A search that is no list of tasks has no stages, and keeps notes of its own.
+    // A search that is not a list of tasks has no stages. It saves its own state in numbered notes,
+    // with the next three methods.
 
     pub(super) fn load_note(&self, number: u64) -> Option<Words> {
         let (ledger, search) = self.ledger()?;
@@ -183,14 +202,14 @@ impl<'a> TaskLog<'a> {
         }
     }
 
-    /// Says that the work from here on is counted in other units.
+    /// Discards the estimate of the time left, because work is counted in other units from here on.
     pub(super) fn forget_pace(&self) {
         if self.is_active() {
             self.clock.set_pace(None);
         }
     }
 
-    /// Says that new work goes on, with so much done and so much left if that is known.
+    /// Reports that new work is under way, with the amounts `[done, left]` if they are known.
     pub(super) fn report_work(&self, pace: Option<[f64; 2]>) {
         if self.is_active() {
             self.begin_work();
@@ -199,21 +218,21 @@ impl<'a> TaskLog<'a> {
     }
 }
 
-/// A stage that is being followed.
+/// A running stage of an active log.
 struct LoggedStage<'a> {
     log: &'a TaskLog<'a>,
     number: u64,
     sharding: Sharding,
     estimate: Option<WorkEstimate>,
     results: &'a dyn SavedResults,
-    /// The finds as they were before it.
+    /// The saved results from before the stage. A stage that adds nothing to them needs no note.
     before: Words,
     tasks: Mutex<TaskQueue>,
 }
 
 #[derive(Default)]
 struct TaskQueue {
-    /// Each one before this has been handed out, or is another shard's.
+    /// Every task before this has been handed out, or belongs to another shard.
     next: u64,
     running: Vec<u64>,
 }
@@ -224,7 +243,8 @@ impl LoggedStage<'_> {
         tasks.running.iter().copied().fold(tasks.next, u64::min)
     }
 
-    /// `position` must have been read before this looks at the finds.
+    /// Writes the position and the results to the ledger. The caller reads `position` first, so the
+    /// results include those of every task before it.
     fn write(&self, position: [u64; 2]) {
         if let Some((ledger, search)) = self.log.ledger() {
             let words = Some(self.results.save()).filter(|words| *words != self.before);
@@ -235,7 +255,8 @@ impl LoggedStage<'_> {
         }
     }
 
-    /// Until the `share` of it that is done is known, this only forgets an estimate that no longer holds.
+    /// Tells the clock that this `share` of the stage is done. With no share, it only clears the
+    /// clock's estimate if this stage has none.
     fn report_progress(&self, share: Option<f64>) {
         match (self.estimate, share) {
             (None, _) => self.log.clock.set_pace(None),
@@ -265,12 +286,17 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
+    /// A stage that runs every task and records nothing.
     pub(super) fn unlogged(stopped: Stopped<'a>) -> Self {
         Self { stopped, logged: None }
     }
 
-    /// As [`share_until`]. The tasks must not depend on the backend or the threads, and a worker must have handed over
-    /// what it found in one before it asks for the next.
+    /// Runs `worker` over the tasks, on several threads if `is_parallel`. Returns false if it was
+    /// stopped first.
+    ///
+    /// The list of tasks must not depend on the backend or the number of threads. A task counts as
+    /// finished when its worker asks for the next, so the worker must have stored its results by
+    /// then.
     pub(super) fn share<I: Iterator + Clone + Send>(
         &self,
         tasks: I,

@@ -231,7 +231,7 @@ fn information_sets_agree_with_enumeration_however_small_the_tables() {
         (20, 3, 7),
     ];
     for (modulus, rows, cols) in shapes.repeat(4) {
-        // A row of zero divisors, if there are any, is a rider.
+        // A row of zero divisors, if there are any, stays unpivoted.
         let ring = Ring::new(modulus);
         let factor = if modulus > 2 && modulus % 2 == 0 && random.below(2) == 0 { 2 } else { 1 };
         let dense = random_code(modulus, rows, cols, &mut random).matrix;
@@ -375,7 +375,8 @@ fn sublattices_that_give_up_leave_honest_bounds() {
 fn sublattices_use_every_bit_of_a_wide_codeword() {
     let mut random = Random::new(8);
     let ring = Ring::new(2);
-    // Four parts, of which any two fix the codeword: x, y, x + y and x + Ay, with A and A + 1 invertible.
+    // Four parts, of which any two fix the codeword: x, y, x + y and x + Ay, with A and A + 1
+    // invertible.
     const HALF: usize = 33;
     let image = |part: usize, bit: usize| -> u64 {
         let unit = 1 << (bit % HALF);
@@ -392,7 +393,8 @@ fn sublattices_use_every_bit_of_a_wide_codeword() {
     assert_eq!(code.matrix.rows(), 66);
     let hint: Vec<usize> = columns.iter().map(|column| column.0).collect();
 
-    // A light member, hidden by a codeword that has the top bits. Information sets give the same answer.
+    // A light member, hidden by a codeword that has the top bits. Information sets give the same
+    // answer.
     let cpu = Cpu::best();
     let mut start = random_coset(&code, 1, &mut random);
     start.member = ring.pack((0..columns.len()).map(|col| u8::from(col % 13 == 0)));

@@ -1,9 +1,12 @@
-//! The cost of every member of a binary coset at once, by the Walsh–Hadamard transform.
+//! Computes the cost of every member of a binary coset, by the fast Walsh–Hadamard transform.
 //!
-//! Give each column the sign + if it is unpressed and - if it is pressed. Adding the codeword `t`
-//! flips the columns `c` with odd `c·t`, so the *score* `Σ ±weight · (-1)^(c·t)` is the total weight
-//! less twice the cost. That sum is the transform, at `t`, of a table indexed by column, and takes a
-//! few additions for each `t` however many columns there are.
+//! Give each column the sign + if it is unpressed and - if it is pressed. Adding the codeword with
+//! coefficients `t` flips each column `c` for which `c·t` is odd. So the *score* `Σ ±weight ·
+//! (-1)^(c·t)` is the total weight minus twice the cost. That sum is the transform, at `t`, of a
+//! table indexed by column, and takes a few additions for each `t` however many columns there are.
+//!
+//! The bits of `t` are split in three. A *block* is transformed at a time, a *slot* is one SIMD
+//! vector of the block, and a *lane* is one element of that vector:
 //!
 //! ```text
 //! t = │ block: a task │ slot: a vector of the block │ lane │
@@ -24,29 +27,32 @@ use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::simd::{Cpu, dispatch};
 
-/// Slot bits that are transformed within the first-level cache.
+/// A *leaf* is a run of slots that fits the first-level cache. These are its bits.
 const LEAF_BITS: u32 = 9;
 const LEAF: usize = 1 << LEAF_BITS;
-/// Slot bits whose butterflies run in registers, as the scores are compared.
+/// The last slot bits, whose butterflies run in registers as the scores are compared.
 const FINAL_BITS: u32 = 3;
-/// The slot bits of a block: usually, to stay in the second-level cache; and for so many columns
-/// that adding them all to each block would cost more than its transform.
+/// The usual slot bits of a block, which then fits the second-level cache.
 const SLOT_BITS: u32 = LEAF_BITS + FINAL_BITS;
+/// The slot bits when there are so many columns that adding them all to a smaller block would cost
+/// more than its transform.
 const WIDE_SLOT_BITS: u32 = 15;
 /// A member takes about an eighth of a nanosecond, in 16-bit lanes of the widest vectors.
 pub(super) const MEMBER_LOG2: f64 = -3.0;
-/// Up to this rank, a search is over too soon to be worth stopping; from the next, it pays for
-/// waking the other threads.
+/// Up to this rank, a search is over too soon to be worth stopping.
 const UNINTERRUPTED_RANK: u32 = 20;
+/// From this rank on, a search pays for waking the other threads.
 const PARALLEL_RANK: u32 = 22;
-/// Finds that are collected before the sink is asked for a tighter limit.
+/// After this many hits, they go to the sink, which may then give a tighter limit.
 const FLUSH_AT: usize = 256;
-/// No block has more bits: those of the slots, and of 32 lanes.
+/// The most bits of a block on any backend: those of the slots, and 5 for 32 lanes.
 pub(super) const MAX_BLOCK_BITS: u32 = WIDE_SLOT_BITS + 5;
 
+/// One column of the code, as it stands in one coset.
 #[derive(Clone, Copy)]
 pub(super) struct Column {
     pub(super) col: usize,
+    /// The column's entry in each generator.
     pub(super) bits: u64,
     /// What a flip adds to the cost: negative if the column is pressed.
     pub(super) weight: i64,
@@ -59,12 +65,14 @@ impl Column {
     }
 }
 
-/// Cosets of one code, each with its own weights. A coset's number stands above its members' bits.
+/// Several cosets of one code, each with its own weights. In a member's index, the coset's number
+/// is above the bits of the codeword.
 pub(super) struct Family<'a> {
     pub(super) cosets: u64,
-    /// In no coset do the weights' sizes add up to more.
+    /// An upper bound on the sum of the absolute weights in any one coset.
     pub(super) heaviest: i64,
-    /// Sets the weights of a coset, and returns what it costs even with each column on its cheaper side.
+    /// Sets the weights for the coset with this number, and returns the cost that remains when
+    /// every column has its cheaper value.
     pub(super) weigh: &'a (dyn Fn(u64, &mut [Column]) -> u64 + Sync),
 }
 
@@ -112,8 +120,8 @@ pub(super) fn minimise(
     Bounds::exact_if(complete, best.cost())
 }
 
-/// Shows `sink` every member of `rank` bits that is within its limit. Returns false if it was
-/// stopped first.
+/// Passes to `sink` every member within its limit, of a coset of rank `rank`. Returns false if it
+/// was stopped first.
 pub(super) fn scan(
     cpu: Cpu,
     mut columns: Vec<Column>,
@@ -153,7 +161,7 @@ fn total_weight(columns: &[Column]) -> i64 {
     columns.iter().map(|column| column.weight.abs()).sum()
 }
 
-/// The type of a lane.
+/// The integer type of a score. A narrower type has more lanes.
 trait Score: fearless_simd::SimdIntElement + Into<i64> {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
 
@@ -182,7 +190,7 @@ struct Scan<'a> {
     stage: &'a Stage<'a>,
 }
 
-/// The coset that a thread is in.
+/// The coset of the family that a thread is working on.
 #[derive(Clone, Copy)]
 struct CurrentCoset {
     /// The number of its first member.
@@ -268,7 +276,8 @@ impl Scan<'_> {
         }
     }
 
-    /// The lowest score that the sink wants from member `first` on, if it wants any of this coset.
+    /// The lowest score that the sink wants from member `first` on, or `None` if it wants nothing
+    /// more from this coset.
     fn cutoff(
         &self,
         CurrentCoset { cheapest, total, .. }: CurrentCoset,
@@ -285,7 +294,8 @@ impl Scan<'_> {
         }
     }
 
-    /// Runs the last three stages in registers, and keeps the scores that reach `cutoff`.
+    /// Runs the last three stages of butterflies in registers, and collects the members whose score
+    /// reaches `cutoff`.
     #[inline(always)]
     fn collect_hits<S: Simd, T: Score>(
         &self,
@@ -330,7 +340,7 @@ impl Scan<'_> {
                     }
                 }
             }
-            // The first block has no limit to speak of, so it learns one as it goes.
+            // The first block starts with a loose limit, so tighten it part way through.
             if found.len() >= FLUSH_AT {
                 self.flush(found);
                 let Some(tighter) = self.cutoff(coset, first) else { return };
@@ -345,7 +355,8 @@ fn lane_bits<S: Simd, T: Score>(_: S) -> u32 {
     T::Vector::<S>::LEN.ilog2()
 }
 
-/// Adds to a leaf its columns, as they are in the block that starts at member `first`.
+/// Adds a leaf's columns to it, with the signs that they have in the block that starts at member
+/// `first`.
 #[inline(always)]
 fn add_columns<S: Simd, T: Score>(
     leaf: &mut [T::Vector<S>; LEAF],
@@ -391,6 +402,7 @@ fn stages<S: Simd, V: SimdInt<S>>(slots: &mut [V], mut from: u32, to: u32) {
     }
 }
 
+/// One radix-`N` pass of the transform, between slots that are `gap` apart.
 #[inline(always)]
 fn pass<S: Simd, V: SimdInt<S>, const N: usize>(slots: &mut [V], gap: usize) {
     for group in slots.chunks_exact_mut(N * gap) {
@@ -407,6 +419,7 @@ fn pass<S: Simd, V: SimdInt<S>, const N: usize>(slots: &mut [V], gap: usize) {
     }
 }
 
+/// The Walsh–Hadamard transform of `N` vectors, in place.
 #[inline(always)]
 fn butterflies<S: Simd, V: SimdInt<S>, const N: usize>(values: &mut [V; N]) {
     for stage in 0..N.ilog2() {

@@ -1,4 +1,7 @@
-//! Every member of a coset mod M, one to a [lane](super::lanes).
+//! Exhaustive search of a coset, for any modulus above 2.
+//!
+//! It computes the cost of every member, 128 at a time, with the byte-shuffle kernels in
+//! [`lanes`](super::lanes). It needs no structure in the code, so it is the method of last resort.
 
 use std::sync::OnceLock;
 
@@ -11,15 +14,16 @@ use crate::general::algebra::{Howell, Matrix};
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
-/// The sums in the panel: two blocks or so, which stay in the first-level cache.
+/// The fewest words in the panel: about two blocks of lanes, which stay in the first-level cache.
 const PANEL_WORDS: usize = 200;
-/// The longest code whose panel is kept from one coset to the next.
+/// The most columns for which the tables are cached from one coset to the next.
 const MAX_CACHED_COLUMNS: usize = 1024;
 /// The groups that a task weighs: about a tenth of a millisecond.
 const GROUPS_PER_TASK: usize = 1 << 24;
 /// More tasks than this pay for waking the other threads.
 const PARALLEL_TASKS: u64 = 4;
-/// Above mod 16, a group takes about this many times as long, and once more for each table of costs.
+/// Above mod 16, a group takes about this many times as long, and once more for each table of
+/// costs.
 const WIDE_SLOWDOWN: f64 = 8.0;
 
 /// Takes any modulus above 2, with any costs and weights.
@@ -39,7 +43,7 @@ pub(super) fn offer(job: &Job) -> Option<Box<dyn Method>> {
 
 struct WalkMethod {
     time_log2: f64,
-    /// For a short code, this takes longer to make than to search.
+    /// The tables of a short code, which take longer to build than to search.
     cached: OnceLock<Walk>,
 }
 
@@ -63,7 +67,7 @@ pub(super) fn minimise(cpu: Cpu, code: &Howell, coset: &mut Coset, watch: &Watch
     Walk::new(cpu, code, coset).minimise(cpu, &code.matrix, coset, watch)
 }
 
-/// For the cosets of one code that have the same costs and weights.
+/// The tables for all cosets of one code that have the same costs and weights.
 struct Walk {
     groups: Groups,
     weights: Vec<u64>,
@@ -98,7 +102,7 @@ impl Walk {
             member
         };
         let stopped = || best.poll(watch, 0, member);
-        // From an index on, a winner is priced below this.
+        // A member at `index` or later can win only if its price is below this.
         let cutoff_from =
             |index: u64| best.limit_from(index.into()).map_or(0, |limit| limit / prices.unit + 1);
         let work = |tasks: &mut dyn Iterator<Item = u64>| {

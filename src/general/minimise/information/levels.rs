@@ -1,8 +1,11 @@
-//! Every member of one level of a set.
+//! Enumerates the members of a coset that have a given level in one information set.
 //!
-//! A member is a list of *moves*, each a multiple of a later row than the last. The lists of each low
-//! level are tabulated in order of their first row, so those that may follow any given row are a tail of
-//! their panel. The moves before them, the *prefix*, are chosen depth first.
+//! A *move* adds a multiple of one row of the basis. Starting from the member that is zero on the
+//! pivots, every member is reached by exactly one list of moves with increasing rows.
+//!
+//! The lists of each low level are tabulated in a panel, sorted by their first row, so those that
+//! can follow a given row are a tail of that panel. The moves before them, the *prefix*, are chosen
+//! by depth-first search, and the tail is scanned in SIMD lanes.
 
 use super::set::InformationSet;
 use super::shared::SharedState;
@@ -11,11 +14,12 @@ use crate::general::minimise::lanes::{Groups, Panel, Prices, Word};
 use crate::general::minimise::task_log::{SavedResults, Stage};
 use crate::simd::Cpu;
 
-/// The groups that a task weighs between two looks at the watch: a millisecond at most. A prefix counts
-/// for as many as this many members.
+/// A task polls the watch after pricing this many groups, which takes a millisecond at most.
 const BETWEEN_POLLS: usize = 1 << 26;
+/// In that count, each prefix is worth this many members.
 const PREFIX_MEMBERS: usize = 256;
 
+/// Adds `amount` times a row of the basis, which raises the level by `level`.
 struct Move {
     row: usize,
     amount: u8,
@@ -35,16 +39,18 @@ struct MoveTable {
 pub(super) struct Levels<'a> {
     cpu: Cpu,
     set: &'a InformationSet,
-    /// The member of level 0 with no rider.
+    /// The member that is zero on the pivots, before any unpivoted generator is added.
     origin: Coset,
-    /// The least weight of a pivot, and the highest level of a move.
+    /// The least weight of a pivot column.
     lightest: u64,
+    /// The most that one move can add to the level.
     max_cost: usize,
-    /// Of the columns that are not pivots.
+    /// The groups of the columns that are not pivots, which are the only ones that need pricing.
     groups: Groups,
     prices: Prices,
-    /// In order of their rows.
+    /// Every move, sorted by row.
     moves: Vec<Move>,
+    /// The table of each level, from 0 up.
     tables: Vec<MoveTable>,
 }
 
@@ -92,8 +98,8 @@ impl<'a> Levels<'a> {
         }
     }
 
-    /// Offers the members of a level to `shared`, in tasks numbered from `first` on. None is more than one in `cuts` of the
-    /// level, as far as it can be cut. Returns false if it was stopped first.
+    /// Offers the members of a level to `shared`, in tasks numbered from `first`. Where possible,
+    /// no task has more than 1/`cuts` of the level. Returns false if it was stopped first.
     pub(super) fn search(
         &self,
         level: usize,
@@ -137,7 +143,7 @@ impl<'a> Levels<'a> {
         moves.iter().map(|&index| self.moves[index].level).sum()
     }
 
-    /// The moves that can follow a prefix, and leave rows enough to spend the rest of `left`.
+    /// The moves that can follow a prefix and leave enough later rows to add `left` levels in all.
     fn next_moves(
         &self,
         prefix: &[usize],
@@ -156,7 +162,8 @@ impl<'a> Levels<'a> {
         prefix.last().map_or(0, |&last| self.moves[last].row + 1)
     }
 
-    /// For each row, and one more: how many lists of moves from there on have each level up to this.
+    /// Entry `[row][sum]` counts the lists of moves that use no earlier row and whose levels add up
+    /// to `sum`, for each `sum` up to `level`.
     fn lists_from(&self, level: usize) -> Vec<Vec<f64>> {
         let mut counts = vec![vec![0.0; level + 1]; self.set.pivots.len() + 1];
         counts[self.set.pivots.len()][0] = 1.0;
@@ -171,7 +178,7 @@ impl<'a> Levels<'a> {
         counts
     }
 
-    /// Prefixes of which each member of a level has exactly one, in the order of their moves.
+    /// Partitions a level into tasks: each member starts with exactly one of these prefixes.
     fn prefixes(&self, level: usize, cuts: f64) -> Vec<Vec<usize>> {
         let (mut prefixes, mut stack) = (Vec::new(), vec![Vec::new()]);
         if cuts <= 1.0 {
@@ -225,7 +232,7 @@ fn tabulate(groups: &Groups, moves: &[Move], rows: usize, depth: usize) -> Vec<M
     tables
 }
 
-/// The members that have one prefix and one sum of riders.
+/// The search of the members that share a prefix and a sum of unpivoted generators.
 struct Task<'a> {
     levels: &'a Levels<'a>,
     shared: &'a SharedState<'a>,
@@ -235,7 +242,8 @@ struct Task<'a> {
     chosen: Vec<usize>,
     /// A stack of words. The last is the base plus the chosen moves.
     words: Vec<u8>,
-    /// The other columns of a winner are priced below this. At 0, the task is over.
+    /// A member can win only if its non-pivot columns are priced below this. At 0, the task is
+    /// over.
     cutoff: u64,
     weighed: usize,
 }
@@ -247,7 +255,7 @@ impl Task<'_> {
         others.map_or(0, |others| others / self.levels.prices.unit + 1)
     }
 
-    /// Tries every way to spend `left` after the chosen moves.
+    /// Tries every list of further moves whose levels add up to `left`.
     fn descend(&mut self, left: usize) {
         let levels = self.levels;
         if left < levels.tables.len() {
@@ -286,7 +294,7 @@ impl Task<'_> {
         }
     }
 
-    /// The member that has the chosen moves, and then a list of some level.
+    /// Rebuilds the member made by the chosen moves and then entry `list` of the table of `level`.
     fn member(&self, mut level: usize, mut list: usize) -> Coset {
         let Levels { cpu, set, moves, tables, .. } = self.levels;
         let mut member = self.base.clone();

@@ -1,4 +1,7 @@
-//! Guessing, and then proving, within a given effort.
+//! Schedules an information-set search within a budget: first random guesses, then a proof.
+//!
+//! A proof is planned in full before it runs, as a list of [`Round`]s that each try one level of
+//! one set. So its time is known, and it can go past the budget when the end is near.
 
 use super::levels::Levels;
 use super::set::{InformationSet, LevelPlan};
@@ -10,23 +13,26 @@ use crate::model::random::Random;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
-/// The most entries of the code, times the modulus: the words of its moves take up to as many bytes.
+/// Skip a code whose entries times its modulus exceed this. Its moves could take as many bytes.
 const MAX_ENTRIES: usize = 1 << 26;
-/// The most sets of a proof, and the most tries at sets that share fewer columns.
+/// The most information sets in a proof.
 const MAX_SETS: usize = 256;
+/// The most attempts to find sets that overlap less.
 const MAX_TRIES: usize = 12;
 /// A guess tries levels until one would take this many times as long as making its set.
 const GUESS_SHARE: f64 = 8.0;
-/// This share of a long proof goes on more guesses first. A shard that starts without the least solution, and does not come
-/// across it, has to prove a higher bound.
+/// Before a long proof, this share of its time goes on more guesses. A shard that neither starts
+/// with the cheapest member nor comes across it has to prove a higher bound, which takes longer.
 const LAST_GUESS_SHARE: f64 = 1.0 / 64.0;
-/// Work that pays for waking the other threads.
+/// Work that takes longer than this pays for waking the other threads.
 const PARALLEL_NS: f64 = 500_000.0;
-/// Such a round is cut into tasks of at most this long, and at most these shares of it.
+/// A parallel round is cut into tasks of about this long, but their number stays within these
+/// limits.
 const TASK_NS: f64 = 2e7;
 const MIN_TASKS: f64 = 64.0;
 const MAX_TASKS: f64 = 65_536.0;
-/// Every shard does a proof's first rounds, until one would be this share of what it has left to do.
+/// Every shard runs a proof's short rounds. A round is divided once it is at least this fraction of
+/// the work that each shard has left.
 const REPLICATED_SHARE: f64 = 1.0 / 32.0;
 
 /// How long to search, in estimated nanoseconds.
@@ -34,9 +40,9 @@ const REPLICATED_SHARE: f64 = 1.0 / 32.0;
 pub(crate) struct Effort {
     /// Half of this goes on guessing, and half on raising the lower bound.
     pub(crate) ns: f64,
-    /// A proof that takes no longer than this is seen through.
+    /// A proof that takes no longer than this is finished, even past `ns`.
     pub(crate) proof_ns: f64,
-    /// The bytes of one set's tables.
+    /// The most memory for the tables of one set.
     pub(crate) table_bytes: usize,
 }
 
@@ -46,8 +52,8 @@ impl Effort {
     }
 }
 
-/// Moves a coset, of which `bounds` is known, to the least member found. It takes any modulus, costs and
-/// weights.
+/// Moves a coset with known `bounds` to the cheapest member found, and returns the new bounds. It
+/// accepts any modulus, costs and weights.
 pub(crate) fn search(
     cpu: Cpu,
     code: &Howell,
@@ -65,7 +71,7 @@ pub(crate) fn search(
     }
     let mut shared = SharedState::new(coset, bounds, watch);
     let search = SetSearch { cpu, code, coset, effort, build_ns, log: TaskLog::new(watch) };
-    // A greater effort makes other choices than the last did.
+    // Seeding by the effort makes each longer search try different sets.
     let mut random = Random::new(effort.ns.to_bits());
     if search.guess(&shared, random.word(), effort.ns / 2.0) {
         search.prove(&mut shared, &mut random);
@@ -83,11 +89,12 @@ struct SetSearch<'a> {
     log: TaskLog<'a>,
 }
 
-/// A set of a proof.
+/// An information set in a proof, with what it contributes to the lower bound.
 struct ProofSet {
     set: InformationSet,
-    /// The least weight of a fresh column, and the most levels that the other columns account for.
+    /// The least weight of a fresh column.
     weight: u64,
+    /// The most levels that the columns shared with earlier sets can account for.
     overlap: usize,
 }
 
@@ -99,7 +106,8 @@ struct Round {
     lower: u64,
 }
 
-/// The number of a first task. Guesses come before rounds, and each has room for any number of tasks.
+/// The number of the first task of a guess or a round, which breaks ties. Guesses come before
+/// rounds, and the low 64 bits are left to count the tasks.
 fn first_task(is_round: bool, index: usize, level: usize) -> u128 {
     u128::from(is_round) << 127 | (index as u128 + 1) << 72 | (level as u128) << 64
 }
@@ -152,7 +160,7 @@ impl SetSearch<'_> {
 
     /// Raises the lower bound for as long as the effort allows.
     fn prove(&self, shared: &mut SharedState, random: &mut Random) {
-        // A plan that was cut short is another, and the ledger must not hear of its rounds.
+        // Planning that was stopped early gives different rounds, which must not reach the ledger.
         let Some((proof_sets, rounds)) = self.plan(shared, random).filter(|_| !shared.is_stopped())
         else {
             return;
@@ -192,14 +200,14 @@ impl SetSearch<'_> {
         }
     }
 
-    /// The sets with the quickest proof, of a few tries, and its rounds.
+    /// Tries a few choices of sets, and returns the one with the quickest proof, and its rounds.
     fn plan(
         &self,
         shared: &SharedState,
         random: &mut Random,
     ) -> Option<(Vec<ProofSet>, Vec<Round>)> {
         let cost = shared.bounds().best;
-        // The sets that there is time to make.
+        // The number of sets that there is time to build.
         let mut left = (self.effort.ns / 4.0 / self.build_ns).max(2.0) as usize;
         let mut quickest: Option<(f64, Vec<ProofSet>, Vec<Round>)> = None;
         for _ in 0..MAX_TRIES {
@@ -240,7 +248,8 @@ impl SetSearch<'_> {
         proof_sets
     }
 
-    /// Rounds that raise the lower bound to `cost`, or as far as they can, the cheapest gain first.
+    /// Plans rounds that raise the lower bound to `cost`, or as far as they can. It greedily takes
+    /// the set that adds the most to the bound per unit of time.
     fn rounds(&self, proof_sets: &[ProofSet], cost: u64) -> Vec<Round> {
         // The levels from `first` on that it takes for a set to add its weight to the bound.
         let next_gain = |ProofSet { set, overlap, .. }: &ProofSet, first: usize| {
@@ -249,8 +258,7 @@ impl SetSearch<'_> {
                 .map(|level| Some((level, set.work(level, self.effort.table_bytes)?)))
                 .collect::<Option<Vec<_>>>()
         };
-        let mut gains: Vec<_> =
-            proof_sets.iter().map(|set_index| next_gain(set_index, 0)).collect();
+        let mut gains: Vec<_> = proof_sets.iter().map(|set| next_gain(set, 0)).collect();
         let mut rounds = Vec::new();
         let mut lower = 0;
         while lower < cost {
@@ -286,7 +294,8 @@ mod tests {
     use crate::general::problem::Costs;
     use crate::model::Clock;
 
-    /// A search mostly finds the least member early, and then no wrong bound would show in its answer.
+    /// A search usually finds the cheapest member early, so its answer alone would not reveal a
+    /// wrong bound.
     #[test]
     fn after_each_round_no_unseen_member_is_below_the_bound() {
         let (cpu, random, watch) = (Cpu::best(), &mut Random::new(1), Clock::endless().silent());

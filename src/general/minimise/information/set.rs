@@ -1,34 +1,39 @@
-//! One information set, and how long its levels take.
+//! Builds one information set by Gaussian elimination, and estimates the time to try each of its
+//! levels.
 
 use crate::general::algebra::{Howell, Matrix};
 use crate::general::minimise::coset::Coset;
 use crate::general::minimise::lanes::{GROUP_NS, Groups};
 use crate::simd::Cpu;
 
-/// The highest level that is ever tried, and the most sums of riders, as a power of two.
+/// The highest level that is ever tried.
 const MAX_LEVEL: usize = 255;
+/// Reject a set whose unpivoted generators have more than 2^40 sums.
 const MAX_UNPIVOTED_LOG2: f64 = 40.0;
-/// Nanoseconds, as profiled on random wirings: for a byte of a table, for an entry of a row that becomes
-/// a word, for a choice of the rows outside the table, for starting a task, and for setting
-/// anything up at all.
+/// The time to build a byte of a table. This and the times below were profiled on random wirings.
 const TABLE_BYTE_NS: f64 = 1.0;
+/// The time to convert an entry of a row to a word.
 const ENTRY_NS: f64 = 2.0;
+/// The time to step to the next prefix.
 const PREFIX_NS: f64 = 40.0;
+/// The time to start a task.
 const TASK_NS: f64 = 500.0;
+/// The fixed time to set up a set or a level.
 const SETUP_NS: f64 = 10_000.0;
-/// Most members are known to be too dear after about this many groups.
+/// Most members are ruled out after about this many groups.
 const WEIGHED_GROUPS: usize = 24;
 
 pub(super) struct InformationSet {
     /// A row for each pivot: 1 there, and 0 at the others.
     pub(super) rows: Matrix,
     pub(super) pivots: Vec<usize>,
+    /// The generators that have no unit to pivot on.
     pub(super) unpivoted: Howell,
     /// The highest level that a member has.
     pub(super) top: usize,
     /// For each level up to [`MAX_LEVEL`], how many values of the pivots have it.
     counts: Vec<f64>,
-    /// The groups of the other columns.
+    /// The number of groups that the non-pivot columns fill.
     groups: usize,
 }
 
@@ -43,7 +48,7 @@ pub(super) struct LevelPlan {
 impl InformationSet {
     /// About how long [`Self::new`] takes.
     pub(super) fn build_ns(code: &Howell) -> f64 {
-        /// For a row in an elimination, besides a nanosecond a block; and for the elimination itself.
+        /// The time of a row operation, besides a nanosecond for each block.
         const ROW_NS: usize = 4;
         const PIVOT_NS: usize = 200;
         let matrix = &code.matrix;
@@ -51,7 +56,8 @@ impl InformationSet {
         (matrix.rows() * (matrix.rows() * row_ns + matrix.cols() + PIVOT_NS)) as f64 + SETUP_NS
     }
 
-    /// Takes each column in `order` that can be a pivot. `None` if too much is left to the riders.
+    /// Pivots on each column in `order` that allows it. `None` if too many generators stay
+    /// unpivoted.
     pub(super) fn new(cpu: Cpu, code: &Howell, coset: &Coset, order: &[usize]) -> Option<Self> {
         let mut rows = code.matrix.clone();
         let mut pivots = Vec::new();
@@ -83,7 +89,8 @@ impl InformationSet {
         Some(Self { rows, pivots, unpivoted, top, counts, groups })
     }
 
-    /// The quickest way to try a level with at most `table_bytes` bytes of tables. `None` if it is too high.
+    /// The quickest way to try a level with at most `table_bytes` bytes of tables. `None` if it is
+    /// too high.
     pub(super) fn work(&self, level: usize, table_bytes: usize) -> Option<LevelPlan> {
         let members = self.counts.get(level)?;
         let weighing = members * self.groups.clamp(1, WEIGHED_GROUPS) as f64 * GROUP_NS;

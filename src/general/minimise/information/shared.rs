@@ -1,4 +1,5 @@
-//! The best member so far, shared between threads.
+//! What the threads of an information-set search share: the best member, the lower bound and the
+//! watch.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -7,14 +8,14 @@ use crate::general::minimise::coset::Coset;
 use crate::general::minimise::task_log::SavedResults;
 use crate::model::{Bounds, Watch, Words};
 
-/// The best member so far, with its cost and the number of the task that found it. Ties go to the lower
-/// number.
+/// The state of one search, as its tasks see it.
 pub(super) struct SharedState<'a> {
     /// The index of a member is the number of the task that found it.
     best: Best<Coset>,
     /// No member that is still to be seen costs less.
     pub(super) lower: u64,
     watch: &'a Watch<'a, Coset>,
+    /// Whether a poll has told any task to stop.
     interrupted: AtomicBool,
 }
 

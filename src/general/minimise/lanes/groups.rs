@@ -1,4 +1,4 @@
-//! Columns in groups that fit a nibble.
+//! Packs columns into groups that fit a nibble, so that one 16-entry table can price a whole group.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -6,10 +6,11 @@ use fearless_simd::u8x64;
 use crate::general::algebra::{Block, Ring};
 use crate::simd::{Cpu, dispatch};
 
-/// A byte for each group, with its first column lowest; and zeros, up to a whole number of vectors.
+/// A vector with a byte for each group, whose first column is in the lowest bits. It is padded with
+/// zeros to a multiple of 64 bytes.
 pub(crate) type Word = Vec<u8>;
 
-/// In a group, a place that no column takes.
+/// Marks an unused place in a group.
 const NONE: u32 = u32::MAX;
 
 /// Four columns to a group mod 2, two mod 3 or 4, and otherwise one.
@@ -20,12 +21,12 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    /// The columns in a group.
+    /// The number of columns in a full group.
     pub(crate) fn size(ring: &Ring) -> usize {
         16_u8.ilog(ring.modulus()).max(1) as usize
     }
 
-    /// Each run of columns starts a group of its own.
+    /// Groups the columns of each run in turn. No group spans two runs.
     pub(crate) fn new<'a>(
         cpu: Cpu,
         ring: &Ring,
@@ -41,7 +42,7 @@ impl Groups {
         self.columns.len()
     }
 
-    /// The bytes of a word.
+    /// The length of a word in bytes, with its padding.
     pub(crate) fn stride(&self) -> usize {
         self.len().max(1).next_multiple_of(64)
     }
@@ -55,6 +56,7 @@ impl Groups {
         self.columns[group].into_iter().filter(|&col| col != NONE).map(|col| col as usize)
     }
 
+    /// Converts a packed vector to a word.
     pub(crate) fn word(&self, vector: &[Block]) -> Word {
         let bits = self.bits();
         let mut word = vec![0; self.stride()];
@@ -65,7 +67,7 @@ impl Groups {
         word
     }
 
-    /// Adds a word to each word in `words`.
+    /// Adds `word`, mod M, to each of the words that lie end to end in `words`.
     pub(crate) fn add(&self, words: &mut [u8], word: &[u8]) {
         debug_assert!(word.len() == self.stride() && words.len().is_multiple_of(word.len()));
         let modulus = self.ring.modulus();

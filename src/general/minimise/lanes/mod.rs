@@ -1,8 +1,11 @@
-//! Weighing many members of a coset at once, one to a byte lane, for any modulus and any costs.
+//! SIMD kernels that compute the costs of 128 members of a coset at once, for any modulus and
+//! costs.
 //!
-//! Columns are taken in [`Groups`] that fit a nibble, and a vector is a [`Word`] of a byte for each
-//! group. A [`Panel`] holds many words across the lanes. Adding one more word to them all and pricing
-//! the sums is then one byte shuffle for each group, since the added nibble only picks the table:
+//! Columns are packed into [`Groups`] that fit a nibble, and a vector becomes a [`Word`] with a
+//! byte for each group. A [`Panel`] stores many words transposed, one in each byte lane. To add one
+//! more word to all of them and get the cost of each sum takes one byte shuffle (`pshufb`) per
+//! group: the added nibble picks a 16-entry table from [`Prices`], and the panel's nibbles index
+//! it.
 //!
 //! ```text
 //!                        lane 0   1   2  …  127
@@ -10,7 +13,7 @@
 //! group 1 of the panel     │ 1 │ 7 │ 0 │ … │ 2 │ ── prices[word[1]] ──+──▶ a cost for each lane
 //! ```
 //!
-//! A [`Span`] runs an odometer of words past one panel, and so visits every sum of some generators.
+//! A [`Span`] visits every sum of some generators, by adding one word after another to one panel.
 
 mod groups;
 mod panel;
@@ -22,5 +25,5 @@ pub(super) use panel::Panel;
 pub(super) use prices::Prices;
 pub(super) use span::Span;
 
-/// The nanoseconds that one group of one member takes: about three cycles for 128 of them.
+/// The time to price one group of one member: about three cycles for 128 members.
 pub(super) const GROUP_NS: f64 = 0.007;

@@ -1,4 +1,4 @@
-//! Words across the lanes, and the search of them for cheap sums.
+//! Many words stored transposed, one in each byte lane, and the scan of them for cheap sums.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16};
@@ -8,19 +8,19 @@ use super::prices::Prices;
 use crate::simd::lanes::{BLOCK, Lanes};
 use crate::simd::{Cpu, dispatch};
 
-/// The groups that are added between two looks at whether any lane is still below the bar.
+/// After each run of this many groups, stop if every lane has reached the cutoff.
 const GROUPS_PER_CHECK: usize = 8;
 
 pub(crate) struct Panel {
     cpu: Cpu,
     len: usize,
     groups: usize,
-    /// For each block of words, a line for each group. Spare lanes are 0.
+    /// For each block of 128 words, one line of lanes for each group. Unused lanes are 0.
     lines: Vec<Lanes<u8>>,
 }
 
 impl Panel {
-    /// From words that lie one after another.
+    /// Transposes words that lie end to end.
     pub(crate) fn new(groups: &Groups, words: &[u8]) -> Self {
         let len = words.len() / groups.stride();
         let mut lines = vec![Lanes::default(); len.div_ceil(BLOCK) * groups.len()];
@@ -47,8 +47,9 @@ impl Panel {
         self.lines.iter().skip(group).step_by(self.groups).all(|line| line.0 == [0; BLOCK])
     }
 
-    /// Shows `hit` the index and the price of each word from `first` on whose sum with `word` is priced
-    /// below `cutoff`, in order. It answers with the new bar, and so does this.
+    /// Adds `word` to each word from index `first` on, and calls `hit`, in order, with the index
+    /// and the price of each sum that is priced below `cutoff`. `hit` returns the new cutoff, and
+    /// this returns the last one.
     pub(crate) fn scan(
         &self,
         prices: &Prices,
@@ -77,7 +78,8 @@ impl Panel {
     }
 }
 
-/// The usual case, in bytes. It stops as soon as every lane has reached the bar.
+/// A quick filter in saturating bytes: whether any lane is priced below `cutoff`. Most blocks fail
+/// it after a few groups.
 #[inline(always)]
 fn may_be_below<S: Simd>(
     simd: S,
@@ -100,7 +102,7 @@ fn may_be_below<S: Simd>(
     true
 }
 
-/// The price of each lane, however high.
+/// The full price of each lane. It adds in bytes for as long as they cannot overflow, then widens.
 #[inline(always)]
 fn add_up<S: Simd>(simd: S, prices: &Prices, word: &[u8], lines: &[Lanes<u8>]) -> Lanes<u32> {
     let mut totals = Lanes::default();

@@ -1,4 +1,9 @@
-//! What each group costs, as shuffle tables.
+//! The cost of each group of columns, as tables for a byte shuffle.
+//!
+//! A table entry is one byte, but a weight can be in the billions. So a *price* is a cost divided
+//! by a common unit and rounded down, and a column's *share* is its weight in that unit. A price
+//! never overstates a cost, so it is safe for pruning. Unless prices are exact, the caller computes
+//! the true cost of each member that passes.
 
 use std::collections::HashMap;
 
@@ -11,21 +16,23 @@ use crate::general::problem::Costs;
 use crate::simd::lanes::{Lanes, Table, Values, load, shuffle, store};
 use crate::simd::{Cpu, dispatch};
 
-/// In a price, no weight counts for more than this many times the median. Otherwise one prohibitive weight
-/// would round all the others down to nothing.
+/// Weights are capped at this many times the median. Otherwise one huge weight would round all the
+/// others down to zero.
 const MAX_OVER_MEDIAN: u64 = 8;
 
 /// A price times the [unit](Self::unit) is never above the true cost.
 pub(crate) struct Prices {
     pub(crate) unit: u64,
-    /// Whether it is never below it either, as when the weights are equal, or small.
+    /// Whether a price times the unit always equals the cost, as when the weights are equal or
+    /// small.
     pub(crate) are_exact: bool,
-    /// No price is above this.
+    /// The highest price of one group.
     pub(super) highest: u8,
     /// For each group, where its tables start: one for each byte that may be added to it.
     starts: Vec<u32>,
     tables: Vec<Table>,
-    /// Above mod 16 no shuffle is wide enough, and a table only holds the added value and the share.
+    /// Above mod 16, a value does not fit a nibble, so prices are computed by this instead. A table
+    /// then holds only the added value, in byte 0, and the column's share, in byte 1.
     wide: Option<WidePrices>,
 }
 
@@ -37,7 +44,7 @@ struct WidePrices {
     shift: u32,
 }
 
-/// The most that a weight counts for.
+/// The cap on the weights: the highest of them, or [`MAX_OVER_MEDIAN`] times their median if less.
 fn weight_cap(weights: impl Iterator<Item = u64> + Clone) -> u64 {
     let positive = weights.filter(|&weight| weight > 0);
     let heaviest = positive.clone().max().unwrap_or(0);
@@ -57,7 +64,7 @@ impl Prices {
         let weight_cap = weight_cap(weights());
         let common =
             weights().map(|weight| weight.min(weight_cap)).fold(0, num_integer::gcd).max(1);
-        // A share is a weight in units. A byte holds any group's price, or above mod 16 any share.
+        // Choose the unit so that a byte holds any group's price, or above mod 16 any share.
         let is_wide = ring.modulus() > 16;
         let most =
             weight_cap / common * if is_wide { 1 } else { max_cost * Groups::size(ring) as u64 };
@@ -134,7 +141,7 @@ impl Prices {
     }
 }
 
-/// The price of each nibble after `added`, for columns that count so many times each.
+/// The price of each nibble plus `added`, for a group whose columns have these shares.
 fn table(groups: &Groups, costs: &Costs, shares: [u64; 4], added: u8) -> Table {
     let (ring, bits) = (&groups.ring, groups.bits());
     let entry = |nibble: u8, at: usize| u32::from(nibble >> (at * bits) & ((1 << bits) - 1));

@@ -1,17 +1,23 @@
-//! Every sum of some generators: those of the last few in a panel, and an odometer over the others.
+//! Visits every sum of some generators.
+//!
+//! The sums of the last few generators are tabulated in a panel. The multiples of the others are
+//! counted through in mixed radix, like the wheels of an odometer, so each step mostly adds one
+//! word.
 
 use std::ops::Range;
 
 use super::groups::{Groups, Word};
 use super::panel::Panel;
 
-/// The most bytes of a panel's words.
+/// The most bytes that a panel's words may take.
 const MAX_BYTES: usize = 1 << 24;
 
 /// Sums are numbered in mixed radix, with the last generator lowest.
 pub(crate) struct Span {
+    /// The number of multiples of each generator.
     orders: Vec<u8>,
-    /// For each generator on the odometer, its word, and the word that takes its last multiple to 0.
+    /// For each generator outside the panel: its word, and the word that wraps its last multiple to
+    /// 0.
     wheels: Vec<[Word; 2]>,
     pub(crate) panel: Panel,
 }
@@ -46,7 +52,7 @@ impl Span {
         Self { orders, wheels, panel: Panel::new(groups, &sums) }
     }
 
-    /// The positions of the odometer.
+    /// The number of positions of the odometer.
     pub(crate) fn steps(&self) -> u64 {
         self.orders[..self.wheels.len()].iter().map(|&order| u64::from(order)).product()
     }
@@ -60,7 +66,8 @@ impl Span {
         })
     }
 
-    /// For each of some steps, shows `visit` the number of its first sum, and `word` plus that sum.
+    /// For each odometer position in `steps`, calls `visit` with the number of the first sum there,
+    /// and with `word` plus that sum.
     pub(crate) fn run(
         &self,
         groups: &Groups,

@@ -1,14 +1,17 @@
-//! How many pairs the [passing](super::passing) has still to weigh, if no better solution turns up.
+//! Estimates how many pairs the [join](super::join) has left to weigh, if no better solution turns
+//! up. The estimate drives the progress bar, and decides when shards start to divide the work.
 //!
-//! It goes through the same steps with counts alone. Past the end of a list, the keys are taken to keep multiplying as they
-//! did over its last levels. They slow down in truth, so this errs on the long side.
+//! It simulates the join on the sizes of the levels alone. Past the end of a list, it assumes that
+//! the number of keys keeps growing at the rate of the last levels. The true growth slows, so the
+//! estimate errs on the long side.
 
 use super::list::{INFINITE, List};
 
-/// The most levels of a list that are looked at, and the most that are made up.
+/// The most levels that are sampled from a list, and the most that are extrapolated.
 const LEVELS: usize = 1024;
 
-/// Costs, each with the number of keys that cost that or less.
+/// The cumulative distribution of one part's costs: each cost, with the number of keys at or below
+/// it.
 struct Curve {
     levels: Vec<(u64, f64)>,
     joined: usize,
@@ -47,7 +50,8 @@ impl Curve {
     }
 }
 
-/// `each` gives the codewords of one key of a part with one of another. `None` if the lists are too short to tell.
+/// The pairs left to weigh, or `None` if the lists are too short to tell. `each(a, b)` is the
+/// average number of codewords that have a given key in part `a` and a given key in part `b`.
 pub(super) fn pairs_left(
     lists: &[List],
     joined: &[usize],

@@ -1,4 +1,5 @@
-//! The passing of the lists.
+//! The main loop of the [list search](super): builds the lists, and joins them level by level until
+//! the lower bound meets the best cost.
 
 use super::forecast::pairs_left;
 use super::list::{INFINITE, List};
@@ -7,45 +8,49 @@ use crate::general::minimise::sink::Sink;
 use crate::general::minimise::task_log::{Sharding, Stage, TaskLog, WorkEstimate};
 use crate::model::Watch;
 
-/// A list starts with one key in 2^13, but with at least 2^10 keys, which cost next to nothing, and
-/// at most 2^22, which take 64 MiB while they are sorted.
+/// A list starts with room for one key in 2^13.
 const FIRST_SHARE_LOG2: u32 = 13;
+/// It starts with at least 2^10 keys, which cost next to nothing.
 const MIN_FIRST_LIST_LOG2: u32 = 10;
+/// It starts with at most 2^22 keys, which take 64 MiB while they are sorted.
 const MAX_FIRST_LIST_LOG2: u32 = 22;
 /// Widening a list costs a whole scan, so it grows by this much at once.
 const WIDENING: usize = 16;
 /// The most keys in a list. Four lists and one being built stay under 2 GiB.
 const MAX_LIST: usize = 1 << 25;
-/// Every shard does the first passes, which mostly find the least solution, until they come to this share of what it would
-/// have left to do. A shard that lacks that solution must go further than the proof needs.
+/// Every shard runs the first steps, which usually find the cheapest solution, until they amount to
+/// this fraction of one shard's work. A shard that lacks that solution must go further than the
+/// proof needs.
 const REPLICATED_SHARE: f64 = 1.0 / 16.0;
-/// A pass is cut up among the shards into pieces of at least this many new keys.
+/// A level is divided among the shards in pieces of at least this many keys.
 const PIECE: usize = 2048;
 
-/// A coset in three parts or more. A scan or a pairing returns false if it is stopped first.
+/// A coset whose columns are split into three or more parts. `scan` and `pair` return false if they
+/// are stopped first.
 pub(crate) trait SplitCoset {
-    /// For each part, the bits that it takes to number its keys: below 64.
+    /// For each part, the number of bits in a key, which is below 64.
     fn key_bits(&self) -> Vec<u32>;
 
-    /// Shows `sink` every key of a part that is within its limit.
+    /// Passes to `sink` every key of a part whose cost is within the sink's limit.
     fn scan(&self, part: usize, sink: &dyn Sink, stage: &Stage) -> bool;
 
     /// How many codewords have a given key in each of two parts, on average.
     fn codewords(&self, parts: [usize; 2]) -> f64;
 
-    /// Offers to `best` each codeword of a pass that costs no more than the best so far.
+    /// Offers to `best` each codeword of a step that costs no more than the best so far.
     fn pair(&self, step: &JoinStep, best: &Best, stage: &Stage) -> bool;
 }
 
-/// The codewords that have one of some new keys in one part, and an old key in another.
+/// One step of the join: the codewords that have one of `new_keys` in `new_part`, and an already
+/// joined key in `old_part`.
 pub(crate) struct JoinStep<'a> {
     pub(crate) new_part: usize,
     pub(crate) new_keys: &'a [u64],
     pub(crate) old_part: usize,
-    /// The old keys are its first levels.
+    /// The old keys are the first `old_levels` levels of this list.
     pub(crate) old_list: &'a List,
     pub(crate) old_levels: usize,
-    /// That of the new part is the cost of the new keys.
+    /// The frontier of each part. That of `new_part` is the cost of the new keys.
     pub(crate) frontiers: &'a [u64],
 }
 
@@ -53,12 +58,12 @@ pub(crate) struct JoinStep<'a> {
 pub(crate) struct Limits {
     /// The first capacity of a list, if not the usual one. Tests make it tiny.
     pub(crate) capacity: Option<usize>,
-    /// The pairs after which it gives up.
+    /// The search gives up rather than weigh more pairs than this.
     pub(crate) budget: u128,
 }
 
-/// Offers codewords to `best`, and returns a cost that no other is below, however it ends. `poll` takes
-/// that bound so far, and says whether to stop.
+/// Offers codewords to `best`, and returns a lower bound on the minimum, which holds even if the
+/// search is stopped or gives up. `poll` takes the bound so far, and returns whether to stop.
 pub(crate) fn search<T>(
     split: &(dyn SplitCoset + Sync),
     limits: Limits,
@@ -89,11 +94,12 @@ pub(crate) fn search<T>(
 /// The search of one coset. Its methods return `None` if it is stopped or gives up.
 struct ListJoin<'a> {
     split: &'a (dyn SplitCoset + Sync),
-    /// For each part: the bits of a key, its list, and the levels that are passed.
+    /// For each part, the number of bits in a key.
     key_bits: Vec<u32>,
     lists: Vec<List>,
+    /// For each part, the number of levels that have been joined.
     joined: Vec<usize>,
-    /// Its budget is what is left.
+    /// The budget here counts down as pairs are weighed.
     limits: Limits,
     /// No codeword that is still to be weighed costs less.
     lower: u64,
@@ -103,13 +109,15 @@ struct ListJoin<'a> {
     work: PairCount,
 }
 
-/// The pairs of the passes so far, of all shards.
+/// Counts the pairs of all shards together.
 #[derive(Default)]
 struct PairCount {
     done: f64,
-    /// Those that a proof takes in all, if that can be told; and the best cost for which it was.
+    /// The forecast of the pairs in the whole proof, if there is one.
     total: Option<f64>,
+    /// The best cost when that forecast was made.
     best_cost: Option<u64>,
+    /// Whether the shards have started to divide the steps.
     is_sharded: bool,
 }
 
@@ -128,7 +136,7 @@ impl ListJoin<'_> {
     fn run(&mut self) -> Option<()> {
         self.log.forget_pace();
         loop {
-            // A codeword that is not yet weighed has at most one key passed.
+            // A codeword that is not yet weighed has at most one joined key.
             let with_one_joined = |part| self.frontiers_but(part) + self.lists[part].cost(0);
             self.lower = self.parts().map(with_one_joined).min()?;
             if self.lower >= self.best.cost() {
@@ -150,7 +158,7 @@ impl ListJoin<'_> {
         0..self.joined.len()
     }
 
-    /// No key of this part that is not passed costs less.
+    /// A lower bound on the cost of this part's keys that are not yet joined.
     fn frontier(&self, part: usize) -> u64 {
         self.lists[part].cost(self.joined[part])
     }
@@ -164,7 +172,8 @@ impl ListJoin<'_> {
     }
 
     fn list(&self, part: usize, capacity: usize) -> Option<List> {
-        // Each shard needs the whole of every list. The first scans take about as long as each other.
+        // Each shard needs the whole of every list. The first scans take about as long as each
+        // other.
         let (before, after) = (part as f64, (self.joined.len() - part - 1) as f64);
         let estimate =
             (part == self.lists.len()).then_some(WorkEstimate { before, own: 1.0, after });
@@ -176,7 +185,8 @@ impl ListJoin<'_> {
         })
     }
 
-    /// Keeps the lists in step, by the share of their keys that would be passed.
+    /// The part to advance next: the one that would then have joined the smallest fraction of its
+    /// keys.
     fn next_part(&self) -> Option<usize> {
         let can_go_on = |&part: &usize| {
             let is_full = self.is_exhausted(part) && self.lists[part].capacity >= MAX_LIST;
@@ -193,15 +203,15 @@ impl ListJoin<'_> {
 
     fn widen(&mut self, part: usize) -> Option<()> {
         let capacity = (WIDENING * self.lists[part].capacity).min(MAX_LIST);
-        // Make room for the new list.
+        // Free the old keys before building the longer list.
         self.lists[part].keys = Vec::new();
         let wider = self.list(part, capacity)?;
-        debug_assert!(wider.levels.starts_with(&self.lists[part].levels), "passed levels stay");
+        debug_assert!(wider.levels.starts_with(&self.lists[part].levels), "joined levels stay");
         (self.lists[part], self.work.best_cost) = (wider, None);
         Some(())
     }
 
-    /// Brings the forecast up to date, and decides whether the shards go their own ways.
+    /// Brings the forecast up to date, and decides whether the shards start to divide the work.
     fn update_forecast(&mut self) {
         let Self { split, lists, joined, key_bits, work, .. } = self;
         let best_cost = self.best.cost();
@@ -215,7 +225,7 @@ impl ListJoin<'_> {
             work.total.is_some_and(|total| work.done >= REPLICATED_SHARE * total / shards);
     }
 
-    /// Pairs a part's next level with the passed keys of every other part that could still win.
+    /// Pairs a part's next level with those joined keys of every other part that could still win.
     fn join_level(&mut self, new_part: usize) -> Option<()> {
         if self.log.is_active() {
             self.update_forecast();
@@ -225,7 +235,8 @@ impl ListJoin<'_> {
         let frontiers = &Vec::from_iter(self.parts().map(|part| self.frontier(part)));
         let piece = keys.len().div_ceil(self.log.shard().count() as usize).max(PIECE);
         let sharding = if self.work.is_sharded { Sharding::ByStage } else { Sharding::Replicated };
-        // Shards number their stages alike, so there is one even where this shard's best leaves nothing to pair.
+        // All shards must number their stages alike, so there is a stage even where this shard's
+        // best cost leaves nothing to pair.
         for old_part in self.parts().filter(|&other| other != new_part) {
             let old_list = &self.lists[old_part];
             let could_win =

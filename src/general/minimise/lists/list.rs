@@ -1,4 +1,8 @@
-//! The lightest entries of one part, in levels of equal cost.
+//! The cheapest keys of one part, sorted into levels of equal cost.
+//!
+//! They are selected from a scan of all keys in bounded memory: candidates collect in a buffer, and
+//! whenever it overflows, a quickselect drops the costliest and lowers the limit for the rest of
+//! the scan.
 
 use std::sync::Mutex;
 
@@ -7,18 +11,18 @@ use crate::general::minimise::task_log::SavedResults;
 use crate::model::Words;
 use crate::simd::threads::lock;
 
-/// A cost that no entry has. Sums of a few of them do not overflow.
+/// A cost above that of any key. A sum of a few of these does not overflow.
 pub(super) const INFINITE: u64 = u64::MAX / 8;
 
 /// The keys of one cost.
 #[derive(PartialEq)]
 pub(super) struct Level {
     pub(super) cost: u64,
-    /// Where its keys end.
+    /// The index in the list's keys just past its last key.
     pub(super) end: usize,
 }
 
-/// Every entry that costs less than `cut`, and no other.
+/// Exactly the keys that cost less than `cut`.
 pub(crate) struct List {
     /// Keys, by cost.
     pub(super) keys: Vec<u64>,
@@ -28,8 +32,8 @@ pub(crate) struct List {
 }
 
 impl List {
-    /// As many whole levels as fit `capacity`: none, if too many entries tie for the lightest.
-    /// `None` if the scan says that it was stopped.
+    /// Runs `scan`, and keeps as many whole levels as fit `capacity`. That may be none, if too many
+    /// keys tie for the cheapest. Returns `None` if the scan was stopped.
     pub(super) fn new(
         capacity: usize,
         scan: impl FnOnce(&dyn Sink, &dyn SavedResults) -> bool,
@@ -70,16 +74,19 @@ impl List {
     }
 }
 
+/// The (cost, key) pairs seen so far that cost less than `cut`.
 struct Candidates {
     entries: Vec<(u64, u64)>,
     cut: u64,
     capacity: usize,
-    /// Whether some entries come from an earlier run, whose last tasks are done again.
+    /// Whether some entries were restored from a ledger. Unfinished tasks run again, and may find
+    /// them twice.
     may_repeat: bool,
 }
 
 impl Candidates {
-    /// Leaves the entries that fit, in an order that does not depend on when they came.
+    /// Keeps the entries that fit, and sorts them so that their order does not depend on the
+    /// threads.
     fn trim_and_sort(&mut self) {
         self.trim();
         self.entries.sort_unstable();
@@ -99,6 +106,7 @@ impl Candidates {
     }
 }
 
+/// The candidates, shared between the threads of a scan.
 struct Collector(Mutex<Candidates>);
 
 impl Sink for Collector {
@@ -114,14 +122,14 @@ impl Sink for Collector {
         let mut candidates = lock(&self.0);
         let cut = candidates.cut;
         candidates.entries.extend(found.iter().filter(|entry| entry.0 < cut));
-        // Trimming takes a pass over the entries, so it waits for half as many again.
+        // Trimming takes a pass over the entries, so let them overflow by half first.
         if candidates.entries.len() > candidates.capacity * 3 / 2 {
             candidates.trim();
         }
     }
 }
 
-/// The cut, and then each level as its cost, its length and its keys.
+/// The saved form is the cut, and then each level as its cost, its length and its keys.
 impl SavedResults for Collector {
     fn save(&self) -> Words {
         let mut candidates = lock(&self.0);

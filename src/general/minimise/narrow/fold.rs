@@ -1,12 +1,16 @@
-//! Folds up what hangs by little: trees, paths and cycles.
+//! Variable elimination for the trees, paths and cycles of a puzzle, before the sweep.
 //!
-//! A *group* is some buttons, and the cells that they share with others. It has a *move* for each way that it
-//! can turn those cells while it leaves its own at 0, at the least cost of doing so. All the groups at one cell
-//! are merged into one, which closes that cell, if the result has no more cells than one of them had, and few
-//! moves. A tree folds up from its leaves, whatever its size and its degrees, and leaves nothing to sweep.
+//! A *group* is a set of buttons, together with the cells that they share with other groups. It has
+//! a *move* for each way to turn those shared cells while it leaves its private cells at 0, and a
+//! move costs the least of the presses that make it. Each button starts as a group of its own.
 //!
-//! A merge copies its groups, so a button with many cells is first cut into pieces. Each piece shares a made-up
-//! cell with the next, which one turns up and the other down. That cell is 0 only if both are pressed alike.
+//! Eliminating a cell merges all the groups that touch it. That is done whenever the result has few
+//! moves, and no more cells than the widest of those groups. A tree thus folds up from its leaves,
+//! whatever its size and its degrees, and leaves nothing to sweep.
+//!
+//! A merge copies its groups, so a button with many cells is first cut into pieces. Each piece
+//! shares an extra cell with the next, which one turns up and the other down. That cell is 0 only
+//! if both pieces are pressed alike.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -16,21 +20,24 @@ use crate::general::problem::Equations;
 
 /// A merge tries no more pairs of moves than this.
 const MAX_PAIRS: usize = 1 << 12;
-/// The most cells of a button that is kept whole, and of a piece of any other.
+/// A button with more cells than this is cut into pieces.
 const MAX_WHOLE_CELLS: usize = 32;
+/// The cells in each such piece.
 const PIECE_CELLS: usize = 8;
-/// Nanoseconds for a move of a button, and for a pair.
+/// The time to compute the cost of one move.
 const MOVE_NS: f64 = 5.0;
+/// The time to try one pair of moves.
 const PAIR_NS: f64 = 2.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Group {
-    /// In order.
+    /// The cells that it shares with other groups, in ascending order.
     pub(super) cells: Vec<u32>,
-    /// Its moves among those of all groups. The first does nothing.
+    /// The numbers of its moves, among those of all groups. Its first move does nothing.
     pub(super) moves: Range<usize>,
     /// For each move, what it adds to each cell.
     amounts: Vec<u8>,
+    /// Where one of its buttons lies on the grid, as a hint for ordering the groups.
     pub(super) position: (u32, u32),
 }
 
@@ -40,16 +47,18 @@ impl Group {
     }
 }
 
+/// The groups left after folding, and a record of the merges, which can be replayed for any costs.
 pub(super) struct Folded {
     modulus: usize,
     columns: usize,
-    /// Those of the equations, and then those between pieces.
+    /// The number of cells: those of the equations, and then the extra ones between pieces.
     pub(super) cells: usize,
-    /// The moves are numbered: the amounts of each column, one that does nothing, and then the others.
+    /// The number of moves. First come the M amounts of each column, then one idle move that costs
+    /// nothing, and then the moves of pieces and of merged groups.
     moves: usize,
-    /// Two moves, and a later one that they make together.
+    /// Each `[a, b, made]` says that moves `a` and `b` together make the later move `made`.
     pairs: Vec<[u32; 3]>,
-    /// Those that are left.
+    /// The groups that remain to be swept.
     pub(super) groups: Vec<Group>,
 }
 
@@ -96,7 +105,8 @@ impl Folded {
             let Some((link, _)) = link_on else { return };
             link_back = Some((link, ring.modulus() - 1));
             self.cells += 1;
-            // The first piece bears the cost. A move of any other is made of nothing.
+            // The first piece bears the button's cost. The other pieces' moves are free, so each is
+            // made of two idle moves.
             moves = self.moves;
             self.moves += self.modulus;
             let idle = (self.columns * self.modulus) as u32;
@@ -104,9 +114,11 @@ impl Folded {
         }
     }
 
+    /// Eliminates every cell that it can. A cell is tried again whenever one of its groups changes.
     fn fold(&mut self, ring: &Ring) {
         let cells = self.cells;
-        // These keep groups that have been merged away until their cell's turn. The degrees do not count them.
+        // A group that has been merged away stays in these lists until the cell is next visited,
+        // but `degrees` counts only live groups.
         let mut groups_at = vec![Vec::new(); cells];
         for (index, group) in self.groups.iter().enumerate() {
             group.cells.iter().for_each(|&cell| groups_at[cell as usize].push(index));
@@ -114,7 +126,7 @@ impl Folded {
         let mut degrees: Vec<usize> = groups_at.iter().map(Vec::len).collect();
         let mut queue: VecDeque<usize> = (0..cells).collect();
         let mut is_queued = vec![true; cells];
-        // For each cell, how many of the groups in hand have it.
+        // For each cell, how many of the groups being merged have it.
         let mut tally = vec![0; cells];
         let mut touched: Vec<usize> = Vec::new();
         while let Some(cell) = queue.pop_front() {
@@ -187,6 +199,8 @@ impl Folded {
         group
     }
 
+    /// Merges two groups by trying every pair of their moves. A pair is kept only if it leaves 0 in
+    /// each cell that closes. `None` if there are too many pairs.
     fn merge(
         &mut self,
         ring: &Ring,
@@ -254,7 +268,7 @@ impl Folded {
         costs
     }
 
-    /// From a move for each group to an amount for each column.
+    /// Undoes the merges: from the chosen move of each group to an amount for each column.
     pub(super) fn unfold(&self, costs: &[u64], moves: &[usize]) -> Vec<u8> {
         let mut is_made = vec![false; self.moves];
         self.groups

@@ -1,19 +1,21 @@
-//! Dynamic programming over open cells, for a puzzle that is narrow however large its kernel is.
+//! Dynamic programming over a path decomposition, also known as Viterbi decoding on a syndrome
+//! trellis. It solves a long, narrow puzzle however large its kernel is.
 //!
-//! Decide the buttons in some order. A cell is *open* while some of its buttons are decided and some are
-//! not. For each value of the open cells, keep the least cost so far. The work is M^width for each button,
-//! where the width is the most cells that are open at once.
+//! Decide the buttons in some order. A cell is *open* while some of its buttons are decided and
+//! some are not. For each value of the open cells, keep the least cost so far. The work is M^width
+//! for each button, where the width is the most cells that are open at once.
 //!
 //! ```text
-//! buttons --fold trees and paths--> groups --find an order--> steps --sweep--> a move for each group
+//! buttons --fold--> groups --order--> steps --sweep--> a move for each group
 //! ```
 //!
 //! # Why the minimum is exact
 //!
-//! What is added to a solution must be a quiet pattern, so it must leave every cell at 0. Two ways to decide
-//! the first buttons that agree on the open cells can be finished by just the same choices for the others,
-//! and costs add up by button. So only the cheaper of the two can matter. Once a cell has no button left,
-//! only the ways that leave it at 0 are kept. Nothing else is ever dropped.
+//! What is added to a solution must be a quiet pattern, so it must leave every cell at 0. Two ways
+//! to decide the first buttons that agree on the open cells can be finished by just the same
+//! choices for the others, and costs add up by button. So only the cheaper of the two can matter.
+//! Once a cell has no button left, only the ways that leave it at 0 are kept. Nothing else is ever
+//! dropped.
 
 mod fold;
 mod offer;
@@ -30,7 +32,7 @@ use super::task_log::TaskLog;
 use crate::general::problem::Equations;
 use crate::simd::Cpu;
 
-/// The most terms, times the modulus.
+/// Decline equations whose terms times the modulus exceed this.
 const MAX_AMOUNTS: usize = 1 << 24;
 
 /// The search of one set of equations, prepared for any costs.
@@ -54,8 +56,9 @@ impl Narrow {
         (self.folded.time_ns() + self.sweep.time_ns()).log2()
     }
 
-    /// The cheapest quiet pattern, given what each column costs with each amount added. `None` if it is stopped
-    /// first, or if costs so large would take too much memory.
+    /// The quiet pattern that is cheapest to add, where `cost(col, amount)` is a column's cost once
+    /// `amount` is added to it. `None` if it is stopped first, or if costs this large need tables
+    /// too wide for the memory.
     pub(super) fn solve(
         &self,
         cpu: Cpu,
@@ -63,7 +66,7 @@ impl Narrow {
         stopped: &dyn Fn() -> bool,
         log: &TaskLog,
     ) -> Option<Vec<u8>> {
-        // A short sweep never looks at the clock, and a board may need one for each target.
+        // A short sweep never polls, and a board may need one sweep for each target, so poll here.
         if stopped() {
             return None;
         }
@@ -103,7 +106,8 @@ mod tests {
         (0..).map(|run| run * run).find_map(run).unwrap()
     }
 
-    /// Each column turns a few cells within `reach` of its own place, so that the width is about that.
+    /// Each column turns a few cells within `reach` of its own place, so that the width is about
+    /// that.
     fn band(modulus: u8, columns: usize, reach: usize, random: &mut Random) -> Equations {
         let mut equations = Equations::new(&Ring::new(modulus));
         for col in 0..columns {
@@ -222,7 +226,8 @@ mod tests {
     #[test]
     fn a_tree_leaves_nothing_to_sweep() {
         let random = &mut Random::new(2);
-        // A star, a binary tree, a path, a random one and a tree of stars. A press turns a vertex and its neighbours.
+        // A star, a binary tree, a path, a random one and a tree of stars. A press turns a vertex
+        // and its neighbours.
         for shape in 0..5 {
             let mut cells: Vec<Vec<(u32, u8)>> =
                 (0..1000).map(|vertex| vec![(vertex, 1)]).collect();

@@ -1,4 +1,5 @@
-//! The dynamic program as a method of the planner. A code has many sets of equations, and it tries two.
+//! Offers the dynamic program to the planner. A code is the kernel of many systems of equations,
+//! and two are tried: the puzzle's own, and a parity-check matrix computed from the generators.
 
 use super::Narrow;
 use super::order::MAX_WIDTH_LOG2;
@@ -28,8 +29,8 @@ pub(crate) fn offer_sparse(job: &Job) -> Option<Box<dyn Method>> {
     }))
 }
 
-/// The same if the code is nearly everything. Once equal columns are merged, a ring of lamps or a wiring with far
-/// more buttons than cells has only a few checks that a codeword must pass, however many cells it has.
+/// Takes a code with few parity checks. Once equal columns are merged, a ring of lamps or a wiring
+/// with far more buttons than cells has only a few, however many cells it has.
 pub(crate) fn offer_checks(job: &Job) -> Option<Box<dyn Method>> {
     let matrix = &job.code.matrix;
     let classes = is_worthwhile(job, job.code.pivots.len()).then(|| Classes::merged(matrix))?;
@@ -51,7 +52,7 @@ pub(crate) fn offer_checks(job: &Job) -> Option<Box<dyn Method>> {
 
 struct Trellis {
     narrow: Narrow,
-    /// For each column of the code, that of the equations.
+    /// For each column of the code, the column of the equations that stands for it.
     classes: Vec<usize>,
 }
 

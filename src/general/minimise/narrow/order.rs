@@ -1,10 +1,12 @@
-//! An order of the groups that keeps few cells open, whatever their numbering.
+//! Finds an order of the groups that keeps few cells open, by Sloan's profile-reduction heuristic.
 //!
-//! A *guide* says roughly how far along each group lies: between two far ends of the graph, or along the rows or
-//! the columns of a grid. The next group is always the one that is earliest, once it is held back for each cell
-//! that it opens and brought forward for each that it closes (Sloan's method). Guides and weights are varied, from
-//! a fixed seed, for as long as that is a small share of the time that the best order would take.
-//! Annealing the best of them saves only about 15% on random wirings, so it is not done.
+//! A *guide* gives each group a rough position: between two far ends of the graph, or along the
+//! rows or the columns of a grid. The order is then built greedily. A group's priority is its
+//! position, delayed for each cell that it would open and advanced for each that it would close.
+//!
+//! Guides and weights are varied, from a fixed seed, for as long as that takes a small share of the
+//! time of the best order's sweep. Simulated annealing of the result saves only about 15% on random
+//! wirings, so it is not done.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,25 +14,31 @@ use std::collections::BinaryHeap;
 use super::fold::{Folded, Group};
 use crate::model::random::Random;
 
-/// The most entries of a table, as a power of two.
+/// A table of the sweep has at most 2^28 entries.
 pub(super) const MAX_WIDTH_LOG2: f64 = 28.0;
-/// A try that gets this much wider is given up. One below that shows that more tries are worthwhile.
+/// An attempt is abandoned once it is this many times the widest usable width. One that stays
+/// within that is not usable itself, but shows that more attempts are worthwhile.
 const WIDTH_MARGIN: f64 = 1.3;
-/// Nanoseconds for a term in one try, and for an entry of a table.
+/// The time of one attempt, for each cell of each group.
 const TERM_NS: f64 = 40.0;
+/// The time of the sweep, for each entry of each table.
 const ENTRY_NS: f64 = 0.5;
-/// The share of the best time that goes on finding it, and the most time.
+/// Spend at most this share of the sweep's time on finding its order.
 const ORDERING_SHARE: f64 = 0.125;
+/// Never spend longer than this on it.
 const MAX_NS: f64 = 2e8;
-/// The guide's unit for one step through the graph, and what parts its components.
+/// The distance in a guide between neighbouring groups.
 const STEP: i64 = 16;
+/// The distance in a guide between connected components, which keeps them from interleaving.
 const COMPONENT_GAP: i64 = 1 << 36;
 
+/// The bipartite graph of groups and cells.
 struct Graph<'a> {
     groups: &'a [Group],
-    /// The groups that share two cells or more. The others never make an order better.
+    /// The groups with two or more cells. The others do not affect the width, and are placed
+    /// afterwards.
     linking: Vec<usize>,
-    /// For each cell, those that have it.
+    /// The linking groups at cell `c` are `at_cells[starts[c]..starts[c + 1]]`.
     starts: Vec<usize>,
     at_cells: Vec<u32>,
 }
@@ -42,7 +50,7 @@ struct Candidate {
     order: Vec<usize>,
 }
 
-/// The groups that have any cells, in order. `None` if no order that was found is narrow enough.
+/// Orders the groups that have any cells. `None` if no order that was found is narrow enough.
 pub(super) fn find(modulus: u8, folded: &Folded, rival_ns: f64) -> Option<Vec<usize>> {
     let graph = Graph::new(&folded.groups, folded.cells);
     let modulus = f64::from(modulus);
@@ -98,8 +106,9 @@ impl<'a> Graph<'a> {
         self.groups[group].cells.iter().map(|&cell| cell as usize)
     }
 
-    /// The groups of a component with their distances from one of them, nearest first. `seen` has a mark for each
-    /// group and then for each cell, and none of the component's is `mark` yet.
+    /// Breadth-first search: the groups connected to `start`, with their distances, nearest first.
+    /// `seen` has an entry for each group and then for each cell, and none in this component may
+    /// equal `mark` yet.
     fn distances(&self, start: usize, seen: &mut [u8], mark: u8) -> Vec<(usize, i64)> {
         let mut is_new = |index: usize| std::mem::replace(&mut seen[index], mark) != mark;
         let (mut found, mut next) = (vec![(start, 0)], 0);
@@ -119,11 +128,14 @@ impl<'a> Graph<'a> {
         found
     }
 
+    /// A rough position for each group. The first three attempts are fixed, and later ones are
+    /// random.
     fn guide(&self, attempt: usize, random: &mut Random) -> Vec<i64> {
         let mut guide = vec![0; self.groups.len()];
         let mut seen = vec![0; self.groups.len() + self.starts.len()];
-        // Kind 0 runs between two far ends of the graph, 1 along the grid's columns, and 2 along its
-        // rows. Kinds 3 and 4 start at a random group, and 5 counts only the distance from the far end.
+        // Kind 0 runs between two far ends of the graph, 1 along the grid's columns, and 2 along
+        // its rows. Kinds 3 and 4 start at a random group, and 5 counts only the distance from the
+        // far end.
         let kind = if attempt < 3 { attempt } else { random.below(6) };
         let mut base = 0;
         for &first in &self.linking {
@@ -139,7 +151,7 @@ impl<'a> Graph<'a> {
                 }
                 continue;
             }
-            // The farthest from anywhere is an end, and so is the farthest from that.
+            // Two breadth-first searches find a pair of far ends (pseudo-peripheral vertices).
             let start = all[if kind == 0 { all.len() - 1 } else { random.below(all.len()) }].0;
             let from_start = self.distances(start, &mut seen, 2);
             let from_end = self.distances(from_start[all.len() - 1].0, &mut seen, 3);
@@ -156,8 +168,8 @@ impl<'a> Graph<'a> {
         guide
     }
 
-    /// The time, the width and the order that a guide leads to, unless they reach the limits. `cell_weight` is what one
-    /// cell more or less counts for.
+    /// The greedy order for a guide, or `None` if it passes `max_width` or reaches `max_ns`. Each
+    /// cell that a group opens or closes shifts its priority by `cell_weight`.
     fn greedy_order(
         &self,
         guide: &[i64],
@@ -168,7 +180,7 @@ impl<'a> Graph<'a> {
     ) -> Option<Candidate> {
         let mut left: Vec<usize> =
             (0..self.starts.len() - 1).map(|cell| self.at(cell).len()).collect();
-        // `None` once a group is taken.
+        // Each group's priority, lowest first. It is `None` once the group is in the order.
         let mut keys = vec![None; guide.len()];
         for &group in &self.linking {
             keys[group] = Some(
@@ -208,7 +220,8 @@ impl<'a> Graph<'a> {
         Some(Candidate { ns, width, order })
     }
 
-    /// Puts each group of one cell just before the last that has that cell, or else first.
+    /// Completes an order. Each group with one cell goes just before the last linking group that
+    /// has that cell, or at the start if there is none.
     fn insert_single_cell_groups(&self, order: &[usize]) -> Vec<usize> {
         let mut turn = vec![0; self.groups.len()];
         order.iter().zip(1..).for_each(|(&group, at)| turn[group] = at);

@@ -1,11 +1,15 @@
-//! One group's moves, from the table before it to the table after it.
+//! One step of the dynamic program: applies one group's moves to the table before it, giving the
+//! table after it.
 //!
-//! A table's index has a digit for each open cell. A move reads only the entries at which it takes the closing
-//! cells to 0, and writes only those that have its amounts in the opening cells, so no table has both.
+//! A table holds the least cost for each value of the open cells, and its index has a base-M digit
+//! for each of them. A move reads only the entries where it brings the closing cells to 0, and
+//! writes only the entries that have its amounts in the opening cells. So no table needs digits for
+//! both.
 //!
-//! The cells that will not be turned for longest have the lowest digits. A move is then mostly a sum and a
-//! minimum over long *runs* of entries, in vectors, with no shuffle and for any modulus. When a low cell's turn
-//! comes, the step goes an entry at a time, and sorts the digits afresh at no extra cost.
+//! The cells that will stay untouched for longest get the lowest digits. A move is then mostly an
+//! addition and a minimum over long contiguous *runs* of entries, which vectorise for any modulus
+//! with no shuffle. When a low digit's cell is touched, the step goes an entry at a time, and
+//! reorders the digits at no extra cost.
 
 use std::cmp::Reverse;
 
@@ -13,20 +17,24 @@ use super::fold::Group;
 use super::order::MAX_WIDTH_LOG2;
 use crate::simd::{Cpu, dispatch};
 
-/// The entries that are taken at a time. A run has at least as many, or just one.
+/// The entries in one vector. A run has at least this many, or else exactly one.
 const LANES: usize = 16;
-/// The most runs between two looks at the outer list of offsets.
+/// The offsets of the runs are sums from an inner and an outer list. This is the longest inner
+/// list.
 const INNER: usize = 1 << 10;
-/// Nanoseconds for an entry in a run and by itself, and for setting a move up.
+/// The time for an entry that is part of a run.
 const RUN_NS: f64 = 0.15;
+/// The time for an entry by itself.
 const ENTRY_NS: f64 = 1.2;
+/// The time to set up a move.
 const MOVE_NS: f64 = 100.0;
 
 /// The two sides of a step, as indices into pairs such as [`Step::lens`].
 pub(super) const BEFORE: usize = 0;
 pub(super) const AFTER: usize = 1;
 
-/// A cost in a table. The highest stands for any that is too high to matter.
+/// The integer type of a table. Sums saturate, and the highest value stands for "too high to
+/// matter".
 pub(super) trait Cost: Copy + Ord + Into<u64> + TryFrom<u64> {
     const INFINITE: Self;
 
@@ -49,15 +57,16 @@ cost!(u16, u32, u64);
 
 /// A cell that is open both before and after.
 struct Digit {
-    /// What it counts for in the index before, and after.
+    /// Its place value in the index of the table before, and of the table after.
     units: [usize; 2],
-    /// Where it is among the group's cells, if it is.
+    /// Its position among the group's cells, if the group turns it.
     turned: Option<usize>,
 }
 
 struct Move {
     index: usize,
-    /// What the closing cells count for before, and the opening ones after.
+    /// What the closing cells add to the index before, and what the opening cells add to the index
+    /// after.
     offsets: [usize; 2],
 }
 
@@ -66,19 +75,22 @@ pub(super) struct Step {
     modulus: usize,
     /// The entries of the table before, and after.
     pub(super) lens: [usize; 2],
+    /// The length of a run.
     run: usize,
-    /// Those above a run.
+    /// The digits above those that vary within a run.
     digits: Vec<Digit>,
     moves: Vec<Move>,
 }
 
-/// Lays out the tables, step by step.
+/// Assigns the open cells to digits, one step at a time.
 pub(super) struct Layout {
     modulus: usize,
     /// The open cells, lowest digit first.
     open: Vec<u32>,
-    /// For each cell, the next turn that has it; and for each cell of each turn from the last, the one after that.
+    /// For each cell, the next step that touches it.
     next: Vec<Option<usize>>,
+    /// A stack of the future values of `next`: one for each cell of each step, with the first step
+    /// on top.
     later: Vec<Option<usize>>,
 }
 
@@ -118,7 +130,7 @@ impl Layout {
             _ => None,
         };
         let mut digits: Vec<Digit> = before[low..].iter().filter_map(digit).collect();
-        // What is near in either table is visited together.
+        // Vary the digits with small strides first, which is kinder to the cache.
         digits.sort_by_key(|digit| digit.units[BEFORE].min(digit.units[AFTER]));
 
         let ends: Vec<_> = group.cells.iter().map(units).collect();
@@ -146,7 +158,7 @@ impl Layout {
     }
 }
 
-/// Lists of offsets that one step after another can reuse.
+/// The inner and the outer list of offsets, as buffers that every step reuses.
 pub(super) type Offsets = [Vec<[usize; 2]>; 2];
 
 impl Step {
@@ -157,9 +169,11 @@ impl Step {
         self.moves.len() as f64 * (entries * each + MOVE_NS) + self.lens[AFTER] as f64 * RUN_NS
     }
 
-    /// Whether two moves can lead to one entry, so that only the table before tells which did.
+    /// Whether two moves can lead to the same entry. If so, the traceback needs the table before
+    /// this step to tell which one did.
     pub(super) fn has_choice(&self) -> bool {
-        // The moves are a group under addition, so two share their offset exactly if one shares the first's.
+        // The moves are closed under addition, so two have the same offset exactly if one has the
+        // idle move's offset, which is 0.
         self.moves[1..].iter().any(|other| other.offsets[AFTER] == 0)
     }
 
@@ -190,13 +204,14 @@ impl Step {
         })
     }
 
-    /// Of a value, and an amount up to the modulus.
+    /// `value + amount` mod M, where `amount` may be M itself.
     fn sum(&self, value: usize, amount: usize) -> usize {
         (value + amount).min((value + amount).wrapping_sub(self.modulus))
     }
 
-    /// Makes the table on side `to` from the other. It calls `worked` with the entries done every so often, and
-    /// returns `None` as soon as that does.
+    /// Computes the table on side `to` ([`BEFORE`] or [`AFTER`]) from the one on the other side. It
+    /// regularly calls `worked` with the number of entries done, and returns `None` as soon as that
+    /// does.
     pub(super) fn relax<T: Cost>(
         &self,
         cpu: Cpu,
@@ -247,7 +262,7 @@ impl Step {
         for Digit { units, turned } in digits {
             let (len, amount) = (list.len(), turned.map_or(0, |at| amounts[at].into()));
             list.resize(len * self.modulus, [0; 2]);
-            // The first part is the last to change, since all are made from it.
+            // The copy for value 0 is overwritten last, since the others are made from it.
             for value in (0..self.modulus).rev() {
                 let sides = [value * units[BEFORE], self.sum(value, amount) * units[AFTER]];
                 let added = [sides[1 - to], sides[to]];
@@ -259,6 +274,7 @@ impl Step {
     }
 }
 
+/// Sets `made[i] = min(made[i], known[i] + cost)`, in chunks that the compiler vectorises.
 #[inline(always)]
 fn relax_run<T: Cost>(known: &[T], made: &mut [T], cost: T) {
     #[inline(always)]

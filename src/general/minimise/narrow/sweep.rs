@@ -1,4 +1,5 @@
-//! The steps of one order: what they will take, and the narrowest costs that they can run in.
+//! The sweep over one order of the groups: its steps, its estimated time, and the choice of the
+//! narrowest integer type that holds its costs.
 
 use super::fold::{Folded, Group};
 use super::order::MAX_WIDTH_LOG2;
@@ -7,7 +8,7 @@ use super::traceback::{Traceback, entries_to_keep, largest_table, segment_size};
 use crate::general::minimise::task_log::TaskLog;
 use crate::simd::Cpu;
 
-/// The most bytes of all tables: 2 GiB, or a quarter of that in 32 bits.
+/// The most bytes of all tables together: 2 GiB, or 512 MiB on a 32-bit target.
 const MAX_BYTES: usize = if usize::BITS > 32 { 1 << 31 } else { 1 << 29 };
 
 pub(super) struct Sweep {
@@ -25,7 +26,8 @@ impl Sweep {
         Some(Self { steps, memory: MAX_BYTES })
     }
 
-    /// It counts on 16-bit costs, and on 64-bit memory.
+    /// The estimated time, with the traceback. It assumes 16-bit costs and a 64-bit target's
+    /// memory, so that it is the same everywhere.
     pub(super) fn time_ns(&self) -> f64 {
         let (all, peak) =
             (self.steps.iter().map(entries_to_keep).sum::<f64>(), largest_table(&self.steps));
@@ -37,7 +39,8 @@ impl Sweep {
         sweeps * self.steps.iter().map(Step::time_ns).sum::<f64>()
     }
 
-    /// The move of each group on the cheapest way. `None` if it is stopped first, or has too little room.
+    /// The move of each group on the cheapest path. `None` if it is stopped first, or has too
+    /// little memory.
     pub(super) fn run(
         &self,
         cpu: Cpu,
@@ -46,7 +49,7 @@ impl Sweep {
         stopped: &dyn Fn() -> bool,
         log: &TaskLog,
     ) -> Option<Vec<usize>> {
-        // Doing nothing is one way, so no higher cost matters.
+        // Making no move at all is one path, so the tables need not hold any higher cost.
         let idle: u64 = self.steps.iter().map(|step| costs[groups[step.group].moves.start]).sum();
         let cheapest = |group: &Group| {
             (0..group.moves.len()).min_by_key(|index| costs[group.moves.start + index])

@@ -1,11 +1,16 @@
-//! Traces the cheapest way back through the steps, in bounded memory.
+//! Runs the steps and recovers the cheapest path through them, in bounded memory.
 //!
-//! Tracing needs the table before each step that has a choice. If those are too many to keep, the steps are cut
-//! into *stretches*: the first table of each is kept, and the others are made again when its turn comes. If even
-//! that is too much, a sweep from each end finds the entry at which the cheapest way crosses the middle, and each
-//! half is a smaller problem (Hirschberg's method). That needs three tables.
+//! The traceback needs the table before each step that has a choice. There are three ways to get
+//! them:
 //!
-//! A ledger gets the tables that are kept, the middles, the moves as they are traced, and now and then the table in hand.
+//! 1. Keep them all, if they are small.
+//! 2. Cut the steps into *segments*, keep only the first table of each, and recompute the others
+//!    when the traceback reaches that segment (square-root checkpointing).
+//! 3. Sweep from both ends to find the entry where the cheapest path crosses the middle, and
+//!    recurse on each half (Hirschberg's algorithm). This needs only three tables.
+//!
+//! A ledger receives the first table of each segment, the middle entries, the moves traced so far,
+//! and occasionally the current table.
 
 use std::ops::Range;
 
@@ -15,16 +20,18 @@ use crate::general::minimise::task_log::TaskLog;
 use crate::model::{Words, low_bits};
 use crate::simd::Cpu;
 
-/// So many entries are quicker kept than made again.
+/// Up to this many entries are quicker to keep than to recompute.
 const FEW_ENTRIES: f64 = (1 << 22) as f64;
 /// The entries between two looks at the clock: about a millisecond. Tests stop small sweeps too.
 const BETWEEN_POLLS: usize = if cfg!(test) { 1 << 8 } else { 1 << 21 };
 
-/// A ledger gets the table in hand after this much work, or after this many times what it takes to copy it.
+/// The current table is saved after no less than this much work.
 const SNAPSHOT_NS: f64 = if cfg!(test) { 0.0 } else { 5e7 };
+/// Nor is it saved before this many times the work of copying it.
 const SNAPSHOT_COPIES: f64 = 16.0;
-/// The notes of the moves that are traced, and of the work so far.
+/// The number of the note that holds the moves traced so far.
 const TRACED: u64 = 0;
+/// The number of the note that holds the work done so far.
 const SPENT: u64 = 1;
 /// The kind of note that holds the entry at which the cheapest path crosses the middle.
 const MIDDLE: usize = 2;
@@ -33,12 +40,13 @@ pub(super) fn largest_table(steps: &[Step]) -> f64 {
     steps.iter().flat_map(|step| step.lens).max().unwrap_or(1) as f64
 }
 
-/// The entries that tracing a step needs.
+/// The number of entries that must be kept to trace back through a step.
 pub(super) fn entries_to_keep(step: &Step) -> f64 {
     if step.has_choice() { step.lens[BEFORE] as f64 } else { 0.0 }
 }
 
-/// The entries that a stretch should keep, unless the steps cannot be traced within so many in all.
+/// How many entries each segment should keep, or `None` if segments cannot fit `memory` entries in
+/// all.
 pub(super) fn segment_size(steps: &[Step], memory: f64) -> Option<f64> {
     let (all, peak) = (steps.iter().map(entries_to_keep).sum::<f64>(), largest_table(steps));
     let entries = (all * peak).sqrt().max(FEW_ENTRIES.min(memory / 2.0)).min(all);
@@ -46,7 +54,8 @@ pub(super) fn segment_size(steps: &[Step], memory: f64) -> Option<f64> {
     (entries + (starts + 3.0) * peak <= memory).then_some(entries)
 }
 
-/// Its methods return `None` if it is stopped, or has too little room.
+/// The state of one traceback. Its methods return `None` if it is stopped, or has too little
+/// memory.
 pub(super) struct Traceback<'a> {
     cpu: Cpu,
     groups: &'a [Group],
@@ -62,12 +71,13 @@ pub(super) struct Traceback<'a> {
     total_ns: f64,
 }
 
-/// The number of a note about some steps: 0 and 1 are the table on that side of them, and 2 their middle.
+/// The number of a note about these steps. `kind` is [`BEFORE`] or [`AFTER`] for the table on that
+/// side, or [`MIDDLE`].
 fn note_number(steps: &[Step], kind: usize) -> u64 {
     (steps.len() as u64) << 32 | (steps[0].group as u64) << 2 | kind as u64
 }
 
-/// A table with one entry at no cost.
+/// A table in which `entry` costs nothing and every other is unreachable.
 fn start_table<T: Cost>(len: usize, entry: usize) -> Option<Vec<T>> {
     let mut table = vec![T::INFINITE; len];
     table[entry] = T::try_from(0).ok()?;
@@ -94,7 +104,8 @@ fn unpacked<T: Cost>(words: &[u64], len: usize) -> Option<Vec<T>> {
 }
 
 impl<'a> Traceback<'a> {
-    /// It has `memory` bytes, and expects to take `total_ns`.
+    /// A traceback that may use `memory` bytes and is expected to take `total_ns`. It resumes from
+    /// the log's notes, if there are any.
     pub(super) fn new(
         cpu: Cpu,
         (groups, costs): (&'a [Group], &'a [u64]),
@@ -126,7 +137,8 @@ impl<'a> Traceback<'a> {
         }
     }
 
-    /// Chooses the moves of the cheapest way from an entry before some steps to one after them.
+    /// Chooses the moves of the cheapest path from entry `ends[BEFORE]` of the first table to entry
+    /// `ends[AFTER]` of the last.
     pub(super) fn trace<T: Cost>(&mut self, steps: &[Step], ends: [usize; 2]) -> Option<()> {
         let memory = (self.memory / size_of::<T>()) as f64;
         match steps {
@@ -148,7 +160,8 @@ impl<'a> Traceback<'a> {
         steps.iter().all(|step| self.traced[step.group].is_some())
     }
 
-    /// The table on side `to` of some steps, from the one on their other side. It stays in the ledger.
+    /// Computes the table on side `to` of some steps, from the `start` table on their other side or
+    /// from a saved snapshot. The result is saved in the ledger.
     fn sweep<T: Cost>(
         &mut self,
         steps: &[Step],
@@ -260,7 +273,8 @@ impl<'a> Traceback<'a> {
         Some(())
     }
 
-    /// Takes the move to an entry that has the least `total`, given its entry before and its cost. Returns that entry.
+    /// Records the move into entry `after` that minimises `total(entry before, cost of the move)`,
+    /// and returns that entry before.
     fn choose<T: Ord>(
         &mut self,
         step: &Step,
@@ -276,10 +290,10 @@ impl<'a> Traceback<'a> {
         Some(before)
     }
 
-    /// Replaces the first table with the one on side `to` of a step. The second is room to work in.
+    /// Replaces `tables[0]` with the table on side `to` of a step. `tables[1]` is scratch space.
     fn advance<T: Cost>(&mut self, step: &Step, to: usize, tables: &mut [Vec<T>; 2]) -> Option<()> {
         if self.log.is_active() {
-            // The estimate may be short, and the end is not in sight until it comes.
+            // The estimate may be too low, so always report at least 1% as left.
             self.log.report_work(Some([
                 self.spent_ns,
                 (self.total_ns - self.spent_ns).max(self.total_ns / 100.0),

@@ -1,4 +1,7 @@
-//! Lines that see the same keys, weighed a key to a lane.
+//! Computes the cost of every key of one class of lines, with one key in each SIMD lane.
+//!
+//! The cost of a key is the sum, over the lines, of the least cost that any of the line's locals
+//! gives.
 
 use std::ops::Range;
 
@@ -12,19 +15,21 @@ use crate::general::minimise::task_log::Stage;
 use crate::simd::lanes::{BLOCK, Lanes, Table};
 use crate::simd::{Cpu, dispatch};
 
-/// The keys in the panel: enough to pay for picking each line's tables.
+/// The fewest keys in the panel: enough to repay picking each line's tables.
 const PANEL_KEYS: usize = 2000;
 /// The time of a task.
 const TASK_NS: f64 = 300_000.0;
-/// Besides its groups, a local takes about as long as this many more.
+/// The fixed time to try a local, as a number of groups.
 const LOCAL_GROUPS: usize = 2;
 
+/// Lines whose costs depend on the same part of the key.
 pub(super) struct Class {
     cpu: Cpu,
     pub(super) groups: Groups,
     /// For each line, its groups and how many locals it has.
     lines: Vec<(Range<usize>, usize)>,
-    /// Word `n` has local `n` of every line that has as many.
+    /// Word `n` holds the `n`-th local of every line that has one. Lines are disjoint, so they can
+    /// share it.
     locals: Vec<Word>,
     pub(super) keys: Span,
     pub(super) keys_log2: f64,
@@ -77,8 +82,8 @@ impl Class {
         self.keys_log2.exp2() * self.key_ns
     }
 
-    /// Shows `sink` every key whose cost, from the word `start`, is within its limit. Returns false if it
-    /// was stopped first.
+    /// Adds each key to the word `start`, and passes those within the sink's limit to `sink`.
+    /// Returns false if it was stopped first.
     pub(super) fn scan(
         &self,
         prices: &Prices,
@@ -109,18 +114,20 @@ impl Class {
     }
 }
 
-/// Weighs one panel of a class's words, with one word after another added.
+/// Computes the costs of a panel of a class's words, for one added word after another.
 pub(super) struct PanelWeigher<'a> {
     class: &'a Class,
     prices: &'a Prices,
     panel: &'a Panel,
-    /// Whether each group varies across the panel, and for each line those that do.
+    /// For each group, whether it differs between the panel's words.
     varies: Vec<bool>,
+    /// For each line, the groups that do.
     varying: Vec<Vec<usize>>,
     /// The added word, plus each local.
     shifted: Vec<Word>,
-    /// For each local of each line: the price of the groups that do not vary, and a table for each other.
+    /// For each local of each line, the total price of the groups that do not vary.
     constants: Vec<u8>,
+    /// For each local of each line, a table for each group that varies.
     tables: Vec<Table>,
 }
 
@@ -145,8 +152,9 @@ impl<'a> PanelWeigher<'a> {
         }
     }
 
-    /// Shows `hit` the index and the cost of each word whose sum with `word` is within `limit`, once
-    /// every line has its cheapest local. A line counts for 255 units at most.
+    /// Adds `word` to each word of the panel, gives every line its cheapest local, and calls `hit`
+    /// with the index and the cost of each result within `limit`. A line's price saturates at 255
+    /// units, so the cost is a lower bound.
     pub(super) fn weigh(&mut self, word: &[u8], limit: u64, hit: &mut dyn FnMut(usize, u64)) {
         self.pick_tables(word);
         let unit = self.prices.unit;

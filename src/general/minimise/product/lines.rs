@@ -1,21 +1,24 @@
-//! The lines of a code, their locals, and the classes that they fall into.
+//! Finds the product structure of a code by linear algebra: the locals of each line, the generators
+//! of the keys, and the classes of lines.
 
 use std::collections::BTreeMap;
 
 use crate::general::algebra::{Block, Howell, Matrix};
 use crate::simd::Cpu;
 
-/// The most lines, whose costs are added in 16 bits; and the most locals of one, as a power of two.
+/// The most lines, so that their prices add up within 16 bits.
 const MAX_LINES: usize = 256;
+/// A line has at most 2^8 locals.
 const MAX_LOCALS_LOG2: f64 = 8.0;
-/// Sizes are compared by their logarithms, and different ones differ by a factor of 2 at least.
+/// The slack in comparing the logarithms of two sizes. Sizes that differ do so by a factor of 2 or
+/// more.
 pub(super) const TOLERANCE: f64 = 0.01;
 
 pub(super) struct Line {
     pub(super) columns: Vec<usize>,
-    /// On those columns alone.
+    /// The generators of its locals, restricted to its own columns.
     span: Howell,
-    /// Each member of the span, 0 first, as long as the code.
+    /// Every local, zero first, as a vector of the code's full length.
     pub(super) locals: Vec<Vec<Block>>,
 }
 
@@ -26,11 +29,11 @@ pub(super) struct Lines {
     pub(super) relaxed: Howell,
 }
 
-/// The generators of what some lines see of the relaxed code, apart from their locals.
+/// The generators of the relaxed code, restricted to some lines and taken modulo their locals.
 pub(super) struct Keys {
-    /// Those of each line in turn.
+    /// The columns of those lines, line by line.
     pub(super) columns: Vec<usize>,
-    /// On those columns. Each key is one sum of multiples below the orders.
+    /// The generators, on those columns. Each key is exactly one sum of multiples below `orders`.
     pub(super) rows: Matrix,
     pub(super) orders: Vec<u8>,
 }
@@ -42,11 +45,13 @@ impl Keys {
 }
 
 impl Line {
-    /// Its locals are what it sees of the codewords that lie within it and one other line.
+    /// A line's locals are the restrictions to it of the codewords that are zero outside it and one
+    /// `other` line. `None` if there are too many.
     fn new(cpu: Cpu, code: &Matrix, columns: &[usize], other: &[usize]) -> Option<Self> {
         let is_outside = |col: &usize| !columns.contains(col) && !other.contains(col);
         let outside: Vec<usize> = (0..code.cols()).filter(is_outside).collect();
-        // The rows of a Howell form that start late span all that does.
+        // In a Howell form, the rows that are zero on the leading columns span every codeword that
+        // is.
         let form = Howell::new(cpu, code.select_columns(&[&outside, columns, other].concat()));
         let within = (0..form.pivots.len()).filter(|&row| form.pivots[row].col >= outside.len());
         let own: Vec<usize> = (outside.len()..).take(columns.len()).collect();
@@ -72,7 +77,8 @@ impl Line {
 }
 
 impl Lines {
-    /// `labels` has the line of each column. `None` if the lines have no locals to speak of, or too many.
+    /// `labels` gives the line of each column. `None` if there are too few or too many lines or
+    /// locals.
     pub(super) fn new(
         cpu: Cpu,
         code: &Howell,
@@ -106,7 +112,8 @@ impl Lines {
     pub(super) fn keys(&self, lines: &[usize]) -> Keys {
         let ring = self.relaxed.matrix.ring();
         let mut columns = Vec::new();
-        // For each of them, the least step that locals can make there and nowhere before.
+        // For each column, the least positive value there of a local that is zero on all earlier
+        // columns.
         let mut steps = Vec::new();
         for line in lines.iter().map(|&line| &self.all[line]) {
             steps.resize(columns.len() + line.columns.len(), ring.modulus());
@@ -123,8 +130,8 @@ impl Lines {
         Keys { columns, rows: seen.matrix.select_rows(rows), orders }
     }
 
-    /// Sorts the lines by what they see, if that makes three classes, of which any two have as many keys
-    /// together as all lines have.
+    /// Groups the lines that depend on the same half of the key. `None` unless that gives three
+    /// classes, any two of which determine the whole key. There are 2^`all_log2` whole keys.
     pub(super) fn three_classes(&self, all_log2: f64) -> Option<Vec<Vec<usize>>> {
         let has =
             |lines: &[usize], log2: f64| (self.keys(lines).size_log2() - log2).abs() < TOLERANCE;

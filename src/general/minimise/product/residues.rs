@@ -1,26 +1,27 @@
-//! From a member of the relaxed code to the cheapest true one with the same key.
+//! Turns a member of the relaxed code into the cheapest true member with the same key.
 //!
-//! Members of the relaxed code that differ by a codeword have the same *residue*, and there are few
-//! residues. Choose the locals a line at a time, and keep the cheapest way to reach each residue.
+//! A *residue* is an element of the quotient of the relaxed code by the true one, so a vector is a
+//! codeword exactly if its residue is 0. There are few residues. A dynamic program chooses the
+//! locals a line at a time, keeps the cheapest way to reach each residue, and ends at 0.
 
 use super::lines::{Lines, TOLERANCE};
 use crate::general::algebra::{Block, Howell};
 use crate::general::minimise::coset::Coset;
 use crate::simd::{Cpu, dispatch};
 
-/// The most residues, as a power of two.
+/// Decline a code with more than 2^6 residues.
 const MAX_RESIDUES_LOG2: f64 = 6.0;
 
 pub(super) struct Residues {
-    /// Each residue, 0 first. They go by their index here.
+    /// A vector for each residue, 0 first. Elsewhere, a residue is its index in this list.
     all: Vec<Vec<Block>>,
-    /// The sum of each two.
+    /// The addition table of the residues.
     sums: Vec<Vec<usize>>,
-    /// For each line, that of each local.
+    /// For each line, the residue of each local.
     of_locals: Vec<Vec<usize>>,
 }
 
-/// The one vector that stands for all that differ from this by a codeword.
+/// Reduces a vector modulo the code, to the canonical form of its residue.
 fn residue(cpu: Cpu, code: &Howell, mut vector: Vec<Block>) -> Vec<Block> {
     let ring = code.matrix.ring();
     dispatch!(cpu, simd => for (row, pivot) in code.pivots.iter().enumerate() {
@@ -52,7 +53,7 @@ impl Residues {
             of_locals.push(line.locals.iter().map(index).collect());
         }
 
-        // The locals generate them all, so sums bring the others to light.
+        // The locals' residues generate all the others, so close them under addition.
         let mut sums: Vec<Vec<usize>> = Vec::new();
         while sums.len() < all.len() || sums.iter().any(|row| row.len() < all.len()) {
             sums.resize(all.len(), Vec::new());
@@ -67,7 +68,8 @@ impl Residues {
         Some(Self { all, sums, of_locals })
     }
 
-    /// The cheapest member of a coset that is `start`, plus a member of the relaxed code, plus locals.
+    /// The cheapest member of the coset of `start` that is `start + added` plus a local for each
+    /// line.
     pub(super) fn cheapest_member(
         &self,
         cpu: Cpu,
@@ -84,7 +86,8 @@ impl Residues {
         let mut costs: Vec<u64> =
             self.all.iter().map(|known| if *known == first { 0 } else { UNREACHED }).collect();
 
-        // For each line and each residue after it: the local that leads there, and the residue before.
+        // For each line and each residue after it: the local that leads there, and the residue
+        // before.
         let mut choices = Vec::new();
         for (line, of_locals) in lines.all.iter().zip(&self.of_locals) {
             let mut next = vec![UNREACHED; costs.len()];

@@ -1,4 +1,5 @@
-//! The search of a product kernel: every key of one class, or the lists of three.
+//! The product method: a scan of every key if the lines form one class, or a list search if they
+//! form three.
 
 use super::class::{Class, PanelWeigher};
 use super::lines::{Keys, Lines};
@@ -16,13 +17,14 @@ use crate::simd::{Cpu, dispatch};
 
 /// Looking for the structure takes up to a few milliseconds, so it has to save more than that.
 const WORTHWHILE_LOG2: f64 = 22.0;
-/// The largest code that is looked at, and the most keys of a class, as a power of two.
+/// A code with more columns or rows than these is not examined.
 const MAX_COLUMNS: usize = 4096;
 const MAX_ROWS: usize = 256;
+/// A class has fewer than 2^48 keys.
 const KEY_BITS: u32 = 48;
-/// The pairs after which three classes give up: some minutes.
+/// The list search gives up after this many pairs, which take some minutes.
 const BUDGET: u128 = 1 << 36;
-/// Old keys and new ones in a task.
+/// A task pairs up to this many old keys with up to this many new ones.
 const OLD_KEYS: usize = 1024;
 const NEW_KEYS: usize = 512;
 
@@ -44,13 +46,14 @@ pub(crate) struct Product {
     residues: Residues,
     /// One or three.
     classes: Vec<Class>,
-    /// For each class and each other: for each generator of the first's keys, a member of the relaxed code
-    /// that has that key there, and key 0 in the other. A class by itself is its own other.
+    /// `lifts[a][b]` has a row for each generator of class `a`'s keys: a member of the relaxed code
+    /// that has that key in class `a`, and key 0 in class `b` if that is another class.
     lifts: Vec<Vec<Matrix>>,
     pub(crate) limits: Limits,
 }
 
-/// See [`Product::lifts`].
+/// Computes one of [`Product::lifts`]: extends each generator of `keys` to a member of the relaxed
+/// code that is zero on the columns `unseen`.
 fn lift(cpu: Cpu, relaxed: &Matrix, keys: &Keys, unseen: &[usize]) -> Option<Matrix> {
     let ring = relaxed.ring();
     let system = System::new(cpu, &relaxed.select_columns(&[&keys.columns, unseen].concat()));
@@ -107,7 +110,7 @@ impl Product {
 }
 
 impl Method for Product {
-    /// The scans, and for three classes as much again for the pairs.
+    /// The time of the scans. For three classes it is doubled, to allow for the pairs.
     fn time_log2(&self) -> f64 {
         let scans: f64 = self.classes.iter().map(Class::time_ns).sum();
         scans.log2() + if self.classes.len() > 1 { 1.0 } else { 0.0 }
@@ -142,8 +145,8 @@ impl Method for Product {
     }
 }
 
-/// A key of one class and a key of another, as an index for [`Best`]. A class by itself is given twice,
-/// the second time with key 0.
+/// Packs two (class, key) pairs into an index for [`Best`]. With only one class, the second pair is
+/// (0, 0). The top bit keeps it apart from index 0.
 ///
 /// ```text
 /// │ 1 │ class │ key │ class │ key │
@@ -159,8 +162,9 @@ struct KeySearch<'a> {
     code: &'a Howell,
     product: &'a Product,
     start: &'a Coset,
-    /// For each class, its prices and its word of the start.
+    /// The prices of each class.
     prices: Vec<Prices>,
+    /// The starting member, as a word of each class.
     words: Vec<Word>,
     best: Best,
 }
@@ -185,14 +189,15 @@ impl KeySearch<'_> {
         residues.cheapest_member(self.cpu, self.code, lines, self.start, added)
     }
 
-    /// Settles some keys that cost at least `cost`, if they could win.
+    /// Given a lower bound on the `cost` of the keys in `index`, offers their true cheapest member
+    /// if it could win.
     fn offer(&self, cost: u64, index: u128) {
         if self.best.limit_from(index).is_some_and(|limit| cost <= limit) {
             self.best.offer(self.member(index).cost(), index);
         }
     }
 
-    /// What each of some keys of `class` adds to the words of `third`, where `other` has key 0.
+    /// The words that these keys of `class` add to class `third`, when class `other` has key 0.
     fn words_of(
         &self,
         keys: impl Iterator<Item = u64>,
@@ -214,7 +219,8 @@ impl KeySearch<'_> {
     }
 }
 
-/// With one class, each key that could win is settled as it is found.
+/// With one class, the true cost of each key that could win is computed as soon as the scan finds
+/// it.
 impl Sink for KeySearch<'_> {
     fn wants_only_best(&self) -> bool {
         false

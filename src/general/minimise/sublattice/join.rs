@@ -1,4 +1,7 @@
-//! From two keys to the codewords that have both, and their costs.
+//! Joins the keys of two sublattices: finds the codewords that have both, and computes their costs.
+//!
+//! The two keys may overlap in a few bits, so it is a sort-merge join on those. They may also leave
+//! a few bits of the codeword undetermined, and every value of those is tried.
 
 use std::ops::BitXor;
 
@@ -15,8 +18,9 @@ use crate::simd::{Cpu, dispatch};
 
 /// The most bits of a codeword that two keys may leave open.
 const MAX_UNFIXED: usize = 10;
-/// New keys in a task, and old ones. The patterns of the new keys stay in the first-level cache.
+/// The new keys in a task. Their patterns stay in the first-level cache.
 const NEW_KEYS: usize = 96;
+/// The old keys in a task, times the codewords that each pair leaves open.
 const OLD_KEYS: usize = 8192;
 /// Making a new key's pattern takes about as long as weighing this many pairs.
 const PAIRS_PER_NEW_KEY: usize = 16;
@@ -40,8 +44,8 @@ impl BitXor for Half {
     }
 }
 
-/// How the keys of two lattices combine: a codeword is the sum of their halves and of any one of
-/// the `unfixed`.
+/// How the keys of two lattices combine. The codewords with both keys are the sum of the two keys'
+/// halves and any one of the `unfixed` codewords, which have key 0 in both lattices.
 pub(super) struct Join {
     halves: [LinearMap<Half>; 2],
     unfixed: Vec<u128>,
@@ -50,8 +54,9 @@ pub(super) struct Join {
 
 impl Join {
     pub(super) fn new(first: &Lattice, second: &Lattice, width: u32) -> Option<Self> {
-        // Take any codewords `a` and `b` with the two keys. One with both is `a + m = b + n`, where
-        // the first lattice cannot see `m`, nor the second `n`. The tags track `m`.
+        // Take any codewords `a` and `b` with the two keys. One with both keys is `a + m = b + n`,
+        // where `m` has key 0 in the first lattice and `n` has key 0 in the second. The tags of the
+        // basis track `m`.
         let mut unseen = <Basis>::new();
         for vector in first.basis.orthogonal(width) {
             unseen.insert(vector, vector);
@@ -97,7 +102,7 @@ pub(super) struct Unpaired<'a> {
     pub(super) frontier: u64,
 }
 
-/// Pairs one newly passed level with the passed keys of one other lattice.
+/// Pairs one new level of a lattice with the joined keys of one other lattice.
 pub(super) struct Pairing<'a> {
     pub(super) cpu: Cpu,
     pub(super) join: &'a Join,
@@ -142,7 +147,8 @@ impl Pairing<'_> {
         })
     }
 
-    /// Weighs a third lattice for every pair, and the others for the few pairs that survive it.
+    /// Computes the cost of a third lattice for every pair, and that of any others only for the few
+    /// pairs that could still win.
     #[inline(always)]
     fn weigh<S: Simd>(
         &self,

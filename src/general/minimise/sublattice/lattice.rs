@@ -1,4 +1,5 @@
-//! One part of the columns, and the key that it sees of a codeword.
+//! One sublattice of the columns. Its *key* is a basis of the linear functions of the codeword that
+//! determine those columns.
 
 use super::linear::{LinearMap, gather};
 use crate::general::algebra::Basis;
@@ -11,11 +12,13 @@ pub(super) struct Lattice {
     pub(super) columns: Vec<(usize, u64)>,
     /// The bits of a key, as functions of the codeword.
     pub(super) basis: Basis,
+    /// The map from a codeword to its key.
     pub(super) key: LinearMap<u64>,
 }
 
 impl Lattice {
-    /// `None` if its key would be too long. A codeword has `width` bits.
+    /// The sublattice of the columns `members`, for codewords of `width` bits. `None` if its key
+    /// would be too long.
     pub(super) fn new(columns: &[u128], members: Vec<usize>, width: u32) -> Option<Self> {
         let mut basis = <Basis>::new();
         for &col in &members {

@@ -1,4 +1,4 @@
-//! Linear maps of vectors of up to 128 bits.
+//! GF(2)-linear maps of vectors of up to 128 bits, by table lookup.
 
 use std::ops::BitXor;
 
@@ -6,7 +6,7 @@ use std::ops::BitXor;
 pub(super) struct LinearMap<T>(Vec<[T; 256]>);
 
 impl<T: Copy + Default + BitXor<Output = T>> LinearMap<T> {
-    /// From the image of each bit.
+    /// The map that takes bit `i` to `images[i]`.
     pub(super) fn new(images: &[T]) -> Self {
         let table = |images: &[T]| {
             let mut table = [T::default(); 256];

@@ -1,8 +1,12 @@
-//! The [lists](super::lists) of a big plus-rule grid, whose parts are the four sublattices of (row parity,
-//! column parity).
+//! A [list search](super::lists) for large Lights Out grids, whose parts are the four sublattices
+//! of buttons with the same row parity and column parity.
 //!
-//! A part sees only about k/2 bits of a k-bit codeword, and two parts' keys nearly fix the codeword. The
-//! ranks are measured, never assumed. A part is scanned by the [transform](super::transform).
+//! Under the plus rule, a sublattice depends on only about k/2 bits of a k-bit codeword, and the
+//! keys of two sublattices nearly determine the codeword. So the search takes about 2^(k/2) steps
+//! instead of 2^k. These ranks are measured on each code, never assumed.
+//!
+//! Each sublattice is scanned by the [transform](super::transform), with help from the board's
+//! [`symmetry`] if it has any. A codeword is held as its coefficients, one bit for each generator.
 
 mod join;
 mod lattice;

@@ -1,4 +1,5 @@
-//! The sublattices of a code, and of one coset.
+//! The sublattice method: checks that a code has the structure, and presents each coset to the list
+//! search.
 
 use super::join::{Join, Pairing, Unpaired};
 use super::lattice::Lattice;
@@ -16,13 +17,14 @@ use crate::general::minimise::transform::{self, Column, MAX_BLOCK_BITS};
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
-/// The most columns. The scales take about 200 bytes for each digit of each one's weight.
+/// The most columns. The weighers take about 200 bytes for each set bit of each column's weight.
 const MAX_COLUMNS: usize = 1 << 18;
 /// Below this rank, setting up costs more than a full transform.
 const MIN_RANK: usize = 24;
 /// Below this rank, the scans are too short for symmetry to help.
 const MIN_REFLECTED_RANK: usize = 48;
-/// With fewer bits of a key above those of a block, most orbits are short.
+/// Use symmetry only if a key has this many bits above those of a block. With fewer, most blocks
+/// are their own images, and little is saved.
 const MIN_ORBIT_BITS: u32 = 4;
 /// Weighing a pair takes about as long as 2^4 members of a transform.
 const MEMBERS_PER_PAIR_LOG2: u32 = 4;
@@ -41,14 +43,14 @@ pub(crate) fn offer(job: &Job) -> Option<Box<dyn Method>> {
         search.reflections = (job.reflections)();
     }
     if policy.is_trial() {
-        // Lists must be widened, and the search must see its proof through.
+        // Make a trial exercise the widening of lists, and never give up.
         search.limits = Limits { capacity: Some(1), budget: u128::MAX };
     }
     Some(Box::new(Sublattices { policy: policy.clone(), ..search }))
 }
 
 pub(crate) struct Sublattices {
-    /// The bits of a codeword.
+    /// The number of bits in a codeword, which is the rank of the code.
     width: u32,
     lattices: Vec<Lattice>,
     /// For each lattice, its join with each earlier one.
@@ -60,7 +62,8 @@ pub(crate) struct Sublattices {
 }
 
 impl Sublattices {
-    /// `None` unless the parts that `hint` gives the columns have the structure.
+    /// `hint` gives the sublattice of each column. `None` unless there are at least three, each
+    /// with a short key, and any two nearly determine the codeword.
     pub(crate) fn measure(code: &Matrix, hint: &[usize]) -> Option<Self> {
         if code.ring().modulus() != 2 || code.rows() > 128 {
             return None;

@@ -1,8 +1,9 @@
-//! A lattice's scan, shortened by the symmetries that a board shares with its puzzle.
+//! Shortens the scan of a sublattice by the symmetries that a board shares with its puzzle.
 //!
-//! A reflection that keeps the coset and the lattice maps each key to one of the same cost, by an affine
-//! map. Number the keys so that these maps take whole *blocks* to blocks. Then only the first block of each
-//! orbit is scanned, and what is found there is reflected into the others: up to eight times less work.
+//! A reflection or rotation that preserves the coset and the sublattice acts on the keys as an
+//! affine map that preserves their costs. Change the basis of the keys so that these maps take
+//! whole blocks of the transform to blocks. Then only the first block of each orbit needs scanning,
+//! and what is found there is mapped into the others: up to eight times less work.
 //!
 //! The reflections are only candidates. Each is checked against every column before it is used.
 
@@ -17,14 +18,15 @@ struct Affine {
 }
 
 impl Affine {
-    /// The map of keys that moves the columns as a reflection does, if there is one that keeps every cost.
-    /// `image` gives what a column is reflected to.
+    /// The map of keys that permutes the columns as a reflection does, if there is one and it
+    /// preserves every cost. `image` gives the reflection of a column.
     fn of_reflection(
         rank: u32,
         columns: &[Column],
         image: impl Fn(usize) -> Option<Column>,
     ) -> Option<Self> {
-        // A column's value at the new key is that of its image at the old one: an equation for each.
+        // A column's value at the new key is that of its image at the old one: an equation for
+        // each.
         let mut equations = <Basis>::new();
         for column in columns {
             let image =
@@ -52,7 +54,7 @@ impl Affine {
     }
 }
 
-/// Keys in their new numbering, and the reflections that act on them.
+/// The change of basis from old keys to new ones, and the symmetries that act on the old keys.
 pub(super) struct Orbits {
     block_bits: u32,
     /// The old key of each bit of a new one.
@@ -63,8 +65,8 @@ pub(super) struct Orbits {
 }
 
 impl Orbits {
-    /// Each of `reflections` has the image of each column of the code; with the identity, they are a group.
-    /// `None` if none keeps these columns' costs.
+    /// Each of `reflections` has the image of each column of the code; with the identity, they are
+    /// a group. `None` if none keeps these columns' costs.
     pub(super) fn new(
         rank: u32,
         block_bits: u32,
@@ -82,8 +84,9 @@ impl Orbits {
             return None;
         }
 
-        // Each generator is moved by every map only within the span of those before it, so the first ones
-        // span a block. Mod 2, a group of order 8 always leads to such a vector.
+        // Build a basis in which every map changes each vector only by earlier ones, so that any
+        // prefix spans an invariant subspace. The next such vector always exists, since a 2-group
+        // acting over GF(2) has a nonzero fixed vector.
         let mut generators = Vec::new();
         let mut span = <Basis>::new();
         for unit in (0..rank).map(|bit| 1_u64 << bit) {
@@ -129,7 +132,8 @@ impl Orbits {
     }
 }
 
-/// Takes the new keys of the first block of each orbit, and gives `sink` the old keys of all.
+/// A sink that takes new keys from the first block of each orbit, and passes on the old keys of the
+/// whole orbit.
 pub(super) struct Reflector<'a> {
     pub(super) orbits: &'a Orbits,
     /// Its limit must be the same for every key.
@@ -142,7 +146,8 @@ impl Sink for Reflector<'_> {
     }
 
     fn limit(&self, first: u64) -> Option<u64> {
-        // The transform asks once for each of its own blocks. In a trial, one of those spans several here.
+        // The transform asks once for each of its blocks. In a trial, the blocks here are smaller
+        // than the transform's, so none of those can be skipped.
         let is_wanted = self.orbits.block_bits < MAX_BLOCK_BITS || self.orbits.is_first(first);
         is_wanted.then(|| self.sink.limit(0))?
     }
@@ -194,13 +199,14 @@ mod tests {
         }
     }
 
-    /// The product of two symmetries of a square: each is a quarter turn so many times, and 4 if it mirrors.
+    /// The product of two symmetries of a square. Each is a number of quarter turns, plus 4 if it
+    /// mirrors.
     fn times(a: usize, b: usize) -> usize {
         (a ^ b) & 4 | (if a & 4 == 0 { a + b } else { a + 8 - b }) & 3
     }
 
-    /// 128 columns of 24 bits, which the symmetries move among themselves. Those in `kept` keep the costs,
-    /// once a codeword is added.
+    /// 128 columns of 24 bits, which the symmetries move among themselves. Those in `kept` keep the
+    /// costs, once a codeword is added.
     fn symmetric_columns(kept: &[usize], random: &mut Random) -> Vec<Column> {
         let hidden = random.word();
         let mut columns = Vec::new();

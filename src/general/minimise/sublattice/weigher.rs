@@ -1,8 +1,8 @@
-//! Weighs one lattice from its key, by xor and popcount.
+//! Computes the cost of one sublattice from its key, by xor and popcount.
 //!
-//! A *pattern* has a bit for each binary digit of each column's weight, set if that column is
-//! pressed. Each of its words holds digits of one value, so it costs its popcount, shifted. For
-//! columns a, b and c of weights 1, 3 and 4:
+//! A *pattern* has a bit for each 1 in the binary form of each column's weight, which is set if
+//! that column is pressed. Each 64-bit word holds bits of one place value, so its cost is its
+//! popcount, shifted. For columns a, b and c of weights 1, 3 and 4:
 //!
 //! ```text
 //! word    │ a b 0 … 0 │ b 0 … 0 │ c 0 … 0 │
@@ -22,7 +22,7 @@ pub(super) struct Weigher {
     patterns: Matrix,
     /// The columns that are pressed at key 0.
     pub(super) pressed: Vec<Block>,
-    /// The value of each word's digits, as a shift.
+    /// The place value of each word's bits, as a shift.
     shifts: Vec<Block>,
 }
 
