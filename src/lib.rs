@@ -32,11 +32,10 @@ mod general;
 mod lights;
 mod model;
 mod naive;
-mod pipeline;
 mod report;
 mod simd;
-mod skeleton;
 mod solver;
+mod stream;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -54,7 +53,6 @@ pub use model::{
     Answer, Board, Control, Count, Entry, Error, ErrorKind, Estimate, Message, Preset, Progress,
     Puzzle, PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,
 };
-pub use pipeline::{Pipeline, Printing};
 #[cfg(feature = "picture")]
 pub use report::picture;
 pub use report::{Report, export};
@@ -62,3 +60,4 @@ pub use search::file::replace_file;
 pub use simd::Backend;
 pub use simd::threads::on_threads;
 pub use solver::{Batch, Engine, Options, Solutions, Solver, Solvers, count_in_words};
+pub use stream::{Pipeline, Printing};

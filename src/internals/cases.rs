@@ -9,8 +9,8 @@ use crate::general::reduce::Chaser;
 use crate::model::fail;
 use crate::model::random::Random;
 use crate::simd::{Cpu, dispatch};
+use crate::stream::gather::Kind;
 use crate::study::solvable_board;
-use crate::text::gather::Kind;
 use crate::text::{Reader, Settings};
 use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
 

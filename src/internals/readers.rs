@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use crate::simd::Cpu;
 use crate::solver::count_in_words;
-use crate::text::gather::{Gathered, Stop};
+use crate::stream::gather::{Gathered, Stop};
 use crate::text::{Reader, Settings};
 use crate::{Backend, Engine, Entry, Options, Result, Solver};
 

@@ -13,18 +13,16 @@
 //! # Ok::<(), douse::Error>(())
 //! ```
 
-mod cells;
+pub(crate) mod cells;
 mod context;
-pub(crate) mod gather;
-mod labels;
-mod learn;
-mod lex;
+pub(crate) mod labels;
+pub(crate) mod lex;
 mod meaning;
 mod reader;
-mod readings;
+pub(crate) mod readings;
 mod resolve;
-mod segment;
-mod titles;
+pub(crate) mod segment;
+pub(crate) mod titles;
 
 pub use crate::model::settings::{Setting, Settings, Takes};
 pub use crate::model::{Entry, excerpt, printable, write_json};

@@ -3,31 +3,28 @@
 use std::io::Read;
 
 use super::context::Context;
-use super::gather::{Gathered, Kind, Stop, TakeMachine};
-use super::learn;
 use super::readings::flip;
 use super::readings::json::{self, Held, Objects};
 use super::resolve::Sketch;
 use super::segment::scanner::{Block, Body, Outline, Scanner};
 use crate::model::fail;
 use crate::model::settings::Settings;
-use crate::skeleton::Staged;
-use crate::{Batch, Entry, Result};
+use crate::{Entry, Result};
 
 /// Reads boards one by one, in bounded memory. It ends after its first error.
 ///
 /// It does its own buffering, and never waits for input past the end of a board or the third byte.
 pub struct Reader<R> {
-    scanner: Scanner<R>,
+    pub(crate) scanner: Scanner<R>,
     /// The settings as they are read: a sketch for as long as they wait for a board to tell how.
     sketch: Option<Sketch>,
     context: Option<Context>,
-    objects: Objects,
+    pub(crate) objects: Objects,
     /// The body of the last entry.
-    body: Option<Body>,
+    pub(crate) body: Option<Body>,
     /// The last entry, if a skeleton might be learned from it.
-    pattern: Option<(Entry, Outline)>,
-    failed: bool,
+    pub(crate) pattern: Option<(Entry, Outline)>,
+    pub(crate) failed: bool,
 }
 
 impl<R: Read> Reader<R> {
@@ -119,65 +116,6 @@ impl<R: Read> Reader<R> {
             fail!(Invalid, "a Flip ID carries its own puzzle; drop ⟨{flag}⟩");
         }
         flip::parse(id).map(|(puzzle, board)| Entry::new(puzzle, board))
-    }
-}
-
-/// For the [`Pipeline`](crate::Pipeline).
-impl<R: Read> Reader<R> {
-    /// The kind of the last entry's record, if others could be read by its skeleton. If `is_rewired`, each
-    /// is expected to be a machine with its own wiring.
-    pub(crate) fn kind(&self, is_rewired: bool) -> Option<Kind> {
-        let (entry, outline) = self.pattern.as_ref()?;
-        let Scanner { units, last, .. } = &self.scanner;
-        let record = std::str::from_utf8(units.lines.since_mark()?).ok()?;
-        let batch = Batch::new(&entry.puzzle);
-        let has_lone_returns = record.matches('\r').count() > record.matches("\r\n").count();
-        (batch.has_lanes() && record.ends_with('\n') && !has_lone_returns).then_some(())?;
-        let (skeleton, aim) = match self.body.as_ref()? {
-            Body::Board(typed) => {
-                (learn::of_board(record, outline, (typed, entry), &self.scanner)?, 0)
-            }
-            Body::Json(_) => learn::of_object(record, entry, &self.objects, is_rewired)?,
-            Body::Flip(_) => return None,
-        };
-        Some(Kind {
-            skeleton,
-            batch,
-            columns: entry.columns,
-            aim,
-            above: outline.first_row as u64,
-            starts_with_row: outline.first_row == 0
-                && last.board.as_ref().is_some_and(|board| !board.on_one_line),
-            is_titled: !outline.titles.is_empty() && entry.par.is_none(),
-            ending: last.clone(),
-            staged: Staged::default(),
-        })
-    }
-
-    /// See [`Gathered::gather`].
-    pub(crate) fn gather(
-        &mut self,
-        into: &mut Gathered,
-        limit: usize,
-        machines: TakeMachine,
-    ) -> Result<Stop> {
-        if self.failed {
-            Ok(Stop::Unknown)
-        } else {
-            into.gather(&mut self.scanner, limit, machines)
-        }
-    }
-
-    /// Where the next board starts in the source, given that `taken` bytes were read from it. `None`
-    /// if it is being transcoded.
-    pub(crate) fn offset(&self, taken: u64) -> Option<u64> {
-        self.scanner.units.lines.position(taken)
-    }
-
-    /// Goes on from a later position, to which the source has been moved past some boards and lines.
-    pub(crate) fn resume_at(&mut self, position: u64, boards: u64, lines: u64) {
-        self.scanner.boards += boards;
-        self.scanner.units.lines.resume_at(position, lines);
     }
 }
 

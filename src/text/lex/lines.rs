@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 
 use super::decode::{Decoded, decode};
-use crate::skeleton::SLACK;
 use crate::{Error, ErrorKind, Result};
 
+/// The zeros that must follow the bytes to be matched, so that vectors can be loaded past their end.
+/// No piece matches a zero.
+pub(crate) const SLACK: usize = 128;
 /// The most bytes of a line, or of a list or JSON object that spans lines.
 pub(crate) const MAX_LINE: usize = 256 << 20;
 /// The most bytes of a board that are kept for [`Lines::since_mark`].

@@ -10,10 +10,10 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::template::Fixed;
 use crate::report::counts::write_counts;
 use crate::simd::lanes::BLOCK;
 use crate::simd::threads::{lock, share};
-use crate::skeleton::Fixed;
 use crate::{Batch, Count, Result, Solver};
 
 /// The bytes of a stretch, which stay in the second-level cache from the read to the parse.

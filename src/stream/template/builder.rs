@@ -3,18 +3,18 @@
 
 use std::ops::Range;
 
-use super::cells::draft::Typed;
-use super::cells::symbols::{Alphabet, Cell};
-use super::labels::{self, Frame};
-use super::lex::brackets::{self, Nesting};
-use super::lex::remarks::{Remark, is_comment};
-use super::lex::size;
-use super::lex::tokens::{is_bracket, is_digits, is_separator, span, tokens};
-use super::readings::json::{self, Held, Object, Objects};
-use super::readings::{indices, level};
-use super::segment::scanner::{Body, Outline, Scanner};
-use super::titles::{self, Neighbour};
-use crate::skeleton::{Cells, Matcher, Part, Piece, Skeleton, Spelling};
+use super::{Cells, Matcher, Part, Piece, Skeleton, Spelling};
+use crate::text::cells::draft::Typed;
+use crate::text::cells::symbols::{Alphabet, Cell};
+use crate::text::labels::{self, Frame};
+use crate::text::lex::brackets::{self, Nesting};
+use crate::text::lex::remarks::{Remark, is_comment};
+use crate::text::lex::size;
+use crate::text::lex::tokens::{is_bracket, is_digits, is_separator, span, tokens};
+use crate::text::readings::json::{self, Held, Object, Objects};
+use crate::text::readings::{indices, level};
+use crate::text::segment::scanner::{Body, Outline, Scanner};
+use crate::text::titles::{self, Neighbour};
 use crate::{Board, Entry, Puzzle, Target, Turns};
 
 /// The most digits of a number, so that it fits a word.
@@ -184,7 +184,7 @@ fn level_names(alphabet: Alphabet) -> Matcher {
 }
 
 /// A board in plain text, which the scanner has just read.
-pub(super) fn of_board<R>(
+pub(crate) fn of_board<R>(
     record: &str,
     outline: &Outline,
     (typed, entry): (&Typed, &Entry),
@@ -270,7 +270,7 @@ pub(super) fn of_board<R>(
 
 /// A JSON object on lines of its own. If `is_rewired`, the next is expected to have another wiring, and
 /// the skeleton comes with the value that such machines must reach.
-pub(super) fn of_object(
+pub(crate) fn of_object(
     record: &str,
     entry: &Entry,
     objects: &Objects,

@@ -10,6 +10,7 @@
 //! ──text───╴words╶──────text────────────╴────cells───╶─text─╴digits
 //! ```
 
+pub(super) mod builder;
 mod cells;
 mod fixed;
 mod machine;
@@ -23,10 +24,6 @@ use fearless_simd::Simd;
 pub(crate) use fixed::Fixed;
 pub(crate) use machine::Machine;
 pub(crate) use spelling::Spelling;
-
-/// The zeros that must follow the bytes to be matched, so that vectors can be loaded past their end.
-/// No piece matches a zero.
-pub(crate) const SLACK: usize = 128;
 
 /// The most bytes of a string that may vary.
 const MAX_WORDS: usize = 1000;

@@ -4,11 +4,13 @@ use std::io::Read;
 
 use fearless_simd::Simd;
 
-use super::lex::tokens::is_separator;
-use super::segment::scanner::{Ending, Scanner};
+use super::template::{self, Cut, Part, Piece, Skeleton, Staged, builder};
 use crate::simd::lanes::BLOCK;
 use crate::simd::{Cpu, dispatch};
-use crate::skeleton::{self, Cut, Part, Piece, SLACK, Skeleton, Staged};
+use crate::text::Reader;
+use crate::text::lex::lines::SLACK;
+use crate::text::lex::tokens::is_separator;
+use crate::text::segment::scanner::{Body, Ending, Scanner};
 use crate::{Batch, Entry, Puzzle, Result};
 
 /// What is gathered at a time stays in the second-level cache, unless blocks of many puzzles need more
@@ -26,15 +28,15 @@ pub(crate) struct Kind {
     /// See [`Entry::columns`].
     pub(crate) columns: Option<usize>,
     /// For machines with no target of their own, the value to reach.
-    pub(super) aim: u8,
+    aim: u8,
     /// The lines of a record before its board.
-    pub(super) above: u64,
+    above: u64,
     /// Whether its first line is a row, which could belong to a board straight above.
-    pub(super) starts_with_row: bool,
+    starts_with_row: bool,
     /// Whether its name is a whole line, which may have separators at its ends.
-    pub(super) is_titled: bool,
-    pub(super) ending: Ending,
-    pub(super) staged: Staged,
+    is_titled: bool,
+    ending: Ending,
+    staged: Staged,
 }
 
 /// What came with a board, if that was asked for.
@@ -244,7 +246,7 @@ impl Gathered {
                     Err(at) => furthest = at.max(furthest),
                 }
             }
-            let is_short = skeleton::is_cut_short(&bytes[end.min(place.at + furthest)..end]);
+            let is_short = template::is_cut_short(&bytes[end.min(place.at + furthest)..end]);
             return if is_short { Stop::Drained } else { Stop::Unknown };
         }
         Stop::Full
@@ -353,5 +355,64 @@ impl Kind {
             cells.push(cpu, &mut self.staged.boards, &mut self.batch);
         }
         self.staged.count = 0;
+    }
+}
+
+/// For the [`Pipeline`](crate::Pipeline).
+impl<R: Read> Reader<R> {
+    /// The kind of the last entry's record, if others could be read by its skeleton. If `is_rewired`, each
+    /// is expected to be a machine with its own wiring.
+    pub(crate) fn kind(&self, is_rewired: bool) -> Option<Kind> {
+        let (entry, outline) = self.pattern.as_ref()?;
+        let Scanner { units, last, .. } = &self.scanner;
+        let record = std::str::from_utf8(units.lines.since_mark()?).ok()?;
+        let batch = Batch::new(&entry.puzzle);
+        let has_lone_returns = record.matches('\r').count() > record.matches("\r\n").count();
+        (batch.has_lanes() && record.ends_with('\n') && !has_lone_returns).then_some(())?;
+        let (skeleton, aim) = match self.body.as_ref()? {
+            Body::Board(typed) => {
+                (builder::of_board(record, outline, (typed, entry), &self.scanner)?, 0)
+            }
+            Body::Json(_) => builder::of_object(record, entry, &self.objects, is_rewired)?,
+            Body::Flip(_) => return None,
+        };
+        Some(Kind {
+            skeleton,
+            batch,
+            columns: entry.columns,
+            aim,
+            above: outline.first_row as u64,
+            starts_with_row: outline.first_row == 0
+                && last.board.as_ref().is_some_and(|board| !board.on_one_line),
+            is_titled: !outline.titles.is_empty() && entry.par.is_none(),
+            ending: last.clone(),
+            staged: Staged::default(),
+        })
+    }
+
+    /// See [`Gathered::gather`].
+    pub(crate) fn gather(
+        &mut self,
+        into: &mut Gathered,
+        limit: usize,
+        machines: TakeMachine,
+    ) -> Result<Stop> {
+        if self.failed {
+            Ok(Stop::Unknown)
+        } else {
+            into.gather(&mut self.scanner, limit, machines)
+        }
+    }
+
+    /// Where the next board starts in the source, given that `taken` bytes were read from it. `None`
+    /// if it is being transcoded.
+    pub(crate) fn offset(&self, taken: u64) -> Option<u64> {
+        self.scanner.units.lines.position(taken)
+    }
+
+    /// Goes on from a later position, to which the source has been moved past some boards and lines.
+    pub(crate) fn resume_at(&mut self, position: u64, boards: u64, lines: u64) {
+        self.scanner.boards += boards;
+        self.scanner.units.lines.resume_at(position, lines);
     }
 }

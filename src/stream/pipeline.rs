@@ -4,9 +4,6 @@
 //! records --gather by skeleton--> batches --solve--> answers in order --template--> text or verdicts
 //! ```
 
-mod printer;
-mod stretches;
-
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fs::File;
@@ -15,17 +12,16 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use self::printer::Printer;
-pub use self::printer::Printing;
-use self::stretches::Stretches;
+use super::answers::{Printer, Printing};
+use super::gather::{Gathered, Kind, Stop};
+use super::parallel::Stretches;
+use super::template::Part;
 use crate::report::counts::{write_closest, write_counts};
 use crate::simd::Cpu;
 use crate::simd::threads;
-use crate::skeleton::Part;
 use crate::solver::count_in_words;
 use crate::study::{self, Verdict};
 use crate::text::Reader;
-use crate::text::gather::{Gathered, Kind, Stop};
 use crate::{Control, Count, Entry, Puzzle, Result, Solver, Target};
 
 /// Batches grow while they take less than this, so that slow boards are still printed promptly.
