@@ -3,10 +3,10 @@
 use super::cells::draft::{Form, Typed};
 use super::cells::row::word;
 use super::cells::symbols::{self, Alphabet, Cell};
+use super::formats::costs::Costs;
 use super::lex::tokens::{is_digits, is_space};
 use super::meaning::{self, Meaning};
-use super::readings::costs::Costs;
-use super::segment::units::Grammar;
+use super::segment::classify::Grammar;
 use crate::model::{Layout, Size, excerpt, fail};
 use crate::{Board, Puzzle, PuzzleBuilder, Result, Target};
 

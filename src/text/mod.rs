@@ -15,19 +15,19 @@
 
 pub(crate) mod cells;
 mod context;
+pub(crate) mod formats;
 pub(crate) mod labels;
 pub(crate) mod lex;
 mod meaning;
 mod reader;
-pub(crate) mod readings;
 mod resolve;
 pub(crate) mod segment;
 pub(crate) mod titles;
 
 pub use crate::model::settings::{Setting, Settings, Takes};
 pub use crate::model::{Entry, excerpt, printable, write_json};
-pub use lex::lines::Lines;
-pub use reader::Reader;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
-pub use readings::names::natural_order;
+pub use formats::names::natural_order;
+pub use lex::lines::Lines;
+pub use reader::Reader;

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use super::context::Context;
-use super::readings::flip;
-use super::readings::json::{self, Held, Objects};
+use super::formats::flip;
+use super::formats::json::{self, Held, Objects};
 use super::resolve::Sketch;
 use super::segment::scanner::{Block, Body, Outline, Scanner};
 use crate::model::fail;

@@ -3,12 +3,12 @@
 use super::cells::draft::Form;
 use super::cells::symbols::{self, Alphabet};
 use super::context::Context;
+use super::formats::{Buttons, costs, graph, indices, matrix, wiring};
 use super::lex::lines::Lines;
 use super::lex::size;
 use super::lex::tokens::is_separator;
 use super::meaning;
-use super::readings::{Buttons, costs, graph, indices, matrix, wiring};
-use super::segment::units::Grammar;
+use super::segment::classify::Grammar;
 use crate::general::problem::max_wired;
 use crate::model::settings::{Notation, Read, Settings};
 use crate::model::{Size, excerpt, fail};

@@ -6,9 +6,11 @@
 use super::cells::row::word;
 use super::cells::symbols::{Alphabet, Cell};
 use super::labels;
-use super::lex::remarks::{is_comment, is_comment_mark};
+use super::lex::markup::{is_comment, is_comment_mark};
 use super::lex::tokens::{self, is_bracket, is_separator, span, tokens};
 
+/// The most titles and comments above one board.
+pub(crate) const MAX_TITLES: usize = 100;
 /// The most bytes of a title.
 const MAX_LEN: usize = 1000;
 /// Words that a number, and not a row, comes after.

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::Matched;
 use super::fixed::Fixed;
-use super::spelling::Spelling;
+use super::sample::Spelling;
 use super::tokens::Tokens;
 use crate::simd::Cpu;
 use crate::{Batch, Puzzle};

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::Matched;
-use super::spelling::Spelling;
+use super::sample::Spelling;
 use crate::lights::records::RowFormat;
 use crate::simd::Cpu;
 use crate::simd::records::{Field, Format};

@@ -13,17 +13,17 @@
 pub(super) mod builder;
 mod cells;
 mod fixed;
-mod machine;
-mod spelling;
+mod sample;
 mod tokens;
+mod wiring;
 
 use std::ops::Range;
 
 pub(crate) use cells::Cells;
 use fearless_simd::Simd;
 pub(crate) use fixed::Fixed;
-pub(crate) use machine::Machine;
-pub(crate) use spelling::Spelling;
+pub(crate) use sample::Spelling;
+pub(crate) use wiring::Machine;
 
 /// The most bytes of a string that may vary.
 const MAX_WORDS: usize = 1000;

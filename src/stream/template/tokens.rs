@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::spelling::Spelling;
+use super::sample::Spelling;
 use super::{Matched, text};
 use crate::model::random::Random;
 use crate::simd::lookup;

@@ -2,7 +2,7 @@
 //!
 //! The tree is never built. A [`List`] finds its items when asked, so a huge one takes no memory.
 
-use super::remarks::is_comment;
+use super::markup::is_comment;
 use super::tokens::{is_separator, is_space, line_breaks};
 use crate::model::{excerpt, fail};
 use crate::{Error, ErrorKind, Result};

@@ -3,6 +3,6 @@
 pub(crate) mod brackets;
 mod decode;
 pub(crate) mod lines;
-pub(crate) mod remarks;
+pub(crate) mod markup;
 pub(crate) mod size;
 pub(crate) mod tokens;

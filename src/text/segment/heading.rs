@@ -2,17 +2,17 @@
 
 use std::io::Read;
 
-use super::labelled::{History, Labels};
-use super::units::{MAX_TITLES, Unit, Units};
+use super::classify::{Unit, Units};
+use super::unlabel::{History, Labels};
 use crate::Result;
 use crate::model::{Layout, MAX_SIDE, Size};
 use crate::text::cells::draft::Form;
 use crate::text::cells::symbols::Cell;
 use crate::text::labels::{Frame, Top};
-use crate::text::lex::remarks::Remark;
+use crate::text::lex::markup::Remark;
 use crate::text::lex::size;
 use crate::text::lex::tokens::{margin, tokens};
-use crate::text::titles::{self, Neighbour, Suspicion};
+use crate::text::titles::{self, MAX_TITLES, Neighbour, Suspicion};
 
 #[derive(Default)]
 pub(super) struct Heading {

@@ -1,8 +1,7 @@
 //! From lines to blocks: what stands above a board, its rows, and the lines that are left out.
 
+pub(crate) mod classify;
 mod heading;
-mod labelled;
 mod lists;
 pub(crate) mod scanner;
-pub(crate) mod table;
-pub(crate) mod units;
+mod unlabel;

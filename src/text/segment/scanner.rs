@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::io::Read;
 
+use super::classify::{Content, Grammar, Unit, Units};
 use super::heading::Heading;
-use super::labelled::History;
-use super::units::{Content, Grammar, MAX_TITLES, Unit, Units};
+use super::unlabel::History;
 use crate::model::fail;
 use crate::text::cells::draft::{Draft, Form, Typed};
 use crate::text::cells::row::Rows;
 use crate::text::cells::symbols::{Cell, Memory};
 use crate::text::labels::{Frame, Top};
-use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::markup::{self, Remark};
 use crate::text::lex::tokens::{self, DECIMAL_COMMAS, has_decimal_commas, is_separator};
-use crate::text::titles::{self, Neighbour, Suspicion};
+use crate::text::titles::{self, MAX_TITLES, Neighbour, Suspicion};
 use crate::{Error, Result};
 
 impl Grammar {
@@ -190,7 +190,7 @@ impl<R: Read> Scanner<R> {
             return Err(Error::invalid("no board follows the size line").at(lines.number, ""));
         }
         for title in &heading.titles {
-            let is_comment = remarks::is_comment(&title.text);
+            let is_comment = markup::is_comment(&title.text);
             let suspicion = match &self.last.board {
                 Some(above) => above.suspects(&title.text, &grammar.alphabet, false),
                 None => Some(Suspicion::Mistyped),

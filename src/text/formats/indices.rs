@@ -1,12 +1,12 @@
 //! Wirings as lists of indices: `[[0,1],[1,2]]`.
 
 use super::names::check_limit;
+use super::table;
 use super::{Buttons, wired};
 use crate::model::fail;
 use crate::text::lex::brackets;
-use crate::text::lex::remarks::is_comment;
+use crate::text::lex::markup::is_comment;
 use crate::text::lex::tokens::{self, is_digits, is_separator, tokens};
-use crate::text::segment::table;
 use crate::{Result, Wiring};
 
 const ADVICE: &str =

@@ -1,7 +1,7 @@
 //! The line of a level in a pack: `NAME PAR ROWS`, or `PAR ID` for Flip, and perhaps a comment.
 
 use super::flip;
-use crate::text::lex::remarks;
+use crate::text::lex::markup;
 use crate::text::lex::tokens::span;
 
 /// The name, the par and the board of a line that has the form of a level. The board is not checked.
@@ -11,13 +11,13 @@ pub(crate) fn split(line: &str) -> Option<(Option<&str>, u64, &str)> {
     let words: Vec<&str> = line.split_whitespace().take(MAX_WORDS).collect();
     let is_board = |&at: &usize| {
         let ends_the_level =
-            words.get(at + 1).is_none_or(|next| remarks::surely_starts_comment(next));
+            words.get(at + 1).is_none_or(|next| markup::surely_starts_comment(next));
         let has_par = words[at - 1].parse::<u64>().is_ok();
         has_par && ends_the_level && (at > 1 && words[at].contains('/') || flip::is_id(words[at]))
     };
     let at = (1..words.len()).find(is_board)?;
     // A level that is commented out is neither a level with a long name, nor to be skipped.
-    if remarks::is_comment_mark(words[0]) {
+    if markup::is_comment_mark(words[0]) {
         return None;
     }
     // In `easy 3 110 100/000`, what is lost is a slash, and 110 is no par.

@@ -15,7 +15,7 @@ use crate::text::cells::symbols::Alphabet;
 use crate::text::context::Context;
 use crate::text::lex::tokens::{line_breaks, span, words};
 use crate::text::resolve::Sketch;
-use crate::text::segment::units::Grammar;
+use crate::text::segment::classify::Grammar;
 use crate::{Board, Entry, Error, Puzzle, Result, Turns};
 
 /// The keys that describe the entry, and not its puzzle.

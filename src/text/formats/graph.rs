@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::names::{self, Names};
+use super::table;
 use super::{Buttons, wired};
 use crate::model::{excerpt, fail};
 use crate::text::labels;
 use crate::text::lex::tokens::{DASHES, is_digits, margin, whole_number, words};
-use crate::text::segment::table;
 use crate::{Error, Result, Wiring};
 
 const ADVICE: &str = "a vertex is one word or number, not a pair, so write (0, 1) as 0_1";

@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use super::names::check_limit;
+use super::table::{self, Row};
 use super::{Buttons, wired};
 use crate::general::problem::{MAX_LINKS, max_wired};
 use crate::model::settings::Settings;
 use crate::model::{Button, excerpt, fail};
 use crate::text::lex::tokens::{self, DASHES, is_digits, is_parted, is_separator, tokens};
-use crate::text::segment::table::{self, Row};
 use crate::{Error, ErrorKind, Result, Wiring};
 
 const ADVICE: &str = "write rows of whole numbers, as in 1 -1 0; 0 1 2";

@@ -10,6 +10,7 @@ mod lit;
 pub(crate) mod matrix;
 pub(super) mod names;
 mod shorthands;
+mod table;
 mod terms;
 pub(crate) mod wiring;
 

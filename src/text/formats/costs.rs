@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::table::{self, Row};
 use crate::general::problem::MAX_PLACES;
 use crate::model::{MAX_COST, excerpt, fail};
 use crate::text::lex::tokens::{self, is_digits, is_separator, tokens};
 use crate::text::meaning::Meaning;
-use crate::text::segment::table::{self, Row};
 use crate::{Error, Result};
 
 const ADVICE: &str = "write a number for each button, as in 1 9 5/2 2 0";

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::names::{Names, check_limit};
 use super::{Buttons, indices, shorthands, terms, wired};
 use crate::model::{Term, excerpt, fail};
-use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::markup::{self, Remark};
 use crate::text::lex::tokens::words;
 use crate::text::meaning;
 use crate::{Error, Result, Wiring};
@@ -77,11 +77,11 @@ fn entries(text: &str, most: usize) -> Result<Vec<Entry<'_>>> {
     let mut entries = Vec::new();
     let mut known = HashSet::new();
     for (line, whole) in (1..).zip(text.lines()) {
-        let content = remarks::unfenced(whole).unwrap_or(whole);
+        let content = markup::unfenced(whole).unwrap_or(whole);
         let mark = content.split_whitespace().next().filter(|&mark| mark != ";");
         if is_remark(content)
-            || remarks::names_a_language(whole)
-            || mark.is_some_and(remarks::is_comment_mark)
+            || markup::names_a_language(whole)
+            || mark.is_some_and(markup::is_comment_mark)
         {
             continue;
         }
@@ -92,10 +92,10 @@ fn entries(text: &str, most: usize) -> Result<Vec<Entry<'_>>> {
                 continue;
             }
             let is_mark = |comment: &str| {
-                comment.split_whitespace().next().is_some_and(remarks::is_comment_mark)
+                comment.split_whitespace().next().is_some_and(markup::is_comment_mark)
             };
-            let split = remarks::trailing_comments(text)
-                .find(|split| is_entry(split.0) && is_mark(split.1));
+            let split =
+                markup::trailing_comments(text).find(|split| is_entry(split.0) && is_mark(split.1));
             is_in_comment |= split.is_some();
             let entry = entry(split.map_or(text, |split| split.0), line)
                 .map_err(|error| error.at(line, ""))?;
@@ -134,11 +134,11 @@ fn without_comment<'a>(list: &'a str, listed: &Names) -> Result<&'a str> {
     let starts_comment =
         |comment: &str| words(comment).next().is_some_and(|word| listed.get(word).is_none());
     let Some((cells, comment)) =
-        remarks::trailing_comments(list).find(|split| starts_comment(split.1))
+        markup::trailing_comments(list).find(|split| starts_comment(split.1))
     else {
         return Ok(list);
     };
-    if words(cells).next().is_some_and(remarks::is_comment) {
+    if words(cells).next().is_some_and(markup::is_comment) {
         return Ok(list);
     }
     if comment[1..].starts_with(char::is_numeric) {

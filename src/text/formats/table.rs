@@ -2,16 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::units::MAX_TITLES;
 use crate::model::Size;
 use crate::text::cells::symbols::{Alphabet, Cell};
 use crate::text::labels::{self, Frame, Top};
 use crate::text::lex::brackets::{self, List, Lists, Nesting};
-use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::markup::{self, Remark};
 use crate::text::lex::size;
 use crate::text::lex::tokens::{self, ROW_MARKS, is_separator, line_breaks, tokens, whole_number};
 use crate::text::meaning::Meaning;
-use crate::text::titles::{self, Neighbour};
+use crate::text::titles::{self, MAX_TITLES, Neighbour};
 use crate::{Error, Result};
 
 /// A line, or the inside of a flat list.
@@ -29,25 +28,24 @@ pub(crate) struct Row<'a> {
 /// says which comments are none.
 pub(crate) fn uncommented(text: &str, is_content: fn(&str) -> bool) -> Result<Cow<'_, str>> {
     let has_any = |[a, b, c]: [u8; 3]| memchr::memchr3(a, b, c, text.as_bytes()).is_some();
-    let may_have_comment =
-        |line: &str| remarks::is_comment(line) || remarks::names_a_separator(line);
+    let may_have_comment = |line: &str| markup::is_comment(line) || markup::names_a_separator(line);
     if !has_any(*b"#/%") && !has_any([b'`', 0xe2, b'=']) && !text.lines().any(may_have_comment) {
         return Ok(text.into());
     }
     let mut kept = String::new();
     for (number, line) in (1..).zip(text.lines()) {
         if line.contains('#')
-            && let Some(error) = remarks::spreadsheet_errors(line).next()
+            && let Some(error) = markup::spreadsheet_errors(line).next()
         {
             return Err(error.at(number, line));
         }
-        let inside = remarks::unfenced(line).unwrap_or(line);
+        let inside = markup::unfenced(line).unwrap_or(line);
         let is_comment = Remark::of(inside) == Some(Remark::Comment) && !is_content(inside);
-        let mut trailing = remarks::trailing_comments(inside).filter(|split| !is_content(split.1));
-        if !is_comment && !remarks::names_a_language(line) && !remarks::names_a_separator(line) {
+        let mut trailing = markup::trailing_comments(inside).filter(|split| !is_content(split.1));
+        if !is_comment && !markup::names_a_language(line) && !markup::names_a_separator(line) {
             match trailing.next().map_or(inside, |split| split.0) {
                 content if content.is_ascii() => kept += content,
-                content => kept += &remarks::without_box_drawing(content, |_| false),
+                content => kept += &markup::without_box_drawing(content, |_| false),
             }
         }
         kept.push('\n');
@@ -97,7 +95,7 @@ pub(crate) fn for_each_row<'a>(
         } else if !first.chars().all(is_separator)
             && !matches!(Remark::of(first), Some(Remark::Border | Remark::Rule(_)))
         {
-            let is_underlined = remarks::underlines(split_line(rest).0);
+            let is_underlined = markup::underlines(split_line(rest).0);
             take(Row { text: first, line, depth: 0, is_underlined })?;
         }
         (text, line) = (rest, line + 1);

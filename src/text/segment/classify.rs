@@ -10,16 +10,13 @@ use crate::text::cells::draft::{Draft, Form};
 use crate::text::cells::nested::{self, Item};
 use crate::text::cells::row::{Rows, Style};
 use crate::text::cells::symbols::Alphabet;
+use crate::text::formats::{flip, level};
 use crate::text::lex::brackets::{self, Lists};
 use crate::text::lex::lines::Lines;
-use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::markup::{self, Remark};
 use crate::text::lex::tokens::{is_bracket, is_separator};
-use crate::text::readings::{flip, level};
-use crate::text::titles::{self, Suspicion};
+use crate::text::titles::{self, MAX_TITLES, Suspicion};
 use crate::{Error, Result};
-
-/// The most titles and comments above one board.
-pub(super) const MAX_TITLES: usize = 100;
 
 /// What the settings say about boards.
 #[derive(Clone)]
@@ -98,12 +95,12 @@ impl Grammar {
 
     /// The start of a line that is cells and then a comment, whose mark is no cell and which has a word.
     fn before_comment<'a>(&self, text: &'a str) -> Option<(&'a str, Rows)> {
-        let (cells, comment) = remarks::trailing_comments(text).next()?;
+        let (cells, comment) = markup::trailing_comments(text).next()?;
         let rows = self.rows(cells).ok().filter(|rows| !rows.cells.is_empty())?;
         let is_foreign = |c: char| !self.alphabet.fits(&rows.cells, c);
         let is_word = |run: &str| run.chars().filter(|&c| is_foreign(c)).count() >= 2;
         let is_comment = comment.starts_with(is_foreign)
-            && comment.split_whitespace().next().is_some_and(remarks::surely_starts_comment)
+            && comment.split_whitespace().next().is_some_and(markup::surely_starts_comment)
             && comment.split(|c: char| !c.is_alphabetic()).any(is_word);
         is_comment.then_some((cells, rows))
     }
@@ -117,7 +114,7 @@ impl Grammar {
         unit.content = self.content(&unit.text).unwrap_or(Content::Text);
         // One such field may be a title's word, and among cells it shows as a mistyped row.
         if unit.is_text()
-            && let Some(error) = remarks::spreadsheet_errors(&unit.text).nth(1)
+            && let Some(error) = markup::spreadsheet_errors(&unit.text).nth(1)
         {
             return Err(error.at(line, &unit.text));
         }
@@ -293,13 +290,12 @@ impl<R: Read> Units<R> {
             return Ok(!draft.is_complete());
         }
 
-        let is_for_a_program =
-            remarks::names_a_language(&text) || remarks::names_a_separator(&text);
-        if let Some(inside) = remarks::unfenced(&text) {
+        let is_for_a_program = markup::names_a_language(&text) || markup::names_a_separator(&text);
+        if let Some(inside) = markup::unfenced(&text) {
             text = inside.to_owned();
         }
-        if !text.is_ascii() && !remarks::is_comment(&text) {
-            text = remarks::without_box_drawing(&text, |c| alphabet.names(c));
+        if !text.is_ascii() && !markup::is_comment(&text) {
+            text = markup::without_box_drawing(&text, |c| alphabet.names(c));
         }
         if let Some(start) = brackets::start(&text) {
             self.list = Some(OpenList::new(text, start, line));

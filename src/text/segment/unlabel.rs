@@ -4,12 +4,12 @@
 use std::collections::HashSet;
 use std::io::Read;
 
-use super::units::{Content, Unit, Units};
+use super::classify::{Content, Unit, Units};
 use crate::Result;
 use crate::model::{Layout, MAX_SIDE, excerpt};
 use crate::text::cells::draft::Form;
 use crate::text::labels::{self, Frame, Top};
-use crate::text::lex::remarks::{self, Remark};
+use crate::text::lex::markup::{self, Remark};
 use crate::text::lex::size;
 use crate::text::lex::tokens::{self, fields, tokens};
 use crate::text::meaning;
@@ -130,7 +130,7 @@ impl<R: Read> Units<R> {
 
     /// Lists, rows on one line and hexagons never have labels.
     fn is_table_row(&self, unit: &Unit) -> bool {
-        let is_comment = unit.text.split(' ').next().is_some_and(remarks::is_comment_mark);
+        let is_comment = unit.text.split(' ').next().is_some_and(markup::is_comment_mark);
         let is_row = unit.rows().map_or(unit.is_text() && !is_comment, |rows| !rows.whole);
         is_row
             && !unit.is_list
@@ -196,7 +196,7 @@ impl<R: Read> Units<R> {
         let below = self.queue.range(..len).filter(|unit| !is_border(unit));
         let lines: Vec<&str> = [first].into_iter().chain(below).map(|unit| &*unit.text).collect();
         let is_underlined = len > 0
-            && remarks::underlines(&self.queue[0].text)
+            && markup::underlines(&self.queue[0].text)
             && !(history.underlines_rows && self.grammar.states(first).is_some());
         // The last field of a row is no label, so it shows the board's symbols.
         let is_size = |below: &Unit| {
