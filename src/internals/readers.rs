@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use crate::simd::Cpu;
 use crate::solver::count_in_words;
-use crate::stream::gather::{Gathered, Stop};
+use crate::stream::gather::{Gatherer, Stop};
 use crate::text::{Reader, Settings};
 use crate::{Backend, Engine, Entry, Options, Result, Solver};
 
@@ -25,8 +25,8 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
     let Ok(mut slow) = Reader::new(text, settings) else { return 0 };
     let mut reader = Reader::new(Trickle(text, chunk.max(1)), settings).expect("it is the same");
     let backends: Vec<Backend> = Backend::available().collect();
-    let mut gathered =
-        Gathered::new(Cpu::new(backends[chunk % backends.len()]).expect("it is available"));
+    let mut gatherer =
+        Gatherer::new(Cpu::new(backends[chunk % backends.len()]).expect("it is available"));
     let mut last = None;
     let mut taken = 0;
     loop {
@@ -40,34 +40,34 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
                 return taken;
             }
         };
-        assert_eq!(parts(&entry), parts(&expected), "{context}");
+        assert_eq!(fields(&entry), fields(&expected), "{context}");
 
-        let is_rewired =
+        let wiring_varies =
             last.replace(entry.puzzle.clone()).is_some_and(|last| last != entry.puzzle);
-        gathered.kinds.extend(reader.kind(is_rewired));
+        gatherer.kinds.extend(reader.kind(wiring_varies));
         let mut stop = Stop::Full;
-        while stop != Stop::Unknown {
-            gathered.clear();
+        while stop != Stop::Unmatched {
+            gatherer.clear();
             // Without details, bare records take another way.
-            gathered.has_details = !gathered.has_details;
-            let mut machines = VecDeque::new();
-            let mut take = |buttons: &[u64], need| {
-                machines.push_back((buttons.to_vec(), need));
+            gatherer.has_details = !gatherer.has_details;
+            let mut wirings = VecDeque::new();
+            let mut take = |buttons: &[u64], difference| {
+                wirings.push_back((buttons.to_vec(), difference));
                 true
             };
-            stop = reader.gather(&mut gathered, 50, &mut take).expect("reading memory cannot fail");
-            for (record, (kind, index)) in gathered.records() {
+            stop = reader.gather(&mut gatherer, 50, &mut take).expect("reading memory cannot fail");
+            for (record, (kind, index)) in gatherer.records() {
                 let expected = slow
                     .next()
                     .and_then(Result::ok)
                     .unwrap_or_else(|| panic!("only the fast path takes it: {context}"));
-                let batch = &gathered.kinds[kind].batch;
+                let batch = &gatherer.kinds[kind].batch;
                 if batch.is_empty() {
-                    let (buttons, need) = machines.pop_front().expect("it is a machine");
-                    compare_machine(&buttons, need, &expected);
-                } else if gathered.has_details {
-                    let entry = gathered.entry(record, (kind, index));
-                    assert_eq!(parts(&entry), parts(&expected), "{context}");
+                    let (buttons, difference) = wirings.pop_front().expect("it is a machine");
+                    compare_wiring(&buttons, difference, &expected);
+                } else if gatherer.has_details {
+                    let entry = gatherer.entry(record, (kind, index));
+                    assert_eq!(fields(&entry), fields(&expected), "{context}");
                 } else {
                     assert_eq!(
                         (batch.puzzle(), batch.get(index)),
@@ -81,25 +81,33 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
     }
 }
 
-fn parts(entry: &Entry) -> impl PartialEq + std::fmt::Debug {
+fn fields(entry: &Entry) -> impl PartialEq + std::fmt::Debug {
     let Entry { puzzle, board, name, par, presses, columns, line } = entry;
     (puzzle, board, name, par, presses, columns, line)
 }
 
 /// Checks a machine against the entry that the forgiving reader makes of it, and a small one's count
 /// against the naive engine.
-fn compare_machine(buttons: &[u64], need: u64, Entry { puzzle, board, .. }: &Entry) {
-    let bits = |lamps: &mut dyn Iterator<Item = (usize, u8)>| {
-        lamps.fold(0, |bits, (lamp, value)| bits ^ u64::from(value) << lamp)
+fn compare_wiring(buttons: &[u64], difference: u64, Entry { puzzle, board, .. }: &Entry) {
+    let bits = |cells: &mut dyn Iterator<Item = (usize, u8)>| {
+        cells.fold(0, |bits, (cell, value)| bits ^ u64::from(value) << cell)
     };
     let wired = (0..puzzle.slots()).map(|slot| bits(&mut puzzle.reached(slot).into_iter()));
     let [from, to] =
-        [board, &puzzle.solved_board()].map(|lamps| bits(&mut lamps.iter().enumerate()));
-    assert_eq!((buttons.to_vec(), need), (wired.collect(), from ^ to), "{puzzle:?} {board:?}");
+        [board, &puzzle.solved_board()].map(|cells| bits(&mut cells.iter().enumerate()));
+    assert_eq!(
+        (buttons.to_vec(), difference),
+        (wired.collect(), from ^ to),
+        "{puzzle:?} {board:?}"
+    );
     assert!(puzzle.aims().count() == 1 && puzzle.free_cells().is_empty());
     if buttons.len() <= 16 {
         let naive = Solver::with_options(puzzle, &Options::new().engine(Engine::Naive));
         let expected = naive.and_then(|naive| naive.solve(board)).expect("the puzzle is small");
-        assert_eq!(count_in_words(buttons, need), Some(expected.count()), "{puzzle:?} {board:?}");
+        assert_eq!(
+            count_in_words(buttons, difference),
+            Some(expected.count()),
+            "{puzzle:?} {board:?}"
+        );
     }
 }

@@ -28,7 +28,12 @@ pub enum Printing {
 
 impl Printing {
     /// Appends the answer to a board that was solved by itself.
-    pub(super) fn alone(self, entry: &Entry, answer: &Answer, text: &mut Vec<u8>) -> Result<()> {
+    pub(super) fn write_single(
+        self,
+        entry: &Entry,
+        answer: &Answer,
+        text: &mut Vec<u8>,
+    ) -> Result<()> {
         let report = Report::new(entry, answer)?;
         match self {
             Self::Counts => writeln!(text, "{}", report.line())?,
@@ -42,27 +47,27 @@ impl Printing {
 }
 
 #[expect(clippy::large_enum_variant, reason = "there is one for each kind of record")]
-enum Template {
+enum Format {
     Json(JsonLines),
     Words(Teller),
 }
 
 /// Prints the answers that the lanes find for one puzzle, with their presses or their witnesses.
-pub(super) struct Printer {
-    template: Template,
+pub(super) struct AnswerWriter {
+    format: Format,
     modulus: u64,
     /// The moves of each amount, if a count is a cost and so does not give them.
     moves: Option<Costs>,
     /// The weights of each witness that a board can get, and their sum over the target.
     witnesses: Vec<(Vec<u8>, u64)>,
     /// For a uniform target, some cell and what each slot adds to it.
-    gauge: Option<(usize, Vec<(usize, u8)>)>,
+    probe: Option<(usize, Vec<(usize, u8)>)>,
     /// The presses of the batch, and its boards if those are needed, a byte a place.
     presses: Vec<u8>,
     boards: Vec<u8>,
 }
 
-fn weigh(weights: &[u8], board: &[u8]) -> u64 {
+fn dot_product(weights: &[u8], board: &[u8]) -> u64 {
     // The lanes take too few places for this to overflow.
     weights
         .iter()
@@ -72,19 +77,19 @@ fn weigh(weights: &[u8], board: &[u8]) -> u64 {
         .into()
 }
 
-impl Printer {
+impl AnswerWriter {
     /// `None` unless every answer comes from the lanes, and more than counts are printed.
     pub(super) fn new(printing: Printing, solver: &Solver, fold: Option<usize>) -> Option<Self> {
         let puzzle = solver.puzzle();
         let witnesses = (!matches!(printing, Printing::Counts) && solver.has_lanes())
             .then(|| solver.witnesses())??;
-        let template = match printing {
+        let format = match printing {
             Printing::Words { coloured, spelling } => {
-                Template::Words(Teller::new(puzzle, coloured, fold, spelling))
+                Format::Words(Teller::new(puzzle, coloured, fold, spelling))
             }
-            _ => Template::Json(JsonLines::new(puzzle, &witnesses).ok()?),
+            _ => Format::Json(JsonLines::new(puzzle, &witnesses).ok()?),
         };
-        let gauge = || {
+        let probe = || {
             let cell = (0..puzzle.places()).find(|&place| puzzle.has_cell(place))?;
             let adds = |slot| {
                 puzzle
@@ -97,15 +102,15 @@ impl Printer {
         };
         let aim = puzzle.solved_board().to_vec();
         let with_sum = |weights: Vec<u8>| {
-            let wanted = weigh(&weights, &aim);
+            let wanted = dot_product(&weights, &aim);
             (weights, wanted)
         };
         Some(Self {
-            template,
+            format,
             modulus: puzzle.modulus().into(),
             moves: puzzle.costs().map(|_| solver.problem().tariff.moves.clone()),
             witnesses: witnesses.into_iter().map(with_sum).collect(),
-            gauge: (*puzzle.target() == Target::Uniform).then(gauge).flatten(),
+            probe: (*puzzle.target() == Target::Uniform).then(probe).flatten(),
             presses: Vec::new(),
             boards: Vec::new(),
         })
@@ -122,9 +127,9 @@ impl Printer {
         let len = batch.len() * batch.puzzle().slots();
         self.presses.resize(self.presses.len().max(len + CHUNK), 0);
         solve(counts, &mut self.presses[..len])?;
-        let is_drawn = matches!(self.template, Template::Words(_)) && batch.puzzle().is_drawn();
+        let is_drawn = matches!(self.format, Format::Words(_)) && batch.puzzle().is_drawn();
         self.boards.clear();
-        if is_drawn || self.gauge.is_some() || counts.contains(&Count::UNSOLVABLE) {
+        if is_drawn || self.probe.is_some() || counts.contains(&Count::UNSOLVABLE) {
             batch.write_bytes(cpu, &mut self.boards);
         }
         Ok(())
@@ -144,23 +149,23 @@ impl Printer {
         let Some(minimum) = count.minimum() else {
             let sums = self.witnesses.iter().map(|(weights, wanted)| Weighed {
                 weights,
-                here: weigh(weights, board),
+                here: dot_product(weights, board),
                 wanted: *wanted,
             });
             let broken = sums
                 .enumerate()
                 .find(|(_, sum)| sum.here % self.modulus != sum.wanted % self.modulus);
-            return match &self.template {
-                Template::Json(lines) => {
+            return match &self.format {
+                Format::Json(lines) => {
                     lines.write_unsolvable(text, name, broken.map(|broken| broken.0))
                 }
-                Template::Words(teller) => {
+                Format::Words(teller) => {
                     tell(teller, text, name, board, Told::Unsolvable(broken.map(|broken| broken.1)))
                 }
             };
         };
         let presses = &self.presses[index * slots..][..slots + CHUNK];
-        let target = self.gauge.as_ref().map(|(cell, adds)| {
+        let target = self.probe.as_ref().map(|(cell, adds)| {
             let added =
                 adds.iter().map(|&(slot, steps)| u64::from(presses[slot]) * u64::from(steps));
             ((u64::from(board[*cell]) + added.sum::<u64>()) % self.modulus) as u8
@@ -173,9 +178,9 @@ impl Printer {
             target,
             presses,
         };
-        match &self.template {
-            Template::Json(lines) => lines.write_minimum(text, name, solved),
-            Template::Words(teller) => tell(
+        match &self.format {
+            Format::Json(lines) => lines.write_minimum(text, name, solved),
+            Format::Words(teller) => tell(
                 teller,
                 text,
                 name,

@@ -1,41 +1,41 @@
-//! Gathers records whose [skeletons](Skeleton) are known into a batch for each, and keeps their order.
+//! Gathers records whose [skeletons](Template) are known into a batch for each, and keeps their order.
 
 use std::io::Read;
 
 use fearless_simd::Simd;
 
-use super::template::{self, Cut, Part, Piece, Skeleton, Staged, builder};
+use super::template::{self, Captures, Piece, Role, Staged, Template, builder};
 use crate::simd::lanes::BLOCK;
 use crate::simd::{Cpu, dispatch};
 use crate::text::Reader;
-use crate::text::lex::lines::SLACK;
+use crate::text::lex::lines::END_PADDING;
 use crate::text::lex::tokens::is_separator;
-use crate::text::segment::scanner::{Body, Ending, Scanner};
+use crate::text::segment::scanner::{BlockEnd, Body, Scanner};
 use crate::{Batch, Entry, Puzzle, Result};
 
 /// What is gathered at a time stays in the second-level cache, unless blocks of many puzzles need more
 /// to be filled.
-const ENOUGH_BYTES: usize = 96 << 10;
+const TARGET_BYTES: usize = 96 << 10;
 const MAX_BYTES: usize = 16 << 20;
 /// Records no longer than this go straight into lanes, once so many in a row have had one skeleton.
 const SHORT_RECORD: usize = 256;
-const STREAK: usize = 16;
+const MIN_STREAK: usize = 16;
 
 /// The records of one skeleton.
 pub(crate) struct Kind {
-    pub(crate) skeleton: Skeleton,
+    pub(crate) skeleton: Template,
     pub(crate) batch: Batch,
     /// See [`Entry::columns`].
     pub(crate) columns: Option<usize>,
     /// For machines with no target of their own, the value to reach.
-    aim: u8,
+    goal: u8,
     /// The lines of a record before its board.
-    above: u64,
+    lines_above: u64,
     /// Whether its first line is a row, which could belong to a board straight above.
     starts_with_row: bool,
     /// Whether its name is a whole line, which may have separators at its ends.
     is_titled: bool,
-    ending: Ending,
+    ending: BlockEnd,
     staged: Staged,
 }
 
@@ -52,19 +52,19 @@ struct Details {
 pub(crate) enum Stop {
     Full,
     /// Reading on could mean waiting.
-    Drained,
+    NeedsInput,
     /// The input has ended, or the next record is for the reader to judge.
-    Unknown,
+    Unmatched,
 }
 
 /// Is shown the buttons and the need of each machine, and may refuse it.
-pub(crate) type TakeMachine<'a> = &'a mut dyn FnMut(&[u64], u64) -> bool;
+pub(crate) type WiringHandler<'a> = &'a mut dyn FnMut(&[u64], u64) -> bool;
 
-pub(crate) struct Gathered {
+pub(crate) struct Gatherer {
     pub(crate) cpu: Cpu,
     pub(crate) kinds: Vec<Kind>,
     /// Whether reading the source never waits.
-    pub(crate) is_ready: bool,
+    pub(crate) never_blocks: bool,
     /// Whether names, pars, presses and lines are kept.
     pub(crate) has_details: bool,
     /// The kind of each record, in order: each with how many in a row have it.
@@ -80,19 +80,19 @@ pub(crate) struct Gathered {
 
 /// How far a buffer has been gathered.
 #[derive(Default)]
-struct Place {
+struct Cursor {
     at: usize,
     line: u64,
     /// Whether a row straight after the last record would be refused.
-    bars_rows: bool,
+    forbids_row_below: bool,
 }
 
-impl Gathered {
+impl Gatherer {
     pub(crate) fn new(cpu: Cpu) -> Self {
         Self {
             cpu,
             kinds: Vec::new(),
-            is_ready: false,
+            never_blocks: false,
             has_details: false,
             runs: Vec::new(),
             details: Vec::new(),
@@ -142,7 +142,7 @@ impl Gathered {
     #[inline]
     pub(crate) fn name(&self, record: usize, kind: usize) -> Option<&str> {
         let start = || record.checked_sub(1).map_or(0, |before| self.details[before].name_end);
-        let is_named = self.has_details && self.kinds[kind].skeleton.has(Part::Name);
+        let is_named = self.has_details && self.kinds[kind].skeleton.has(Role::Name);
         is_named.then(|| &self.names[start()..self.details[record].name_end])
     }
 
@@ -172,82 +172,86 @@ impl Gathered {
         &mut self,
         scanner: &mut Scanner<R>,
         limit: usize,
-        machines: TakeMachine,
+        wirings: WiringHandler,
     ) -> Result<Stop> {
         let known: Vec<usize> = (0..self.kinds.len())
-            .filter(|&kind| scanner.could_meet(&self.kinds[kind].ending))
+            .filter(|&kind| scanner.can_repeat(&self.kinds[kind].ending))
             .collect();
         let stop = loop {
-            let lines = &scanner.units.lines;
-            let Some(bytes) = lines.unread_with_slack().filter(|_| !known.is_empty()) else {
-                break Stop::Unknown;
+            let lines = &scanner.input.lines;
+            let Some(bytes) = lines.padded_buffer().filter(|_| !known.is_empty()) else {
+                break Stop::Unmatched;
             };
-            let mut place = Place { at: 0, line: lines.number, bars_rows: scanner.last.bars_rows };
+            let mut cursor = Cursor {
+                at: 0,
+                line: lines.number,
+                forbids_row_below: scanner.last.forbids_row_below,
+            };
             let before = self.boards;
-            let stop = dispatch!(self.cpu, simd => self.take(simd, bytes, &known, &mut place, limit, machines));
+            let stop = dispatch!(self.cpu, simd => self.take(simd, bytes, &known, &mut cursor, limit, wirings));
             if self.boards > before {
-                let lines = place.line - lines.number;
-                scanner.pass(
-                    place.at,
+                let lines = cursor.line - lines.number;
+                scanner.skip_blocks(
+                    cursor.at,
                     lines,
                     (self.boards - before) as u64,
                     &self.kinds[self.last].ending,
                 );
             }
             match stop {
-                Stop::Drained if self.boards > 0 && !self.is_ready => break stop,
-                Stop::Drained if scanner.units.lines.refill()? => {}
-                Stop::Drained => break Stop::Unknown,
+                Stop::NeedsInput if self.boards > 0 && !self.never_blocks => break stop,
+                Stop::NeedsInput if scanner.input.lines.refill()? => {}
+                Stop::NeedsInput => break Stop::Unmatched,
                 stop => break stop,
             }
         };
-        self.kinds.iter_mut().for_each(|kind| kind.unstage(self.cpu));
+        self.kinds.iter_mut().for_each(|kind| kind.flush_staged(self.cpu));
         Ok(stop)
     }
 
-    /// Takes records from bytes that end in [`SLACK`].
+    /// Takes records from bytes that end in [`END_PADDING`].
     #[inline(always)]
     fn take<S: Simd>(
         &mut self,
         simd: S,
         bytes: &[u8],
         known: &[usize],
-        place: &mut Place,
+        cursor: &mut Cursor,
         limit: usize,
-        machines: TakeMachine,
+        wirings: WiringHandler,
     ) -> Stop {
-        let end = bytes.len() - SLACK;
+        let end = bytes.len() - END_PADDING;
         'records: while self.boards < limit
-            && (self.bytes < ENOUGH_BYTES || !self.is_worth_solving())
+            && (self.bytes < TARGET_BYTES || !self.is_worth_solving())
         {
-            if self.streak >= STREAK
+            if self.streak >= MIN_STREAK
                 && !self.has_details
                 && known.contains(&self.last)
-                && self.take_many(&bytes[..end], place, limit)
+                && self.take_fixed_width(&bytes[..end], cursor, limit)
             {
                 continue;
             }
-            let rest = &bytes[place.at..];
+            let rest = &bytes[cursor.at..];
             let mut furthest = 0;
             // The kind of the last record is tried first.
             let first = known.iter().position(|&kind| kind == self.last).unwrap_or(0);
             for &index in known[first..].iter().chain(&known[..first]) {
                 let kind = &mut self.kinds[index];
-                if place.bars_rows && kind.starts_with_row {
+                if cursor.forbids_row_below && kind.starts_with_row {
                     continue;
                 }
-                kind.staged.machine.clear();
-                match kind.skeleton.cut(simd, rest, &mut kind.staged) {
-                    Ok(cut) if kind.is_whole(machines) => {
-                        self.add(index, rest, &cut, place);
+                kind.staged.wiring.clear();
+                match kind.skeleton.match_record(simd, rest, &mut kind.staged) {
+                    Ok(captures) if kind.accepts_match(wirings) => {
+                        self.add(index, rest, &captures, cursor);
                         continue 'records;
                     }
-                    Ok(_) => return Stop::Unknown,
+                    Ok(_) => return Stop::Unmatched,
                     Err(at) => furthest = at.max(furthest),
                 }
             }
-            let is_short = template::is_cut_short(&bytes[end.min(place.at + furthest)..end]);
-            return if is_short { Stop::Drained } else { Stop::Unknown };
+            let is_short = template::may_be_truncated(&bytes[end.min(cursor.at + furthest)..end]);
+            return if is_short { Stop::NeedsInput } else { Stop::Unmatched };
         }
         Stop::Full
     }
@@ -269,26 +273,26 @@ impl Gathered {
 
     /// Takes bare records of the last kind straight into lanes. Returns whether there were any.
     #[inline(never)]
-    fn take_many(&mut self, bytes: &[u8], place: &mut Place, limit: usize) -> bool {
+    fn take_fixed_width(&mut self, bytes: &[u8], cursor: &mut Cursor, limit: usize) -> bool {
         let kind = &mut self.kinds[self.last];
-        let is_barred = place.bars_rows && kind.starts_with_row;
+        let is_forbidden = cursor.forbids_row_below && kind.starts_with_row;
         let Some(stride) = kind
             .skeleton
             .bare()
             .map(|fixed| fixed.stride())
-            .filter(|&stride| stride <= SHORT_RECORD && !is_barred)
+            .filter(|&stride| stride <= SHORT_RECORD && !is_forbidden)
         else {
             return false;
         };
-        let most = ((bytes.len() - place.at) / stride).min(limit - self.boards);
-        if most < STREAK {
+        let most = ((bytes.len() - cursor.at) / stride).min(limit - self.boards);
+        if most < MIN_STREAK {
             return false;
         }
-        kind.unstage(self.cpu);
+        kind.flush_staged(self.cpu);
         let fixed = kind.skeleton.bare().expect("it was a moment ago");
-        let count = fixed.push(self.cpu, &bytes[place.at..][..most * stride], &mut kind.batch);
+        let count = fixed.push(self.cpu, &bytes[cursor.at..][..most * stride], &mut kind.batch);
         if count > 0 {
-            self.advance(self.last, count, count * stride, place);
+            self.advance(self.last, count, count * stride, cursor);
         }
         // The rest of a block with a bad byte is taken a record at a time.
         self.streak *= usize::from(count == most);
@@ -296,28 +300,29 @@ impl Gathered {
     }
 
     #[inline(always)]
-    fn add(&mut self, index: usize, record: &[u8], cut: &Cut, place: &mut Place) {
+    fn add(&mut self, index: usize, record: &[u8], captures: &Captures, cursor: &mut Cursor) {
         let kind = &mut self.kinds[index];
         if self.has_details {
-            let name = std::str::from_utf8(&record[cut.name.clone()]).expect("a name is checked");
+            let name =
+                std::str::from_utf8(&record[captures.name.clone()]).expect("a name is checked");
             self.names += if kind.is_titled { name.trim_matches(is_separator) } else { name };
-            let digits = record[cut.par.clone()].iter().map(|digit| u64::from(digit - b'0'));
+            let digits = record[captures.par.clone()].iter().map(|digit| u64::from(digit - b'0'));
             let par = digits.reduce(|par, digit| 10 * par + digit);
             self.details.push(Details {
                 name_end: self.names.len(),
                 par,
-                line: place.line + kind.above + 1,
+                line: cursor.line + kind.lines_above + 1,
             });
         }
         kind.staged.count += 1;
         if kind.len().is_multiple_of(BLOCK) {
-            kind.unstage(self.cpu);
+            kind.flush_staged(self.cpu);
         }
-        self.advance(index, 1, cut.len, place);
+        self.advance(index, 1, captures.len, cursor);
     }
 
     #[inline(always)]
-    fn advance(&mut self, kind: usize, count: usize, bytes: usize, place: &mut Place) {
+    fn advance(&mut self, kind: usize, count: usize, bytes: usize, cursor: &mut Cursor) {
         match self.runs.last_mut() {
             Some(run) if run.0 == kind => run.1 += count,
             _ => self.runs.push((kind, count)),
@@ -326,9 +331,9 @@ impl Gathered {
         self.last = kind;
         self.boards += count;
         self.bytes += bytes;
-        place.at += bytes;
-        place.line += count as u64 * self.kinds[kind].skeleton.lines;
-        place.bars_rows = self.kinds[kind].ending.bars_rows;
+        cursor.at += bytes;
+        cursor.line += count as u64 * self.kinds[kind].skeleton.lines;
+        cursor.forbids_row_below = self.kinds[kind].ending.forbids_row_below;
     }
 }
 
@@ -343,14 +348,16 @@ impl Kind {
 
     /// Whether a record that fits the skeleton can be taken. Only a machine may not be.
     #[inline(always)]
-    fn is_whole(&self, machines: TakeMachine) -> bool {
-        let machine = &self.staged.machine;
-        machine.buttons().is_empty()
-            || machine.need(self.aim).is_some_and(|need| machines(machine.buttons(), need))
+    fn accepts_match(&self, wirings: WiringHandler) -> bool {
+        let wiring = &self.staged.wiring;
+        wiring.buttons().is_empty()
+            || wiring
+                .difference(self.goal)
+                .is_some_and(|difference| wirings(wiring.buttons(), difference))
     }
 
     #[inline(never)]
-    fn unstage(&mut self, cpu: Cpu) {
+    fn flush_staged(&mut self, cpu: Cpu) {
         if let Some(cells) = self.skeleton.board() {
             cells.push(cpu, &mut self.staged.boards, &mut self.batch);
         }
@@ -362,26 +369,26 @@ impl Kind {
 impl<R: Read> Reader<R> {
     /// The kind of the last entry's record, if others could be read by its skeleton. If `is_rewired`, each
     /// is expected to be a machine with its own wiring.
-    pub(crate) fn kind(&self, is_rewired: bool) -> Option<Kind> {
-        let (entry, outline) = self.pattern.as_ref()?;
-        let Scanner { units, last, .. } = &self.scanner;
-        let record = std::str::from_utf8(units.lines.since_mark()?).ok()?;
+    pub(crate) fn kind(&self, wiring_varies: bool) -> Option<Kind> {
+        let (entry, outline) = self.sample.as_ref()?;
+        let Scanner { input, last, .. } = &self.scanner;
+        let record = std::str::from_utf8(input.lines.since_mark()?).ok()?;
         let batch = Batch::new(&entry.puzzle);
         let has_lone_returns = record.matches('\r').count() > record.matches("\r\n").count();
         (batch.has_lanes() && record.ends_with('\n') && !has_lone_returns).then_some(())?;
-        let (skeleton, aim) = match self.body.as_ref()? {
-            Body::Board(typed) => {
-                (builder::of_board(record, outline, (typed, entry), &self.scanner)?, 0)
+        let (skeleton, goal) = match self.body.as_ref()? {
+            Body::Board(parsed) => {
+                (builder::for_board(record, outline, (parsed, entry), &self.scanner)?, 0)
             }
-            Body::Json(_) => builder::of_object(record, entry, &self.objects, is_rewired)?,
+            Body::Json(_) => builder::for_object(record, entry, &self.objects, wiring_varies)?,
             Body::Flip(_) => return None,
         };
         Some(Kind {
             skeleton,
             batch,
             columns: entry.columns,
-            aim,
-            above: outline.first_row as u64,
+            goal,
+            lines_above: outline.first_row as u64,
             starts_with_row: outline.first_row == 0
                 && last.board.as_ref().is_some_and(|board| !board.on_one_line),
             is_titled: !outline.titles.is_empty() && entry.par.is_none(),
@@ -390,29 +397,29 @@ impl<R: Read> Reader<R> {
         })
     }
 
-    /// See [`Gathered::gather`].
+    /// See [`Gatherer::gather`].
     pub(crate) fn gather(
         &mut self,
-        into: &mut Gathered,
+        into: &mut Gatherer,
         limit: usize,
-        machines: TakeMachine,
+        wirings: WiringHandler,
     ) -> Result<Stop> {
         if self.failed {
-            Ok(Stop::Unknown)
+            Ok(Stop::Unmatched)
         } else {
-            into.gather(&mut self.scanner, limit, machines)
+            into.gather(&mut self.scanner, limit, wirings)
         }
     }
 
     /// Where the next board starts in the source, given that `taken` bytes were read from it. `None`
     /// if it is being transcoded.
     pub(crate) fn offset(&self, taken: u64) -> Option<u64> {
-        self.scanner.units.lines.position(taken)
+        self.scanner.input.lines.position(taken)
     }
 
     /// Goes on from a later position, to which the source has been moved past some boards and lines.
     pub(crate) fn resume_at(&mut self, position: u64, boards: u64, lines: u64) {
         self.scanner.boards += boards;
-        self.scanner.units.lines.resume_at(position, lines);
+        self.scanner.input.lines.resume_at(position, lines);
     }
 }

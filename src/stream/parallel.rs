@@ -17,10 +17,10 @@ use crate::simd::threads::{lock, share};
 use crate::{Batch, Count, Result, Solver};
 
 /// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
-const STRETCH: usize = 128 << 10;
+const CHUNK_BYTES: usize = 128 << 10;
 const MAX_BOARDS: usize = 2048;
 /// The most stretches for each thread in one round, and the most threads.
-const ROUND: usize = 32;
+const MAX_CHUNKS_PER_ROUND: usize = 32;
 const MAX_THREADS: usize = 16;
 
 #[cfg(unix)]
@@ -43,60 +43,60 @@ struct Worker {
 }
 
 /// Records of one skeleton, whose solver runs in lanes.
-pub(super) struct Stretches<'a> {
+pub(super) struct ParallelCounter<'a> {
     pub(super) file: &'a File,
     pub(super) fixed: &'a Fixed,
     pub(super) solver: &'a Solver,
 }
 
-impl Stretches<'_> {
+impl ParallelCounter<'_> {
     /// Answers the records from `position` on. Returns how many there were.
     pub(super) fn answer(&self, position: u64, threads: usize, out: &mut dyn Write) -> Result<u64> {
         let stride = self.fixed.stride();
-        let per_stretch = (STRETCH / stride).clamp(1, MAX_BOARDS).next_multiple_of(BLOCK);
+        let per_chunk = (CHUNK_BYTES / stride).clamp(1, MAX_BOARDS).next_multiple_of(BLOCK);
         let worker = |_| Worker {
-            bytes: vec![0; per_stretch * stride],
+            bytes: vec![0; per_chunk * stride],
             batch: Batch::new(self.solver.puzzle()),
             counts: Vec::new(),
             text: Vec::new(),
         };
         let mut workers: Vec<Worker> = (0..threads.min(MAX_THREADS)).map(worker).collect();
         let mut boards = 0;
-        let mut stretches = workers.len();
+        let mut chunks = workers.len();
         loop {
             let next = AtomicUsize::new(0);
             let done = Mutex::new(Vec::new());
             let work = |(id, worker): (usize, &mut Worker)| {
                 worker.text.clear();
-                for stretch in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&n| n < stretches)
+                for chunk in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                    .take_while(|&n| n < chunks)
                 {
-                    let first = boards + (stretch * per_stretch) as u64;
-                    let answered = self.answer_one(worker, position + first * stride as u64);
-                    if !answered.as_ref().is_ok_and(|(boards, _)| *boards == per_stretch) {
+                    let first = boards + (chunk * per_chunk) as u64;
+                    let answered = self.answer_chunk(worker, position + first * stride as u64);
+                    if !answered.as_ref().is_ok_and(|(boards, _)| *boards == per_chunk) {
                         next.store(usize::MAX / 2, Relaxed);
                     }
-                    lock(&done).push((stretch, id, answered));
+                    lock(&done).push((chunk, id, answered));
                 }
             };
             share(workers.iter_mut().enumerate(), true, |workers| workers.for_each(work));
 
             let mut done = std::mem::take(&mut *lock(&done));
-            done.sort_unstable_by_key(|stretch| stretch.0);
+            done.sort_unstable_by_key(|chunk| chunk.0);
             for (_, id, answered) in done {
                 let (count, text) = answered?;
                 boards += count as u64;
                 out.write_all(&workers[id].text[text])?;
-                if count < per_stretch {
+                if count < per_chunk {
                     return Ok(boards);
                 }
             }
-            stretches = (2 * stretches).min(ROUND * workers.len());
+            chunks = (2 * chunks).min(MAX_CHUNKS_PER_ROUND * workers.len());
         }
     }
 
     /// Returns how many boards the stretch has, and where their text is.
-    fn answer_one(
+    fn answer_chunk(
         &self,
         Worker { bytes, batch, counts, text }: &mut Worker,
         offset: u64,

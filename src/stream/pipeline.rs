@@ -12,10 +12,10 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::answers::{Printer, Printing};
-use super::gather::{Gathered, Kind, Stop};
-use super::parallel::Stretches;
-use super::template::Part;
+use super::answers::{AnswerWriter, Printing};
+use super::gather::{Gatherer, Kind, Stop};
+use super::parallel::ParallelCounter;
+use super::template::Role;
 use crate::report::counts::{write_closest, write_counts};
 use crate::simd::Cpu;
 use crate::simd::threads;
@@ -25,13 +25,13 @@ use crate::text::Reader;
 use crate::{Control, Count, Entry, Puzzle, Result, Solver, Target};
 
 /// Batches grow while they take less than this, so that slow boards are still printed promptly.
-const PROMPT: Duration = Duration::from_millis(50);
+const TARGET_LATENCY: Duration = Duration::from_millis(50);
 /// Text is written once there is this much, while it is still in the cache.
-const TEXT: usize = 64 << 10;
+const FLUSH_BYTES: usize = 64 << 10;
 /// The most skeletons that are kept.
 const MAX_KINDS: usize = 128;
 /// Once so many skeletons in a row were of no use, only one record in so many is learned from.
-const PATIENCE: u64 = 64;
+const MAX_MISSES: u64 = 64;
 /// Bare records in an unbroken run that make it worth starting the threads.
 const LONG_RUN: usize = 1 << 14;
 
@@ -39,16 +39,16 @@ const LONG_RUN: usize = 1 << 14;
 type Guard<'a> = Box<dyn Fn(&mut dyn FnMut()) + 'a>;
 
 /// What answers the records of one skeleton.
-struct Group {
+struct KindSolver {
     solver: Solver,
     /// Made when it is first needed, since that takes as long as many boards.
-    printer: OnceCell<Option<Printer>>,
+    writer: OnceCell<Option<AnswerWriter>>,
     counts: Vec<Count>,
     /// For the closest boards, the cells that each leaves wrong.
     left: Vec<Count>,
 }
 
-impl Group {
+impl KindSolver {
     /// Solves the batch of its kind, unless its boards are to be solved one by one as they are printed.
     fn solve(
         &mut self,
@@ -57,18 +57,20 @@ impl Group {
         closest: bool,
         control: &Control,
     ) -> Result<()> {
-        let (Self { solver, printer, counts, left }, batch) = (self, &kind.batch);
+        let (Self { solver, writer, counts, left }, batch) = (self, &kind.batch);
         counts.resize(batch.len(), Count::default());
         left.resize(if closest { batch.len() } else { 0 }, Count::default());
         // A printer finds the uniform value in one cell, which a closest board may leave wrong.
         let can_print = !closest || *solver.puzzle().target() != Target::Uniform;
-        printer.get_or_init(|| can_print.then(|| Printer::new(printing, solver, kind.columns))?);
+        writer.get_or_init(|| {
+            can_print.then(|| AnswerWriter::new(printing, solver, kind.columns))?
+        });
         let mut solve = |counts: &mut [Count], presses: &mut [u8]| match closest {
             true => solver.solve_batch_closest(batch, left, counts, presses, control),
             false => solver.solve_batch_into(batch, counts, presses, control),
         };
-        match (printer.get_mut(), printing) {
-            (Some(Some(printer)), _) => printer.solve(solver.cpu(), batch, counts, solve),
+        match (writer.get_mut(), printing) {
+            (Some(Some(writer)), _) => writer.solve(solver.cpu(), batch, counts, solve),
             (_, Printing::Counts) => solve(counts, &mut []),
             _ => Ok(()),
         }
@@ -102,14 +104,14 @@ pub struct Pipeline<'a> {
     guard: Guard<'a>,
     /// The input, if it can be read at any offset, and the offset at which the reader started.
     file: Option<(&'a File, u64)>,
-    gathered: Gathered,
+    gatherer: Gatherer,
     /// One for each of its kinds.
-    groups: Vec<Group>,
+    solvers: Vec<KindSolver>,
     /// The puzzle of the reader's last entry.
     puzzle: Option<Puzzle>,
     /// The entries since any record was gathered, and the skeletons that have been learned.
     misses: u64,
-    learned: usize,
+    templates_built: usize,
     /// The most records in the next batch.
     limit: usize,
     bounds: u64,
@@ -124,11 +126,11 @@ impl<'a> Pipeline<'a> {
             closest: false,
             guard: Box::new(|work| work()),
             file: None,
-            gathered: Gathered::new(Cpu::best()),
-            groups: Vec::new(),
+            gatherer: Gatherer::new(Cpu::best()),
+            solvers: Vec::new(),
             puzzle: None,
             misses: 0,
-            learned: 0,
+            templates_built: 0,
             limit: 1,
             bounds: 0,
             text: Vec::new(),
@@ -139,8 +141,9 @@ impl<'a> Pipeline<'a> {
     /// batches can be larger, and threads may read parts of it.
     #[must_use]
     pub fn from_file(mut self, mut file: &'a File) -> Self {
-        self.gathered.is_ready = file.metadata().is_ok_and(|metadata| metadata.is_file());
-        let start = file.stream_position().ok().filter(|_| cfg!(unix) && self.gathered.is_ready);
+        self.gatherer.never_blocks = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        let start =
+            file.stream_position().ok().filter(|_| cfg!(unix) && self.gatherer.never_blocks);
         Self { file: start.map(|start| (file, start)), ..self }
     }
 
@@ -172,29 +175,29 @@ impl<'a> Pipeline<'a> {
         out: &mut dyn Write,
     ) -> Result<()> {
         let is_counts = matches!(printing, Printing::Counts);
-        self.learn(reader, solver, is_counts && !self.closest && solver.is_left_to_choose());
-        let has_names = self.gathered.kinds.iter().any(|kind| kind.skeleton.has(Part::Name));
-        self.gathered.has_details = has_names && !is_counts;
-        let mut machines = Vec::new();
+        self.add_template(reader, solver, is_counts && !self.closest && solver.is_left_to_choose());
+        let has_names = self.gatherer.kinds.iter().any(|kind| kind.skeleton.has(Role::Name));
+        self.gatherer.has_details = has_names && !is_counts;
+        let mut wirings = Vec::new();
         loop {
-            machines.clear();
-            let mut solve = |buttons: &[u64], need| {
-                count_in_words(buttons, need).map(|count| machines.push(count)).is_some()
+            wirings.clear();
+            let mut solve = |buttons: &[u64], difference| {
+                count_in_words(buttons, difference).map(|count| wirings.push(count)).is_some()
             };
             let stop = self.gather(reader, &mut solve)?;
             let start = Instant::now();
             match is_counts {
-                true => self.print_counts(&machines)?,
+                true => self.print_counts(&wirings)?,
                 false => self.print_in_full(printing, out)?,
             }
-            let is_prompt = self.pace(start);
-            let may_wait = stop != Stop::Full || !self.gathered.is_ready || !is_prompt;
-            if may_wait || self.text.len() >= TEXT || self.control.is_cancelled() {
+            let is_prompt = self.adapt_limit(start);
+            let may_wait = stop != Stop::Full || !self.gatherer.never_blocks || !is_prompt;
+            if may_wait || self.text.len() >= FLUSH_BYTES || self.control.is_cancelled() {
                 out.write_all(&self.text)?;
                 self.text.clear();
                 out.flush()?;
             }
-            if stop == Stop::Unknown || self.control.is_cancelled() {
+            if stop == Stop::Unmatched || self.control.is_cancelled() {
                 return Ok(());
             }
             if is_counts && !self.closest {
@@ -213,72 +216,72 @@ impl<'a> Pipeline<'a> {
     ) -> Result<(), E> {
         // A bound from a batch has no lower bound to judge a par by.
         if self.puzzle.replace(solver.puzzle().clone()).is_some() && solver.has_lanes() {
-            self.learn(reader, solver, false);
+            self.add_template(reader, solver, false);
         }
-        self.gathered.has_details = true;
+        self.gatherer.has_details = true;
         loop {
             let stop = self.gather(reader, &mut |_, _| false)?;
             let start = Instant::now();
             self.solve(Printing::Counts, false)?;
-            self.pace(start);
-            for (record, (kind, index)) in self.gathered.records() {
+            self.adapt_limit(start);
+            for (record, (kind, index)) in self.gatherer.records() {
                 let (level, count) =
-                    (self.gathered.entry(record, (kind, index)), self.groups[kind].counts[index]);
+                    (self.gatherer.entry(record, (kind, index)), self.solvers[kind].counts[index]);
                 take(
                     &level,
                     (study::verdict(&level, count, 0), count),
-                    record + 1 == self.gathered.len(),
+                    record + 1 == self.gatherer.len(),
                 )?;
             }
-            if stop == Stop::Unknown || self.control.is_cancelled() {
+            if stop == Stop::Unmatched || self.control.is_cancelled() {
                 return Ok(());
             }
         }
     }
 
     /// Learns the skeleton of the reader's last entry, unless that has seldom helped.
-    fn learn<R: Read>(&mut self, reader: &Reader<R>, solver: &Solver, takes_machines: bool) {
-        let is_rewired = self
+    fn add_template<R: Read>(&mut self, reader: &Reader<R>, solver: &Solver, takes_wirings: bool) {
+        let wiring_varies = self
             .puzzle
             .replace(solver.puzzle().clone())
             .is_some_and(|last| last != *solver.puzzle());
         self.misses += 1;
-        let is_due = self.misses <= PATIENCE || self.misses.is_multiple_of(PATIENCE);
-        let kind = is_due.then(|| reader.kind(is_rewired && takes_machines)).flatten();
+        let is_due = self.misses <= MAX_MISSES || self.misses.is_multiple_of(MAX_MISSES);
+        let kind = is_due.then(|| reader.kind(wiring_varies && takes_wirings)).flatten();
         let Some(kind) = kind.filter(|kind| kind.puzzle() == solver.puzzle()) else { return };
-        let group = Group {
+        let kind_solver = KindSolver {
             solver: solver.clone(),
-            printer: OnceCell::new(),
+            writer: OnceCell::new(),
             counts: Vec::new(),
             left: Vec::new(),
         };
-        let index = self.learned % MAX_KINDS;
-        if index == self.groups.len() {
-            self.gathered.kinds.push(kind);
-            self.groups.push(group);
+        let index = self.templates_built % MAX_KINDS;
+        if index == self.solvers.len() {
+            self.gatherer.kinds.push(kind);
+            self.solvers.push(kind_solver);
         } else {
-            (self.gathered.kinds[index], self.groups[index]) = (kind, group);
+            (self.gatherer.kinds[index], self.solvers[index]) = (kind, kind_solver);
         }
-        self.learned += 1;
-        self.gathered.cpu = solver.cpu();
+        self.templates_built += 1;
+        self.gatherer.cpu = solver.cpu();
         self.limit = 1;
     }
 
     fn gather<R: Read>(
         &mut self,
         reader: &mut Reader<R>,
-        machines: &mut dyn FnMut(&[u64], u64) -> bool,
+        wirings: &mut dyn FnMut(&[u64], u64) -> bool,
     ) -> Result<Stop> {
-        self.gathered.clear();
-        let stop = reader.gather(&mut self.gathered, self.limit, machines)?;
-        self.misses = self.misses.saturating_sub(self.gathered.len() as u64 / 2);
+        self.gatherer.clear();
+        let stop = reader.gather(&mut self.gatherer, self.limit, wirings)?;
+        self.misses = self.misses.saturating_sub(self.gatherer.len() as u64 / 2);
         Ok(stop)
     }
 
     /// Lets the next batch be larger if the last, begun at `start`, was prompt. Returns whether it was.
-    fn pace(&mut self, start: Instant) -> bool {
-        let is_prompt = start.elapsed() < PROMPT;
-        if is_prompt && self.gathered.len() == self.limit {
+    fn adapt_limit(&mut self, start: Instant) -> bool {
+        let is_prompt = start.elapsed() < TARGET_LATENCY;
+        if is_prompt && self.gatherer.len() == self.limit {
             self.limit = self.limit.saturating_mul(4);
         }
         is_prompt
@@ -288,34 +291,34 @@ impl<'a> Pipeline<'a> {
     fn solve(&mut self, printing: Printing, closest: bool) -> Result<()> {
         let mut outcome = Ok(());
         (self.guard)(&mut || {
-            let groups = self.groups.iter_mut().zip(&self.gathered.kinds);
-            outcome = groups
-                .filter(|(_, kind)| !kind.batch.is_empty())
-                .try_for_each(|(group, kind)| group.solve(kind, printing, closest, &self.control));
+            let solvers = self.solvers.iter_mut().zip(&self.gatherer.kinds);
+            outcome = solvers.filter(|(_, kind)| !kind.batch.is_empty()).try_for_each(
+                |(kind_solver, kind)| kind_solver.solve(kind, printing, closest, &self.control),
+            );
         });
         outcome
     }
 
-    fn print_counts(&mut self, machines: &[Count]) -> Result<()> {
+    fn print_counts(&mut self, wirings: &[Count]) -> Result<()> {
         self.solve(Printing::Counts, self.closest)?;
-        let Self { gathered, groups, text, .. } = self;
-        let in_order = |of: fn(&Group) -> &[Count]| match gathered.runs[..] {
-            [(kind, _)] if machines.is_empty() => Cow::from(of(&groups[kind])),
+        let Self { gatherer, solvers, text, .. } = self;
+        let in_order = |of: fn(&KindSolver) -> &[Count]| match gatherer.runs[..] {
+            [(kind, _)] if wirings.is_empty() => Cow::from(of(&solvers[kind])),
             _ => {
-                let mut machines = machines.iter();
+                let mut wirings = wirings.iter();
                 let count = |(_, (kind, index)): (usize, (usize, usize))| {
-                    of(&groups[kind]).get(index).or_else(|| machines.next())
+                    of(&solvers[kind]).get(index).or_else(|| wirings.next())
                 };
-                gathered.records().filter_map(count).copied().collect()
+                gatherer.records().filter_map(count).copied().collect()
             }
         };
-        let mut counts = &in_order(|group| &group.counts)[..];
+        let mut counts = &in_order(|kind_solver| &kind_solver.counts)[..];
         if self.control.is_cancelled() {
             // The boards after the one that was interrupted were never really searched.
             counts = counts.split_inclusive(|count| count.is_bound()).next().unwrap_or_default();
         }
         self.bounds += match self.closest {
-            true => write_closest(&in_order(|group| &group.left), counts, text)?,
+            true => write_closest(&in_order(|kind_solver| &kind_solver.left), counts, text)?,
             false => write_counts(counts, text)?,
         };
         Ok(())
@@ -323,31 +326,31 @@ impl<'a> Pipeline<'a> {
 
     fn print_in_full(&mut self, printing: Printing, out: &mut dyn Write) -> Result<()> {
         self.solve(printing, self.closest)?;
-        let Self { gathered, text, control, .. } = self;
-        for (record, (kind, index)) in gathered.records() {
-            let Group { solver, printer, counts, left } = &self.groups[kind];
-            if let Some(Some(printer)) = printer.get().filter(|_| !counts[index].is_bound()) {
+        let Self { gatherer, text, control, .. } = self;
+        for (record, (kind, index)) in gatherer.records() {
+            let KindSolver { solver, writer, counts, left } = &self.solvers[kind];
+            if let Some(Some(writer)) = writer.get().filter(|_| !counts[index].is_bound()) {
                 let counts = (left.get(index).copied(), counts[index]);
-                printer.print(
-                    &gathered.kinds[kind].batch,
+                writer.print(
+                    &gatherer.kinds[kind].batch,
                     index,
                     counts,
-                    gathered.name(record, kind),
+                    gatherer.name(record, kind),
                     text,
                 )?;
             } else {
-                let entry = gathered.entry(record, (kind, index));
+                let entry = gatherer.entry(record, (kind, index));
                 let solve = if self.closest { Solver::closest } else { Solver::solve_with };
                 let mut answer = None;
                 (self.guard)(&mut || answer = Some(solve(solver, &entry.board, control)));
                 let answer = answer.expect("a guard runs its work")?;
-                printing.alone(&entry, &answer, text)?;
+                printing.write_single(&entry, &answer, text)?;
                 self.bounds += u64::from(answer.count().is_bound());
                 if control.is_cancelled() {
                     break;
                 }
             }
-            if text.len() >= TEXT {
+            if text.len() >= FLUSH_BYTES {
                 out.write_all(text)?;
                 text.clear();
             }
@@ -361,22 +364,23 @@ impl<'a> Pipeline<'a> {
         reader: &mut Reader<R>,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let Some(((mut file, origin), index)) = self.file.zip(self.gathered.streak_of(LONG_RUN))
+        let Some(((mut file, origin), index)) = self.file.zip(self.gatherer.streak_of(LONG_RUN))
         else {
             return Ok(());
         };
-        let (skeleton, solver) = (&self.gathered.kinds[index].skeleton, &self.groups[index].solver);
+        let (skeleton, solver) =
+            (&self.gatherer.kinds[index].skeleton, &self.solvers[index].solver);
         let threads = threads::threads();
         if let Some(fixed) = skeleton.bare().filter(|_| threads > 1 && solver.has_lanes())
             && let Some(position) = reader.offset(file.stream_position()? - origin)
         {
             out.write_all(&std::mem::take(&mut self.text))?;
             let boards =
-                Stretches { file, fixed, solver }.answer(origin + position, threads, out)?;
+                ParallelCounter { file, fixed, solver }.answer(origin + position, threads, out)?;
             let position = position + boards * fixed.stride() as u64;
             file.seek(SeekFrom::Start(origin + position))?;
             reader.resume_at(position, boards, boards * skeleton.lines);
-            self.gathered.break_streak();
+            self.gatherer.break_streak();
         }
         Ok(())
     }

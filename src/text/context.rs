@@ -1,9 +1,9 @@
 //! Settings, parsed: the puzzle so far, and how its boards are typed.
 
-use super::cells::draft::{Form, Typed};
+use super::cells::draft::{Geometry, ParsedBoard};
 use super::cells::row::word;
 use super::cells::symbols::{self, Alphabet, Cell};
-use super::formats::costs::Costs;
+use super::formats::costs::CostsMeaning;
 use super::lex::tokens::{is_digits, is_space};
 use super::meaning::{self, Meaning};
 use super::segment::classify::Grammar;
@@ -16,14 +16,14 @@ pub(crate) struct Context {
     /// The puzzle of the last board, which the next is likely to share.
     puzzle: Option<Puzzle>,
     /// Each way that the costs could be meant. The puzzle's size decides.
-    costs: Vec<Costs>,
+    costs: Vec<CostsMeaning>,
     /// A target of several digits. How it is meant depends on how many cells the puzzle has.
     target_digits: Option<String>,
     /// Which places of the target have a cell, if any has none.
     target_shape: Option<Board>,
 }
 
-fn size_of(layout: Layout) -> Size {
+fn layout_size(layout: Layout) -> Size {
     match layout {
         Layout::Grid { rows, cols } => Size::Rectangle(rows, cols),
         Layout::Hex { side } | Layout::List { len: side } => Size::Side(side),
@@ -31,7 +31,7 @@ fn size_of(layout: Layout) -> Size {
 }
 
 impl Context {
-    pub(super) fn new(builder: PuzzleBuilder, grammar: Grammar, costs: Vec<Costs>) -> Self {
+    pub(super) fn new(builder: PuzzleBuilder, grammar: Grammar, costs: Vec<CostsMeaning>) -> Self {
         Self { builder, grammar, puzzle: None, costs, target_digits: None, target_shape: None }
     }
 
@@ -48,7 +48,7 @@ impl Context {
         text: &str,
         store: fn(&mut PuzzleBuilder, Board),
     ) -> Result<()> {
-        let mask = self.setting(text, Alphabet::DIGITS)?.board;
+        let mask = self.parse_setting(text, Alphabet::DIGITS)?.board;
         store(&mut self.builder, mask);
         self.grammar.alphabet.has_shape = self.builder.shape.is_some();
         Ok(())
@@ -59,13 +59,14 @@ impl Context {
     }
 
     /// Parses a mask or a target. If it shows a size, that is the puzzle's.
-    fn setting(&mut self, text: &str, alphabet: Alphabet) -> Result<Typed> {
-        let typed = Grammar { alphabet, one_row: true, ..self.grammar.clone() }.parse(text)?;
-        if !matches!(typed.layout, Layout::Grid { rows: 1, .. }) {
-            self.builder.size = Some(size_of(typed.layout));
-            self.grammar.layout = Some(typed.layout);
+    fn parse_setting(&mut self, text: &str, alphabet: Alphabet) -> Result<ParsedBoard> {
+        let parsed =
+            Grammar { alphabet, allows_one_row: true, ..self.grammar.clone() }.parse(text)?;
+        if !matches!(parsed.layout, Layout::Grid { rows: 1, .. }) {
+            self.builder.size = Some(layout_size(parsed.layout));
+            self.grammar.layout = Some(parsed.layout);
         }
-        Ok(typed)
+        Ok(parsed)
     }
 
     fn target(&mut self, text: &str) -> Result<Target> {
@@ -98,18 +99,18 @@ impl Context {
             || word(&lone, &alphabet).is_some()
         {
             let one = Some(Layout::List { len: 1 });
-            let cell =
-                Grammar { form: Form::List, layout: one, ..self.grammar.clone() }.parse(&lone)?;
+            let cell = Grammar { geometry: Geometry::List, layout: one, ..self.grammar.clone() }
+                .parse(&lone)?;
             if cell.shape.is_some() {
                 fail!(Invalid, "a hole is no value to reach");
             }
             return Ok(Target::Value(cell.board.at(0)));
         }
-        let typed = self.setting(text, alphabet)?;
-        self.target_shape = typed.shape;
-        Ok(match typed.counted {
-            Some(counted) => Target::Partial { values: typed.board, counted },
-            None => Target::Board(typed.board),
+        let parsed = self.parse_setting(text, alphabet)?;
+        self.target_shape = parsed.shape;
+        Ok(match parsed.counted {
+            Some(counted) => Target::Partial { values: parsed.board, counted },
+            None => Target::Board(parsed.board),
         })
     }
 
@@ -122,7 +123,7 @@ impl Context {
     /// Builds the puzzle, with the meanings of the target and of the costs that fit it.
     fn build_from(&self, mut builder: PuzzleBuilder) -> Result<Puzzle> {
         if let (Some(digits), Some(layout)) = (&self.target_digits, builder.layout()?) {
-            let target = target_of(digits, self.grammar.alphabet.modulus, layout.places());
+            let target = target_from_digits(digits, self.grammar.alphabet.modulus, layout.places());
             builder.target = target.map_err(|error| error.about("target"))?;
         }
         let with = |costs| PuzzleBuilder { costs: Some(costs), ..builder.clone() }.build();
@@ -132,7 +133,7 @@ impl Context {
         let puzzle = match puzzles.iter().filter(|puzzle| puzzle.value.is_ok()).count() {
             _ if puzzles.is_empty() => builder.build()?,
             0 => puzzles.remove(0).value?,
-            _ => meaning::only(puzzles).map_err(|error| error.about("costs"))?,
+            _ => meaning::unique(puzzles).map_err(|error| error.about("costs"))?,
         };
         // Whatever else is given cell by cell needs the order of the cells too.
         if let Target::Board(values) | Target::Partial { values, .. } = puzzle.target() {
@@ -162,10 +163,10 @@ impl Context {
     }
 
     /// The puzzle that a board belongs to, with the board's own size and holes.
-    pub(crate) fn puzzle(&mut self, typed: &Typed) -> Result<Puzzle> {
-        let shape = self.builder.shape.as_ref().or(typed.shape.as_ref());
+    pub(crate) fn puzzle(&mut self, parsed: &ParsedBoard) -> Result<Puzzle> {
+        let shape = self.builder.shape.as_ref().or(parsed.shape.as_ref());
         let fits = |puzzle: &Puzzle| {
-            puzzle.layout() == typed.layout
+            puzzle.layout() == parsed.layout
                 && (self.builder.shape.is_some() || puzzle.0.shape.as_ref() == shape)
         };
         let puzzle = match self.puzzle.take().filter(fits) {
@@ -174,7 +175,7 @@ impl Context {
                 fail!(Invalid, "a wiring cannot have holes")
             }
             None => {
-                let size = Some(size_of(typed.layout));
+                let size = Some(layout_size(parsed.layout));
                 self.build_from(PuzzleBuilder {
                     size,
                     shape: shape.cloned(),
@@ -184,12 +185,12 @@ impl Context {
         };
         self.puzzle = Some(puzzle.clone());
         self.check_target(&puzzle)?;
-        check(&puzzle, typed).map(|()| puzzle)
+        check(&puzzle, parsed).map(|()| puzzle)
     }
 }
 
 /// A target of several digits: one value, or a digit for each of so many places.
-fn target_of(digits: &str, modulus: u8, places: usize) -> Result<Target> {
+fn target_from_digits(digits: &str, modulus: u8, places: usize) -> Result<Target> {
     let packed: Board = digits.bytes().map(|byte| byte - b'0').collect();
     let value =
         digits.parse().ok().filter(|&value: &u8| value < modulus && !digits.starts_with('0'));
@@ -197,7 +198,7 @@ fn target_of(digits: &str, modulus: u8, places: usize) -> Result<Target> {
         _ if packed.sum() == 0 => Ok(Target::Value(0)),
         None => Ok(Target::Board(packed)),
         Some(value) if digits.len() != places => Ok(Target::Value(value)),
-        Some(value) => meaning::only(vec![
+        Some(value) => meaning::unique(vec![
             Meaning::new(Target::Board(packed), "a digit for each cell", "part them with commas"),
             Meaning::new(Target::Value(value), "one value", &format!("write ⟨target={value}.⟩")),
         ]),
@@ -210,27 +211,27 @@ fn cell_in_hole(puzzle: &Puzzle, shape: Option<&Board>) -> Option<usize> {
 }
 
 /// Checks a typed board against a puzzle's holes and the order of its cells.
-fn check(puzzle: &Puzzle, typed: &Typed) -> Result<()> {
-    if let Some(place) = cell_in_hole(puzzle, typed.shape.as_ref()) {
+fn check(puzzle: &Puzzle, parsed: &ParsedBoard) -> Result<()> {
+    if let Some(place) = cell_in_hole(puzzle, parsed.shape.as_ref()) {
         fail!(
             Invalid,
             "the board has a hole at {}, but the shape has a cell there",
             puzzle.cell_name(place)
         );
     }
-    puzzle.check(&typed.board)?;
-    puzzle.check_cell_order(Some(&typed.board))
+    puzzle.check(&parsed.board)?;
+    puzzle.check_cell_order(Some(&parsed.board))
 }
 
 impl Puzzle {
     pub(crate) fn grammar(&self) -> Grammar {
-        let form = match self.layout() {
-            Layout::Grid { .. } => Form::Grid,
-            Layout::Hex { .. } => Form::Hex,
-            Layout::List { .. } => Form::List,
+        let geometry = match self.layout() {
+            Layout::Grid { .. } => Geometry::Grid,
+            Layout::Hex { .. } => Geometry::Hex,
+            Layout::List { .. } => Geometry::List,
         };
         let alphabet = Alphabet::new(self.modulus(), self.0.states.as_ref());
-        Grammar::new(Alphabet { has_shape: true, ..alphabet }, form, Some(self.layout()))
+        Grammar::new(Alphabet { has_shape: true, ..alphabet }, geometry, Some(self.layout()))
     }
 
     /// Reads one board of this puzzle, in any form that the command reads.
@@ -242,7 +243,7 @@ impl Puzzle {
     /// ```
     pub fn parse(&self, text: &str) -> Result<Board> {
         let names = self.wiring().map_or(&[][..], |wiring| &wiring.cell_names).into();
-        let typed = Grammar { names, ..self.grammar() }.parse(text)?;
-        check(self, &typed).map(|()| typed.board)
+        let parsed = Grammar { names, ..self.grammar() }.parse(text)?;
+        check(self, &parsed).map(|()| parsed.board)
     }
 }

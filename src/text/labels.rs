@@ -19,7 +19,7 @@ const MIN_VALUES: usize = 3;
 
 /// What the first line of a table is.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Top {
+pub(crate) enum FirstLine {
     #[default]
     Row,
     /// A header that could be no row.
@@ -32,18 +32,19 @@ pub(crate) enum Top {
 
 /// One way to divide a table into labels and values.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Frame {
-    pub(crate) top: Top,
+pub(crate) struct Labelling {
+    pub(crate) first_line: FirstLine,
     pub(crate) has_row_labels: bool,
     /// The rows and the columns of values.
     pub(crate) rows: usize,
     pub(crate) cols: usize,
 }
 
-impl Frame {
+impl Labelling {
     /// Whether it takes numbers for labels, and leaves too few values for that.
     pub(crate) fn is_too_small(&self) -> bool {
-        let takes_numbers = self.top == Top::Numbers || self.top == Top::Row && self.has_row_labels;
+        let takes_numbers = self.first_line == FirstLine::Numbers
+            || self.first_line == FirstLine::Row && self.has_row_labels;
         takes_numbers && self.rows * self.cols < MIN_VALUES
     }
 
@@ -54,14 +55,16 @@ impl Frame {
 
     /// `value` as the meaning of a table in this frame. `as_values` says how to write a table with no labels.
     pub(crate) fn meaning<T>(&self, value: T, as_values: &str) -> Meaning<T> {
-        let (sense, remedy) = match (self.top, self.has_row_labels) {
-            (Top::Row | Top::Header, false) => ("a table with no labels", as_values),
-            (Top::Row | Top::Header, true) => ("one with row labels", "delete its first column"),
-            (Top::Numbers, false) => ("one with a header", "delete its first line"),
-            (Top::Numbers, true) => ("one with labels", "delete its first line and column"),
-            (Top::Size, _) => ("one below a size line", "delete its first line"),
+        let (description, remedy) = match (self.first_line, self.has_row_labels) {
+            (FirstLine::Row | FirstLine::Header, false) => ("a table with no labels", as_values),
+            (FirstLine::Row | FirstLine::Header, true) => {
+                ("one with row labels", "delete its first column")
+            }
+            (FirstLine::Numbers, false) => ("one with a header", "delete its first line"),
+            (FirstLine::Numbers, true) => ("one with labels", "delete its first line and column"),
+            (FirstLine::Size, _) => ("one below a size line", "delete its first line"),
         };
-        Meaning::new(value, sense, remedy)
+        Meaning::new(value, description, remedy)
     }
 }
 
@@ -78,7 +81,7 @@ fn split_label(row: &str) -> (&str, &str) {
 }
 
 /// Whether labels count up from 0 or from 1.
-pub(crate) fn count(labels: &[&str]) -> bool {
+pub(crate) fn counts_up(labels: &[&str]) -> bool {
     let from = |first: i32| labels.iter().zip(first..).all(|(label, n)| number(label) == Some(n));
     from(0) || from(1)
 }
@@ -103,7 +106,7 @@ pub(crate) fn are_distinct(labels: &[&str]) -> bool {
 }
 
 /// Whether a header says that its table lists the places of cells, and not their values.
-pub(crate) fn name_coordinates(header: &str) -> bool {
+pub(crate) fn names_coordinates(header: &str) -> bool {
     const PAIRS: [[&str; 2]; 6] =
         [["row", "col"], ["row", "column"], ["col", "row"], ["r", "c"], ["x", "y"], ["i", "j"]];
     let labels: Vec<&str> = tokens(header).take(4).collect();
@@ -112,7 +115,7 @@ pub(crate) fn name_coordinates(header: &str) -> bool {
     (labels.len() == 2 || labels.len() == 3 && !are_sequence(&labels)) && PAIRS.iter().any(starts)
 }
 
-/// Whether a line could be a header, a labelled row or a size line. If not, [`frames`] finds no labels.
+/// Whether a line could be a header, a labelled row or a size line. If not, [`labellings`] finds no labels.
 pub(crate) fn may_start_table(line: &str) -> bool {
     let mut tokens = tokens(line);
     let Some(first) = tokens.next() else { return false };
@@ -121,20 +124,20 @@ pub(crate) fn may_start_table(line: &str) -> bool {
     line.bytes().any(is_delimiter)
         || line.as_bytes().windows(2).any(|pair| pair == b"  ")
         || first.starts_with(|c: char| c.is_ascii_digit())
-            && (count(&[first]) || size::parse(line).is_some())
+            && (counts_up(&[first]) || size::parse(line).is_some())
         || first.len().abs_diff(second.len()) <= 1 && are_sequence(&[first, second])
-        || first.len() <= 3 && name_coordinates(line)
+        || first.len() <= 3 && names_coordinates(line)
 }
 
 /// Every frame that fits a table, those with fewer labels first. `lines` has no borders, and
 /// `is_underlined` says whether Markdown's was below the first. Fails if a header does not fit its rows.
-pub(crate) fn frames(
+pub(crate) fn labellings(
     lines: &[&str],
     is_underlined: bool,
     is_value: &dyn Fn(&str) -> bool,
-) -> Result<Vec<Frame>> {
+) -> Result<Vec<Labelling>> {
     let width = |row: &str| 1 + tokens(split_label(row).1).count();
-    let plain = Frame { rows: lines.len(), cols: width(lines[0]), ..Frame::default() };
+    let plain = Labelling { rows: lines.len(), cols: width(lines[0]), ..Labelling::default() };
     let Some(cols) = lines.get(1).map(|second| width(second)).filter(|&cols| cols > 1) else {
         return Ok(vec![plain]);
     };
@@ -145,37 +148,37 @@ pub(crate) fn frames(
     let are_values = |labels: &[&str]| labels.iter().all(|label| is_value(label));
     let are_words = |labels: &[&str]| !labels.iter().any(|label| is_value(label));
     let column: Vec<&str> = lines.iter().map(|row| split_label(row).0).collect();
-    let below = |top, has_row_labels| Frame {
-        top,
+    let below = |first_line, has_row_labels| Labelling {
+        first_line,
         has_row_labels,
         rows: lines.len() - 1,
         cols: cols - usize::from(has_row_labels),
     };
 
     // A header counts, is some other sequence, or is different words that are laid out as a table.
-    let is_sequence = count(&header)
+    let is_sequence = counts_up(&header)
         || number(header[0]).is_none() && are_sequence(&header) && !are_values(&header);
     let is_aligned = lines[0].trim().contains("  ");
     let is_laid_out = is_underlined
         || is_aligned
         || tokens::delimiter(lines[0]).is_some()
-        || name_coordinates(lines[0]);
+        || names_coordinates(lines[0]);
     let (corner, others) = header.split_at(1);
     // `A,0,1` above `B,1,1` is a row with a label, but `id,0,1` above `0,1,1` is a header.
-    let are_numbers = count(others) && (count(&column[1..]) || !are_values(others));
+    let are_numbers = counts_up(others) && (counts_up(&column[1..]) || !are_values(others));
     let is_worded = are_words(corner) && (are_words(others) || others.len() > 1 && are_numbers);
     let has_letters = lines[0].contains(char::is_alphabetic);
     let is_header = is_sequence || is_laid_out && is_worded && has_letters && are_distinct(&header);
     let could_be_labels =
-        count(&column[1..]) || are_words(&column[1..]) && are_distinct(&column[1..]);
+        counts_up(&column[1..]) || are_words(&column[1..]) && are_distinct(&column[1..]);
 
     // A header that is one label short stands above a column of labels.
     let has_empty_corner = tokens::margin(lines[0]) > tokens::margin(lines[1])
-        || is_aligned && lines[0].starts_with(' ') && count(&column[1..]);
+        || is_aligned && lines[0].starts_with(' ') && counts_up(&column[1..]);
     let is_short = header.len() + 1 == cols && (has_empty_corner || is_sequence && cols > 2);
     if is_header && is_short && (could_be_labels || has_empty_corner && are_distinct(&column[1..]))
     {
-        return Ok(vec![below(Top::Header, true)]);
+        return Ok(vec![below(FirstLine::Header, true)]);
     }
     let is_long = header.len() == cols + 1 && !lines[0].contains(", ");
     if is_header && (is_short || is_long) && !are_values(&header) {
@@ -184,24 +187,28 @@ pub(crate) fn frames(
 
     let is_header = is_header && header.len() == cols;
     let is_surely_header = is_header && (is_underlined || !are_values(&header));
-    let mut frames = Vec::new();
+    let mut labellings = Vec::new();
     if !is_surely_header {
-        let has_labels = plain.cols == cols && count(&column);
-        frames.extend((!has_labels || are_values(&column)).then_some(plain));
-        frames.extend(has_labels.then_some(Frame {
+        let has_labels = plain.cols == cols && counts_up(&column);
+        labellings.extend((!has_labels || are_values(&column)).then_some(plain));
+        labellings.extend(has_labels.then_some(Labelling {
             has_row_labels: true,
             cols: cols - 1,
             ..plain
         }));
     }
     if is_header {
-        let top = if is_surely_header && !count(&header) { Top::Header } else { Top::Numbers };
+        let first_line = if is_surely_header && !counts_up(&header) {
+            FirstLine::Header
+        } else {
+            FirstLine::Numbers
+        };
         // `A` beside `B` and `C` names a column like the others, but `0` may be a corner.
         let is_like_others = is_sequence && (header[0], column[1]) != ("0", "1");
         let may_be_values = are_values(&column[1..]);
         let has_labels = could_be_labels && !(is_like_others && may_be_values);
-        frames.extend((!has_labels || may_be_values).then(|| below(top, false)));
-        frames.extend(has_labels.then(|| below(top, true)));
+        labellings.extend((!has_labels || may_be_values).then(|| below(first_line, false)));
+        labellings.extend(has_labels.then(|| below(first_line, true)));
     }
     if let Some(Size::Rectangle(rows, 2)) = size::parse(lines[0])
         && (cols == 2 && rows < lines.len() && !is_surely_header)
@@ -209,7 +216,7 @@ pub(crate) fn frames(
             .get(rows + 1)
             .is_none_or(|next| matches!(size::parse(next), Some(Size::Rectangle(_, 2))))
     {
-        frames.push(Frame { rows, ..below(Top::Size, false) });
+        labellings.push(Labelling { rows, ..below(FirstLine::Size, false) });
     }
-    Ok(frames)
+    Ok(labellings)
 }

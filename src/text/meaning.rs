@@ -12,14 +12,19 @@ pub(crate) struct Meaning<T> {
     /// The number of cells that it gives the puzzle, if it says.
     pub(crate) cells: Option<usize>,
     /// What the text is then, such as "a matrix".
-    sense: String,
+    description: String,
     /// How to write it so that it can mean nothing else.
     remedy: String,
 }
 
 impl<T> Meaning<T> {
-    pub(crate) fn new(value: T, sense: &str, remedy: &str) -> Self {
-        Self { value: Ok(value), cells: None, sense: sense.into(), remedy: remedy.into() }
+    pub(crate) fn new(value: T, description: &str, remedy: &str) -> Self {
+        Self {
+            value: Ok(value),
+            cells: None,
+            description: description.into(),
+            remedy: remedy.into(),
+        }
     }
 
     pub(crate) fn with_cells(self, cells: usize) -> Self {
@@ -32,13 +37,18 @@ impl<T> Meaning<T> {
         T: Clone,
     {
         let value = make(self.value.as_ref().expect("the meaning is supported").clone());
-        Meaning { value, cells: self.cells, sense: self.sense.clone(), remedy: self.remedy.clone() }
+        Meaning {
+            value,
+            cells: self.cells,
+            description: self.description.clone(),
+            remedy: self.remedy.clone(),
+        }
     }
 
     /// A meaning that is refused even if no other is left.
-    pub(crate) fn unsupported(cells: Option<usize>, sense: &str, remedy: &str) -> Self {
-        let value = Err(Error::invalid(format!("this looks like {sense}; {remedy}")));
-        Self { value, cells, sense: sense.into(), remedy: remedy.into() }
+    pub(crate) fn unsupported(cells: Option<usize>, description: &str, remedy: &str) -> Self {
+        let value = Err(Error::invalid(format!("this looks like {description}; {remedy}")));
+        Self { value, cells, description: description.into(), remedy: remedy.into() }
     }
 }
 
@@ -51,12 +61,12 @@ pub(crate) fn narrow<T>(meanings: &mut Vec<T>, agrees: impl Fn(&T) -> bool) {
 }
 
 /// The value that all the meanings share, or an error that says how to write two that differ.
-pub(crate) fn only<T: PartialEq>(mut meanings: Vec<Meaning<T>>) -> Result<T> {
+pub(crate) fn unique<T: PartialEq>(mut meanings: Vec<Meaning<T>>) -> Result<T> {
     let first = meanings.remove(0);
     match meanings.iter().find(|other| other.value.as_ref().ok() != first.value.as_ref().ok()) {
         Some(second) if first.value.is_ok() => Err(Error::invalid(format!(
             "this could be {} or {}; for the first, {}; for the second, {}",
-            first.sense, second.sense, first.remedy, second.remedy
+            first.description, second.description, first.remedy, second.remedy
         ))),
         _ => first.value,
     }

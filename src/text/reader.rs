@@ -4,8 +4,8 @@ use std::io::Read;
 
 use super::context::Context;
 use super::formats::flip;
-use super::formats::json::{self, Held, Objects};
-use super::resolve::Sketch;
+use super::formats::json::{self, Contents, ObjectCache};
+use super::resolve::PendingSettings;
 use super::segment::scanner::{Block, Body, Outline, Scanner};
 use crate::model::fail;
 use crate::model::settings::Settings;
@@ -17,13 +17,13 @@ use crate::{Entry, Result};
 pub struct Reader<R> {
     pub(crate) scanner: Scanner<R>,
     /// The settings as they are read: a sketch for as long as they wait for a board to tell how.
-    sketch: Option<Sketch>,
+    pending: Option<PendingSettings>,
     context: Option<Context>,
-    pub(crate) objects: Objects,
+    pub(crate) objects: ObjectCache,
     /// The body of the last entry.
     pub(crate) body: Option<Body>,
     /// The last entry, if a skeleton might be learned from it.
-    pub(crate) pattern: Option<(Entry, Outline)>,
+    pub(crate) sample: Option<(Entry, Outline)>,
     pub(crate) failed: bool,
 }
 
@@ -31,21 +31,21 @@ impl<R: Read> Reader<R> {
     /// Fails if the settings are malformed or contradict each other. Buttons that could be meant in
     /// several ways are judged by the first board, so a fault in those comes with the first entry.
     pub fn new(source: R, settings: &Settings) -> Result<Self> {
-        let sketch = Sketch::new(settings)?;
-        let (grammar, sketch, context) = if sketch.awaits_board().is_some() {
-            (sketch.grammar_of_lists(), Some(sketch), None)
+        let pending = PendingSettings::new(settings)?;
+        let (grammar, pending, context) = if pending.cells_to_look_ahead().is_some() {
+            (pending.list_grammar(), Some(pending), None)
         } else {
-            let context = sketch.settle(settings, &[], &|_| false)?;
+            let context = pending.resolve(settings, &[], &|_| false)?;
             (context.grammar.clone(), None, Some(context))
         };
         let scanner = Scanner::new(source, grammar);
         Ok(Self {
             scanner,
-            sketch,
+            pending,
             context,
-            objects: Objects::new(settings),
+            objects: ObjectCache::new(settings),
             body: None,
-            pattern: None,
+            sample: None,
             failed: false,
         })
     }
@@ -60,41 +60,43 @@ impl<R: Read> Reader<R> {
     }
 
     /// Reads the settings by the cells of the next board, if they wait for one and it is no object.
-    fn settle(&mut self) -> Result<()> {
-        let Some((enough, most)) = self.sketch.as_ref().and_then(Sketch::awaits_board) else {
+    fn resolve_settings(&mut self) -> Result<()> {
+        let Some((enough, most)) =
+            self.pending.as_ref().and_then(PendingSettings::cells_to_look_ahead)
+        else {
             return Ok(());
         };
-        let cells = self.scanner.units.count_ahead(enough, most)?;
-        if let Some(sketch) = self.sketch.take_if(|_| cells.is_some()) {
+        let cells = self.scanner.input.count_ahead(enough, most)?;
+        if let Some(pending) = self.pending.take_if(|_| cells.is_some()) {
             let context =
-                sketch.settle(&self.objects.flags, &cells.unwrap_or_default(), &|_| false)?;
-            self.scanner.units.grammar = context.grammar.clone();
+                pending.resolve(&self.objects.flags, &cells.unwrap_or_default(), &|_| false)?;
+            self.scanner.input.grammar = context.grammar.clone();
             self.context = Some(context);
         }
         Ok(())
     }
 
     fn read(&mut self) -> Result<Option<Entry>> {
-        (self.body, self.pattern) = (None, None);
-        self.settle()?;
+        (self.body, self.sample) = (None, None);
+        self.resolve_settings()?;
         let Some(Block { body, line, name, par, outline }) = self.scanner.next()? else {
             return Ok(None);
         };
         let mut entry = match &body {
             Body::Json(text) => match json::parse(text, line, &mut self.objects)? {
-                Held::Entry(entry) => *entry,
-                Held::Pack(levels, line) => {
-                    self.scanner.units.insert_list(levels, line)?;
+                Contents::Entry(entry) => *entry,
+                Contents::Pack(levels, line) => {
+                    self.scanner.input.insert_list(levels, line)?;
                     return self.read();
                 }
             },
             Body::Flip(id) => self.flip(id).map_err(|error| error.at(line, id))?,
-            Body::Board(typed) => {
+            Body::Board(parsed) => {
                 let context = self.context.as_mut().expect("a board settles the settings");
-                let puzzle = context.puzzle(typed).map_err(|error| error.at(line, ""))?;
+                let puzzle = context.puzzle(parsed).map_err(|error| error.at(line, ""))?;
                 Entry {
-                    columns: typed.columns.filter(|_| puzzle.is_wiring()),
-                    ..Entry::new(puzzle, typed.board.clone())
+                    columns: parsed.columns.filter(|_| puzzle.is_wiring()),
+                    ..Entry::new(puzzle, parsed.board.clone())
                 }
             }
         };
@@ -103,10 +105,10 @@ impl<R: Read> Reader<R> {
         entry.name = entry.name.or(name);
         entry.par = entry.par.or(par);
         entry.line = line;
-        if self.scanner.units.lines.since_mark().is_some()
+        if self.scanner.input.lines.since_mark().is_some()
             && entry.puzzle.check_cell_order(None).is_ok()
         {
-            self.pattern = outline.map(|outline| (entry.clone(), outline));
+            self.sample = outline.map(|outline| (entry.clone(), outline));
         }
         Ok(Some(entry))
     }

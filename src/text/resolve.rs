@@ -1,9 +1,9 @@
 //! From settings as text to a [`Context`]: the rules first, then the buttons, then masks and the target.
 
-use super::cells::draft::Form;
+use super::cells::draft::Geometry;
 use super::cells::symbols::{self, Alphabet};
 use super::context::Context;
-use super::formats::{Buttons, costs, graph, indices, matrix, wiring};
+use super::formats::{WiringMeaning, costs, graph, indices, matrix, wiring};
 use super::lex::lines::Lines;
 use super::lex::size;
 use super::lex::tokens::is_separator;
@@ -23,62 +23,62 @@ impl Settings {
     /// Whether the settings fix the size. If not, each board gives its own.
     pub fn has_size(&self) -> Result<bool> {
         let has_buttons = self.given().any(|(setting, _)| matches!(setting.read, Read::Buttons(_)));
-        Ok(has_buttons || self.resolve()?.grammar.layout.is_some())
+        Ok(has_buttons || self.context()?.grammar.layout.is_some())
     }
 
     /// The puzzle, if the settings fix its size.
     pub fn puzzle(&self) -> Result<Puzzle> {
-        self.resolve()?.build()
+        self.context()?.build()
     }
 
     /// Like [`Self::puzzle`], for a board of so many cells. That settles a wiring, a matrix or a graph that
     /// could be meant in two ways.
     pub fn puzzle_for(&self, cells: usize) -> Result<Puzzle> {
-        Sketch::new(self)?.settle(self, &[cells], &|_| false)?.build()
+        PendingSettings::new(self)?.resolve(self, &[cells], &|_| false)?.build()
     }
 
     /// With no board to go by.
-    fn resolve(&self) -> Result<Context> {
-        Sketch::new(self)?.settle(self, &[], &|_| false)
+    fn context(&self) -> Result<Context> {
+        PendingSettings::new(self)?.resolve(self, &[], &|_| false)
     }
 }
 
 /// The settings that say how cells are typed, and each way that the buttons could be meant.
-pub(crate) struct Sketch {
+pub(crate) struct PendingSettings {
     builder: PuzzleBuilder,
     alphabet: Alphabet,
-    buttons: Vec<Buttons>,
+    buttons: Vec<WiringMeaning>,
 }
 
-impl Sketch {
+impl PendingSettings {
     pub(crate) fn new(settings: &Settings) -> Result<Self> {
-        let mut sketch = Self::without_buttons(settings)?;
+        let mut pending = Self::without_buttons(settings)?;
         for (setting, text) in settings.given() {
             if let Read::Buttons(notation) = setting.read {
-                sketch
+                pending
                     .list_buttons(setting.key, notation, text, settings)
                     .map_err(|error| error.about(setting.key))?;
             }
         }
-        Ok(sketch)
+        Ok(pending)
     }
 
     pub(crate) fn without_buttons(settings: &Settings) -> Result<Self> {
-        let mut sketch = Self {
+        let mut pending = Self {
             builder: PuzzleBuilder::default(),
             alphabet: Alphabet::plain(2),
             buttons: Vec::new(),
         };
         for (setting, text) in settings.given() {
-            sketch.read_rule(setting.read, text).map_err(|error| error.about(setting.key))?;
+            pending.read_rule(setting.read, text).map_err(|error| error.about(setting.key))?;
         }
-        let PuzzleBuilder { modulus, states, .. } = sketch.builder.clone().settle()?;
-        let on = sketch.alphabet.on.take();
+        let PuzzleBuilder { modulus, states, .. } = pending.builder.clone().settle()?;
+        let on = pending.alphabet.on.take();
         if on.is_some() && states.is_some() {
             fail!(Invalid, "⟨on⟩ cannot be used with ⟨states⟩; drop one of them");
         }
-        sketch.alphabet = Alphabet { on, ..Alphabet::new(modulus.unwrap_or(2), states.as_ref()) };
-        Ok(sketch)
+        pending.alphabet = Alphabet { on, ..Alphabet::new(modulus.unwrap_or(2), states.as_ref()) };
+        Ok(pending)
     }
 
     fn read_rule(&mut self, read: Read, text: &str) -> Result<()> {
@@ -90,10 +90,12 @@ impl Sketch {
                 size => builder.size = size,
             },
             Read::Pattern(store) => {
-                let typed =
-                    Grammar { one_row: true, ..Grammar::new(Alphabet::DIGITS, Form::Grid, None) }
-                        .parse(text)?;
-                *builder = store(std::mem::take(builder), typed.layout.cols(), typed.board);
+                let parsed = Grammar {
+                    allows_one_row: true,
+                    ..Grammar::new(Alphabet::DIGITS, Geometry::Grid, None)
+                }
+                .parse(text)?;
+                *builder = store(std::mem::take(builder), parsed.layout.cols(), parsed.board);
             }
             Read::States => *builder = std::mem::take(builder).states(&symbols::states(text)?),
             Read::Lit if text.chars().all(|symbol| is_separator(symbol) || symbol == '_') => {
@@ -131,7 +133,7 @@ impl Sketch {
 
     /// If a board could tell how the buttons are meant: the most cells that they give it, and the most
     /// that it could have if a matrix were given the wrong way round.
-    pub(crate) fn awaits_board(&self) -> Option<(usize, usize)> {
+    pub(crate) fn cells_to_look_ahead(&self) -> Option<(usize, usize)> {
         let wirings = || self.buttons.iter().filter_map(|meaning| meaning.value.as_ref().ok());
         let cells = wirings().map(|wiring| wiring.cells).max()?;
         let others = self
@@ -139,8 +141,9 @@ impl Sketch {
             .iter()
             .filter_map(|meaning| meaning.cells)
             .chain(self.transposed().map(|other| other.0));
-        let is_open = self.buttons.len() > 1 || self.transposed().is_some();
-        (is_open && self.builder.size.is_none()).then(|| (cells, others.max().unwrap_or(cells)))
+        let is_undecided = self.buttons.len() > 1 || self.transposed().is_some();
+        (is_undecided && self.builder.size.is_none())
+            .then(|| (cells, others.max().unwrap_or(cells)))
     }
 
     /// For a matrix that is not square: the cells of its transpose, and the setting that reads it so.
@@ -155,13 +158,13 @@ impl Sketch {
     }
 
     /// The grammar of a wiring's boards, whatever their length.
-    pub(crate) fn grammar_of_lists(&self) -> Grammar {
-        Grammar::new(self.alphabet.clone(), Form::List, None)
+    pub(crate) fn list_grammar(&self) -> Grammar {
+        Grammar::new(self.alphabet.clone(), Geometry::List, None)
     }
 
     /// Chooses the buttons, given the numbers of `cells` that a board could have and whether its own
     /// presses solve it, and reads the rest of the settings.
-    pub(crate) fn settle(
+    pub(crate) fn resolve(
         mut self,
         settings: &Settings,
         cells: &[usize],
@@ -170,7 +173,7 @@ impl Sketch {
         if let Some(key) = self.builder.wired_by {
             let size = self.builder.size.map(Size::cells_of_a_list);
             let fits = |count: usize| size.map_or(cells.contains(&count), |size| size == count);
-            let may_fit = |meaning: &Buttons| meaning.cells.is_none_or(fits);
+            let may_fit = |meaning: &WiringMeaning| meaning.cells.is_none_or(fits);
             if let Some((count, other)) = self.transposed().filter(|other| fits(other.0))
                 && !self.buttons.iter().any(may_fit)
             {
@@ -182,7 +185,7 @@ impl Sketch {
                      for a row for each {needed}, give it as ⟨{other}⟩"
                 );
             }
-            let is_solved = |meaning: &Buttons| {
+            let is_solved = |meaning: &WiringMeaning| {
                 let Ok(wiring) = &meaning.value else { return false };
                 let builder =
                     PuzzleBuilder { wiring: Some(wiring.clone()), ..self.builder.clone() };
@@ -193,7 +196,8 @@ impl Sketch {
                 meaning::narrow(&mut meanings, may_fit);
             }
             meaning::narrow(&mut meanings, is_solved);
-            self.builder.wiring = Some(meaning::only(meanings).map_err(|error| error.about(key))?);
+            self.builder.wiring =
+                Some(meaning::unique(meanings).map_err(|error| error.about(key))?);
         }
         context(self.builder, self.alphabet, settings)
     }
@@ -201,16 +205,16 @@ impl Sketch {
 
 fn context(builder: PuzzleBuilder, alphabet: Alphabet, settings: &Settings) -> Result<Context> {
     let builder = builder.settle()?;
-    let form = match builder.rule {
-        _ if builder.wiring.is_some() => Form::List,
-        Some(Rule::Hex) => Form::Hex,
-        Some(Rule::Ring) => Form::List,
-        _ => Form::Grid,
+    let geometry = match builder.rule {
+        _ if builder.wiring.is_some() => Geometry::List,
+        Some(Rule::Hex) => Geometry::Hex,
+        Some(Rule::Ring) => Geometry::List,
+        _ => Geometry::Grid,
     };
     let grammar = Grammar {
         is_size_given: builder.wiring.is_none() || builder.size.is_some(),
         names: builder.wiring.as_ref().map_or(&[][..], |wiring| &wiring.cell_names).into(),
-        ..Grammar::new(alphabet, form, builder.layout()?)
+        ..Grammar::new(alphabet, geometry, builder.layout()?)
     };
     let costs = settings.get("costs").map_or(Ok(Vec::new()), costs::meanings);
     let mut context = Context::new(builder, grammar, costs.map_err(|error| error.about("costs"))?);

@@ -22,7 +22,7 @@ const NUMBERED: [&str; 13] = [
 const LOOKALIKES: [char; 4] = ['O', 'o', 'l', 'I'];
 
 /// Why a line of text cannot be skipped.
-pub(crate) enum Suspicion {
+pub(crate) enum Objection {
     /// It is a row but for a slip or two.
     Mistyped,
     /// It has a row or a board among other text.
@@ -31,7 +31,7 @@ pub(crate) enum Suspicion {
 
 /// The table that a line of text stands beside.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Neighbour {
+pub(crate) struct AdjacentBoard {
     /// Some cells that show which symbols it is typed in. A JSON object or a Flip ID has none.
     pub(crate) cells: Vec<Cell>,
     /// The cells in its first row, and in all.
@@ -41,14 +41,14 @@ pub(crate) struct Neighbour {
     pub(crate) is_packed: bool,
     pub(crate) on_one_line: bool,
     /// Whether its lines could have any length, as those of a ring of no known size do.
-    pub(crate) flows: bool,
+    pub(crate) wraps_freely: bool,
     /// Whether a blank line stands between its rows, as it does if a title above it was its first row.
     pub(crate) has_gap: bool,
 }
 
 /// What a title has in common with those that it vouches for: the size of its board. A lost board on
 /// one line changes no size, so there the first word must be the same too.
-pub(crate) fn key(title: &str, board: &Neighbour) -> (usize, usize, String) {
+pub(crate) fn key(title: &str, board: &AdjacentBoard) -> (usize, usize, String) {
     (board.width, board.places, if board.on_one_line { first_word(title) } else { "" }.to_owned())
 }
 
@@ -111,26 +111,26 @@ fn all(text: &str, holds: impl Fn(u8) -> bool) -> bool {
     text.bytes().fold(true, |all, byte| all & holds(byte))
 }
 
-impl Neighbour {
+impl AdjacentBoard {
     /// Why a line of text cannot be skipped beside this table. If `is_settled`, the table is known to
     /// have lost no row, so a number among words is just a number.
-    pub(crate) fn suspects(
+    pub(crate) fn objection_to(
         &self,
         line: &str,
         alphabet: &Alphabet,
-        is_settled: bool,
-    ) -> Option<Suspicion> {
+        has_all_rows: bool,
+    ) -> Option<Objection> {
         if self.holds_board(line, alphabet) {
-            let is_board = !tokens::is_parted(&line.replace('/', ""));
-            return Some(if is_board { Suspicion::Mistyped } else { Suspicion::HoldsCells });
+            let is_board = !tokens::has_several_tokens(&line.replace('/', ""));
+            return Some(if is_board { Objection::Mistyped } else { Objection::HoldsCells });
         }
         // A mark that is no cell makes a comment, though `# 110` may be a row that was left out.
         let after_mark = line.strip_prefix(['#', '%']).or_else(|| line.strip_prefix("//"));
         let is_marked = after_mark
             .is_some_and(|rest| rest.starts_with(' ') || tokens::is_digits(rest))
             && !line.starts_with(|c| self.is_cell(c, alphabet));
-        if is_marked && is_settled
-            || (is_marked || is_settled && !self.has_cells_for_fields(line, alphabet))
+        if is_marked && has_all_rows
+            || (is_marked || has_all_rows && !self.has_cells_for_fields(line, alphabet))
                 && has_word(line, alphabet)
         {
             return None;
@@ -139,9 +139,9 @@ impl Neighbour {
         if self.has_cells_for_fields(&line, alphabet)
             || line.len() == len && self.is_mostly_cells(&line, alphabet)
         {
-            return Some(Suspicion::Mistyped);
+            return Some(Objection::Mistyped);
         }
-        self.holds_row(&line, alphabet).then_some(Suspicion::HoldsCells)
+        self.holds_row(&line, alphabet).then_some(Objection::HoldsCells)
     }
 
     fn is_cell(&self, c: char, alphabet: &Alphabet) -> bool {
@@ -201,14 +201,14 @@ impl Neighbour {
         let len = chars().count();
         let cells = chars().filter(|&c| self.is_cell(c, alphabet)).count();
         let alike = chars().filter(|&c| self.is_cell(c, alphabet) || is_like(c)).count();
-        !tokens::is_parted(line) && len == self.line_len() && 2 * cells >= len
+        !tokens::has_several_tokens(line) && len == self.line_len() && 2 * cells >= len
             || self.on_one_line && len > 8 && 4 * cells >= 3 * len
             || !has_word(line, alphabet) && 2 * alike > len && 2 * alike >= self.line_len().min(8)
     }
 
     /// `Board: 110` or `the first row is 1 1 0`.
     fn holds_row(&self, line: &str, alphabet: &Alphabet) -> bool {
-        let len = if self.flows { 3 } else { self.line_len().max(2) };
+        let len = if self.wraps_freely { 3 } else { self.line_len().max(2) };
         let fields: Vec<&str> = line.split(is_break).filter(|field| !field.is_empty()).collect();
         let mut stretches = fields.split(|field| !alphabet.is_state(&self.cells, field));
         // A run of cells must be no piece of a longer word or number. A label may end in a digit.
@@ -219,7 +219,7 @@ impl Neighbour {
                 run.chars().all(kind) && beside.into_iter().flatten().any(kind)
             };
             ([len, len + 1, self.places].contains(&run.chars().count())
-                || self.flows && run.len() > len)
+                || self.wraps_freely && run.len() > len)
                 && !is_piece(char::is_alphabetic)
                 && !is_piece(char::is_numeric)
         };

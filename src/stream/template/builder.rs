@@ -1,65 +1,66 @@
-//! Learns the [`Skeleton`] of a record that has just been judged. It frees only what the reader is sure
+//! Learns the [`Template`] of a record that has just been judged. It frees only what the reader is sure
 //! to take in the same way.
 
 use std::ops::Range;
 
-use super::{Cells, Matcher, Part, Piece, Skeleton, Spelling};
-use crate::text::cells::draft::Typed;
+use super::{Cells, Matcher, Piece, Role, Sample, Template};
+use crate::text::cells::draft::ParsedBoard;
 use crate::text::cells::symbols::{Alphabet, Cell};
-use crate::text::formats::json::{self, Held, Object, Objects};
+use crate::text::formats::json::{self, Contents, Object, ObjectCache};
 use crate::text::formats::{indices, level};
-use crate::text::labels::{self, Frame};
+use crate::text::labels::{self, Labelling};
 use crate::text::lex::brackets::{self, Nesting};
-use crate::text::lex::markup::{Remark, is_comment};
+use crate::text::lex::markup::{Markup, is_comment};
 use crate::text::lex::size;
 use crate::text::lex::tokens::{is_bracket, is_digits, is_separator, span, tokens};
 use crate::text::segment::scanner::{Body, Outline, Scanner};
-use crate::text::titles::{self, Neighbour};
+use crate::text::titles::{self, AdjacentBoard};
 use crate::{Board, Entry, Puzzle, Target, Turns};
 
 /// The most digits of a number, so that it fits a word.
 const MAX_DIGITS: usize = 18;
 
 /// A record, and the stretches of it that may vary.
-struct Spans<'a> {
+struct Builder<'a> {
     record: &'a str,
-    spans: Vec<(Range<usize>, Piece, Part)>,
+    spans: Vec<(Range<usize>, Piece, Role)>,
 }
 
-impl<'a> Spans<'a> {
+impl<'a> Builder<'a> {
     fn new(record: &'a str) -> Self {
         Self { record, spans: Vec::new() }
     }
 
     /// Frees a slice of the record.
-    fn add(&mut self, slice: &str, piece: Piece, part: Part) {
-        self.spans.push((span(self.record, slice), piece, part));
+    fn add(&mut self, slice: &str, piece: Piece, role: Role) {
+        self.spans.push((span(self.record, slice), piece, role));
     }
 
-    fn finish(mut self) -> Skeleton {
+    fn finish(mut self) -> Template {
         self.spans.sort_by_key(|(span, ..)| span.start);
-        let text = |text: &str| (!text.is_empty()).then(|| (Piece::Text(text.into()), Part::Other));
+        let text =
+            |text: &str| (!text.is_empty()).then(|| (Piece::Literal(text.into()), Role::Other));
         let mut pieces = Vec::new();
         let mut at = 0;
-        for (span, piece, part) in self.spans {
+        for (span, piece, role) in self.spans {
             pieces.extend(text(&self.record[at..span.start]));
-            pieces.push((piece, part));
+            pieces.push((piece, role));
             at = span.end;
         }
         pieces.extend(text(&self.record[at..]));
-        Skeleton { pieces, lines: self.record.matches('\n').count() as u64 }
+        Template { pieces, lines: self.record.matches('\n').count() as u64 }
     }
 }
 
 /// How the values are spelled in `text`, of which `rows` are the slices that hold them. `legend` gives
 /// the token of each value from the tokens that are there, and whether those may be longer than a character.
-fn spelling<'a>(
+fn sample<'a>(
     text: &'a str,
     rows: &[&'a str],
     values: &Board,
     has_cell: impl Fn(usize) -> bool,
     legend: impl FnOnce(&[(&str, u8)], bool) -> Option<Vec<String>>,
-) -> Option<Spelling<'a>> {
+) -> Option<Sample<'a>> {
     let runs = rows.iter().flat_map(|row| row.split(|c| is_separator(c) || is_bracket(c)));
     let runs: Vec<&str> = runs.filter(|run| !run.is_empty()).collect();
     let is_packed = runs.len() != values.len();
@@ -80,7 +81,7 @@ fn spelling<'a>(
     cells
         .iter()
         .all(|&(token, value)| legend.get(usize::from(value)).is_some_and(|own| own == token))
-        .then(|| Spelling {
+        .then(|| Sample {
             text: text.as_bytes(),
             places: typed
                 .iter()
@@ -106,15 +107,15 @@ fn numerals(typed: &[(&str, u8)], end: u8, is_spaced: bool) -> Option<Vec<String
 
 /// The cells of a board that is typed in `rows`, which are slices of `text`. `symbols` are those that the
 /// input has settled.
-fn board_spelling<'a>(
+fn board_sample<'a>(
     text: &'a str,
     rows: &[&'a str],
-    (typed, puzzle): (&Typed, &Puzzle),
+    (parsed, puzzle): (&ParsedBoard, &Puzzle),
     alphabet: &Alphabet,
     symbols: &[(char, u8)],
-) -> Option<Spelling<'a>> {
+) -> Option<Sample<'a>> {
     let legend = |cells: &[(&str, u8)], is_spaced: bool| {
-        let first = typed.legend.iter().map(|entry| entry.0).find(|&cell| cell != Cell::Hole)?;
+        let first = parsed.legend.iter().map(|entry| entry.0).find(|&cell| cell != Cell::Hole)?;
         let seen =
             |value: u8| cells.iter().find(|cell| cell.1 == value).map(|cell| cell.0.to_owned());
         let settled = |value: u8| {
@@ -132,7 +133,7 @@ fn board_spelling<'a>(
             _ => [0, 1].map(seen).into_iter().collect(),
         }
     };
-    spelling(text, rows, &typed.board, |place| puzzle.has_cell(place), legend)
+    sample(text, rows, &parsed.board, |place| puzzle.has_cell(place), legend)
 }
 
 /// The whole line at the start of some bytes, if it is text and is not too long for a title.
@@ -143,9 +144,9 @@ fn line_at(bytes: &[u8]) -> Option<&str> {
 
 /// Matches the lines that could take the place of a title above a board. Unless the title
 /// `is_above_packed_row`, they must not look like a header.
-fn titles_like(
+fn title_matcher(
     title: &str,
-    board: Neighbour,
+    board: AdjacentBoard,
     alphabet: Alphabet,
     is_above_packed_row: bool,
 ) -> Matcher {
@@ -156,13 +157,13 @@ fn titles_like(
             && (!must_be_comment || is_comment(line))
             && (!board.on_one_line || titles::first_word(line) == first_word)
             && (is_above_packed_row || must_be_comment || !labels::may_start_table(line))
-            && board.suspects(line, &alphabet, true).is_none();
+            && board.objection_to(line, &alphabet, true).is_none();
         is_title.then_some(line.len())
     })
 }
 
 /// Matches the name at the start of `NAME PAR ROWS`.
-fn level_names(alphabet: Alphabet) -> Matcher {
+fn level_name_matcher(alphabet: Alphabet) -> Matcher {
     /// A name this short has too few words for any limit on those.
     const MAX_LEN: usize = 120;
     Box::new(move |bytes| {
@@ -184,30 +185,34 @@ fn level_names(alphabet: Alphabet) -> Matcher {
 }
 
 /// A board in plain text, which the scanner has just read.
-pub(crate) fn of_board<R>(
+pub(crate) fn for_board<R>(
     record: &str,
     outline: &Outline,
-    (typed, entry): (&Typed, &Entry),
+    (parsed, entry): (&ParsedBoard, &Entry),
     scanner: &Scanner<R>,
-) -> Option<Skeleton> {
-    let (grammar, board) = (&scanner.units.grammar, scanner.last.board.as_ref()?);
+) -> Option<Template> {
+    let (grammar, board) = (&scanner.input.grammar, scanner.last.board.as_ref()?);
     let lines: Vec<&str> = record.lines().collect();
-    let mut spans = Spans::new(record);
+    let mut builder = Builder::new(record);
     // The cells take in all the text after the last piece that varies.
     let mut start = 0;
     let titles = outline.titles.iter().map(|&index| lines[index]);
     let has_one_title = titles.filter(|title| !is_comment(title)).count() <= 1;
     for (order, &index) in outline.titles.iter().enumerate() {
         let (title, is_last) = (lines[index], index + 1 == outline.first_row);
-        let matcher =
-            titles_like(title, board.clone(), grammar.alphabet.clone(), is_last && board.is_packed);
-        let is_free =
+        let matcher = title_matcher(
+            title,
+            board.clone(),
+            grammar.alphabet.clone(),
+            is_last && board.is_packed,
+        );
+        let may_vary =
             has_one_title && matcher(&record.as_bytes()[span(record, title).start..]).is_some();
         let is_name = order == 0 && entry.par.is_none();
         (!is_name || entry.name.as_deref() == Some(title.trim_matches(is_separator)))
             .then_some(())?;
-        let piece = if is_free { Piece::Free(matcher) } else { Piece::Text(title.into()) };
-        spans.add(title, piece, if is_name { Part::Name } else { Part::Other });
+        let piece = if may_vary { Piece::Custom(matcher) } else { Piece::Literal(title.into()) };
+        builder.add(title, piece, if is_name { Role::Name } else { Role::Other });
         start = span(record, title).end;
     }
     let mut rows = lines.get(outline.first_row..)?.to_vec();
@@ -220,12 +225,12 @@ pub(crate) fn of_board<R>(
             && entry.puzzle.rows().all(|row| row.len() == entry.puzzle.columns());
         (is_grid && is_digits(par) && par.len() + name.len() + 2 == span(rows[0], cells).start)
             .then_some(())?;
-        spans.add(name, Piece::Free(level_names(grammar.alphabet.clone())), Part::Name);
-        spans.add(par, Piece::Digits { most: MAX_DIGITS, is_json: false }, Part::Par);
+        builder.add(name, Piece::Custom(level_name_matcher(grammar.alphabet.clone())), Role::Name);
+        builder.add(par, Piece::Digits { most: MAX_DIGITS, is_json: false }, Role::Par);
         rows[0] = &rows[0][span(rows[0], cells).start..];
     }
     // With other digits, a line such as `01 10` could be the size line `10 10`.
-    if typed.layout.rows() == 2
+    if parsed.layout.rows() == 2
         && size::parse(&rows[0].replace('0', "1")).is_some()
         && board.on_one_line
     {
@@ -238,12 +243,12 @@ pub(crate) fn of_board<R>(
         row.chars().any(|c| !is_separator(c) && !grammar.alphabet.fits(&board.cells, c))
     };
     rows.retain(|row| {
-        !matches!(Remark::of(row), Some(Remark::Border | Remark::Rule(_))) || !has_strokes(row)
+        !matches!(Markup::of(row), Some(Markup::Border | Markup::Rule(_))) || !has_strokes(row)
     });
-    let frame = Frame { has_row_labels: outline.has_row_labels, ..Frame::default() };
-    rows.iter_mut().for_each(|row| *row = frame.values(row));
-    let has_long_tokens =
-        grammar.alphabet.is_wide() || rows[0].contains(char::is_alphabetic) && !board.is_packed;
+    let labelling = Labelling { has_row_labels: outline.has_row_labels, ..Labelling::default() };
+    rows.iter_mut().for_each(|row| *row = labelling.values(row));
+    let has_long_tokens = grammar.alphabet.has_multidigit_cells()
+        || rows[0].contains(char::is_alphabetic) && !board.is_packed;
     let has_padding = record[first_row..].starts_with(' ')
         || ["  ", "\n ", "[ "].iter().any(|padding| record[first_row..].contains(padding));
     let is_padded = has_long_tokens && (has_padding || outline.has_row_labels);
@@ -251,67 +256,67 @@ pub(crate) fn of_board<R>(
     start = if is_padded { first_row } else { start };
     let text = &record[start..];
     let symbols = &scanner.memory.legend;
-    let spelling = board_spelling(text, &rows, (typed, &entry.puzzle), &grammar.alphabet, symbols)?;
+    let sample = board_sample(text, &rows, (parsed, &entry.puzzle), &grammar.alphabet, symbols)?;
     // A board of ones that is spaced unevenly is refused.
-    let ones = String::from_utf8(spelling.filled(1)).ok()?;
+    let ones = String::from_utf8(sample.filled(1)).ok()?;
     let ones = &ones[first_row - start..];
     let is_checked =
-        entry.puzzle.modulus() == 2 && spelling.legend[1] == b"1" && !outline.has_row_labels;
+        entry.puzzle.modulus() == 2 && sample.legend[1] == b"1" && !outline.has_row_labels;
     (!is_checked || !ones.contains(' ') || grammar.parse(ones).is_ok()).then_some(())?;
-    let cells = Cells::new(&Spelling { is_padded, ..spelling }, Some(&entry.puzzle))?;
-    spans.add(text, Piece::Board(cells), Part::Other);
+    let cells = Cells::new(&Sample { is_padded, ..sample }, Some(&entry.puzzle))?;
+    builder.add(text, Piece::Board(cells), Role::Other);
     if outline.ends_at_comment {
-        let comments = titles_like("#", board.clone(), grammar.alphabet.clone(), true);
+        let comments = title_matcher("#", board.clone(), grammar.alphabet.clone(), true);
         let ahead = Box::new(move |bytes: &[u8]| comments(bytes).map(|_| 0));
-        spans.add(&record[record.len()..], Piece::Free(ahead), Part::Other);
+        builder.add(&record[record.len()..], Piece::Custom(ahead), Role::Other);
     }
-    Some(spans.finish())
+    Some(builder.finish())
 }
 
 /// A JSON object on lines of its own. If `is_rewired`, the next is expected to have another wiring, and
 /// the skeleton comes with the value that such machines must reach.
-pub(crate) fn of_object(
+pub(crate) fn for_object(
     record: &str,
     entry: &Entry,
-    objects: &Objects,
-    is_rewired: bool,
-) -> Option<(Skeleton, u8)> {
+    objects: &ObjectCache,
+    wiring_varies: bool,
+) -> Option<(Template, u8)> {
     let text = &record[record.find('{')?..];
     let text = &text[..Nesting::default().feed(text).ok()??];
     let (object, ignored) = Object::read(text, &objects.ignored).ok()?;
     let value = |key: &str| object.get(key).map(|raw| raw.get());
-    let mut spans = Spans::new(record);
-    let mut free =
-        |raw: &str, part: Part| match raw.strip_prefix('"').and_then(|raw| raw.strip_suffix('"')) {
-            Some(words) => (!raw.contains('\\') && part != Part::Par)
-                .then(|| spans.add(words, Piece::Words, part)),
+    let mut builder = Builder::new(record);
+    let mut allow =
+        |raw: &str, role: Role| match raw.strip_prefix('"').and_then(|raw| raw.strip_suffix('"')) {
+            Some(words) => (!raw.contains('\\') && role != Role::Par)
+                .then(|| builder.add(words, Piece::JsonString, role)),
             None => is_digits(raw)
-                .then(|| spans.add(raw, Piece::Digits { most: MAX_DIGITS, is_json: true }, part)),
+                .then(|| builder.add(raw, Piece::Digits { most: MAX_DIGITS, is_json: true }, role)),
         };
-    ignored.iter().for_each(|raw| _ = free(raw.get(), Part::Other));
-    for (key, part) in [("name", Part::Name), ("par", Part::Par)] {
-        value(key).map_or(Some(()), |raw| free(raw, part))?;
+    ignored.iter().for_each(|raw| _ = allow(raw.get(), Role::Other));
+    for (key, role) in [("name", Role::Name), ("par", Role::Par)] {
+        value(key).map_or(Some(()), |raw| allow(raw, role))?;
     }
 
     let (board, puzzle) = (value("board")?, &entry.puzzle);
     let lists =
         ["buttons", "wiring"].into_iter().find_map(value).filter(|raw| indices::are_lists(raw));
-    if let Some(lists) = lists.filter(|_| is_rewired) {
+    if let Some(lists) = lists.filter(|_| wiring_varies) {
         let settings = objects.flags.overlaid(object.settings());
         let harmless = ["buttons", "wiring", "mod", "turns", "target", "ignore-keys"];
         let is_plain = settings.values.keys().all(|key| harmless.contains(key));
         (is_plain && puzzle.modulus() == 2 && value("presses").is_none()).then_some(())?;
-        spans.add(lists, Piece::Buttons, Part::Other);
-        spans.add(board, Piece::Lamps, Part::Other);
-        let aim = match (value("target"), settings.get("target"), puzzle.target()) {
-            (_, None | Some("0" | "1"), &Target::Value(aim)) => aim,
+        builder.add(lists, Piece::Buttons, Role::Other);
+        builder.add(board, Piece::State, Role::Other);
+        let goal = match (value("target"), settings.get("target"), puzzle.target()) {
+            (_, None | Some("0" | "1"), &Target::Value(goal)) => goal,
             (Some(own), ..) => {
-                spans.add(own, Piece::Lamps, Part::Other);
+                builder.add(own, Piece::State, Role::Other);
                 0
             }
             _ => return None,
         };
-        return Some((spans.finish(), aim));
+        return Some((builder.finish(), goal));
     }
 
     if let (Some(raw), Some(presses)) = (value("presses"), &entry.presses) {
@@ -320,32 +325,32 @@ pub(crate) fn of_object(
             let most = if puzzle.turns() == Turns::Both || is_spaced { usize::MAX } else { 10 };
             raw.starts_with('[').then(|| amounts.take(most).collect())
         };
-        spans.add(
+        builder.add(
             raw,
-            Piece::Presses(Cells::new(&spelling(raw, &[raw], presses, |_| true, amounts)?, None)?),
-            Part::Other,
+            Piece::Presses(Cells::new(&sample(raw, &[raw], presses, |_| true, amounts)?, None)?),
+            Role::Other,
         );
     }
-    spans.add(board, Piece::Board(object_cells(text, board, entry, objects)?), Part::Other);
-    Some((spans.finish(), 0))
+    builder.add(board, Piece::Board(object_cells(text, board, entry, objects)?), Role::Other);
+    Some((builder.finish(), 0))
 }
 
 /// The cells of an object's `board`, which is a slice of its `text`.
-fn object_cells(text: &str, board: &str, entry: &Entry, objects: &Objects) -> Option<Cells> {
-    let mut objects = Objects::new(&objects.flags);
+fn object_cells(text: &str, board: &str, entry: &Entry, objects: &ObjectCache) -> Option<Cells> {
+    let mut objects = ObjectCache::new(&objects.flags);
     json::parse(text, 1, &mut objects).ok()?;
     let grammar = objects.last.as_ref()?.1.grammar.clone();
     let block = Scanner::new(board.trim_matches('"').as_bytes(), grammar.clone()).next().ok()??;
-    let (Body::Board(typed), Some(_), None) = (block.body, block.outline, block.name) else {
+    let (Body::Board(parsed), Some(_), None) = (block.body, block.outline, block.name) else {
         return None;
     };
-    let symbols = typed.legend.iter().filter_map(|&(cell, value)| {
+    let symbols = parsed.legend.iter().filter_map(|&(cell, value)| {
         if let Cell::Symbol(symbol) = cell { Some((symbol, value)) } else { None }
     });
-    let spelling = board_spelling(
+    let sample = board_sample(
         board,
         &[board],
-        (&typed, &entry.puzzle),
+        (&parsed, &entry.puzzle),
         &grammar.alphabet,
         &symbols.collect::<Vec<_>>(),
     )?;
@@ -353,13 +358,13 @@ fn object_cells(text: &str, board: &str, entry: &Entry, objects: &Objects) -> Op
     // Not every token is valid JSON in every place, and a symbol by itself may mean something else.
     let Range { start, end } = span(text, board);
     let is_numeral =
-        |value: &u8| spelling.legend[usize::from(*value)] == value.to_string().as_bytes();
-    for value in (0..spelling.legend.len() as u8).filter(|value| *value < 2 || !is_numeral(value)) {
+        |value: &u8| sample.legend[usize::from(*value)] == value.to_string().as_bytes();
+    for value in (0..sample.legend.len() as u8).filter(|value| *value < 2 || !is_numeral(value)) {
         let object =
-            [&text[..start], std::str::from_utf8(&spelling.filled(value)).ok()?, &text[end..]]
+            [&text[..start], std::str::from_utf8(&sample.filled(value)).ok()?, &text[end..]]
                 .concat();
-        let Ok(Held::Entry(read)) = json::parse(&object, 1, &mut objects) else { return None };
+        let Ok(Contents::Entry(read)) = json::parse(&object, 1, &mut objects) else { return None };
         (read.puzzle == entry.puzzle && read.board == read.puzzle.filled(value)).then_some(())?;
     }
-    Cells::new(&spelling, Some(&entry.puzzle))
+    Cells::new(&sample, Some(&entry.puzzle))
 }

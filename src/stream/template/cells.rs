@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::Matched;
 use super::fixed::Fixed;
-use super::sample::Spelling;
+use super::sample::Sample;
 use super::tokens::Tokens;
 use crate::simd::Cpu;
 use crate::{Batch, Puzzle};
@@ -17,10 +17,10 @@ pub(crate) enum Cells {
 
 impl Cells {
     /// `boards` is the puzzle, unless the cells are presses.
-    pub(crate) fn new(spelling: &Spelling, boards: Option<&Puzzle>) -> Option<Self> {
-        Fixed::new(spelling, boards)
+    pub(crate) fn new(sample: &Sample, boards: Option<&Puzzle>) -> Option<Self> {
+        Fixed::new(sample, boards)
             .map(Self::Fixed)
-            .or_else(|| Tokens::new(spelling).map(Self::Tokens))
+            .or_else(|| Tokens::new(sample).map(Self::Tokens))
     }
 
     /// The bytes that a record stages.

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::Matched;
-use super::sample::Spelling;
+use super::sample::Sample;
 use crate::lights::records::RowFormat;
 use crate::simd::Cpu;
 use crate::simd::records::{Field, Format};
@@ -32,8 +32,8 @@ pub(crate) struct Fixed {
 }
 
 impl Fixed {
-    pub(super) fn new(spelling: &Spelling, boards: Option<&Puzzle>) -> Option<Self> {
-        let Spelling { text, places, legend, .. } = spelling;
+    pub(super) fn new(sample: &Sample, boards: Option<&Puzzle>) -> Option<Self> {
+        let Sample { text, places, legend, .. } = sample;
         let (first, second) = (legend.first()?, legend.get(1)?);
         let telling = first.iter().zip(second).position(|(a, b)| a != b)?;
         let is_alike = |token: &Vec<u8>| {
@@ -67,7 +67,7 @@ impl Fixed {
         let rows = || {
             let Store::Lights { shape, .. } = Batch::new(boards?).store else { return None };
             let cells: Option<Vec<u16>> = offsets.iter().map(|&at| at?.try_into().ok()).collect();
-            RowFormat::new(shape, &cells?, &spelling.filled(0), &spelling.filled(1))
+            RowFormat::new(shape, &cells?, &sample.filled(0), &sample.filled(1))
         };
         let (format, rows) = (Format::new(fields, &symbols)?, rows());
         Some(Self { stride: text.len(), pieces, offsets, values, format, rows })

@@ -1,7 +1,7 @@
 //! The fast path. It has no grammar of its own.
 //!
 //! A *record* is the text of a board, with whatever stands around it. Its *skeleton* is its bytes,
-//! less its cells and the words of its name. The [reader](crate::text) judges one record, and any other
+//! less its cells and the words of its name. The [reader](crate::literal) judges one record, and any other
 //! with the same skeleton needs no second judgement. So line endings, spacing, brackets and size lines
 //! all come for free.
 //!
@@ -22,11 +22,11 @@ use std::ops::Range;
 pub(crate) use cells::Cells;
 use fearless_simd::Simd;
 pub(crate) use fixed::Fixed;
-pub(crate) use sample::Spelling;
-pub(crate) use wiring::Machine;
+pub(crate) use sample::Sample;
+pub(crate) use wiring::SmallWiring;
 
 /// The most bytes of a string that may vary.
-const MAX_WORDS: usize = 1000;
+const MAX_STRING: usize = 1000;
 
 /// The length of what was matched, or else the offset of the first byte that may be at fault.
 pub(crate) type Matched = Result<usize, usize>;
@@ -36,26 +36,26 @@ pub(crate) type Matcher = Box<dyn Fn(&[u8]) -> Option<usize> + Send + Sync>;
 
 /// A stretch of a record.
 pub(crate) enum Piece {
-    Text(Vec<u8>),
+    Literal(Vec<u8>),
     /// A number of up to so many digits. JSON allows no leading zero.
     Digits {
         most: usize,
         is_json: bool,
     },
     /// The inside of a JSON string with no escapes.
-    Words,
+    JsonString,
     /// Text that the reader vouches for, such as a title.
-    Free(Matcher),
+    Custom(Matcher),
     Board(Cells),
     Presses(Cells),
-    /// The parts of a [`Machine`].
+    /// The parts of a [`SmallWiring`].
     Buttons,
-    Lamps,
+    State,
 }
 
 /// What a piece is to its entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum Role {
     Name,
     Par,
     Other,
@@ -63,7 +63,7 @@ pub(crate) enum Part {
 
 /// Where a record's parts are.
 #[derive(Default)]
-pub(crate) struct Cut {
+pub(crate) struct Captures {
     pub(crate) len: usize,
     pub(crate) name: Range<usize>,
     pub(crate) par: Range<usize>,
@@ -77,17 +77,17 @@ pub(crate) struct Staged {
     pub(crate) boards: Vec<u8>,
     pub(crate) presses: Vec<u8>,
     /// The last record, if it is one.
-    pub(crate) machine: Machine,
+    pub(crate) wiring: SmallWiring,
 }
 
-pub(crate) struct Skeleton {
-    pub(crate) pieces: Vec<(Piece, Part)>,
+pub(crate) struct Template {
+    pub(crate) pieces: Vec<(Piece, Role)>,
     pub(crate) lines: u64,
 }
 
 /// Matches some text.
 #[inline(always)]
-fn text(expected: &[u8], bytes: &[u8]) -> Matched {
+fn literal(expected: &[u8], bytes: &[u8]) -> Matched {
     let agrees = match expected {
         [only] => bytes[0] == *only,
         _ => bytes.starts_with(expected),
@@ -99,18 +99,22 @@ fn text(expected: &[u8], bytes: &[u8]) -> Matched {
     }
 }
 
-fn words(bytes: &[u8]) -> Matched {
+fn json_string(bytes: &[u8]) -> Matched {
     let is_plain = |&&byte: &&u8| byte >= b' ' && byte != b'"' && byte != b'\\';
-    let words = &bytes[..bytes.iter().take(MAX_WORDS).take_while(is_plain).count()];
-    if words.is_ascii() || std::str::from_utf8(words).is_ok() { Ok(words.len()) } else { Err(0) }
+    let json_string = &bytes[..bytes.iter().take(MAX_STRING).take_while(is_plain).count()];
+    if json_string.is_ascii() || std::str::from_utf8(json_string).is_ok() {
+        Ok(json_string.len())
+    } else {
+        Err(0)
+    }
 }
 
-impl Skeleton {
-    pub(crate) fn has(&self, part: Part) -> bool {
-        self.pieces.iter().any(|piece| piece.1 == part)
+impl Template {
+    pub(crate) fn has(&self, role: Role) -> bool {
+        self.pieces.iter().any(|piece| piece.1 == role)
     }
 
-    /// `None` for a [`Machine`].
+    /// `None` for a [`SmallWiring`].
     pub(crate) fn board(&self) -> Option<&Cells> {
         self.pieces
             .iter()
@@ -126,28 +130,28 @@ impl Skeleton {
         }
     }
 
-    /// Matches the record at the start of `bytes`, which end in [`SLACK`], and stages its cells. The
+    /// Matches the record at the start of `bytes`, which end in [`END_PADDING`], and stages its cells. The
     /// error is that of [`Matched`].
     #[inline(always)]
-    pub(crate) fn cut<S: Simd>(
+    pub(crate) fn match_record<S: Simd>(
         &self,
         simd: S,
         bytes: &[u8],
         staged: &mut Staged,
-    ) -> Result<Cut, usize> {
+    ) -> Result<Captures, usize> {
         let (boards, presses) = (staged.boards.len(), staged.presses.len());
-        let mut cut = Cut::default();
-        for (piece, part) in &self.pieces {
-            let rest = &bytes[cut.len..];
+        let mut captures = Captures::default();
+        for (piece, role) in &self.pieces {
+            let rest = &bytes[captures.len..];
             let matched = match piece {
-                Piece::Text(expected) => text(expected, rest),
+                Piece::Literal(expected) => literal(expected, rest),
                 &Piece::Digits { most, is_json } => {
                     let len =
                         rest.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
                     if len == 0 || is_json && len > 1 && rest[0] == b'0' { Err(0) } else { Ok(len) }
                 }
-                Piece::Words => words(rest),
-                Piece::Free(matcher) => matcher(rest).ok_or(0),
+                Piece::JsonString => json_string(rest),
+                Piece::Custom(matcher) => matcher(rest).ok_or(0),
                 Piece::Board(cells) | Piece::Presses(cells) => {
                     let is_board = matches!(piece, Piece::Board(_));
                     cells.stage(
@@ -156,31 +160,31 @@ impl Skeleton {
                         if is_board { &mut staged.boards } else { &mut staged.presses },
                     )
                 }
-                Piece::Buttons => staged.machine.read_buttons(rest).ok_or(0),
-                Piece::Lamps => staged.machine.read_lamps(rest).ok_or(0),
+                Piece::Buttons => staged.wiring.read_buttons(rest).ok_or(0),
+                Piece::State => staged.wiring.read_state(rest).ok_or(0),
             };
             let span = match matched {
-                Ok(len) => cut.len..cut.len + len,
+                Ok(len) => captures.len..captures.len + len,
                 Err(at) => {
                     staged.boards.truncate(boards);
                     staged.presses.truncate(presses);
-                    return Err(cut.len + at);
+                    return Err(captures.len + at);
                 }
             };
-            cut.len = span.end;
-            match part {
-                Part::Name => cut.name = span,
-                Part::Par => cut.par = span,
-                Part::Other => {}
+            captures.len = span.end;
+            match role {
+                Role::Name => captures.name = span,
+                Role::Par => captures.par = span,
+                Role::Other => {}
             }
         }
-        Ok(cut)
+        Ok(captures)
     }
 }
 
 /// Whether a match that failed here may only have run out of bytes. The reader would then wait for more
 /// too, since it is within a record or within a line.
-pub(crate) fn is_cut_short(rest: &[u8]) -> bool {
+pub(crate) fn may_be_truncated(rest: &[u8]) -> bool {
     const LONGEST_LINE: usize = 1 << 20;
     rest.len() < LONGEST_LINE && memchr::memchr2(b'\n', b'\r', rest).is_none()
 }

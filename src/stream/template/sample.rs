@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// How one board was typed.
-pub(crate) struct Spelling<'a> {
+pub(crate) struct Sample<'a> {
     pub(crate) text: &'a [u8],
     /// Where each place is, and whether it has a cell. A hole is always typed the same.
     pub(crate) places: Vec<(Range<usize>, bool)>,
@@ -13,7 +13,7 @@ pub(crate) struct Spelling<'a> {
     pub(crate) is_padded: bool,
 }
 
-impl Spelling<'_> {
+impl Sample<'_> {
     /// The text with one value in every cell.
     pub(crate) fn filled(&self, value: u8) -> Vec<u8> {
         let mut text = Vec::new();

@@ -22,8 +22,8 @@ use std::collections::HashMap;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::sample::Spelling;
-use super::{Matched, text};
+use super::sample::Sample;
+use super::{Matched, literal};
 use crate::model::random::Random;
 use crate::simd::lookup;
 
@@ -37,44 +37,44 @@ const SLOTS: usize = 1 << 11;
 
 /// What a key stands for. Its form says which gap it has, and whether it is a cell or some fixed text.
 #[derive(Clone, Copy)]
-struct Meaning {
-    form: u8,
+struct KeyInfo {
+    class: u8,
     value: u8,
 }
 
 /// 64 bytes from the start of a token, with room for a key at any place in them.
 type Window = [u8; 64 + MAX_KEY];
 
-const NOTHING: Meaning = Meaning { form: u8::MAX, value: 0 };
+const NO_MATCH: KeyInfo = KeyInfo { class: u8::MAX, value: 0 };
 
 /// Every key, and in front of them a table of those that fit a word and found their slot free.
-struct Keys {
-    all: HashMap<Vec<u8>, Meaning>,
+struct KeyTable {
+    all: HashMap<Vec<u8>, KeyInfo>,
     multiplier: u64,
     words: Box<[u64; SLOTS]>,
-    meanings: Box<[Meaning; SLOTS]>,
+    infos: Box<[KeyInfo; SLOTS]>,
 }
 
-/// [`Keys`] as a loop keeps them, in registers.
+/// [`KeyTable`] as a loop keeps them, in registers.
 #[derive(Clone, Copy)]
-struct Borrowed<'a> {
-    all: &'a HashMap<Vec<u8>, Meaning>,
+struct KeyTableRef<'a> {
+    all: &'a HashMap<Vec<u8>, KeyInfo>,
     multiplier: u64,
     words: &'a [u64; SLOTS],
-    meanings: &'a [Meaning; SLOTS],
+    infos: &'a [KeyInfo; SLOTS],
 }
 
 pub(crate) struct Tokens {
     head: Vec<u8>,
     tail: Vec<u8>,
     /// A byte is part of a gap if the entries of its two halves share a bit.
-    low_halves: [u8; 16],
+    low_nibbles: [u8; 16],
     /// The form of each key in turn, and the value of each that looks like a cell but cannot vary.
-    forms: Vec<u8>,
+    classes: Vec<u8>,
     fixed: Vec<(usize, u8)>,
     /// If the tokens are padded, which keys are places. If not, all are.
     padded: Option<Vec<usize>>,
-    keys: Keys,
+    keys: KeyTable,
 }
 
 /// For each length, a mask of so many bytes. A key too long for a word becomes 0, which no slot has.
@@ -88,10 +88,10 @@ const MASKS: [u64; 256] = {
     masks
 };
 
-const HIGH_HALVES: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+const HIGH_NIBBLES: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
-fn is_gap(low_halves: &[u8; 16], byte: u8) -> bool {
-    low_halves[usize::from(byte & 15)] & HIGH_HALVES[usize::from(byte >> 4)] != 0
+fn is_gap(low_nibbles: &[u8; 16], byte: u8) -> bool {
+    low_nibbles[usize::from(byte & 15)] & HIGH_NIBBLES[usize::from(byte >> 4)] != 0
 }
 
 fn as_word(key: &[u8]) -> Option<u64> {
@@ -103,14 +103,14 @@ fn slot(word: u64, multiplier: u64) -> usize {
     (word.wrapping_mul(multiplier) >> (64 - SLOTS.ilog2())) as usize
 }
 
-impl Keys {
+impl KeyTable {
     /// The commonest keys come first, and there are `common` of them.
-    fn new(entries: Vec<(Vec<u8>, Meaning)>, common: usize) -> Self {
+    fn new(entries: Vec<(Vec<u8>, KeyInfo)>, common: usize) -> Self {
         const TRIES: usize = 200;
-        let short = || entries.iter().filter_map(|(key, meaning)| Some((as_word(key)?, *meaning)));
+        let short = || entries.iter().filter_map(|(key, info)| Some((as_word(key)?, *info)));
         let words: Vec<u64> = short().map(|entry| entry.0).collect();
         // Numerals are so regular that some multipliers spread them with no collision.
-        let loss = |multiplier: &u64| {
+        let collisions = |multiplier: &u64| {
             let mut is_taken = [false; SLOTS];
             let weights = words.iter().enumerate().take(2 * common).map(|(index, &word)| {
                 usize::from(std::mem::replace(&mut is_taken[slot(word, *multiplier)], true))
@@ -120,48 +120,48 @@ impl Keys {
         };
         let mut random = Random::new(0);
         let multiplier =
-            (0..TRIES.min(common)).map(|_| random.word() | 1).min_by_key(loss).unwrap_or(1);
+            (0..TRIES.min(common)).map(|_| random.word() | 1).min_by_key(collisions).unwrap_or(1);
 
-        let (mut words, mut meanings) = (Box::new([u64::MAX; SLOTS]), Box::new([NOTHING; SLOTS]));
-        for (word, meaning) in short().rev() {
-            (words[slot(word, multiplier)], meanings[slot(word, multiplier)]) = (word, meaning);
+        let (mut words, mut infos) = (Box::new([u64::MAX; SLOTS]), Box::new([NO_MATCH; SLOTS]));
+        for (word, info) in short().rev() {
+            (words[slot(word, multiplier)], infos[slot(word, multiplier)]) = (word, info);
         }
-        Self { all: entries.into_iter().collect(), multiplier, words, meanings }
+        Self { all: entries.into_iter().collect(), multiplier, words, infos }
     }
 
     #[inline(always)]
-    fn borrowed(&self) -> Borrowed<'_> {
-        Borrowed {
+    fn borrowed(&self) -> KeyTableRef<'_> {
+        KeyTableRef {
             all: &self.all,
             multiplier: self.multiplier,
             words: &self.words,
-            meanings: &self.meanings,
+            infos: &self.infos,
         }
     }
 }
 
 #[cold]
 #[inline(never)]
-fn find(all: &HashMap<Vec<u8>, Meaning>, bytes: &[u8; MAX_KEY], len: usize) -> Meaning {
-    bytes.get(..len).and_then(|key| all.get(key)).copied().unwrap_or(NOTHING)
+fn find(all: &HashMap<Vec<u8>, KeyInfo>, bytes: &[u8; MAX_KEY], len: usize) -> KeyInfo {
+    bytes.get(..len).and_then(|key| all.get(key)).copied().unwrap_or(NO_MATCH)
 }
 
-impl Borrowed<'_> {
+impl KeyTableRef<'_> {
     /// The meaning of the first `len` bytes. It ends in a gap, or has no zero byte.
     #[inline(always)]
-    fn get(self, bytes: &[u8; MAX_KEY], len: usize) -> Meaning {
+    fn get(self, bytes: &[u8; MAX_KEY], len: usize) -> KeyInfo {
         let word = u64::from_le_bytes(*bytes.first_chunk().expect("a word fits"))
             & MASKS[len % MASKS.len()];
         let slot = slot(word, self.multiplier);
-        if self.words[slot] == word { self.meanings[slot] } else { find(self.all, bytes, len) }
+        if self.words[slot] == word { self.infos[slot] } else { find(self.all, bytes, len) }
     }
 }
 
 /// Matches some text, and if it `is_padded`, any spaces in place of its own.
 #[inline(always)]
-fn edge(expected: &[u8], is_padded: bool, bytes: &[u8]) -> Matched {
+fn match_padded(expected: &[u8], is_padded: bool, bytes: &[u8]) -> Matched {
     if !is_padded {
-        return if expected.is_empty() { Ok(0) } else { text(expected, bytes) };
+        return if expected.is_empty() { Ok(0) } else { literal(expected, bytes) };
     }
     expected.iter().filter(|&&byte| byte != b' ').try_fold(0, |at, &byte| {
         let at = at + spaces(&bytes[at..]);
@@ -174,7 +174,7 @@ fn spaces(bytes: &[u8]) -> usize {
 }
 
 impl Tokens {
-    pub(super) fn new(Spelling { text, places, legend, is_padded }: &Spelling) -> Option<Self> {
+    pub(super) fn new(Sample { text, places, legend, is_padded }: &Sample) -> Option<Self> {
         let (head, tail) = (&text[..places.first()?.0.start], &text[places.last()?.0.end..]);
         // Each key of this board: its token unless that is a cell, and its gap.
         let mut keys: Vec<(Option<&[u8]>, &[u8])> = Vec::new();
@@ -195,65 +195,67 @@ impl Tokens {
             keys.extend(pieces.map(|piece| (Some(piece), &[][..])));
         }
 
-        let mut low_halves = [0; 16];
+        let mut low_nibbles = [0; 16];
         let gaps = keys.iter().flat_map(|key| key.1).chain([tail.first()?]);
         for &byte in gaps.chain(PUNCTUATION.iter().filter(|_| *is_padded)) {
-            low_halves[usize::from(byte & 15)] |=
-                HIGH_HALVES[usize::from(byte.is_ascii().then_some(byte >> 4)?)];
+            low_nibbles[usize::from(byte & 15)] |=
+                HIGH_NIBBLES[usize::from(byte.is_ascii().then_some(byte >> 4)?)];
         }
-        let (mut distinct, mut forms, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut distinct, mut classes, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
         for (index, &(token, gap)) in keys.iter().enumerate() {
             let value = legend.iter().position(|cell| Some(&cell[..]) == token);
             fixed.extend(value.map(|value| (index, value as u8)));
             let key = (token.filter(|_| value.is_none()), gap);
-            let form = distinct.iter().position(|known| *known == key).unwrap_or(distinct.len());
-            distinct.extend((form == distinct.len()).then_some(key));
-            forms.push(u8::try_from(form).ok().filter(|&form| form != NOTHING.form)?);
+            let class = distinct.iter().position(|known| *known == key).unwrap_or(distinct.len());
+            distinct.extend((class == distinct.len()).then_some(key));
+            classes.push(u8::try_from(class).ok().filter(|&class| class != NO_MATCH.class)?);
         }
         let mut entries = Vec::new();
-        for (&(token, gap), form) in distinct.iter().zip(0_u8..) {
+        for (&(token, gap), class) in distinct.iter().zip(0_u8..) {
             let tokens =
                 token.map_or(Vec::from_iter(legend.iter().map(Vec::as_slice)), |token| vec![token]);
             let entry =
-                |(token, value): (&[u8], u8)| ([token, gap].concat(), Meaning { form, value });
+                |(token, value): (&[u8], u8)| ([token, gap].concat(), KeyInfo { class, value });
             entries.extend(tokens.into_iter().zip(0..u8::MAX).map(entry));
         }
-        let is_sound = !legend.iter().flatten().any(|&byte| is_gap(&low_halves, byte))
+        let is_sound = !legend.iter().flatten().any(|&byte| is_gap(&low_nibbles, byte))
             && entries.iter().all(|entry| entry.0.len() <= MAX_KEY)
             && distinct.iter().filter(|key| key.0.is_none()).count() <= MAX_GAPS;
         is_sound.then(|| Self {
             head: head.into(),
             tail: tail.into(),
-            low_halves,
-            forms,
+            low_nibbles,
+            classes,
             fixed,
             padded: is_padded.then_some(indices),
-            keys: Keys::new(entries, legend.len()),
+            keys: KeyTable::new(entries, legend.len()),
         })
     }
 
     pub(super) fn places(&self) -> usize {
-        self.padded.as_ref().map_or(self.forms.len(), Vec::len)
+        self.padded.as_ref().map_or(self.classes.len(), Vec::len)
     }
 
     /// Matches one board, and appends its values.
     #[inline(always)]
     pub(super) fn stage<S: Simd>(&self, simd: S, bytes: &[u8], staged: &mut Vec<u8>) -> Matched {
         let is_padded = self.padded.is_some();
-        let mut first = edge(&self.head, is_padded, bytes)?;
+        let mut first = match_padded(&self.head, is_padded, bytes)?;
         first += if is_padded { spaces(&bytes[first..]) } else { 0 };
         let before = staged.len();
-        staged.resize(before + self.forms.len(), 0);
+        staged.resize(before + self.classes.len(), 0);
         let values = &mut staged[before..];
         let last = values.len() - 1;
         let start = self.read(simd, bytes, first, &mut values[..last])?;
 
         let token: &[u8; MAX_KEY] = bytes[start..].first_chunk().ok_or(start)?;
         let len =
-            token.iter().take_while(|&&byte| byte != 0 && !is_gap(&self.low_halves, byte)).count();
-        let Meaning { form, value } = self.keys.borrowed().get(token, len);
+            token.iter().take_while(|&&byte| byte != 0 && !is_gap(&self.low_nibbles, byte)).count();
+        let KeyInfo { class, value } = self.keys.borrowed().get(token, len);
         values[last] = value;
-        if form != self.forms[last] || self.fixed.iter().any(|&(key, value)| values[key] != value) {
+        if class != self.classes[last]
+            || self.fixed.iter().any(|&(key, value)| values[key] != value)
+        {
             return Err(start);
         }
         if let Some(keys) = &self.padded {
@@ -261,7 +263,9 @@ impl Tokens {
             staged.truncate(before + keys.len());
         }
         let end = start + len;
-        edge(&self.tail, is_padded, &bytes[end..]).map(|len| end + len).map_err(|at| end + at)
+        match_padded(&self.tail, is_padded, &bytes[end..])
+            .map(|len| end + len)
+            .map_err(|at| end + at)
     }
 
     /// Fills in `values` from the tokens at `start`, and returns where the next token starts. It is a
@@ -282,7 +286,7 @@ impl Tokens {
     fn starts<S: Simd, const PADDED: bool>(&self, simd: S, window: &Window) -> (u64, u64) {
         let vector = u8x64::from_slice(simd, &window[..64]);
         let classes =
-            lookup(simd, &self.low_halves, vector & 15) & lookup(simd, &HIGH_HALVES, vector >> 4);
+            lookup(simd, &self.low_nibbles, vector & 15) & lookup(simd, &HIGH_NIBBLES, vector >> 4);
         let in_tokens = classes.simd_eq(0).to_bitmask();
         let padding = if PADDED { vector.simd_eq(b' ').to_bitmask() } else { 0 };
         let in_pieces = if PADDED { !in_tokens & !padding } else { 0 };
@@ -297,7 +301,7 @@ impl Tokens {
         mut start: usize,
         mut values: &mut [u8],
     ) -> Matched {
-        let (keys, mut forms) = (self.keys.borrowed(), &self.forms[..]);
+        let (keys, mut classes) = (self.keys.borrowed(), &self.classes[..]);
         let mut window: &Window = bytes[start..].first_chunk().ok_or(start)?;
         let (mut starts, mut padding) = self.starts::<S, PADDED>(simd, window);
         while !values.is_empty() {
@@ -309,18 +313,18 @@ impl Tokens {
             let next_starts = self.starts::<S, PADDED>(simd, next_window);
             let (now, later) = values.split_at_mut(values.len().min(starts.count_ones() as usize));
             let mut at = 0;
-            for (value, &form) in now.iter_mut().zip(forms) {
+            for (value, &class) in now.iter_mut().zip(classes) {
                 let next = starts.trailing_zeros() as usize;
                 starts &= starts - 1;
                 let len = (next - at).min((padding >> (at % 64)).trailing_zeros() as usize);
                 let len = if PADDED { len } else { next - at };
-                let meaning = keys.get(window[at % 64..].first_chunk().expect("a key fits"), len);
-                if meaning.form != form {
+                let info = keys.get(window[at % 64..].first_chunk().expect("a key fits"), len);
+                if info.class != class {
                     return Err(start + at);
                 }
-                (*value, at) = (meaning.value, next);
+                (*value, at) = (info.value, next);
             }
-            (forms, values) = (&forms[now.len()..], later);
+            (classes, values) = (&classes[now.len()..], later);
             (start, window, (starts, padding)) = (start + at, next_window, next_starts);
         }
         Ok(start)

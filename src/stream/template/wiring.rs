@@ -6,11 +6,11 @@
 use crate::model::low_bits;
 
 /// The most buttons, and the most lamps.
-const MAX: usize = 64;
+const WORD_BITS: usize = 64;
 
 /// A bit for each lamp, the first lowest.
 #[derive(Default)]
-pub(crate) struct Machine {
+pub(crate) struct SmallWiring {
     buttons: Vec<u64>,
     /// The board and perhaps a target, in either order, each with its number of lamps.
     states: Vec<(u64, usize)>,
@@ -47,7 +47,7 @@ fn number(bytes: &[u8], at: &mut usize) -> Option<usize> {
     (first < 10).then_some(if has_two { 10 * first + second } else { first })
 }
 
-impl Machine {
+impl SmallWiring {
     pub(crate) fn clear(&mut self) {
         self.buttons.clear();
         self.states.clear();
@@ -61,24 +61,24 @@ impl Machine {
     pub(crate) fn read_buttons(&mut self, bytes: &[u8]) -> Option<usize> {
         let mut len = 0;
         list(bytes, &mut len, |at| {
-            let mut lamps = 0_u64;
+            let mut cells = 0_u64;
             list(bytes, at, |at| {
-                let index = number(bytes, at).filter(|&index| index < MAX)?;
-                (lamps >> index & 1 == 0).then(|| lamps |= 1 << index)
+                let index = number(bytes, at).filter(|&index| index < WORD_BITS)?;
+                (cells >> index & 1 == 0).then(|| cells |= 1 << index)
             })?;
-            (self.buttons.len() < MAX).then(|| self.buttons.push(lamps))
+            (self.buttons.len() < WORD_BITS).then(|| self.buttons.push(cells))
         })?;
         Some(len)
     }
 
     /// Reads `[0,1,1]`, `"011"` or `".##"`, and returns its length.
-    pub(crate) fn read_lamps(&mut self, bytes: &[u8]) -> Option<usize> {
+    pub(crate) fn read_state(&mut self, bytes: &[u8]) -> Option<usize> {
         let mut lit = 0;
-        let mut lamps = 0;
+        let mut cells = 0;
         let mut add = |symbol: u8, [off, on]: [u8; 2]| {
-            ((symbol == off) | (symbol == on) && lamps < MAX).then(|| {
-                lit |= u64::from(symbol == on) << lamps;
-                lamps += 1;
+            ((symbol == off) | (symbol == on) && cells < WORD_BITS).then(|| {
+                lit |= u64::from(symbol == on) << cells;
+                cells += 1;
             })
         };
         let mut len = 0;
@@ -89,21 +89,21 @@ impl Machine {
         } else {
             list(bytes, &mut len, |at| add(*bytes.get(*at)?, *b"01").map(|()| *at += 1))?;
         }
-        self.states.push((lit, lamps));
+        self.states.push((lit, cells));
         // One symbol can be a value for every lamp, and `#` alone could be lit or dark.
-        let is_all_hashes = bytes[1] == b'#' && lit == low_bits(lamps);
+        let is_all_hashes = bytes[1] == b'#' && lit == low_bits(cells);
         // And `"01"` could be one value, padded.
-        let is_padded = bytes.starts_with(b"\"0") && lamps <= 3 && lit == 1 << (lamps - 1);
-        (lamps > 1 && !is_all_hashes && !is_padded).then_some(len)
+        let is_padded = bytes.starts_with(b"\"0") && cells <= 3 && lit == 1 << (cells - 1);
+        (cells > 1 && !is_all_hashes && !is_padded).then_some(len)
     }
 
     /// The lamps that must change, if the parts agree on how many there are. With no target, all must
     /// reach `aim`.
-    pub(crate) fn need(&self, aim: u8) -> Option<u64> {
-        let &(one, lamps) = self.states.first()?;
-        let all = low_bits(lamps);
-        let (other, length) = self.states.get(1).copied().unwrap_or((all * u64::from(aim), lamps));
+    pub(crate) fn difference(&self, goal: u8) -> Option<u64> {
+        let &(one, cells) = self.states.first()?;
+        let all = low_bits(cells);
+        let (other, length) = self.states.get(1).copied().unwrap_or((all * u64::from(goal), cells));
         let is_inside = self.buttons.iter().all(|&button| button & !all == 0);
-        (length == lamps && is_inside).then_some(one ^ other)
+        (length == cells && is_inside).then_some(one ^ other)
     }
 }

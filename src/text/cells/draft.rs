@@ -1,7 +1,7 @@
 //! A board that is being read, at a bit a cell.
 
 use super::row::Rows;
-use super::symbols::{Alphabet, Cell, Memory};
+use super::symbols::{Alphabet, Cell, SymbolMemory};
 use crate::model::{BoardWriter, Layout, MAX_SIDE, Size, excerpt, fail};
 use crate::text::lex::size;
 use crate::text::lex::tokens::{has_decimal_commas, tokens};
@@ -13,7 +13,7 @@ const SPACES_FOR_OFF: &str =
 
 /// How rows make up a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum Geometry {
     Grid,
     Hex,
     /// A ring or a wiring: cells flow over any lines.
@@ -21,7 +21,7 @@ pub(crate) enum Form {
 }
 
 /// A board as the text gave it.
-pub(crate) struct Typed {
+pub(crate) struct ParsedBoard {
     pub(crate) layout: Layout,
     pub(crate) board: Board,
     /// Which places have a cell, if any has none.
@@ -35,7 +35,7 @@ pub(crate) struct Typed {
 }
 
 pub(crate) struct Draft {
-    pub(crate) form: Form,
+    pub(crate) geometry: Geometry,
     /// The size, once it is known.
     pub(crate) layout: Option<Layout>,
     /// For each cell, its index in `seen`.
@@ -48,7 +48,7 @@ pub(crate) struct Draft {
     pub(crate) width: usize,
     margin: usize,
     /// A line held the whole board.
-    closed: bool,
+    is_closed: bool,
     /// The rows of a list differ in length.
     is_ragged: bool,
     /// The first line, and how it is typed.
@@ -61,9 +61,9 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn new(form: Form, layout: Option<Layout>) -> Self {
+    pub(crate) fn new(geometry: Geometry, layout: Option<Layout>) -> Self {
         Self {
-            form,
+            geometry,
             layout,
             cells: BoardWriter::default(),
             seen: Vec::new(),
@@ -71,7 +71,7 @@ impl Draft {
             rows: 0,
             width: 0,
             margin: 0,
-            closed: false,
+            is_closed: false,
             is_ragged: false,
             first: String::new(),
             is_packed: false,
@@ -85,7 +85,7 @@ impl Draft {
     }
 
     pub(crate) fn is_complete(&self) -> bool {
-        self.closed || self.layout.is_some_and(|layout| self.cells.len() == layout.places())
+        self.is_closed || self.layout.is_some_and(|layout| self.cells.len() == layout.places())
     }
 
     /// The line of the first cell.
@@ -124,16 +124,16 @@ impl Draft {
             && text != self.first
             && (text.contains(' ') || self.first.contains(' '));
         self.has_inner_commas |= has_decimal_commas(text, false);
-        match self.form {
-            Form::List => self.fit_list(rows),
-            Form::Grid | Form::Hex => self.fit_rows(rows),
+        match self.geometry {
+            Geometry::List => self.fit_list(rows),
+            Geometry::Grid | Geometry::Hex => self.fit_rows(rows),
         }
     }
 
     fn fit_list(&mut self, rows: &Rows) -> Result<()> {
         let len = self.cells.len();
         self.rows += 1;
-        self.closed = rows.whole && self.layout.is_none() && self.rows == 1;
+        self.is_closed = rows.is_board && self.layout.is_none() && self.rows == 1;
         self.is_ragged |= rows.lens.iter().any(|&len| len != self.width);
         match self.layout.map(Layout::places) {
             Some(places) if len > places => {
@@ -147,7 +147,7 @@ impl Draft {
     }
 
     fn fit_rows(&mut self, rows: &Rows) -> Result<()> {
-        if rows.whole && self.rows > 0 {
+        if rows.is_board && self.rows > 0 {
             let first = self.line();
             fail!(
                 Invalid,
@@ -160,7 +160,7 @@ impl Draft {
             self.rows = layout.rows();
             return Ok(());
         }
-        if self.form == Form::Hex && self.layout.is_none() && self.width > 1 {
+        if self.geometry == Geometry::Hex && self.layout.is_none() && self.width > 1 {
             self.layout = Some(Layout::Hex { side: self.width.min(MAX_SIDE) });
         }
         if self.seen.len() == 1 && self.is_unevenly_spaced && rows.lens != [self.width] {
@@ -175,7 +175,7 @@ impl Draft {
         for &len in &rows.lens {
             self.count_row(len)?;
         }
-        self.closed = rows.whole;
+        self.is_closed = rows.is_board;
         Ok(())
     }
 
@@ -219,7 +219,7 @@ impl Draft {
             return Ok(false);
         };
         let is_packed = self.margin == 0 && self.is_packed && !self.first.contains(' ');
-        let plain = self.form == Form::Grid && self.seen.len() <= 2 && is_packed;
+        let plain = self.geometry == Geometry::Grid && self.seen.len() <= 2 && is_packed;
         if !plain || line.len() != self.width || line.len() < 8 {
             return Ok(false);
         }
@@ -245,11 +245,11 @@ impl Draft {
     pub(crate) fn finish(
         self,
         alphabet: &Alphabet,
-        memory: &mut Memory,
-        one_row: bool,
-    ) -> Result<Typed> {
+        memory: &mut SymbolMemory,
+        allows_one_row: bool,
+    ) -> Result<ParsedBoard> {
         let blame = |error: Error| error.at(self.line(), &self.first);
-        let layout = self.final_layout(one_row).map_err(blame)?;
+        let layout = self.final_layout(allows_one_row).map_err(blame)?;
         let values = alphabet.values(&self.seen, layout, memory).map_err(|(index, error)| {
             let (line, text) = &self.origins[index];
             error.at(*line, text)
@@ -263,7 +263,8 @@ impl Draft {
             && self.rows > self.width
             && self.first.contains(' ')
             && self.first.chars().count() == self.rows;
-        let is_picture = self.form == Form::Grid && self.layout.is_none() && !self.closed;
+        let is_picture =
+            self.geometry == Geometry::Grid && self.layout.is_none() && !self.is_closed;
         if is_only_lit && is_picture && (self.is_unevenly_spaced || is_square_with_spaces) {
             return Err(blame(Error::invalid(SPACES_FOR_OFF)));
         }
@@ -276,11 +277,11 @@ impl Draft {
         let shape = all_but(Cell::Hole);
         let counted = all_but(Cell::Any);
         let is_rectangle = !self.is_ragged && (2..layout.places()).contains(&self.width);
-        let columns = (self.form == Form::List && is_rectangle).then_some(self.width);
+        let columns = (self.geometry == Geometry::List && is_rectangle).then_some(self.width);
         let value =
             |index: u8| values.get(usize::from(index)).copied().unwrap_or(1 - values[0].min(1));
         let board = indices.map(value);
-        Ok(Typed {
+        Ok(ParsedBoard {
             layout,
             board,
             shape,
@@ -290,10 +291,10 @@ impl Draft {
         })
     }
 
-    fn final_layout(&self, one_row: bool) -> Result<Layout> {
+    fn final_layout(&self, allows_one_row: bool) -> Result<Layout> {
         let rows = self.rows;
         let len = self.cells.len();
-        Ok(match (self.layout, self.form) {
+        Ok(match (self.layout, self.geometry) {
             (Some(layout), _) if len == layout.places() => layout,
             (Some(layout @ Layout::List { .. }), _) => {
                 fail!(Invalid, "the board that starts here is cut off: it has {len} of {layout}")
@@ -303,7 +304,7 @@ impl Draft {
                 "the board that starts here is cut off: it has {rows} of the {} rows of {layout}; check it, or ⟨size⟩",
                 layout.rows()
             ),
-            (None, Form::List)
+            (None, Geometry::List)
                 if len > self.width + 2
                     && size::parse(&self.first) == Some(Size::Side(len - self.width)) =>
             {
@@ -313,11 +314,11 @@ impl Draft {
                     "this line may count the {below} cells below it; drop it, or type the board on one line"
                 )
             }
-            (None, Form::List) => Layout::List { len },
-            (None, Form::Hex) => {
+            (None, Geometry::List) => Layout::List { len },
+            (None, Geometry::Hex) => {
                 fail!(Invalid, "a hexagon's first row has at least 2 cells; or give ⟨size⟩")
             }
-            (None, Form::Grid) if rows == 1 && !self.closed && !one_row => {
+            (None, Geometry::Grid) if rows == 1 && !self.is_closed && !allows_one_row => {
                 let square = (len.isqrt().pow(2) == len)
                     .then(|| format!(", ⟨size={}⟩ if it is a whole board", len.isqrt()));
                 fail!(
@@ -327,7 +328,7 @@ impl Draft {
                     square.unwrap_or_default()
                 )
             }
-            (None, Form::Grid) => Layout::Grid { rows, cols: self.width },
+            (None, Geometry::Grid) => Layout::Grid { rows, cols: self.width },
         })
     }
 }

@@ -1,6 +1,6 @@
 //! From lists in brackets to rows of cells. A flat list is a row.
 
-use super::row::{Rows, Style};
+use super::row::{RowSyntax, Rows};
 use crate::Result;
 use crate::model::fail;
 use crate::text::lex::brackets::{List, Lists};
@@ -16,16 +16,16 @@ pub(crate) enum Item<'a> {
 }
 
 /// The boards and JSON objects in some lists.
-pub(crate) fn parse<'a>(lists: Lists<'a>, style: Style) -> Result<Vec<Item<'a>>> {
+pub(crate) fn parse<'a>(lists: Lists<'a>, syntax: RowSyntax) -> Result<Vec<Item<'a>>> {
     let mut items = Vec::new();
-    collect(lists, false, style, &mut items)?;
+    collect(lists, false, syntax, &mut items)?;
     Ok(items)
 }
 
 fn collect<'a>(
     lists: Lists<'a>,
     is_inner: bool,
-    style: Style,
+    syntax: RowSyntax,
     items: &mut Vec<Item<'a>>,
 ) -> Result<()> {
     let siblings = lists.take(MAX_SIBLINGS + 1).collect::<Result<Vec<_>>>()?;
@@ -33,35 +33,36 @@ fn collect<'a>(
         fail!(TooLarge, "a list holds more than the limit of {MAX_SIBLINGS} lists");
     }
     if siblings.iter().any(|list| !list.is_object() && !list.is_nested()) {
-        items.extend(boards(&siblings, is_inner, style)?.into_iter().map(Item::Rows));
+        items.extend(boards(&siblings, is_inner, syntax)?.into_iter().map(Item::Rows));
         return Ok(());
     }
     for list in siblings {
         match list.is_object() {
             true => items.push(Item::Json(list)),
-            false => collect(list.items(), true, style, items)?,
+            false => collect(list.items(), true, syntax, items)?,
         }
     }
     Ok(())
 }
 
 /// Flat lists side by side are the rows of a board, unless each has its rows as strings.
-fn boards(siblings: &[List], is_inner: bool, style: Style) -> Result<Vec<Rows>> {
-    let mut rows = Rows { whole: is_inner || siblings.len() > 1, ..Rows::default() };
+fn boards(siblings: &[List], is_inner: bool, syntax: RowSyntax) -> Result<Vec<Rows>> {
+    let mut rows = Rows { is_board: is_inner || siblings.len() > 1, ..Rows::default() };
     let mut boards = Vec::new();
     for list in siblings {
         let body = list.flat()?;
         // A bare number in a list is never packed digits.
-        let style = Style { single: !body.contains(['"', '\'']), ..style };
-        let part = if rows.whole { Rows::parse(body, style)? } else { lone_list(body, style)? };
+        let syntax = RowSyntax { is_single_column: !body.contains(['"', '\'']), ..syntax };
+        let part =
+            if rows.is_board { Rows::parse(body, syntax)? } else { lone_list(body, syntax)? };
         if part.cells.is_empty() {
             fail!(Invalid, "a list is empty; give at least one cell, and type 0 for a dark one");
         }
-        if siblings.len() > 1 && part.lens.len() > 1 && !style.single {
+        if siblings.len() > 1 && part.lens.len() > 1 && !syntax.is_single_column {
             boards.push(part);
             continue;
         }
-        rows.whole |= part.whole;
+        rows.is_board |= part.is_board;
         rows.is_packed |= part.is_packed;
         rows.cells.extend(part.cells);
         rows.lens.extend(part.lens);
@@ -74,14 +75,14 @@ fn boards(siblings: &[List], is_inner: bool, style: Style) -> Result<Vec<Rows>> 
     }
     if !is_inner && siblings.len() > 1 && rows.cells.len() == siblings.len() {
         // `[1][0][1]` is a row of cells in boxes.
-        rows = Rows { lens: vec![rows.cells.len()], whole: false, ..rows };
+        rows = Rows { lens: vec![rows.cells.len()], is_board: false, ..rows };
     }
     Ok(vec![rows])
 }
 
 /// In a flat list by itself, `;` ends a row, and so does a line break that follows no comma.
-fn lone_list(body: &str, style: Style) -> Result<Rows> {
+fn lone_list(body: &str, syntax: RowSyntax) -> Result<Rows> {
     let lines = body.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty());
     let lines = lines.flat_map(|line| [line, if line.ends_with(',') { "" } else { "/" }]);
-    Rows::parse(&lines.collect::<String>(), style)
+    Rows::parse(&lines.collect::<String>(), syntax)
 }

@@ -3,19 +3,21 @@
 use super::symbols::{Alphabet, Cell, is_presentation};
 use crate::Result;
 use crate::model::{Layout, MAX_SIDE, excerpt, fail};
-use crate::text::lex::tokens::{self, ROW_MARKS, is_digits, is_parted, is_separator, tokens};
+use crate::text::lex::tokens::{
+    self, ROW_MARKS, has_several_tokens, is_digits, is_separator, tokens,
+};
 
 /// Past this many bytes, the start of a line is tried alone, so that a hopeless one is refused soon.
 const LONG_LINE: usize = 2 << 20;
 
 /// How the tokens of a line are to be taken.
 #[derive(Clone, Copy)]
-pub(crate) struct Style<'a> {
+pub(crate) struct RowSyntax<'a> {
     pub(crate) alphabet: &'a Alphabet,
     /// Rows may differ in length, as on a hexagon.
-    pub(crate) ragged: bool,
+    pub(crate) is_ragged: bool,
     /// A row is known to be one cell, so `12` is twelve if the modulus allows.
-    pub(crate) single: bool,
+    pub(crate) is_single_column: bool,
     /// The size, if it is known.
     pub(crate) layout: Option<Layout>,
 }
@@ -26,7 +28,7 @@ pub(crate) struct Rows {
     pub(crate) cells: Vec<Cell>,
     pub(crate) lens: Vec<usize>,
     /// The line is a whole board, even if it has one row.
-    pub(crate) whole: bool,
+    pub(crate) is_board: bool,
     /// Some cells have no separator between them.
     pub(crate) is_packed: bool,
     /// Empty spreadsheet columns before the first cell.
@@ -57,7 +59,8 @@ pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
             .next()?
             .split_once('.')
             .is_none_or(|parts| parts.1.bytes().all(|b| b == b'0'));
-        let number: f64 = token.parse().ok().filter(|_| zeros || alphabet.is_wide())?;
+        let number: f64 =
+            token.parse().ok().filter(|_| zeros || alphabet.has_multidigit_cells())?;
         return (number.fract() == 0.0 && number < 255.0).then_some(Cell::Number(number as u8));
     }
     WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(token)).map(|word| word.1)
@@ -78,12 +81,12 @@ impl Alphabet {
 }
 
 impl Rows {
-    pub(crate) fn parse(line: &str, style: Style) -> Result<Self> {
+    pub(crate) fn parse(line: &str, syntax: RowSyntax) -> Result<Self> {
         if line.len() > LONG_LINE {
-            Self::try_start(&line[..line.floor_char_boundary(LONG_LINE)], style)?;
+            Self::try_start(&line[..line.floor_char_boundary(LONG_LINE)], syntax)?;
         }
         if !line.is_ascii() && line.contains(is_presentation) {
-            return Self::parse(&line.replace(is_presentation, ""), style);
+            return Self::parse(&line.replace(is_presentation, ""), syntax);
         }
         let mut rows = Self::default();
         let body = line.trim_matches(is_separator);
@@ -99,34 +102,35 @@ impl Rows {
         }
         let mut parts = tokens::rows_of(body, &ROW_MARKS);
         if parts.clone().nth(1).is_some() {
-            rows.whole = true;
-            return parts.try_for_each(|part| rows.push_row(part, style)).map(|()| rows);
+            rows.is_board = true;
+            return parts.try_for_each(|part| rows.push_row(part, syntax)).map(|()| rows);
         }
 
         // Packed tokens side by side are rows: `010 111`.
         let len = |token: &str| {
-            if word(token, style.alphabet).is_some() { 1 } else { token.chars().count() }
+            if word(token, syntax.alphabet).is_some() { 1 } else { token.chars().count() }
         };
         let first = tokens(body).next().map_or(0, len);
-        let numeric = style.alphabet.has_numbers() && body.contains(|c: char| c.is_ascii_digit());
+        let numeric = syntax.alphabet.has_numbers() && body.contains(|c: char| c.is_ascii_digit());
         let uneven = tokens(body).any(|token| len(token) != first);
-        let packed = if uneven { style.ragged || !numeric } else { first > 1 };
-        let can_pack = style.alphabet.words.is_none() && !(numeric && style.alphabet.is_wide());
+        let packed = if uneven { syntax.is_ragged || !numeric } else { first > 1 };
+        let can_pack =
+            syntax.alphabet.words.is_none() && !(numeric && syntax.alphabet.has_multidigit_cells());
         let is_row =
             |layout: Layout| layout.cols() == tokens(body).count() && layout.cols() != first;
         if numeric
-            && style.layout.is_some_and(is_row)
+            && syntax.layout.is_some_and(is_row)
             && tokens::is_zero_padded(body)
-            && !style.ragged
+            && !syntax.is_ragged
         {
             let last_digit = |token: &str| Cell::Number(token.as_bytes()[token.len() - 1] - b'0');
             rows.cells.extend(tokens(body).map(last_digit));
             rows.lens.push(rows.cells.len());
-        } else if packed && can_pack && is_parted(body) {
-            rows.whole = true;
-            tokens(body).try_for_each(|token| rows.push_row(token, style))?;
+        } else if packed && can_pack && has_several_tokens(body) {
+            rows.is_board = true;
+            tokens(body).try_for_each(|token| rows.push_row(token, syntax))?;
         } else {
-            rows.push_row(body, style)?;
+            rows.push_row(body, syntax)?;
         }
         Ok(rows)
     }
@@ -140,12 +144,12 @@ impl Rows {
     }
 
     /// Fails if no board could start like this.
-    fn try_start(start: &str, style: Style) -> Result<()> {
+    fn try_start(start: &str, syntax: RowSyntax) -> Result<()> {
         // The last cell may have been cut in two.
         let last = start.rfind(is_separator).filter(|at| start.len() - at <= 64);
-        let rows = Self::parse(&start[..last.unwrap_or(start.len())], style)?;
-        style.alphabet.admit_all(&rows.cells)?;
-        match style.layout {
+        let rows = Self::parse(&start[..last.unwrap_or(start.len())], syntax)?;
+        syntax.alphabet.admit_all(&rows.cells)?;
+        match syntax.layout {
             Some(layout) if rows.cells.len() > layout.places() => {
                 fail!(Invalid, "the line has more cells than {layout}")
             }
@@ -157,14 +161,17 @@ impl Rows {
     }
 
     /// Adds one row: a run of packed cells, or cells with separators between.
-    fn push_row(&mut self, text: &str, style: Style) -> Result<()> {
-        let alphabet = style.alphabet;
+    fn push_row(&mut self, text: &str, syntax: RowSyntax) -> Result<()> {
+        let alphabet = syntax.alphabet;
         let before = self.cells.len();
-        let spaced = is_parted(text) || style.single && alphabet.is_wide();
+        let spaced =
+            has_several_tokens(text) || syntax.is_single_column && alphabet.has_multidigit_cells();
         for token in tokens(text) {
             // By itself in a grid, `0.0` is three cells.
-            let is_packed =
-                !spaced && !style.single && !style.ragged && !token.contains(char::is_alphabetic);
+            let is_packed = !spaced
+                && !syntax.is_single_column
+                && !syntax.is_ragged
+                && !token.contains(char::is_alphabetic);
             if let Some(cell) = word(token, alphabet).filter(|_| !is_packed || alphabet.is_custom())
             {
                 self.cells.push(cell);
@@ -185,7 +192,7 @@ impl Rows {
                         excerpt(token)
                     );
                 };
-                if token.len() > 1 && number < 10 && !alphabet.is_wide() {
+                if token.len() > 1 && number < 10 && !alphabet.has_multidigit_cells() {
                     fail!(
                         Invalid,
                         "`{token}` among single cells; pack the whole row, or space every cell"

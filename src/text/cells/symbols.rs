@@ -38,7 +38,7 @@ const PAIRS: [(char, char); 7] =
 const AMBIGUOUS: [(char, char); 2] = [('X', 'O'), ('B', 'W')];
 
 /// Whether the symbols all belong to one pair.
-fn paired(symbols: impl Iterator<Item = char> + Clone) -> bool {
+fn share_a_pair(symbols: impl Iterator<Item = char> + Clone) -> bool {
     let holds =
         |&(a, b): &(char, char)| symbols.clone().all(|c| [a, b].contains(&c.to_ascii_uppercase()));
     PAIRS.iter().chain(&AMBIGUOUS).any(holds)
@@ -74,11 +74,11 @@ pub(crate) fn states(text: &str) -> Result<String> {
 /// A board whose symbols are all in the legend is read by it, and changes nothing here. The fast
 /// reader takes only such boards, so it cannot matter which reader has seen them.
 #[derive(Default)]
-pub(crate) struct Memory {
+pub(crate) struct SymbolMemory {
     /// The symbols of the last board that brought a new one, and their values.
     pub(crate) legend: Vec<(char, u8)>,
     /// Whether `#` is lit.
-    hash: Option<bool>,
+    is_hash_lit: Option<bool>,
 }
 
 /// The symbols that the settings allow.
@@ -156,7 +156,7 @@ impl Alphabet {
     }
 
     /// Whether a cell may take more than one digit.
-    pub(crate) fn is_wide(&self) -> bool {
+    pub(crate) fn has_multidigit_cells(&self) -> bool {
         self.modulus > 10 && self.has_numbers()
     }
 
@@ -199,7 +199,7 @@ impl Alphabet {
     fn has(&self, cell: Cell) -> bool {
         match (cell, &self.states) {
             (Cell::Symbol(symbol), Some(states)) => Self::find(states, symbol).is_some(),
-            (Cell::Symbol(symbol), None) if self.on.is_none() => paired([symbol].into_iter()),
+            (Cell::Symbol(symbol), None) if self.on.is_none() => share_a_pair([symbol].into_iter()),
             (Cell::Symbol(symbol), None) => {
                 !symbol.is_control() && symbol != char::REPLACEMENT_CHARACTER
             }
@@ -215,7 +215,7 @@ impl Alphabet {
                 Self::find(on, a).or(Self::find(on, b)).is_none() && !a.eq_ignore_ascii_case(&b)
             }
             (Cell::Symbol(_), Cell::Symbol(b), None) => {
-                self.states.is_none() && !paired(symbols(seen).chain([b]))
+                self.states.is_none() && !share_a_pair(symbols(seen).chain([b]))
             }
             _ => false,
         })
@@ -249,14 +249,14 @@ impl Alphabet {
         &self,
         seen: &[Cell],
         layout: Layout,
-        memory: &mut Memory,
+        memory: &mut SymbolMemory,
     ) -> Result<Vec<u8>, (usize, Error)> {
         let too_large =
             |cell: &Cell| matches!(cell, Cell::Number(number) if *number >= self.modulus);
         if let Some(index) = seen.iter().position(too_large) {
             return Err((index, self.out_of_range(seen, seen[index], layout)));
         }
-        let known = |memory: &Memory, symbol: char| {
+        let known = |memory: &SymbolMemory, symbol: char| {
             memory.legend.iter().find(|entry| entry.0 == symbol).map(|entry| entry.1)
         };
         if self.states.is_none() && symbols(seen).any(|symbol| known(memory, symbol).is_none()) {
@@ -281,7 +281,7 @@ impl Alphabet {
     }
 
     /// Which of a board's symbols are lit.
-    fn lit(&self, seen: &[Cell], layout: Layout, memory: &mut Memory) -> Result<Vec<char>> {
+    fn lit(&self, seen: &[Cell], layout: Layout, memory: &mut SymbolMemory) -> Result<Vec<char>> {
         if let Some(on) = &self.on {
             let exact: Vec<char> = symbols(seen).filter(|symbol| on.contains(symbol)).collect();
             let loose: Vec<char> =
@@ -296,11 +296,11 @@ impl Alphabet {
         let mut upper = symbols(seen).map(|symbol| symbol.to_ascii_uppercase());
         let Some(a) = upper.next() else { return Ok(Vec::new()) };
         let b = upper.find(|&b| b != a).unwrap_or(a);
-        let on = match (a, b, memory.hash) {
+        let on = match (a, b, memory.is_hash_lit) {
             ('#', '#', Some(lit)) => lit.then_some('#'),
             ('#', '#', None) if layout == (Layout::Grid { rows: 10, cols: 10 }) => {
                 // Baekjoon 14939 defines it so.
-                memory.hash = Some(false);
+                memory.is_hash_lit = Some(false);
                 None
             }
             ('#', '#', None) => {
@@ -320,8 +320,8 @@ impl Alphabet {
                     );
                 };
                 // A board of only `O` or only `.` hints at `#`, but overrules nothing.
-                if (on == '#' || off == '#') && (a != b || memory.hash.is_none()) {
-                    memory.hash = Some(on == '#');
+                if (on == '#' || off == '#') && (a != b || memory.is_hash_lit.is_none()) {
+                    memory.is_hash_lit = Some(on == '#');
                 }
                 Some(on)
             }

@@ -11,9 +11,9 @@ use crate::{Error, Result};
 
 const ADVICE: &str = "write a number for each button, as in 1 9 5/2 2 0";
 
-pub(crate) type Costs = Meaning<Arc<[Vec<u64>]>>;
+pub(crate) type CostsMeaning = Meaning<Arc<[Vec<u64>]>>;
 
-pub(crate) fn meanings(text: &str) -> Result<Vec<Costs>> {
+pub(crate) fn meanings(text: &str) -> Result<Vec<CostsMeaning>> {
     let check_limit = |count: usize| {
         if count > MAX_PLACES {
             fail!(TooLarge, "there are more costs than the limit of {MAX_PLACES}");
@@ -21,8 +21,8 @@ pub(crate) fn meanings(text: &str) -> Result<Vec<Costs>> {
         Ok(())
     };
     // Numbers alone after a comment mark may be a row.
-    let text = table::uncommented(text, |comment| !comment.contains(char::is_alphabetic))?;
-    let rows = table::of_numbers(&text, ADVICE, &check_limit)?;
+    let text = table::strip_comments(text, |comment| !comment.contains(char::is_alphabetic))?;
+    let rows = table::numeric_rows(&text, ADVICE, &check_limit)?;
     if rows.is_empty() {
         fail!(Invalid, "there are no numbers; {ADVICE}");
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::names::{self, Names};
 use super::table;
-use super::{Buttons, wired};
+use super::{WiringMeaning, wiring_meaning};
 use crate::model::{excerpt, fail};
 use crate::text::labels;
 use crate::text::lex::tokens::{DASHES, is_digits, margin, whole_number, words};
@@ -18,8 +18,8 @@ const COLUMN_TITLES: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 
 type Edge<'a> = [&'a str; 2];
 
-pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<Buttons>> {
-    let text = table::uncommented(text, |_| false)?;
+pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<WiringMeaning>> {
+    let text = table::strip_comments(text, |_| false)?;
     if matches!(words(&text).next(), Some("graph" | "digraph" | "strict")) && text.contains('{') {
         fail!(Invalid, "this is a DOT file; leave only its edges, one a line, as in `a -- b`");
     }
@@ -37,12 +37,12 @@ pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<Buttons>> {
     // A number alone counts the vertices.
     let count = rows.first().and_then(|row| Some((row.text.trim().parse::<usize>().ok()?, *row)));
     rows = &rows[usize::from(count.is_some())..];
-    let mut frame = labels::Frame::default();
+    let mut labelling = labels::Labelling::default();
     if let [header, second, ..] = rows
         && margin(header.text) > margin(second.text)
     {
-        frame = table::frames(rows)?[0];
-        rows = &rows[usize::from(frame.has_row_labels)..];
+        labelling = table::labellings(rows)?[0];
+        rows = &rows[usize::from(labelling.has_row_labels)..];
     }
 
     let mut edges = Vec::new();
@@ -50,7 +50,7 @@ pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<Buttons>> {
     let mut seen = HashSet::new();
     for row in rows {
         let before = edges.len();
-        edges_of(frame.values(row.text), &mut edges)
+        edges_of(labelling.values(row.text), &mut edges)
             .map_err(|error| error.at(row.line, row.text))?;
         seen.extend(edges[before..].iter().flatten().copied());
         names::check_limit(seen.len().saturating_sub(2), most, "vertices")?;
@@ -61,14 +61,14 @@ pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<Buttons>> {
     let graph = |edges: &[Edge], lone: &[String]| graph(edges, lone, listed.as_ref(), most);
     let shown = format!("`{} {}`", excerpt(first[0]), excerpt(first[1]));
     let below_header =
-        |wiring| wired(wiring, &format!("edges below the header {shown}"), "delete it");
+        |wiring| wiring_meaning(wiring, &format!("edges below the header {shown}"), "delete it");
 
     // An edge in brackets or with a dash is never a header.
     let is_plain = !below.is_empty()
         && rows[0].depth == 0
         && !rows[0].text.contains(DASHES)
         && count.is_none()
-        && !frame.has_row_labels;
+        && !labelling.has_row_labels;
     let is_vertex = |name: &&str| {
         is_digits(name)
             || below.iter().flatten().any(|other| other == name)
@@ -88,7 +88,8 @@ pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<Buttons>> {
     if let Some((_, row)) = count.filter(|count| count.0 != whole.cells) {
         return Err(lone_vertex().at(row.line, row.text));
     }
-    let mut meanings = vec![wired(whole, &format!("edges that start with {shown}"), AS_EDGE)];
+    let mut meanings =
+        vec![wiring_meaning(whole, &format!("edges that start with {shown}"), AS_EDGE)];
     if are_words || is_underlined {
         meanings.push(below_header(graph(below, &[])?));
     } else if let (true, [Ok(vertices), Ok(count)]) = (is_plain, first.map(str::parse::<usize>))
@@ -96,7 +97,7 @@ pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<Buttons>> {
     {
         meanings.extend(match uncounted_vertices(vertices, below, most) {
             Some(Ok(lone)) => Some(below_header(graph(below, &lone)?)),
-            Some(Err(())) => Some(Buttons::unsupported(
+            Some(Err(())) => Some(WiringMeaning::unsupported(
                 Some(vertices),
                 "a header that counts vertices with no edge",
                 "delete it, and list the vertices in a `cells:` entry",

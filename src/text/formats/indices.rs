@@ -2,7 +2,7 @@
 
 use super::names::check_limit;
 use super::table;
-use super::{Buttons, wired};
+use super::{WiringMeaning, wiring_meaning};
 use crate::model::fail;
 use crate::text::lex::brackets;
 use crate::text::lex::markup::is_comment;
@@ -28,8 +28,8 @@ pub(crate) fn meanings(
     cells: Option<usize>,
     most: usize,
     are_typed: bool,
-) -> Result<Vec<Buttons>> {
-    let text = table::uncommented(text, |_| false)?;
+) -> Result<Vec<WiringMeaning>> {
+    let text = table::strip_comments(text, |_| false)?;
     let mut lists: Vec<Vec<usize>> = Vec::new();
     let mut depth = 0;
     table::for_each_row(&text, ADVICE, |row| {
@@ -60,19 +60,19 @@ pub(crate) fn meanings(
         let lists = lists.iter().map(|list| list.iter().map(|index| index - 1).collect());
         let cell_names = (1..=cells).map(|number| number.to_string()).collect();
         let wiring = Wiring { cell_names, ..Wiring::new(cells, lists.collect()) };
-        wired(wiring, "lists that count from 1", &format!("give ⟨size={cells}⟩"))
+        wiring_meaning(wiring, "lists that count from 1", &format!("give ⟨size={cells}⟩"))
     });
     if from_1.is_some() && cells.is_some() {
         return Ok(Vec::from_iter(from_1));
     }
     let wiring = Wiring::new(count, lists);
     let width = wiring.width_as_matrix().filter(|&width| cells.is_none_or(|cells| cells == width));
-    let matrix =
-        width.map(|width| Buttons::unsupported(Some(width), "a matrix", "give it as ⟨matrix⟩"));
+    let matrix = width
+        .map(|width| WiringMeaning::unsupported(Some(width), "a matrix", "give it as ⟨matrix⟩"));
     let remedy = match matrix {
         Some(_) => "name the cells, as in ⟨wiring=a: A A B; b: B C⟩".into(),
         None => format!("give ⟨size={count}⟩"),
     };
-    let from_0 = wired(wiring, "lists of indices from 0", &remedy);
+    let from_0 = wiring_meaning(wiring, "lists of indices from 0", &remedy);
     Ok([from_0].into_iter().chain(matrix).chain(from_1).collect())
 }

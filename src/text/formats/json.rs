@@ -14,7 +14,7 @@ use crate::model::{Layout, excerpt, fail};
 use crate::text::cells::symbols::Alphabet;
 use crate::text::context::Context;
 use crate::text::lex::tokens::{line_breaks, span, words};
-use crate::text::resolve::Sketch;
+use crate::text::resolve::PendingSettings;
 use crate::text::segment::classify::Grammar;
 use crate::{Board, Entry, Error, Puzzle, Result, Turns};
 
@@ -196,7 +196,7 @@ fn joined(raw: &RawValue) -> String {
 }
 
 /// Reads the objects of one input.
-pub(crate) struct Objects {
+pub(crate) struct ObjectCache {
     /// The settings that an object's keys take the place of, and the keys that those ignore.
     pub(crate) flags: Settings,
     pub(crate) ignored: HashSet<String>,
@@ -204,7 +204,7 @@ pub(crate) struct Objects {
     pub(crate) last: Option<(Settings, Context)>,
 }
 
-impl Objects {
+impl ObjectCache {
     pub(crate) fn new(flags: &Settings) -> Self {
         Self {
             flags: flags.clone(),
@@ -215,7 +215,7 @@ impl Objects {
 }
 
 /// What an object holds.
-pub(crate) enum Held<'a> {
+pub(crate) enum Contents<'a> {
     Entry(Box<Entry>),
     /// A list of levels, and the line on which it starts.
     Pack(&'a str, u64),
@@ -230,7 +230,11 @@ fn malformed(error: &serde_json::Error, json: &str, line: u64) -> Error {
 }
 
 /// Reads an object that starts on `line`.
-pub(crate) fn parse<'a>(json: &'a str, line: u64, objects: &mut Objects) -> Result<Held<'a>> {
+pub(crate) fn parse<'a>(
+    json: &'a str,
+    line: u64,
+    objects: &mut ObjectCache,
+) -> Result<Contents<'a>> {
     // An error on one of the object's lines, counted from 0.
     let blame = |error: Error, below: usize| {
         error.at(line + below as u64, json.lines().nth(below).unwrap_or(""))
@@ -242,7 +246,7 @@ pub(crate) fn parse<'a>(json: &'a str, line: u64, objects: &mut Objects) -> Resu
         let Some((Key(other), _)) =
             object.0.iter().find(|(other, _)| other.0 != key && other.0 != "name")
         else {
-            return Ok(Held::Pack(levels, line + lines_above(levels)));
+            return Ok(Contents::Pack(levels, line + lines_above(levels)));
         };
         let [key, other] = [key, other].map(excerpt);
         let message = format!(
@@ -254,28 +258,28 @@ pub(crate) fn parse<'a>(json: &'a str, line: u64, objects: &mut Objects) -> Resu
         return Err(blame(Error::invalid(fault), lines_above(raw.get()) as usize));
     }
     entry(&object, json, objects)
-        .map(|entry| Held::Entry(entry.into()))
+        .map(|entry| Contents::Entry(entry.into()))
         .map_err(|error| blame(error, 0))
 }
 
 fn entry(
     object: &Object,
     json: &str,
-    Objects { flags, last: cache, .. }: &mut Objects,
+    ObjectCache { flags, last: cache, .. }: &mut ObjectCache,
 ) -> Result<Entry> {
     let Some(board) = object.get("board").map(text) else {
         fail!(Invalid, "the object has no \"board\"")
     };
     let about_board = |error: Error| error.within("\"board\"");
     let mut settings = flags.overlaid(object.settings());
-    let count_cells = |sketch: &Sketch| {
-        sketch.grammar_of_lists().parse(&board).map(|typed| typed.board.len()).map_err(about_board)
+    let count_cells = |pending: &PendingSettings| {
+        pending.list_grammar().parse(&board).map(|parsed| parsed.board.len()).map_err(about_board)
     };
     let has_lists =
         ["buttons", "wiring"].iter().filter_map(|key| settings.get(key)).any(indices::are_lists);
     if has_lists && settings.get("size").is_none() {
         // The board says how many cells there are.
-        let cells = count_cells(&Sketch::without_buttons(&settings)?)?;
+        let cells = count_cells(&PendingSettings::without_buttons(&settings)?)?;
         settings.values.insert("size", cells.to_string().into());
     }
     let presses = object.get("presses").map(text);
@@ -286,29 +290,29 @@ fn entry(
             .get("buttons")
             .is_some_and(|lists| lists.contains(|c: char| c > '1' && c <= '9'));
     let solves = |mut context: Context| {
-        let Some((presses, typed)) = presses.as_ref().zip(context.grammar.parse(&board).ok())
+        let Some((presses, parsed)) = presses.as_ref().zip(context.grammar.parse(&board).ok())
         else {
             return is_own_output;
         };
-        context.puzzle(&typed).is_ok_and(|puzzle| {
+        context.puzzle(&parsed).is_ok_and(|puzzle| {
             let pressed = read_presses(&puzzle, presses)
-                .and_then(|presses| puzzle.apply(&typed.board, &presses));
+                .and_then(|presses| puzzle.apply(&parsed.board, &presses));
             pressed.is_ok_and(|pressed| puzzle.is_solved(&pressed))
         })
     };
     let context = match cache.take() {
         Some((known, context)) if known == settings => context,
         _ => {
-            let sketch = Sketch::new(&settings)?;
-            let cells = sketch.awaits_board().and_then(|_| count_cells(&sketch).ok());
-            sketch.settle(&settings, cells.as_slice(), &solves)?
+            let pending = PendingSettings::new(&settings)?;
+            let cells = pending.cells_to_look_ahead().and_then(|_| count_cells(&pending).ok());
+            pending.resolve(&settings, cells.as_slice(), &solves)?
         }
     };
     let (_, context) = cache.insert((settings, context));
 
-    let typed = context.grammar.parse(&board).map_err(about_board)?;
-    let mut entry = Entry::new(context.puzzle(&typed)?, typed.board);
-    entry.columns = typed.columns.filter(|_| entry.puzzle.is_wiring());
+    let parsed = context.grammar.parse(&board).map_err(about_board)?;
+    let mut entry = Entry::new(context.puzzle(&parsed)?, parsed.board);
+    entry.columns = parsed.columns.filter(|_| entry.puzzle.is_wiring());
     entry.name = object.get("name").map(text);
     if let Some(presses) = presses {
         let presses = read_presses(&entry.puzzle, &presses);

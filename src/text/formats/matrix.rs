@@ -5,24 +5,24 @@ use std::sync::Arc;
 
 use super::names::check_limit;
 use super::table::{self, Row};
-use super::{Buttons, wired};
+use super::{WiringMeaning, wiring_meaning};
 use crate::general::problem::{MAX_LINKS, max_wired};
 use crate::model::settings::Settings;
 use crate::model::{Button, excerpt, fail};
-use crate::text::lex::tokens::{self, DASHES, is_digits, is_parted, is_separator, tokens};
+use crate::text::lex::tokens::{self, DASHES, has_several_tokens, is_digits, is_separator, tokens};
 use crate::{Error, ErrorKind, Result, Wiring};
 
 const ADVICE: &str = "write rows of whole numbers, as in 1 -1 0; 0 1 2";
 
 /// If `is_transposed`, the rows are equations.
-pub(crate) fn meanings(text: &str, modulus: u8, is_transposed: bool) -> Result<Vec<Buttons>> {
+pub(crate) fn meanings(text: &str, modulus: u8, is_transposed: bool) -> Result<Vec<WiringMeaning>> {
     if text.trim_start_matches(is_separator).starts_with("%%MatrixMarket") {
         fail!(Invalid, "this is a Matrix Market file, which lists entries; {ADVICE}");
     }
     // Numbers alone after a comment mark may be a row.
-    let text = table::uncommented(text, |comment| !comment.contains(char::is_alphabetic))?;
+    let text = table::strip_comments(text, |comment| !comment.contains(char::is_alphabetic))?;
     let most = max_wired(modulus);
-    let rows = table::of_numbers(&text, ADVICE, &|rows| check_limit(rows, most, "rows"))?;
+    let rows = table::numeric_rows(&text, ADVICE, &|rows| check_limit(rows, most, "rows"))?;
     let parse = |rows: &[Row]| {
         parse(rows, most).map(|wiring| if is_transposed { wiring.transposed() } else { wiring })
     };
@@ -33,13 +33,14 @@ pub(crate) fn meanings(text: &str, modulus: u8, is_transposed: bool) -> Result<V
         |token: &str| is_packed(token) && token.bytes().all(|digit| digit - b'0' < modulus);
     if below.is_empty()
         && first.depth < 2
-        && is_parted(first.text)
+        && has_several_tokens(first.text)
         && tokens(first.text).all(is_row)
     {
         let packed = tokens(first.text).take(most + 1).map(|text| Row { text, depth: 0, ..*first });
         if let Ok(packed) = parse(&Vec::from_iter(packed)) {
-            let packed = wired(packed, "rows of packed digits", "part the rows with /");
-            let one = parse(&rows).map(|one| wired(one, "one row", "write it as a list in a list"));
+            let packed = wiring_meaning(packed, "rows of packed digits", "part the rows with /");
+            let one = parse(&rows)
+                .map(|one| wiring_meaning(one, "one row", "write it as a list in a list"));
             return Ok(one.into_iter().chain([packed]).collect());
         }
     }
@@ -47,10 +48,11 @@ pub(crate) fn meanings(text: &str, modulus: u8, is_transposed: bool) -> Result<V
     for meaning in &mut meanings {
         meaning.cells = meaning.value.as_ref().ok().map(|wiring| wiring.cells);
     }
-    let entries =
-        entries(*first, below).map(|[rows, cols]| if is_transposed { rows } else { cols });
+    let sparse_size =
+        sparse_size(*first, below).map(|[rows, cols]| if is_transposed { rows } else { cols });
     meanings.extend(
-        entries.map(|cells| Buttons::unsupported(Some(cells), "a list of entries", ADVICE)),
+        sparse_size
+            .map(|cells| WiringMeaning::unsupported(Some(cells), "a list of entries", ADVICE)),
     );
     Ok(meanings)
 }
@@ -79,7 +81,8 @@ impl Settings {
         cells: usize,
         row: impl FnMut(usize, &mut [i32]),
     ) -> Result<Self> {
-        let wiring = of_numbers(buttons, cells, row).map_err(|error| error.about("matrix"))?;
+        let wiring =
+            wiring_from_rows(buttons, cells, row).map_err(|error| error.about("matrix"))?;
         Ok(Self { matrix: Some(wiring.into()), ..self.set("matrix", "")? })
     }
 
@@ -91,12 +94,17 @@ impl Settings {
         buttons: usize,
         row: impl FnMut(usize, &mut [i32]),
     ) -> Result<Self> {
-        let wiring = of_numbers(cells, buttons, row).map_err(|error| error.about("equations"))?;
+        let wiring =
+            wiring_from_rows(cells, buttons, row).map_err(|error| error.about("equations"))?;
         Ok(Self { matrix: Some(wiring.transposed().into()), ..self.set("equations", "")? })
     }
 }
 
-fn of_numbers(rows: usize, cols: usize, mut row: impl FnMut(usize, &mut [i32])) -> Result<Wiring> {
+fn wiring_from_rows(
+    rows: usize,
+    cols: usize,
+    mut row: impl FnMut(usize, &mut [i32]),
+) -> Result<Wiring> {
     check_sides(rows, cols, 2)?;
     let (mut steps, mut links) = (vec![0; cols], 0);
     let button = |index: usize| {
@@ -114,9 +122,9 @@ fn check_sides(buttons: usize, cells: usize, modulus: u8) -> Result<()> {
 }
 
 /// A matrix that came as numbers has one meaning.
-pub(crate) fn given(wiring: &Arc<Wiring>, modulus: u8) -> Result<Vec<Buttons>> {
+pub(crate) fn given(wiring: &Arc<Wiring>, modulus: u8) -> Result<Vec<WiringMeaning>> {
     check_sides(wiring.buttons.len(), wiring.cells, modulus)?;
-    Ok(vec![Buttons::new(Arc::clone(wiring), "", "").with_cells(wiring.cells)])
+    Ok(vec![WiringMeaning::new(Arc::clone(wiring), "", "").with_cells(wiring.cells)])
 }
 
 fn is_packed(token: &str) -> bool {
@@ -237,7 +245,7 @@ fn number(token: &str) -> Result<i32> {
 
 /// `ROWS COLUMNS ENTRIES`, and then `ROW COLUMN STEP` for each entry, as sparse matrices are saved.
 /// Returns the rows and the columns.
-fn entries(first: Row, below: &[Row]) -> Option<[usize; 2]> {
+fn sparse_size(first: Row, below: &[Row]) -> Option<[usize; 2]> {
     let three = |row: &Row| {
         let numbers = tokens(row.text).take(4).map(|token| number(token).ok());
         <[i32; 3]>::try_from(numbers.collect::<Option<Vec<_>>>()?).ok()

@@ -20,9 +20,9 @@ use super::meaning::Meaning;
 use crate::Wiring;
 
 /// One meaning of a wiring, a matrix or a graph.
-pub(crate) type Buttons = Meaning<Arc<Wiring>>;
+pub(crate) type WiringMeaning = Meaning<Arc<Wiring>>;
 
-fn wired(wiring: Wiring, sense: &str, remedy: &str) -> Buttons {
+fn wiring_meaning(wiring: Wiring, description: &str, remedy: &str) -> WiringMeaning {
     let cells = wiring.cells;
-    Meaning::new(Arc::new(wiring), sense, remedy).with_cells(cells)
+    Meaning::new(Arc::new(wiring), description, remedy).with_cells(cells)
 }

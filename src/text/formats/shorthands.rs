@@ -3,21 +3,21 @@
 
 use std::collections::HashSet;
 
-use super::Buttons;
+use super::WiringMeaning;
 use crate::Wiring;
 use crate::model::{Button, Term};
 use crate::text::lex::tokens::{DASHES, is_digits};
 
 /// The second meanings of a wiring that has no `cells:` entry.
-pub(crate) fn second_meanings(wiring: &Wiring) -> impl Iterator<Item = Buttons> {
+pub(crate) fn second_meanings(wiring: &Wiring) -> impl Iterator<Item = WiringMeaning> {
     // If no button turns two cells, the names make no puzzle, whatever the board.
     let is_trivial = wiring.buttons.iter().zip(&wiring.button_names).all(|(button, own)| {
         button.terms().filter(|term| wiring.cell_names[term.cell()] != *own).count() <= 1
     });
     let found = [run_together(wiring, is_trivial), spaced_masks(wiring), ranges(wiring)];
     let found = found.into_iter().flatten();
-    found.map(move |(cells, sense, remedy)| {
-        Buttons::unsupported((!is_trivial).then_some(cells), &sense, remedy)
+    found.map(move |(cells, description, remedy)| {
+        WiringMeaning::unsupported((!is_trivial).then_some(cells), &description, remedy)
     })
 }
 
@@ -45,8 +45,9 @@ fn run_together(wiring: &Wiring, is_trivial: bool) -> Option<Shorthand> {
             && kinds.into_iter().any(|kind| name.as_bytes().iter().all(kind))
             && !wiring.button_names.iter().any(|own| own == name)
     };
-    let sense = format!("masks, or several cells run together in `{}`", names().find(is_run)?);
-    Some((characters.len(), sense, "give masks as ⟨matrix⟩, and part names with spaces"))
+    let description =
+        format!("masks, or several cells run together in `{}`", names().find(is_run)?);
+    Some((characters.len(), description, "give masks as ⟨matrix⟩, and part names with spaces"))
 }
 
 /// `P: 1 1 0; Q: 0 1 1`.
@@ -78,7 +79,7 @@ fn ranges(wiring: &Wiring) -> Option<Shorthand> {
 }
 
 /// The second meaning of names such as `2B` or `A-`, which are no steps as douse writes them.
-pub(crate) fn misspelled_steps(named: &Wiring, error: crate::Error) -> Buttons {
+pub(crate) fn misspelled_steps(named: &Wiring, error: crate::Error) -> WiringMeaning {
     fn stem(name: &str) -> &str {
         Some(name.trim_matches(|c: char| !c.is_alphabetic()))
             .filter(|stem| !stem.is_empty())
@@ -86,7 +87,7 @@ pub(crate) fn misspelled_steps(named: &Wiring, error: crate::Error) -> Buttons {
     }
     let stems: HashSet<&str> = named.cell_names.iter().map(|name| stem(name)).collect();
     let mut steps =
-        Buttons::unsupported(Some(stems.len()), "steps", "write them as -B, 2*C or -2*D");
+        WiringMeaning::unsupported(Some(stems.len()), "steps", "write them as -B, 2*C or -2*D");
     steps.value = Err(error);
     steps
 }

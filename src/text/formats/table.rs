@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use crate::model::Size;
 use crate::text::cells::symbols::{Alphabet, Cell};
-use crate::text::labels::{self, Frame, Top};
+use crate::text::labels::{self, FirstLine, Labelling};
 use crate::text::lex::brackets::{self, List, Lists, Nesting};
-use crate::text::lex::markup::{self, Remark};
+use crate::text::lex::markup::{self, Markup};
 use crate::text::lex::size;
 use crate::text::lex::tokens::{self, ROW_MARKS, is_separator, line_breaks, tokens, whole_number};
 use crate::text::meaning::Meaning;
-use crate::text::titles::{self, MAX_TITLES, Neighbour};
+use crate::text::titles::{self, AdjacentBoard, MAX_TITLES};
 use crate::{Error, Result};
 
 /// A line, or the inside of a flat list.
@@ -26,7 +26,7 @@ pub(crate) struct Row<'a> {
 
 /// A text without its comments, fences and box-drawing characters, but with all its lines. `is_content`
 /// says which comments are none.
-pub(crate) fn uncommented(text: &str, is_content: fn(&str) -> bool) -> Result<Cow<'_, str>> {
+pub(crate) fn strip_comments(text: &str, is_content: fn(&str) -> bool) -> Result<Cow<'_, str>> {
     let has_any = |[a, b, c]: [u8; 3]| memchr::memchr3(a, b, c, text.as_bytes()).is_some();
     let may_have_comment = |line: &str| markup::is_comment(line) || markup::names_a_separator(line);
     if !has_any(*b"#/%") && !has_any([b'`', 0xe2, b'=']) && !text.lines().any(may_have_comment) {
@@ -40,7 +40,7 @@ pub(crate) fn uncommented(text: &str, is_content: fn(&str) -> bool) -> Result<Co
             return Err(error.at(number, line));
         }
         let inside = markup::unfenced(line).unwrap_or(line);
-        let is_comment = Remark::of(inside) == Some(Remark::Comment) && !is_content(inside);
+        let is_comment = Markup::of(inside) == Some(Markup::Comment) && !is_content(inside);
         let mut trailing = markup::trailing_comments(inside).filter(|split| !is_content(split.1));
         if !is_comment && !markup::names_a_language(line) && !markup::names_a_separator(line) {
             match trailing.next().map_or(inside, |split| split.0) {
@@ -60,7 +60,7 @@ fn split_line(text: &str) -> (&str, &str) {
     (&text[..end], text.get(end + ending..).unwrap_or(""))
 }
 
-/// Shows `take` each row of an [`uncommented`] text. Its errors are placed on that row. `advice` is
+/// Shows `take` each row of an [`strip_comments`] text. Its errors are placed on that row. `advice` is
 /// added to any error in the brackets.
 pub(crate) fn for_each_row<'a>(
     mut text: &'a str,
@@ -93,7 +93,7 @@ pub(crate) fn for_each_row<'a>(
             }
             line += line_breaks(lists);
         } else if !first.chars().all(is_separator)
-            && !matches!(Remark::of(first), Some(Remark::Border | Remark::Rule(_)))
+            && !matches!(Markup::of(first), Some(Markup::Border | Markup::Rule(_)))
         {
             let is_underlined = markup::underlines(split_line(rest).0);
             take(Row { text: first, line, depth: 0, is_underlined })?;
@@ -103,9 +103,9 @@ pub(crate) fn for_each_row<'a>(
     Ok(())
 }
 
-/// The rows of an [`uncommented`] table of numbers, below its titles. `/` parts rows, and so do `;` and, on a single line,
+/// The rows of an [`strip_comments`] table of numbers, below its titles. `/` parts rows, and so do `;` and, on a single line,
 /// `|`, unless they are what parts the numbers. `check_limit` is asked about each number of rows so far.
-pub(crate) fn of_numbers<'a>(
+pub(crate) fn numeric_rows<'a>(
     text: &'a str,
     advice: &str,
     check_limit: &dyn Fn(usize) -> Result<()>,
@@ -160,14 +160,14 @@ fn is_number(field: &str) -> bool {
 }
 
 /// The frames of a table of numbers. Lists and rows on one line never have labels.
-pub(crate) fn frames(rows: &[Row]) -> Result<Vec<Frame>> {
+pub(crate) fn labellings(rows: &[Row]) -> Result<Vec<Labelling>> {
     let is_table = |pair: &[Row]| pair[0].depth + pair[1].depth == 0 && pair[0].line < pair[1].line;
     if !rows.windows(2).all(is_table) {
-        return Ok(vec![Frame::default()]);
+        return Ok(vec![Labelling::default()]);
     }
     let lines: Vec<&str> = rows.iter().map(|row| row.text).collect();
-    let frames = labels::frames(&lines, rows[0].is_underlined, &is_number);
-    frames.map_err(|error| error.at(rows[0].line, rows[0].text))
+    let labellings = labels::labellings(&lines, rows[0].is_underlined, &is_number);
+    labellings.map_err(|error| error.at(rows[0].line, rows[0].text))
 }
 
 /// How many of the first rows of a table of numbers are titles, up to `most`. A line that could be a
@@ -175,22 +175,23 @@ pub(crate) fn frames(rows: &[Row]) -> Result<Vec<Frame>> {
 pub(crate) fn count_titles(rows: &[Row], most: usize) -> usize {
     let Some((last, above)) = rows.split_last() else { return 0 };
     let is_title = |&(index, row): &(usize, &Row)| {
-        let is_packed = !tokens::is_parted(last.text);
+        let is_packed = !tokens::has_several_tokens(last.text);
         let width = if is_packed { last.text.trim().len() } else { tokens(last.text).count() };
-        let table = Neighbour {
+        let table = AdjacentBoard {
             cells: vec![Cell::Number(0)],
             width,
             places: width,
             is_packed,
-            ..Neighbour::default()
+            ..AdjacentBoard::default()
         };
         // Any number is a value here, so each is shown as one that is a state.
         let as_state = |token| if is_number(token) && !is_packed { "0" } else { token };
         let gap = tokens::delimiter(row.text).unwrap_or(' ').to_string();
         let line = Vec::from_iter(tokens::words(row.text).map(as_state)).join(&gap);
         tokens(last.text).last().is_some_and(|token| is_number(token) || tokens::is_digits(token))
-            && table.suspects(&line, &Alphabet::plain(10), false).is_none()
-            && frames(&rows[index..]).is_ok_and(|frames| frames[0].top == Top::Row)
+            && table.objection_to(&line, &Alphabet::plain(10), false).is_none()
+            && labellings(&rows[index..])
+                .is_ok_and(|labellings| labellings[0].first_line == FirstLine::Row)
     };
     let is_text = |row: &&Row| {
         titles::is_text(row.text)
@@ -212,15 +213,16 @@ pub(crate) fn meanings<T>(
     rows: &[Row],
     parse: impl Fn(&[Row]) -> Result<T>,
 ) -> Result<Vec<Meaning<T>>> {
-    let mut frames = frames(rows)?;
-    frames.retain(|frame| frame.top != Top::Size && !frame.is_too_small());
-    frames.extend(frames.is_empty().then(Frame::default));
+    let mut labellings = labellings(rows)?;
+    labellings
+        .retain(|labelling| labelling.first_line != FirstLine::Size && !labelling.is_too_small());
+    labellings.extend(labellings.is_empty().then(Labelling::default));
     // A size line may give the rows and the columns in either order.
     if let [first, second, ..] = rows {
         let len = second.text.trim().len();
         let sides = [
             rows.len() - 1,
-            if tokens::is_parted(second.text) { tokens(second.text).count() } else { len },
+            if tokens::has_several_tokens(second.text) { tokens(second.text).count() } else { len },
         ];
         let fits = |size: Size| match size {
             Size::Side(side) => sides == [side; 2],
@@ -229,15 +231,18 @@ pub(crate) fn meanings<T>(
         let is_size = first.depth == 0
             && (first.line < second.line || sides[1] > 2)
             && size::parse(first.text).is_some_and(fits);
-        frames.extend(is_size.then(|| Frame { top: Top::Size, ..Frame::default() }));
+        labellings.extend(
+            is_size.then(|| Labelling { first_line: FirstLine::Size, ..Labelling::default() }),
+        );
     }
 
-    let meaning = |frame: &Frame| {
-        let values = rows[usize::from(frame.top != Top::Row)..].iter();
+    let meaning = |labelling: &Labelling| {
+        let values = rows[usize::from(labelling.first_line != FirstLine::Row)..].iter();
         let values: Vec<Row> =
-            values.map(|row| Row { text: frame.values(row.text), ..*row }).collect();
-        Ok(frame.meaning(parse(&values)?, "write its rows on one line, with / between"))
+            values.map(|row| Row { text: labelling.values(row.text), ..*row }).collect();
+        Ok(labelling.meaning(parse(&values)?, "write its rows on one line, with / between"))
     };
-    let (parsed, errors): (Vec<_>, Vec<_>) = frames.iter().map(meaning).partition(Result::is_ok);
+    let (parsed, errors): (Vec<_>, Vec<_>) =
+        labellings.iter().map(meaning).partition(Result::is_ok);
     if parsed.is_empty() { errors } else { parsed }.into_iter().collect()
 }

@@ -5,9 +5,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::names::{Names, check_limit};
-use super::{Buttons, indices, shorthands, terms, wired};
+use super::{WiringMeaning, indices, shorthands, terms, wiring_meaning};
 use crate::model::{Term, excerpt, fail};
-use crate::text::lex::markup::{self, Remark};
+use crate::text::lex::markup::{self, Markup};
 use crate::text::lex::tokens::words;
 use crate::text::meaning;
 use crate::{Error, Result, Wiring};
@@ -18,25 +18,31 @@ impl FromStr for Wiring {
     /// Buttons are parted by `;` or lines. Cells are in the natural order of their names, unless a
     /// `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are taken too.
     fn from_str(text: &str) -> Result<Self> {
-        meaning::only(meanings(text, None, usize::MAX)?).map(Arc::unwrap_or_clone)
+        meaning::unique(meanings(text, None, usize::MAX)?).map(Arc::unwrap_or_clone)
     }
 }
 
 /// `cells` counts those of lists of indices. There may be `most` buttons, and as many cells.
-pub(crate) fn meanings(text: &str, cells: Option<usize>, most: usize) -> Result<Vec<Buttons>> {
+pub(crate) fn meanings(
+    text: &str,
+    cells: Option<usize>,
+    most: usize,
+) -> Result<Vec<WiringMeaning>> {
     if indices::are_lists(text) {
         return indices::meanings(text, cells, most, true);
     }
-    let (lists, buttons): (Vec<Entry>, Vec<_>) = entries(text, most)?
+    let (lists, buttons): (Vec<Definition>, Vec<_>) = definitions(text, most)?
         .into_iter()
-        .partition(|entry| entry.name.eq_ignore_ascii_case("cells"));
+        .partition(|definition| definition.name.eq_ignore_ascii_case("cells"));
     if buttons.is_empty() {
         fail!(Invalid, "there are no buttons; write them as `A: A B; B: B C`");
     }
-    let names =
-        lists.last().map_or(Ok(Names::new(most)), |entry| Names::listed(entry.list, most))?;
-    let as_names =
-        |wiring| wired(wiring, "one cell for each name", "list the names in a `cells:` entry");
+    let names = lists
+        .last()
+        .map_or(Ok(Names::new(most)), |definition| Names::listed(definition.list, most))?;
+    let as_names = |wiring| {
+        wiring_meaning(wiring, "one cell for each name", "list the names in a `cells:` entry")
+    };
     Ok(match wire(&buttons, &names, true) {
         Ok(wiring) if names.are_listed => vec![as_names(wiring)],
         Ok(wiring) => {
@@ -54,7 +60,7 @@ pub(crate) fn meanings(text: &str, cells: Option<usize>, most: usize) -> Result<
 }
 
 /// A button, or the list of the cells, as it was typed.
-struct Entry<'a> {
+struct Definition<'a> {
     name: &'a str,
     /// Whether it has an arrow, and so turns the cell of its own name too.
     turns_itself: bool,
@@ -62,24 +68,24 @@ struct Entry<'a> {
     line: u64,
 }
 
-fn is_entry(text: &str) -> bool {
+fn is_definition(text: &str) -> bool {
     text.contains([':', '→']) || text.contains("->")
 }
 
 /// A comment or a rule with no button in it. `#2 A B` is a button that lost its colon.
-fn is_remark(text: &str) -> bool {
+fn is_markup(text: &str) -> bool {
     let is_numbered =
         text.trim_start().strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
-    !is_entry(text) && !is_numbered && Remark::of(text).is_some()
+    !is_definition(text) && !is_numbered && Markup::of(text).is_some()
 }
 
-fn entries(text: &str, most: usize) -> Result<Vec<Entry<'_>>> {
-    let mut entries = Vec::new();
+fn definitions(text: &str, most: usize) -> Result<Vec<Definition<'_>>> {
+    let mut definitions = Vec::new();
     let mut known = HashSet::new();
     for (line, whole) in (1..).zip(text.lines()) {
         let content = markup::unfenced(whole).unwrap_or(whole);
         let mark = content.split_whitespace().next().filter(|&mark| mark != ";");
-        if is_remark(content)
+        if is_markup(content)
             || markup::names_a_language(whole)
             || mark.is_some_and(markup::is_comment_mark)
         {
@@ -88,35 +94,36 @@ fn entries(text: &str, most: usize) -> Result<Vec<Entry<'_>>> {
         // A comment after a button ends where the next button starts.
         let mut is_in_comment = false;
         for text in content.split([';', '\r']).filter(|text| words(text).next().is_some()) {
-            if is_remark(text) || is_in_comment && !is_entry(text) {
+            if is_markup(text) || is_in_comment && !is_definition(text) {
                 continue;
             }
             let is_mark = |comment: &str| {
                 comment.split_whitespace().next().is_some_and(markup::is_comment_mark)
             };
-            let split =
-                markup::trailing_comments(text).find(|split| is_entry(split.0) && is_mark(split.1));
+            let split = markup::trailing_comments(text)
+                .find(|split| is_definition(split.0) && is_mark(split.1));
             is_in_comment |= split.is_some();
-            let entry = entry(split.map_or(text, |split| split.0), line)
+            let definition = definition(split.map_or(text, |split| split.0), line)
                 .map_err(|error| error.at(line, ""))?;
-            if !known.insert(entry.name) {
-                let error = Error::invalid(format!("`{}` is defined twice", excerpt(entry.name)));
+            if !known.insert(definition.name) {
+                let error =
+                    Error::invalid(format!("`{}` is defined twice", excerpt(definition.name)));
                 return Err(error.at(line, whole));
             }
-            entries.push(entry);
+            definitions.push(definition);
             // One more may list the cells.
-            check_limit(entries.len() - 1, most, "buttons")?;
+            check_limit(definitions.len() - 1, most, "buttons")?;
         }
     }
-    Ok(entries)
+    Ok(definitions)
 }
 
-fn entry(text: &str, line: u64) -> Result<Entry<'_>> {
+fn definition(text: &str, line: u64) -> Result<Definition<'_>> {
     let arrow = text.split_once("->").or_else(|| text.split_once('→'));
     let Some((head, list)) = arrow.or_else(|| text.split_once(':')) else {
         fail!(Invalid, "`{}` is no button; write `B: A C` or `B->(A,C)`", excerpt(text));
     };
-    if is_entry(list) {
+    if is_definition(list) {
         fail!(Invalid, "`{}` holds several buttons; part them with `;`", excerpt(text));
     }
     // A button's name may have spaces, as in `lever 2`; a cell's may not.
@@ -125,7 +132,7 @@ fn entry(text: &str, line: u64) -> Result<Entry<'_>> {
         [_, _] if arrow.is_none() && !head.contains(',') => head.trim(),
         _ => fail!(Invalid, "`{}` needs one name before its cells", excerpt(text)),
     };
-    Ok(Entry { name, turns_itself: arrow.is_some(), list, line })
+    Ok(Definition { name, turns_itself: arrow.is_some(), list, line })
 }
 
 /// A button's cells, without a comment that has no space after its mark. `#2` is a name if the first
@@ -152,7 +159,7 @@ fn without_comment<'a>(list: &'a str, listed: &Names) -> Result<&'a str> {
 }
 
 /// `listed` has the names of a `cells:` entry, if any. Without `has_steps`, every word is a name.
-fn wire<'a>(buttons: &[Entry<'a>], listed: &Names<'a>, has_steps: bool) -> Result<Wiring> {
+fn wire<'a>(buttons: &[Definition<'a>], listed: &Names<'a>, has_steps: bool) -> Result<Wiring> {
     let mut names = listed.clone();
     let mut lists: Vec<Vec<Term>> = Vec::new();
     for button in buttons {

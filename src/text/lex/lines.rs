@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// The zeros that must follow the bytes to be matched, so that vectors can be loaded past their end.
 /// No piece matches a zero.
-pub(crate) const SLACK: usize = 128;
+pub(crate) const END_PADDING: usize = 128;
 /// The most bytes of a line, or of a list or JSON object that spans lines.
 pub(crate) const MAX_LINE: usize = 256 << 20;
 /// The most bytes of a board that are kept for [`Lines::since_mark`].
@@ -23,7 +23,7 @@ pub struct Lines<R> {
     /// The bytes that have come out of it.
     delivered: u64,
     buffer: Vec<u8>,
-    /// `buffer[start..end]` is unread, and [`SLACK`] zeros follow it.
+    /// `buffer[start..end]` is unread, and [`END_PADDING`] zeros follow it.
     start: usize,
     end: usize,
     mark: Option<usize>,
@@ -47,7 +47,7 @@ impl<R: Read> Lines<R> {
         Self {
             decoded: decode(source),
             delivered: 0,
-            buffer: vec![0; SLACK],
+            buffer: vec![0; END_PADDING],
             start: 0,
             end: 0,
             mark: None,
@@ -71,7 +71,7 @@ impl<R: Read> Lines<R> {
         self.last_line = None;
         self.mark = self.mark.filter(|mark| self.start - mark <= MAX_MARKED);
         let keep = self.mark.unwrap_or(self.start);
-        let room = self.buffer.len() - SLACK;
+        let room = self.buffer.len() - END_PADDING;
         let busy = self.end == room;
         if keep > 0 {
             self.buffer.copy_within(keep..self.end, 0);
@@ -80,11 +80,12 @@ impl<R: Read> Lines<R> {
             self.mark = self.mark.map(|_| 0);
         }
         if busy && room < FULL_READ.max(2 * self.end) {
-            self.buffer.resize((2 * room).clamp(FIRST_READ, MAX_LINE + 2 * FULL_READ) + SLACK, 0);
+            self.buffer
+                .resize((2 * room).clamp(FIRST_READ, MAX_LINE + 2 * FULL_READ) + END_PADDING, 0);
         }
         let count = self.read();
         self.end += count.as_ref().unwrap_or(&0);
-        self.buffer[self.end..][..SLACK].fill(0);
+        self.buffer[self.end..][..END_PADDING].fill(0);
         let count = count?;
         self.delivered += count as u64;
         self.exhausted = count == 0;
@@ -92,7 +93,7 @@ impl<R: Read> Lines<R> {
     }
 
     fn read(&mut self) -> io::Result<usize> {
-        let room = self.buffer.len() - SLACK;
+        let room = self.buffer.len() - END_PADDING;
         loop {
             match self.decoded.read(&mut self.buffer[self.end..room]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -226,8 +227,8 @@ impl<R: Read> Lines<R> {
     }
 
     /// The bytes in hand that start at the next line, unless its start is still in doubt.
-    pub(crate) fn unread_with_slack(&self) -> Option<&[u8]> {
-        (!self.after_cr).then(|| &self.buffer[self.start..self.end + SLACK])
+    pub(crate) fn padded_buffer(&self) -> Option<&[u8]> {
+        (!self.after_cr).then(|| &self.buffer[self.start..self.end + END_PADDING])
     }
 
     /// Passes over some of the unread bytes.
@@ -240,7 +241,7 @@ impl<R: Read> Lines<R> {
     /// Where the next line starts in the source, given that `taken` bytes were read from it. `None`
     /// unless those are the very bytes that came out.
     pub(crate) fn position(&self, taken: u64) -> Option<u64> {
-        let unread = (self.unread_with_slack()?.len() - SLACK) as u64;
+        let unread = (self.padded_buffer()?.len() - END_PADDING) as u64;
         (taken == self.delivered).then(|| taken - unread)
     }
 

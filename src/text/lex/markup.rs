@@ -12,7 +12,7 @@ const COMMENT_MARKS: [&str; 5] = ["#", "//", "%", ";", "--"];
 const MIN_RULE: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Remark {
+pub(crate) enum Markup {
     /// `|---|:-:|`, `--|--` or `+===+===+`.
     Border,
     /// `---`, `=====` or `* * *`, or an empty comment, with its stroke.
@@ -20,7 +20,7 @@ pub(crate) enum Remark {
     Comment,
 }
 
-impl Remark {
+impl Markup {
     pub(crate) fn of(line: &str) -> Option<Self> {
         let is_border = line.chars().all(|c| is_space(c) || "-=:|+".contains(c))
             && line.contains(['|', '+'])
@@ -39,7 +39,7 @@ fn rule(line: &str) -> Option<char> {
 
 /// Whether a line is the border that Markdown puts under a table's header.
 pub(crate) fn underlines(line: &str) -> bool {
-    Remark::of(line) == Some(Remark::Border) && !line.contains('+')
+    Markup::of(line) == Some(Markup::Border) && !line.contains('+')
 }
 
 pub(crate) fn is_comment(line: &str) -> bool {

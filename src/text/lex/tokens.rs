@@ -64,11 +64,11 @@ pub(crate) fn is_zero_padded(line: &str) -> bool {
     let is_padded = |token: &str| {
         token.len() > 1 && is_digits(token) && token.trim_start_matches('0').len() < 2
     };
-    !line.contains('/') && is_parted(line) && tokens(line).all(is_padded)
+    !line.contains('/') && has_several_tokens(line) && tokens(line).all(is_padded)
 }
 
 /// Whether a text has two tokens or more.
-pub(crate) fn is_parted(text: &str) -> bool {
+pub(crate) fn has_several_tokens(text: &str) -> bool {
     tokens(text).nth(1).is_some()
 }
 
@@ -81,7 +81,7 @@ pub(crate) fn rows_of<'a>(
     let widths = || line.split('/').map(|row| tokens(row).count());
     let is_even = || widths().min() == widths().max();
     let part_rows = line.contains(|c| c != '/' && marks.contains(&c))
-        && (line.split(marks).any(is_parted) || !is_even());
+        && (line.split(marks).any(has_several_tokens) || !is_even());
     let marks = if part_rows { marks } else { &['/'] };
     line.split(marks)
 }

@@ -6,55 +6,62 @@ use std::sync::Arc;
 
 use super::lists::OpenList;
 use crate::model::{Layout, excerpt};
-use crate::text::cells::draft::{Draft, Form};
+use crate::text::cells::draft::{Draft, Geometry};
 use crate::text::cells::nested::{self, Item};
-use crate::text::cells::row::{Rows, Style};
+use crate::text::cells::row::{RowSyntax, Rows};
 use crate::text::cells::symbols::Alphabet;
 use crate::text::formats::{flip, level};
 use crate::text::lex::brackets::{self, Lists};
 use crate::text::lex::lines::Lines;
-use crate::text::lex::markup::{self, Remark};
+use crate::text::lex::markup::{self, Markup};
 use crate::text::lex::tokens::{is_bracket, is_separator};
-use crate::text::titles::{self, MAX_TITLES, Suspicion};
+use crate::text::titles::{self, MAX_TITLES, Objection};
 use crate::{Error, Result};
 
 /// What the settings say about boards.
 #[derive(Clone)]
 pub(crate) struct Grammar {
     pub(crate) alphabet: Alphabet,
-    pub(crate) form: Form,
+    pub(crate) geometry: Geometry,
     pub(crate) layout: Option<Layout>,
     /// Whether that size was given as such, and does not just follow from a wiring.
     pub(crate) is_size_given: bool,
     /// A grid of one row needs no size: for masks and stencils.
-    pub(crate) one_row: bool,
+    pub(crate) allows_one_row: bool,
     /// The names of a wiring's cells, for comparing with a header.
     pub(crate) names: Arc<[String]>,
 }
 
 impl Grammar {
-    pub(crate) fn new(alphabet: Alphabet, form: Form, layout: Option<Layout>) -> Self {
-        Self { alphabet, form, layout, is_size_given: true, one_row: false, names: [].into() }
+    pub(crate) fn new(alphabet: Alphabet, geometry: Geometry, layout: Option<Layout>) -> Self {
+        Self {
+            alphabet,
+            geometry,
+            layout,
+            is_size_given: true,
+            allows_one_row: false,
+            names: [].into(),
+        }
     }
 
-    fn style(&self) -> Style<'_> {
-        Style {
+    fn syntax(&self) -> RowSyntax<'_> {
+        RowSyntax {
             alphabet: &self.alphabet,
-            ragged: self.form != Form::Grid,
-            single: self.layout.is_some_and(|layout| layout.cols() == 1),
+            is_ragged: self.geometry != Geometry::Grid,
+            is_single_column: self.layout.is_some_and(|layout| layout.cols() == 1),
             layout: self.layout,
         }
     }
 
     /// The cells of a line with no list, if their symbols go together.
     pub(super) fn rows(&self, text: &str) -> Result<Rows> {
-        let rows = Rows::parse(text, self.style())?;
+        let rows = Rows::parse(text, self.syntax())?;
         self.alphabet.admit_all(&rows.cells).map(|()| rows)
     }
 
     /// The cells of a unit, if they are all states.
-    pub(super) fn states<'a>(&self, unit: &'a Unit) -> Option<&'a Rows> {
-        unit.rows().filter(|rows| rows.are_states(&self.alphabet))
+    pub(super) fn states<'a>(&self, line: &'a LogicalLine) -> Option<&'a Rows> {
+        line.rows().filter(|rows| rows.are_states(&self.alphabet))
     }
 
     /// What a line with no list, no level and no comment is.
@@ -70,10 +77,10 @@ impl Grammar {
     /// no board itself.
     fn level(&self, whole: &Content, text: &str) -> Result<Option<(Content, Level)>> {
         let is_ragged =
-            |rows: &Rows| self.form == Form::Grid && rows.lens.first() != rows.lens.last();
+            |rows: &Rows| self.geometry == Geometry::Grid && rows.lens.first() != rows.lens.last();
         let is_no_board = match whole {
             Content::Rows(rows) => {
-                rows.whole && (is_ragged(rows) || !rows.are_states(&self.alphabet))
+                rows.is_board && (is_ragged(rows) || !rows.are_states(&self.alphabet))
             }
             other => matches!(other, Content::Text),
         };
@@ -106,46 +113,49 @@ impl Grammar {
     }
 
     /// Classifies a line with no list.
-    fn unit(&self, text: String, line: u64) -> Result<Unit> {
-        let mut unit = Unit { remark: Remark::of(&text), ..Unit::new(Content::Text, text, line) };
-        if titles::is_plain(&unit.text, &self.alphabet) {
-            return Ok(unit);
+    fn classify(&self, text: String, number: u64) -> Result<LogicalLine> {
+        let mut line = LogicalLine {
+            markup: Markup::of(&text),
+            ..LogicalLine::new(Content::Text, text, number)
+        };
+        if titles::is_plain(&line.text, &self.alphabet) {
+            return Ok(line);
         }
-        unit.content = self.content(&unit.text).unwrap_or(Content::Text);
+        line.content = self.content(&line.text).unwrap_or(Content::Text);
         // One such field may be a title's word, and among cells it shows as a mistyped row.
-        if unit.is_text()
-            && let Some(error) = markup::spreadsheet_errors(&unit.text).nth(1)
+        if line.is_text()
+            && let Some(error) = markup::spreadsheet_errors(&line.text).nth(1)
         {
-            return Err(error.at(line, &unit.text));
+            return Err(error.at(number, &line.text));
         }
-        let level = self.level(&unit.content, &unit.text);
-        if let Some((board, level)) = level.map_err(|error| error.at(line, &unit.text))? {
-            (unit.content, unit.level) = (board, Some(level));
-        } else if unit.is_text()
-            && let Some((cells, rows)) = self.before_comment(&unit.text)
+        let level = self.level(&line.content, &line.text);
+        if let Some((board, level)) = level.map_err(|error| error.at(number, &line.text))? {
+            (line.content, line.level) = (board, Some(level));
+        } else if line.is_text()
+            && let Some((cells, rows)) = self.before_comment(&line.text)
         {
-            unit = Unit::new(Content::Rows(rows), cells.to_owned(), line);
+            line = LogicalLine::new(Content::Rows(rows), cells.to_owned(), number);
         }
-        Ok(unit)
+        Ok(line)
     }
 
     /// The error for a line of text that cannot be skipped.
-    pub(super) fn refusal(&self, unit: &Unit, suspicion: Suspicion) -> Error {
-        let is_worded = unit.text.split(|c: char| !c.is_alphabetic()).any(|run| run.len() > 1);
-        let error = match (suspicion, self.rows(unit.text.trim_matches(is_bracket)).err()) {
-            _ if unit.text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
+    pub(super) fn refusal(&self, line: &LogicalLine, objection: Objection) -> Error {
+        let is_worded = line.text.split(|c: char| !c.is_alphabetic()).any(|run| run.len() > 1);
+        let error = match (objection, self.rows(line.text.trim_matches(is_bracket)).err()) {
+            _ if line.text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
                 Error::invalid("this looks like a binary file, not text")
             }
-            (Suspicion::Mistyped, Some(error)) if is_worded => {
+            (Objection::Mistyped, Some(error)) if is_worded => {
                 error.advising("or reword the line, if it is a title")
             }
-            (Suspicion::Mistyped, Some(error)) => error,
+            (Objection::Mistyped, Some(error)) => error,
             _ => Error::invalid(
                 "this line has cells among other text; leave only the cells, write a level as NAME \
                  PAR ROWS, or reword it if it is a title or a comment",
             ),
         };
-        error.at(unit.line, &unit.text)
+        error.at(line.number, &line.text)
     }
 }
 
@@ -171,20 +181,20 @@ pub(super) struct Level {
 }
 
 /// A line, or a list that spans lines.
-pub(super) struct Unit {
+pub(super) struct LogicalLine {
     pub(super) content: Content,
     /// Its form as a comment or a separator, whether or not it is a row too.
-    pub(super) remark: Option<Remark>,
+    pub(super) markup: Option<Markup>,
     pub(super) level: Option<Level>,
     /// Whether it is in brackets, and so has no labels.
     pub(super) is_list: bool,
-    pub(super) line: u64,
+    pub(super) number: u64,
     pub(super) text: String,
 }
 
-impl Unit {
-    fn new(content: Content, text: String, line: u64) -> Self {
-        Self { content, remark: None, level: None, is_list: false, line, text }
+impl LogicalLine {
+    fn new(content: Content, text: String, number: u64) -> Self {
+        Self { content, markup: None, level: None, is_list: false, number, text }
     }
 
     /// Its cells, unless it is a level.
@@ -205,20 +215,20 @@ impl Unit {
     }
 
     pub(super) fn error(&self, message: impl Into<String>) -> Error {
-        Error::invalid(message).at(self.line, &self.text)
+        Error::invalid(message).at(self.number, &self.text)
     }
 }
 
-pub(crate) struct Units<R> {
+pub(crate) struct LogicalLines<R> {
     pub(crate) lines: Lines<R>,
     pub(crate) grammar: Grammar,
     /// Units that were read ahead.
-    pub(super) queue: VecDeque<Unit>,
+    pub(super) queue: VecDeque<LogicalLine>,
     /// The list that is being read.
     list: Option<OpenList>,
 }
 
-impl<R: Read> Units<R> {
+impl<R: Read> LogicalLines<R> {
     pub(super) fn new(source: R, grammar: Grammar) -> Self {
         Self { lines: Lines::new(source), grammar, queue: VecDeque::new(), list: None }
     }
@@ -230,40 +240,41 @@ impl<R: Read> Units<R> {
     }
 
     /// The next unit. Plain rows go straight into `draft`, as long as it needs more.
-    pub(super) fn next(&mut self, mut draft: Option<&mut Draft>) -> Result<Option<Unit>> {
+    pub(super) fn next(&mut self, mut draft: Option<&mut Draft>) -> Result<Option<LogicalLine>> {
         while self.queue.is_empty() && self.read_more(draft.as_deref_mut())? {}
         Ok(self.queue.pop_front())
     }
 
     /// The unit after so many others, which are all left to be read.
-    pub(super) fn peek(&mut self, others: usize) -> Result<Option<&Unit>> {
+    pub(super) fn peek(&mut self, others: usize) -> Result<Option<&LogicalLine>> {
         while self.queue.len() <= others && self.read_more(None)? {}
         Ok(self.queue.get(others))
     }
 
     /// The place for [`Self::peek`] of the first unit from `place` on that is not blank. Of several
     /// blank lines, one is kept.
-    pub(super) fn past_blanks(&mut self, place: usize) -> Result<usize> {
-        if !self.peek(place)?.is_some_and(Unit::is_blank) {
-            return Ok(place);
+    pub(super) fn past_blanks(&mut self, ahead: usize) -> Result<usize> {
+        if !self.peek(ahead)?.is_some_and(LogicalLine::is_blank) {
+            return Ok(ahead);
         }
-        while self.peek(place + 1)?.is_some_and(Unit::is_blank) {
-            self.queue.remove(place + 1);
+        while self.peek(ahead + 1)?.is_some_and(LogicalLine::is_blank) {
+            self.queue.remove(ahead + 1);
         }
-        Ok(place + 1)
+        Ok(ahead + 1)
     }
 
     /// Leaves a line to be read again: as bytes, where the fast path can see it, if it was the last.
-    pub(super) fn put_back(&mut self, unit: Unit) {
-        if unit.line != self.lines.number || self.depth() != Some(0) || !self.lines.unread_line() {
-            self.queue.push_front(unit);
+    pub(super) fn put_back(&mut self, line: LogicalLine) {
+        if line.number != self.lines.number || self.depth() != Some(0) || !self.lines.unread_line()
+        {
+            self.queue.push_front(line);
         }
     }
 
     /// Reads a list of boards before anything else.
-    pub(crate) fn insert_list(&mut self, text: &str, line: u64) -> Result<()> {
+    pub(crate) fn insert_list(&mut self, text: &str, number: u64) -> Result<()> {
         let later = std::mem::take(&mut self.queue);
-        let mut list = OpenList::new(text.to_owned(), 0, line);
+        let mut list = OpenList::new(text.to_owned(), 0, number);
         while !list.is_finished() {
             self.read_from(&mut list)?;
         }
@@ -282,10 +293,10 @@ impl<R: Read> Units<R> {
         if !self.lines.read_line(&mut text)? {
             return Ok(false);
         }
-        let (line, alphabet) = (self.lines.number, &self.grammar.alphabet);
+        let (number, alphabet) = (self.lines.number, &self.grammar.alphabet);
         if let Some(draft) = draft
             && alphabet.words.is_none()
-            && draft.push_packed(text.as_bytes()).map_err(|error| error.at(line, &text))?
+            && draft.push_packed(text.as_bytes()).map_err(|error| error.at(number, &text))?
         {
             return Ok(!draft.is_complete());
         }
@@ -298,14 +309,14 @@ impl<R: Read> Units<R> {
             text = markup::without_box_drawing(&text, |c| alphabet.names(c));
         }
         if let Some(start) = brackets::start(&text) {
-            self.list = Some(OpenList::new(text, start, line));
+            self.list = Some(OpenList::new(text, start, number));
             return Ok(true);
         }
-        let mut unit = self.grammar.unit(text, line)?;
-        if is_for_a_program && unit.is_text() {
-            unit.content = Content::Blank;
+        let mut line = self.grammar.classify(text, number)?;
+        if is_for_a_program && line.is_text() {
+            line.content = Content::Blank;
         }
-        self.queue.push_back(unit);
+        self.queue.push_back(line);
         Ok(true)
     }
 
@@ -315,19 +326,22 @@ impl<R: Read> Units<R> {
         let Some(piece) = list.next(&mut self.lines)? else { return Ok(()) };
         let text =
             if piece.is_item { excerpt(piece.text.lines().next().unwrap_or("")) } else { opening };
-        let mut queue = |content: Content, line: u64| {
-            self.queue.push_back(Unit { is_list: true, ..Unit::new(content, text.clone(), line) });
+        let mut queue = |content: Content, number: u64| {
+            self.queue.push_back(LogicalLine {
+                is_list: true,
+                ..LogicalLine::new(content, text.clone(), number)
+            });
         };
         // One flat list by itself may be a title, such as `[easy]`.
         let may_be_title = !piece.is_item && !piece.text[1..].contains(['\n', '[', '{', '(']);
         let alphabet = &self.grammar.alphabet;
-        let items = match nested::parse(Lists::new(piece.text, piece.line), self.grammar.style()) {
+        let items = match nested::parse(Lists::new(piece.text, piece.line), self.grammar.syntax()) {
             Err(_) if may_be_title && alphabet.words.is_some() => vec![Item::Text],
             items => items.map_err(|error| error.at(piece.line, &text))?,
         };
         for item in items {
             match item {
-                Item::Rows(rows) if !rows.whole && piece.is_item => {
+                Item::Rows(rows) if !rows.is_board && piece.is_item => {
                     let error = Error::invalid("a list mixes boards with rows");
                     return Err(error.at(piece.line, &text));
                 }
@@ -346,12 +360,12 @@ impl<R: Read> Units<R> {
     /// there are more than `most`. `None` if an object comes first.
     pub(crate) fn count_ahead(&mut self, enough: usize, most: usize) -> Result<Option<Vec<usize>>> {
         let mut counts: Vec<usize> = Vec::new();
-        for place in 0..most + MAX_TITLES {
+        for ahead in 0..most + MAX_TITLES {
             let sum = counts.last().copied().unwrap_or(0);
             if sum > most || counts.len() == 1 && sum >= enough {
                 return Ok(Some(counts));
             }
-            match self.peek(place)?.map(|unit| &unit.content) {
+            match self.peek(ahead)?.map(|line| &line.content) {
                 Some(Content::Rows(rows)) => counts.push(sum + rows.cells.len()),
                 Some(Content::Json(_) | Content::Flip(_)) if sum == 0 => return Ok(None),
                 Some(Content::Blank) if sum == 0 => {}

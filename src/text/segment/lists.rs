@@ -23,7 +23,7 @@ pub(super) struct OpenList {
 }
 
 /// Balanced text that starts with a bracket.
-pub(super) struct Piece<'a> {
+pub(super) struct Balanced<'a> {
     pub(super) text: &'a str,
     pub(super) line: u64,
     /// Whether it is an item of a list of boards.
@@ -65,7 +65,7 @@ impl OpenList {
     }
 
     /// The next board, or the whole of any other list. Reads no line that it does not need.
-    pub(super) fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Piece<'_>>> {
+    pub(super) fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Balanced<'_>>> {
         loop {
             let item = brackets::skip_gap(self.rest());
             self.advance(self.rest().len() - item.len());
@@ -76,7 +76,7 @@ impl OpenList {
                     self.advance(1)
                 }
                 Some(c) if is_opener(c) && self.holds_boards(lines)? => self.enter()?,
-                Some(c) if is_opener(c) => return self.gather(lines).map(Some),
+                Some(c) if is_opener(c) => return self.read_balanced(lines).map(Some),
                 Some(_) if self.outer.is_empty() && brackets::is_tail(self.rest()) => {
                     self.advance(self.rest().len())
                 }
@@ -143,7 +143,7 @@ impl OpenList {
     }
 
     /// Reads until the bracket here closes. Outside a list of boards, takes the rest of that line too.
-    fn gather(&mut self, lines: &mut Lines<impl Read>) -> Result<Piece<'_>> {
+    fn read_balanced(&mut self, lines: &mut Lines<impl Read>) -> Result<Balanced<'_>> {
         let mut nesting = Nesting::default();
         let mut fed = 0;
         let len = loop {
@@ -157,6 +157,6 @@ impl OpenList {
         };
         let line = self.line;
         self.advance(len);
-        Ok(Piece { text: &self.text[self.at - len..self.at], line, is_item: self.is_of_boards })
+        Ok(Balanced { text: &self.text[self.at - len..self.at], line, is_item: self.is_of_boards })
     }
 }
