@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use crate::simd::Cpu;
 use crate::solver::count_in_words;
-use crate::stream::gather::{Gatherer, Stop};
+use crate::stream::gather::{Gatherer, Record, Stop};
 use crate::text::{Reader, Settings};
 use crate::{Backend, Engine, Entry, Options, Result, Solver};
 
@@ -56,7 +56,7 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
                 true
             };
             stop = reader.gather(&mut gatherer, 50, &mut take).expect("reading memory cannot fail");
-            for (record, (kind, index)) in gatherer.records() {
+            for record @ Record { kind, index, .. } in gatherer.records() {
                 let expected = slow
                     .next()
                     .and_then(Result::ok)
@@ -66,7 +66,7 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
                     let (buttons, difference) = wirings.pop_front().expect("it is a machine");
                     compare_wiring(&buttons, difference, &expected);
                 } else if gatherer.has_details {
-                    let entry = gatherer.entry(record, (kind, index));
+                    let entry = gatherer.entry(record);
                     assert_eq!(fields(&entry), fields(&expected), "{context}");
                 } else {
                     assert_eq!(

@@ -146,6 +146,9 @@ impl AnswerWriter {
     ) -> Result<()> {
         let (places, slots) = (batch.puzzle().places(), batch.puzzle().slots());
         let board = self.boards.get(index * places..(index + 1) * places).unwrap_or_default();
+        if matches!(self.format, Format::Words(_)) {
+            text.push(b'\n');
+        }
         let Some(minimum) = count.minimum() else {
             let sums = self.witnesses.iter().map(|(weights, wanted)| Weighed {
                 weights,
@@ -160,7 +163,8 @@ impl AnswerWriter {
                     lines.write_unsolvable(text, name, broken.map(|broken| broken.0))
                 }
                 Format::Words(teller) => {
-                    tell(teller, text, name, board, Told::Unsolvable(broken.map(|broken| broken.1)))
+                    let told = Told::Unsolvable(broken.map(|broken| broken.1));
+                    Ok(teller.tell(text, name, board, told)?)
                 }
             };
         };
@@ -180,24 +184,10 @@ impl AnswerWriter {
         };
         match &self.format {
             Format::Json(lines) => lines.write_minimum(text, name, solved),
-            Format::Words(teller) => tell(
-                teller,
-                text,
-                name,
-                board,
-                Told::Solved(Solved { presses: &presses[..slots], ..solved }),
-            ),
+            Format::Words(teller) => {
+                let told = Told::Solved(Solved { presses: &presses[..slots], ..solved });
+                Ok(teller.tell(text, name, board, told)?)
+            }
         }
     }
-}
-
-fn tell(
-    teller: &Teller,
-    text: &mut Vec<u8>,
-    name: Option<&str>,
-    board: &[u8],
-    told: Told,
-) -> Result<()> {
-    text.push(b'\n');
-    Ok(teller.tell(text, name, board, told)?)
 }

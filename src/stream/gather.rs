@@ -47,6 +47,17 @@ struct Details {
     line: u64,
 }
 
+/// Where a gathered record is kept.
+#[derive(Clone, Copy)]
+pub(crate) struct Record {
+    /// Its position among all the gathered records.
+    pub(crate) order: usize,
+    /// Its index in [`Gatherer::kinds`].
+    pub(crate) kind: usize,
+    /// Its index in that kind's batch.
+    pub(crate) index: usize,
+}
+
 /// Why no more was gathered.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stop {
@@ -130,27 +141,28 @@ impl Gatherer {
     }
 
     /// For each record in order: its index, its kind, and its index in that kind's batch.
-    pub(crate) fn records(&self) -> impl Iterator<Item = (usize, (usize, usize))> {
+    pub(crate) fn records(&self) -> impl Iterator<Item = Record> {
         let mut next = vec![0; self.kinds.len()];
         let run = move |&(kind, count): &(usize, usize)| {
             next[kind] += count;
             (next[kind] - count..next[kind]).map(move |index| (kind, index))
         };
-        self.runs.iter().flat_map(run).enumerate()
+        let records = self.runs.iter().flat_map(run).enumerate();
+        records.map(|(order, (kind, index))| Record { order, kind, index })
     }
 
     #[inline]
-    pub(crate) fn name(&self, record: usize, kind: usize) -> Option<&str> {
-        let start = || record.checked_sub(1).map_or(0, |before| self.details[before].name_end);
+    pub(crate) fn name(&self, Record { order, kind, .. }: Record) -> Option<&str> {
+        let start = || order.checked_sub(1).map_or(0, |before| self.details[before].name_end);
         let is_named = self.has_details && self.kinds[kind].skeleton.has(Role::Name);
-        is_named.then(|| &self.names[start()..self.details[record].name_end])
+        is_named.then(|| &self.names[start()..self.details[order].name_end])
     }
 
     /// A record that is no machine, as the reader would give it, less any [details](Self::has_details)
     /// that were not kept.
-    pub(crate) fn entry(&self, record: usize, (kind, index): (usize, usize)) -> Entry {
+    pub(crate) fn entry(&self, record @ Record { order, kind, index }: Record) -> Entry {
         let Kind { skeleton, batch, columns, staged, .. } = &self.kinds[kind];
-        let details = self.details.get(record);
+        let details = self.details.get(order);
         let presses = skeleton.pieces.iter().find_map(|(piece, _)| match piece {
             Piece::Presses(cells) => {
                 Some(cells.values(&staged.presses[index * cells.stride()..][..cells.stride()]))
@@ -158,7 +170,7 @@ impl Gatherer {
             _ => None,
         });
         Entry {
-            name: self.name(record, kind).map(str::to_owned),
+            name: self.name(record).map(str::to_owned),
             par: details.and_then(|details| details.par),
             presses: presses.map(Into::into),
             columns: *columns,
@@ -190,13 +202,8 @@ impl Gatherer {
             let before = self.boards;
             let stop = dispatch!(self.cpu, simd => self.take(simd, bytes, &known, &mut cursor, limit, wirings));
             if self.boards > before {
-                let lines = cursor.line - lines.number;
-                scanner.skip_blocks(
-                    cursor.at,
-                    lines,
-                    (self.boards - before) as u64,
-                    &self.kinds[self.last].ending,
-                );
+                let (lines, boards) = (cursor.line - lines.number, (self.boards - before) as u64);
+                scanner.skip_blocks(cursor.at, lines, boards, &self.kinds[self.last].ending);
             }
             match stop {
                 Stop::NeedsInput if self.boards > 0 && !self.never_blocks => break stop,
@@ -205,7 +212,9 @@ impl Gatherer {
                 stop => break stop,
             }
         };
-        self.kinds.iter_mut().for_each(|kind| kind.flush_staged(self.cpu));
+        for kind in &mut self.kinds {
+            kind.staged.flush(self.cpu, &kind.skeleton, &mut kind.batch);
+        }
         Ok(stop)
     }
 
@@ -276,20 +285,16 @@ impl Gatherer {
     fn take_fixed_width(&mut self, bytes: &[u8], cursor: &mut Cursor, limit: usize) -> bool {
         let kind = &mut self.kinds[self.last];
         let is_forbidden = cursor.forbids_row_below && kind.starts_with_row;
-        let Some(stride) = kind
-            .skeleton
-            .bare()
-            .map(|fixed| fixed.stride())
-            .filter(|&stride| stride <= SHORT_RECORD && !is_forbidden)
-        else {
+        let Some(fixed) = kind.skeleton.bare().filter(|_| !is_forbidden) else { return false };
+        let stride = fixed.stride();
+        if stride > SHORT_RECORD {
             return false;
-        };
+        }
         let most = ((bytes.len() - cursor.at) / stride).min(limit - self.boards);
         if most < MIN_STREAK {
             return false;
         }
-        kind.flush_staged(self.cpu);
-        let fixed = kind.skeleton.bare().expect("it was a moment ago");
+        kind.staged.flush(self.cpu, &kind.skeleton, &mut kind.batch);
         let count = fixed.push(self.cpu, &bytes[cursor.at..][..most * stride], &mut kind.batch);
         if count > 0 {
             self.advance(self.last, count, count * stride, cursor);
@@ -316,7 +321,7 @@ impl Gatherer {
         }
         kind.staged.count += 1;
         if kind.len().is_multiple_of(BLOCK) {
-            kind.flush_staged(self.cpu);
+            kind.staged.flush(self.cpu, &kind.skeleton, &mut kind.batch);
         }
         self.advance(index, 1, captures.len, cursor);
     }
@@ -354,14 +359,6 @@ impl Kind {
             || wiring
                 .difference(self.goal)
                 .is_some_and(|difference| wirings(wiring.buttons(), difference))
-    }
-
-    #[inline(never)]
-    fn flush_staged(&mut self, cpu: Cpu) {
-        if let Some(cells) = self.skeleton.board() {
-            cells.push(cpu, &mut self.staged.boards, &mut self.batch);
-        }
-        self.staged.count = 0;
     }
 }
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::answers::{AnswerWriter, Printing};
-use super::gather::{Gatherer, Kind, Stop};
+use super::gather::{Gatherer, Kind, Record, Stop};
 use super::parallel::ParallelCounter;
 use super::template::Role;
 use crate::report::counts::{write_closest, write_counts};
@@ -224,14 +224,11 @@ impl<'a> Pipeline<'a> {
             let start = Instant::now();
             self.solve(Printing::Counts, false)?;
             self.adapt_limit(start);
-            for (record, (kind, index)) in self.gatherer.records() {
-                let (level, count) =
-                    (self.gatherer.entry(record, (kind, index)), self.solvers[kind].counts[index]);
-                take(
-                    &level,
-                    (study::verdict(&level, count, 0), count),
-                    record + 1 == self.gatherer.len(),
-                )?;
+            for record in self.gatherer.records() {
+                let level = self.gatherer.entry(record);
+                let count = self.solvers[record.kind].counts[record.index];
+                let is_last = record.order + 1 == self.gatherer.len();
+                take(&level, (study::verdict(&level, count, 0), count), is_last)?;
             }
             if stop == Stop::Unmatched || self.control.is_cancelled() {
                 return Ok(());
@@ -306,7 +303,7 @@ impl<'a> Pipeline<'a> {
             [(kind, _)] if wirings.is_empty() => Cow::from(of(&solvers[kind])),
             _ => {
                 let mut wirings = wirings.iter();
-                let count = |(_, (kind, index)): (usize, (usize, usize))| {
+                let count = |Record { kind, index, .. }| {
                     of(&solvers[kind]).get(index).or_else(|| wirings.next())
                 };
                 gatherer.records().filter_map(count).copied().collect()
@@ -327,19 +324,14 @@ impl<'a> Pipeline<'a> {
     fn print_in_full(&mut self, printing: Printing, out: &mut dyn Write) -> Result<()> {
         self.solve(printing, self.closest)?;
         let Self { gatherer, text, control, .. } = self;
-        for (record, (kind, index)) in gatherer.records() {
+        for record @ Record { kind, index, .. } in gatherer.records() {
             let KindSolver { solver, writer, counts, left } = &self.solvers[kind];
             if let Some(Some(writer)) = writer.get().filter(|_| !counts[index].is_bound()) {
                 let counts = (left.get(index).copied(), counts[index]);
-                writer.print(
-                    &gatherer.kinds[kind].batch,
-                    index,
-                    counts,
-                    gatherer.name(record, kind),
-                    text,
-                )?;
+                let batch = &gatherer.kinds[kind].batch;
+                writer.print(batch, index, counts, gatherer.name(record), text)?;
             } else {
-                let entry = gatherer.entry(record, (kind, index));
+                let entry = gatherer.entry(record);
                 let solve = if self.closest { Solver::closest } else { Solver::solve_with };
                 let mut answer = None;
                 (self.guard)(&mut || answer = Some(solve(solver, &entry.board, control)));

@@ -1,8 +1,7 @@
 //! Settings, parsed: the puzzle so far, and how its boards are typed.
 
 use super::cells::draft::{Geometry, ParsedBoard};
-use super::cells::row::word;
-use super::cells::symbols::{self, Alphabet, Cell};
+use super::cells::symbols::{self, Alphabet, Cell, word};
 use super::formats::costs::CostsMeaning;
 use super::lex::tokens::{is_digits, is_space};
 use super::meaning::{self, Meaning};
@@ -48,7 +47,7 @@ impl Context {
         text: &str,
         store: fn(&mut PuzzleBuilder, Board),
     ) -> Result<()> {
-        let mask = self.parse_setting(text, Alphabet::DIGITS)?.board;
+        let mask = self.parse_setting(text, Alphabet::digits())?.board;
         store(&mut self.builder, mask);
         self.grammar.alphabet.has_shape = self.builder.shape.is_some();
         Ok(())

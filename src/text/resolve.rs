@@ -23,23 +23,23 @@ impl Settings {
     /// Whether the settings fix the size. If not, each board gives its own.
     pub fn has_size(&self) -> Result<bool> {
         let has_buttons = self.given().any(|(setting, _)| matches!(setting.read, Read::Buttons(_)));
-        Ok(has_buttons || self.context()?.grammar.layout.is_some())
+        Ok(has_buttons || self.context(&[])?.grammar.layout.is_some())
     }
 
     /// The puzzle, if the settings fix its size.
     pub fn puzzle(&self) -> Result<Puzzle> {
-        self.context()?.build()
+        self.context(&[])?.build()
     }
 
     /// Like [`Self::puzzle`], for a board of so many cells. That settles a wiring, a matrix or a graph that
     /// could be meant in two ways.
     pub fn puzzle_for(&self, cells: usize) -> Result<Puzzle> {
-        PendingSettings::new(self)?.resolve(self, &[cells], &|_| false)?.build()
+        self.context(&[cells])?.build()
     }
 
-    /// With no board to go by.
-    fn context(&self) -> Result<Context> {
-        PendingSettings::new(self)?.resolve(self, &[], &|_| false)
+    /// Parses all the settings, for a board that has one of these numbers of cells, if any are given.
+    fn context(&self, cells: &[usize]) -> Result<Context> {
+        PendingSettings::new(self)?.resolve(self, cells, &|_| false)
     }
 }
 
@@ -92,7 +92,7 @@ impl PendingSettings {
             Read::Pattern(store) => {
                 let parsed = Grammar {
                     allows_one_row: true,
-                    ..Grammar::new(Alphabet::DIGITS, Geometry::Grid, None)
+                    ..Grammar::new(Alphabet::digits(), Geometry::Grid, None)
                 }
                 .parse(text)?;
                 *builder = store(std::mem::take(builder), parsed.layout.cols(), parsed.board);

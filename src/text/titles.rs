@@ -3,8 +3,7 @@
 //! douse skips a line of text, unless it could be a row of the table beside it. Skipping a row would
 //! answer another board without a word, so such a line is an error.
 
-use super::cells::row::word;
-use super::cells::symbols::{Alphabet, Cell};
+use super::cells::symbols::{Alphabet, Cell, word};
 use super::labels;
 use super::lex::markup::{is_comment, is_comment_mark};
 use super::lex::tokens::{self, is_bracket, is_separator, span, tokens};

@@ -17,9 +17,6 @@ use crate::text::segment::scanner::{Body, Outline, Scanner};
 use crate::text::titles::{self, AdjacentBoard};
 use crate::{Board, Entry, Puzzle, Target, Turns};
 
-/// The most digits of a number, so that it fits a word.
-const MAX_DIGITS: usize = 18;
-
 /// A record, and the stretches of it that may vary.
 struct Builder<'a> {
     record: &'a str,
@@ -226,7 +223,7 @@ pub(crate) fn for_board<R>(
         (is_grid && is_digits(par) && par.len() + name.len() + 2 == span(rows[0], cells).start)
             .then_some(())?;
         builder.add(name, Piece::Custom(level_name_matcher(grammar.alphabet.clone())), Role::Name);
-        builder.add(par, Piece::Digits { most: MAX_DIGITS, is_json: false }, Role::Par);
+        builder.add(par, Piece::Digits { is_json: false }, Role::Par);
         rows[0] = &rows[0][span(rows[0], cells).start..];
     }
     // With other digits, a line such as `01 10` could be the size line `10 10`.
@@ -290,8 +287,7 @@ pub(crate) fn for_object(
         |raw: &str, role: Role| match raw.strip_prefix('"').and_then(|raw| raw.strip_suffix('"')) {
             Some(words) => (!raw.contains('\\') && role != Role::Par)
                 .then(|| builder.add(words, Piece::JsonString, role)),
-            None => is_digits(raw)
-                .then(|| builder.add(raw, Piece::Digits { most: MAX_DIGITS, is_json: true }, role)),
+            None => is_digits(raw).then(|| builder.add(raw, Piece::Digits { is_json: true }, role)),
         };
     ignored.iter().for_each(|raw| _ = allow(raw.get(), Role::Other));
     for (key, role) in [("name", Role::Name), ("par", Role::Par)] {
@@ -325,11 +321,8 @@ pub(crate) fn for_object(
             let most = if puzzle.turns() == Turns::Both || is_spaced { usize::MAX } else { 10 };
             raw.starts_with('[').then(|| amounts.take(most).collect())
         };
-        builder.add(
-            raw,
-            Piece::Presses(Cells::new(&sample(raw, &[raw], presses, |_| true, amounts)?, None)?),
-            Role::Other,
-        );
+        let sample = sample(raw, &[raw], presses, |_| true, amounts)?;
+        builder.add(raw, Piece::Presses(Cells::new(&sample, None)?), Role::Other);
     }
     builder.add(board, Piece::Board(object_cells(text, board, entry, objects)?), Role::Other);
     Some((builder.finish(), 0))
@@ -344,16 +337,10 @@ fn object_cells(text: &str, board: &str, entry: &Entry, objects: &ObjectCache) -
     let (Body::Board(parsed), Some(_), None) = (block.body, block.outline, block.name) else {
         return None;
     };
-    let symbols = parsed.legend.iter().filter_map(|&(cell, value)| {
-        if let Cell::Symbol(symbol) = cell { Some((symbol, value)) } else { None }
-    });
-    let sample = board_sample(
-        board,
-        &[board],
-        (&parsed, &entry.puzzle),
-        &grammar.alphabet,
-        &symbols.collect::<Vec<_>>(),
-    )?;
+    let symbol = |&(cell, value): &(Cell, u8)| Some((cell.symbol()?, value));
+    let symbols: Vec<_> = parsed.legend.iter().filter_map(symbol).collect();
+    let sample =
+        board_sample(board, &[board], (&parsed, &entry.puzzle), &grammar.alphabet, &symbols)?;
 
     // Not every token is valid JSON in every place, and a symbol by itself may mean something else.
     let Range { start, end } = span(text, board);

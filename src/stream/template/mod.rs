@@ -25,6 +25,11 @@ pub(crate) use fixed::Fixed;
 pub(crate) use sample::Sample;
 pub(crate) use wiring::SmallWiring;
 
+use crate::Batch;
+use crate::simd::Cpu;
+
+/// The most digits of a number, so that it fits a word.
+const MAX_DIGITS: usize = 18;
 /// The most bytes of a string that may vary.
 const MAX_STRING: usize = 1000;
 
@@ -39,7 +44,6 @@ pub(crate) enum Piece {
     Literal(Vec<u8>),
     /// A number of up to so many digits. JSON allows no leading zero.
     Digits {
-        most: usize,
         is_json: bool,
     },
     /// The inside of a JSON string with no escapes.
@@ -80,6 +84,19 @@ pub(crate) struct Staged {
     pub(crate) wiring: SmallWiring,
 }
 
+impl Staged {
+    /// Moves the staged boards of a template into its batch. Small wirings stage none.
+    #[inline(never)]
+    pub(crate) fn flush(&mut self, cpu: Cpu, template: &Template, batch: &mut Batch) {
+        for (piece, _) in &template.pieces {
+            if let Piece::Board(cells) = piece {
+                cells.push(cpu, &mut self.boards, batch);
+            }
+        }
+        self.count = 0;
+    }
+}
+
 pub(crate) struct Template {
     pub(crate) pieces: Vec<(Piece, Role)>,
     pub(crate) lines: u64,
@@ -114,13 +131,6 @@ impl Template {
         self.pieces.iter().any(|piece| piece.1 == role)
     }
 
-    /// `None` for a [`SmallWiring`].
-    pub(crate) fn board(&self) -> Option<&Cells> {
-        self.pieces
-            .iter()
-            .find_map(|(piece, _)| if let Piece::Board(cells) = piece { Some(cells) } else { None })
-    }
-
     /// If all records are equally long, and only their cells differ.
     pub(crate) fn bare(&self) -> Option<&Fixed> {
         if let [(Piece::Board(Cells::Fixed(fixed)), _)] = &self.pieces[..] {
@@ -145,20 +155,20 @@ impl Template {
             let rest = &bytes[captures.len..];
             let matched = match piece {
                 Piece::Literal(expected) => literal(expected, rest),
-                &Piece::Digits { most, is_json } => {
-                    let len =
-                        rest.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
+                &Piece::Digits { is_json } => {
+                    let len = rest
+                        .iter()
+                        .take(MAX_DIGITS)
+                        .take_while(|byte| byte.is_ascii_digit())
+                        .count();
                     if len == 0 || is_json && len > 1 && rest[0] == b'0' { Err(0) } else { Ok(len) }
                 }
                 Piece::JsonString => json_string(rest),
                 Piece::Custom(matcher) => matcher(rest).ok_or(0),
                 Piece::Board(cells) | Piece::Presses(cells) => {
                     let is_board = matches!(piece, Piece::Board(_));
-                    cells.stage(
-                        simd,
-                        rest,
-                        if is_board { &mut staged.boards } else { &mut staged.presses },
-                    )
+                    let into = if is_board { &mut staged.boards } else { &mut staged.presses };
+                    cells.stage(simd, rest, into)
                 }
                 Piece::Buttons => staged.wiring.read_buttons(rest).ok_or(0),
                 Piece::State => staged.wiring.read_state(rest).ok_or(0),

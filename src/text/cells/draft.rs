@@ -12,8 +12,9 @@ const SPACES_FOR_OFF: &str =
     "a space seems to stand for a dark cell, but spaces only part cells; type 0 or . there";
 
 /// How rows make up a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Geometry {
+    #[default]
     Grid,
     Hex,
     /// A ring or a wiring: cells flow over any lines.
@@ -34,6 +35,7 @@ pub(crate) struct ParsedBoard {
     pub(crate) legend: Vec<(Cell, u8)>,
 }
 
+#[derive(Default)]
 pub(crate) struct Draft {
     pub(crate) geometry: Geometry,
     /// The size, once it is known.
@@ -62,22 +64,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn new(geometry: Geometry, layout: Option<Layout>) -> Self {
-        Self {
-            geometry,
-            layout,
-            cells: BoardWriter::default(),
-            seen: Vec::new(),
-            origins: Vec::new(),
-            rows: 0,
-            width: 0,
-            margin: 0,
-            is_closed: false,
-            is_ragged: false,
-            first: String::new(),
-            is_packed: false,
-            is_unevenly_spaced: false,
-            has_inner_commas: false,
-        }
+        Self { geometry, layout, ..Self::default() }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -1,6 +1,6 @@
 //! From one line to its rows of cells.
 
-use super::symbols::{Alphabet, Cell, is_presentation};
+use super::symbols::{Alphabet, Cell, is_presentation, word};
 use crate::Result;
 use crate::model::{Layout, MAX_SIDE, excerpt, fail};
 use crate::text::lex::tokens::{
@@ -33,51 +33,6 @@ pub(crate) struct Rows {
     pub(crate) is_packed: bool,
     /// Empty spreadsheet columns before the first cell.
     pub(crate) margin: usize,
-}
-
-/// Words that are cells, unless the user has named others.
-const WORDS: [(&str, Cell); 6] = [
-    ("true", Cell::Number(1)),
-    ("on", Cell::Number(1)),
-    ("false", Cell::Number(0)),
-    ("off", Cell::Number(0)),
-    ("null", Cell::Hole),
-    ("none", Cell::Hole),
-];
-
-/// A token that is one cell as a whole: a word, or a number as a float.
-pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
-    if token.len() < 2 || alphabet.is_custom() {
-        return alphabet.find_word(token).or((token == "null").then_some(Cell::Hole));
-    }
-    if matches!(token.as_bytes(), [b'1'..=b'9', ..] | [b'0', b'.' | b'e' | b'E', ..])
-        && (token.contains('.') || token.contains("e+") || token.contains("E+"))
-    {
-        // Digits after the point must be zeros, or a row mistyped as `1.01e2` would pass.
-        let zeros = token
-            .split(['e', 'E'])
-            .next()?
-            .split_once('.')
-            .is_none_or(|parts| parts.1.bytes().all(|b| b == b'0'));
-        let number: f64 =
-            token.parse().ok().filter(|_| zeros || alphabet.has_multidigit_cells())?;
-        return (number.fract() == 0.0 && number < 255.0).then_some(Cell::Number(number as u8));
-    }
-    WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(token)).map(|word| word.1)
-}
-
-impl Alphabet {
-    /// Whether a field is one state, of a board that has the cells `seen`.
-    pub(crate) fn is_state(&self, seen: &[Cell], field: &str) -> bool {
-        let number = || field.parse().ok().filter(|_| self.has_numbers()).map(Cell::Number);
-        match word(field, self).or_else(number) {
-            Some(Cell::Number(number)) => {
-                number < self.modulus && self.admits(seen, Cell::Number(0))
-            }
-            Some(_) => true,
-            None => field.parse().is_ok_and(|symbol| self.fits(seen, symbol)),
-        }
-    }
 }
 
 impl Rows {

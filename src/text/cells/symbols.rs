@@ -17,6 +17,12 @@ pub(crate) enum Cell {
     Any,
 }
 
+impl Cell {
+    pub(crate) fn symbol(self) -> Option<char> {
+        if let Self::Symbol(symbol) = self { Some(symbol) } else { None }
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -45,9 +51,7 @@ fn share_a_pair(symbols: impl Iterator<Item = char> + Clone) -> bool {
 }
 
 fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + Clone + '_ {
-    cells
-        .iter()
-        .filter_map(|cell| if let Cell::Symbol(symbol) = cell { Some(*symbol) } else { None })
+    cells.iter().filter_map(|cell| cell.symbol())
 }
 
 /// Whether a character only says how the one before it is drawn: as text, as an emoji or on a key.
@@ -82,7 +86,7 @@ pub(crate) struct SymbolMemory {
 }
 
 /// The symbols that the settings allow.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Alphabet {
     pub(crate) modulus: u8,
     pub(crate) states: Option<Vec<char>>,
@@ -99,26 +103,13 @@ pub(crate) struct Alphabet {
 
 impl Alphabet {
     /// For masks and stencils, which have no modulus: a cell is any digit.
-    pub(crate) const DIGITS: Self = Self {
-        modulus: 10,
-        states: None,
-        on: None,
-        words: None,
-        has_any: false,
-        is_mask: true,
-        has_shape: true,
-    };
+    pub(crate) fn digits() -> Self {
+        Self { is_mask: true, has_shape: true, ..Self::plain(10) }
+    }
 
-    pub(crate) const fn plain(modulus: u8) -> Self {
-        Self {
-            modulus,
-            states: None,
-            on: None,
-            words: None,
-            has_any: false,
-            is_mask: false,
-            has_shape: false,
-        }
+    /// The built-in symbols for a modulus.
+    pub(crate) fn plain(modulus: u8) -> Self {
+        Self { modulus, ..Self::default() }
     }
 
     /// That of a puzzle's boards.
@@ -360,6 +351,18 @@ impl Alphabet {
         ))
     }
 
+    /// Whether a field is one state, of a board that has the cells `seen`.
+    pub(crate) fn is_state(&self, seen: &[Cell], field: &str) -> bool {
+        let number = || field.parse().ok().filter(|_| self.has_numbers()).map(Cell::Number);
+        match word(field, self).or_else(number) {
+            Some(Cell::Number(number)) => {
+                number < self.modulus && self.admits(seen, Cell::Number(0))
+            }
+            Some(_) => true,
+            None => field.parse().is_ok_and(|symbol| self.fits(seen, symbol)),
+        }
+    }
+
     /// Whether `symbol` could be a cell of a board that has those `seen`.
     pub(crate) fn fits(&self, seen: &[Cell], symbol: char) -> bool {
         let cell = self.cell(symbol);
@@ -370,4 +373,35 @@ impl Alphabet {
         };
         in_range && self.admits(seen, cell)
     }
+}
+
+/// Words that are cells, unless the user has named others.
+const WORDS: [(&str, Cell); 6] = [
+    ("true", Cell::Number(1)),
+    ("on", Cell::Number(1)),
+    ("false", Cell::Number(0)),
+    ("off", Cell::Number(0)),
+    ("null", Cell::Hole),
+    ("none", Cell::Hole),
+];
+
+/// A token that is one cell as a whole: a word, or a number as a float.
+pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
+    if token.len() < 2 || alphabet.is_custom() {
+        return alphabet.find_word(token).or((token == "null").then_some(Cell::Hole));
+    }
+    if matches!(token.as_bytes(), [b'1'..=b'9', ..] | [b'0', b'.' | b'e' | b'E', ..])
+        && (token.contains('.') || token.contains("e+") || token.contains("E+"))
+    {
+        // Digits after the point must be zeros, or a row mistyped as `1.01e2` would pass.
+        let zeros = token
+            .split(['e', 'E'])
+            .next()?
+            .split_once('.')
+            .is_none_or(|parts| parts.1.bytes().all(|b| b == b'0'));
+        let number: f64 =
+            token.parse().ok().filter(|_| zeros || alphabet.has_multidigit_cells())?;
+        return (number.fract() == 0.0 && number < 255.0).then_some(Cell::Number(number as u8));
+    }
+    WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(token)).map(|word| word.1)
 }

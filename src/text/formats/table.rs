@@ -142,11 +142,9 @@ pub(crate) fn numeric_rows<'a>(
         };
         for (below, text) in (0..).zip(row.text.split(breaks)) {
             let line = row.line + if is_quoted { 0 } else { below };
-            let parts = tokens::rows_of(
-                text,
-                &ROW_MARKS[..1 + usize::from(is_plain) + usize::from(is_plain && is_alone)],
-            );
-            for text in parts.filter(|text| !breaks.is_empty() <= !text.chars().all(is_separator)) {
+            let marks = 1 + usize::from(is_plain) + usize::from(is_plain && is_alone);
+            let parts = tokens::rows_of(text, &ROW_MARKS[..marks]);
+            for text in parts.filter(|text| breaks.is_empty() || !text.chars().all(is_separator)) {
                 rows.push(Row { text, line, depth: if is_quoted { 0 } else { row.depth }, ..row });
                 check_limit(rows.len() - 1)?;
             }

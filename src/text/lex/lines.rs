@@ -36,6 +36,12 @@ pub struct Lines<R> {
     pub(crate) number: u64,
 }
 
+/// The error for a line, a list or a file that has more than [`MAX_LINE`] bytes.
+pub(crate) fn too_long(what: &str) -> Error {
+    let message = format!("the {what} is longer than the limit of {} MiB", MAX_LINE >> 20);
+    Error::new(ErrorKind::TooLarge, message)
+}
+
 /// `from_utf8_lossy`, which is several times slower on valid text than `from_utf8`.
 fn push_text(text: &mut String, bytes: &[u8]) {
     *text += &std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
@@ -117,9 +123,7 @@ impl<R: Read> Lines<R> {
             }
             scanned = unread.len();
             if scanned > MAX_LINE {
-                let message =
-                    format!("the line is longer than the limit of {} MiB", MAX_LINE >> 20);
-                return Err(Error::new(ErrorKind::TooLarge, message).at(self.number + 1, ""));
+                return Err(too_long("line").at(self.number + 1, ""));
             }
             if !self.refill()? {
                 break scanned;
@@ -192,9 +196,7 @@ impl<R: Read> Lines<R> {
         while self.read_lines(&mut lines)? {
             text += &lines;
             if text.len() > MAX_LINE {
-                let message =
-                    format!("the file is longer than the limit of {} MiB", MAX_LINE >> 20);
-                return Err(Error::new(ErrorKind::TooLarge, message));
+                return Err(too_long("file"));
             }
         }
         Ok(text)

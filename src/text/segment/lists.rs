@@ -4,9 +4,9 @@ use std::io::Read;
 
 use crate::model::excerpt;
 use crate::text::lex::brackets::{self, MAX_DEPTH, Nesting, OPENERS};
-use crate::text::lex::lines::{Lines, MAX_LINE};
+use crate::text::lex::lines::{Lines, MAX_LINE, too_long};
 use crate::text::lex::tokens::{is_space, line_breaks};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Text that starts with a bracket, and is being read.
 pub(super) struct OpenList {
@@ -93,8 +93,7 @@ impl OpenList {
     fn extend(&mut self, lines: &mut Lines<impl Read>) -> Result<()> {
         let (first, shown) = &self.opening;
         if self.rest().len() > MAX_LINE {
-            let message = format!("the list is longer than the limit of {} MiB", MAX_LINE >> 20);
-            return Err(Error::new(ErrorKind::TooLarge, message).at(self.line, ""));
+            return Err(too_long("list").at(self.line, ""));
         }
         let mut next = String::new();
         if !lines.read_line(&mut next)? {

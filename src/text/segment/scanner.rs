@@ -145,11 +145,8 @@ impl<R: Read> Scanner<R> {
         let board = ending
             .board
             .get_or_insert(AdjacentBoard { on_one_line: true, ..AdjacentBoard::default() });
-        self.check_titles(
-            &heading,
-            board,
-            ending.has_stated_size || self.input.grammar.layout.is_some(),
-        )?;
+        let is_sized = ending.has_stated_size || self.input.grammar.layout.is_some();
+        self.check_titles(&heading, board, is_sized)?;
         (ending.legend, ending.depth) = (self.memory.legend.clone(), self.input.depth());
 
         let outline = (is_repeatable && ending.depth == depth).then(|| Outline {
@@ -296,10 +293,8 @@ impl<R: Read> Scanner<R> {
         };
         self.history.add(Labelling { first_line, rows, cols, ..heading.labels.labelling });
         // These must stand for any board in the same symbols, since the fast path may read such boards.
-        board.cells = match (
-            board.cells.iter().any(|cell| matches!(cell, Cell::Symbol(_))),
-            &alphabet.states,
-        ) {
+        let has_symbols = board.cells.iter().any(|cell| cell.symbol().is_some());
+        board.cells = match (has_symbols, &alphabet.states) {
             (true, Some(states)) => vec![Cell::Symbol(states[0])],
             (true, None) => self.memory.legend.iter().map(|entry| Cell::Symbol(entry.0)).collect(),
             (false, _) => vec![Cell::Number(0)],
