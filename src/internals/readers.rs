@@ -1,5 +1,5 @@
-//! The check of the fast readers that the property tests and the fuzz target both run. It panics on a
-//! fault.
+//! A differential test of the template fast path against the parser. The property tests and the
+//! fuzz target both run it. It panics if the two disagree.
 
 use std::collections::VecDeque;
 
@@ -9,9 +9,9 @@ use crate::stream::gather::{Gatherer, Record, Stop};
 use crate::text::{Reader, Settings};
 use crate::{Backend, Engine, Entry, Options, Result, Solver};
 
-/// Reads a text with the forgiving reader alone, and again with the fast ones in front, and compares
-/// the entries and the error. The second pass gets
-/// the text `chunk` bytes at a time, and that picks its backend. Returns how many boards the fast readers took.
+/// Reads a text with the parser alone, and again with templates in front of it, and compares the
+/// entries and the error. The second pass gets the text `chunk` bytes at a time, and `chunk` also
+/// picks its SIMD backend. Returns how many boards matched a template.
 pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize {
     struct Trickle<'a>(&'a [u8], usize);
     impl std::io::Read for Trickle<'_> {
@@ -48,7 +48,7 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
         let mut stop = Stop::Full;
         while stop != Stop::Unmatched {
             gatherer.clear();
-            // Without details, bare records take another way.
+            // Fixed-width records take another path when no details are kept, so test both.
             gatherer.has_details = !gatherer.has_details;
             let mut wirings = VecDeque::new();
             let mut take = |buttons: &[u64], difference| {
@@ -63,7 +63,7 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
                     .unwrap_or_else(|| panic!("only the fast path takes it: {context}"));
                 let batch = &gatherer.kinds[kind].batch;
                 if batch.is_empty() {
-                    let (buttons, difference) = wirings.pop_front().expect("it is a machine");
+                    let (buttons, difference) = wirings.pop_front().expect("it is a wiring");
                     compare_wiring(&buttons, difference, &expected);
                 } else if gatherer.has_details {
                     let entry = gatherer.entry(record);
@@ -86,8 +86,8 @@ fn fields(entry: &Entry) -> impl PartialEq + std::fmt::Debug {
     (puzzle, board, name, par, presses, columns, line)
 }
 
-/// Checks a machine against the entry that the forgiving reader makes of it, and a small one's count
-/// against the naive engine.
+/// Checks a small wiring against the parser's entry for it. With few buttons, also checks its count
+/// against the naive solver.
 fn compare_wiring(buttons: &[u64], difference: u64, Entry { puzzle, board, .. }: &Entry) {
     let bits = |cells: &mut dyn Iterator<Item = (usize, u8)>| {
         cells.fold(0, |bits, (cell, value)| bits ^ u64::from(value) << cell)

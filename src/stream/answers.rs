@@ -1,4 +1,8 @@
-//! From a batch of boards to the text of their answers.
+//! Formats the answers to a batch, as JSON lines or in words.
+//!
+//! A [`Report`] does this for one board, but needs an [`Answer`], which allocates. Here whatever
+//! depends only on the puzzle is computed once, and each board's text comes straight from the
+//! batch's counts and presses.
 
 use std::io::Write;
 
@@ -52,18 +56,22 @@ enum Format {
     Words(Teller),
 }
 
-/// Prints the answers that the lanes find for one puzzle, with their presses or their witnesses.
+/// Solves batches of one puzzle, and writes each answer with its presses, or with a witness that
+/// the board is unsolvable.
 pub(super) struct AnswerWriter {
     format: Format,
     modulus: u64,
-    /// The moves of each amount, if a count is a cost and so does not give them.
+    /// If the puzzle has costs, a count is a cost. This table then gives the number of moves.
     moves: Option<Costs>,
-    /// The weights of each witness that a board can get, and their sum over the target.
+    /// The puzzle's invariants: weighted sums of the cells that no press changes. Each has its
+    /// weights, and its value on the target. A board with another value is unsolvable.
     witnesses: Vec<(Vec<u8>, u64)>,
-    /// For a uniform target, some cell and what each slot adds to it.
+    /// For a uniform target: one cell, and the steps that each button adds to it. Its value after
+    /// the presses is the value that the whole board reaches.
     probe: Option<(usize, Vec<(usize, u8)>)>,
-    /// The presses of the batch, and its boards if those are needed, a byte a place.
+    /// The presses for every board of the batch, a byte for each button.
     presses: Vec<u8>,
+    /// The boards of the batch, a byte for each place. Empty if no answer needs them.
     boards: Vec<u8>,
 }
 
@@ -78,7 +86,8 @@ fn dot_product(weights: &[u8], board: &[u8]) -> u64 {
 }
 
 impl AnswerWriter {
-    /// `None` unless every answer comes from the lanes, and more than counts are printed.
+    /// Returns `None` if only counts are printed, or if the solver does not run in SIMD lanes.
+    /// `fold` is the width at which a list of cells is drawn.
     pub(super) fn new(printing: Printing, solver: &Solver, fold: Option<usize>) -> Option<Self> {
         let puzzle = solver.puzzle();
         let witnesses = (!matches!(printing, Printing::Counts) && solver.has_lanes())
@@ -116,7 +125,8 @@ impl AnswerWriter {
         })
     }
 
-    /// Has `solve` fill in the counts and the presses of a batch.
+    /// Calls `solve` to fill in the counts and the presses of a batch, and keeps what
+    /// [`Self::print`] needs.
     pub(super) fn solve(
         &mut self,
         cpu: Cpu,
@@ -135,7 +145,8 @@ impl AnswerWriter {
         Ok(())
     }
 
-    /// Appends the answer to a board of the batch that was last [solved](Self::solve). It is not a bound.
+    /// Appends the answer to one board of the batch that was last [solved](Self::solve). Its
+    /// `count` must be proved. `left` is the number of cells that a closest board leaves wrong.
     pub(super) fn print(
         &self,
         batch: &Batch,

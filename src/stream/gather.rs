@@ -1,4 +1,10 @@
-//! Gathers records whose [skeletons](Template) are known into a batch for each, and keeps their order.
+//! Matches records against the known templates, and sorts them into one batch for each template.
+//!
+//! A file may mix puzzles, but a batch holds boards of only one. So the order of the records is
+//! kept too, run-length encoded, and the answers can be written in that order.
+//!
+//! The records are matched in the reader's own buffer. The reader is then moved past them, and is
+//! left in the state that parsing them would have left it in.
 
 use std::io::Read;
 
@@ -13,35 +19,39 @@ use crate::text::lex::tokens::is_separator;
 use crate::text::segment::scanner::{BlockEnd, Body, Scanner};
 use crate::{Batch, Entry, Puzzle, Result};
 
-/// What is gathered at a time stays in the second-level cache, unless blocks of many puzzles need more
-/// to be filled.
+/// Gathering stops after this much input, so that it stays in the second-level cache, provided that
+/// the batches fill their SIMD blocks well.
 const TARGET_BYTES: usize = 96 << 10;
+/// Gathering stops here even if the blocks are poorly filled, as they are when puzzles are many.
 const MAX_BYTES: usize = 16 << 20;
-/// Records no longer than this go straight into lanes, once so many in a row have had one skeleton.
+/// Fixed-width records of up to this many bytes can be parsed a block at a time, with no staging.
 const SHORT_RECORD: usize = 256;
+/// That starts once this many records in a row have matched one template.
 const MIN_STREAK: usize = 16;
 
-/// The records of one skeleton.
+/// A kind of record: a template, and the boards that have matched it.
 pub(crate) struct Kind {
     pub(crate) skeleton: Template,
     pub(crate) batch: Batch,
     /// See [`Entry::columns`].
     pub(crate) columns: Option<usize>,
-    /// For machines with no target of their own, the value to reach.
+    /// For small wirings with no target of their own, the value that every cell must reach.
     goal: u8,
-    /// The lines of a record before its board.
+    /// The number of lines in a record before its board.
     lines_above: u64,
     /// Whether its first line is a row, which could belong to a board straight above.
     starts_with_row: bool,
-    /// Whether its name is a whole line, which may have separators at its ends.
+    /// Whether the name is a title line, whose ends must be trimmed of separators.
     is_titled: bool,
+    /// The scanner's state after a record of this kind.
     ending: BlockEnd,
     staged: Staged,
 }
 
-/// What came with a board, if that was asked for.
+/// A record's name, par and line. They are kept only if [`Gatherer::has_details`].
 #[derive(Clone, Copy)]
 struct Details {
+    /// Where its name ends in [`Gatherer::names`]. It starts where the one before ends.
     name_end: usize,
     par: Option<u64>,
     line: u64,
@@ -61,27 +71,32 @@ pub(crate) struct Record {
 /// Why no more was gathered.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stop {
+    /// There are enough records to solve.
     Full,
-    /// Reading on could mean waiting.
+    /// The buffer is used up, and another read could block.
     NeedsInput,
-    /// The input has ended, or the next record is for the reader to judge.
+    /// The input has ended, or the next record matches no template and is left to the reader.
     Unmatched,
 }
 
-/// Is shown the buttons and the need of each machine, and may refuse it.
+/// Takes the buttons of a small wiring and the cells that must change, as bit masks. If it returns
+/// false, the record is left to the reader.
 pub(crate) type WiringHandler<'a> = &'a mut dyn FnMut(&[u64], u64) -> bool;
 
+/// The known kinds of record, and the records gathered since the last [`Self::clear`].
 pub(crate) struct Gatherer {
     pub(crate) cpu: Cpu,
     pub(crate) kinds: Vec<Kind>,
-    /// Whether reading the source never waits.
+    /// Whether reading never blocks, as with a regular file.
     pub(crate) never_blocks: bool,
     /// Whether names, pars, presses and lines are kept.
     pub(crate) has_details: bool,
-    /// The kind of each record, in order: each with how many in a row have it.
+    /// The kind of each record in order, run-length encoded as (kind, count).
     pub(crate) runs: Vec<(usize, usize)>,
     details: Vec<Details>,
+    /// All the names, end to end.
     names: String,
+    /// The number of records gathered, and their total length.
     boards: usize,
     bytes: usize,
     /// The kind of the last record, and how many in a row have had it.
@@ -89,7 +104,7 @@ pub(crate) struct Gatherer {
     streak: usize,
 }
 
-/// How far a buffer has been gathered.
+/// A position in the reader's buffer.
 #[derive(Default)]
 struct Cursor {
     at: usize,
@@ -119,7 +134,7 @@ impl Gatherer {
         self.boards
     }
 
-    /// The kind of the last record, if at least so many in a row have had it.
+    /// The kind of the last record, if the last `records` records all had it.
     pub(crate) fn streak_of(&self, records: usize) -> Option<usize> {
         (self.streak >= records).then_some(self.last)
     }
@@ -140,7 +155,7 @@ impl Gatherer {
         (self.boards, self.bytes) = (0, 0);
     }
 
-    /// For each record in order: its index, its kind, and its index in that kind's batch.
+    /// The gathered records, in the order of the input.
     pub(crate) fn records(&self) -> impl Iterator<Item = Record> {
         let mut next = vec![0; self.kinds.len()];
         let run = move |&(kind, count): &(usize, usize)| {
@@ -158,8 +173,8 @@ impl Gatherer {
         is_named.then(|| &self.names[start()..self.details[order].name_end])
     }
 
-    /// A record that is no machine, as the reader would give it, less any [details](Self::has_details)
-    /// that were not kept.
+    /// The entry that the reader would give for a record, without any [details](Self::has_details)
+    /// that were not kept. The record must not be a small wiring.
     pub(crate) fn entry(&self, record @ Record { order, kind, index }: Record) -> Entry {
         let Kind { skeleton, batch, columns, staged, .. } = &self.kinds[kind];
         let details = self.details.get(order);
@@ -179,7 +194,8 @@ impl Gatherer {
         }
     }
 
-    /// Gathers until there are `limit` records, or enough. It waits for input only if it has none.
+    /// Gathers until there are `limit` records, or enough to solve. It blocks for input only while
+    /// it has no records.
     pub(crate) fn gather<R: Read>(
         &mut self,
         scanner: &mut Scanner<R>,
@@ -218,7 +234,8 @@ impl Gatherer {
         Ok(stop)
     }
 
-    /// Takes records from bytes that end in [`END_PADDING`].
+    /// Matches records from the cursor on, trying only the `known` kinds. `bytes` must end in
+    /// [`END_PADDING`] zeros.
     #[inline(always)]
     fn take<S: Simd>(
         &mut self,
@@ -265,7 +282,8 @@ impl Gatherer {
         Stop::Full
     }
 
-    /// Whether the blocks are full enough. It is asked for each record, so it looks only now and then.
+    /// Whether the batches fill at least three quarters of their SIMD blocks. This is called for
+    /// every record, so the sums are taken only for every 32nd.
     fn is_worth_solving(&self) -> bool {
         if let [(_, count)] = self.runs[..] {
             return count.is_multiple_of(BLOCK) || count > 4 * BLOCK || self.bytes >= MAX_BYTES;
@@ -280,7 +298,8 @@ impl Gatherer {
         self.bytes >= MAX_BYTES || self.boards.is_multiple_of(32) && fill()
     }
 
-    /// Takes bare records of the last kind straight into lanes. Returns whether there were any.
+    /// Parses a run of fixed-width records of the last kind straight into its batch. Returns
+    /// whether there were any.
     #[inline(never)]
     fn take_fixed_width(&mut self, bytes: &[u8], cursor: &mut Cursor, limit: usize) -> bool {
         let kind = &mut self.kinds[self.last];
@@ -304,6 +323,7 @@ impl Gatherer {
         count > 0
     }
 
+    /// Counts a record that has just matched the kind at `index`, and whose cells are staged.
     #[inline(always)]
     fn add(&mut self, index: usize, record: &[u8], captures: &Captures, cursor: &mut Cursor) {
         let kind = &mut self.kinds[index];
@@ -326,6 +346,7 @@ impl Gatherer {
         self.advance(index, 1, captures.len, cursor);
     }
 
+    /// Moves the cursor past `count` records of one kind, which take `bytes` in all.
     #[inline(always)]
     fn advance(&mut self, kind: usize, count: usize, bytes: usize, cursor: &mut Cursor) {
         match self.runs.last_mut() {
@@ -351,7 +372,8 @@ impl Kind {
         self.batch.len() + self.staged.count
     }
 
-    /// Whether a record that fits the skeleton can be taken. Only a machine may not be.
+    /// Whether the record that has just matched is accepted. Only a small wiring can be declined:
+    /// if its parts disagree, or by the handler.
     #[inline(always)]
     fn accepts_match(&self, wirings: WiringHandler) -> bool {
         let wiring = &self.staged.wiring;
@@ -362,10 +384,10 @@ impl Kind {
     }
 }
 
-/// For the [`Pipeline`](crate::Pipeline).
+/// The reader's part in the fast path.
 impl<R: Read> Reader<R> {
-    /// The kind of the last entry's record, if others could be read by its skeleton. If `is_rewired`, each
-    /// is expected to be a machine with its own wiring.
+    /// Builds a template from the last entry's record, or returns `None` if that cannot be done
+    /// safely. If `wiring_varies`, each later record is expected to bring its own wiring.
     pub(crate) fn kind(&self, wiring_varies: bool) -> Option<Kind> {
         let (entry, outline) = self.sample.as_ref()?;
         let Scanner { input, last, .. } = &self.scanner;
@@ -414,7 +436,8 @@ impl<R: Read> Reader<R> {
         self.scanner.input.lines.position(taken)
     }
 
-    /// Goes on from a later position, to which the source has been moved past some boards and lines.
+    /// Resumes after other threads have answered some boards and lines. The source must have been
+    /// moved to `position`.
     pub(crate) fn resume_at(&mut self, position: u64, boards: u64, lines: u64) {
         self.scanner.boards += boards;
         self.scanner.input.lines.resume_at(position, lines);

@@ -1,8 +1,9 @@
-//! Counts for a regular file of bare records, on every thread.
+//! Counts the presses for a regular file of fixed-width records, on every thread.
 //!
-//! Such records are all the same number of bytes apart. So each thread can read, parse, solve and
-//! format a *stretch* of its own, and the stretches are printed in order up to the first one that is
-//! cut short.
+//! Every record has the same length, so the offset of each is known without reading those before
+//! it. A thread takes a chunk of the file, and reads, parses, solves and formats it alone. After
+//! each round the chunks are written in order, up to the first record that does not match. Rounds
+//! double in length, so little work is wasted if that comes early.
 
 use std::fs::File;
 use std::io::Write;
@@ -16,10 +17,11 @@ use crate::simd::lanes::BLOCK;
 use crate::simd::threads::{lock, share};
 use crate::{Batch, Count, Result, Solver};
 
-/// The bytes of a stretch, which stay in the second-level cache from the read to the parse.
+/// A chunk of this size stays in the second-level cache from the read to the parse.
 const CHUNK_BYTES: usize = 128 << 10;
+/// The most boards in a chunk.
 const MAX_BOARDS: usize = 2048;
-/// The most stretches for each thread in one round, and the most threads.
+/// The most chunks for each thread in one round, which bounds the output that is held in memory.
 const MAX_CHUNKS_PER_ROUND: usize = 32;
 const MAX_THREADS: usize = 16;
 
@@ -34,7 +36,7 @@ fn read_at(_: &File, _: &mut [u8], _: u64) -> usize {
     0
 }
 
-/// A thread's memory.
+/// The buffers of one thread.
 struct Worker {
     bytes: Vec<u8>,
     batch: Batch,
@@ -42,7 +44,7 @@ struct Worker {
     text: Vec<u8>,
 }
 
-/// Records of one skeleton, whose solver runs in lanes.
+/// A file, the format of its records, and a solver for them that runs in SIMD lanes.
 pub(super) struct ParallelCounter<'a> {
     pub(super) file: &'a File,
     pub(super) fixed: &'a Fixed,
@@ -74,6 +76,7 @@ impl ParallelCounter<'_> {
                     let first = boards + (chunk * per_chunk) as u64;
                     let answered = self.answer_chunk(worker, position + first * stride as u64);
                     if !answered.as_ref().is_ok_and(|(boards, _)| *boards == per_chunk) {
+                        // The run ends in this chunk, so no thread should start a later one.
                         next.store(usize::MAX / 2, Relaxed);
                     }
                     lock(&done).push((chunk, id, answered));
@@ -95,7 +98,8 @@ impl ParallelCounter<'_> {
         }
     }
 
-    /// Returns how many boards the stretch has, and where their text is.
+    /// Answers the chunk at `offset`. Returns how many records matched, and the range of their
+    /// answers in the worker's text.
     fn answer_chunk(
         &self,
         Worker { bytes, batch, counts, text }: &mut Worker,

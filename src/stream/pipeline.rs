@@ -1,8 +1,8 @@
-//! From a stream of boards to their answers, many at a time.
+//! The loop that answers a stream of boards: gather records, solve their batches, write the
+//! answers.
 //!
-//! ```text
-//! records --gather by skeleton--> batches --solve--> answers in order --template--> text or verdicts
-//! ```
+//! Batches start with one record and grow fourfold while they are solved promptly. So a program that
+//! sends a board and waits gets its answer at once, and a large file still fills the SIMD lanes.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -24,24 +24,27 @@ use crate::study::{self, Verdict};
 use crate::text::Reader;
 use crate::{Control, Count, Entry, Puzzle, Result, Solver, Target};
 
-/// Batches grow while they take less than this, so that slow boards are still printed promptly.
+/// Batches grow only while solving one takes less than this, so that slow boards are still printed
+/// promptly.
 const TARGET_LATENCY: Duration = Duration::from_millis(50);
-/// Text is written once there is this much, while it is still in the cache.
+/// Output is written once this much has built up, while it is still in the cache.
 const FLUSH_BYTES: usize = 64 << 10;
-/// The most skeletons that are kept.
+/// The most templates that are kept. After that, a new one replaces the oldest.
 const MAX_KINDS: usize = 128;
-/// Once so many skeletons in a row were of no use, only one record in so many is learned from.
+/// Building a template is slow, and in some files no two records are alike. After this many misses,
+/// only one missed record in every `MAX_MISSES` gets a template.
 const MAX_MISSES: u64 = 64;
-/// Bare records in an unbroken run that make it worth starting the threads.
+/// Threads start once this many records in a row have matched one fixed-width template.
 const LONG_RUN: usize = 1 << 14;
 
-/// Wraps each stretch of solving.
+/// A caller's wrapper around each call to a solver. See [`Pipeline::guarded`].
 type Guard<'a> = Box<dyn Fn(&mut dyn FnMut()) + 'a>;
 
-/// What answers the records of one skeleton.
+/// The solver for one [`Kind`] of record, and its results for the current batch.
 struct KindSolver {
     solver: Solver,
-    /// Made when it is first needed, since that takes as long as many boards.
+    /// Built on first use, since that costs as much as solving many boards. It holds `None` if the
+    /// boards must be answered one by one.
     writer: OnceCell<Option<AnswerWriter>>,
     counts: Vec<Count>,
     /// For the closest boards, the cells that each leaves wrong.
@@ -49,7 +52,8 @@ struct KindSolver {
 }
 
 impl KindSolver {
-    /// Solves the batch of its kind, unless its boards are to be solved one by one as they are printed.
+    /// Solves the batch. Does nothing if full answers are wanted and there is no writer for them,
+    /// since [`Pipeline::print_in_full`] then solves each board by itself.
     fn solve(
         &mut self,
         kind: &Kind,
@@ -60,7 +64,8 @@ impl KindSolver {
         let (Self { solver, writer, counts, left }, batch) = (self, &kind.batch);
         counts.resize(batch.len(), Count::default());
         left.resize(if closest { batch.len() } else { 0 }, Count::default());
-        // A printer finds the uniform value in one cell, which a closest board may leave wrong.
+        // A writer reads a uniform target's value from one cell, and a closest board may leave that
+        // cell wrong.
         let can_print = !closest || *solver.puzzle().target() != Target::Uniform;
         writer.get_or_init(|| {
             can_print.then(|| AnswerWriter::new(printing, solver, kind.columns))?
@@ -79,9 +84,9 @@ impl KindSolver {
 
 /// Answers runs of boards from one [`Reader`], many at a time and in order.
 ///
-/// The reader judges the first record of each shape, and the pipeline takes all that are like any that
-/// was judged, whatever their cells and their names. It waits for input only when all that it has read
-/// is answered and flushed.
+/// The reader parses the first record of each shape, and the pipeline builds a template from it. It
+/// then takes every record that differs from an earlier one only in its cells and its name. It
+/// waits for input only when all that it has read is answered and flushed.
 ///
 /// ```
 /// use douse::text::{Reader, Settings};
@@ -105,16 +110,19 @@ pub struct Pipeline<'a> {
     /// The input, if it can be read at any offset, and the offset at which the reader started.
     file: Option<(&'a File, u64)>,
     gatherer: Gatherer,
-    /// One for each of its kinds.
+    /// One for each of the gatherer's kinds, in the same order.
     solvers: Vec<KindSolver>,
     /// The puzzle of the reader's last entry.
     puzzle: Option<Puzzle>,
-    /// The entries since any record was gathered, and the skeletons that have been learned.
+    /// Goes up for each record that is left to the reader, and down for every two that match a
+    /// template.
     misses: u64,
     templates_built: usize,
     /// The most records in the next batch.
     limit: usize,
+    /// See [`Self::take_bounds`].
     bounds: u64,
+    /// Output that has not been written yet.
     text: Vec<u8>,
 }
 
@@ -153,8 +161,8 @@ impl<'a> Pipeline<'a> {
         Self { closest, ..self }
     }
 
-    /// Has `guard` run each stretch of solving. Only during those is a cancellation noticed, and not
-    /// while waiting to read or to write.
+    /// Runs each call to a solver through `guard`. A cancellation is noticed only during those
+    /// calls, and not while waiting to read or to write.
     #[must_use]
     pub fn guarded(self, guard: impl Fn(&mut dyn FnMut()) + 'a) -> Self {
         Self { guard: Box::new(guard), ..self }
@@ -214,7 +222,8 @@ impl<'a> Pipeline<'a> {
         solver: &Solver,
         mut take: impl FnMut(&Entry, (Verdict, Count), bool) -> Result<(), E>,
     ) -> Result<(), E> {
-        // A bound from a batch has no lower bound to judge a par by.
+        // Checking a par against an unproved count takes a lower bound, which a batch does not
+        // give. So only solvers that run in lanes, whose counts are always proved, get templates.
         if self.puzzle.replace(solver.puzzle().clone()).is_some() && solver.has_lanes() {
             self.add_template(reader, solver, false);
         }
@@ -236,7 +245,9 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Learns the skeleton of the reader's last entry, unless that has seldom helped.
+    /// Builds a template from the reader's last record, unless templates have seldom helped.
+    /// `takes_wirings` allows one that matches records with a [small
+    /// wiring](super::template::SmallWiring) of their own.
     fn add_template<R: Read>(&mut self, reader: &Reader<R>, solver: &Solver, takes_wirings: bool) {
         let wiring_varies = self
             .puzzle
@@ -264,6 +275,7 @@ impl<'a> Pipeline<'a> {
         self.limit = 1;
     }
 
+    /// Replaces the gathered records with the next ones.
     fn gather<R: Read>(
         &mut self,
         reader: &mut Reader<R>,
@@ -275,7 +287,8 @@ impl<'a> Pipeline<'a> {
         Ok(stop)
     }
 
-    /// Lets the next batch be larger if the last, begun at `start`, was prompt. Returns whether it was.
+    /// Raises the limit on a batch if the last one, begun at `start`, was full and was solved
+    /// promptly. Returns whether it was prompt.
     fn adapt_limit(&mut self, start: Instant) -> bool {
         let is_prompt = start.elapsed() < TARGET_LATENCY;
         if is_prompt && self.gatherer.len() == self.limit {
@@ -284,7 +297,7 @@ impl<'a> Pipeline<'a> {
         is_prompt
     }
 
-    /// Solves each batch that has no board to be solved by itself.
+    /// Solves the batch of each kind.
     fn solve(&mut self, printing: Printing, closest: bool) -> Result<()> {
         let mut outcome = Ok(());
         (self.guard)(&mut || {
@@ -296,6 +309,8 @@ impl<'a> Pipeline<'a> {
         outcome
     }
 
+    /// Solves the batches, and appends a count for each record. `wirings` has the counts of the
+    /// small wirings, which were solved as they were gathered and are in no batch.
     fn print_counts(&mut self, wirings: &[Count]) -> Result<()> {
         self.solve(Printing::Counts, self.closest)?;
         let Self { gatherer, solvers, text, .. } = self;
@@ -321,6 +336,8 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
+    /// Solves the batches, and writes a full answer for each record. A board for which the batch
+    /// has no proved answer is solved by itself.
     fn print_in_full(&mut self, printing: Printing, out: &mut dyn Write) -> Result<()> {
         self.solve(printing, self.closest)?;
         let Self { gatherer, text, control, .. } = self;
@@ -350,7 +367,8 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    /// After a long run of bare records in a regular file, lets every thread read on.
+    /// After a long run of fixed-width records in a regular file, answers the rest of that run on
+    /// all threads, and moves the reader past it.
     fn spread_over_threads<R: Read>(
         &mut self,
         reader: &mut Reader<R>,

@@ -1,4 +1,7 @@
-//! Settings, parsed: the puzzle so far, and how its boards are typed.
+//! Parsed settings, from which the puzzle of each board is built.
+//!
+//! The settings may leave the size and the holes open. Each board then supplies its own, so one
+//! input can hold many puzzles.
 
 use super::cells::draft::{Geometry, ParsedBoard};
 use super::cells::symbols::{self, Alphabet, Cell, word};
@@ -9,16 +12,18 @@ use super::segment::classify::Grammar;
 use crate::model::{Layout, Size, excerpt, fail};
 use crate::{Board, Puzzle, PuzzleBuilder, Result, Target};
 
+/// All that the settings say about the puzzle, and the grammar of its boards.
 pub(crate) struct Context {
     builder: PuzzleBuilder,
     pub(crate) grammar: Grammar,
     /// The puzzle of the last board, which the next is likely to share.
     puzzle: Option<Puzzle>,
-    /// Each way that the costs could be meant. The puzzle's size decides.
+    /// Every meaning of the costs. The puzzle's size decides between them.
     costs: Vec<CostsMeaning>,
-    /// A target of several digits. How it is meant depends on how many cells the puzzle has.
+    /// A target of several digits, such as `12`. It is one value or a digit for each cell,
+    /// depending on how many cells the puzzle has.
     target_digits: Option<String>,
-    /// Which places of the target have a cell, if any has none.
+    /// If the target has holes, a mask of the places that are not holes.
     target_shape: Option<Board>,
 }
 
@@ -34,7 +39,8 @@ impl Context {
         Self { builder, grammar, puzzle: None, costs, target_digits: None, target_shape: None }
     }
 
-    /// Once everything is read, builds the puzzle if it has a size, to report any fault early.
+    /// Builds the puzzle now if its size is known, so that any error in the settings is reported
+    /// early.
     pub(super) fn finish(mut self) -> Result<Self> {
         if self.grammar.layout.is_some() {
             self.puzzle = Some(self.build_from(self.builder.clone())?);
@@ -68,6 +74,7 @@ impl Context {
         Ok(parsed)
     }
 
+    /// Parses a target: `uniform`, one state as a word, a number or a symbol, or a whole board.
     fn target(&mut self, text: &str) -> Result<Target> {
         let alphabet = Alphabet { has_any: true, ..self.grammar.alphabet.clone() };
         let lone = text.trim_matches(is_space).replace(symbols::is_presentation, "");
@@ -134,7 +141,8 @@ impl Context {
             0 => puzzles.remove(0).value?,
             _ => meaning::unique(puzzles).map_err(|error| error.about("costs"))?,
         };
-        // Whatever else is given cell by cell needs the order of the cells too.
+        // A target or costs that are given cell by cell depend on the order of the cells, as a
+        // board does.
         if let Target::Board(values) | Target::Partial { values, .. } = puzzle.target() {
             puzzle.check_cell_order(Some(values))?;
         }
@@ -149,7 +157,7 @@ impl Context {
         Ok(puzzle)
     }
 
-    /// A hole in the target is no value, so the puzzle must have one there too.
+    /// Fails if the target has a hole where the puzzle has a cell.
     fn check_target(&self, puzzle: &Puzzle) -> Result<()> {
         if let Some(place) = cell_in_hole(puzzle, self.target_shape.as_ref()) {
             let name = puzzle.cell_name(place);
@@ -188,7 +196,7 @@ impl Context {
     }
 }
 
-/// A target of several digits: one value, or a digit for each of so many places.
+/// Decides whether a target of several digits is one value, or a digit for each of the `places`.
 fn target_from_digits(digits: &str, modulus: u8, places: usize) -> Result<Target> {
     let packed: Board = digits.bytes().map(|byte| byte - b'0').collect();
     let value =
@@ -204,7 +212,7 @@ fn target_from_digits(digits: &str, modulus: u8, places: usize) -> Result<Target
     }
 }
 
-/// The first place where a puzzle has a cell, and some text of this shape had a hole.
+/// The first place where the puzzle has a cell but `shape` has a hole.
 fn cell_in_hole(puzzle: &Puzzle, shape: Option<&Board>) -> Option<usize> {
     shape?.iter().enumerate().position(|(place, exists)| exists == 0 && puzzle.has_cell(place))
 }
@@ -223,6 +231,7 @@ fn check(puzzle: &Puzzle, parsed: &ParsedBoard) -> Result<()> {
 }
 
 impl Puzzle {
+    /// The grammar of this puzzle's boards.
     pub(crate) fn grammar(&self) -> Grammar {
         let geometry = match self.layout() {
             Layout::Grid { .. } => Geometry::Grid,

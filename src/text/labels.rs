@@ -1,4 +1,5 @@
-//! The one rule for the header and the row labels of a table: a board, a matrix, costs or an edge list.
+//! Finds the header and the row labels that a table could have. The table may be a board, a matrix,
+//! costs or an edge list, as a spreadsheet, pandas or Markdown writes it.
 //!
 //! ```text
 //!      ,A,B,C      a header with an empty corner: the first column holds labels
@@ -22,11 +23,11 @@ const MIN_VALUES: usize = 3;
 pub(crate) enum FirstLine {
     #[default]
     Row,
-    /// A header that could be no row.
+    /// A header that cannot be a row.
     Header,
-    /// A header that numbers the columns, and has the form of a row.
+    /// A header that numbers the columns, and so looks like a row.
     Numbers,
-    /// A size line, such as `2 2`, that has the form of a row.
+    /// A size line that looks like a row, such as `2 2`.
     Size,
 }
 
@@ -35,13 +36,13 @@ pub(crate) enum FirstLine {
 pub(crate) struct Labelling {
     pub(crate) first_line: FirstLine,
     pub(crate) has_row_labels: bool,
-    /// The rows and the columns of values.
+    /// The number of rows of values, and of columns.
     pub(crate) rows: usize,
     pub(crate) cols: usize,
 }
 
 impl Labelling {
-    /// Whether it takes numbers for labels, and leaves too few values for that.
+    /// Whether it takes numbers for labels, and leaves fewer than [`MIN_VALUES`] values.
     pub(crate) fn is_too_small(&self) -> bool {
         let takes_numbers = self.first_line == FirstLine::Numbers
             || self.first_line == FirstLine::Row && self.has_row_labels;
@@ -53,7 +54,8 @@ impl Labelling {
         if self.has_row_labels { split_label(row).1 } else { row }
     }
 
-    /// `value` as the meaning of a table in this frame. `as_values` says how to write a table with no labels.
+    /// Wraps `value` as the meaning of a table with this labelling. `as_values` is the advice for a
+    /// user who meant every number as a value.
     pub(crate) fn meaning<T>(&self, value: T, as_values: &str) -> Meaning<T> {
         let (description, remedy) = match (self.first_line, self.has_row_labels) {
             (FirstLine::Row | FirstLine::Header, false) => ("a table with no labels", as_values),
@@ -115,7 +117,8 @@ pub(crate) fn names_coordinates(header: &str) -> bool {
     (labels.len() == 2 || labels.len() == 3 && !are_sequence(&labels)) && PAIRS.iter().any(starts)
 }
 
-/// Whether a line could be a header, a labelled row or a size line. If not, [`labellings`] finds no labels.
+/// A quick test of whether a line could be a header, a labelled row or a size line. If it is false,
+/// [`labellings`] would find no labels.
 pub(crate) fn may_start_table(line: &str) -> bool {
     let mut tokens = tokens(line);
     let Some(first) = tokens.next() else { return false };
@@ -129,8 +132,11 @@ pub(crate) fn may_start_table(line: &str) -> bool {
         || first.len() <= 3 && names_coordinates(line)
 }
 
-/// Every frame that fits a table, those with fewer labels first. `lines` has no borders, and
-/// `is_underlined` says whether Markdown's was below the first. Fails if a header does not fit its rows.
+/// Every labelling that fits a table, those with fewer labels first. Fails if a header has the
+/// wrong number of labels.
+///
+/// `lines` must have no borders. `is_underlined` says whether a Markdown border was below the first
+/// line.
 pub(crate) fn labellings(
     lines: &[&str],
     is_underlined: bool,
@@ -155,7 +161,8 @@ pub(crate) fn labellings(
         cols: cols - usize::from(has_row_labels),
     };
 
-    // A header counts, is some other sequence, or is different words that are laid out as a table.
+    // The first line can be a header if it counts up, is some other sequence, or is distinct words
+    // that are laid out as a table.
     let is_sequence = counts_up(&header)
         || number(header[0]).is_none() && are_sequence(&header) && !are_values(&header);
     let is_aligned = lines[0].trim().contains("  ");
@@ -186,6 +193,7 @@ pub(crate) fn labellings(
     }
 
     let is_header = is_header && header.len() == cols;
+    // List the labellings: with no header, with one, and with a size line.
     let is_surely_header = is_header && (is_underlined || !are_values(&header));
     let mut labellings = Vec::new();
     if !is_surely_header {

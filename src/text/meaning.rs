@@ -1,7 +1,8 @@
-//! The one rule for a text that could mean several things.
+//! Resolves ambiguous text, and never guesses.
 //!
-//! A parser lists every [`Meaning`] that fits the text. Facts, such as the board's number of cells, then
-//! rule some out. If those that are left ask the same question, it is taken. If not, the text is refused.
+//! A parser lists every [`Meaning`] that fits the text. Facts, such as the board's number of cells,
+//! then [rule some out](narrow). If those that are left all have the same value, it is
+//! [taken](unique). If not, the text is refused, with advice on how to write each meaning.
 
 use crate::{Error, Result};
 
@@ -11,7 +12,7 @@ pub(crate) struct Meaning<T> {
     pub(crate) value: Result<T>,
     /// The number of cells that it gives the puzzle, if it says.
     pub(crate) cells: Option<usize>,
-    /// What the text is then, such as "a matrix".
+    /// What the text is in this meaning, such as "a matrix". Error messages quote it.
     description: String,
     /// How to write it so that it can mean nothing else.
     remedy: String,
@@ -31,7 +32,7 @@ impl<T> Meaning<T> {
         Self { cells: Some(cells), ..self }
     }
 
-    /// The same meaning, with something that is made from its value.
+    /// The same meaning, with its value mapped. Panics if the meaning is unsupported.
     pub(crate) fn and_then<U>(&self, make: impl FnOnce(T) -> Result<U>) -> Meaning<U>
     where
         T: Clone,
@@ -52,8 +53,8 @@ impl<T> Meaning<T> {
     }
 }
 
-/// Keeps the meanings that agree with a fact. A fact that contradicts them all rules none out: it is at
-/// fault itself, and is refused in its turn.
+/// Keeps the meanings that agree with a fact. If none agrees, all are kept: the fact itself is then
+/// wrong, and a later check gives a better error for it.
 pub(crate) fn narrow<T>(meanings: &mut Vec<T>, agrees: impl Fn(&T) -> bool) {
     if meanings.len() > 1 && meanings.iter().any(&agrees) {
         meanings.retain(agrees);

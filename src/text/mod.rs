@@ -13,6 +13,18 @@
 //! # Ok::<(), douse::Error>(())
 //! ```
 
+// A board passes through these modules in order:
+//
+//   lex       bytes to lines, tokens and brackets
+//   cells     tokens to rows of cells, and rows to a board
+//   segment   lines to blocks, each a board with its titles, size line and labels
+//   context   a board and the settings to a puzzle
+//   reader    all that, as an iterator of entries
+//
+// `resolve` parses the settings, and `formats` has the parsers for wirings, matrices, graphs, costs
+// and JSON. Three rules are shared by boards and settings: `labels` finds a table's header, `titles`
+// says which lines may be skipped, and `meaning` refuses what is ambiguous.
+
 pub(crate) mod cells;
 mod context;
 pub(crate) mod formats;

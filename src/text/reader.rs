@@ -1,4 +1,5 @@
-//! A stream of boards, each with its puzzle.
+//! [`Reader`], which turns each block that the scanner finds into an [`Entry`]: a board with its
+//! puzzle.
 
 use std::io::Read;
 
@@ -16,20 +17,22 @@ use crate::{Entry, Result};
 /// It does its own buffering, and never waits for input past the end of a board or the third byte.
 pub struct Reader<R> {
     pub(crate) scanner: Scanner<R>,
-    /// The settings as they are read: a sketch for as long as they wait for a board to tell how.
+    /// The settings, while their buttons are ambiguous and wait for the first board.
     pending: Option<PendingSettings>,
+    /// The settings once they are resolved. Exactly one of this and `pending` is set.
     context: Option<Context>,
     pub(crate) objects: ObjectCache,
     /// The body of the last entry.
     pub(crate) body: Option<Body>,
-    /// The last entry, if a skeleton might be learned from it.
+    /// The last entry, if a template might be built from its record.
     pub(crate) sample: Option<(Entry, Outline)>,
     pub(crate) failed: bool,
 }
 
 impl<R: Read> Reader<R> {
-    /// Fails if the settings are malformed or contradict each other. Buttons that could be meant in
-    /// several ways are judged by the first board, so a fault in those comes with the first entry.
+    /// Fails if the settings are malformed or contradict each other. If the buttons are ambiguous,
+    /// the first board decides between their meanings, so an error about them comes with the first
+    /// entry.
     pub fn new(source: R, settings: &Settings) -> Result<Self> {
         let pending = PendingSettings::new(settings)?;
         let (grammar, pending, context) = if pending.cells_to_look_ahead().is_some() {
@@ -59,7 +62,8 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Reads the settings by the cells of the next board, if they wait for one and it is no object.
+    /// Resolves pending settings by counting the cells of the next board. They stay pending if a
+    /// JSON object or a Flip ID comes first, since that has settings of its own.
     fn resolve_settings(&mut self) -> Result<()> {
         let Some((enough, most)) =
             self.pending.as_ref().and_then(PendingSettings::cells_to_look_ahead)

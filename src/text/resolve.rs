@@ -1,4 +1,8 @@
-//! From settings as text to a [`Context`]: the rules first, then the buttons, then masks and the target.
+//! Parses [`Settings`], whose values are text, into a [`Context`].
+//!
+//! The order matters. The size, the modulus and the states come first, since they say how cells are
+//! typed. The buttons come next, and may have to wait for a board to tell what they mean. Masks,
+//! costs and the target come last, since they are laid out like the puzzle.
 
 use super::cells::draft::Geometry;
 use super::cells::symbols::{self, Alphabet};
@@ -31,8 +35,8 @@ impl Settings {
         self.context(&[])?.build()
     }
 
-    /// Like [`Self::puzzle`], for a board of so many cells. That settles a wiring, a matrix or a graph that
-    /// could be meant in two ways.
+    /// Like [`Self::puzzle`], for a board with this many cells. That decides between the meanings
+    /// of an ambiguous wiring, matrix or graph.
     pub fn puzzle_for(&self, cells: usize) -> Result<Puzzle> {
         self.context(&[cells])?.build()
     }
@@ -43,7 +47,8 @@ impl Settings {
     }
 }
 
-/// The settings that say how cells are typed, and each way that the buttons could be meant.
+/// Settings that are half parsed: the rules are known, but the buttons may still have several
+/// meanings.
 pub(crate) struct PendingSettings {
     builder: PuzzleBuilder,
     alphabet: Alphabet,
@@ -81,6 +86,7 @@ impl PendingSettings {
         Ok(pending)
     }
 
+    /// Parses one setting, unless it belongs to a later stage.
     fn read_rule(&mut self, read: Read, text: &str) -> Result<()> {
         let builder = &mut self.builder;
         match read {
@@ -107,6 +113,7 @@ impl PendingSettings {
         Ok(())
     }
 
+    /// Parses the setting that describes the buttons, into every meaning that it could have.
     fn list_buttons(
         &mut self,
         key: &'static str,
@@ -131,8 +138,9 @@ impl PendingSettings {
         Ok(())
     }
 
-    /// If a board could tell how the buttons are meant: the most cells that they give it, and the most
-    /// that it could have if a matrix were given the wrong way round.
+    /// Returns `Some` if a board's length could decide what the buttons mean. The first number is
+    /// the most cells in any supported meaning. The second also counts unsupported ones, and a
+    /// transposed matrix.
     pub(crate) fn cells_to_look_ahead(&self) -> Option<(usize, usize)> {
         let wirings = || self.buttons.iter().filter_map(|meaning| meaning.value.as_ref().ok());
         let cells = wirings().map(|wiring| wiring.cells).max()?;
@@ -146,7 +154,8 @@ impl PendingSettings {
             .then(|| (cells, others.max().unwrap_or(cells)))
     }
 
-    /// For a matrix that is not square: the cells of its transpose, and the setting that reads it so.
+    /// For a matrix that is not square: the number of cells if it were transposed, and the setting
+    /// that would read it that way.
     fn transposed(&self) -> Option<(usize, &'static str)> {
         let other = match self.builder.wired_by? {
             "matrix" => "equations",
@@ -162,8 +171,11 @@ impl PendingSettings {
         Grammar::new(self.alphabet.clone(), Geometry::List, None)
     }
 
-    /// Chooses the buttons, given the numbers of `cells` that a board could have and whether its own
-    /// presses solve it, and reads the rest of the settings.
+    /// Chooses one meaning of the buttons, and parses the remaining settings.
+    ///
+    /// `cells` lists the lengths that the first board could have, and is empty if there is no
+    /// board. `solves` says whether the presses that came with the board solve it in a given
+    /// context.
     pub(crate) fn resolve(
         mut self,
         settings: &Settings,
@@ -203,6 +215,7 @@ impl PendingSettings {
     }
 }
 
+/// Parses the costs, the masks and the target, once the buttons are known.
 fn context(builder: PuzzleBuilder, alphabet: Alphabet, settings: &Settings) -> Result<Context> {
     let builder = builder.settle()?;
     let geometry = match builder.rule {

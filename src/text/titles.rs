@@ -1,7 +1,8 @@
-//! The one rule for titles and comments, above a board or any other table.
+//! Decides whether a line of text, above a board or any other table, may be skipped.
 //!
-//! douse skips a line of text, unless it could be a row of the table beside it. Skipping a row would
-//! answer another board without a word, so such a line is an error.
+//! douse skips titles and comments. But a row with a typo looks like text too, and skipping it
+//! would silently answer another board. So a line that could be a row of the table next to it is an
+//! error.
 
 use super::cells::symbols::{Alphabet, Cell, word};
 use super::labels;
@@ -12,7 +13,7 @@ use super::lex::tokens::{self, is_bracket, is_separator, span, tokens};
 pub(crate) const MAX_TITLES: usize = 100;
 /// The most bytes of a title.
 const MAX_LEN: usize = 1000;
-/// Words that a number, and not a row, comes after.
+/// Words that are often followed by a number, as in `Level 101`. Such a number is not a row.
 const NUMBERED: [&str; 13] = [
     "level", "puzzle", "stage", "room", "round", "case", "test", "day", "seed", "no", "of", "par",
     "moves",
@@ -22,19 +23,20 @@ const LOOKALIKES: [char; 4] = ['O', 'o', 'l', 'I'];
 
 /// Why a line of text cannot be skipped.
 pub(crate) enum Objection {
-    /// It is a row but for a slip or two.
+    /// It looks like a row with a typo or two.
     Mistyped,
     /// It has a row or a board among other text.
     HoldsCells,
 }
 
-/// The table that a line of text stands beside.
+/// What is known of the board, or other table, next to a line of text.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct AdjacentBoard {
-    /// Some cells that show which symbols it is typed in. A JSON object or a Flip ID has none.
+    /// Cells that show which symbols the board uses. Empty for a JSON object or a Flip ID.
     pub(crate) cells: Vec<Cell>,
-    /// The cells in its first row, and in all.
+    /// The number of cells in its first row.
     pub(crate) width: usize,
+    /// The number of cells in all.
     pub(crate) places: usize,
     /// Whether its cells have no separators between them.
     pub(crate) is_packed: bool,
@@ -45,8 +47,9 @@ pub(crate) struct AdjacentBoard {
     pub(crate) has_gap: bool,
 }
 
-/// What a title has in common with those that it vouches for: the size of its board. A lost board on
-/// one line changes no size, so there the first word must be the same too.
+/// The key under which an accepted title is remembered. A later title above a board of the same
+/// size cannot be a lost row of that board. Where boards take one line each, it could be a whole
+/// lost board, so the key also has the title's first word.
 pub(crate) fn key(title: &str, board: &AdjacentBoard) -> (usize, usize, String) {
     (board.width, board.places, if board.on_one_line { first_word(title) } else { "" }.to_owned())
 }
@@ -63,7 +66,8 @@ pub(crate) fn is_text(line: &str) -> bool {
         && (line.contains(char::is_alphabetic) || is_comment(line))
 }
 
-/// Whether a line has a word: two different letters that are no cells, in a token that is none.
+/// Whether a line has a real word: a token that is not a cell, and has two different letters that
+/// are not symbols for cells.
 fn has_word(line: &str, alphabet: &Alphabet) -> bool {
     let is_foreign = |c: &char| c.is_alphabetic() && !alphabet.names(*c) && !matches!(c, 'l' | 'I');
     tokens(line).any(|token| {
@@ -73,8 +77,8 @@ fn has_word(line: &str, alphabet: &Alphabet) -> bool {
     })
 }
 
-/// Whether a line is *plain*: text that could be no row, level, list or Flip ID. The parser asks this
-/// first, so the fast path can take any plain line for text without asking more.
+/// Whether a line is *plain*: text that cannot be a row, a level, a list or a Flip ID. The parser
+/// tests this first, so a template can accept any plain line as text with no further checks.
 pub(crate) fn is_plain(line: &str, alphabet: &Alphabet) -> bool {
     let is_special = |byte: u8| {
         matches!(byte, ..b' ' | b'/' | b'[' | b'{' | b'`' | b'|' | b';' | b'=' | b'%' | b'(' | 0x7f)
@@ -111,8 +115,8 @@ fn all(text: &str, holds: impl Fn(u8) -> bool) -> bool {
 }
 
 impl AdjacentBoard {
-    /// Why a line of text cannot be skipped beside this table. If `is_settled`, the table is known to
-    /// have lost no row, so a number among words is just a number.
+    /// Why a line of text cannot be skipped next to this table, or `None` if it can. If the table
+    /// `has_all_rows`, the line cannot be a lost row, so a number among its words is just a number.
     pub(crate) fn objection_to(
         &self,
         line: &str,
@@ -120,10 +124,11 @@ impl AdjacentBoard {
         has_all_rows: bool,
     ) -> Option<Objection> {
         if self.holds_board(line, alphabet) {
-            let is_board = !tokens::has_several_tokens(&line.replace('/', ""));
+            let is_board = !tokens::is_separated(&line.replace('/', ""));
             return Some(if is_board { Objection::Mistyped } else { Objection::HoldsCells });
         }
-        // A mark that is no cell makes a comment, though `# 110` may be a row that was left out.
+        // A line that starts with a comment mark is a comment, unless the mark is a cell. But `#
+        // 110`, with no word, may be a row that was commented out.
         let after_mark = line.strip_prefix(['#', '%']).or_else(|| line.strip_prefix("//"));
         let is_marked = after_mark
             .is_some_and(|rest| rest.starts_with(' ') || tokens::is_digits(rest))
@@ -147,13 +152,14 @@ impl AdjacentBoard {
         !is_separator(c) && alphabet.fits(&self.cells, c)
     }
 
-    /// The cells on one of its lines.
+    /// The number of cells on each of the board's lines.
     fn line_len(&self) -> usize {
         if self.on_one_line { self.places } else { self.width }
     }
 
-    /// `was 110/100/000` or `board: [[1,0],[0,1]]`; or a piece of an object or a Flip ID beside one.
-    /// Beside a board in rows, `10/11` and `100/100` are a date and a fraction.
+    /// Whether a line contains a whole board, as in `was 110/100/000` or `board: [[1,0],[0,1]]`.
+    /// Next to a JSON object or a Flip ID, a fragment of one counts too. Next to a board with a row
+    /// on each line, `10/11` and `100/100` are taken for a date and a fraction.
     fn holds_board(&self, line: &str, alphabet: &Alphabet) -> bool {
         if self.cells.is_empty() {
             let is_id = |run: &str| run.len() >= 20;
@@ -175,7 +181,8 @@ impl AdjacentBoard {
             || slashes().count() >= rows - 1 && slashes().filter(parts_rows).count() >= rows - 1
     }
 
-    /// `NaN,1,0` or `red yellow yellow`. One number after a word is too little to go on.
+    /// Whether a line looks like a row of separated cells with a bad field, as in `NaN,1,0` or `red
+    /// yellow yellow`. One number after a word is not enough.
     fn has_cells_for_fields(&self, line: &str, alphabet: &Alphabet) -> bool {
         let most_fields = 1 + line.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count();
         if self.is_packed || 2 * most_fields < self.width {
@@ -192,7 +199,8 @@ impl AdjacentBoard {
             || is_delimited() && tokens::fields(line).count() == self.line_len() && is_no_header()
     }
 
-    /// `1O0l`, or `ab01` above rows of four.
+    /// Whether a line looks like a packed row with typos, such as `1O0l`, or `ab01` above rows of
+    /// four.
     fn is_mostly_cells(&self, line: &str, alphabet: &Alphabet) -> bool {
         let is_numeric = matches!(self.cells.first(), Some(Cell::Number(_)));
         let chars = || line.chars().filter(|&c| !is_separator(c) && !is_bracket(c));
@@ -200,12 +208,13 @@ impl AdjacentBoard {
         let len = chars().count();
         let cells = chars().filter(|&c| self.is_cell(c, alphabet)).count();
         let alike = chars().filter(|&c| self.is_cell(c, alphabet) || is_like(c)).count();
-        !tokens::has_several_tokens(line) && len == self.line_len() && 2 * cells >= len
+        !tokens::is_separated(line) && len == self.line_len() && 2 * cells >= len
             || self.on_one_line && len > 8 && 4 * cells >= 3 * len
             || !has_word(line, alphabet) && 2 * alike > len && 2 * alike >= self.line_len().min(8)
     }
 
-    /// `Board: 110` or `the first row is 1 1 0`.
+    /// Whether a line contains a whole row among its words, as in `Board: 110` or `the first row is
+    /// 1 1 0`.
     fn holds_row(&self, line: &str, alphabet: &Alphabet) -> bool {
         let len = if self.wraps_freely { 3 } else { self.line_len().max(2) };
         let fields: Vec<&str> = line.split(is_break).filter(|field| !field.is_empty()).collect();
@@ -229,12 +238,13 @@ impl AdjacentBoard {
     }
 }
 
-/// What parts a label from what it labels.
+/// Whether a character can separate a label from its value.
 fn is_break(c: char) -> bool {
     is_separator(c) || is_bracket(c) || c == ':' || c == '='
 }
 
-/// A line without the likes of `Level 101` and `No. 10`, whose digits are no cells.
+/// Removes numbering such as `Level 101` and `No. 10` from a line, since those digits are not
+/// cells.
 fn without_numbering(mut line: &str) -> String {
     let mut kept = String::new();
     while let Some(start) = line.find(|c: char| c.is_ascii_digit()) {

@@ -1,5 +1,9 @@
-//! Learns the [`Template`] of a record that has just been judged. It frees only what the reader is sure
-//! to take in the same way.
+//! Builds a [`Template`] from a record that the reader has just parsed.
+//!
+//! A template must never match a record that the reader would parse in another way, or refuse. So a
+//! span may vary only if no value there could change the parse. In any doubt these functions return
+//! `None`, which only leaves such records to the reader. `internals::readers` tests the two paths
+//! against each other.
 
 use std::ops::Range;
 
@@ -17,7 +21,7 @@ use crate::text::segment::scanner::{Body, Outline, Scanner};
 use crate::text::titles::{self, AdjacentBoard};
 use crate::{Board, Entry, Puzzle, Target, Turns};
 
-/// A record, and the stretches of it that may vary.
+/// A record, and the spans of it that may vary. The rest becomes literals.
 struct Builder<'a> {
     record: &'a str,
     spans: Vec<(Range<usize>, Piece, Role)>,
@@ -28,7 +32,7 @@ impl<'a> Builder<'a> {
         Self { record, spans: Vec::new() }
     }
 
-    /// Frees a slice of the record.
+    /// Lets a slice of the record vary.
     fn add(&mut self, slice: &str, piece: Piece, role: Role) {
         self.spans.push((span(self.record, slice), piece, role));
     }
@@ -49,8 +53,10 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// How the values are spelled in `text`, of which `rows` are the slices that hold them. `legend` gives
-/// the token of each value from the tokens that are there, and whether those may be longer than a character.
+/// Finds the token of each of the `values` in `rows`, which are slices of `text`.
+///
+/// `legend` returns the token for every value, including those that this board lacks. It is given
+/// the board's tokens with their values, and whether separators allow tokens of several characters.
 fn sample<'a>(
     text: &'a str,
     rows: &[&'a str],
@@ -70,7 +76,7 @@ fn sample<'a>(
     let cells =
         typed.iter().copied().zip(values.iter()).enumerate().filter(|&(place, _)| has_cell(place));
     let cells: Vec<(&str, u8)> = cells.map(|(_, cell)| cell).collect();
-    // A number alone in its row is packed digits.
+    // A number that is alone in its row would be read as packed digits.
     let is_alone =
         |row: &str| tokens(row).filter(|token| !token.chars().all(is_bracket)).count() == 1;
     let is_spaced = !is_packed && !rows.iter().flat_map(|row| row.split(['\n', '/'])).any(is_alone);
@@ -90,7 +96,8 @@ fn sample<'a>(
         })
 }
 
-/// The numbers below `end`, with the same zeros before and after them as those that were typed.
+/// The tokens for the numbers below `end`, formatted like those that were `typed`: `7`, `007` or
+/// `7.0`.
 fn numerals(typed: &[(&str, u8)], end: u8, is_spaced: bool) -> Option<Vec<String>> {
     let decimals = typed[0].0.trim_start_matches(|c: char| c.is_ascii_digit());
     let width = typed.iter().map(|cell| cell.0.len().saturating_sub(decimals.len())).min()?;
@@ -102,8 +109,8 @@ fn numerals(typed: &[(&str, u8)], end: u8, is_spaced: bool) -> Option<Vec<String
         .then(|| (0..end).map(|value| format!("{value:0width$}{decimals}")).collect())
 }
 
-/// The cells of a board that is typed in `rows`, which are slices of `text`. `symbols` are those that the
-/// input has settled.
+/// The sample for a board in `rows`, which are slices of `text`. `symbols` has the values that the
+/// input so far has given to symbols.
 fn board_sample<'a>(
     text: &'a str,
     rows: &[&'a str],
@@ -139,8 +146,8 @@ fn line_at(bytes: &[u8]) -> Option<&str> {
     std::str::from_utf8(&bytes[..end]).ok().filter(|line| line.is_ascii() || titles::is_text(line))
 }
 
-/// Matches the lines that could take the place of a title above a board. Unless the title
-/// `is_above_packed_row`, they must not look like a header.
+/// A matcher for the lines that the parser would skip in place of `title`. They must not look like
+/// a table's header, unless the title `is_above_packed_row`, where there can be none.
 fn title_matcher(
     title: &str,
     board: AdjacentBoard,
@@ -159,9 +166,9 @@ fn title_matcher(
     })
 }
 
-/// Matches the name at the start of `NAME PAR ROWS`.
+/// A matcher for the name at the start of a level's line, `NAME PAR ROWS`.
 fn level_name_matcher(alphabet: Alphabet) -> Matcher {
-    /// A name this short has too few words for any limit on those.
+    /// A name of this length cannot exceed the parser's limit on words.
     const MAX_LEN: usize = 120;
     Box::new(move |bytes| {
         let line =
@@ -181,7 +188,7 @@ fn level_name_matcher(alphabet: Alphabet) -> Matcher {
     })
 }
 
-/// A board in plain text, which the scanner has just read.
+/// The template for a board in plain text, which the scanner has just read.
 pub(crate) fn for_board<R>(
     record: &str,
     outline: &Outline,
@@ -191,7 +198,7 @@ pub(crate) fn for_board<R>(
     let (grammar, board) = (&scanner.input.grammar, scanner.last.board.as_ref()?);
     let lines: Vec<&str> = record.lines().collect();
     let mut builder = Builder::new(record);
-    // The cells take in all the text after the last piece that varies.
+    // The piece for the cells starts where the last other variable piece ends.
     let mut start = 0;
     let titles = outline.titles.iter().map(|&index| lines[index]);
     let has_one_title = titles.filter(|title| !is_comment(title)).count() <= 1;
@@ -234,6 +241,7 @@ pub(crate) fn for_board<R>(
         return None;
     }
 
+    // Cut each row down to its cells: no prefix before a list, no borders and no labels.
     let first_row = span(record, rows[0]).start;
     rows[0] = &rows[0][brackets::start(rows[0]).unwrap_or(0)..];
     let has_strokes = |row: &str| {
@@ -244,7 +252,7 @@ pub(crate) fn for_board<R>(
     });
     let labelling = Labelling { has_row_labels: outline.has_row_labels, ..Labelling::default() };
     rows.iter_mut().for_each(|row| *row = labelling.values(row));
-    let has_long_tokens = grammar.alphabet.has_multidigit_cells()
+    let has_long_tokens = grammar.alphabet.is_multidigit()
         || rows[0].contains(char::is_alphabetic) && !board.is_packed;
     let has_padding = record[first_row..].starts_with(' ')
         || ["  ", "\n ", "[ "].iter().any(|padding| record[first_row..].contains(padding));
@@ -254,7 +262,8 @@ pub(crate) fn for_board<R>(
     let text = &record[start..];
     let symbols = &scanner.memory.legend;
     let sample = board_sample(text, &rows, (parsed, &entry.puzzle), &grammar.alphabet, symbols)?;
-    // A board of ones that is spaced unevenly is refused.
+    // The reader refuses a board of only ones with uneven spaces, so the template must not match
+    // one.
     let ones = String::from_utf8(sample.filled(1)).ok()?;
     let ones = &ones[first_row - start..];
     let is_checked =
@@ -262,6 +271,7 @@ pub(crate) fn for_board<R>(
     (!is_checked || !ones.contains(' ') || grammar.parse(ones).is_ok()).then_some(())?;
     let cells = Cells::new(&Sample { is_padded, ..sample }, Some(&entry.puzzle))?;
     builder.add(text, Piece::Board(cells), Role::Other);
+    // Only the comment below ended this board, so look ahead for one without consuming it.
     if outline.ends_at_comment {
         let comments = title_matcher("#", board.clone(), grammar.alphabet.clone(), true);
         let ahead = Box::new(move |bytes: &[u8]| comments(bytes).map(|_| 0));
@@ -270,8 +280,10 @@ pub(crate) fn for_board<R>(
     Some(builder.finish())
 }
 
-/// A JSON object on lines of its own. If `is_rewired`, the next is expected to have another wiring, and
-/// the skeleton comes with the value that such machines must reach.
+/// The template for a JSON object on lines of its own.
+///
+/// If `wiring_varies`, it matches any small wiring. The second result is then the value that cells
+/// must reach in a record with no target.
 pub(crate) fn for_object(
     record: &str,
     entry: &Entry,
@@ -328,7 +340,7 @@ pub(crate) fn for_object(
     Some((builder.finish(), 0))
 }
 
-/// The cells of an object's `board`, which is a slice of its `text`.
+/// A matcher for an object's `board`, which is a slice of its `text`.
 fn object_cells(text: &str, board: &str, entry: &Entry, objects: &ObjectCache) -> Option<Cells> {
     let mut objects = ObjectCache::new(&objects.flags);
     json::parse(text, 1, &mut objects).ok()?;
@@ -342,7 +354,8 @@ fn object_cells(text: &str, board: &str, entry: &Entry, objects: &ObjectCache) -
     let sample =
         board_sample(board, &[board], (&parsed, &entry.puzzle), &grammar.alphabet, &symbols)?;
 
-    // Not every token is valid JSON in every place, and a symbol by itself may mean something else.
+    // Not every token is valid JSON in every place, and a board of one symbol may mean something
+    // else. So parse a board that is filled with each doubtful value.
     let Range { start, end } = span(text, board);
     let is_numeral =
         |value: &u8| sample.legend[usize::from(*value)] == value.to_string().as_bytes();

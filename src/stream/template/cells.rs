@@ -1,4 +1,4 @@
-//! The cells of a record, however they are spelled.
+//! The piece of a template that matches a board's cells, with fixed or variable width.
 
 use fearless_simd::Simd;
 
@@ -16,14 +16,15 @@ pub(crate) enum Cells {
 }
 
 impl Cells {
-    /// `boards` is the puzzle, unless the cells are presses.
+    /// Picks the faster matcher that fits the sample. `boards` is the puzzle if the cells are a
+    /// board, and `None` if they are presses.
     pub(crate) fn new(sample: &Sample, boards: Option<&Puzzle>) -> Option<Self> {
         Fixed::new(sample, boards)
             .map(Self::Fixed)
             .or_else(|| Tokens::new(sample).map(Self::Tokens))
     }
 
-    /// The bytes that a record stages.
+    /// The number of bytes that are staged for each record.
     pub(crate) fn stride(&self) -> usize {
         match self {
             Self::Fixed(fixed) => fixed.stride(),
@@ -31,7 +32,8 @@ impl Cells {
         }
     }
 
-    /// Matches one board, and appends it to `staged`, which the caller cuts back after a failure.
+    /// Matches one board, and appends it to `staged`. After a mismatch the caller must truncate
+    /// `staged`.
     #[inline(always)]
     pub(super) fn stage<S: Simd>(&self, simd: S, bytes: &[u8], staged: &mut Vec<u8>) -> Matched {
         match self {

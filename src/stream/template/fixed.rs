@@ -1,5 +1,6 @@
-//! Cells whose tokens are equally long and differ in one byte, as digits, `O#` and `■□` do. Every
-//! record then has its cells at the same offsets.
+//! Fixed-width cells: every token has the same length and only one byte of it varies, as with
+//! digits, `O#` and `■□`. Each record then has its cells at the same offsets, and is checked 64
+//! bytes at a time.
 //!
 //! Packed rows of Lights Out go into lanes as a [`RowFormat`], and any other record as a [`Format`].
 
@@ -14,7 +15,8 @@ use crate::simd::records::{Field, Format};
 use crate::solver::Store;
 use crate::{Batch, Puzzle};
 
-/// 64 bytes of a record, and masks of its cells and of its extent.
+/// 64 bytes of the sample record. `cells` is 0xff at each cell, and `inside` has a bit for each
+/// byte that is within the record.
 struct Piece {
     text: [u8; 64],
     cells: [u8; 64],
@@ -24,7 +26,8 @@ struct Piece {
 pub(crate) struct Fixed {
     stride: usize,
     pieces: Vec<Piece>,
-    /// The offset of each place, and the value of each byte there. A hole has a byte with none.
+    /// The offset of each place's varying byte, or `None` for a hole; and the value of each such
+    /// byte.
     offsets: Vec<Option<u32>>,
     values: [u8; 256],
     format: Format,

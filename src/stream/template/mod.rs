@@ -1,13 +1,14 @@
-//! The fast path. It has no grammar of its own.
+//! Templates, which read a record without parsing it.
 //!
-//! A *record* is the text of a board, with whatever stands around it. Its *skeleton* is its bytes,
-//! less its cells and the words of its name. The [reader](crate::literal) judges one record, and any other
-//! with the same skeleton needs no second judgement. So line endings, spacing, brackets and size lines
-//! all come for free.
+//! A *record* is the text of a board, with whatever stands around it. Its *template* is a sequence
+//! of pieces: literal bytes, and slots for what may vary, such as the cells and the name. The
+//! [reader](crate::text) parses one record, and `builder` makes a template from it. Any record that
+//! matches would be parsed in the same way, so its cells can simply be copied out. Templates have
+//! no grammar of their own: line endings, spacing, brackets and size lines are all just literals.
 //!
 //! ```text
 //! {"name":"Garden","size":"2x2","board":[[0,1],[1,1]],"par":12}
-//! ──text───╴words╶──────text────────────╴────cells───╶─text─╴digits
+//! ─literal─╴string╶───────literal────────╴───cells────╶literal╴digits
 //! ```
 
 pub(super) mod builder;
@@ -28,36 +29,38 @@ pub(crate) use wiring::SmallWiring;
 use crate::Batch;
 use crate::simd::Cpu;
 
-/// The most digits of a number, so that it fits a word.
+/// The most digits of a number, so that it fits in a `u64`.
 const MAX_DIGITS: usize = 18;
-/// The most bytes of a string that may vary.
+/// The most bytes of a JSON string that a template matches.
 const MAX_STRING: usize = 1000;
 
 /// The length of what was matched, or else the offset of the first byte that may be at fault.
 pub(crate) type Matched = Result<usize, usize>;
 
-/// Gives the length of what it matches at the start of some bytes.
+/// Matches the start of some bytes, and returns the length of the match.
 pub(crate) type Matcher = Box<dyn Fn(&[u8]) -> Option<usize> + Send + Sync>;
 
-/// A stretch of a record.
+/// One piece of a template.
 pub(crate) enum Piece {
+    /// Exactly these bytes.
     Literal(Vec<u8>),
-    /// A number of up to so many digits. JSON allows no leading zero.
+    /// A number of up to [`MAX_DIGITS`] digits. JSON allows no leading zero.
     Digits {
         is_json: bool,
     },
     /// The inside of a JSON string with no escapes.
     JsonString,
-    /// Text that the reader vouches for, such as a title.
+    /// Text, such as a title, that is checked by the parser's own rules.
     Custom(Matcher),
     Board(Cells),
     Presses(Cells),
-    /// The parts of a [`SmallWiring`].
+    /// The buttons of a [`SmallWiring`].
     Buttons,
+    /// The board or the target of a [`SmallWiring`].
     State,
 }
 
-/// What a piece is to its entry.
+/// Which field of the entry a piece fills, if any.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     Name,
@@ -65,7 +68,7 @@ pub(crate) enum Role {
     Other,
 }
 
-/// Where a record's parts are.
+/// The length of a matched record, and where its name and its par are in it.
 #[derive(Default)]
 pub(crate) struct Captures {
     pub(crate) len: usize,
@@ -73,14 +76,16 @@ pub(crate) struct Captures {
     pub(crate) par: Range<usize>,
 }
 
-/// What has been cut out of some records.
+/// The cells of matched records, which wait here until a whole SIMD block can be moved into a
+/// batch.
 #[derive(Default)]
 pub(crate) struct Staged {
-    /// The records whose boards are here, and for each what [`Cells::push`] takes.
+    /// The number of records in `boards`.
     pub(crate) count: usize,
+    /// Their boards, as [`Cells::push`] takes them.
     pub(crate) boards: Vec<u8>,
     pub(crate) presses: Vec<u8>,
-    /// The last record, if it is one.
+    /// The last record, if it is a small wiring.
     pub(crate) wiring: SmallWiring,
 }
 
@@ -99,10 +104,11 @@ impl Staged {
 
 pub(crate) struct Template {
     pub(crate) pieces: Vec<(Piece, Role)>,
+    /// The number of lines in a record.
     pub(crate) lines: u64,
 }
 
-/// Matches some text.
+/// Matches exactly the `expected` bytes.
 #[inline(always)]
 fn literal(expected: &[u8], bytes: &[u8]) -> Matched {
     let agrees = match expected {
@@ -116,6 +122,7 @@ fn literal(expected: &[u8], bytes: &[u8]) -> Matched {
     }
 }
 
+/// Matches the inside of a JSON string, up to a quote, an escape or a control character.
 fn json_string(bytes: &[u8]) -> Matched {
     let is_plain = |&&byte: &&u8| byte >= b' ' && byte != b'"' && byte != b'\\';
     let json_string = &bytes[..bytes.iter().take(MAX_STRING).take_while(is_plain).count()];
@@ -131,7 +138,7 @@ impl Template {
         self.pieces.iter().any(|piece| piece.1 == role)
     }
 
-    /// If all records are equally long, and only their cells differ.
+    /// The format of the records, if they all have one length and differ only in their cells.
     pub(crate) fn bare(&self) -> Option<&Fixed> {
         if let [(Piece::Board(Cells::Fixed(fixed)), _)] = &self.pieces[..] {
             Some(fixed)
@@ -140,8 +147,10 @@ impl Template {
         }
     }
 
-    /// Matches the record at the start of `bytes`, which end in [`END_PADDING`], and stages its cells. The
-    /// error is that of [`Matched`].
+    /// Matches the record at the start of `bytes`, and stages its cells. On a mismatch it stages no
+    /// cells, and returns the offset of the first byte that may be at fault.
+    ///
+    /// `bytes` must end in [`END_PADDING`](crate::text::lex::lines::END_PADDING) zeros.
     #[inline(always)]
     pub(crate) fn match_record<S: Simd>(
         &self,
@@ -192,8 +201,8 @@ impl Template {
     }
 }
 
-/// Whether a match that failed here may only have run out of bytes. The reader would then wait for more
-/// too, since it is within a record or within a line.
+/// Whether a match that failed at the start of `rest` may only have run out of bytes. It is then
+/// safe to wait for more input: the line is unfinished, so the reader would wait too.
 pub(crate) fn may_be_truncated(rest: &[u8]) -> bool {
     const LONGEST_LINE: usize = 1 << 20;
     rest.len() < LONGEST_LINE && memchr::memchr2(b'\n', b'\r', rest).is_none()

@@ -1,13 +1,14 @@
-//! The text of one board, and where its cells are.
+//! The text of one parsed board, with the position of each cell: what a cell matcher is built from.
 
 use std::ops::Range;
 
-/// How one board was typed.
+/// One board as it was typed.
 pub(crate) struct Sample<'a> {
     pub(crate) text: &'a [u8],
-    /// Where each place is, and whether it has a cell. A hole is always typed the same.
+    /// The span of each place's token, and whether the place has a cell. A hole's token never
+    /// varies.
     pub(crate) places: Vec<(Range<usize>, bool)>,
-    /// The token of each value.
+    /// The token for each value, indexed by the value.
     pub(crate) legend: Vec<Vec<u8>>,
     /// Whether spaces pad the tokens into columns, and so differ from board to board.
     pub(crate) is_padded: bool,

@@ -1,7 +1,8 @@
-//! Cells whose tokens differ in length, as numbers and words do.
+//! Variable-width cells, such as numbers and words.
 //!
-//! One vector pass finds where the tokens start. A token and the gap after it are then one key of a
-//! hash table, which gives the value, and which gap it was. No lookup waits for the one before it.
+//! As in simdjson, one vector pass classifies the bytes and finds where the tokens start. A token
+//! with the gap after it is then one *key* of a hash table, which gives the cell's value and says
+//! which gap followed. The lookups do not depend on each other, so the CPU overlaps them.
 //!
 //! ```text
 //! bytes    1 7 , ␣ 5 , ␣ 2 0 4 ] , ␣ [ 8
@@ -31,11 +32,14 @@ use crate::simd::lookup;
 const MAX_KEY: usize = 64;
 /// The most different gaps after cells.
 const MAX_GAPS: usize = 16;
-/// What stands between padded tokens.
+/// The bytes that may separate padded tokens.
 const PUNCTUATION: &[u8] = b" \t\r\n,;|/\"'[](){}";
+/// The size of the direct-mapped table in [`KeyTable`].
 const SLOTS: usize = 1 << 11;
 
-/// What a key stands for. Its form says which gap it has, and whether it is a cell or some fixed text.
+/// What a key stands for. Two keys have the same `class` if they have the same gap, and are both
+/// cells or both the same literal. A record matches if its keys have the same classes as the
+/// sample's.
 #[derive(Clone, Copy)]
 struct KeyInfo {
     class: u8,
@@ -47,7 +51,8 @@ type Window = [u8; 64 + MAX_KEY];
 
 const NO_MATCH: KeyInfo = KeyInfo { class: u8::MAX, value: 0 };
 
-/// Every key, and in front of them a table of those that fit a word and found their slot free.
+/// A map of every key, behind a direct-mapped cache with a multiplicative hash. The cache holds the
+/// keys that fit in a `u64`, except for those that lost a collision.
 struct KeyTable {
     all: HashMap<Vec<u8>, KeyInfo>,
     multiplier: u64,
@@ -55,7 +60,7 @@ struct KeyTable {
     infos: Box<[KeyInfo; SLOTS]>,
 }
 
-/// [`KeyTable`] as a loop keeps them, in registers.
+/// A [`KeyTable`] by value, so that a loop keeps its pointers in registers.
 #[derive(Clone, Copy)]
 struct KeyTableRef<'a> {
     all: &'a HashMap<Vec<u8>, KeyInfo>,
@@ -64,20 +69,26 @@ struct KeyTableRef<'a> {
     infos: &'a [KeyInfo; SLOTS],
 }
 
+/// A matcher for boards that are typed like one sample.
 pub(crate) struct Tokens {
+    /// The literal text before the first token, and after the last.
     head: Vec<u8>,
     tail: Vec<u8>,
-    /// A byte is part of a gap if the entries of its two halves share a bit.
+    /// The set of gap bytes, as a nibble lookup: a byte is in it if this table's entry for its low
+    /// nibble shares a bit with the entry of [`HIGH_NIBBLES`] for its high one.
     low_nibbles: [u8; 16],
-    /// The form of each key in turn, and the value of each that looks like a cell but cannot vary.
+    /// The class that each key of a board must have, in order.
     classes: Vec<u8>,
+    /// The index and the value of each key that looks like a cell but must not vary, such as a row
+    /// label.
     fixed: Vec<(usize, u8)>,
     /// If the tokens are padded, which keys are places. If not, all are.
     padded: Option<Vec<usize>>,
     keys: KeyTable,
 }
 
-/// For each length, a mask of so many bytes. A key too long for a word becomes 0, which no slot has.
+/// For each length, a mask of that many bytes. A key too long for a `u64` is masked to 0, which no
+/// slot holds.
 const MASKS: [u64; 256] = {
     let mut masks = [0; 256];
     let mut len = 1;
@@ -88,6 +99,7 @@ const MASKS: [u64; 256] = {
     masks
 };
 
+/// One bit for each high nibble of ASCII. No other byte is ever in a gap.
 const HIGH_NIBBLES: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
 fn is_gap(low_nibbles: &[u8; 16], byte: u8) -> bool {
@@ -104,7 +116,8 @@ fn slot(word: u64, multiplier: u64) -> usize {
 }
 
 impl KeyTable {
-    /// The commonest keys come first, and there are `common` of them.
+    /// Tries random multipliers, and keeps the one with the fewest collisions. The first `common`
+    /// entries are the most frequent, so their collisions weigh more and they win their slots.
     fn new(entries: Vec<(Vec<u8>, KeyInfo)>, common: usize) -> Self {
         const TRIES: usize = 200;
         let short = || entries.iter().filter_map(|(key, info)| Some((as_word(key)?, *info)));
@@ -147,7 +160,8 @@ fn find(all: &HashMap<Vec<u8>, KeyInfo>, bytes: &[u8; MAX_KEY], len: usize) -> K
 }
 
 impl KeyTableRef<'_> {
-    /// The meaning of the first `len` bytes. It ends in a gap, or has no zero byte.
+    /// Looks up the key in the first `len` bytes. It must not end in a zero byte, which would look
+    /// like a shorter key.
     #[inline(always)]
     fn get(self, bytes: &[u8; MAX_KEY], len: usize) -> KeyInfo {
         let word = u64::from_le_bytes(*bytes.first_chunk().expect("a word fits"))
@@ -157,7 +171,8 @@ impl KeyTableRef<'_> {
     }
 }
 
-/// Matches some text, and if it `is_padded`, any spaces in place of its own.
+/// Matches a literal. If `is_padded`, spaces are ignored, in the literal and before each of its
+/// bytes.
 #[inline(always)]
 fn match_padded(expected: &[u8], is_padded: bool, bytes: &[u8]) -> Matched {
     if !is_padded {
@@ -176,7 +191,7 @@ fn spaces(bytes: &[u8]) -> usize {
 impl Tokens {
     pub(super) fn new(Sample { text, places, legend, is_padded }: &Sample) -> Option<Self> {
         let (head, tail) = (&text[..places.first()?.0.start], &text[places.last()?.0.end..]);
-        // Each key of this board: its token unless that is a cell, and its gap.
+        // The keys of the sample, each as its literal token (`None` for a cell) and its gap.
         let mut keys: Vec<(Option<&[u8]>, &[u8])> = Vec::new();
         let mut indices = Vec::new();
         for (place, (span, is_cell)) in places.iter().enumerate() {
@@ -201,6 +216,7 @@ impl Tokens {
             low_nibbles[usize::from(byte & 15)] |=
                 HIGH_NIBBLES[usize::from(byte.is_ascii().then_some(byte >> 4)?)];
         }
+        // Number the classes, and then enter every key that each class allows.
         let (mut distinct, mut classes, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
         for (index, &(token, gap)) in keys.iter().enumerate() {
             let value = legend.iter().position(|cell| Some(&cell[..]) == token);
@@ -281,7 +297,8 @@ impl Tokens {
         )
     }
 
-    /// Where keys start in a window, but for the one at its first byte; and where its padding is.
+    /// Returns two bit masks of a window: where keys start, apart from byte 0, and where the
+    /// padding is.
     #[inline(always)]
     fn starts<S: Simd, const PADDED: bool>(&self, simd: S, window: &Window) -> (u64, u64) {
         let vector = u8x64::from_slice(simd, &window[..64]);
@@ -293,6 +310,7 @@ impl Tokens {
         ((in_tokens & !(in_tokens << 1) | in_pieces & !(in_pieces << 1)) & !1, padding)
     }
 
+    /// The loop of [`Self::read`], which takes the keys that end within each 64 bytes.
     #[inline(always)]
     fn read_windows<S: Simd, const PADDED: bool>(
         &self,
@@ -305,8 +323,8 @@ impl Tokens {
         let mut window: &Window = bytes[start..].first_chunk().ok_or(start)?;
         let (mut starts, mut padding) = self.starts::<S, PADDED>(simd, window);
         while !values.is_empty() {
-            // The next window begins at the last token of this one. It is scanned now, so that it is ready
-            // when the loop below ends, which cannot be foreseen.
+            // The next window begins at the last token of this one. Scanning it now hides its
+            // latency behind the mispredicted exit of the loop below.
             let next_window = bytes[start + starts.checked_ilog2().ok_or(start)? as usize..]
                 .first_chunk()
                 .unwrap_or(window);

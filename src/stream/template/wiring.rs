@@ -1,22 +1,27 @@
-//! A *machine*: a JSON line with a small wiring mod 2 of its own, read straight into words.
+//! Parses a JSON line that brings a small wiring mod 2 of its own, such as
+//! `{"buttons":[[0,1],[1,2]],"board":[1,0,1]}`, straight into bit masks.
 //!
-//! Only the plainest spellings are taken. Any other is left to the reader, and so is anything
-//! that it would remark on or refuse.
+//! When every line has a new wiring, building a puzzle and a solver for each would cost far more
+//! than solving it.
+//!
+//! Only the plainest spellings are accepted. Any other is left to the reader, and so is anything
+//! that the reader could refuse or take another way.
 
 use crate::model::low_bits;
 
-/// The most buttons, and the most lamps.
+/// The most buttons, and the most cells.
 const WORD_BITS: usize = 64;
 
-/// A bit for each lamp, the first lowest.
+/// A wiring and its board. Each mask has a bit for each cell, with the first cell lowest.
 #[derive(Default)]
 pub(crate) struct SmallWiring {
     buttons: Vec<u64>,
-    /// The board and perhaps a target, in either order, each with its number of lamps.
+    /// The board and perhaps a target, in either order, each with its number of cells.
     states: Vec<(u64, usize)>,
 }
 
-/// Reads a JSON list, with at most a space after each comma, from `at` to just after its end.
+/// Reads the JSON list at `at`, calling `item` at each item, and moves `at` past it. A comma may be
+/// followed by one space.
 #[inline(always)]
 fn list(
     bytes: &[u8],
@@ -90,15 +95,17 @@ impl SmallWiring {
             list(bytes, &mut len, |at| add(*bytes.get(*at)?, *b"01").map(|()| *at += 1))?;
         }
         self.states.push((lit, cells));
-        // One symbol can be a value for every lamp, and `#` alone could be lit or dark.
+        // The reader has other meanings for some of these. One symbol can be a value for every
+        // cell, and a board of only `#` could be lit or dark. And `"01"` could be one value, padded
+        // with zeros.
         let is_all_hashes = bytes[1] == b'#' && lit == low_bits(cells);
         // And `"01"` could be one value, padded.
         let is_padded = bytes.starts_with(b"\"0") && cells <= 3 && lit == 1 << (cells - 1);
         (cells > 1 && !is_all_hashes && !is_padded).then_some(len)
     }
 
-    /// The lamps that must change, if the parts agree on how many there are. With no target, all must
-    /// reach `aim`.
+    /// The cells that must change, or `None` if the buttons, the board and the target disagree on
+    /// how many cells there are. With no target, every cell must reach `goal`.
     pub(crate) fn difference(&self, goal: u8) -> Option<u64> {
         let &(one, cells) = self.states.first()?;
         let all = low_bits(cells);

@@ -1,4 +1,8 @@
-//! A board that is being read, at a bit a cell.
+//! Assembles a board row by row, and checks that the rows fit its size.
+//!
+//! What a symbol means may depend on the whole board: `#` is dark next to `O`, and lit next to `.`.
+//! So each cell is stored as an index into a palette of the distinct cells seen, and gets its value
+//! at the end. With two symbols, that takes one bit for each cell.
 
 use super::row::Rows;
 use super::symbols::{Alphabet, Cell, SymbolMemory};
@@ -25,9 +29,9 @@ pub(crate) enum Geometry {
 pub(crate) struct ParsedBoard {
     pub(crate) layout: Layout,
     pub(crate) board: Board,
-    /// Which places have a cell, if any has none.
+    /// If the board has holes, a mask of the places that are not holes.
     pub(crate) shape: Option<Board>,
-    /// Which places have a value, if any has a `?`.
+    /// If a target has a `?`, a mask of the other places.
     pub(crate) counted: Option<Board>,
     /// The width of a list that was typed as a rectangle.
     pub(crate) columns: Option<usize>,
@@ -35,6 +39,7 @@ pub(crate) struct ParsedBoard {
     pub(crate) legend: Vec<(Cell, u8)>,
 }
 
+/// A board whose rows are still being read.
 #[derive(Default)]
 pub(crate) struct Draft {
     pub(crate) geometry: Geometry,
@@ -42,23 +47,26 @@ pub(crate) struct Draft {
     pub(crate) layout: Option<Layout>,
     /// For each cell, its index in `seen`.
     cells: BoardWriter,
+    /// The palette: each distinct cell, in order of appearance.
     pub(crate) seen: Vec<Cell>,
-    /// The line on which each was first seen, and its text.
+    /// For error messages, the number and the text of the line on which each of those first
+    /// appeared.
     origins: Vec<(u64, String)>,
     pub(crate) rows: usize,
     /// The length and the margin of the first row.
     pub(crate) width: usize,
     margin: usize,
-    /// A line held the whole board.
+    /// Whether one line held the whole board, so that no row may follow.
     is_closed: bool,
-    /// The rows of a list differ in length.
+    /// Whether the lines of a list differ in length.
     is_ragged: bool,
-    /// The first line, and how it is typed.
+    /// The text of the first line, and whether its cells have no separators.
     first: String,
     pub(crate) is_packed: bool,
-    /// Whether some row has spaces in other places than the first, while all cells are alike.
+    /// Whether the rows have spaces in different places while all cells are alike. The spaces may
+    /// then be meant as dark cells.
     is_unevenly_spaced: bool,
-    /// Whether its commas could be decimal ones, if its digits were other ones.
+    /// Whether a board like this one, with other digits, could be numbers with decimal commas.
     pub(crate) has_inner_commas: bool,
 }
 
@@ -117,6 +125,7 @@ impl Draft {
         }
     }
 
+    /// Checks the length of a ring's or a wiring's board, after a line was added.
     fn fit_list(&mut self, rows: &Rows) -> Result<()> {
         let len = self.cells.len();
         self.rows += 1;
@@ -133,6 +142,7 @@ impl Draft {
         }
     }
 
+    /// Checks the rows of a grid or a hexagon that a line has added.
     fn fit_rows(&mut self, rows: &Rows) -> Result<()> {
         if rows.is_board && self.rows > 0 {
             let first = self.line();
@@ -166,6 +176,7 @@ impl Draft {
         Ok(())
     }
 
+    /// Counts one more row, if `len` is the right length for it.
     fn count_row(&mut self, len: usize) -> Result<()> {
         let row = self.rows + 1;
         let width = self.width;
@@ -192,8 +203,8 @@ impl Draft {
         Ok(())
     }
 
-    /// The quick way for the long rows of a giant board: adds `line` if it is a full row packed
-    /// from the two symbols seen so far.
+    /// A fast path for the long rows of a giant board. Adds `line` and returns true if it is a
+    /// full, packed row of the two symbols seen so far.
     pub(crate) fn push_packed(&mut self, line: &[u8]) -> Result<bool> {
         let byte = |cell: &Cell| match *cell {
             Cell::Number(digit) => (digit < 10).then(|| b'0' + digit),
@@ -228,7 +239,8 @@ impl Draft {
         Ok(true)
     }
 
-    /// The whole board. `one_row` allows a grid of one row whose size was not given.
+    /// Gives each cell its value, and returns the board. A grid of one row is usually a mistake, so
+    /// it needs a given size unless `allows_one_row`.
     pub(crate) fn finish(
         self,
         alphabet: &Alphabet,
@@ -241,7 +253,8 @@ impl Draft {
             let (line, text) = &self.origins[index];
             error.at(*line, text)
         })?;
-        // Only lit cells, with spaces that are uneven, or that would make the board a square.
+        // If every cell is lit, and the spaces are uneven or would make the board square, the user
+        // probably typed spaces for dark cells.
         let is_only_lit = alphabet.modulus == 2
             && values == [1]
             && (self.seen == [Cell::Number(1)] || memory.legend.len() == 1)
@@ -278,6 +291,7 @@ impl Draft {
         })
     }
 
+    /// The size of the finished board. Fails if it is cut off, or if its size is in doubt.
     fn final_layout(&self, allows_one_row: bool) -> Result<Layout> {
         let rows = self.rows;
         let len = self.cells.len();

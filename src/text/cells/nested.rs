@@ -1,4 +1,5 @@
-//! From lists in brackets to rows of cells. A flat list is a row.
+//! Parses lists in brackets into boards. A flat list is a row, a list of rows is a board, and any
+//! deeper list holds several boards.
 
 use super::row::{RowSyntax, Rows};
 use crate::Result;
@@ -8,6 +9,7 @@ use crate::text::lex::brackets::{List, Lists};
 /// The most lists side by side that are held at once.
 const MAX_SIBLINGS: usize = 1 << 20;
 
+/// Something found in a list.
 pub(crate) enum Item<'a> {
     Rows(Rows),
     Json(List<'a>),
@@ -22,6 +24,7 @@ pub(crate) fn parse<'a>(lists: Lists<'a>, syntax: RowSyntax) -> Result<Vec<Item<
     Ok(items)
 }
 
+/// Descends to the lists that are rows. `is_inner` says whether `lists` are inside another list.
 fn collect<'a>(
     lists: Lists<'a>,
     is_inner: bool,
@@ -45,7 +48,8 @@ fn collect<'a>(
     Ok(())
 }
 
-/// Flat lists side by side are the rows of a board, unless each has its rows as strings.
+/// Parses consecutive flat lists. They are the rows of one board, unless each is a board with its
+/// rows as strings, as in `["01", "11"]`.
 fn boards(siblings: &[List], is_inner: bool, syntax: RowSyntax) -> Result<Vec<Rows>> {
     let mut rows = Rows { is_board: is_inner || siblings.len() > 1, ..Rows::default() };
     let mut boards = Vec::new();
@@ -80,7 +84,8 @@ fn boards(siblings: &[List], is_inner: bool, syntax: RowSyntax) -> Result<Vec<Ro
     Ok(vec![rows])
 }
 
-/// In a flat list by itself, `;` ends a row, and so does a line break that follows no comma.
+/// Parses a flat list that stands alone. As in MATLAB, `;` ends a row, and so does a line break
+/// that follows no comma.
 fn lone_list(body: &str, syntax: RowSyntax) -> Result<Rows> {
     let lines = body.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty());
     let lines = lines.flat_map(|line| [line, if line.ends_with(',') { "" } else { "/" }]);

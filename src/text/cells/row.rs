@@ -1,16 +1,15 @@
-//! From one line to its rows of cells.
+//! Parses one line into cells. The line may be one row (`0 1 0`, `010`) or several (`010/111`, `010
+//! 111`).
 
 use super::symbols::{Alphabet, Cell, is_presentation, word};
 use crate::Result;
 use crate::model::{Layout, MAX_SIDE, excerpt, fail};
-use crate::text::lex::tokens::{
-    self, ROW_MARKS, has_several_tokens, is_digits, is_separator, tokens,
-};
+use crate::text::lex::tokens::{self, ROW_MARKS, is_digits, is_separated, is_separator, tokens};
 
-/// Past this many bytes, the start of a line is tried alone, so that a hopeless one is refused soon.
+/// If a line is longer than this, its start is parsed first, so that garbage is refused early.
 const LONG_LINE: usize = 2 << 20;
 
-/// How the tokens of a line are to be taken.
+/// What the settings say about how a line is split into cells.
 #[derive(Clone, Copy)]
 pub(crate) struct RowSyntax<'a> {
     pub(crate) alphabet: &'a Alphabet,
@@ -22,10 +21,11 @@ pub(crate) struct RowSyntax<'a> {
     pub(crate) layout: Option<Layout>,
 }
 
-/// The cells of a line. It is blank if there are none.
+/// The cells of one line, which is blank if there are none.
 #[derive(Clone, Default)]
 pub(crate) struct Rows {
     pub(crate) cells: Vec<Cell>,
+    /// The length of each row.
     pub(crate) lens: Vec<usize>,
     /// The line is a whole board, even if it has one row.
     pub(crate) is_board: bool,
@@ -70,7 +70,7 @@ impl Rows {
         let uneven = tokens(body).any(|token| len(token) != first);
         let packed = if uneven { syntax.is_ragged || !numeric } else { first > 1 };
         let can_pack =
-            syntax.alphabet.words.is_none() && !(numeric && syntax.alphabet.has_multidigit_cells());
+            syntax.alphabet.words.is_none() && !(numeric && syntax.alphabet.is_multidigit());
         let is_row =
             |layout: Layout| layout.cols() == tokens(body).count() && layout.cols() != first;
         if numeric
@@ -81,7 +81,7 @@ impl Rows {
             let last_digit = |token: &str| Cell::Number(token.as_bytes()[token.len() - 1] - b'0');
             rows.cells.extend(tokens(body).map(last_digit));
             rows.lens.push(rows.cells.len());
-        } else if packed && can_pack && has_several_tokens(body) {
+        } else if packed && can_pack && is_separated(body) {
             rows.is_board = true;
             tokens(body).try_for_each(|token| rows.push_row(token, syntax))?;
         } else {
@@ -90,7 +90,7 @@ impl Rows {
         Ok(rows)
     }
 
-    /// Whether no number is past the modulus.
+    /// Whether every number is below the modulus.
     pub(crate) fn are_states(&self, alphabet: &Alphabet) -> bool {
         !self
             .cells
@@ -119,8 +119,7 @@ impl Rows {
     fn push_row(&mut self, text: &str, syntax: RowSyntax) -> Result<()> {
         let alphabet = syntax.alphabet;
         let before = self.cells.len();
-        let spaced =
-            has_several_tokens(text) || syntax.is_single_column && alphabet.has_multidigit_cells();
+        let spaced = is_separated(text) || syntax.is_single_column && alphabet.is_multidigit();
         for token in tokens(text) {
             // By itself in a grid, `0.0` is three cells.
             let is_packed = !spaced
@@ -147,7 +146,7 @@ impl Rows {
                         excerpt(token)
                     );
                 };
-                if token.len() > 1 && number < 10 && !alphabet.has_multidigit_cells() {
+                if token.len() > 1 && number < 10 && !alphabet.is_multidigit() {
                     fail!(
                         Invalid,
                         "`{token}` among single cells; pack the whole row, or space every cell"

@@ -1,4 +1,7 @@
-//! What the symbols of a board mean. Where the text does not settle it, this refuses.
+//! Which symbols a board may use, and the value of each.
+//!
+//! Cells are numbers, symbols that the user has named, or one of a few well-known pairs such as
+//! `O#`. If the text does not say which symbol is lit, that is an error.
 
 use std::fmt;
 
@@ -37,7 +40,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// (on, off), in upper case.
+/// The well-known pairs of symbols, as (lit, dark), in upper case.
 const PAIRS: [(char, char); 7] =
     [('O', '#'), ('#', '.'), ('*', '.'), ('X', '.'), ('O', '.'), ('X', '-'), ('■', '□')];
 /// Pairs that people use both ways round.
@@ -54,12 +57,13 @@ fn symbols(cells: &[Cell]) -> impl Iterator<Item = char> + Clone + '_ {
     cells.iter().filter_map(|cell| cell.symbol())
 }
 
-/// Whether a character only says how the one before it is drawn: as text, as an emoji or on a key.
+/// Whether a character is a variation selector or a keycap, which only changes how the one before
+/// it is drawn.
 pub(crate) fn is_presentation(c: char) -> bool {
     matches!(c, '\u{fe0e}' | '\u{fe0f}' | '\u{20e3}')
 }
 
-/// The symbols that a setting names, one after another.
+/// Normalises a setting's string of symbols. Fails if a symbol takes more than one `char`.
 pub(crate) fn named(text: &str) -> Result<String> {
     let symbols = text.replace(is_presentation, "");
     if let Some(long) = symbols.graphemes(true).find(|symbol| symbol.chars().nth(1).is_some()) {
@@ -68,18 +72,18 @@ pub(crate) fn named(text: &str) -> Result<String> {
     Ok(symbols)
 }
 
-/// The symbols of the states, or their words with commas between.
+/// Normalises the `states` setting: a string of symbols, or words with commas between them.
 pub(crate) fn states(text: &str) -> Result<String> {
     if text.contains(',') { Ok(text.replace(is_presentation, "")) } else { named(text) }
 }
 
-/// What earlier boards of the same input settled.
+/// What earlier boards of the same input have shown about its symbols.
 ///
-/// A board whose symbols are all in the legend is read by it, and changes nothing here. The fast
-/// reader takes only such boards, so it cannot matter which reader has seen them.
+/// A board whose symbols are all in the legend is read by it, and changes nothing here. Templates
+/// match only such boards, so this stays right when the parser does not see them.
 #[derive(Default)]
 pub(crate) struct SymbolMemory {
-    /// The symbols of the last board that brought a new one, and their values.
+    /// The symbols of the last board that introduced a new one, with their values.
     pub(crate) legend: Vec<(char, u8)>,
     /// Whether `#` is lit.
     is_hash_lit: Option<bool>,
@@ -89,9 +93,12 @@ pub(crate) struct SymbolMemory {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Alphabet {
     pub(crate) modulus: u8,
+    /// The symbol of each state, if the user named them.
     pub(crate) states: Option<Vec<char>>,
+    /// The symbols of a lit cell, if the user named those.
     pub(crate) on: Option<Vec<char>>,
-    /// States that are not all one character. Each is read as its number.
+    /// The name of each state, if some name is longer than one character. Each is parsed as its
+    /// number.
     pub(crate) words: Option<Vec<String>>,
     /// Whether `?` may stand for any value.
     pub(crate) has_any: bool,
@@ -112,7 +119,7 @@ impl Alphabet {
         Self { modulus, ..Self::default() }
     }
 
-    /// That of a puzzle's boards.
+    /// The alphabet of a puzzle with this modulus, and perhaps with names for its states.
     pub(crate) fn new(modulus: u8, names: Option<&States>) -> Self {
         let states = names.and_then(States::symbols);
         let words = names.filter(|_| states.is_none()).map(|names| names.0.clone());
@@ -147,10 +154,11 @@ impl Alphabet {
     }
 
     /// Whether a cell may take more than one digit.
-    pub(crate) fn has_multidigit_cells(&self) -> bool {
+    pub(crate) fn is_multidigit(&self) -> bool {
         self.modulus > 10 && self.has_numbers()
     }
 
+    /// The cell that one character stands for. It may be one that no board can have.
     pub(crate) fn cell(&self, symbol: char) -> Cell {
         match symbol {
             '_' => Cell::Hole,
@@ -217,7 +225,7 @@ impl Alphabet {
         self.clash(seen, new).is_none() && self.has(new)
     }
 
-    /// The same, as an error that says what to do.
+    /// Like [`Self::admits`], but with an error that says what to do.
     pub(crate) fn admit(&self, seen: &[Cell], new: Cell) -> Result<()> {
         let cause = match (self.has(new), self.clash(seen, new), &self.states) {
             (true, None, _) => return Ok(()),
@@ -290,7 +298,7 @@ impl Alphabet {
         let on = match (a, b, memory.is_hash_lit) {
             ('#', '#', Some(lit)) => lit.then_some('#'),
             ('#', '#', None) if layout == (Layout::Grid { rows: 10, cols: 10 }) => {
-                // Baekjoon 14939 defines it so.
+                // Baekjoon problem 14939, whose boards are 10x10, defines `#` as dark.
                 memory.is_hash_lit = Some(false);
                 None
             }
@@ -320,6 +328,7 @@ impl Alphabet {
         Ok(symbols(seen).filter(|symbol| Some(symbol.to_ascii_uppercase()) == on).collect())
     }
 
+    /// The error for a number that is not below the modulus, with the settings that would allow it.
     fn out_of_range(&self, seen: &[Cell], cell: Cell, layout: Layout) -> Error {
         let numbers = || {
             seen.iter().filter_map(|cell| if let Cell::Number(n) = cell { Some(*n) } else { None })
@@ -385,7 +394,7 @@ const WORDS: [(&str, Cell); 6] = [
     ("none", Cell::Hole),
 ];
 
-/// A token that is one cell as a whole: a word, or a number as a float.
+/// The cell that a whole token stands for, if it is a word such as `true` or a float such as `1.0`.
 pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
     if token.len() < 2 || alphabet.is_custom() {
         return alphabet.find_word(token).or((token == "null").then_some(Cell::Hole));
@@ -399,8 +408,7 @@ pub(crate) fn word(token: &str, alphabet: &Alphabet) -> Option<Cell> {
             .next()?
             .split_once('.')
             .is_none_or(|parts| parts.1.bytes().all(|b| b == b'0'));
-        let number: f64 =
-            token.parse().ok().filter(|_| zeros || alphabet.has_multidigit_cells())?;
+        let number: f64 = token.parse().ok().filter(|_| zeros || alphabet.is_multidigit())?;
         return (number.fract() == 0.0 && number < 255.0).then_some(Cell::Number(number as u8));
     }
     WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(token)).map(|word| word.1)

@@ -1,4 +1,4 @@
-//! Rows of costs.
+//! Parses the `costs` setting: a table of whole numbers, one for each button.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use crate::{Error, Result};
 
 const ADVICE: &str = "write a number for each button, as in 1 9 5/2 2 0";
 
+/// One meaning of the setting, as rows of costs.
 pub(crate) type CostsMeaning = Meaning<Arc<[Vec<u64>]>>;
 
 pub(crate) fn meanings(text: &str) -> Result<Vec<CostsMeaning>> {

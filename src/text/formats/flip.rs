@@ -15,12 +15,14 @@ fn split(text: &str) -> Option<(usize, usize, &str)> {
     Some((side(cols)?, side(rows)?, rest))
 }
 
+/// Whether a text has the form of a game ID or of a seed. It is not checked further.
 pub(crate) fn is_id(text: &str) -> bool {
     // A bare `1#0` is more likely a mistyped row than a seed.
     let has_marks = |rest: &str| rest.starts_with(':') || text.contains(['x', 'c', 'r']);
     split(text).is_some_and(|(_, _, rest)| has_marks(rest) && !rest.contains(' '))
 }
 
+/// Decodes `count` bits of hex. `what` names the field in errors.
 fn bits(what: &str, hex: &str, count: usize) -> Result<Board> {
     if hex.len() != count.div_ceil(4) {
         fail!(
@@ -40,6 +42,8 @@ fn bits(what: &str, hex: &str, count: usize) -> Result<Board> {
         .collect())
 }
 
+/// Parses an ID. If its matrix is the usual plus shape, the puzzle is a grid, which solves faster
+/// than a wiring.
 pub(crate) fn parse(id: &str) -> Result<(Puzzle, Board)> {
     let described =
         split(id).and_then(|(cols, rows, rest)| Some((cols, rows, rest.strip_prefix(':')?)));

@@ -1,4 +1,8 @@
-//! Graphs as lists of edges. Every vertex is a cell and a button.
+//! Parses a graph from a list of edges. Every vertex is a cell, and a button that turns that cell
+//! and its neighbours.
+//!
+//! The first line can be ambiguous: `from to` may be a header, and `3 2` may count the vertices and
+//! the edges.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -18,6 +22,7 @@ const COLUMN_TITLES: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 
 type Edge<'a> = [&'a str; 2];
 
+/// Every meaning of an edge list with at most `most` vertices.
 pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<WiringMeaning>> {
     let text = table::strip_comments(text, |_| false)?;
     if matches!(words(&text).next(), Some("graph" | "digraph" | "strict")) && text.contains('{') {
@@ -46,7 +51,7 @@ pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<WiringMeaning>> {
     }
 
     let mut edges = Vec::new();
-    // Two more names may be a header.
+    // The limit allows two extra names, since the first row may be a header.
     let mut seen = HashSet::new();
     for row in rows {
         let before = edges.len();
@@ -108,8 +113,9 @@ pub(crate) fn meanings(text: &str, most: usize) -> Result<Vec<WiringMeaning>> {
     Ok(meanings)
 }
 
-/// If a header can count so many `vertices`: those that have no edge. They are known only if it is
-/// clear whether the numbers start from 0 or from 1.
+/// The vertices with no edge, if a header says that there are `vertices` in all. `None` if that
+/// count is impossible, and `Err` if the answer depends on whether the numbers start from 0 or from
+/// 1.
 fn uncounted_vertices(
     vertices: usize,
     edges: &[Edge],
@@ -134,7 +140,8 @@ fn lone_vertex() -> Error {
     Error::invalid("an edge needs two vertices; a vertex with no neighbour is joined to itself")
 }
 
-/// Up to three ends of `1 2`, `1,2`, `1-2`, `a -- b` or `| a | b |`.
+/// The vertices of `1 2`, `1,2`, `1-2`, `a -- b` or `| a | b |`. It stops at three, which is one
+/// too many.
 fn ends(entry: &str) -> Vec<&str> {
     let joins = |c: char| DASHES.contains(&c) || c == '|';
     let ends: Vec<&str> = words(entry).filter(|word| !word.chars().all(joins)).take(3).collect();
@@ -144,7 +151,8 @@ fn ends(entry: &str) -> Vec<&str> {
     }
 }
 
-/// Adds the edges of a row. What parts rows elsewhere parts edges, unless it is inside one.
+/// Appends the edges in a row. `;`, `/`, `|` and line breaks separate edges, unless they stand
+/// between the two ends of one.
 fn edges_of<'a>(row: &'a str, edges: &mut Vec<Edge<'a>>) -> Result<()> {
     if row.contains(['>', '→', ':']) && !row.contains("<NA>") {
         fail!(Invalid, "an edge has no direction, and joins two vertices; for more, use ⟨wiring⟩");
@@ -172,7 +180,8 @@ fn edges_of<'a>(row: &'a str, edges: &mut Vec<Edge<'a>>) -> Result<()> {
     Ok(())
 }
 
-/// `lone` names more vertices.
+/// Builds the wiring of a graph. `lone` names the vertices with no edge, and `listed` is from a
+/// `cells:` entry.
 fn graph(edges: &[Edge], lone: &[String], listed: Option<&Names>, most: usize) -> Result<Wiring> {
     // Programs that write every number as a float mean vertex 1 by `1.0`.
     let is_listed = |name: &str| listed.is_some_and(|listed| listed.get(name).is_some());

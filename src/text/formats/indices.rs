@@ -1,4 +1,4 @@
-//! Wirings as lists of indices: `[[0,1],[1,2]]`.
+//! Parses a wiring as a list of cell indices for each button: `[[0,1],[1,2]]`.
 
 use super::names::check_limit;
 use super::table;
@@ -21,8 +21,10 @@ pub(crate) fn are_lists(text: &str) -> bool {
     lines.clone().next().and_then(brackets::start).is_some() && !lines.any(has_name)
 }
 
-/// With no count of the cells, the last one is the last that is listed. Lists that leave out 0 may count
-/// from 1, if they `are_typed`: the key `buttons`, which douse writes, always counts from 0.
+/// Every meaning of such lists. If `cells` is not given, the largest index is the last cell.
+///
+/// Lists with no 0 may count from 1, but only if they `are_typed` as a wiring. The key `buttons`,
+/// which douse writes, always counts from 0.
 pub(crate) fn meanings(
     text: &str,
     cells: Option<usize>,
@@ -45,7 +47,7 @@ pub(crate) fn meanings(
         depth = row.depth;
         check_limit(lists.len(), most, "buttons")
     })?;
-    // A flat list by itself is a list of buttons.
+    // A lone flat list is the outer list, so it must be empty: a wiring with no buttons.
     if depth == 1 && lists.len() == 1 && !lists.remove(0).is_empty() {
         fail!(Invalid, "{ADVICE}");
     }

@@ -1,4 +1,7 @@
-//! A JSON object that carries a board, and perhaps its own puzzle.
+//! Parses a JSON object that carries a board, and perhaps its own puzzle.
+//!
+//! The keys are those of the settings, and their values go through the same parsers as the
+//! command's flags.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -25,7 +28,7 @@ fn known_keys() -> impl Iterator<Item = &'static str> {
     ENTRY_KEYS.into_iter().chain(Settings::keys())
 }
 
-/// An object's keys in order, repeats too. Values stay text, for the same parsers as the flags.
+/// An object's keys in order, including repeats, with their values as unparsed text.
 pub(crate) struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
 
 #[derive(serde::Deserialize)]
@@ -53,8 +56,8 @@ impl<'a> Visitor<'a> for Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// An object without the keys that it says to ignore, or else those that are `ignored`; and their
-    /// values. Known keys are taken in any letter case.
+    /// Parses an object, and splits off the values of its ignored keys. Those are the keys in its
+    /// own `ignore-keys`, or else in `ignored`. Known keys may be in any letter case.
     pub(crate) fn read(
         json: &'a str,
         ignored: &HashSet<String>,
@@ -83,7 +86,7 @@ impl<'a> Object<'a> {
         self.0.iter().find(|(own, raw)| own.0 == key && raw.get() != "null").map(|pair| pair.1)
     }
 
-    /// If it has no board, but a list of levels: that list and its key.
+    /// If the object is a pack, with a list of levels and no board: the list's key and its text.
     fn pack(&self) -> Option<(&str, &'a str)> {
         let starts =
             |raw: &str| raw.split_whitespace().flat_map(str::chars).take(3).collect::<String>();
@@ -116,6 +119,7 @@ impl<'a> Object<'a> {
         None
     }
 
+    /// The settings that the object gives, as text.
     pub(crate) fn settings(&self) -> Vec<(&'static Setting, String)> {
         let given = |setting: &'static Setting| {
             Some((setting, as_setting(setting, self.get(setting.key)?)))
@@ -195,10 +199,11 @@ fn joined(raw: &RawValue) -> String {
     }
 }
 
-/// Reads the objects of one input.
+/// What the objects of one input share.
 pub(crate) struct ObjectCache {
-    /// The settings that an object's keys take the place of, and the keys that those ignore.
+    /// The reader's settings, which an object's own keys override.
     pub(crate) flags: Settings,
+    /// The keys that those settings say to ignore.
     pub(crate) ignored: HashSet<String>,
     /// The settings of the last object, which the next is likely to share.
     pub(crate) last: Option<(Settings, Context)>,
@@ -221,7 +226,7 @@ pub(crate) enum Contents<'a> {
     Pack(&'a str, u64),
 }
 
-/// The error for text that starts on `line`, and is no JSON object.
+/// Converts serde's error for `json`, which starts on `line` of the input.
 fn malformed(error: &serde_json::Error, json: &str, line: u64) -> Error {
     let (message, below) = (error.to_string(), error.line().saturating_sub(1));
     let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
@@ -262,6 +267,7 @@ pub(crate) fn parse<'a>(
         .map_err(|error| blame(error, 0))
 }
 
+/// Builds the puzzle and the board of an object whose keys are all known.
 fn entry(
     object: &Object,
     json: &str,
@@ -283,7 +289,8 @@ fn entry(
         settings.values.insert("size", cells.to_string().into());
     }
     let presses = object.get("presses").map(text);
-    // douse writes `buttons` first and with no spaces, and never as a matrix.
+    // Lists of indices can look like a matrix, but not if douse wrote them. It writes `buttons`
+    // first, with no spaces, and then `mod`.
     let is_own_output = json.starts_with("{\"buttons\":[[")
         && object.0.get(1).is_some_and(|(key, _)| key.0 == "mod")
         && settings
@@ -325,7 +332,7 @@ fn entry(
     Ok(entry)
 }
 
-/// Reads presses as amounts forward.
+/// Parses presses, and converts each backward turn to the same turn forward.
 fn read_presses(puzzle: &Puzzle, text: &str) -> Result<Board> {
     let alphabet = Alphabet::plain(u8::MAX);
     let layout =
@@ -335,7 +342,7 @@ fn read_presses(puzzle: &Puzzle, text: &str) -> Result<Board> {
         return Ok(grammar.parse(text)?.board);
     }
 
-    // Each sign is moved out of the text, and back onto its number.
+    // Parse the numbers without their signs, and then apply the signs.
     let sizes = grammar.parse(&text.replace('-', ""))?.board;
     let is_back: Vec<bool> = words(text)
         .flat_map(|word| word.split('/'))

@@ -16,11 +16,11 @@ pub(crate) fn split(line: &str) -> Option<(Option<&str>, u64, &str)> {
         has_par && ends_the_level && (at > 1 && words[at].contains('/') || flip::is_id(words[at]))
     };
     let at = (1..words.len()).find(is_board)?;
-    // A level that is commented out is neither a level with a long name, nor to be skipped.
+    // A level that is commented out must not pass for a level with a longer name.
     if markup::is_comment_mark(words[0]) {
         return None;
     }
-    // In `easy 3 110 100/000`, what is lost is a slash, and 110 is no par.
+    // In `easy 3 110 100/000` a slash is missing, and 110 is a row and not the par.
     let first_row = words[at].split('/').next()?;
     let follows_number = at > 2 && words[at - 2].parse::<u64>().is_ok();
     if follows_number && (first_row.is_empty() || first_row.len() == words[at - 1].len()) {

@@ -1,4 +1,4 @@
-//! A board as the names of its lit cells.
+//! Parses a board that is given as the names of its lit cells.
 
 use std::collections::HashMap;
 
@@ -7,8 +7,8 @@ use crate::text::lex::tokens::{is_digits, words};
 use crate::{Board, Puzzle, Result};
 
 impl Puzzle {
-    /// The board with some cells at state 1, and the others at 0. Their [names](Self::cell_name) are parted
-    /// by commas or spaces.
+    /// The board with the named cells at state 1, and the others at 0. The [names](Self::cell_name)
+    /// are separated by commas or spaces.
     ///
     /// ```
     /// let puzzle = douse::Puzzle::lights(2, 3)?;

@@ -9,7 +9,7 @@ use super::{WiringMeaning, wiring_meaning};
 use crate::general::problem::{MAX_LINKS, max_wired};
 use crate::model::settings::Settings;
 use crate::model::{Button, excerpt, fail};
-use crate::text::lex::tokens::{self, DASHES, has_several_tokens, is_digits, is_separator, tokens};
+use crate::text::lex::tokens::{self, DASHES, is_digits, is_separated, is_separator, tokens};
 use crate::{Error, ErrorKind, Result, Wiring};
 
 const ADVICE: &str = "write rows of whole numbers, as in 1 -1 0; 0 1 2";
@@ -33,7 +33,7 @@ pub(crate) fn meanings(text: &str, modulus: u8, is_transposed: bool) -> Result<V
         |token: &str| is_packed(token) && token.bytes().all(|digit| digit - b'0' < modulus);
     if below.is_empty()
         && first.depth < 2
-        && has_several_tokens(first.text)
+        && is_separated(first.text)
         && tokens(first.text).all(is_row)
     {
         let packed = tokens(first.text).take(most + 1).map(|text| Row { text, depth: 0, ..*first });
@@ -100,6 +100,7 @@ impl Settings {
     }
 }
 
+/// A wiring with a button for each of the `rows`, whose steps `row` fills in.
 fn wiring_from_rows(
     rows: usize,
     cols: usize,
@@ -131,6 +132,7 @@ fn is_packed(token: &str) -> bool {
     token.len() > 1 && is_digits(token)
 }
 
+/// Parses rows with no labels, one for each button. `most` limits the rows and the columns.
 fn parse(rows: &[Row], most: usize) -> Result<Wiring> {
     check_limit(rows.len(), most, "rows")?;
     // `110/011` is packed digits, but a bare number in a list never is.
@@ -164,6 +166,7 @@ fn parse(rows: &[Row], most: usize) -> Result<Wiring> {
     Ok(wiring)
 }
 
+/// Parses one row, by a fast path if it can.
 fn numbers(row: &str, packed: bool, most: usize) -> Result<Vec<i32>> {
     let row = row.trim_matches(is_separator);
     let numbers: Vec<i32> = if packed {
@@ -178,8 +181,10 @@ fn numbers(row: &str, packed: bool, most: usize) -> Result<Vec<i32>> {
     check_limit(numbers.len(), most, "columns").map(|()| numbers)
 }
 
-/// A row as a program writes it, read with no branch on its bytes: integers, each followed by spaces
-/// or by a delimiter, or by both. `None` for any other row, right or wrong.
+/// A branchless fast path for a row as a program writes it: integers, each followed by spaces, a
+/// delimiter or both. Returns `None` for any other row, valid or not.
+///
+/// One pass checks each byte against its two neighbours, and a second accumulates the digits.
 fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
     /// Below this, one more digit cannot overflow.
     const SMALL: i32 = 1 << 27;
@@ -198,7 +203,8 @@ fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
     windows.fold(true, |all, window| all & fits(window)).then_some(())?;
 
     let mut numbers = vec![0; bytes.len() / 2 + 1];
-    // `sign` and `inside` are masks. A number is stored again and again until it ends.
+    // `sign` and `inside` are 0 or -1. The current number is stored at every byte, and `len` moves
+    // on when it ends. `seen` is the OR of all values, and shows whether one came near overflow.
     let (mut len, mut value, mut sign, mut inside, mut seen) = (0, 0_i32, 0, 0, 0);
     for &byte in &bytes[1..] {
         let is_digit = -i32::from(byte.is_ascii_digit());
@@ -212,7 +218,7 @@ fn plain_numbers(row: &str, most: usize) -> Option<Vec<i32>> {
     (0..SMALL).contains(&seen).then_some(numbers)
 }
 
-/// A row of single digits, with the same separator after each but the last.
+/// A faster path still, for single digits with the same separator between each two, as in `1,0,1`.
 fn single_digits(row: &[u8]) -> Option<Vec<i32>> {
     let (pairs, &[last @ b'0'..=b'9']) = row.as_chunks::<2>() else { return None };
     let gap = pairs.first().map(|pair| pair[1]).filter(|gap| b", \t;".contains(gap))?;
@@ -243,8 +249,8 @@ fn number(token: &str) -> Result<i32> {
     })
 }
 
-/// `ROWS COLUMNS ENTRIES`, and then `ROW COLUMN STEP` for each entry, as sparse matrices are saved.
-/// Returns the rows and the columns.
+/// If the text is a sparse matrix in coordinate format, its numbers of rows and columns. That
+/// format is `ROWS COLUMNS ENTRIES`, and then `ROW COLUMN STEP` for each entry.
 fn sparse_size(first: Row, below: &[Row]) -> Option<[usize; 2]> {
     let three = |row: &Row| {
         let numbers = tokens(row.text).take(4).map(|token| number(token).ok());

@@ -1,4 +1,6 @@
-//! The names of cells, and the order that they are put in.
+//! Interns the names of a wiring's cells, and puts the cells in order.
+//!
+//! A board gives its cells in that order: the one in a `cells:` entry, or else natural sort order.
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,7 +27,7 @@ impl<'a> Names<'a> {
         Self { as_typed: Vec::new(), numbers: HashMap::new(), most, are_listed: false }
     }
 
-    /// Those of a `cells:` entry.
+    /// The names in a `cells:` entry. No others can be added.
     pub(crate) fn listed(list: &'a str, most: usize) -> Result<Self> {
         let mut names = Self { are_listed: true, ..Self::new(most) };
         for name in words(list) {
@@ -48,7 +50,7 @@ impl<'a> Names<'a> {
         Ok(self.as_typed.len() - 1)
     }
 
-    /// A name's number, which is new if the name is.
+    /// A name's number. A name that has not been seen gets the next one.
     pub(crate) fn number(&mut self, name: &'a str) -> Result<usize> {
         match self.get(name) {
             Some(number) => Ok(number),
@@ -70,8 +72,9 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Puts the cells in order, and names them in the wiring of the setting `key`. `wire` makes that from
-    /// the number of cells, and the place in the order of each name's number.
+    /// Puts the cells in order, calls `wire` to build the wiring, and names its cells. `wire` is
+    /// given the number of cells, and a table from each name's number to its place. `key` is the
+    /// setting to name in errors.
     pub(crate) fn wire(
         &self,
         key: &'static str,
@@ -83,7 +86,9 @@ impl<'a> Names<'a> {
         order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
         let mut wiring = wire(order.len(), &places);
         wiring.cell_names = order.iter().map(|&number| excerpt(self.as_typed[number])).collect();
-        // Nobody expects another order of single letters, or of names that differ only in their numbers.
+        // If sorting changed the order, the user may have meant the order as typed, so keep that
+        // for checking boards. Single letters, and names that differ only in their numbers, leave
+        // no such doubt.
         let stem = |name: &&str| name.replace(|c: char| c.is_ascii_digit(), "");
         let stems: HashSet<String> = self.as_typed.iter().map(stem).collect();
         let is_natural = stems.len() == 1 || stems.iter().all(|stem| stem.chars().count() <= 1);

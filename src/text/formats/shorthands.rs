@@ -1,5 +1,8 @@
-//! Ways of writing a wiring that douse does not read, and that would pass for names: `ABD`, `110`,
-//! `1-3` or `2B`. Each is a second meaning, which the board's number of cells may rule out.
+//! Detects shorthands in a wiring that douse does not support, and that would pass for names of
+//! cells: `ABD`, `110`, `1-3` or `2B`.
+//!
+//! Each becomes a second, unsupported meaning. Unless the board's number of cells rules it out, the
+//! wiring is refused, and so is never silently misread.
 
 use std::collections::HashSet;
 
@@ -10,7 +13,8 @@ use crate::text::lex::tokens::{DASHES, is_digits};
 
 /// The second meanings of a wiring that has no `cells:` entry.
 pub(crate) fn second_meanings(wiring: &Wiring) -> impl Iterator<Item = WiringMeaning> {
-    // If no button turns two cells, the names make no puzzle, whatever the board.
+    // If no button turns two other cells, the names hardly make a puzzle. The shorthand is then so
+    // likely that no board rules it out.
     let is_trivial = wiring.buttons.iter().zip(&wiring.button_names).all(|(button, own)| {
         button.terms().filter(|term| wiring.cell_names[term.cell()] != *own).count() <= 1
     });
@@ -24,7 +28,8 @@ pub(crate) fn second_meanings(wiring: &Wiring) -> impl Iterator<Item = WiringMea
 /// The cells that a shorthand would give, what it is, and how to write it instead.
 type Shorthand = (usize, String, &'static str);
 
-/// `1: ABD; 2: BC`, `P: 110; Q: 011`, or `AC` beside the cells `A` and `C`.
+/// Names or bits with no spaces between: `1: ABD; 2: BC`, `P: 110; Q: 011`, or `AC` next to the
+/// cells `A` and `C`.
 fn run_together(wiring: &Wiring, is_trivial: bool) -> Option<Shorthand> {
     let names = || wiring.cell_names.iter().map(String::as_str);
     // `10` follows `9`, and `AA` follows `Z`.
@@ -50,7 +55,7 @@ fn run_together(wiring: &Wiring, is_trivial: bool) -> Option<Shorthand> {
     Some((characters.len(), description, "give masks as ⟨matrix⟩, and part names with spaces"))
 }
 
-/// `P: 1 1 0; Q: 0 1 1`.
+/// The rows of a matrix, with names: `P: 1 1 0; Q: 0 1 1`.
 fn spaced_masks(wiring: &Wiring) -> Option<Shorthand> {
     let width = wiring.width_as_matrix()?;
     let is_step = |name: &String| name.parse().is_ok_and(|steps: usize| steps < width);
@@ -60,7 +65,7 @@ fn spaced_masks(wiring: &Wiring) -> Option<Shorthand> {
         .then(|| (width, "masks or rows of steps".into(), "give them as ⟨matrix⟩"))
 }
 
-/// `1-3`, `1..3` or `A-C`, where every name with a dash runs upwards.
+/// Ranges such as `1-3`, `1..3` or `A-C`, provided that every one of them runs upwards.
 fn ranges(wiring: &Wiring) -> Option<Shorthand> {
     let value = |end: &str| end.parse().ok().or_else(|| Some(u32::from(end.parse::<char>().ok()?)));
     let ends = |name: &'_ str| {
@@ -78,7 +83,8 @@ fn ranges(wiring: &Wiring) -> Option<Shorthand> {
     Some((cells as usize + 1, format!("a range of cells in `{name}`"), "name each cell of it"))
 }
 
-/// The second meaning of names such as `2B` or `A-`, which are no steps as douse writes them.
+/// The meaning in which names such as `2B` or `A-` are steps in a notation that douse does not
+/// read.
 pub(crate) fn misspelled_steps(named: &Wiring, error: crate::Error) -> WiringMeaning {
     fn stem(name: &str) -> &str {
         Some(name.trim_matches(|c: char| !c.is_alphabetic()))

@@ -1,4 +1,5 @@
-//! The rows of a setting's text: a matrix, costs, a graph or lists of indices.
+//! Splits a setting's text into rows, without its comments, titles and labels. Matrices, costs,
+//! graphs and lists of indices all share this.
 
 use std::borrow::Cow;
 
@@ -24,8 +25,8 @@ pub(crate) struct Row<'a> {
     pub(crate) is_underlined: bool,
 }
 
-/// A text without its comments, fences and box-drawing characters, but with all its lines. `is_content`
-/// says which comments are none.
+/// Removes comments and fences, and replaces box-drawing characters. Every line break is kept, so
+/// line numbers stay right. A comment for which `is_content` is true is kept too.
 pub(crate) fn strip_comments(text: &str, is_content: fn(&str) -> bool) -> Result<Cow<'_, str>> {
     let has_any = |[a, b, c]: [u8; 3]| memchr::memchr3(a, b, c, text.as_bytes()).is_some();
     let may_have_comment = |line: &str| markup::is_comment(line) || markup::names_a_separator(line);
@@ -60,8 +61,8 @@ fn split_line(text: &str) -> (&str, &str) {
     (&text[..end], text.get(end + ending..).unwrap_or(""))
 }
 
-/// Shows `take` each row of an [`strip_comments`] text. Its errors are placed on that row. `advice` is
-/// added to any error in the brackets.
+/// Calls `take` on each row of a text that has been through [`strip_comments`], and gives its
+/// errors that row's line. `advice` is added to any error in the brackets.
 pub(crate) fn for_each_row<'a>(
     mut text: &'a str,
     advice: &str,
@@ -103,8 +104,11 @@ pub(crate) fn for_each_row<'a>(
     Ok(())
 }
 
-/// The rows of an [`strip_comments`] table of numbers, below its titles. `/` parts rows, and so do `;` and, on a single line,
-/// `|`, unless they are what parts the numbers. `check_limit` is asked about each number of rows so far.
+/// The rows of a table of numbers that has been through [`strip_comments`], without its titles.
+/// `check_limit` is called with the number of rows so far.
+///
+/// `/` always separates rows. So does `;`, and `|` if there is only one line, unless they separate
+/// the numbers.
 pub(crate) fn numeric_rows<'a>(
     text: &'a str,
     advice: &str,
@@ -122,7 +126,7 @@ pub(crate) fn numeric_rows<'a>(
         return Err(Error::invalid(tokens::DECIMAL_COMMAS).at(first.line, first.text));
     }
 
-    // A list by itself has rows as strings, or as plain text does.
+    // A lone flat list may hold several rows: one in each string, or separated as in plain text.
     let is_alone = lines.len() == 1;
     let mut rows = Vec::new();
     for row in lines {
@@ -157,7 +161,7 @@ fn is_number(field: &str) -> bool {
     whole_number(field).is_some()
 }
 
-/// The frames of a table of numbers. Lists and rows on one line never have labels.
+/// The labellings of a table of numbers. Lists, and rows that share a line, never have labels.
 pub(crate) fn labellings(rows: &[Row]) -> Result<Vec<Labelling>> {
     let is_table = |pair: &[Row]| pair[0].depth + pair[1].depth == 0 && pair[0].line < pair[1].line;
     if !rows.windows(2).all(is_table) {
@@ -173,7 +177,7 @@ pub(crate) fn labellings(rows: &[Row]) -> Result<Vec<Labelling>> {
 pub(crate) fn count_titles(rows: &[Row], most: usize) -> usize {
     let Some((last, above)) = rows.split_last() else { return 0 };
     let is_title = |&(index, row): &(usize, &Row)| {
-        let is_packed = !tokens::has_several_tokens(last.text);
+        let is_packed = !tokens::is_separated(last.text);
         let width = if is_packed { last.text.trim().len() } else { tokens(last.text).count() };
         let table = AdjacentBoard {
             cells: vec![Cell::Number(0)],
@@ -182,7 +186,8 @@ pub(crate) fn count_titles(rows: &[Row], most: usize) -> usize {
             is_packed,
             ..AdjacentBoard::default()
         };
-        // Any number is a value here, so each is shown as one that is a state.
+        // The rule for titles expects a board's cells, but here any number is a value. So replace
+        // each with 0.
         let as_state = |token| if is_number(token) && !is_packed { "0" } else { token };
         let gap = tokens::delimiter(row.text).unwrap_or(' ').to_string();
         let line = Vec::from_iter(tokens::words(row.text).map(as_state)).join(&gap);
@@ -205,8 +210,8 @@ pub(crate) fn count_titles(rows: &[Row], most: usize) -> usize {
         .count()
 }
 
-/// The meanings of a table of numbers that may have a size line and labels. `parse` is given
-/// the rows of values.
+/// Every meaning of a table of numbers that may have a size line and labels. `parse` is called on
+/// the rows of values for each labelling. Its errors are returned only if it fails for all.
 pub(crate) fn meanings<T>(
     rows: &[Row],
     parse: impl Fn(&[Row]) -> Result<T>,
@@ -220,7 +225,7 @@ pub(crate) fn meanings<T>(
         let len = second.text.trim().len();
         let sides = [
             rows.len() - 1,
-            if tokens::has_several_tokens(second.text) { tokens(second.text).count() } else { len },
+            if tokens::is_separated(second.text) { tokens(second.text).count() } else { len },
         ];
         let fits = |size: Size| match size {
             Size::Side(side) => sides == [side; 2],

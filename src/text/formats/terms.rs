@@ -1,4 +1,5 @@
-//! What a button does to a cell, as a wiring spells it: `A`, `-B`, `2*C` or `-2*D`.
+//! Parses the terms of a button, each a cell and the steps that it turns: `A`, `-B`, `2*C` or
+//! `-2*D`.
 
 use super::names::Names;
 use crate::model::{excerpt, fail};
@@ -12,7 +13,8 @@ fn is_sign(c: char) -> bool {
     c == '+' || DASHES.contains(&c)
 }
 
-/// Shows `turn` each cell of a button's list, with its steps. A name that is `listed` is always a name.
+/// Calls `turn` with each cell in a button's list, and its steps. A word that is `listed` is always
+/// a name, even if it looks like steps.
 pub(crate) fn parse<'a>(
     list: &'a str,
     listed: &Names,
@@ -21,7 +23,7 @@ pub(crate) fn parse<'a>(
     let is_listed = |name: &str| listed.get(name).is_some();
     let mut words =
         words(list).filter(|&word| is_listed(word) || !["|", "/"].contains(&word)).peekable();
-    // What stands before a name may be spaced, as in `- 2 * C`.
+    // The sign and the factor may be words of their own, as in `- 2 * C`.
     let mut factor = None;
     let mut awaits_times = false;
     while let Some(mut rest) = words.next() {
@@ -65,7 +67,8 @@ pub(crate) fn parse<'a>(
     Ok(())
 }
 
-/// Refuses `B'`, `B(2)` and `((0, 1), (2))`, whose marks would otherwise only part names.
+/// Refuses `B'`, `B(2)` and `((0, 1), (2))`. Their primes and brackets mean something, but would be
+/// skipped as separators.
 pub(crate) fn check_marks(list: &str) -> Result<()> {
     let groups = || list.split(OPENERS).skip(1).filter_map(|group| group.split(is_bracket).next());
     if groups().count() > 1 && groups().any(|group| words(group).count() > 1) {

@@ -1,4 +1,4 @@
-//! Wirings with names: `B: A -C`, `1: [1, 2]` or `B->(A,C)`.
+//! Parses a wiring whose buttons and cells have names: `B: A -C`, `1: [1, 2]` or `B->(A,C)`.
 
 use std::collections::HashSet;
 use std::str::FromStr;
@@ -15,14 +15,16 @@ use crate::{Error, Result, Wiring};
 impl FromStr for Wiring {
     type Err = Error;
 
-    /// Buttons are parted by `;` or lines. Cells are in the natural order of their names, unless a
-    /// `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are taken too.
+    /// Buttons are separated by `;` or line breaks. Cells are in the natural order of their names,
+    /// unless a `cells:` entry lists them. Lists of indices, such as `[[0,1],[1,2]]`, are accepted
+    /// too.
     fn from_str(text: &str) -> Result<Self> {
         meaning::unique(meanings(text, None, usize::MAX)?).map(Arc::unwrap_or_clone)
     }
 }
 
-/// `cells` counts those of lists of indices. There may be `most` buttons, and as many cells.
+/// Every meaning of a wiring with at most `most` buttons and `most` cells. `cells` is the number of
+/// cells if it is known, which only lists of indices need.
 pub(crate) fn meanings(
     text: &str,
     cells: Option<usize>,
@@ -59,7 +61,7 @@ pub(crate) fn meanings(
     })
 }
 
-/// A button, or the list of the cells, as it was typed.
+/// One `name: list` as it was typed. It defines a button, or lists the cells.
 struct Definition<'a> {
     name: &'a str,
     /// Whether it has an arrow, and so turns the cell of its own name too.
@@ -72,13 +74,15 @@ fn is_definition(text: &str) -> bool {
     text.contains([':', '→']) || text.contains("->")
 }
 
-/// A comment or a rule with no button in it. `#2 A B` is a button that lost its colon.
+/// Whether a text is a comment or a rule, with no button in it. `#2 A B` is not: it is a button
+/// that lacks its colon.
 fn is_markup(text: &str) -> bool {
     let is_numbered =
         text.trim_start().strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
     !is_definition(text) && !is_numbered && Markup::of(text).is_some()
 }
 
+/// Splits a wiring into its definitions, and drops the comments.
 fn definitions(text: &str, most: usize) -> Result<Vec<Definition<'_>>> {
     let mut definitions = Vec::new();
     let mut known = HashSet::new();
@@ -111,7 +115,7 @@ fn definitions(text: &str, most: usize) -> Result<Vec<Definition<'_>>> {
                 return Err(error.at(line, whole));
             }
             definitions.push(definition);
-            // One more may list the cells.
+            // The limit allows one extra definition, for `cells:`.
             check_limit(definitions.len() - 1, most, "buttons")?;
         }
     }
@@ -135,8 +139,8 @@ fn definition(text: &str, line: u64) -> Result<Definition<'_>> {
     Ok(Definition { name, turns_itself: arrow.is_some(), list, line })
 }
 
-/// A button's cells, without a comment that has no space after its mark. `#2` is a name if the first
-/// one is like it, and so is anything that is `listed`.
+/// Removes a comment with no space after its mark, such as `#note`, from a button's cells. Such a
+/// word is a name instead if it is `listed`, or if the first cell has a mark too.
 fn without_comment<'a>(list: &'a str, listed: &Names) -> Result<&'a str> {
     let starts_comment =
         |comment: &str| words(comment).next().is_some_and(|word| listed.get(word).is_none());
@@ -158,7 +162,8 @@ fn without_comment<'a>(list: &'a str, listed: &Names) -> Result<&'a str> {
     Ok(cells)
 }
 
-/// `listed` has the names of a `cells:` entry, if any. Without `has_steps`, every word is a name.
+/// Builds the wiring. `listed` has the names from a `cells:` entry, if there is one. Unless
+/// `has_steps`, every word is a name, even `-B` or `2*C`.
 fn wire<'a>(buttons: &[Definition<'a>], listed: &Names<'a>, has_steps: bool) -> Result<Wiring> {
     let mut names = listed.clone();
     let mut lists: Vec<Vec<Term>> = Vec::new();

@@ -1,4 +1,4 @@
-//! The one bracket parser, for lists as JSON, Python, NumPy, MATLAB and Mathematica write them.
+//! Parses lists in brackets, as JSON, Python, NumPy, MATLAB and Mathematica write them.
 //!
 //! The tree is never built. A [`List`] finds its items when asked, so a huge one takes no memory.
 
@@ -19,6 +19,7 @@ pub(crate) fn never_closed() -> Error {
     Error::invalid("a bracket or a quote opened here is never closed")
 }
 
+/// The bracket that closes `open`, if that is an opening bracket.
 pub(crate) fn closer(open: u8) -> Option<u8> {
     [*b"[]", *b"{}", *b"()"].into_iter().find(|pair| pair[0] == open).map(|pair| pair[1])
 }
@@ -43,12 +44,12 @@ pub(crate) fn is_tail(text: &str) -> bool {
         || text.trim_end_matches(is_separator) == ")"
 }
 
-/// A text without what stands between one list and the next.
+/// Skips the spaces, commas and semicolons between one list and the next.
 pub(crate) fn skip_gap(text: &str) -> &str {
     text.trim_start_matches(|c| is_space(c) || c == ',' || c == ';')
 }
 
-/// Follows brackets over any number of lines.
+/// A stack of open brackets, which is fed text piece by piece. Brackets in a string are ignored.
 #[derive(Default)]
 pub(crate) struct Nesting {
     closers: [u8; MAX_DEPTH],
@@ -58,7 +59,8 @@ pub(crate) struct Nesting {
 }
 
 impl Nesting {
-    /// Takes bytes until the outermost bracket closes, and returns how many that was.
+    /// Scans `text`. If the outermost bracket closes in it, returns the number of bytes up to and
+    /// including that bracket.
     pub(crate) fn feed(&mut self, text: &str) -> Result<Option<usize>> {
         for (index, byte) in text.bytes().enumerate() {
             if self.quoted {
@@ -86,7 +88,7 @@ impl Nesting {
 /// Balanced text in brackets.
 #[derive(Clone, Copy)]
 pub(crate) struct List<'a> {
-    /// With its brackets.
+    /// The text, including the brackets.
     pub(crate) text: &'a str,
     /// The line on which it opens.
     pub(crate) line: u64,
@@ -113,7 +115,7 @@ impl<'a> List<'a> {
         Lists::new(self.inside(), self.line)
     }
 
-    /// Its inside, which must have no list.
+    /// The text between the brackets. Fails if that contains another list.
     pub(crate) fn flat(self) -> Result<&'a str> {
         if self.inside().contains(OPENERS) {
             fail!(Invalid, "a list mixes values with lists; give a list of rows, each a flat list");
@@ -122,7 +124,7 @@ impl<'a> List<'a> {
     }
 }
 
-/// Lists that stand side by side.
+/// An iterator over consecutive lists, as in `[1, 0], [0, 1]`.
 #[derive(Clone)]
 pub(crate) struct Lists<'a> {
     rest: &'a str,

@@ -1,4 +1,7 @@
-//! From bytes to lines: any line ending, and bounded memory.
+//! A buffered line reader that takes LF, CRLF and CR, in bounded memory.
+//!
+//! Unlike `BufReader`, it can show the raw bytes of the record just read, from which a template is
+//! built, and its unread bytes, against which templates are matched.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -6,8 +9,8 @@ use std::io::{self, Read};
 use super::decode::{Decoded, decode};
 use crate::{Error, ErrorKind, Result};
 
-/// The zeros that must follow the bytes to be matched, so that vectors can be loaded past their end.
-/// No piece matches a zero.
+/// The number of zeros kept after the unread bytes, so that a vector can be loaded past their end.
+/// No piece of a template matches a zero.
 pub(crate) const END_PADDING: usize = 128;
 /// The most bytes of a line, or of a list or JSON object that spans lines.
 pub(crate) const MAX_LINE: usize = 256 << 20;
@@ -20,12 +23,13 @@ const FULL_READ: usize = 128 << 10;
 /// A source of text in any encoding that boards can have, split into lines of up to 256 MiB.
 pub struct Lines<R> {
     decoded: Decoded<R>,
-    /// The bytes that have come out of it.
+    /// The number of bytes that the decoder has produced.
     delivered: u64,
     buffer: Vec<u8>,
     /// `buffer[start..end]` is unread, and [`END_PADDING`] zeros follow it.
     start: usize,
     end: usize,
+    /// The start of the current record. [`Self::refill`] keeps the bytes from here on.
     mark: Option<usize>,
     /// Where the last line that was read starts, for as long as it is in the buffer.
     last_line: Option<usize>,
@@ -69,7 +73,8 @@ impl<R: Read> Lines<R> {
         self.number
     }
 
-    /// Reads once more. Returns false at the end of the input.
+    /// Makes one read from the source, after compacting the buffer and perhaps growing it. Returns
+    /// false at the end of the input.
     pub(crate) fn refill(&mut self) -> Result<bool> {
         if self.exhausted {
             return Ok(false);
@@ -169,7 +174,8 @@ impl<R: Read> Lines<R> {
             return Ok(false);
         }
         text.push('\n');
-        // The line with a zero is an error, and a last CR may be half of an ending. Both are for later.
+        // Leave two things for the next call: a line with a zero byte, which is an error, and a
+        // final CR, which may be the first half of a CRLF.
         let unread = if self.after_cr { &[] } else { &self.buffer[self.start..self.end] };
         let unread = &unread[..memchr::memchr(0, unread).unwrap_or(unread.len())];
         let unread = unread.strip_suffix(b"\r").unwrap_or(unread);
@@ -216,32 +222,33 @@ impl<R: Read> Lines<R> {
         self.last_line == Some(self.start)
     }
 
-    /// Starts recording, for [`Self::since_mark`].
+    /// Marks the start of a record, for [`Self::since_mark`].
     pub(crate) fn mark(&mut self) {
         self.mark = (!self.after_cr).then_some(self.start);
     }
 
-    /// The bytes read since the mark, if they are few.
+    /// The bytes read since the mark, unless there are more than [`MAX_MARKED`].
     pub(crate) fn since_mark(&self) -> Option<&[u8]> {
         self.mark
             .map(|mark| &self.buffer[mark..self.start])
             .filter(|bytes| bytes.len() <= MAX_MARKED)
     }
 
-    /// The bytes in hand that start at the next line, unless its start is still in doubt.
+    /// The unread bytes, followed by [`END_PADDING`] zeros. `None` after a CR whose LF may still
+    /// come.
     pub(crate) fn padded_buffer(&self) -> Option<&[u8]> {
         (!self.after_cr).then(|| &self.buffer[self.start..self.end + END_PADDING])
     }
 
-    /// Passes over some of the unread bytes.
+    /// Skips some unread bytes, which hold this many lines.
     pub(crate) fn consume(&mut self, bytes: usize, lines: u64) {
         self.start += bytes;
         self.number += lines;
         (self.mark, self.last_line) = (None, None);
     }
 
-    /// Where the next line starts in the source, given that `taken` bytes were read from it. `None`
-    /// unless those are the very bytes that came out.
+    /// The offset of the next line in the source, given that `taken` bytes were read from it.
+    /// `None` if decoding has changed the number of bytes.
     pub(crate) fn position(&self, taken: u64) -> Option<u64> {
         let unread = (self.padded_buffer()?.len() - END_PADDING) as u64;
         (taken == self.delivered).then(|| taken - unread)

@@ -1,21 +1,24 @@
-//! The shapes of lines that say nothing: comments, rules, table borders and fences.
+//! Recognises lines that hold no data: comments, horizontal rules, table borders and Markdown
+//! fences.
 //!
-//! Most of their characters can also be cells, so in a board a shape alone never has a line skipped.
+//! Most of their characters can also be cells: `###` is a row too. So these functions only report a
+//! line's form, and the caller decides whether to skip it.
 
 use super::tokens::{is_separator, is_space, span};
 use crate::Error;
 use crate::model::excerpt;
 
-/// The first three also start a comment after other text.
+/// What starts a comment line. The first three also start a comment after other text.
 const COMMENT_MARKS: [&str; 5] = ["#", "//", "%", ";", "--"];
-/// The fewest strokes of a rule, as in Markdown.
+/// A horizontal rule repeats its character at least this often, as in Markdown.
 const MIN_RULE: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Markup {
     /// `|---|:-:|`, `--|--` or `+===+===+`.
     Border,
-    /// `---`, `=====` or `* * *`, or an empty comment, with its stroke.
+    /// A horizontal rule such as `---`, `=====` or `* * *`, or a lone `#`. It holds the repeated
+    /// character, which is called the *stroke*.
     Rule(char),
     Comment,
 }
@@ -54,7 +57,8 @@ pub(crate) fn is_comment_mark(word: &str) -> bool {
     COMMENT_MARKS.contains(&word)
 }
 
-/// A mark by itself, or `#hard`; but not `#O#` or `#2`, which may be cells or a name.
+/// Whether a word can only start a comment: a lone mark, or the likes of `#hard`. `#O#` and `#2`
+/// may be cells or a name.
 pub(crate) fn surely_starts_comment(word: &str) -> bool {
     let is_worded = || {
         word.chars().skip(1).all(|c| c.is_ascii_lowercase())
@@ -77,7 +81,7 @@ pub(crate) fn unfenced(line: &str) -> Option<&str> {
     (line.starts_with("```") || line.ends_with("```")).then(|| line.trim_matches('`'))
 }
 
-/// A line with the box-drawing characters that are no cells as `|`, `-` and `+`.
+/// Replaces box-drawing characters with `|`, `-` and `+`, unless they are symbols for cells.
 pub(crate) fn without_box_drawing(line: &str, is_cell: impl Fn(char) -> bool) -> String {
     let plain = |c: char| match c {
         _ if !('─'..='╿').contains(&c) || is_cell(c) => c,
@@ -99,8 +103,8 @@ pub(crate) fn names_a_separator(line: &str) -> bool {
     line.trim_matches(is_separator) == "sep="
 }
 
-/// An error for each field such as `#REF!` or `#N/A`, whose row would pass for a comment. Spreadsheets
-/// translate these, so they are known by their shape.
+/// An error for each field such as `#REF!` or `#N/A`, which would make its row pass for a comment.
+/// Spreadsheets translate these words, so they are recognised by their shape.
 pub(crate) fn spreadsheet_errors(line: &str) -> impl Iterator<Item = Error> {
     let is_error = |word: &&str| {
         word.starts_with('#')

@@ -1,4 +1,4 @@
-//! From bytes to lines, tokens and brackets. Nothing here knows the puzzle.
+//! The lexer: from bytes to lines, tokens and brackets. Nothing here depends on the puzzle.
 
 pub(crate) mod brackets;
 mod decode;

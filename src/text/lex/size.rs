@@ -1,11 +1,11 @@
-//! A size as people write it.
+//! Parses a size, for the `size` setting and for a size line above a board.
 
 use super::tokens::is_separator;
 use crate::model::Size;
 
 /// `5`, `3 5`, `3,5`, `3x5` or `3 × 5`.
 pub(crate) fn parse(text: &str) -> Option<Size> {
-    /// With room for the empty cells of a spreadsheet's row.
+    /// Generous, because a spreadsheet pads a size line with empty fields.
     const MAX_LEN: usize = 1 << 16;
     if text.len() > MAX_LEN {
         return None;

@@ -1,23 +1,26 @@
-//! The one tokenizer: what parts cells, numbers, names and rows.
+//! Splits a line into tokens, names, fields or rows. Every format uses these, so all accept the
+//! same separators.
 
 use std::ops::Range;
 
 /// What a spreadsheet or a table puts between its columns, the likeliest first.
 const DELIMITERS: [char; 4] = [';', '|', ',', '\t'];
-/// What may part rows on one line.
+/// The characters that may separate rows on one line.
 pub(crate) const ROW_MARKS: [char; 3] = ['/', ';', '|'];
 /// A minus or a dash, as typed and as typeset.
 pub(crate) const DASHES: [char; 4] = ['-', '−', '–', '—'];
 
+/// White space, or something invisible: a byte-order mark, a zero-width space or DOS's end of file.
 pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
-/// Quotes only ever wrap tokens, so they part them as a space does.
+/// A space or a quote. Quotes only ever wrap tokens, so they can be treated as spaces.
 pub(crate) fn is_gap(c: char) -> bool {
     is_space(c) || matches!(c, '"' | '\'')
 }
 
+/// Anything that separates two tokens.
 pub(crate) fn is_separator(c: char) -> bool {
     is_gap(c) || matches!(c, ',' | ';' | '|' | '/')
 }
@@ -64,16 +67,16 @@ pub(crate) fn is_zero_padded(line: &str) -> bool {
     let is_padded = |token: &str| {
         token.len() > 1 && is_digits(token) && token.trim_start_matches('0').len() < 2
     };
-    !line.contains('/') && has_several_tokens(line) && tokens(line).all(is_padded)
+    !line.contains('/') && is_separated(line) && tokens(line).all(is_padded)
 }
 
 /// Whether a text has two tokens or more.
-pub(crate) fn has_several_tokens(text: &str) -> bool {
+pub(crate) fn is_separated(text: &str) -> bool {
     tokens(text).nth(1).is_some()
 }
 
-/// The rows on one line. `/` always parts rows. So do the other `marks`, unless they are what parts
-/// the cells.
+/// Splits a line into rows. `/` always separates rows. So do the other `marks`, unless they are
+/// what separates the cells, as in `1;0;1`.
 pub(crate) fn rows_of<'a>(
     line: &'a str,
     marks: &'a [char],
@@ -81,24 +84,24 @@ pub(crate) fn rows_of<'a>(
     let widths = || line.split('/').map(|row| tokens(row).count());
     let is_even = || widths().min() == widths().max();
     let part_rows = line.contains(|c| c != '/' && marks.contains(&c))
-        && (line.split(marks).any(has_several_tokens) || !is_even());
+        && (line.split(marks).any(is_separated) || !is_even());
     let marks = if part_rows { marks } else { &['/'] };
     line.split(marks)
 }
 
-/// What parts the columns of a line, unless only spaces do.
+/// The character that separates a line's columns, or `None` if only spaces do.
 pub(crate) fn delimiter(line: &str) -> Option<char> {
     let body = line.trim_matches(is_separator);
     DELIMITERS.into_iter().find(|&c| body.contains(c))
 }
 
-/// The empty columns of a spreadsheet before a line's first token.
+/// The number of empty spreadsheet columns before a line's first token.
 pub(crate) fn margin(line: &str) -> usize {
     let lead = &line[..line.len() - line.trim_start_matches(is_separator).len()];
     if lead.is_empty() { 0 } else { lead.matches(delimiter(line).unwrap_or(',')).count() }
 }
 
-/// The separator, if there is one, that stands twice with nothing between.
+/// If a line has an empty field, as `1,,0` does, the separator on both sides of it.
 pub(crate) fn around_empty_field(line: &str) -> Option<char> {
     let body = line.trim_matches(is_separator);
     let mut separators = ['/', ';', '|', ','].into_iter().chain(delimiter(body));
@@ -123,11 +126,11 @@ pub(crate) fn has_decimal_commas(line: &str, only_zeros: bool) -> bool {
         && fields().any(|field| field.contains(','))
 }
 
-/// The refusal of [decimal commas](has_decimal_commas).
+/// The error message for [decimal commas](has_decimal_commas).
 pub(crate) const DECIMAL_COMMAS: &str =
     "these look like numbers with decimal commas; type 1 for 1,0, or part rows with /";
 
-/// Where a slice of a text lies in it.
+/// The range of `slice` within `text`, of which it must be a subslice.
 pub(crate) fn span(text: &str, slice: &str) -> Range<usize> {
     let start = slice.as_ptr().addr() - text.as_ptr().addr();
     start..start + slice.len()

@@ -1,4 +1,5 @@
-//! From lines to *units*: lines, and lists that span lines, each classified once by its own form.
+//! Reads the input as *logical lines*, each a line of text or a list that spans several, and
+//! classifies each by its own form: blank, cells, JSON, a Flip ID or other text.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -26,7 +27,7 @@ pub(crate) struct Grammar {
     pub(crate) layout: Option<Layout>,
     /// Whether that size was given as such, and does not just follow from a wiring.
     pub(crate) is_size_given: bool,
-    /// A grid of one row needs no size: for masks and stencils.
+    /// Whether a grid of one row is accepted with no given size, as it is for masks and stencils.
     pub(crate) allows_one_row: bool,
     /// The names of a wiring's cells, for comparing with a header.
     pub(crate) names: Arc<[String]>,
@@ -53,18 +54,18 @@ impl Grammar {
         }
     }
 
-    /// The cells of a line with no list, if their symbols go together.
+    /// Parses a line with no list as cells. Fails if its symbols cannot share a board.
     pub(super) fn rows(&self, text: &str) -> Result<Rows> {
         let rows = Rows::parse(text, self.syntax())?;
         self.alphabet.admit_all(&rows.cells).map(|()| rows)
     }
 
-    /// The cells of a unit, if they are all states.
+    /// The cells of a line, if they are all below the modulus.
     pub(super) fn states<'a>(&self, line: &'a LogicalLine) -> Option<&'a Rows> {
         line.rows().filter(|rows| rows.are_states(&self.alphabet))
     }
 
-    /// What a line with no list, no level and no comment is.
+    /// Parses text as a Flip ID, or else as cells.
     pub(super) fn content(&self, text: &str) -> Result<Content> {
         let id = text.trim_matches(is_separator);
         if !self.alphabet.is_custom() && flip::is_id(id) {
@@ -73,8 +74,8 @@ impl Grammar {
         self.rows(text).map(Content::of)
     }
 
-    /// The level on a line. `whole` is the line as cells, and a line of numbers is a level only if it is
-    /// no board itself.
+    /// Parses a line as a level, `NAME PAR ROWS`. `whole` is the same line parsed as cells: if that
+    /// is a valid board, the line is not a level.
     fn level(&self, whole: &Content, text: &str) -> Result<Option<(Content, Level)>> {
         let is_ragged =
             |rows: &Rows| self.geometry == Geometry::Grid && rows.lens.first() != rows.lens.last();
@@ -100,7 +101,8 @@ impl Grammar {
         Ok(Some((board?, Level { name: name.map(str::to_owned), par })))
     }
 
-    /// The start of a line that is cells and then a comment, whose mark is no cell and which has a word.
+    /// If a line is cells followed by a comment, the text of the cells and their parse. The comment
+    /// must have a word, and its mark must not be a cell.
     fn before_comment<'a>(&self, text: &'a str) -> Option<(&'a str, Rows)> {
         let (cells, comment) = markup::trailing_comments(text).next()?;
         let rows = self.rows(cells).ok().filter(|rows| !rows.cells.is_empty())?;
@@ -122,7 +124,8 @@ impl Grammar {
             return Ok(line);
         }
         line.content = self.content(&line.text).unwrap_or(Content::Text);
-        // One such field may be a title's word, and among cells it shows as a mistyped row.
+        // One spreadsheet error could be a word of a title, and among cells it is caught as a typo.
+        // It takes two to refuse the line here.
         if line.is_text()
             && let Some(error) = markup::spreadsheet_errors(&line.text).nth(1)
         {
@@ -159,6 +162,7 @@ impl Grammar {
     }
 }
 
+/// What a logical line holds.
 pub(crate) enum Content {
     Blank,
     Rows(Rows),
@@ -174,7 +178,7 @@ impl Content {
     }
 }
 
-/// What the line of a level has before its board.
+/// The name and the par at the start of a level's line.
 pub(super) struct Level {
     pub(super) name: Option<String>,
     pub(super) par: u64,
@@ -183,11 +187,12 @@ pub(super) struct Level {
 /// A line, or a list that spans lines.
 pub(super) struct LogicalLine {
     pub(super) content: Content,
-    /// Its form as a comment or a separator, whether or not it is a row too.
+    /// Set if it looks like a comment, a rule or a border. It may be valid as a row too.
     pub(super) markup: Option<Markup>,
     pub(super) level: Option<Level>,
     /// Whether it is in brackets, and so has no labels.
     pub(super) is_list: bool,
+    /// The number of its first line, from 1.
     pub(super) number: u64,
     pub(super) text: String,
 }
@@ -219,10 +224,11 @@ impl LogicalLine {
     }
 }
 
+/// A stream of logical lines, with lookahead.
 pub(crate) struct LogicalLines<R> {
     pub(crate) lines: Lines<R>,
     pub(crate) grammar: Grammar,
-    /// Units that were read ahead.
+    /// The lines that have been read ahead.
     pub(super) queue: VecDeque<LogicalLine>,
     /// The list that is being read.
     list: Option<OpenList>,
@@ -233,26 +239,28 @@ impl<R: Read> LogicalLines<R> {
         Self { lines: Lines::new(source), grammar, queue: VecDeque::new(), list: None }
     }
 
-    /// If the next unit starts at the next unread byte, how many lists of boards it is in.
+    /// How many lists of boards are open. `None` if anything has been read ahead, so that the next
+    /// logical line does not start at the next unread byte.
     pub(super) fn depth(&self) -> Option<usize> {
         let depth = self.list.as_ref().map_or(Some(0), OpenList::depth_between_items);
         depth.filter(|_| self.queue.is_empty())
     }
 
-    /// The next unit. Plain rows go straight into `draft`, as long as it needs more.
+    /// The next logical line. Long packed rows are added straight to `draft` and are not returned;
+    /// if they complete it, the result is `None`.
     pub(super) fn next(&mut self, mut draft: Option<&mut Draft>) -> Result<Option<LogicalLine>> {
         while self.queue.is_empty() && self.read_more(draft.as_deref_mut())? {}
         Ok(self.queue.pop_front())
     }
 
-    /// The unit after so many others, which are all left to be read.
+    /// Looks ahead at the line that comes after `others` more, without consuming any.
     pub(super) fn peek(&mut self, others: usize) -> Result<Option<&LogicalLine>> {
         while self.queue.len() <= others && self.read_more(None)? {}
         Ok(self.queue.get(others))
     }
 
-    /// The place for [`Self::peek`] of the first unit from `place` on that is not blank. Of several
-    /// blank lines, one is kept.
+    /// The index for [`Self::peek`] of the first line from `ahead` on that is not blank. A run of
+    /// blank lines is collapsed to one, which bounds the queue.
     pub(super) fn past_blanks(&mut self, ahead: usize) -> Result<usize> {
         if !self.peek(ahead)?.is_some_and(LogicalLine::is_blank) {
             return Ok(ahead);
@@ -263,7 +271,7 @@ impl<R: Read> LogicalLines<R> {
         Ok(ahead + 1)
     }
 
-    /// Leaves a line to be read again: as bytes, where the fast path can see it, if it was the last.
+    /// Puts a line back. If possible it returns to the byte buffer, where a template can match it.
     pub(super) fn put_back(&mut self, line: LogicalLine) {
         if line.number != self.lines.number || self.depth() != Some(0) || !self.lines.unread_line()
         {
@@ -271,7 +279,7 @@ impl<R: Read> LogicalLines<R> {
         }
     }
 
-    /// Reads a list of boards before anything else.
+    /// Queues the boards of a list, such as a pack of levels, ahead of all other input.
     pub(crate) fn insert_list(&mut self, text: &str, number: u64) -> Result<()> {
         let later = std::mem::take(&mut self.queue);
         let mut list = OpenList::new(text.to_owned(), 0, number);
@@ -320,7 +328,7 @@ impl<R: Read> LogicalLines<R> {
         Ok(true)
     }
 
-    /// Queues the units of the next piece of a list.
+    /// Parses the next item of a list, and queues what it holds.
     fn read_from(&mut self, list: &mut OpenList) -> Result<()> {
         let opening = list.opening().to_owned();
         let Some(piece) = list.next(&mut self.lines)? else { return Ok(()) };
@@ -355,9 +363,11 @@ impl<R: Read> LogicalLines<R> {
         Ok(())
     }
 
-    /// The numbers of cells that the next board could have, if cells flow over lines. The board is left
-    /// to be read. A first line of `enough` cells is all that is looked at, and otherwise lines until
-    /// there are more than `most`. `None` if an object comes first.
+    /// Looks ahead for the lengths that the next board could have, given that its cells may wrap
+    /// over several lines. Returns `None` if a JSON object or a Flip ID comes first.
+    ///
+    /// It stops after the first line if that has `enough` cells, and otherwise once it has seen
+    /// more than `most`.
     pub(crate) fn count_ahead(&mut self, enough: usize, most: usize) -> Result<Option<Vec<usize>>> {
         let mut counts: Vec<usize> = Vec::new();
         for ahead in 0..most + MAX_TITLES {
@@ -373,7 +383,7 @@ impl<R: Read> LogicalLines<R> {
                 _ => break,
             }
         }
-        // The lines have ended, and must have made whole boards.
+        // The run of rows has ended, so a board's length must divide their total.
         let total = counts.last().copied().unwrap_or(0);
         counts.retain(|count| total.is_multiple_of(*count));
         Ok(Some(counts))

@@ -1,4 +1,5 @@
-//! What stands above a board: titles, a count of the boards, a size line, separators and a header.
+//! Parses the lines above a board: titles, a count of the boards, a size line, rules and a table's
+//! header.
 
 use std::io::Read;
 
@@ -14,22 +15,24 @@ use crate::text::lex::size;
 use crate::text::lex::tokens::{margin, tokens};
 use crate::text::titles::{self, AdjacentBoard, MAX_TITLES, Objection};
 
+/// What was found above a board.
 #[derive(Default)]
 pub(super) struct Heading {
     pub(super) titles: Vec<LogicalLine>,
     pub(super) size: Option<Layout>,
-    /// A line that counts the boards of the input, and its count.
+    /// If a line counts the input's boards: its number, and the count.
     pub(super) count: Option<(u64, u64)>,
     /// The labels that were taken off the board.
     pub(super) labels: ChosenLabels,
-    /// Whether it has a blank line, and any other.
+    /// Whether it has a blank line.
     pub(super) has_blank: bool,
+    /// Whether it has any line that is not blank.
     pub(super) has_text: bool,
 }
 
 impl<R: Read> LogicalLines<R> {
-    /// Reads what stands above the next board, and returns the unit that starts it. `above` is the last
-    /// board.
+    /// Fills in `heading`, and returns the first line of the board below it. `above` is the
+    /// previous board.
     pub(super) fn read_heading(
         &mut self,
         heading: &mut Heading,
@@ -47,7 +50,7 @@ impl<R: Read> LogicalLines<R> {
                 heading.has_blank = true;
                 continue;
             } else if is_underline || self.is_separator(&line, above)? {
-                // It says nothing.
+                // Skip it.
             } else if let Some(count) = self.count_of_boards(&line, is_top)? {
                 heading.count = Some((line.number, count));
             } else if let Some(size) = self.size_line(&line, 0, is_size_due)? {
@@ -69,8 +72,10 @@ impl<R: Read> LogicalLines<R> {
         Ok(None)
     }
 
+    /// Adds a line of text to the titles, or fails if it cannot be one.
     fn add_title(&self, heading: &mut Heading, title: LogicalLine) -> Result<()> {
-        // Lines of one shape are a board in unknown symbols, and must not vanish as titles.
+        // Two lines with the same numbers of tokens and characters are probably a board in unknown
+        // symbols, and must not be skipped as titles.
         let shape = |line: &LogicalLine| {
             (tokens(&line.text).count(), tokens(&line.text).flat_map(str::chars).count())
         };
@@ -92,7 +97,8 @@ impl<R: Read> LogicalLines<R> {
         Ok(())
     }
 
-    /// Whether a line is `---` or `|---|---|`, and its strokes are no cells of the boards beside it.
+    /// Whether a line such as `---` or `|---|---|` can be skipped. It cannot if its characters
+    /// could be cells of the board above or below.
     fn is_separator(&mut self, line: &LogicalLine, above: Option<&AdjacentBoard>) -> Result<bool> {
         let stroke = match line.markup {
             Some(Markup::Border) => '-',
@@ -116,12 +122,13 @@ impl<R: Read> LogicalLines<R> {
         })
     }
 
-    /// A number at the top of the input, above a size line.
+    /// Parses a count of the boards, as contest inputs have: a lone number at the top, above a size
+    /// line.
     fn count_of_boards(&mut self, line: &LogicalLine, is_top: bool) -> Result<Option<u64>> {
         let Some(Size::Side(count)) = size::parse(&line.text).filter(|_| is_top) else {
             return Ok(None);
         };
-        // A row must not wait for a line past the end of its board.
+        // Do not look ahead from what may be a whole board, since more input may never come.
         if self.grammar.geometry != Geometry::Grid || self.starts_given_size(line) {
             return Ok(None);
         }
@@ -142,8 +149,9 @@ impl<R: Read> LogicalLines<R> {
         })
     }
 
-    /// `5`, `3 5` or `3x5`, if it `is_due` and fits the unit at `place` below it. Numbers that could be a
-    /// row of the same board are left to [`Self::take_labels`].
+    /// Parses a size line such as `5`, `3 5` or `3x5`. It counts only if one `is_due`, and if it
+    /// fits the row at index `ahead` of the lookahead. Numbers that could also be a row of that
+    /// board are left to [`Self::take_labels`].
     fn size_line(
         &mut self,
         line: &LogicalLine,
@@ -165,8 +173,8 @@ impl<R: Read> LogicalLines<R> {
             }
             return Ok((given == size && !self.starts_given_size(line)).then_some(size));
         }
-        // Two packed rows are a board, which must not wait for the next line. Only the likes of
-        // `10 10` are also plausible as a size.
+        // `110 101` is a board of two packed rows, and must not wait for the next line. Only the
+        // likes of `10 10` or `200 200` are also plausible as a size.
         let is_board = states.is_some_and(|rows| rows.is_board);
         if is_board && rows.max(cols) >= 100 && (rows != cols || !rows.is_multiple_of(100)) {
             return Ok(None);

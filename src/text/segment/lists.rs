@@ -1,4 +1,5 @@
-//! Lists that span lines. A list of boards is read a board at a time, however long it is.
+//! Reads lists in brackets that span lines. A list of boards is read one board at a time, so it may
+//! be of any length.
 
 use std::io::Read;
 
@@ -8,17 +9,17 @@ use crate::text::lex::lines::{Lines, MAX_LINE, too_long};
 use crate::text::lex::tokens::{is_space, line_breaks};
 use crate::{Error, Result};
 
-/// Text that starts with a bracket, and is being read.
+/// A list that is partly read.
 pub(super) struct OpenList {
     /// `text[at..]` is unread, and starts on `line`.
     text: String,
     at: usize,
     line: u64,
-    /// The line on which it opened, and that line's start.
+    /// For error messages, the number of its first line and an excerpt of that line.
     opening: (u64, String),
-    /// The closers of the lists of boards that are open.
+    /// The closing brackets of the enclosing lists of boards, innermost last.
     outer: Vec<u8>,
-    /// Whether there has been such a list.
+    /// Whether a list of boards has been entered.
     is_of_boards: bool,
 }
 
@@ -130,6 +131,7 @@ impl OpenList {
         Ok(openers.matches(is_opener).nth(if is_object { 1 } else { 2 }).is_some())
     }
 
+    /// Steps inside the list of boards that starts here.
     fn enter(&mut self) -> Result<()> {
         // A board takes two levels itself.
         if self.outer.len() + 2 == MAX_DEPTH {

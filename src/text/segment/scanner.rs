@@ -1,4 +1,7 @@
-//! Cuts the input into blocks: a heading, and the board or the object below it.
+//! Groups logical lines into blocks: a heading, and the board, JSON object or Flip ID below it.
+//!
+//! The hard part is where a board ends if no size is given. A blank line always ends it. A comment
+//! or a rule ends it too, but is an error if the board could just as well go on below.
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -28,19 +31,21 @@ impl Grammar {
     }
 }
 
+/// The main part of a block. JSON and Flip IDs are still text, and have parsers of their own.
 pub(crate) enum Body {
     Board(ParsedBoard),
     Json(String),
     Flip(String),
 }
 
+/// One record of the input.
 pub(crate) struct Block {
     pub(crate) body: Body,
     pub(crate) line: u64,
     pub(crate) name: Option<String>,
     pub(crate) par: Option<u64>,
-    /// Its parts, if any text that differs from it only in the values of its cells and in plain titles
-    /// would be read the same way.
+    /// Set if a template may be built from this block: any text that differs from it only in its
+    /// cells' values and in plain titles would be parsed the same way.
     pub(crate) outline: Option<Outline>,
 }
 
@@ -53,17 +58,19 @@ pub(crate) struct Outline {
     pub(crate) ends_at_comment: bool,
 }
 
-/// What a block leaves behind for the next to be judged by.
+/// The scanner's state at the end of a block, which affects how the next is parsed.
 #[derive(Clone, Default)]
 pub(crate) struct BlockEnd {
     pub(crate) board: Option<AdjacentBoard>,
-    /// The board ended at the size that it gave itself.
+    /// Whether the board ended because it reached a size that it stated itself, as by a size line.
     has_stated_size: bool,
-    /// Only a comment or a separator ended the board.
+    /// Whether nothing but a comment or a rule ended the board.
     is_divided: bool,
     /// Whether a row straight below it could be refused.
     pub(crate) forbids_row_below: bool,
+    /// The values of the symbols at that point.
     legend: Vec<(char, u8)>,
+    /// See [`LogicalLines::depth`].
     depth: Option<usize>,
 }
 
@@ -74,8 +81,9 @@ pub(crate) struct Scanner<R> {
     history: History,
     /// The [keys](titles::key) of the titles so far.
     title_keys: HashSet<(usize, usize, String)>,
-    /// The line that counts the boards, and its count; and how many there have been.
+    /// If the input starts with a count of its boards: that line's number, and the count.
     count: Option<(u64, u64)>,
+    /// The number of boards so far.
     pub(crate) boards: u64,
 }
 
@@ -94,21 +102,22 @@ impl<R: Read> Scanner<R> {
         }
     }
 
-    /// Whether a block like one that had this ending could start at the next unread byte, and be read as
-    /// that was: the symbols must be the same as they were.
+    /// Whether a block like the one that had this `ending` would be parsed the same way at the next
+    /// unread byte. The depth in lists and the symbols must be as they were.
     pub(crate) fn can_repeat(&self, ending: &BlockEnd) -> bool {
         let [then, now] =
             [ending, &self.last].map(|end| end.board.as_ref().map(|board| &board.cells));
         self.input.depth() == ending.depth && then == now && ending.legend == self.memory.legend
     }
 
-    /// Moves past such blocks, the last of which had this ending.
+    /// Skips blocks that templates have matched. The last of them had this `ending`.
     pub(crate) fn skip_blocks(&mut self, bytes: usize, lines: u64, boards: u64, ending: &BlockEnd) {
         self.input.lines.consume(bytes, lines);
         self.boards += boards;
         self.last.clone_from(ending);
     }
 
+    /// Reads the next block, or returns `None` at the end of the input.
     pub(crate) fn next(&mut self) -> Result<Option<Block>> {
         let (depth, start) = (self.input.depth(), self.input.lines.number + 1);
         self.input.lines.mark();
@@ -125,7 +134,8 @@ impl<R: Read> Scanner<R> {
         let body = match &first.content {
             Content::Rows(rows) => {
                 let draft = self.read_board(&heading, &first, rows, &mut ending)?;
-                // Other cells could make these a decimal comma, a count, a header or a header's labels.
+                // No template is built if other values in the cells could turn the text into
+                // decimal commas, a count, a header or row labels.
                 let Labelling { first_line, has_row_labels, .. } = heading.labels.labelling;
                 is_repeatable &= !draft.has_inner_commas
                     && (draft.layout.is_some()
@@ -162,8 +172,9 @@ impl<R: Read> Scanner<R> {
         Ok(Some(Block { body, line: first.number, name: name.or(title), par, outline }))
     }
 
-    /// Fails if a title could be a row of the board below it, or a board like the one above. It cannot
-    /// if the board has a size that was given, or if one like it has had such a title before.
+    /// Fails if a title could be a lost row of the board below it, or a lost one-line board like
+    /// the one above. The check is laxer if the board's size is known, or if a board of this size
+    /// has had such a title before.
     fn check_titles(
         &mut self,
         heading: &Heading,
@@ -181,7 +192,7 @@ impl<R: Read> Scanner<R> {
                 return Err(self.input.grammar.refusal(title, objection));
             }
         }
-        /// With this, memory does not grow with the input.
+        /// Keeps memory from growing with the input.
         const MAX_KEYS: usize = 1 << 14;
         let room = MAX_KEYS.saturating_sub(self.title_keys.len());
         self.title_keys
@@ -271,7 +282,8 @@ impl<R: Read> Scanner<R> {
         Ok(draft)
     }
 
-    /// Gives the cells their values, and records the board as a fact for those to come.
+    /// Gives the cells their values, and adds the board to the history that later boards are parsed
+    /// by.
     fn finish_board(
         &mut self,
         draft: Draft,
@@ -292,7 +304,8 @@ impl<R: Read> Scanner<R> {
             Err(error) => return self.check_titles(heading, board, false).and(Err(error)),
         };
         self.history.add(Labelling { first_line, rows, cols, ..heading.labels.labelling });
-        // These must stand for any board in the same symbols, since the fast path may read such boards.
+        // Templates will skip other boards in the same symbols without updating this. So keep cells
+        // that stand for all such boards, and not those of this one.
         let has_symbols = board.cells.iter().any(|cell| cell.symbol().is_some());
         board.cells = match (has_symbols, &alphabet.states) {
             (true, Some(states)) => vec![Cell::Symbol(states[0])],
@@ -329,8 +342,8 @@ impl<R: Read> Scanner<R> {
         Ok(())
     }
 
-    /// Adds a line to a board. By itself, `1,0;0,0` or `01 00` is two rows; but above another such line,
-    /// it may be two numbers.
+    /// Adds a line to a board. Alone, `1,0;0,0` or `01 00` is two rows. Above another such line it
+    /// could also be two numbers, which is an error.
     fn push(&mut self, draft: &mut Draft, line: &LogicalLine, rows: &Rows) -> Result<()> {
         let is_board = rows.is_board && draft.rows == 0 && draft.geometry == Geometry::Grid;
         let mut is_repeated = |has_form: &dyn Fn(&str) -> bool| -> Result<bool> {
@@ -365,7 +378,7 @@ impl<R: Read> Scanner<R> {
             && (draft.rows == draft.width || self.history.has_size(draft.rows, draft.width))
     }
 
-    /// Whether a line that follows rows of a board is a separator, or a comment that could be no row.
+    /// Whether a line below some rows of a board is a rule or a comment, and cannot be another row.
     fn is_divider(&self, draft: &Draft, line: &LogicalLine) -> bool {
         match line.markup {
             Some(Markup::Rule(_)) => !self.continues(draft, line),
@@ -384,7 +397,8 @@ impl<R: Read> Scanner<R> {
         }
     }
 
-    /// Ends a board of no known size at a comment or a separator, unless it could well go on below.
+    /// Ends a board of unknown size at a comment or a rule. Fails if the board looks unfinished and
+    /// a row that fits it comes next.
     fn end_at(&mut self, draft: &Draft, divider: LogicalLine) -> Result<()> {
         let mut ahead = 0;
         while !self.looks_complete(draft) && ahead < MAX_TITLES && self.input.peek(ahead)?.is_some()

@@ -1,5 +1,7 @@
-//! Boards that are typed as tables: lets the facts choose among their [frames](labels::labellings), and takes
-//! the labels off.
+//! Strips the header and the row labels from a board that is typed as a table.
+//!
+//! [`labels::labellings`] lists the ways to divide the table into labels and cells. The given size
+//! and the earlier boards choose among them. If several are left, that is an error.
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -14,7 +16,7 @@ use crate::text::lex::size;
 use crate::text::lex::tokens::{self, fields, tokens};
 use crate::text::meaning;
 
-/// The labels of a board.
+/// The labelling that was chosen for a board.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ChosenLabels {
     pub(super) labelling: Labelling,
@@ -22,14 +24,15 @@ pub(super) struct ChosenLabels {
     pub(super) are_inferred: bool,
 }
 
-/// The facts that earlier boards of the input have shown. They only ever grow, so a board that was
-/// read once is read the same way later.
+/// The sizes and labellings of the earlier boards. Nothing is ever removed, so a board that is
+/// repeated is parsed the same way again, as templates require.
 #[derive(Default)]
 pub(super) struct History {
     sizes: HashSet<(usize, usize)>,
     labellings: HashSet<Labelling>,
     first: Option<Labelling>,
-    /// Whether one had its first row where a Markdown table has its header.
+    /// Whether a board had a border below its first row of cells, where Markdown has one below a
+    /// header.
     pub(super) underlines_rows: bool,
 }
 
@@ -56,8 +59,9 @@ impl History {
         self.sizes.contains(&(rows, cols))
     }
 
-    /// Which of a table's frames the earlier boards call for: one that a board had, or else one with the
-    /// labels of the first board, unless another frame gives a size that has been seen.
+    /// The index of the labelling that the earlier boards suggest. One that a board has had wins.
+    /// Failing that, one with the same kinds of labels as the first board wins, unless another
+    /// gives a size that has been seen.
     fn choose(&self, labellings: &[Labelling]) -> Option<usize> {
         let is_like_first = |labelling: &Labelling| {
             let is_rival =
@@ -76,13 +80,14 @@ impl History {
     }
 }
 
-/// `| - | - |` is a row of dark cells, and no border.
+/// Whether a line is a table's border. `| - | - |` is not: it is a row of dark cells.
 fn is_border(line: &LogicalLine) -> bool {
     line.markup == Some(Markup::Border) && (line.rows().is_none() || !line.text.contains(" - "))
 }
 
 impl<R: Read> LogicalLines<R> {
-    /// If a table with labels starts at `first`, takes them off its rows. `stated` is from a size line.
+    /// If a table with labels starts at `first`, strips them from its rows. `stated` is the size
+    /// from a size line.
     pub(super) fn take_labels(
         &mut self,
         first: &mut LogicalLine,
@@ -91,8 +96,9 @@ impl<R: Read> LogicalLines<R> {
     ) -> Result<ChosenLabels> {
         let layout = stated.or(self.grammar.layout);
         let counts = labels::counts_up(&Vec::from_iter(tokens(&first.text).take(256)));
-        // With a size, a row that does not count is a row. A whole board must not wait for the next
-        // line, unless it is laid out as a program writes a header.
+        // If the size is known, a valid row is no header unless it counts up. Even then, a line
+        // that is a whole board must not wait for the next, unless it is delimited as a program's
+        // header would be.
         let is_row = self.grammar.states(first).zip(layout).is_some_and(|(row, layout)| {
             let is_export = history.first.is_none() && tokens::delimiter(&first.text).is_some();
             !counts || row.cells.len() == layout.places() && !is_export && !first.text.contains('|')
@@ -117,7 +123,8 @@ impl<R: Read> LogicalLines<R> {
             labellings.iter().map(|labelling| labelling.meaning(*labelling, &as_cells)).collect();
         let labelling =
             meaning::unique(meanings).map_err(|error| error.at(first.number, &first.text))?;
-        // Solving the first rows of such a table would print a count before the error.
+        // If the table has one row too many, refuse it now. Otherwise its first rows would be
+        // answered as a board before the error came.
         if let Some(rows @ 2..) = layout.map(Layout::rows).filter(|_| history.first.is_none())
             && (labelling.first_line == FirstLine::Row && !labelling.has_row_labels && counts)
             && self.peek(rows - 1)?.is_some_and(|line| line.rows().is_some())
@@ -143,7 +150,8 @@ impl<R: Read> LogicalLines<R> {
         Ok(ChosenLabels { labelling, are_inferred: chosen > Some(0) })
     }
 
-    /// Lists, rows on one line and hexagons never have labels.
+    /// Whether a line could be in a table with labels. Lists, one-line boards and hexagons never
+    /// are.
     fn is_table_row(&self, line: &LogicalLine) -> bool {
         let is_comment = line.text.split(' ').next().is_some_and(markup::is_comment_mark);
         let is_row = line.rows().map_or(line.is_text() && !is_comment, |rows| !rows.is_board);
@@ -153,8 +161,8 @@ impl<R: Read> LogicalLines<R> {
             && self.grammar.geometry != Geometry::Hex
     }
 
-    /// The frames of the table that starts at `first` which fit the `layout`, and how many more of its
-    /// units are in the queue. It reads ahead only for as long as there may be labels.
+    /// The labellings that fit both the table at `first` and the `layout`, and the number of the
+    /// table's lines in the queue. It doubles its lookahead for as long as there may be labels.
     fn labellings(
         &mut self,
         first: &LogicalLine,
@@ -162,7 +170,7 @@ impl<R: Read> LogicalLines<R> {
         is_size_given: bool,
         history: &History,
     ) -> Result<(Vec<Labelling>, usize)> {
-        // The units below `first`, and the rows among them.
+        // The number of lines below `first`, and how many of them are rows and not borders.
         let (mut len, mut rows) = (0, 0);
         let mut wanted = 1;
         loop {
@@ -211,7 +219,7 @@ impl<R: Read> LogicalLines<R> {
         }
     }
 
-    /// The frames of `first` and the next `len` units.
+    /// The labellings of `first` and the next `len` lines.
     fn labellings_so_far(
         &self,
         first: &LogicalLine,
@@ -223,7 +231,7 @@ impl<R: Read> LogicalLines<R> {
         let is_underlined = len > 0
             && markup::underlines(&self.queue[0].text)
             && !(history.underlines_rows && self.grammar.states(first).is_some());
-        // The last field of a row is no label, so it shows the board's symbols.
+        // Text above a size line is a title and not a header.
         let is_size = |below: &LogicalLine| {
             size::parse(&below.text).is_some() && self.grammar.states(below).is_none()
         };
@@ -233,6 +241,7 @@ impl<R: Read> LogicalLines<R> {
                     && fields(&first.text).count() > 1
                     && tokens::margin(&first.text) == 0
             });
+        // The last field of a row is never a label, so it shows which symbols the board uses.
         let last = lines.get(1).filter(|_| !is_title).and_then(|line| tokens(line).last());
         let Some(sample) = last.and_then(|last| self.grammar.rows(&format!("{last} {last}")).ok())
         else {
@@ -247,12 +256,13 @@ impl<R: Read> LogicalLines<R> {
     /// spaces, and a blank line after it. douse writes no labels.
     fn is_own_output(&self, first: &LogicalLine, len: usize) -> bool {
         let is_spaced = |line: &LogicalLine| line.text.split(' ').eq(tokens(&line.text));
-        (self.grammar.alphabet.has_multidigit_cells() || self.grammar.alphabet.words.is_some())
+        (self.grammar.alphabet.is_multidigit() || self.grammar.alphabet.words.is_some())
             && self.queue.get(len).is_some_and(|after| after.text.is_empty())
             && self.queue.range(..len).chain([first]).all(is_spaced)
     }
 
-    /// Fails if a header says that its columns are not the board's.
+    /// Fails if a header shows that the table is a list of coordinates, or has a wiring's cells in
+    /// another order.
     fn check_header(&self, header: &LogicalLine, labelling: Labelling) -> Result<()> {
         if self.grammar.geometry == Geometry::Grid && labels::names_coordinates(&header.text) {
             return Err(header.error(
