@@ -186,11 +186,9 @@ impl<R: Read> LogicalLines<R> {
             let mut most = MAX_SIDE;
             if let Some(layout) = layout {
                 // A given size says that every number is a cell.
-                labellings.truncate(if is_size_given && labellings[0] == plain {
-                    1
-                } else {
-                    usize::MAX
-                });
+                if is_size_given && labellings[0] == plain {
+                    labellings.truncate(1);
+                }
                 meaning::narrow(&mut labellings, |labelling| match layout {
                     Layout::Grid { cols, .. } => [cols, layout.places()].contains(&labelling.cols),
                     _ => layout.places().is_multiple_of(labelling.cols),
