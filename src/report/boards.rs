@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 
-use super::printer::{Notation, Printer};
+use super::board_formatter::{Notation, Printer};
 use crate::{Board, Puzzle};
 
 fn bare_rows(puzzle: &Puzzle) -> Notation {

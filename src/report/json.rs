@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value as Json;
 
-use super::printer::{Notation, Printer};
+use super::board_formatter::{Notation, Printer};
 use crate::model::settings::{TABLE, Value};
 use crate::model::{Button, write_json};
 use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};

@@ -1,10 +1,10 @@
 //! The hardest board of a puzzle, or as hard a one as can be found.
 
-use super::ceiling::par_ceiling;
-use super::covering;
-use super::distances::{Distances, MAX_ENTRIES_LOG2};
+use super::covering_radius;
+use super::par_bounds::par_ceiling;
+use super::par_table::{Distances, MAX_ENTRIES_LOG2};
 use super::symmetry::Orbits;
-use super::walk::{STEPS, Walk, check_size};
+use super::tabu_search::{STEPS, Walk, check_size};
 use crate::model::Clock;
 use crate::model::random::Random;
 use crate::{Board, Control, ErrorKind, Result, Solver};
@@ -45,7 +45,7 @@ pub fn hardest(solver: &Solver, control: &Control) -> Result<Hardest> {
     if let Some(hardest) = by_table(solver, MAX_ENTRIES_LOG2, &clock)? {
         return Ok(hardest);
     }
-    let Some((board, at_least, is_proved)) = covering::hardest(solver, &clock)? else {
+    let Some((board, at_least, is_proved)) = covering_radius::hardest(solver, &clock)? else {
         return by_walk(solver, STEPS, &clock);
     };
     Ok(Hardest { board, at_least, at_most: if is_proved { at_least } else { par_ceiling(solver) } })

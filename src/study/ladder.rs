@@ -8,8 +8,8 @@
 use std::ops::RangeInclusive;
 
 use super::analyze::analyze_with;
-use super::sample::solved_by;
-use super::walk::out_of_time;
+use super::random_boards::solved_by;
+use super::tabu_search::out_of_time;
 use crate::model::fail;
 use crate::model::random::Random;
 use crate::{Batch, Control, Count, Result, Solver};

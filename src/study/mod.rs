@@ -2,24 +2,24 @@
 //! exact par, and a check for level packs.
 
 mod analyze;
-mod ceiling;
 mod check;
 mod counters;
-mod covering;
-mod data;
-mod distances;
-mod generate;
+mod covering_radius;
+mod datasets;
+mod distance_to_solvable;
 mod hardest;
 mod images;
 mod ladder;
+mod level_source;
+mod levels;
 mod magnitude;
+mod par_bounds;
+mod par_table;
 mod pools;
 mod ramp;
-mod remoteness;
-mod sample;
-mod source;
+mod random_boards;
 mod symmetry;
-mod walk;
+mod tabu_search;
 
 #[cfg(feature = "tools")]
 pub(crate) use analyze::analyze_with;
@@ -27,14 +27,14 @@ pub use analyze::{Analysis, analyze, quiet_patterns};
 pub(crate) use check::verdict;
 pub use check::{Verdict, check};
 pub use counters::count_up;
-pub use data::{fill_by_par, fill_solvable};
-pub use distances::{Distribution, distribution, distribution_with};
-pub use generate::{LevelOptions, Levels, levels, levels_with, random_boards, symmetric_boards};
+pub use datasets::{fill_by_par, fill_solvable};
+pub use distance_to_solvable::{Remoteness, remoteness};
 pub use hardest::{Hardest, hardest};
 pub use images::Images;
+pub use levels::{LevelOptions, Levels, levels, levels_with, random_boards, symmetric_boards};
 pub use magnitude::Magnitude;
-pub use remoteness::{Remoteness, remoteness};
-pub use sample::{hard_board, solvable_board};
+pub use par_table::{Distribution, distribution, distribution_with};
+pub use random_boards::{hard_board, solvable_board};
 pub use symmetry::Symmetry;
 
 pub use crate::model::random::Random;

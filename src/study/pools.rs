@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::analyze::analyze_with;
-use super::distances::{Distances, fillings};
+use super::par_table::{Distances, fillings};
 use super::symmetry::Orbits;
-use super::walk::{fill_free_cells, out_of_time};
+use super::tabu_search::{fill_free_cells, out_of_time};
 use crate::model::Clock;
 use crate::model::random::Random;
 use crate::{Board, ErrorKind, Puzzle, Result, Solver};

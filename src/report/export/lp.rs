@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::question::{Cell, Question};
+use super::system::{Cell, Question};
 use crate::{Board, Puzzle, Result, Turns};
 
 /// The terms on one line. Some readers take no more than 255 characters.

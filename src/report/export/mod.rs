@@ -12,7 +12,7 @@
 //! ```
 
 mod lp;
-mod question;
+mod system;
 mod wcnf;
 
 pub use lp::write_lp;

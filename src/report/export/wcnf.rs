@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::question::Question;
+use super::system::Question;
 use crate::model::fail;
 use crate::{Board, Puzzle, Result};
 

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::palette::{BACK, Colour, DARK, LIT, Overlay, PAPER, PRESS, WITNESS, blend};
 use crate::model::printable;
 use crate::model::{Entry, Layout, fail};
-use crate::report::teller::{outlay, staying};
+use crate::report::explain::{outlay, staying};
 use crate::{Answer, Count, Puzzle, Result, Rule, Turns};
 
 /// The most cells and buttons of a drawing.

@@ -7,11 +7,11 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::ceiling::{SymmetricPars, below_ceiling, most_boards, par_ceiling};
 use super::images::Images;
+use super::par_bounds::{SymmetricPars, below_ceiling, most_boards, par_ceiling};
 use super::pools::{Catalogue, Pools};
 use super::symmetry::{Orbits, Symmetry};
-use super::walk::{STEPS, Walk};
+use super::tabu_search::{STEPS, Walk};
 use crate::model::random::Random;
 use crate::model::{Clock, fail};
 use crate::{Board, Result, Solver};

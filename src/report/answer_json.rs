@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use super::counts::{Numeral, append, numeral};
-use super::teller::Solved;
+use super::explain::Solved;
 use crate::model::write_json;
 use crate::{Puzzle, Result, Target};
 

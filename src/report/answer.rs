@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 use std::io;
 
 use super::draw::Pen;
+use super::explain::{Solved, Teller, Told, Weighed, counted, explain};
 use super::json::{self, Answered};
-use super::teller::{Solved, Teller, Told, Weighed, counted, explain};
 use crate::model::plainly;
 use crate::{Answer, Board, Entry, Result, Solutions, Spelling};
 

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::analyze::analyze_with;
-use super::distances::fillings;
 use super::magnitude::Magnitude;
+use super::par_table::fillings;
 use super::symmetry::Orbits;
 use crate::model::fail;
 use crate::{Result, Solver};

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::ceiling::check_range;
+use super::level_source::{Patience, Source};
+use super::par_bounds::check_range;
 use super::ramp::ramp;
-use super::source::{Patience, Source};
 use super::symmetry::{Orbits, Symmetry};
-use super::walk::{check_size, out_of_time};
+use super::tabu_search::{check_size, out_of_time};
 use crate::model::random::Random;
 use crate::model::{Clock, Entry};
 use crate::simd::{Cpu, dispatch};

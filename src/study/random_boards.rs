@@ -3,7 +3,7 @@
 use super::analyze::analyze_with;
 use super::hardest::{by_table, by_walk};
 use super::pools::TABLE_LOG2;
-use super::walk::fill_free_cells;
+use super::tabu_search::fill_free_cells;
 use crate::model::Clock;
 use crate::model::random::Random;
 use crate::{Board, Control, Puzzle, Result, Solver, Target};

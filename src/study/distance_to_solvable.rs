@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::analyze::analyze_with;
-use super::distances::{MAX_ENTRIES_LOG2, lengths};
 use super::magnitude::Magnitude;
+use super::par_table::{MAX_ENTRIES_LOG2, lengths};
 use crate::general::algebra::paths;
 use crate::model::{Clock, fail};
 use crate::{Board, Control, Result, Solver};

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-use super::ceiling::{below_ceiling, check_range, par_ceiling};
 use super::ladder::Ladder;
+use super::par_bounds::{below_ceiling, check_range, par_ceiling};
 use super::pools::{Catalogue, Pools};
-use super::sample::solved_by;
-use super::walk::out_of_time;
+use super::random_boards::solved_by;
+use super::tabu_search::out_of_time;
 use crate::model::Clock;
 use crate::model::random::Random;
 use crate::simd::threads::{lock, share};
