@@ -3,10 +3,11 @@
 use std::fmt::{self, Write};
 use std::io;
 
-use super::draw::Pen;
-use super::explain::{Solved, Teller, Told, Weighed, counted, explain};
-use super::json::{self, Answered};
-use crate::model::plainly;
+use super::answer_json::write_answer;
+use super::draw::BoardDrawer;
+use super::explain::{Explainer, counted, describe_witness};
+use super::outcome::{Outcome, Solved, WitnessSums};
+use crate::model::default_spelling;
 use crate::{Answer, Board, Entry, Result, Solutions, Spelling};
 
 /// A board and its answer, as the command tells them. It displays as `--show` does: the aim, the
@@ -40,7 +41,7 @@ impl<'a> Report<'a> {
     /// Fails if the entry's board is not a state of its puzzle.
     pub fn new(entry: &'a Entry, answer: &'a Answer) -> Result<Self> {
         entry.puzzle.check(&entry.board)?;
-        Ok(Self { entry, answer, all: None, coloured: false, spelling: plainly })
+        Ok(Self { entry, answer, all: None, coloured: false, spelling: default_spelling })
     }
 
     /// Also lists every least solution.
@@ -68,7 +69,7 @@ impl<'a> Report<'a> {
 
     /// Writes the line that the command prints under `--json`.
     pub fn write_json(&self, out: impl io::Write) -> Result<()> {
-        json::write_line(&Answered { entry: self.entry, answer: self.answer, all: self.all }, out)
+        write_answer(self.entry, self.answer, self.all, out)
     }
 
     /// Why there is no solution, for a front end that marks the [witness's](crate::Witness::weights) cells
@@ -87,12 +88,12 @@ impl<'a> Report<'a> {
     pub fn reason(&self) -> Option<String> {
         let Answer::Unsolvable(witness) = self.answer else { return None };
         let sums = witness.weights().map(|weights| self.sums(&weights));
-        Some(explain(&self.entry.puzzle, sums, "marked", self.spelling).to_string())
+        Some(describe_witness(&self.entry.puzzle, sums, "marked", self.spelling).to_string())
     }
 
     /// The [least solutions](Self::with_solutions) as rows of numbers, and whether that is all of them.
     pub fn solutions(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| self.listing(f, None))
+        fmt::from_fn(|f| self.list_solutions(f, None))
     }
 
     /// A witness's sums over the board and over the target.
@@ -104,14 +105,14 @@ impl<'a> Report<'a> {
     }
 
     /// Lists the least solutions, if there is a list: drawn with a pen, or as rows of numbers.
-    fn listing(&self, out: &mut dyn Write, pen: Option<&Pen>) -> fmt::Result {
+    fn list_solutions(&self, out: &mut dyn Write, drawer: Option<&BoardDrawer>) -> fmt::Result {
         let Some(all) = self.all else { return Ok(()) };
         let puzzle = &self.entry.puzzle;
         for presses in &all.presses {
             writeln!(out)?;
-            if let Some(pen) = pen {
+            if let Some(drawer) = drawer {
                 let mut text = Vec::new();
-                pen.presses(&mut text, &presses.to_vec());
+                drawer.presses(&mut text, &presses.to_vec());
                 out.write_str(&String::from_utf8_lossy(&text))?;
                 continue;
             }
@@ -141,30 +142,24 @@ impl<'a> Report<'a> {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Entry { puzzle, board, name, columns, .. } = self.entry;
-        let teller = Teller::new(puzzle, self.coloured, *columns, self.spelling);
+        let explainer = Explainer::new(puzzle, self.coloured, *columns, self.spelling);
         // The presses or the witness of a giant board are never written out.
-        let marks = teller.pen.as_ref().and_then(|_| match self.answer {
+        let marks = explainer.drawer.as_ref().and_then(|_| match self.answer {
             Answer::Minimum(solution) | Answer::Bound(solution) => Some(solution.presses()),
             Answer::Unsolvable(witness) => witness.weights(),
         });
         let bytes = marks.as_ref().map_or(Vec::new(), Board::to_vec);
-        let told = match self.answer.solution() {
-            Some(solution) => Told::Solved(Solved {
-                bounds: solution.bounds,
-                moves: solution.count(),
-                left: solution.left,
-                target: solution.target,
-                presses: &bytes,
-            }),
-            None => Told::Unsolvable(marks.map(|weights| {
+        let outcome = match self.answer.solution() {
+            Some(solution) => Outcome::Solved(Solved::new(solution, &bytes)),
+            None => Outcome::Unsolvable(marks.map(|weights| {
                 let [here, wanted] = self.sums(&weights);
-                Weighed { weights: &bytes, here, wanted }
+                WitnessSums { weights: &bytes, here, wanted }
             })),
         };
-        let board = if teller.pen.is_some() { board.to_vec() } else { Vec::new() };
+        let board = if explainer.drawer.is_some() { board.to_vec() } else { Vec::new() };
         let mut text = Vec::new();
-        teller.tell(&mut text, name.as_deref(), &board, told).map_err(|_| fmt::Error)?;
+        explainer.tell(&mut text, name.as_deref(), &board, outcome).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))?;
-        self.listing(f, teller.pen.as_ref())
+        self.list_solutions(f, explainer.drawer.as_ref())
     }
 }

@@ -1,30 +1,25 @@
-//! The JSON lines of a batch's answers: what [`super::json`] writes, as a template with holes.
+//! An answer as a line of JSON.
+//!
+//! ```text
+//! {"name":"a","status":"minimum","count":1,"presses":[[1,0],[0,0]]}
+//! └───name───┘└────────────────summary──────────────┘└───array───┘
+//! ```
+//!
+//! [`append_summary`] alone decides which keys an answer has, and their order. Its two callers differ
+//! only in where the arrays come from. [`write_answer`] streams them from a [`Board`](crate::Board),
+//! which may have billions of cells. [`JsonLines`] copies them from the bytes of a batch.
 
 use std::io::Write;
 use std::ops::Range;
 
-use super::counts::{Numeral, append, numeral};
-use super::explain::Solved;
-use crate::model::write_json;
-use crate::{Puzzle, Result, Target};
+use super::counts::{Numeral, append, append_number, numeral};
+use super::json::Cells;
+use super::outcome::Solved;
+use crate::model::{Bounds, write_json};
+use crate::{Answer, Board, Entry, Puzzle, Result, Solutions, Target};
 
-/// Presses that are written at a time. As many bytes must follow a board's presses.
-pub(crate) const CHUNK: usize = 16;
-
-/// For a puzzle that fits the lanes.
-pub(crate) struct JsonLines {
-    slots: usize,
-    has_costs: bool,
-    /// `None` for a flat list.
-    rows: Option<Vec<Range<usize>>>,
-    /// The numeral of each amount, unless each is its own digit.
-    amounts: Option<Box<[Numeral; 256]>>,
-    /// An unsolvable board's line from its status on: for each witness, and then for none.
-    unsolvable: Vec<Vec<u8>>,
-}
-
-/// Appends a line's start, up to its status.
-fn open(text: &mut Vec<u8>, name: Option<&str>) -> Result<()> {
+/// Appends the opening brace, and the name if there is one.
+fn append_name(text: &mut Vec<u8>, name: Option<&str>) -> Result<()> {
     text.push(b'{');
     if let Some(name) = name {
         text.extend_from_slice(b"\"name\":");
@@ -34,84 +29,148 @@ fn open(text: &mut Vec<u8>, name: Option<&str>) -> Result<()> {
     Ok(())
 }
 
+/// Appends every member from the status up to the key of the last array. The caller writes that array:
+/// the presses or, if `solved` is `None`, the witness.
+#[inline(always)]
+fn append_summary(text: &mut Vec<u8>, puzzle: &Puzzle, solved: Option<&Solved>) {
+    let unproved =
+        solved.filter(|solved| !(solved.bounds.proved() && solved.left.is_none_or(Bounds::proved)));
+    match (solved, unproved) {
+        (None, _) => text.extend_from_slice(b"\"status\":\"unsolvable\","),
+        (_, None) => text.extend_from_slice(b"\"status\":\"minimum\","),
+        _ => text.extend_from_slice(b"\"status\":\"bound\","),
+    }
+    if let Some(left) = solved.and_then(|solved| solved.left) {
+        append_member(text, b"\"left\":", Some(left.best));
+    }
+    append_member(text, b"\"count\":", solved.map(|solved| solved.moves));
+    if puzzle.0.costs.is_some() {
+        append_member(text, b"\"cost\":", solved.map(|solved| solved.bounds.best));
+    }
+    if let Some(Solved { bounds, left, .. }) = unproved {
+        append_member(text, b"\"lower_bound\":", Some(bounds.lower));
+        if let Some(left) = left {
+            append_member(text, b"\"left_lower_bound\":", Some(left.lower));
+        }
+    }
+    if matches!(puzzle.0.target, Target::Uniform) {
+        append_member(text, b"\"target\":", solved.and_then(|solved| solved.target).map(u64::from));
+    }
+    text.extend_from_slice(b"\"presses\":");
+    if solved.is_none() {
+        text.extend_from_slice(b"null,\"witness\":");
+    }
+}
+
+/// Appends a key, a number or `null`, and a comma.
+#[inline(always)]
+fn append_member(text: &mut Vec<u8>, key: &[u8], number: Option<u64>) {
+    text.extend_from_slice(key);
+    match number {
+        Some(number) => append_number(text, number, b','),
+        None => text.extend_from_slice(b"null,"),
+    }
+}
+
+/// Writes the line of one answer, with `all` of its solutions if those were asked for.
+pub(super) fn write_answer(
+    entry: &Entry,
+    answer: &Answer,
+    all: Option<&Solutions>,
+    mut out: impl Write,
+) -> Result<()> {
+    let puzzle = &entry.puzzle;
+    let solved = answer.solution().map(|solution| Solved::new(solution, &[]));
+    let mut head = Vec::with_capacity(128);
+    append_name(&mut head, entry.name.as_deref())?;
+    append_summary(&mut head, puzzle, solved.as_ref());
+    out.write_all(&head)?;
+    match answer {
+        Answer::Minimum(solution) | Answer::Bound(solution) => {
+            write_json(&Cells::presses(puzzle, &solution.presses()), &mut out)?
+        }
+        Answer::Unsolvable(witness) => write_witness(puzzle, witness.weights(), &mut out)?,
+    }
+    if let Some(all) = all {
+        write!(out, ",\"complete\":{},\"solutions\":", all.complete)?;
+        let each = all.presses.iter().map(|presses| Cells::presses(puzzle, presses));
+        write_json(&Vec::from_iter(each), &mut out)?;
+    }
+    Ok(out.write_all(b"}\n")?)
+}
+
+/// Writes the weights of a witness, or `null`.
+fn write_witness(puzzle: &Puzzle, weights: Option<Board>, out: impl Write) -> Result<()> {
+    Ok(write_json(&weights.as_ref().map(|weights| Cells::numbers(puzzle, weights)), out)?)
+}
+
+/// Presses are turned into digits this many at a time. So this many bytes of padding must follow them.
+pub(crate) const CHUNK: usize = 16;
+
+/// Writes the answers of a batch, with everything that its boards share prepared once.
+pub(crate) struct JsonLines {
+    puzzle: Puzzle,
+    slots: usize,
+    /// The slots of each row of presses. `None` if the presses are a flat list.
+    rows: Option<Vec<Range<usize>>>,
+    /// The text of each amount, with its comma. `None` if every amount is a single digit.
+    amounts: Option<Box<[Numeral; 256]>>,
+    /// The rest of an unsolvable board's line, after its name: one for each witness, and last one for none.
+    unsolvable: Vec<Vec<u8>>,
+}
+
 impl JsonLines {
+    /// `witnesses` has the weights of every witness that a board of the puzzle can get.
     pub(crate) fn new(puzzle: &Puzzle, witnesses: &[Vec<u8>]) -> Result<Self> {
         let is_flat = puzzle.is_list() || puzzle.slots() != puzzle.places();
         let are_digits =
             (0..puzzle.modulus()).all(|amount| (0..10).contains(&puzzle.signed(amount)));
-        let amounts = || {
-            Box::new(std::array::from_fn(|amount| {
-                numeral(puzzle.signed(amount as u8).into(), b',')
-            }))
+        let amount = |amount: usize| numeral(puzzle.signed(amount as u8).into(), b',');
+        let unsolvable = |weights: Option<Board>| {
+            let mut line = Vec::new();
+            append_summary(&mut line, puzzle, None);
+            write_witness(puzzle, weights, &mut line)?;
+            line.extend_from_slice(b"}\n");
+            Ok(line)
         };
-        let cost = if puzzle.costs().is_some() { "\"cost\":null," } else { "" };
-        let target = if *puzzle.target() == Target::Uniform { "\"target\":null," } else { "" };
-        let unsolvable = |weights: Option<&Vec<u8>>| {
-            let mut line = format!(
-                "\"status\":\"unsolvable\",\"count\":null,{cost}{target}\"presses\":null,\"witness\":"
-            )
-            .into_bytes();
-            match weights {
-                Some(weights) => puzzle.write_json(&weights[..].into(), &mut line)?,
-                None => line.extend(b"null"),
-            }
-            Ok([&line[..], b"}\n"].concat())
-        };
+        let witnesses = witnesses.iter().map(|weights| Some(weights[..].into())).chain([None]);
         Ok(Self {
+            puzzle: puzzle.clone(),
             slots: puzzle.slots(),
-            has_costs: puzzle.costs().is_some(),
             rows: (!is_flat).then(|| puzzle.rows().collect()),
-            amounts: (!are_digits).then(amounts),
-            unsolvable: witnesses
-                .iter()
-                .map(Some)
-                .chain([None])
-                .map(unsolvable)
-                .collect::<Result<_>>()?,
+            amounts: (!are_digits).then(|| Box::new(std::array::from_fn(amount))),
+            unsolvable: witnesses.map(unsolvable).collect::<Result<_>>()?,
         })
     }
 
-    /// Appends the line of a board that has the witness with this index, or none.
+    /// Appends the line of an unsolvable board, given the index of its witness if it has one.
     pub(crate) fn write_unsolvable(
         &self,
         text: &mut Vec<u8>,
         name: Option<&str>,
         witness: Option<usize>,
     ) -> Result<()> {
-        open(text, name)?;
+        append_name(text, name)?;
         text.extend_from_slice(&self.unsolvable[witness.unwrap_or(self.unsolvable.len() - 1)]);
         Ok(())
     }
 
-    /// Appends the line of a solved board. A [`CHUNK`] of bytes must follow its presses.
+    /// Appends the line of a solved board. Its presses must end with [`CHUNK`] bytes of padding.
     pub(crate) fn write_minimum(
         &self,
         text: &mut Vec<u8>,
         name: Option<&str>,
-        Solved { bounds, left, moves, target, presses }: Solved,
+        solved: Solved,
     ) -> Result<()> {
-        open(text, name)?;
-        text.extend_from_slice(b"\"status\":\"minimum\",");
-        if let Some(left) = left {
-            text.extend_from_slice(b"\"left\":");
-            append(text, numeral(left.best as i64, b','));
-        }
-        text.extend_from_slice(b"\"count\":");
-        append(text, numeral(moves as i64, b','));
-        if self.has_costs {
-            write!(text, "\"cost\":{},", bounds.best)?;
-        }
-        if let Some(value) = target {
-            text.extend_from_slice(b"\"target\":");
-            append(text, numeral(value.into(), b','));
-        }
-        text.extend_from_slice(b"\"presses\":[");
+        append_name(text, name)?;
+        append_summary(text, &self.puzzle, Some(&solved));
+        text.push(b'[');
         match &self.rows {
-            None => self.write_amounts(presses, 0..self.slots, text),
+            None => self.write_amounts(solved.presses, 0..self.slots, text),
             Some(rows) => {
                 for row in rows {
                     text.push(b'[');
-                    self.write_amounts(presses, row.clone(), text);
+                    self.write_amounts(solved.presses, row.clone(), text);
                     text.pop();
                     text.extend_from_slice(b"],");
                 }
@@ -139,7 +198,7 @@ impl JsonLines {
         }
         let mut start = slots.start;
         while start < slots.end {
-            let amounts: &[u8; CHUNK] = presses[start..].first_chunk().expect("there is slack");
+            let amounts: &[u8; CHUNK] = presses[start..].first_chunk().expect("padding follows");
             let mut pairs = [0; 2 * CHUNK];
             for (pair, &amount) in pairs.as_chunks_mut().0.iter_mut().zip(amounts) {
                 *pair = (u16::from(amount) + u16::from_le_bytes(*b"0,")).to_le_bytes();

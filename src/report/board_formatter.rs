@@ -1,6 +1,6 @@
 //! Boards in any notation, at about the speed of copying their text.
 //!
-//! The text of each value is made once. Every piece is then copied as a whole [`STEP`], whatever its
+//! The text of each value is made once. Every piece is then copied as a whole [`BLOCK`], whatever its
 //! length, and the next piece overwrites what was too much. If each cell is one byte, a byte shuffle
 //! spells them all, and rows are copied in place of cells.
 
@@ -10,13 +10,12 @@ use std::io::{self, Write};
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
+use super::snippet::{BLOCK, Snippet, longest};
 use crate::simd::{Cpu, dispatch, lookup};
 use crate::{Board, Puzzle, Result};
 
 /// The text that is gathered for one write.
-const CHUNK: usize = 1 << 16;
-/// The bytes that are copied at a time.
-const STEP: usize = 16;
+const FLUSH_BYTES: usize = 1 << 16;
 
 /// How a board is written.
 pub(super) struct Notation {
@@ -30,49 +29,32 @@ pub(super) struct Notation {
     pub(super) close: &'static str,
 }
 
-/// Some text, with its first step at hand.
-struct Piece {
-    first: [u8; STEP],
-    bytes: Vec<u8>,
-}
-
-impl Piece {
-    fn new(parts: [&[u8]; 2]) -> Self {
-        let bytes = parts.concat();
-        Self { first: std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)), bytes }
-    }
-
-    #[inline(always)]
-    fn put(&self, text: &mut [u8], at: usize) -> usize {
-        put(&self.first, &self.bytes, text, at)
-    }
-}
-
-/// Writes `bytes`, whose first step is `first`, at `at`, where a step must fit too. Returns their end.
+/// Copies the first `len` of `bytes` to `at` as a [`Snippet`] would, and returns where they end. Both
+/// slices must have room for a block.
 #[inline(always)]
-fn put(first: &[u8; STEP], bytes: &[u8], text: &mut [u8], at: usize) -> usize {
+fn put_row(bytes: &[u8], len: usize, text: &mut [u8], at: usize) -> usize {
     #[cold]
     fn put_long(bytes: &[u8], text: &mut [u8]) {
         text[..bytes.len()].copy_from_slice(bytes);
     }
 
-    text[at..at + STEP].copy_from_slice(first);
-    if bytes.len() > STEP {
-        put_long(bytes, &mut text[at..]);
+    text[at..at + BLOCK].copy_from_slice(&bytes[..BLOCK]);
+    if len > BLOCK {
+        put_long(&bytes[..len], &mut text[at..]);
     }
-    at + bytes.len()
+    at + len
 }
 
 /// A notation, prepared for the boards of one puzzle.
-pub(super) struct Printer<'a> {
+pub(super) struct BoardFormatter<'a> {
     puzzle: &'a Puzzle,
     cpu: Cpu,
     notation: Notation,
     /// Each value and the gap after it. A hole counts as the value after the last.
-    cells: Vec<Piece>,
+    cells: Vec<Snippet>,
     /// The same as a byte shuffle, if it can be.
     shuffle: Option<[u8; 16]>,
-    between_rows: Piece,
+    between_rows: Snippet,
     /// The value of a hole at each hole, and 0 elsewhere. It is empty if there are none.
     holes: Vec<u8>,
     /// The length of each row.
@@ -81,21 +63,21 @@ pub(super) struct Printer<'a> {
     row_bytes: usize,
 }
 
-impl<'a> Printer<'a> {
+impl<'a> BoardFormatter<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, notation: Notation) -> Self {
         let words = notation.words.iter().map(String::as_str).chain([notation.hole]);
-        let cells: Vec<_> =
-            words.map(|word| Piece::new([word.as_bytes(), notation.gap.as_bytes()])).collect();
-        let longest = cells.iter().map(|cell| cell.bytes.len()).fold(0, usize::max);
-        let shuffle = (longest == 1 && cells.len() <= 16)
-            .then(|| std::array::from_fn(|value| cells.get(value).map_or(0, |cell| cell.first[0])));
+        let texts: Vec<String> = words.map(|word| [word, notation.gap].concat()).collect();
+        let cells: Vec<Snippet> = texts.iter().map(Snippet::new).collect();
+        let longest = longest(&cells);
+        let byte = |value: usize| texts.get(value).map_or(0, |text| text.as_bytes()[0]);
+        let shuffle = (longest == 1 && cells.len() <= 16).then(|| std::array::from_fn(byte));
         let shape = puzzle.0.shape.iter().flat_map(Board::iter);
         Self {
             puzzle,
             cpu: Cpu::best(),
             cells,
             shuffle,
-            between_rows: Piece::new([notation.between_rows.as_bytes(), b""]),
+            between_rows: Snippet::new(notation.between_rows),
             holes: shape.map(|exists| (1 - exists) * puzzle.modulus()).collect(),
             rows: puzzle.rows().map(|row| row.len()).collect(),
             row_bytes: puzzle.columns() * longest + notation.between_rows.len(),
@@ -104,20 +86,20 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes each board between `head` and `tail`, up to one that is no state of the puzzle.
-    pub(super) fn print_all(
+    pub(super) fn write_all(
         &self,
         head: &[u8],
         boards: impl IntoIterator<Item = impl Borrow<Board>>,
         tail: &[u8],
         mut out: impl Write,
     ) -> Result<()> {
-        let open = Piece::new([head, self.notation.open.as_bytes()]);
-        let close = Piece::new([self.notation.close.as_bytes(), tail]);
+        let open = Snippet::new([head, self.notation.open.as_bytes()].concat());
+        let close = Snippet::new([self.notation.close.as_bytes(), tail].concat());
         // A giant board is written a band of rows at a time.
-        let band = CHUNK.div_ceil(self.row_bytes).min(self.rows.len());
+        let band = FLUSH_BYTES.div_ceil(self.row_bytes).min(self.rows.len());
         let bands: Vec<_> = self.rows.chunks(band).map(|rows| (rows, rows.iter().sum())).collect();
-        let room = open.bytes.len() + band * self.row_bytes + close.bytes.len() + 2 * STEP;
-        let mut values = vec![0; (band * self.puzzle.columns() + STEP).next_multiple_of(64)];
+        let room = open.len + band * self.row_bytes + close.len + 2 * BLOCK;
+        let mut values = vec![0; (band * self.puzzle.columns() + BLOCK).next_multiple_of(64)];
         let mut text = vec![0; room];
         let mut end = 0;
         for board in boards {
@@ -131,7 +113,7 @@ impl<'a> Printer<'a> {
                 end = make_room(&mut text, end, room, &mut out)?;
                 end = if start == 0 { &open } else { &self.between_rows }.put(&mut text, end);
                 self.load(board, start, &mut values, places);
-                end = self.put_rows(rows, &values, &mut text, end) - self.between_rows.bytes.len();
+                end = self.put_rows(rows, &values, &mut text, end) - self.between_rows.len;
                 start += places;
             }
             end = close.put(&mut text, end);
@@ -154,8 +136,7 @@ impl<'a> Printer<'a> {
     fn put_rows(&self, rows: &[usize], mut values: &[u8], text: &mut [u8], mut at: usize) -> usize {
         if self.shuffle.is_some() {
             for &len in rows {
-                let first = values.first_chunk().expect("a step follows the values");
-                at = put(first, &values[..len], text, at);
+                at = put_row(values, len, text, at);
                 at = self.between_rows.put(text, at);
                 values = &values[len..];
             }
@@ -180,7 +161,7 @@ fn make_room(
     room: usize,
     out: &mut dyn Write,
 ) -> io::Result<usize> {
-    if end >= CHUNK {
+    if end >= FLUSH_BYTES {
         return out.write_all(&text[..end]).map(|()| 0);
     }
     if text.len() < end + room {

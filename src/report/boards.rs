@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 
-use super::board_formatter::{Notation, Printer};
+use super::board_formatter::{BoardFormatter, Notation};
 use crate::{Board, Puzzle};
 
 fn bare_rows(puzzle: &Puzzle) -> Notation {
@@ -23,7 +23,7 @@ impl Puzzle {
     /// Writes a board as bare rows, each on a line. Cells are packed unless they can take more than
     /// a character, and `_` is a hole.
     pub fn write_board(&self, board: &Board, out: impl Write) -> crate::Result<()> {
-        Printer::new(self, bare_rows(self)).print_all(b"", [board], b"", out)
+        BoardFormatter::new(self, bare_rows(self)).write_all(b"", [board], b"", out)
     }
 
     /// Writes boards as [`Self::write_board`] does, with a blank line after each. This is far quicker
@@ -41,7 +41,7 @@ impl Puzzle {
         boards: impl IntoIterator<Item = Board>,
         out: impl Write,
     ) -> crate::Result<()> {
-        Printer::new(self, bare_rows(self)).print_all(b"", boards, b"\n", out)
+        BoardFormatter::new(self, bare_rows(self)).write_all(b"", boards, b"\n", out)
     }
 
     /// A board as [`Self::write_board`] writes it, less the last line break. A board that is no

@@ -30,10 +30,25 @@ pub(super) fn append<const N: usize>(text: &mut Vec<u8>, (bytes, len): ([u8; N],
     text.truncate(text.len() - (N - len));
 }
 
+/// Appends a number of any size, and then the byte `ending`.
+#[inline(always)]
+pub(super) fn append_number(text: &mut Vec<u8>, number: u64, ending: u8) {
+    #[inline(never)]
+    fn append_long(text: &mut Vec<u8>, number: u64, ending: u8) {
+        write!(text, "{number}{}", char::from(ending)).expect("memory takes any write");
+    }
+
+    if number < MAX_NUMERAL {
+        append(text, numeral(number as i64, ending));
+    } else {
+        append_long(text, number, ending);
+    }
+}
+
 #[inline(always)]
 fn write_count(count: Count, ending: u8, text: &mut Vec<u8>) -> Result<()> {
-    match count.minimum().filter(|&minimum| minimum < MAX_NUMERAL) {
-        Some(minimum) => append(text, numeral(minimum as i64, ending)),
+    match count.minimum() {
+        Some(minimum) => append_number(text, minimum, ending),
         None => write!(text, "{count}{}", char::from(ending))?,
     }
     Ok(())

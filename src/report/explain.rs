@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::draw::{Marks, Pen};
+use super::draw::{BoardDrawer, Marks};
+use super::outcome::{Outcome, Solved, WitnessSums};
 use crate::model::{Bounds, printable};
 use crate::{Puzzle, Spelling, Target, Turns};
 
@@ -20,7 +21,7 @@ fn moves(puzzle: &Puzzle, count: u64) -> String {
 }
 
 /// The same with what they cost, if the puzzle has costs.
-pub(super) fn outlay(puzzle: &Puzzle, count: u64, cost: u64) -> String {
+pub(super) fn describe_cost(puzzle: &Puzzle, count: u64, cost: u64) -> String {
     match puzzle.costs() {
         Some(_) => format!("a cost of {cost}, in {}", moves(puzzle, count)),
         None => moves(puzzle, count),
@@ -28,58 +29,30 @@ pub(super) fn outlay(puzzle: &Puzzle, count: u64, cost: u64) -> String {
 }
 
 /// "1 cell stays wrong".
-pub(super) fn staying(left: u64) -> String {
+pub(super) fn describe_wrong_cells(left: u64) -> String {
     counted(left, "cell stays wrong", "cells stay wrong")
 }
 
-/// A solution, with its presses as bytes.
-#[derive(Clone, Copy)]
-pub(crate) struct Solved<'a> {
-    /// On the cost.
-    pub(crate) bounds: Bounds,
-    pub(crate) moves: u64,
-    /// On the cells that stay wrong, if the closest board was asked for.
-    pub(crate) left: Option<Bounds>,
-    /// For a uniform target, the value that is reached.
-    pub(crate) target: Option<u8>,
-    pub(crate) presses: &'a [u8],
-}
-
-/// An answer as bytes. Those of a puzzle that is too large to draw are not looked at.
-#[derive(Clone, Copy)]
-pub(crate) enum Told<'a> {
-    Solved(Solved<'a>),
-    Unsolvable(Option<Weighed<'a>>),
-}
-
-/// A witness's weights, and their sums over the board and over the target.
-#[derive(Clone, Copy)]
-pub(crate) struct Weighed<'a> {
-    pub(crate) weights: &'a [u8],
-    pub(crate) here: u64,
-    pub(crate) wanted: u64,
-}
-
-pub(crate) struct Teller {
+pub(crate) struct Explainer {
     puzzle: Puzzle,
     spelling: Spelling,
     /// `None` if the puzzle is too large to draw.
-    pub(super) pen: Option<Pen>,
+    pub(super) drawer: Option<BoardDrawer>,
     /// The aim, unless it depends on the answer; and the key to the marks.
     aim: Vec<u8>,
-    key: String,
+    legend: String,
     /// What to do about an unsolvable board.
-    remedy: String,
+    advice: String,
 }
 
-fn state(puzzle: &Puzzle, value: u8) -> String {
+fn describe_uniform_board(puzzle: &Puzzle, value: u8) -> String {
     match puzzle.has_lights() {
         true => format!("every light {}", if value == 0 { "off" } else { "on" }),
         false => format!("every cell to {}", printable(&puzzle.symbol(value))),
     }
 }
 
-impl Teller {
+impl Explainer {
     /// `fold` is where to fold a list, if not where it fills the line.
     pub(crate) fn new(
         puzzle: &Puzzle,
@@ -87,19 +60,23 @@ impl Teller {
         fold: Option<usize>,
         spelling: Spelling,
     ) -> Self {
-        let pen = puzzle.is_drawn().then(|| Pen::new(puzzle, coloured, fold));
-        let (sentence, target) = match (puzzle.target(), &pen) {
-            (Target::Value(value), _) => (format!("turn {}", state(puzzle, *value)), None),
+        let drawer = puzzle.is_drawn().then(|| BoardDrawer::new(puzzle, coloured, fold));
+        let (sentence, target) = match (puzzle.target(), &drawer) {
+            (Target::Value(value), _) => {
+                (format!("turn {}", describe_uniform_board(puzzle, *value)), None)
+            }
             (Target::Uniform, _) => ("make all cells alike".into(), None),
             (_, None) => ("reach the target board".into(), None),
-            (Target::Board(values), Some(pen)) => ("reach this board".into(), Some((pen, values))),
-            (Target::Partial { values, .. }, Some(pen)) => {
-                ("reach this board; any value will do at a ?".into(), Some((pen, values)))
+            (Target::Board(values), Some(drawer)) => {
+                ("reach this board".into(), Some((drawer, values)))
+            }
+            (Target::Partial { values, .. }, Some(drawer)) => {
+                ("reach this board; any value will do at a ?".into(), Some((drawer, values)))
             }
         };
         let mut aim = format!("Aim: {sentence}.\n").into_bytes();
-        if let Some((pen, values)) = target {
-            pen.target(&mut aim, values);
+        if let Some((drawer, values)) = target {
+            drawer.target(&mut aim, values);
         }
         let marks = match puzzle.turns() {
             _ if puzzle.modulus() == 2 => "[ ] marks a press",
@@ -108,10 +85,10 @@ impl Teller {
             Turns::Any => "[1+2] marks a cell at 1 whose button to turn by 2",
         };
         let places = if puzzle.is_list() { "" } else { "; r2c3 is row 2, column 3" };
-        let key = format!("{marks}{places}.\n");
-        let remedy =
+        let legend = format!("{marks}{places}.\n");
+        let advice =
             format!("To leave the fewest cells wrong, use {}.\n", spelling("closest", None));
-        Self { puzzle: puzzle.clone(), spelling, pen, aim, key, remedy }
+        Self { puzzle: puzzle.clone(), spelling, drawer, aim, legend, advice }
     }
 
     /// Appends the aim, the answer drawn over the board, and the presses or the reason.
@@ -120,22 +97,22 @@ impl Teller {
         text: &mut Vec<u8>,
         name: Option<&str>,
         board: &[u8],
-        told: Told,
+        outcome: Outcome,
     ) -> std::io::Result<()> {
         if let Some(name) = name {
             writeln!(text, "{}", printable(name))?;
         }
-        match told {
-            Told::Solved(Solved { target: Some(value), .. }) => writeln!(
+        match outcome {
+            Outcome::Solved(Solved { target: Some(value), .. }) => writeln!(
                 text,
                 "Aim: make all cells alike; the best way turns {}.",
-                state(&self.puzzle, value)
+                describe_uniform_board(&self.puzzle, value)
             )?,
             _ => text.extend(&self.aim),
         }
-        match told {
-            Told::Solved(solved) => self.tell_solved(text, board, solved),
-            Told::Unsolvable(witness) => self.tell_unsolvable(text, board, witness),
+        match outcome {
+            Outcome::Solved(solved) => self.tell_solved(text, board, solved),
+            Outcome::Unsolvable(witness) => self.tell_unsolvable(text, board, witness),
         }
     }
 
@@ -144,14 +121,16 @@ impl Teller {
         let left = solved.left.filter(|left| left.best > 0);
         match left {
             None => {}
-            Some(left) if left.proved() => writeln!(text, "Closest: {}.", staying(left.best))?,
+            Some(left) if left.proved() => {
+                writeln!(text, "Closest: {}.", describe_wrong_cells(left.best))?
+            }
             Some(Bounds { lower, best }) => writeln!(
                 text,
                 "Found: {}, not proved fewest; at least {lower} must.",
-                staying(best)
+                describe_wrong_cells(best)
             )?,
         }
-        let (spent, lower) = (outlay(&self.puzzle, moves, bounds.best), bounds.lower);
+        let (spent, lower) = (describe_cost(&self.puzzle, moves, bounds.best), bounds.lower);
         match self.puzzle.costs() {
             _ if moves == 0 && left.is_none() => return writeln!(text, "Already solved: {spent}."),
             _ if !bounds.count_after(left).is_bound() => writeln!(text, "Minimum: {spent}.")?,
@@ -164,13 +143,17 @@ impl Teller {
             }
         }
 
-        let Some(pen) = &self.pen else { return self.tell_too_large(text) };
+        let Some(drawer) = &self.drawer else { return self.tell_too_large(text) };
         if moves > 0 {
             let is_marked = !self.puzzle.is_wiring();
-            pen.board(text, board, if is_marked { Marks::Presses(presses) } else { Marks::None });
-            text.extend(if is_marked { self.key.as_bytes() } else { b"" });
+            drawer.board(
+                text,
+                board,
+                if is_marked { Marks::Presses(presses) } else { Marks::None },
+            );
+            text.extend(if is_marked { self.legend.as_bytes() } else { b"" });
             text.extend(b"Press, in any order: ");
-            pen.list(text, presses);
+            drawer.list(text, presses);
             text.extend(b".\n");
         }
         if left.is_none() {
@@ -184,7 +167,7 @@ impl Teller {
         wrong.iter().for_each(|&place| marks[place] = 1);
         let names: Vec<String> = wrong.iter().map(|&place| self.puzzle.cell_name(place)).collect();
         writeln!(text, "That leaves the [marked] cells wrong: {}.", printable(&names.join(", ")))?;
-        pen.board(text, &end, Marks::Wrong(&marks));
+        drawer.board(text, &end, Marks::Wrong(&marks));
         Ok(())
     }
 
@@ -192,21 +175,21 @@ impl Teller {
         &self,
         text: &mut Vec<u8>,
         board: &[u8],
-        witness: Option<Weighed>,
+        witness: Option<WitnessSums>,
     ) -> std::io::Result<()> {
         text.extend(b"No solution (-1).\n");
-        if let Some(pen) = &self.pen {
-            pen.board(
+        if let Some(drawer) = &self.drawer {
+            drawer.board(
                 text,
                 board,
                 witness.map_or(Marks::None, |witness| Marks::Witness(witness.weights)),
             );
             let sums = witness.map(|witness| [witness.here, witness.wanted]);
-            writeln!(text, "{}", explain(&self.puzzle, sums, "[marked]", self.spelling))?;
+            writeln!(text, "{}", describe_witness(&self.puzzle, sums, "[marked]", self.spelling))?;
         } else {
             self.tell_too_large(text)?;
         }
-        text.write_all(self.remedy.as_bytes())
+        text.write_all(self.advice.as_bytes())
     }
 
     fn tell_too_large(&self, text: &mut Vec<u8>) -> std::io::Result<()> {
@@ -218,7 +201,7 @@ impl Teller {
 
 /// A witness in a sentence, from its sums over the board and over the target. It calls the cells with a
 /// weight `marked`.
-pub(super) fn explain(
+pub(super) fn describe_witness(
     puzzle: &Puzzle,
     sums: Option<[u64; 2]>,
     marked: &str,

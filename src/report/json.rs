@@ -3,19 +3,13 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, Serializer};
 use serde_json::Value as Json;
 
-use super::board_formatter::{Notation, Printer};
+use super::board_formatter::{BoardFormatter, Notation};
 use crate::model::settings::{TABLE, Value};
 use crate::model::{Button, write_json};
-use crate::{Answer, Board, Entry, Puzzle, Result, Solution, Solutions, Target, Wiring};
-
-/// Writes a value and a line break.
-pub(crate) fn write_line(value: &impl Serialize, mut out: impl Write) -> Result<()> {
-    write_json(value, &mut out)?;
-    Ok(out.write_all(b"\n")?)
-}
+use crate::{Board, Entry, Puzzle, Result, Wiring};
 
 /// What the values of a board stand for.
 #[derive(Clone, Copy)]
@@ -29,18 +23,18 @@ enum Kind {
 
 /// Rows for a grid, and otherwise a flat list.
 #[derive(Clone, Copy)]
-pub(crate) struct Cells<'a> {
+pub(super) struct Cells<'a> {
     puzzle: &'a Puzzle,
     values: &'a Board,
     kind: Kind,
 }
 
 impl<'a> Cells<'a> {
-    pub(crate) fn numbers(puzzle: &'a Puzzle, values: &'a Board) -> Self {
+    pub(super) fn numbers(puzzle: &'a Puzzle, values: &'a Board) -> Self {
         Self { puzzle, values, kind: Kind::Numbers }
     }
 
-    pub(crate) fn presses(puzzle: &'a Puzzle, values: &'a Board) -> Self {
+    pub(super) fn presses(puzzle: &'a Puzzle, values: &'a Board) -> Self {
         Self { puzzle, values, kind: Kind::Presses }
     }
 }
@@ -133,7 +127,7 @@ impl Puzzle {
     ) -> Result<()> {
         let mut head = b"{".to_vec();
         write_settings(self, &mut head)?;
-        Printer::new(self, json_notation(self)).print_all(&head, boards, b"}\n", out)
+        BoardFormatter::new(self, json_notation(self)).write_all(&head, boards, b"}\n", out)
     }
 }
 
@@ -147,7 +141,12 @@ impl Entry {
             write_member("name", name, &mut out)?;
         }
         write_settings(puzzle, &mut out)?;
-        Printer::new(puzzle, json_notation(puzzle)).print_all(b"", [board], b"", &mut out)?;
+        BoardFormatter::new(puzzle, json_notation(puzzle)).write_all(
+            b"",
+            [board],
+            b"",
+            &mut out,
+        )?;
         if let Some(par) = par {
             write!(out, ",\"par\":{par}")?;
         }
@@ -201,57 +200,4 @@ fn write_settings(puzzle: &Puzzle, out: &mut impl Write) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// An answer, with every least solution if those were asked for.
-pub(super) struct Answered<'a> {
-    pub(super) entry: &'a Entry,
-    pub(super) answer: &'a Answer,
-    pub(super) all: Option<&'a Solutions>,
-}
-
-impl Serialize for Answered<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { entry: Entry { puzzle, name, .. }, answer, all } = self;
-        let mut map = serializer.serialize_map(None)?;
-        if let Some(name) = name {
-            map.serialize_entry("name", name)?;
-        }
-        map.serialize_entry("status", answer.count().status())?;
-        if let Some(left) = answer.left() {
-            map.serialize_entry("left", &left.presses())?;
-        }
-        map.serialize_entry("count", &answer.solution().map(Solution::count))?;
-        if puzzle.costs().is_some() {
-            map.serialize_entry("cost", &answer.solution().map(Solution::cost))?;
-        }
-        if let Answer::Bound(solution) = answer {
-            map.serialize_entry("lower_bound", &solution.lower_bound())?;
-            if let Some(left) = solution.left_lower_bound() {
-                map.serialize_entry("left_lower_bound", &left)?;
-            }
-        }
-        if *puzzle.target() == Target::Uniform {
-            map.serialize_entry("target", &answer.solution().and_then(Solution::target))?;
-        }
-        let presses = answer.solution().map(Solution::presses);
-        map.serialize_entry(
-            "presses",
-            &presses.as_ref().map(|presses| Cells::presses(puzzle, presses)),
-        )?;
-        if let Answer::Unsolvable(witness) = answer {
-            let weights = witness.weights();
-            map.serialize_entry(
-                "witness",
-                &weights.as_ref().map(|weights| Cells::numbers(puzzle, weights)),
-            )?;
-        }
-        if let Some(all) = all {
-            let each: Vec<_> =
-                all.presses.iter().map(|presses| Cells::presses(puzzle, presses)).collect();
-            map.serialize_entry("complete", &all.complete)?;
-            map.serialize_entry("solutions", &each)?;
-        }
-        map.end()
-    }
 }

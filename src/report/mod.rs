@@ -8,10 +8,17 @@ pub(crate) mod counts;
 mod draw;
 pub(crate) mod explain;
 pub mod export;
-pub(crate) mod json;
+mod json;
+pub(crate) mod outcome;
 #[cfg(feature = "picture")]
 pub mod picture;
+mod snippet;
 
 pub use answer::Report;
 
-pub(crate) use {answer_json as lines, explain as teller};
+// The names under which src/pipeline/ imports these.
+pub(crate) use answer_json as lines;
+pub(crate) mod teller {
+    pub(crate) use super::explain::Explainer as Teller;
+    pub(crate) use super::outcome::{Outcome as Told, Solved, WitnessSums as Weighed};
+}

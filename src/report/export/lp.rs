@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::system::{Cell, Question};
+use super::system::{Equation, LinearSystem};
 use crate::{Board, Puzzle, Result, Turns};
 
 /// The terms on one line. Some readers take no more than 255 characters.
@@ -31,11 +31,10 @@ fn write_sum(name: &str, terms: &[Term], end: &str, out: &mut impl Write) -> io:
 /// it back; with [`Turns::Any`], `u1` is whether it is used. `k1` counts the full turns of the first place, and `t0` is the
 /// value of a uniform target.
 pub fn write_lp(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()> {
-    let (question, out) = (Question::new(puzzle, board)?, &mut BufWriter::new(out));
-    let (problem, turns, modulus) =
-        (&question.problem, puzzle.turns(), i64::from(puzzle.modulus()));
-    let most = if turns == Turns::Both { modulus / 2 } else { modulus - 1 };
-    let (letters, paid): (&[char], &[char]) = match turns {
+    let (system, out) = (LinearSystem::new(puzzle, board)?, &mut BufWriter::new(out));
+    let (problem, turns, modulus) = (&system.problem, puzzle.turns(), i64::from(puzzle.modulus()));
+    let max_amount = if turns == Turns::Both { modulus / 2 } else { modulus - 1 };
+    let (letters, costed_letters): (&[char], &[char]) = match turns {
         Turns::Up => (&['x'], &['x']),
         Turns::Both => (&['x', 'b'], &['x', 'b']),
         Turns::Any => (&['x', 'u'], &['u']),
@@ -47,22 +46,23 @@ pub fn write_lp(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()> {
     let highest_target = if problem.has_choice_of_aims { modulus - 1 } else { 0 };
     let mut variables = vec![('t', 0, [0, highest_target])];
     variables.extend(
-        each(letters)
-            .map(|(letter, slot)| (letter, slot + 1, [0, if letter == 'u' { 1 } else { most }])),
+        each(letters).map(|(letter, slot)| {
+            (letter, slot + 1, [0, if letter == 'u' { 1 } else { max_amount }])
+        }),
     );
 
     writeln!(out, "\\ The least cost that solves a toggle puzzle mod {modulus}, from douse.")?;
-    question.write_names("\\ x", out)?;
+    system.write_names("\\ x", out)?;
     writeln!(out, "Minimize")?;
-    let costs =
-        each(paid).map(|(letter, slot)| (problem.tariff.weight(slot) as i64, letter, slot + 1));
+    let costs = each(costed_letters)
+        .map(|(letter, slot)| (problem.tariff.weight(slot) as i64, letter, slot + 1));
     write_sum("cost", &Vec::from_iter(costs.chain([(0, 't', 0)])), "", out)?;
 
     writeln!(out, "Subject To")?;
-    for Cell { place, terms, need } in &question.cells {
+    for Equation { place, terms, need } in &system.equations {
         let mut sum =
             Vec::from_iter(terms.iter().map(|&(slot, steps)| (i64::from(steps), 'x', slot + 1)));
-        let forward = most * sum.iter().map(|term| term.0).sum::<i64>();
+        let forward = max_amount * sum.iter().map(|term| term.0).sum::<i64>();
         if turns == Turns::Both {
             sum.extend(terms.iter().map(|&(slot, steps)| (-i64::from(steps), 'b', slot + 1)));
         }
@@ -76,12 +76,12 @@ pub fn write_lp(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()> {
     for number in problem.buttons().filter(|_| turns == Turns::Any).map(|slot| slot + 1) {
         write_sum(
             &format!("use{number}"),
-            &[(1, 'x', number), (-most, 'u', number)],
+            &[(1, 'x', number), (-max_amount, 'u', number)],
             " <= 0",
             out,
         )?;
     }
-    if question.cells.is_empty() {
+    if system.equations.is_empty() {
         write_sum("none", &[(1, 't', 0)], " >= 0", out)?;
     }
 

@@ -9,7 +9,7 @@ use crate::{Board, Puzzle, Result};
 /// The most characters of a name in a comment. Some readers limit a line.
 const MAX_NAME: usize = 24;
 
-pub(super) struct Cell {
+pub(super) struct Equation {
     pub(super) place: usize,
     /// Each slot that turns it, and by how much.
     pub(super) terms: Vec<(usize, u8)>,
@@ -17,16 +17,16 @@ pub(super) struct Cell {
     pub(super) need: u8,
 }
 
-pub(super) struct Question {
+pub(super) struct LinearSystem {
     pub(super) problem: Problem,
-    pub(super) cells: Vec<Cell>,
+    pub(super) equations: Vec<Equation>,
 }
 
-impl Question {
+impl LinearSystem {
     pub(super) fn new(puzzle: &Puzzle, board: &Board) -> Result<Self> {
         puzzle.check(board)?;
         let problem = Problem::new(puzzle);
-        let Some(equations) = problem.equations() else {
+        let Some(matrix) = problem.equations() else {
             fail!(
                 TooLarge,
                 "a question is written out only if its buttons reach at most 2^22 cells in all"
@@ -34,19 +34,19 @@ impl Question {
         };
         let aim = problem.only_aim().unwrap_or_else(|| Board::filled(puzzle.places(), 0));
         let need = problem.need(board, &aim);
-        let mut cells = Vec::from_iter(need.iter().enumerate().map(|(place, need)| Cell {
+        let mut equations = Vec::from_iter(need.iter().enumerate().map(|(place, need)| Equation {
             place,
             terms: Vec::new(),
             need,
         }));
         for slot in problem.buttons() {
-            equations
+            matrix
                 .column(slot)
                 .iter()
-                .for_each(|&(place, steps)| cells[place as usize].terms.push((slot, steps)));
+                .for_each(|&(place, steps)| equations[place as usize].terms.push((slot, steps)));
         }
-        cells.retain(|cell| problem.counts(cell.place));
-        Ok(Self { problem, cells })
+        equations.retain(|cell| problem.counts(cell.place));
+        Ok(Self { problem, equations })
     }
 
     /// Writes a comment for each button: `lead`, its number from 1, and its name in plain ASCII.

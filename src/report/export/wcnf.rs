@@ -2,15 +2,15 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::system::Question;
+use super::system::LinearSystem;
 use crate::model::fail;
 use crate::{Board, Puzzle, Result};
 
 /// The most variables of a sum that is written out whole, in 2^(n - 1) clauses.
-const WHOLE_SUM: usize = 3;
+const MAX_XOR_LEN: usize = 3;
 
 /// Writes the clauses that make some variables add up to `parity`: one to rule out each way that does not.
-fn write_sum(variables: &[usize], parity: u8, out: &mut impl Write) -> io::Result<()> {
+fn write_xor(variables: &[usize], parity: u8, out: &mut impl Write) -> io::Result<()> {
     for wrong in
         (0..1_u32 << variables.len()).filter(|way| way.count_ones() % 2 != u32::from(parity))
     {
@@ -35,31 +35,31 @@ pub fn write_wcnf(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()>
             puzzle.modulus()
         );
     }
-    let (question, out) = (Question::new(puzzle, board)?, &mut BufWriter::new(out));
-    let (problem, target) = (&question.problem, puzzle.slots() + 1);
+    let (system, out) = (LinearSystem::new(puzzle, board)?, &mut BufWriter::new(out));
+    let (problem, target) = (&system.problem, puzzle.slots() + 1);
     writeln!(out, "c The least cost that solves a toggle puzzle mod 2, from douse.")?;
-    question.write_names("c ", out)?;
+    system.write_names("c ", out)?;
 
     let mut last = target;
-    for cell in &question.cells {
-        let mut variables = Vec::from_iter(cell.terms.iter().map(|term| term.0 + 1));
+    for equation in &system.equations {
+        let mut variables = Vec::from_iter(equation.terms.iter().map(|term| term.0 + 1));
         variables.extend(problem.has_choice_of_aims.then_some(target));
         if variables.is_empty() {
             // Some readers take no empty clause, so an empty sum is a variable that is 0.
             last += 1;
-            write_sum(&[last], 0, out)?;
+            write_xor(&[last], 0, out)?;
             variables.push(last);
         }
         variables.reverse();
-        while variables.len() > WHOLE_SUM {
-            let mut part = variables.split_off(variables.len() - (WHOLE_SUM - 1));
+        while variables.len() > MAX_XOR_LEN {
+            let mut part = variables.split_off(variables.len() - (MAX_XOR_LEN - 1));
             last += 1;
             part.push(last);
-            write_sum(&part, 0, out)?;
+            write_xor(&part, 0, out)?;
             variables.push(last);
         }
         variables.reverse();
-        write_sum(&variables, cell.need, out)?;
+        write_xor(&variables, equation.need, out)?;
     }
     for slot in problem.buttons().filter(|&slot| problem.tariff.weight(slot) > 0) {
         writeln!(out, "{} -{} 0", problem.tariff.weight(slot), slot + 1)?;

@@ -10,14 +10,14 @@ use crate::{Answer, Entry, Result, Rule};
 /// The most cells of a picture.
 const MAX_CELLS: usize = 1 << 30;
 /// Small boards are enlarged to about this many pixels a side.
-const SIDE: usize = 800;
+const TARGET_PIXELS: usize = 800;
 /// A ring with more lamps than this would be mostly paper, and is drawn as a strip.
-const MAX_ROUND: usize = 8192;
+const MAX_RING_LAMPS: usize = 8192;
 /// The palette: paper, then this many shades of cell, then the marks. Under two-way turning, the
 /// second half of those are for presses back.
 const SHADES: u8 = 127;
 /// The fewest pixels a side for a cell to have a gap round it, and a shape for its mark.
-const DETAILED: usize = 8;
+const MIN_DETAILED_PIXELS: usize = 8;
 
 /// Chooses pixels from the palette.
 struct Painter<'a> {
@@ -50,7 +50,7 @@ impl Painter<'_> {
 
     /// The pixel of a cell that is too small for any detail.
     #[inline]
-    fn flat(&self, place: usize) -> u8 {
+    fn plain_pixel(&self, place: usize) -> u8 {
         match self.overlay.at(place) {
             0 if !self.entry.puzzle.has_cell(place) => 0,
             0 => 1 + self.shade(self.entry.board.at(place)),
@@ -60,10 +60,10 @@ impl Painter<'_> {
 
     /// The pixel at a point of a cell, with each coordinate from -1 to 1. A press is a block in the
     /// middle, and a cell of the witness has a frame.
-    fn detailed(&self, place: usize, across: f64, down: f64) -> u8 {
+    fn detailed_pixel(&self, place: usize, across: f64, down: f64) -> u8 {
         let distance = across.abs().max(down.abs());
         let is_on_mark = if self.overlay.is_witness { distance > 0.7 } else { distance < 0.45 };
-        match self.flat(place) {
+        match self.plain_pixel(place) {
             _ if distance > 0.93 => 0,
             pixel if is_on_mark => pixel,
             _ if !self.entry.puzzle.has_cell(place) => 0,
@@ -78,12 +78,12 @@ impl Painter<'_> {
         let indent = (layout.cols() - places.len()) * scale / 2;
         let within = |offset: usize| (2 * offset + 1) as f64 / scale as f64 - 1.0;
         for (place, pixels) in places.zip(pixels[indent..].chunks_mut(scale)) {
-            if scale < DETAILED {
-                pixels.fill(self.flat(place));
+            if scale < MIN_DETAILED_PIXELS {
+                pixels.fill(self.plain_pixel(place));
                 continue;
             }
             for (x, pixel) in pixels.iter_mut().enumerate() {
-                *pixel = self.detailed(place, within(x), within(y % scale));
+                *pixel = self.detailed_pixel(place, within(x), within(y % scale));
             }
         }
     }
@@ -100,9 +100,9 @@ impl Painter<'_> {
             if outward.abs() <= 1.0 {
                 let along = (right.atan2(up) / TAU + 1.0) * lamps as f64 + 0.5;
                 let lamp = along as usize % lamps;
-                *pixel = match length < DETAILED as f64 {
-                    true => self.flat(lamp),
-                    false => self.detailed(lamp, 2.0 * along.fract() - 1.0, outward),
+                *pixel = match length < MIN_DETAILED_PIXELS as f64 {
+                    true => self.plain_pixel(lamp),
+                    false => self.detailed_pixel(lamp, 2.0 * along.fract() - 1.0, outward),
                 };
             }
         }
@@ -125,10 +125,10 @@ pub fn write_png(entry: &Entry, answer: &Answer, out: impl Write) -> Result<()> 
         fail!(Unsupported, "a wiring's picture needs its labels; name a .svg file");
     }
     let painter = Painter { entry, overlay: Overlay::new(entry, answer)? };
-    let is_round = puzzle.rule() == Some(Rule::Ring) && puzzle.places() <= MAX_ROUND;
-    let scale = (SIDE / layout.rows().max(layout.cols())).clamp(1, 64);
+    let is_round = puzzle.rule() == Some(Rule::Ring) && puzzle.places() <= MAX_RING_LAMPS;
+    let scale = (TARGET_PIXELS / layout.rows().max(layout.cols())).clamp(1, 64);
     let (width, height) = match is_round {
-        true => (SIDE.max(puzzle.places() / 2), SIDE.max(puzzle.places() / 2)),
+        true => (TARGET_PIXELS.max(puzzle.places() / 2), TARGET_PIXELS.max(puzzle.places() / 2)),
         false => (layout.cols() * scale, layout.rows() * scale),
     };
 

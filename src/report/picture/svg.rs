@@ -9,18 +9,18 @@ use unicode_width::UnicodeWidthStr;
 use super::palette::{BACK, Colour, DARK, LIT, Overlay, PAPER, PRESS, WITNESS, blend};
 use crate::model::printable;
 use crate::model::{Entry, Layout, fail};
-use crate::report::explain::{outlay, staying};
+use crate::report::explain::{describe_cost, describe_wrong_cells};
 use crate::{Answer, Count, Puzzle, Result, Rule, Turns};
 
 /// The most cells and buttons of a drawing.
 const MAX_CELLS: usize = 250 * 250;
 /// The distance between cells, and the height of a line of text.
 const PITCH: f64 = 48.0;
-const LINE: f64 = 22.0;
+const LINE_HEIGHT: f64 = 22.0;
 /// The widest that a character of text is taken to be.
-const LETTER: f64 = 8.5;
+const CHAR_WIDTH: f64 = 8.5;
 /// A wiring is folded after this many, unless it was typed as a rectangle.
-const FOLD: usize = 16;
+const ITEMS_PER_ROW: usize = 16;
 
 fn hex([red, green, blue]: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
@@ -53,8 +53,8 @@ impl Canvas {
 
     /// A line of text below everything so far.
     fn line(&mut self, text: &str) {
-        let y = self.height + LINE;
-        let right = 2.0 + LETTER * text.width() as f64;
+        let y = self.height + LINE_HEIGHT;
+        let right = 2.0 + CHAR_WIDTH * text.width() as f64;
         let style = "text-anchor=\"start\"";
         self.add(
             format_args!("<text x=\"2\" y=\"{}\" {style}>{}</text>", y - 6.0, escape(text)),
@@ -68,7 +68,7 @@ impl Canvas {
         let text = escape(text);
         self.add(
             format_args!("<text x=\"{x:.1}\" y=\"{:.1}\" fill=\"{fill}\">{text}</text>", y + 5.0),
-            (x + LETTER * width as f64 / 2.0, y + 12.0),
+            (x + CHAR_WIDTH * width as f64 / 2.0, y + 12.0),
         );
     }
 
@@ -108,21 +108,21 @@ struct Arrangement<'a> {
 impl<'a> Arrangement<'a> {
     fn new(entry: &'a Entry, top: f64) -> Self {
         let puzzle = &entry.puzzle;
-        let room = |widest: Option<usize>| LETTER * (widest.unwrap_or(0) + 1) as f64;
+        let room = |widest: Option<usize>| CHAR_WIDTH * (widest.unwrap_or(0) + 1) as f64;
         let states = (0..puzzle.modulus()).map(|value| puzzle.symbol(value).width());
         // A word shares its cell with a mark.
         let pitch = PITCH.max(room(states.max()) + PITCH / 4.0);
         let cells = (0..puzzle.places()).map(|at| puzzle.cell_name(at));
         let names = cells.chain((0..puzzle.slots()).map(|at| puzzle.button_name(at)));
         let step = pitch.max(room(names.map(|name| name.width()).max()));
-        Self { puzzle, top, pitch, step, fold: entry.columns.unwrap_or(FOLD).max(1) }
+        Self { puzzle, top, pitch, step, fold: entry.columns.unwrap_or(ITEMS_PER_ROW).max(1) }
     }
 
-    fn listed(&self, top: f64, index: usize, fold: usize) -> (f64, f64) {
+    fn in_list(&self, top: f64, index: usize, fold: usize) -> (f64, f64) {
         let row = (index / fold) as f64;
         (
             self.step * ((index % fold) as f64 + 0.5),
-            top + (self.pitch + LINE) * row + self.pitch / 2.0,
+            top + (self.pitch + LINE_HEIGHT) * row + self.pitch / 2.0,
         )
     }
 
@@ -145,7 +145,7 @@ impl<'a> Arrangement<'a> {
             return (cell, Some(name));
         }
         if self.puzzle.is_list() {
-            let (x, y) = self.listed(self.top, place, self.fold);
+            let (x, y) = self.in_list(self.top, place, self.fold);
             return ((x, y), Some((x, y + self.pitch / 2.0 + 10.0)));
         }
         let (row, _) = layout.position(place);
@@ -157,7 +157,7 @@ impl<'a> Arrangement<'a> {
 }
 
 /// The colour of a press, and its amount as it is written on it.
-fn press(puzzle: &Puzzle, amount: u8) -> (Colour, String) {
+fn press_style(puzzle: &Puzzle, amount: u8) -> (Colour, String) {
     match (puzzle.signed(amount), puzzle.turns()) {
         (back @ ..0, _) => (BACK, format!("−{}", -back)),
         (_, Turns::Both | Turns::Any) if puzzle.modulus() > 2 => (PRESS, format!("+{amount}")),
@@ -171,12 +171,12 @@ fn draw_caption(canvas: &mut Canvas, entry: &Entry, answer: &Answer, overlay: &O
     let puzzle = &entry.puzzle;
     entry.name.iter().for_each(|name| canvas.line(name));
     if let Some(left) = answer.left().and_then(Count::presses).filter(|&left| left > 0) {
-        canvas.line(&format!("No solution: {}.", staying(left)));
+        canvas.line(&format!("No solution: {}.", describe_wrong_cells(left)));
     }
     let least = if puzzle.costs().is_some() { "least" } else { "fewest" };
     canvas.line(&answer.solution().map_or("No solution".into(), |solution| {
-        let spent =
-            outlay(puzzle, solution.count(), solution.cost()).replacen("a cost", "A cost", 1);
+        let spent = describe_cost(puzzle, solution.count(), solution.cost())
+            .replacen("a cost", "A cost", 1);
         match answer.minimum() {
             Some(1) if puzzle.costs().is_none() => spent,
             Some(_) => format!("{spent}, the {least}"),
@@ -233,7 +233,7 @@ fn draw_cell(
             canvas.label((x + 0.5 * shift, y + shift), ink, &format!("×{mark}"));
         }
     } else if mark > 0 {
-        let (colour, text) = press(puzzle, mark);
+        let (colour, text) = press_style(puzzle, mark);
         canvas.mark((x + shift, y + shift + (half - 22.0) / 2.0), 12.0, colour, &text);
     }
     if !puzzle.counts(place) {
@@ -250,8 +250,8 @@ fn draw_buttons(canvas: &mut Canvas, overlay: &Overlay, arrangement: &Arrangemen
     canvas.line("Press:");
     let top = canvas.height;
     for (index, slot) in (0..puzzle.slots()).filter(|&slot| overlay.at(slot) > 0).enumerate() {
-        let (x, y) = arrangement.listed(top, index, FOLD);
-        let (colour, text) = press(puzzle, overlay.at(slot));
+        let (x, y) = arrangement.in_list(top, index, ITEMS_PER_ROW);
+        let (colour, text) = press_style(puzzle, overlay.at(slot));
         canvas.mark((x, y), 18.0, colour, &text);
         canvas.label((x, y + 32.0), DARK, &puzzle.button_name(slot));
     }
@@ -273,7 +273,7 @@ pub fn write_svg(entry: &Entry, answer: &Answer, mut out: impl Write) -> Result<
             draw_cell(&mut canvas, entry, &overlay, &arrangement, place);
         } else if overlay.at(place) > 0 {
             // A stamp's corner may lie on a hole.
-            let (colour, text) = press(puzzle, overlay.at(place));
+            let (colour, text) = press_style(puzzle, overlay.at(place));
             canvas.mark(arrangement.place(place).0, 12.0, colour, &text);
         }
     }
