@@ -25,7 +25,7 @@ pub struct Board {
 #[derive(Clone)]
 #[repr(usize)]
 enum Cells {
-    Same(u8),
+    Constant(u8),
     /// Bits past the end are zero.
     Bits(Arc<Vec<u64>>),
     /// At least one value is above 1.
@@ -35,7 +35,7 @@ enum Cells {
 impl Board {
     /// A board of `len` equal values. It takes no memory, whatever its length.
     pub fn filled(len: usize, value: u8) -> Self {
-        Self { len, cells: Cells::Same(value) }
+        Self { len, cells: Cells::Constant(value) }
     }
 
     /// The number of places.
@@ -96,7 +96,7 @@ impl Board {
     /// The sum of the values: the lit cells of a board, or the total of some presses.
     pub fn sum(&self) -> u64 {
         match &self.cells {
-            Cells::Same(value) => self.len as u64 * u64::from(*value),
+            Cells::Constant(value) => self.len as u64 * u64::from(*value),
             Cells::Bits(words) => words.iter().map(|word| u64::from(word.count_ones())).sum(),
             Cells::Bytes(bytes) => bytes.iter().map(|&value| u64::from(value)).sum(),
         }
@@ -105,7 +105,7 @@ impl Board {
     #[inline]
     pub(crate) fn at(&self, place: usize) -> u8 {
         match &self.cells {
-            Cells::Same(value) => *value,
+            Cells::Constant(value) => *value,
             Cells::Bits(words) => (words[place / 64] >> (place % 64)) as u8 & 1,
             Cells::Bytes(bytes) => bytes[place],
         }
@@ -162,14 +162,14 @@ impl Board {
     /// Fills `to` with the values from place `start` on.
     pub(crate) fn copy_values(&self, start: usize, to: &mut [u8]) {
         match &self.cells {
-            Cells::Same(value) => to.fill(*value),
+            Cells::Constant(value) => to.fill(*value),
             Cells::Bytes(bytes) => to.copy_from_slice(&bytes[start..][..to.len()]),
             Cells::Bits(words) => {
                 for (index, to) in to.chunks_mut(64).enumerate() {
                     let bits = word_at(words, start + 64 * index).to_le_bytes();
                     let (eights, rest) = to.as_chunks_mut();
                     for (eight, byte) in eights.iter_mut().zip(bits) {
-                        *eight = SPREAD[usize::from(byte)];
+                        *eight = BITS_AS_BYTES[usize::from(byte)];
                     }
                     for (bit, value) in rest.iter_mut().enumerate() {
                         *value = bits[eights.len()] >> bit & 1;
@@ -184,7 +184,7 @@ impl Board {
         (0..self.len).step_by(64).find_map(|start| {
             let count = (self.len - start).min(64);
             let held = match &self.cells {
-                Cells::Same(value) => u64::from(*value > 0).wrapping_neg(),
+                Cells::Constant(value) => u64::from(*value > 0).wrapping_neg(),
                 Cells::Bits(words) => words[start / 64],
                 Cells::Bytes(bytes) => nonzero_bits(&bytes[start..][..count]),
             };
@@ -196,7 +196,7 @@ impl Board {
     /// The value of every place, if the board is stored as one value.
     pub(crate) fn constant(&self) -> Option<u8> {
         match self.cells {
-            Cells::Same(value) => Some(value),
+            Cells::Constant(value) => Some(value),
             _ => None,
         }
     }
@@ -205,7 +205,7 @@ impl Board {
     #[inline]
     pub(crate) fn ceiling(&self) -> u8 {
         match &self.cells {
-            Cells::Same(value) => *value,
+            Cells::Constant(value) => *value,
             Cells::Bits(_) => 1,
             Cells::Bytes(bytes) => bytes.iter().copied().fold(0, u8::max),
         }
@@ -216,7 +216,7 @@ impl Board {
     #[inline]
     pub(crate) fn word(&self, start: usize) -> u64 {
         match &self.cells {
-            Cells::Same(value) => u64::from(*value).wrapping_neg(),
+            Cells::Constant(value) => u64::from(*value).wrapping_neg(),
             Cells::Bits(words) => word_at(words, start),
             Cells::Bytes(_) => unreachable!("a two-state board is never stored in bytes"),
         }
@@ -259,7 +259,7 @@ impl Board {
     /// Replaces each value by `f` of it, in place where the storage allows.
     pub(crate) fn map(mut self, f: impl Fn(u8) -> u8) -> Self {
         match &mut self.cells {
-            Cells::Same(value) => *value = f(*value),
+            Cells::Constant(value) => *value = f(*value),
             Cells::Bits(_) if (f(0), f(1)) == (0, 1) => {}
             Cells::Bits(words) if (f(0), f(1)) == (1, 0) => {
                 for (index, word) in Arc::make_mut(words).iter_mut().enumerate() {
@@ -273,7 +273,7 @@ impl Board {
 }
 
 /// The bits of each byte, lowest first.
-static SPREAD: [[u8; 8]; 256] = {
+static BITS_AS_BYTES: [[u8; 8]; 256] = {
     let mut spread = [[0; 8]; 256];
     let mut index = 0;
     while index < 256 * 8 {
@@ -410,7 +410,7 @@ impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         self.len == other.len
             && match (&self.cells, &other.cells) {
-                (Cells::Same(a), Cells::Same(b)) => a == b || self.is_empty(),
+                (Cells::Constant(a), Cells::Constant(b)) => a == b || self.is_empty(),
                 (Cells::Bits(a), Cells::Bits(b)) => a == b,
                 _ => self.iter().eq(other.iter()),
             }

@@ -244,16 +244,18 @@ impl PuzzleBuilder {
         let Some(layout) = this.layout()? else {
             fail!(Invalid, "the puzzle has no size; give ⟨size⟩, ⟨preset⟩ or ⟨wiring⟩");
         };
-        let shape = mask("⟨shape⟩", this.shape.clone(), layout)?;
-        let room = match &this.stamp {
-            Some(stamp) => {
-                mask("⟨stamp⟩", Some(stamp.corners(layout, this.wrap, shape.as_ref())?), layout)?
-            }
+        let shape = checked_mask("⟨shape⟩", this.shape.clone(), layout)?;
+        let possible_buttons = match &this.stamp {
+            Some(stamp) => checked_mask(
+                "⟨stamp⟩",
+                Some(stamp.corners(layout, this.wrap, shape.as_ref())?),
+                layout,
+            )?,
             None => shape.clone(),
         };
-        let pressable = match mask("⟨pressable⟩", this.pressable.clone(), layout)? {
-            Some(mask) => Some(masked(&mask, room.as_ref())),
-            None => room,
+        let pressable = match checked_mask("⟨pressable⟩", this.pressable.clone(), layout)? {
+            Some(mask) => Some(masked(&mask, possible_buttons.as_ref())),
+            None => possible_buttons,
         };
         if shape.as_ref().is_some_and(|shape| shape.sum() == 0) {
             fail!(Invalid, "the shape has no cells");
@@ -265,14 +267,14 @@ impl PuzzleBuilder {
         };
         let puzzle = Puzzle(Arc::new(Rules {
             layout,
-            reach: this.reach_on(layout, wrap)?,
+            reach: this.build_reach(layout, wrap)?,
             stamp: this.stamp,
             wrap,
             modulus: this.modulus.unwrap_or(2),
             states: this.states,
             turns: this.turns,
             costs: this.costs.map(|rows| costs::by_slot(&rows, presses)).transpose()?,
-            target: settle_target(this.target, shape.as_ref(), layout)?,
+            target: canonical_target(this.target, shape.as_ref(), layout)?,
             shape,
             pressable,
         }));
@@ -388,10 +390,10 @@ impl PuzzleBuilder {
         }))
     }
 
-    fn reach_on(&self, layout: Layout, wrap: bool) -> Result<Reach> {
+    fn build_reach(&self, layout: Layout, wrap: bool) -> Result<Reach> {
         if let Some(wiring) = &self.wiring {
             for (button, terms) in wiring.buttons.iter().enumerate() {
-                if let Some(cell) = terms.cell_past(wiring.cells) {
+                if let Some(cell) = terms.first_cell_out_of_range(wiring.cells) {
                     let last = wiring.cells - 1;
                     fail!(Invalid, "button {button} lists index {cell}, out of range 0 to {last}");
                 }
@@ -427,10 +429,11 @@ impl PuzzleBuilder {
 }
 
 /// Puts a partial target in its one form: 0 wherever it does not count, and whole if all cells do.
-fn settle_target(target: Target, shape: Option<&Board>, layout: Layout) -> Result<Target> {
+fn canonical_target(target: Target, shape: Option<&Board>, layout: Layout) -> Result<Target> {
     let Target::Partial { values, counted } = target else { return Ok(target) };
     let cells = shape.map_or(layout.places() as u64, Board::sum);
-    let counted = mask("⟨target⟩", Some(counted), layout)?.map(|counted| masked(&counted, shape));
+    let counted =
+        checked_mask("⟨target⟩", Some(counted), layout)?.map(|counted| masked(&counted, shape));
     Ok(match counted.filter(|counted| counted.sum() < cells) {
         Some(counted) if values.len() == counted.len() => {
             Target::Partial { values: masked(&values, Some(&counted)), counted }
@@ -461,7 +464,7 @@ fn check_size(rows: usize, cols: usize, max_places: usize) -> Result<()> {
 }
 
 /// Checks a mask, and drops one that excludes nothing.
-fn mask(flag: &str, mask: Option<Board>, layout: Layout) -> Result<Option<Board>> {
+fn checked_mask(flag: &str, mask: Option<Board>, layout: Layout) -> Result<Option<Board>> {
     let Some(mask) = mask else { return Ok(None) };
     if mask.len() != layout.places() {
         fail!(Invalid, "{flag} has {} cells, but the puzzle is {layout}", mask.len());

@@ -81,7 +81,7 @@ impl Button {
     }
 
     /// The first cell that it names past the last of so many.
-    pub(crate) fn cell_past(&self, cells: usize) -> Option<usize> {
+    pub(crate) fn first_cell_out_of_range(&self, cells: usize) -> Option<usize> {
         match self {
             Self::Row { bytes, .. } if bytes.len() <= cells => None,
             _ => self.terms().map(Term::cell).find(|&cell| cell >= cells),

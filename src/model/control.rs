@@ -42,7 +42,7 @@ pub struct Control {
 pub(super) struct Timer {
     pub(super) start: Instant,
     /// When work that cannot stop by itself first found that it should.
-    pub(super) noticed: OnceLock<Instant>,
+    pub(super) grace_start: OnceLock<Instant>,
 }
 
 /// The state of a running search.
@@ -91,7 +91,7 @@ impl Control {
     #[must_use]
     pub fn started(mut self) -> Self {
         self.timer.get_or_insert_with(|| {
-            Arc::new(Timer { start: Instant::now(), noticed: OnceLock::new() })
+            Arc::new(Timer { start: Instant::now(), grace_start: OnceLock::new() })
         });
         self
     }

@@ -3,7 +3,7 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, io};
 
-use super::message::{Message, Spelling, excerpt, plainly};
+use super::message::{Message, Spelling, default_spelling, excerpt};
 
 /// A result whose error is douse's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -132,7 +132,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.spelled(plainly))
+        f.write_str(&self.spelled(default_spelling))
     }
 }
 
@@ -164,3 +164,24 @@ pub(crate) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> 
     let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
     fail!(Invalid, "unknown {what} `{}`; choose from {}", excerpt(name), names.join(", "))
 }
+
+/// Implements `FromStr` and `Display` for an enum whose `NAMES` list its variants in order. `$what` is
+/// what an error calls it.
+macro_rules! impl_names {
+    ($type:ty, $what:literal) => {
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(name: &str) -> $crate::Result<Self> {
+                $crate::model::choose($what, name, &Self::NAMES)
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(Self::NAMES[*self as usize].0)
+            }
+        }
+    };
+}
+pub(crate) use impl_names;

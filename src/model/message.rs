@@ -19,7 +19,7 @@ use std::{fmt, io};
 pub type Spelling = fn(key: &str, value: Option<&str>) -> String;
 
 /// The library's own [`Spelling`].
-pub(crate) fn plainly(key: &str, value: Option<&str>) -> String {
+pub(crate) fn default_spelling(key: &str, value: Option<&str>) -> String {
     match value {
         Some(value) => format!("`{key} = {value}`"),
         None => format!("`{key}`"),
@@ -50,7 +50,7 @@ impl Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.spelled(plainly))
+        f.write_str(&self.spelled(default_spelling))
     }
 }
 
@@ -66,7 +66,7 @@ fn split_at_mark(text: &str) -> Option<(&str, &str, Option<&str>, &str)> {
 
 /// Whether a terminal would obey a character: a control, a line or paragraph separator, or one that sets the
 /// direction of text.
-fn is_obeyed(c: char) -> bool {
+fn is_terminal_control(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
@@ -74,7 +74,7 @@ fn is_obeyed(c: char) -> bool {
 
 /// A user's text on one line, with nothing that a terminal would obey.
 pub fn printable(text: &str) -> String {
-    text.replace(|c| c != '\t' && is_obeyed(c), "\u{fffd}")
+    text.replace(|c| c != '\t' && is_terminal_control(c), "\u{fffd}")
 }
 
 /// Writes compact JSON, with an escape for each character that a terminal would obey.
@@ -92,7 +92,7 @@ impl serde_json::ser::Formatter for Escaping {
         if text.bytes().all(|byte| byte < 0x7f) {
             return out.write_all(text.as_bytes());
         }
-        text.chars().try_for_each(|c| match is_obeyed(c) {
+        text.chars().try_for_each(|c| match is_terminal_control(c) {
             true => write!(out, "\\u{:04x}", u32::from(c)),
             false => out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes()),
         })

@@ -438,11 +438,11 @@ impl Puzzle {
     }
 
     /// The mask of the buttons, unless the shape and the stamp already give it.
-    pub(crate) fn own_pressable(&self) -> Option<&Board> {
+    pub(crate) fn explicit_pressable(&self) -> Option<&Board> {
         let Rules { layout, stamp, wrap, shape, pressable, .. } = &*self.0;
-        let room =
+        let implied =
             stamp.as_ref().and_then(|stamp| stamp.corners(*layout, *wrap, shape.as_ref()).ok());
-        pressable.as_ref().filter(|&mask| Some(mask) != room.as_ref().or(shape.as_ref()))
+        pressable.as_ref().filter(|&mask| Some(mask) != implied.as_ref().or(shape.as_ref()))
     }
 
     fn check_button(&self, slot: usize) -> Result<()> {

@@ -1,10 +1,7 @@
 //! The words that describe a puzzle: rules, presets, turns and targets.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::model::choose;
-use crate::{Board, Error, Result};
+use crate::Board;
+use crate::model::impl_names;
 
 /// Which cells a press on a grid reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,19 +53,7 @@ impl Rule {
     }
 }
 
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        choose("rule", name, &Self::NAMES)
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize].0)
-    }
-}
+impl_names!(Rule, "rule");
 
 /// A well-known puzzle. It fixes the size, the rule and the modulus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,19 +92,7 @@ impl Preset {
     }
 }
 
-impl FromStr for Preset {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        choose("preset", name, &Self::NAMES)
-    }
-}
-
-impl fmt::Display for Preset {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize].0)
-    }
-}
+impl_names!(Preset, "preset");
 
 /// What one move is. An answer counts moves.
 ///
@@ -141,19 +114,7 @@ impl Turns {
         [("up", Self::Up), ("both", Self::Both), ("any", Self::Any)];
 }
 
-impl FromStr for Turns {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        choose("way of turning", name, &Self::NAMES)
-    }
-}
-
-impl fmt::Display for Turns {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize].0)
-    }
-}
+impl_names!(Turns, "way of turning");
 
 /// The state to reach.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -27,18 +27,18 @@ pub(crate) struct Clock<'a> {
     /// `None` if neither a limit nor an observer needs the time.
     start: Option<Instant>,
     /// The milliseconds after the start at which the observer is next due; never, while it runs.
-    due: AtomicU64,
+    next_report_ms: AtomicU64,
     /// The nanoseconds that do not count against the limit. With a ledger, that is all until there is new work to do.
-    excused: AtomicU64,
-    pace: Mutex<Option<Pace>>,
+    uncounted_ns: AtomicU64,
+    throughput: Mutex<Option<Throughput>>,
     /// How many of the layers above the running search have more to do after it.
-    waiting: AtomicU32,
+    pending_layers: AtomicU32,
     alarm: OnceLock<Option<Alarm>>,
 }
 
 /// The work of the running search, in its own units.
 #[derive(Clone, Copy)]
-struct Pace {
+struct Throughput {
     /// When it was first told, and what was done by then.
     first: (Duration, f64),
     done: f64,
@@ -50,7 +50,7 @@ impl<'a> Clock<'a> {
     /// With this, a tiny time limit still gives a small puzzle its answer.
     const GRACE: Duration = Duration::from_millis(80);
     /// Work is timed for this long before its speed is trusted.
-    const TIMED_FOR: Duration = Duration::from_millis(200);
+    const MIN_TIMING: Duration = Duration::from_millis(200);
 
     pub(crate) fn new(control: &'a Control) -> Self {
         let timed = control.time_limit.is_some() || control.observer.is_some();
@@ -61,10 +61,10 @@ impl<'a> Clock<'a> {
                 .as_ref()
                 .map(|timer| timer.start)
                 .or_else(|| timed.then(Instant::now)),
-            due: Self::REPORT_EVERY_MS.into(),
-            excused: if control.ledger.is_some() { u64::MAX } else { 0 }.into(),
-            pace: Mutex::new(None),
-            waiting: 0.into(),
+            next_report_ms: Self::REPORT_EVERY_MS.into(),
+            uncounted_ns: if control.ledger.is_some() { u64::MAX } else { 0 }.into(),
+            throughput: Mutex::new(None),
+            pending_layers: 0.into(),
             alarm: OnceLock::new(),
         }
     }
@@ -90,16 +90,16 @@ impl<'a> Clock<'a> {
 
     /// Says that what follows is not in the ledger, so that the time limit starts to count.
     pub(crate) fn begin_work(&self) {
-        if self.excused.load(Relaxed) == u64::MAX {
-            self.excused.store(self.elapsed().as_nanos() as u64, Relaxed);
+        if self.uncounted_ns.load(Relaxed) == u64::MAX {
+            self.uncounted_ns.store(self.elapsed().as_nanos() as u64, Relaxed);
         }
     }
 
     /// Tells how much of a search is done and how much is left; or that this is no longer known.
     pub(crate) fn set_pace(&self, work: Option<[f64; 2]>) {
-        let mut pace = self.pace.lock().unwrap_or_else(PoisonError::into_inner);
-        *pace = work.map(|[done, left]| Pace {
-            first: pace.map_or_else(|| (self.elapsed(), done), |pace| pace.first),
+        let mut throughput = self.throughput.lock().unwrap_or_else(PoisonError::into_inner);
+        *throughput = work.map(|[done, left]| Throughput {
+            first: throughput.map_or_else(|| (self.elapsed(), done), |throughput| throughput.first),
             done,
             left,
         });
@@ -110,22 +110,22 @@ impl<'a> Clock<'a> {
         if !(is_more && self.is_followed()) {
             return searches();
         }
-        self.waiting.fetch_add(1, Relaxed);
+        self.pending_layers.fetch_add(1, Relaxed);
         let result = searches();
-        self.waiting.fetch_sub(1, Relaxed);
+        self.pending_layers.fetch_sub(1, Relaxed);
         result
     }
 
     fn estimate(&self) -> Option<Estimate> {
-        let Pace { first, done, left } =
-            (*self.pace.lock().unwrap_or_else(PoisonError::into_inner))?;
+        let Throughput { first, done, left } =
+            (*self.throughput.lock().unwrap_or_else(PoisonError::into_inner))?;
         let taken =
-            self.elapsed().checked_sub(first.0).filter(|&taken| taken >= Self::TIMED_FOR)?;
+            self.elapsed().checked_sub(first.0).filter(|&taken| taken >= Self::MIN_TIMING)?;
         Some(Estimate {
             share: done / (done + left),
             left: Duration::try_from_secs_f64(taken.as_secs_f64() * left / (done - first.1))
                 .ok()?,
-            is_last_step: self.waiting.load(Relaxed) == 0,
+            is_last_step: self.pending_layers.load(Relaxed) == 0,
         })
     }
 
@@ -135,8 +135,8 @@ impl<'a> Clock<'a> {
 
     pub(crate) fn stopped(&self) -> bool {
         let is_past = |limit: Duration| {
-            let excused = Duration::from_nanos(self.excused.load(Relaxed));
-            self.elapsed().checked_sub(excused).is_some_and(|counted| counted >= limit)
+            let uncounted = Duration::from_nanos(self.uncounted_ns.load(Relaxed));
+            self.elapsed().checked_sub(uncounted).is_some_and(|counted| counted >= limit)
         };
         self.control.is_cancelled()
             || self.ledger().is_some_and(|ledger| ledger.is_halted.load(Relaxed))
@@ -152,11 +152,11 @@ impl<'a> Clock<'a> {
             (limit.is_some() || cancel.is_some()).then_some(())?;
             let start = self.start.unwrap_or_else(Instant::now);
             let timer =
-                timer.unwrap_or_else(|| Arc::new(Timer { start, noticed: OnceLock::new() }));
+                timer.unwrap_or_else(|| Arc::new(Timer { start, grace_start: OnceLock::new() }));
             Some(Arc::new(move || {
                 let should_stop = cancel.as_ref().is_some_and(|flag| flag.load(Relaxed))
                     || limit.is_some_and(|limit| start.elapsed() >= limit);
-                should_stop && timer.noticed.get_or_init(Instant::now).elapsed() >= Self::GRACE
+                should_stop && timer.grace_start.get_or_init(Instant::now).elapsed() >= Self::GRACE
             }) as Alarm)
         };
         self.alarm.get_or_init(make).as_ref()
@@ -220,10 +220,15 @@ impl<'a> Clock<'a> {
     /// Runs `report` if it is due, on one thread at a time. The others do not wait.
     pub(crate) fn when_due(&self, report: impl FnOnce()) {
         let now = || self.elapsed().as_millis() as u64;
-        let due = self.due.load(Relaxed);
-        if now() >= due && self.due.compare_exchange(due, u64::MAX, Relaxed, Relaxed).is_ok() {
+        let next_report_ms = self.next_report_ms.load(Relaxed);
+        if now() >= next_report_ms
+            && self
+                .next_report_ms
+                .compare_exchange(next_report_ms, u64::MAX, Relaxed, Relaxed)
+                .is_ok()
+        {
             report();
-            self.due.store(now() + Self::REPORT_EVERY_MS, Relaxed);
+            self.next_report_ms.store(now() + Self::REPORT_EVERY_MS, Relaxed);
         }
     }
 }

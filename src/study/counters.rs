@@ -30,21 +30,21 @@ pub fn count_up(machine: &Solver, counters: &[u32], control: &Control) -> Result
         );
     }
     puzzle.refuse_costs("counting up")?;
-    let sets = Sets::new(machine)?;
+    let sets = ButtonSets::new(machine)?;
     let clock = Clock::new(control);
     let total = |presses: &[u64]| presses.iter().sum::<u64>();
-    let mut ways = BTreeMap::from([(counters.to_vec(), vec![0; sets.buttons.len()])]);
+    let mut cheapest = BTreeMap::from([(counters.to_vec(), vec![0; sets.buttons.len()])]);
     let highest = counters.iter().copied().max().unwrap_or(0);
     for digit in 0..u32::BITS - highest.leading_zeros() {
         let mut halved: BTreeMap<Vec<u32>, Vec<u64>> = BTreeMap::new();
-        for (left, presses) in &ways {
+        for (left, presses) in &cheapest {
             if clock.stopped() {
                 fail!(Stopped, "the search ran out of time; try a longer ⟨time-limit⟩");
             }
             if halved.len() * (left.len() + presses.len()) > MAX_NUMBERS {
                 fail!(TooLarge, "this machine has too many spare buttons for counters so high");
             }
-            for set in sets.evening(left)? {
+            for set in sets.making_even(left)? {
                 let Some(rest) = sets.halve(left, set) else { continue };
                 let more = |(button, times): (usize, &u64)| times | (set >> button & 1) << digit;
                 let presses: Vec<u64> = presses.iter().enumerate().map(more).collect();
@@ -53,14 +53,14 @@ pub fn count_up(machine: &Solver, counters: &[u32], control: &Control) -> Result
                 }
             }
         }
-        ways = halved;
+        cheapest = halved;
     }
     // Every counter has been halved to 0, so at most one way is left.
-    Ok(ways.into_values().next())
+    Ok(cheapest.into_values().next())
 }
 
 /// Sets of a machine's buttons, a bit for each.
-struct Sets<'a> {
+struct ButtonSets<'a> {
     machine: &'a Solver,
     /// The counters of each button.
     buttons: Vec<Vec<(usize, u8)>>,
@@ -72,7 +72,7 @@ fn as_set(presses: &Board) -> u64 {
     presses.iter().enumerate().map(|(button, odd)| u64::from(odd) << button).sum()
 }
 
-impl<'a> Sets<'a> {
+impl<'a> ButtonSets<'a> {
     fn new(machine: &'a Solver) -> Result<Self> {
         let puzzle = machine.puzzle();
         if puzzle.slots() > MAX_BUTTONS {
@@ -91,7 +91,7 @@ impl<'a> Sets<'a> {
     }
 
     /// Every set that leaves all of these counters even, in an order that no engine affects.
-    fn evening(&self, counters: &[u32]) -> Result<Vec<u64>> {
+    fn making_even(&self, counters: &[u32]) -> Result<Vec<u64>> {
         let odd = counters.iter().map(|counter| (counter % 2) as u8).collect();
         let answer = self.machine.solve(&odd)?;
         let Some(one) = answer.solution().map(|solution| as_set(&solution.presses())) else {
@@ -121,7 +121,7 @@ mod tests {
     use crate::{Puzzle, Wiring};
 
     /// Tries every number of presses of every button.
-    fn by_trial(buttons: &[Vec<usize>], counters: &[u32]) -> Option<u64> {
+    fn by_brute_force(buttons: &[Vec<usize>], counters: &[u32]) -> Option<u64> {
         let Some((first, others)) = buttons.split_first() else {
             return counters.iter().all(|&counter| counter == 0).then_some(0);
         };
@@ -129,7 +129,7 @@ mod tests {
         let after = |times: u32| {
             let mut left = counters.to_vec();
             first.iter().for_each(|&counter| left[counter] -= times);
-            Some(by_trial(others, &left)? + u64::from(times))
+            Some(by_brute_force(others, &left)? + u64::from(times))
         };
         (0..=most).filter_map(after).min()
     }
@@ -151,7 +151,7 @@ mod tests {
             let solver = Solver::new(&puzzle.unwrap()).unwrap();
             let presses = count_up(&solver, &counters, &Control::new()).unwrap();
             let total = presses.as_ref().map(|presses| presses.iter().sum());
-            assert_eq!(total, by_trial(&buttons, &counters), "{buttons:?} {counters:?}");
+            assert_eq!(total, by_brute_force(&buttons, &counters), "{buttons:?} {counters:?}");
 
             let Some(presses) = presses else { continue };
             let mut reached = vec![0; cells];

@@ -21,7 +21,7 @@ use crate::{Board, Result, Solver};
 /// The classes then fit the bits of a word.
 const MAX_NULLITY: usize = 6;
 /// The sums that are worked out before it gives up: some seconds.
-const BUDGET: u64 = 1 << 35;
+const MAX_WORK: u64 = 1 << 35;
 
 /// The hardest board found, its par, and whether none is harder. `None` unless the puzzle is mod 2, with one aim and
 /// a nullity from 1 to 6.
@@ -42,9 +42,9 @@ pub(super) fn hardest(solver: &Solver, clock: &Clock) -> Result<Option<(Board, u
     let mut sizes = [0; 64];
     problem.buttons().for_each(|slot| sizes[class_of(slot)] += 1);
 
-    let (leads, score, is_least) = least_score(&sizes, nullity, clock);
+    let (balances, score, is_least) = least_score(&sizes, nullity, clock);
     let mut to_press: Vec<i64> =
-        sizes.iter().zip(leads).map(|(size, lead)| (size - i64::from(lead)) / 2).collect();
+        sizes.iter().zip(balances).map(|(size, balance)| (size - i64::from(balance)) / 2).collect();
     // The buttons that no pattern has are in every solution.
     to_press[0] = sizes[0];
     let mut presses = Board::filled(problem.slots(), 0);
@@ -67,11 +67,11 @@ fn least_score(sizes: &[i64; 64], nullity: usize, clock: &Clock) -> ([i16; 64], 
             .map(|[plus, minus]| (plus >> class & 1) as i16 - (minus >> class & 1) as i16)
             .collect()
     };
-    let mut search = Search {
+    let mut search = BranchAndBound {
         signs: classes.iter().map(signs).collect(),
         classes,
-        leads: [0; 64],
-        spent: 0,
+        balances: [0; 64],
+        work: 0,
         clock,
     };
 
@@ -86,20 +86,20 @@ fn least_score(sizes: &[i64; 64], nullity: usize, clock: &Clock) -> ([i16; 64], 
         let score: i16 = (0..1 << nullity).map(score).fold(0, i16::max);
         // Scores keep their parity, and no lead is above the highest.
         let goal = score - 2;
-        let reach = |&class: &usize| {
+        let limit = |&class: &usize| {
             let most = sizes[class].min(goal.into());
             (most - (sizes[class] - most) % 2) as i16
         };
-        let reaches: Vec<i16> = search.classes.iter().map(reach).collect();
-        if reaches.iter().any(|&reach| reach < 0) {
+        let limits: Vec<i16> = search.classes.iter().map(limit).collect();
+        if limits.iter().any(|&limit| limit < 0) {
             return (best, score, true);
         }
-        let mut lowest = vec![vec![0; sums.len()]; reaches.len() + 1];
-        for (signs, reach) in search.signs.iter().zip(&reaches) {
-            lowest[0].iter_mut().zip(signs).for_each(|(sum, sign)| *sum -= sign.abs() * reach);
+        let mut lowest = vec![vec![0; sums.len()]; limits.len() + 1];
+        for (signs, limit) in search.signs.iter().zip(&limits) {
+            lowest[0].iter_mut().zip(signs).for_each(|(sum, sign)| *sum -= sign.abs() * limit);
         }
-        match search.choose(goal, &reaches, &mut lowest, 1) {
-            Some(true) => best = search.leads,
+        match search.assign(goal, &limits, &mut lowest, 1) {
+            Some(true) => best = search.balances,
             ended => return (best, score, ended.is_some()),
         }
     }
@@ -110,7 +110,7 @@ fn flips(pattern: usize, class: usize) -> bool {
 }
 
 /// A subspace, as a bit for each member, with one more class in its span.
-fn widened(subspace: u64, class: usize) -> u64 {
+fn extend_span(subspace: u64, class: usize) -> u64 {
     (0..64)
         .filter(|member| subspace >> member & 1 == 1)
         .fold(subspace, |span, member| span | 1 << (member ^ class))
@@ -124,7 +124,7 @@ fn signed_sums(classes: &[usize], nullity: usize) -> BTreeSet<[u64; 2]> {
     let mut subspaces = BTreeSet::from([1]);
     for &class in classes {
         subspaces
-            .extend(Vec::from_iter(subspaces.iter().map(|&subspace| widened(subspace, class))));
+            .extend(Vec::from_iter(subspaces.iter().map(|&subspace| extend_span(subspace, class))));
     }
     let signs = (0..1 << nullity)
         .map(|pattern| [false, true].map(|sign| mask(&|class| flips(pattern, class) == sign)));
@@ -135,51 +135,51 @@ fn signed_sums(classes: &[usize], nullity: usize) -> BTreeSet<[u64; 2]> {
         .collect()
 }
 
-struct Search<'a> {
+struct BranchAndBound<'a> {
     classes: Vec<usize>,
     /// For each of them, its sign in each sum.
     signs: Vec<Vec<i16>>,
-    leads: [i16; 64],
-    spent: u64,
+    balances: [i16; 64],
+    work: u64,
     clock: &'a Clock<'a>,
 }
 
-impl Search<'_> {
-    /// Whether the last classes have leads, up to their `reaches` either way, that keep every sum to `goal`. `None`
+impl BranchAndBound<'_> {
+    /// Whether the last classes have leads, up to their `limits` either way, that keep every sum to `goal`. `None`
     /// if it is stopped or gives up. `lowest` has what each sum can still fall to, and then room for each class.
-    fn choose(
+    fn assign(
         &mut self,
         goal: i16,
-        reaches: &[i16],
+        limits: &[i16],
         lowest: &mut [Vec<i16>],
         span: u64,
     ) -> Option<bool> {
-        let (&[reach, ref reaches @ ..], [now, later @ ..]) = (reaches, lowest) else {
+        let (&[limit, ref limits @ ..], [now, later @ ..]) = (limits, lowest) else {
             return Some(true);
         };
-        let index = self.classes.len() - 1 - reaches.len();
+        let index = self.classes.len() - 1 - limits.len();
         let class = self.classes[index];
         // Some pattern changes the sign of a class outside the span of the earlier ones, and of none of those.
         let is_new = span >> class & 1 == 0;
-        let wider = if is_new { widened(span, class) } else { span };
-        let sizes = (reach % 2..=reach).step_by(2);
-        for lead in sizes.flat_map(|size| {
+        let wider = if is_new { extend_span(span, class) } else { span };
+        let sizes = (limit % 2..=limit).step_by(2);
+        for balance in sizes.flat_map(|size| {
             [size, -size].into_iter().take(if is_new || size == 0 { 1 } else { 2 })
         }) {
-            self.spent += now.len() as u64 + 256;
-            if self.spent > BUDGET || self.clock.stopped() {
+            self.work += now.len() as u64 + 256;
+            if self.work > MAX_WORK || self.clock.stopped() {
                 return None;
             }
             let highest = dispatch!(Cpu::best(), _ => {
                 let mut highest = i16::MIN;
                 for ((next, &sum), &sign) in later[0].iter_mut().zip(&*now).zip(&self.signs[index]) {
-                    *next = sum.wrapping_add(sign.wrapping_mul(lead)).wrapping_add(sign.wrapping_abs().wrapping_mul(reach));
+                    *next = sum.wrapping_add(sign.wrapping_mul(balance)).wrapping_add(sign.wrapping_abs().wrapping_mul(limit));
                     highest = highest.max(*next);
                 }
                 highest
             });
-            self.leads[class] = lead;
-            if highest <= goal && self.choose(goal, reaches, later, wider)? {
+            self.balances[class] = balance;
+            if highest <= goal && self.assign(goal, limits, later, wider)? {
                 return Some(true);
             }
         }

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
 use super::ladder::Ladder;
-use super::par_bounds::{below_ceiling, check_range, par_ceiling};
+use super::par_bounds::{check_range, clamp_pars, par_upper_bound};
 use super::pools::{Catalogue, Pools};
-use super::random_boards::solved_by;
+use super::random_boards::boards_solved_by;
 use super::tabu_search::out_of_time;
 use crate::model::Clock;
 use crate::model::random::Random;
@@ -23,21 +23,21 @@ fn stream(seed: u64, index: usize) -> Random {
 }
 
 /// Has `fill` write each piece, given the index of its first board, on any thread.
-fn in_pieces(
+fn fill_in_parallel(
     puzzle: &Puzzle,
     seed: u64,
     boards: &mut [u8],
     control: &Control,
     fill: impl Fn(usize, &mut [u8], &mut Random) -> Result<()> + Sync,
 ) -> Result<()> {
-    let each = PIECE_BYTES.div_ceil(puzzle.places().max(puzzle.slots()));
-    let is_heavy = puzzle.count_boards(boards)? > each;
+    let per_piece = PIECE_BYTES.div_ceil(puzzle.places().max(puzzle.slots()));
+    let is_heavy = puzzle.count_boards(boards)? > per_piece;
     let outcome = Mutex::new(Ok(()));
-    share(boards.chunks_mut(each * puzzle.places()).enumerate(), is_heavy, |pieces| {
+    share(boards.chunks_mut(per_piece * puzzle.places()).enumerate(), is_heavy, |pieces| {
         for (index, piece) in pieces.take_while(|_| lock(&outcome).is_ok()) {
             let filled = match control.is_cancelled() {
                 true => Err(out_of_time()),
-                false => fill(index * each, piece, &mut stream(seed, index)),
+                false => fill(index * per_piece, piece, &mut stream(seed, index)),
             };
             if filled.is_err() {
                 *lock(&outcome) = filled;
@@ -65,18 +65,18 @@ pub fn fill_solvable(
     control: &Control,
 ) -> Result<()> {
     let missing = Vec::from_iter((0..puzzle.slots()).filter(|&slot| !puzzle.has_button(slot)));
-    in_pieces(puzzle, seed, boards, control, |_, piece, random| {
+    fill_in_parallel(puzzle, seed, boards, control, |_, piece, random| {
         let mut presses = vec![0; piece.len() / puzzle.places() * puzzle.slots()];
         dispatch!(Cpu::best(), _simd => random.fill_below(puzzle.modulus(), &mut presses));
         for own in presses.chunks_exact_mut(puzzle.slots().max(1)) {
             missing.iter().for_each(|&slot| own[slot] = 0);
         }
-        solved_by(puzzle, &presses, piece, random)
+        boards_solved_by(puzzle, &presses, piece, random)
     })
 }
 
 /// The pars of the boards from the `first` on: round after round of them all, each in a random order.
-fn dealt(pars: &RangeInclusive<u64>, seed: u64, first: usize) -> impl Iterator<Item = u64> {
+fn shuffled_pars(pars: &RangeInclusive<u64>, seed: u64, first: usize) -> impl Iterator<Item = u64> {
     let len = (pars.end() - pars.start()) as usize + 1;
     let round = move |index: usize| {
         let mut round = Vec::from_iter(pars.clone());
@@ -115,21 +115,22 @@ pub fn fill_by_par(
     if ladder.needs_proofs()
         && let Some(catalogue) = Catalogue::solvable(solver, &Clock::new(control))?
     {
-        let par = below_ceiling(par, catalogue.hardest_par(), "board")?;
+        let par = clamp_pars(par, catalogue.hardest_par(), "board")?;
         let pools = Pools::new(puzzle, catalogue, &par);
-        return in_pieces(puzzle, seed, boards, control, |first, piece, random| {
+        return fill_in_parallel(puzzle, seed, boards, control, |first, piece, random| {
             for (board, par) in
-                piece.chunks_exact_mut(puzzle.places()).zip(dealt(&par, seed, first))
+                piece.chunks_exact_mut(puzzle.places()).zip(shuffled_pars(&par, seed, first))
             {
-                board.copy_from_slice(&pools.any(puzzle, par, random));
+                board.copy_from_slice(&pools.draw_with_replacement(puzzle, par, random));
             }
             Ok(())
         });
     }
-    let par =
-        ladder.climb(below_ceiling(par, par_ceiling(solver), "board")?, &mut Random::new(seed))?;
-    in_pieces(puzzle, seed, boards, control, |first, piece, random| {
-        let pars = Vec::from_iter(dealt(&par, seed, first).take(piece.len() / puzzle.places()));
-        solved_by(puzzle, &ladder.draw(&pars, random)?.concat(), piece, random)
+    let par = ladder
+        .prepare(clamp_pars(par, par_upper_bound(solver), "board")?, &mut Random::new(seed))?;
+    fill_in_parallel(puzzle, seed, boards, control, |first, piece, random| {
+        let pars =
+            Vec::from_iter(shuffled_pars(&par, seed, first).take(piece.len() / puzzle.places()));
+        boards_solved_by(puzzle, &ladder.draw(&pars, random)?.concat(), piece, random)
     })
 }

@@ -1,10 +1,11 @@
 //! The hardest board of a puzzle, or as hard a one as can be found.
 
+use super::analyze::analyze_with;
 use super::covering_radius;
-use super::par_bounds::par_ceiling;
-use super::par_table::{Distances, MAX_ENTRIES_LOG2};
+use super::par_bounds::par_upper_bound;
+use super::par_table::{MAX_ENTRIES_LOG2, ParTable, SEEDED_ENTRIES_LOG2};
 use super::symmetry::Orbits;
-use super::tabu_search::{STEPS, Walk, check_size};
+use super::tabu_search::{MAX_STEPS, TabuSearch, check_size};
 use crate::model::Clock;
 use crate::model::random::Random;
 use crate::{Board, Control, ErrorKind, Result, Solver};
@@ -46,31 +47,51 @@ pub fn hardest(solver: &Solver, control: &Control) -> Result<Hardest> {
         return Ok(hardest);
     }
     let Some((board, at_least, is_proved)) = covering_radius::hardest(solver, &clock)? else {
-        return by_walk(solver, STEPS, &clock);
+        return by_tabu_search(solver, MAX_STEPS, &clock);
     };
-    Ok(Hardest { board, at_least, at_most: if is_proved { at_least } else { par_ceiling(solver) } })
+    let at_most = if is_proved { at_least } else { par_upper_bound(solver) };
+    Ok(Hardest { board, at_least, at_most })
 }
 
-/// `None` if the table would have more than 2^`table_log2` entries, but a walk is possible.
-pub(super) fn by_table(solver: &Solver, table_log2: u32, clock: &Clock) -> Result<Option<Hardest>> {
-    let table = match Distances::new(solver, table_log2, clock) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => {
-            return check_size(solver).map(|()| None);
-        }
-        table => table?,
+/// A hardest board, or as hard a one as a short search finds. Sizes alone set its effort, so it is
+/// the same on every machine. `control` applies only where one board may take long.
+///
+/// Hard means many moves, whatever they cost.
+pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {
+    const SOLVES: usize = 1 << 14;
+    if solver.puzzle().costs().is_some() {
+        return hard_board(&Solver::new(&solver.puzzle().with_costs(None))?, control);
+    }
+    let slots = solver.puzzle().slots();
+    let is_quick = slots <= 1024 && analyze_with(solver).solutions_per_board.log2() <= 12.0;
+    let (steps, control) = if is_quick { (SOLVES / slots, &Control::new()) } else { (0, control) };
+    // Seeded test files hold this board, so the covering-radius search must not be tried here.
+    let clock = Clock::new(control);
+    match by_table(solver, SEEDED_ENTRIES_LOG2, &clock)? {
+        Some(hardest) => Ok(hardest.board),
+        None => Ok(by_tabu_search(solver, steps, &clock)?.board),
+    }
+}
+
+/// The exact answer, or `None` if the table would have more than 2^`max_log2` entries. It fails if the
+/// puzzle is too large for the other methods too.
+fn by_table(solver: &Solver, max_log2: u32, clock: &Clock) -> Result<Option<Hardest>> {
+    let Some(table) = ParTable::if_small(solver, max_log2, clock)? else {
+        return check_size(solver).map(|()| None);
     };
     let par = table.hardest_par();
     Ok(Some(Hardest { board: table.first_with(par), at_least: par.into(), at_most: par.into() }))
 }
 
-pub(super) fn by_walk(solver: &Solver, steps: usize, clock: &Clock) -> Result<Hardest> {
-    let at_most = par_ceiling(solver);
-    let alone = Orbits::default();
-    let mut walk = Walk::new(solver, &alone, at_most, clock);
-    match walk.run(steps, &mut Random::new(0)) {
+/// The hardest board that a search meets within `steps`, or before the time runs out.
+fn by_tabu_search(solver: &Solver, steps: usize, clock: &Clock) -> Result<Hardest> {
+    let at_most = par_upper_bound(solver);
+    let no_symmetry = Orbits::default();
+    let mut search = TabuSearch::new(solver, &no_symmetry, at_most, clock);
+    match search.run(steps, &mut Random::new(0)) {
         Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
         _ => {}
     }
-    let (board, at_least) = walk.hardest;
+    let (board, at_least) = search.hardest;
     Ok(Hardest { board, at_least, at_most })
 }

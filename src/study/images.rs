@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::symmetry::{MAX_WORK, Motion, check_movable, full_circle};
+use super::symmetry::{Isometry, MAX_WORK, check_has_isometries, rotation_order};
 use crate::model::{Layout, fail};
 use crate::simd::block::Block;
 use crate::simd::lanes::{BLOCK, Lanes};
@@ -14,15 +14,15 @@ use crate::{Board, Puzzle, Result};
 pub struct Images {
     puzzle: Puzzle,
     /// For each, where each place goes.
-    tables: Vec<Vec<u32>>,
+    permutations: Vec<Vec<u32>>,
 }
 
 /// How many buttons there are of each cost and effect, once their cells have moved.
-fn buttons_after(puzzle: &Puzzle, table: &[u32]) -> HashMap<(u32, Vec<(u32, u8)>), usize> {
+fn buttons_after(puzzle: &Puzzle, permutation: &[u32]) -> HashMap<(u32, Vec<(u32, u8)>), usize> {
     let mut buttons = HashMap::new();
     for slot in puzzle.button_slots() {
         let reached = puzzle.reached(slot).into_iter();
-        let mut effect = Vec::from_iter(reached.map(|(place, steps)| (table[place], steps)));
+        let mut effect = Vec::from_iter(reached.map(|(place, steps)| (permutation[place], steps)));
         effect.sort_unstable();
         *buttons.entry((puzzle.costs().map_or(1, |costs| costs[slot]), effect)).or_default() += 1;
     }
@@ -35,11 +35,12 @@ impl Images {
     /// Fails for a wiring, which has no shape, and for a giant board.
     pub fn new(puzzle: &Puzzle) -> Result<Self> {
         let layout = puzzle.layout();
-        check_movable(puzzle, "unique", full_circle(layout))?;
-        let motions = Motion::all(layout).filter(|motion| motion.keeps(|at| puzzle.has_cell(at)));
-        let table =
-            |motion: Motion| (0..layout.places()).map(|at| motion.apply(at) as u32).collect();
-        Ok(Self { puzzle: puzzle.clone(), tables: motions.map(table).collect() })
+        check_has_isometries(puzzle, "unique", rotation_order(layout))?;
+        let isometries =
+            Isometry::all(layout).filter(|isometry| isometry.keeps(|at| puzzle.has_cell(at)));
+        let permutation =
+            |isometry: Isometry| (0..layout.places()).map(|at| isometry.apply(at) as u32).collect();
+        Ok(Self { puzzle: puzzle.clone(), permutations: isometries.map(permutation).collect() })
     }
 
     /// Every rotation, mirroring and shift round a torus that keeps the rules: the cells, the buttons,
@@ -60,7 +61,7 @@ impl Images {
         }
         let is_torus = puzzle.0.wrap && matches!(layout, Layout::Grid { .. });
         let shifts = if is_torus { places } else { 1 };
-        if places.saturating_mul(shifts).saturating_mul(full_circle(layout)) > MAX_WORK {
+        if places.saturating_mul(shifts).saturating_mul(rotation_order(layout)) > MAX_WORK {
             fail!(
                 TooLarge,
                 "the turns and shifts of {layout}, times its cells, are past the limit of 2^24"
@@ -71,29 +72,30 @@ impl Images {
             0 => place,
             _ => (place / cols + shift / cols) % rows * cols + (place + shift) % cols,
         };
-        let mut tables: Vec<Vec<u32>> = Vec::new();
-        for motion in Motion::all(layout) {
-            let moved = Vec::from_iter((0..places).map(|place| motion.apply(place)));
-            let table = |shift| moved.iter().map(|&place| shifted(place, shift) as u32).collect();
-            tables.extend((0..shifts).map(table));
+        let mut permutations: Vec<Vec<u32>> = Vec::new();
+        for isometry in Isometry::all(layout) {
+            let moved = Vec::from_iter((0..places).map(|place| isometry.apply(place)));
+            let permutation =
+                |shift| moved.iter().map(|&place| shifted(place, shift) as u32).collect();
+            permutations.extend((0..shifts).map(permutation));
         }
-        tables.sort_unstable();
-        tables.dedup();
+        permutations.sort_unstable();
+        permutations.dedup();
 
         // Every named rule has all the symmetries of its layout, so only where its buttons are matters.
-        let unmoved = puzzle.rule().is_none().then(|| buttons_after(puzzle, &tables[0]));
+        let original = puzzle.rule().is_none().then(|| buttons_after(puzzle, &permutations[0]));
         let aim = puzzle.solved_board();
         let role = |place: usize| {
-            let has_own = unmoved.is_none() && puzzle.has_button(place);
+            let has_own = original.is_none() && puzzle.has_button(place);
             let cost = has_own.then(|| puzzle.costs().map(|costs| costs[place]));
             (puzzle.has_cell(place), puzzle.counts(place), aim.at(place), cost)
         };
         let roles = Vec::from_iter((0..places).map(role));
-        tables.retain(|table| {
-            table.iter().zip(&roles).all(|(&place, role)| roles[place as usize] == *role)
-                && unmoved.as_ref().is_none_or(|own| *own == buttons_after(puzzle, table))
+        permutations.retain(|permutation| {
+            permutation.iter().zip(&roles).all(|(&place, role)| roles[place as usize] == *role)
+                && original.as_ref().is_none_or(|own| *own == buttons_after(puzzle, permutation))
         });
-        Ok(Self { puzzle: puzzle.clone(), tables })
+        Ok(Self { puzzle: puzzle.clone(), permutations })
     }
 
     /// The first of a board's images in reading order, which all of them share.
@@ -104,7 +106,8 @@ impl Images {
     pub fn first(&self, board: &Board) -> Board {
         let cells = board.to_vec();
         let value = |&place: &u32| cells[place as usize];
-        let first = self.tables.iter().min_by(|a, b| a.iter().map(value).cmp(b.iter().map(value)));
+        let first =
+            self.permutations.iter().min_by(|a, b| a.iter().map(value).cmp(b.iter().map(value)));
         first.expect("one motion moves nothing").iter().map(value).collect()
     }
 
@@ -118,8 +121,8 @@ impl Images {
             let records = &mut boards[first * places..end * places];
             if block.read(records) {
                 cells.clone_from(&block.lines);
-                dispatch!(Cpu::best(), _simd => for table in &self.tables {
-                    take_if_earlier(&mut block.lines, &cells, table);
+                dispatch!(Cpu::best(), _simd => for permutation in &self.permutations {
+                    keep_lesser(&mut block.lines, &cells, permutation);
                 });
                 block.write(records);
                 continue;
@@ -135,10 +138,10 @@ impl Images {
 
 /// In each lane, replaces the `best` board by an image of `cells` if that comes first.
 #[inline(always)]
-fn take_if_earlier(best: &mut [Lanes<u8>], cells: &[Lanes<u8>], table: &[u32]) {
+fn keep_lesser(best: &mut [Lanes<u8>], cells: &[Lanes<u8>], permutation: &[u32]) {
     // These are masks. A lane is open until the two differ.
     let (mut open, mut earlier) = ([u8::MAX; BLOCK], [0; BLOCK]);
-    for (best, &place) in best.iter_mut().zip(table) {
+    for (best, &place) in best.iter_mut().zip(permutation) {
         let mut any = 0;
         for (lane, &value) in cells[place as usize].0.iter().enumerate() {
             let old = best.0[lane];

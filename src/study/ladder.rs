@@ -8,16 +8,16 @@
 use std::ops::RangeInclusive;
 
 use super::analyze::analyze_with;
-use super::random_boards::solved_by;
+use super::random_boards::boards_solved_by;
 use super::tabu_search::out_of_time;
 use crate::model::fail;
 use crate::model::random::Random;
 use crate::{Batch, Control, Count, Result, Solver};
 
 /// The presses that are tried at a time, and that a rung keeps.
-const WIDTH: usize = 128;
+const BATCH: usize = 128;
 /// Random moves are enough while one in this many is tight.
-const RAREST: usize = 8;
+const MIN_YIELD: usize = 8;
 /// The shifts that are tried on the way from a rung to a board.
 const SHIFTS: usize = 32;
 /// The most moves that all the buttons can take between them.
@@ -73,7 +73,7 @@ impl<'a> Ladder<'a> {
     }
 
     /// Gets ready to draw the pars of a range, and returns those that it can.
-    pub(super) fn climb(
+    pub(super) fn prepare(
         &mut self,
         par: RangeInclusive<u64>,
         random: &mut Random,
@@ -85,9 +85,10 @@ impl<'a> Ladder<'a> {
         self.easy = if self.needs_proofs() { 0 } else { high };
         while self.easy + 1 < hard {
             let tried = (2 * self.easy + 1).min(self.easy.midpoint(hard).max(self.easy + 1));
-            let tight = self.only_tight(self.scrambles(&[tried; WIDTH], random), tried, random)?;
-            match tight.len() * RAREST >= WIDTH {
-                true => (self.easy, rung) = (tried, tight),
+            let minimal =
+                self.keep_minimal(self.random_presses(&[tried; BATCH], random), tried, random)?;
+            match minimal.len() * MIN_YIELD >= BATCH {
+                true => (self.easy, rung) = (tried, minimal),
                 false => hard = tried,
             }
         }
@@ -117,18 +118,18 @@ impl<'a> Ladder<'a> {
         par: u64,
         random: &mut Random,
     ) -> Result<Vec<Presses>> {
-        let work_log2 = self.solutions_log2 + ((self.moves.len() * WIDTH) as f64).log2();
+        let work_log2 = self.solutions_log2 + ((self.moves.len() * BATCH) as f64).log2();
         let rounds = (EFFORT_LOG2 - work_log2).round().exp2().clamp(*ROUNDS.start(), *ROUNDS.end());
-        let mut walkers = Vec::from_iter(below.iter().cycle().take(WIDTH).cloned());
+        let mut walkers = Vec::from_iter(below.iter().cycle().take(BATCH).cloned());
         let mut rung = Vec::new();
         for _ in 0..rounds as usize {
             let mut raised = walkers.clone();
-            raised.iter_mut().for_each(|presses| self.nudge(presses, 1, random));
-            rung.extend(self.only_tight(raised, par + 1, random)?);
-            if rung.len() >= WIDTH {
+            raised.iter_mut().for_each(|presses| self.change_one_move(presses, 1, random));
+            rung.extend(self.keep_minimal(raised, par + 1, random)?);
+            if rung.len() >= BATCH {
                 break;
             }
-            self.shift(&mut walkers, &[par; WIDTH], random)?;
+            self.shift(&mut walkers, &[par; BATCH], random)?;
         }
         Ok(rung)
     }
@@ -140,10 +141,11 @@ impl<'a> Ladder<'a> {
         let (mut easy, hard): (Vec<_>, Vec<_>) =
             (0..pars.len()).partition(|&at| pars[at] <= self.easy);
         while !easy.is_empty() {
-            let scrambles = self.scrambles(&pars_of(&easy), random);
-            let mut are_tight = self.are_tight(&scrambles, &pars_of(&easy), random)?.into_iter();
-            easy.iter().zip(scrambles).for_each(|(&index, presses)| drawn[index] = presses);
-            easy.retain(|_| are_tight.next() == Some(false));
+            let random_presses = self.random_presses(&pars_of(&easy), random);
+            let mut are_minimal =
+                self.are_minimal(&random_presses, &pars_of(&easy), random)?.into_iter();
+            easy.iter().zip(random_presses).for_each(|(&index, presses)| drawn[index] = presses);
+            easy.retain(|_| are_minimal.next() == Some(false));
         }
 
         let pars = pars_of(&hard);
@@ -157,10 +159,10 @@ impl<'a> Ladder<'a> {
     }
 
     /// For each par, so many moves at random, of which none undoes another.
-    fn scrambles(&self, pars: &[u64], random: &mut Random) -> Vec<Presses> {
+    fn random_presses(&self, pars: &[u64], random: &mut Random) -> Vec<Presses> {
         let mut moves = self.moves.clone();
         let has_choice = self.amounts.iter().any(|amounts| amounts.len() > 1);
-        let scramble = |&par: &u64| {
+        let with_par = |&par: &u64| {
             let mut presses = vec![0; self.solver.puzzle().slots()];
             random
                 .choose(&mut moves, par as usize)
@@ -171,7 +173,7 @@ impl<'a> Ladder<'a> {
             }
             presses
         };
-        pars.iter().map(scramble).collect()
+        pars.iter().map(with_par).collect()
     }
 
     fn amount(&self, moves: usize, random: &mut Random) -> u8 {
@@ -179,7 +181,7 @@ impl<'a> Ladder<'a> {
     }
 
     /// Gives a random button one move more or less, unless it tries long and finds none that can take it.
-    fn nudge(&self, presses: &mut [u8], by: isize, random: &mut Random) {
+    fn change_one_move(&self, presses: &mut [u8], by: isize, random: &mut Random) {
         let tariff = &self.solver.problem().tariff.moves;
         for _ in 0..4 * self.moves.len() {
             let amount = &mut presses[self.moves[random.below(self.moves.len())] as usize];
@@ -195,37 +197,37 @@ impl<'a> Ladder<'a> {
     fn shift(&self, walkers: &mut [Presses], pars: &[u64], random: &mut Random) -> Result<()> {
         let mut shifted = walkers.to_vec();
         for presses in &mut shifted {
-            self.nudge(presses, -1, random);
-            self.nudge(presses, 1, random);
+            self.change_one_move(presses, -1, random);
+            self.change_one_move(presses, 1, random);
         }
-        let are_tight = self.are_tight(&shifted, pars, random)?;
-        for ((walker, presses), is_tight) in walkers.iter_mut().zip(shifted).zip(are_tight) {
-            if is_tight {
+        let are_minimal = self.are_minimal(&shifted, pars, random)?;
+        for ((walker, presses), is_minimal) in walkers.iter_mut().zip(shifted).zip(are_minimal) {
+            if is_minimal {
                 *walker = presses;
             }
         }
         Ok(())
     }
 
-    fn only_tight(
+    fn keep_minimal(
         &self,
         mut all: Vec<Presses>,
         par: u64,
         random: &mut Random,
     ) -> Result<Vec<Presses>> {
-        let mut are_tight = self.are_tight(&all, &vec![par; all.len()], random)?.into_iter();
-        all.retain(|_| are_tight.next() == Some(true));
+        let mut are_minimal = self.are_minimal(&all, &vec![par; all.len()], random)?.into_iter();
+        all.retain(|_| are_minimal.next() == Some(true));
         Ok(all)
     }
 
     /// Whether the board of each of some presses has its par.
-    fn are_tight(&self, all: &[Presses], pars: &[u64], random: &mut Random) -> Result<Vec<bool>> {
+    fn are_minimal(&self, all: &[Presses], pars: &[u64], random: &mut Random) -> Result<Vec<bool>> {
         if !self.needs_proofs() || all.is_empty() {
             return Ok(vec![true; all.len()]);
         }
         let (solver, puzzle) = (self.solver, self.solver.puzzle());
         let mut boards = vec![0; all.len() * puzzle.places()];
-        solved_by(puzzle, &all.concat(), &mut boards, random)?;
+        boards_solved_by(puzzle, &all.concat(), &mut boards, random)?;
         let mut counts = vec![Count::default(); all.len()];
         // Where a search may run out of time, the first that does must end the work.
         let together = if solver.has_lanes() { all.len() } else { 1 };

@@ -8,32 +8,32 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::images::Images;
-use super::par_bounds::{SymmetricPars, below_ceiling, most_boards, par_ceiling};
+use super::par_bounds::{SymmetricPars, clamp_pars, max_boards, par_upper_bound};
 use super::pools::{Catalogue, Pools};
 use super::symmetry::{Orbits, Symmetry};
-use super::tabu_search::{STEPS, Walk};
+use super::tabu_search::{MAX_STEPS, TabuSearch};
 use crate::model::random::Random;
 use crate::model::{Clock, fail};
 use crate::{Board, Result, Solver};
 
 /// How many walks may miss the par, and how many may repeat a board, before a draw gives up.
 #[derive(Clone, Copy)]
-pub(super) struct Patience {
+pub(super) struct RetryLimits {
     pub(super) misses: u64,
     pub(super) repeats: u64,
 }
 
-enum Way {
+enum Method {
     Pools(Box<Pools>),
-    Walks { orbits: Orbits, possible: Option<SymmetricPars> },
+    Search { orbits: Orbits, possible: Option<SymmetricPars> },
 }
 
 /// Gives distinct boards of one puzzle, with pars in a range.
-pub(super) struct Source {
+pub(super) struct LevelSource {
     solver: Solver,
     /// The range that was asked for, less the pars that are provably too high.
     pub(super) par: RangeInclusive<u64>,
-    way: Way,
+    method: Method,
     random: Random,
     /// If a board's images count as repeats of it.
     images: Option<Images>,
@@ -41,7 +41,7 @@ pub(super) struct Source {
     seen: HashSet<Board>,
 }
 
-impl Source {
+impl LevelSource {
     /// Fails if no board can reach the range.
     pub(super) fn new(
         solver: &Solver,
@@ -59,14 +59,14 @@ impl Source {
             None => Catalogue::solvable(solver, clock)?,
         };
         let ceiling =
-            catalogue.as_ref().map_or_else(|| par_ceiling(solver), Catalogue::hardest_par);
+            catalogue.as_ref().map_or_else(|| par_upper_bound(solver), Catalogue::hardest_par);
         let par =
-            below_ceiling(par, ceiling, if symmetry.is_some() { "such board" } else { "board" })?;
-        let way = match (catalogue, orbits) {
-            (Some(catalogue), _) => Way::Pools(Pools::new(puzzle, catalogue, &par).into()),
-            (None, None) => Way::Walks { orbits: Orbits::default(), possible: None },
-            (None, Some(orbits)) if orbits.suit_the_rules(puzzle) => {
-                Way::Walks { possible: SymmetricPars::new(solver, &orbits), orbits }
+            clamp_pars(par, ceiling, if symmetry.is_some() { "such board" } else { "board" })?;
+        let method = match (catalogue, orbits) {
+            (Some(catalogue), _) => Method::Pools(Pools::new(puzzle, catalogue, &par).into()),
+            (None, None) => Method::Search { orbits: Orbits::default(), possible: None },
+            (None, Some(orbits)) if orbits.preserve_rules(puzzle) => {
+                Method::Search { possible: SymmetricPars::new(solver, &orbits), orbits }
             }
             (None, Some(_)) => fail!(
                 TooLarge,
@@ -75,28 +75,28 @@ impl Source {
             ),
         };
         let random = Random::new(seed);
-        Ok(Self { solver: solver.clone(), par, way, random, images, seen: HashSet::new() })
+        Ok(Self { solver: solver.clone(), par, method, random, images, seen: HashSet::new() })
     }
 
     /// Whether a draw that gives nothing proves that nothing is left.
     pub(super) fn is_exact(&self) -> bool {
-        matches!(self.way, Way::Pools(_))
+        matches!(self.method, Method::Pools(_))
     }
 
     /// The pars of the range, less those that provably have no board.
     pub(super) fn pars(&self) -> impl Iterator<Item = u64> {
-        self.par.clone().filter(|&par| match &self.way {
-            Way::Pools(pools) => pools.has_par(par),
-            Way::Walks { possible, .. } => possible.as_ref().is_none_or(|pars| pars.has(par)),
+        self.par.clone().filter(|&par| match &self.method {
+            Method::Pools(pools) => pools.has_par(par),
+            Method::Search { possible, .. } => possible.as_ref().is_none_or(|pars| pars.has(par)),
         })
     }
 
     /// At least the number of boards in the range.
-    pub(super) fn most_boards(&self) -> u64 {
-        match &self.way {
-            Way::Pools(pools) => pools.boards(),
-            Way::Walks { .. } if self.pars().next().is_none() => 0,
-            Way::Walks { .. } => most_boards(&self.solver, &self.par),
+    pub(super) fn max_boards(&self) -> u64 {
+        match &self.method {
+            Method::Pools(pools) => pools.boards(),
+            Method::Search { .. } if self.pars().next().is_none() => 0,
+            Method::Search { .. } => max_boards(&self.solver, &self.par),
         }
     }
 
@@ -104,36 +104,36 @@ impl Source {
     pub(super) fn draw(
         &mut self,
         par: RangeInclusive<u64>,
-        mut patience: Patience,
+        mut retries: RetryLimits,
         clock: &Clock,
     ) -> Result<Option<Board>> {
-        let Self { solver, way, random, images, seen, .. } = self;
-        let may_repeat = images.is_some() || matches!(way, Way::Walks { .. });
+        let Self { solver, method, random, images, seen, .. } = self;
+        let may_repeat = images.is_some() || matches!(method, Method::Search { .. });
         let mut is_new = |board: &Board| match images {
             Some(images) => seen.insert(images.first(board)),
             None => !may_repeat || seen.insert(board.clone()),
         };
-        let (orbits, possible) = match way {
-            Way::Walks { orbits, possible } => (orbits, possible),
-            Way::Pools(pools) => {
+        let (orbits, possible) = match method {
+            Method::Search { orbits, possible } => (orbits, possible),
+            Method::Pools(pools) => {
                 let draw = || pools.draw(solver.puzzle(), par.clone(), random);
                 return Ok(std::iter::from_fn(draw).find(is_new));
             }
         };
-        while patience.misses > 0 && patience.repeats > 0 {
+        while retries.misses > 0 && retries.repeats > 0 {
             let goal = par.start() + random.below((par.end() - par.start() + 1) as usize) as u64;
             if possible.as_ref().is_some_and(|pars| !pars.has(goal)) {
                 continue;
             }
-            let mut walk = Walk::new(solver, orbits, goal, clock);
-            walk.run(STEPS, random)?;
-            let (board, reached) = walk.hardest;
+            let mut search = TabuSearch::new(solver, orbits, goal, clock);
+            search.run(MAX_STEPS, random)?;
+            let (board, reached) = search.hardest;
             if !par.contains(&reached) {
-                patience.misses -= 1;
+                retries.misses -= 1;
             } else if is_new(&board) {
                 return Ok(Some(board));
             } else {
-                patience.repeats -= 1;
+                retries.repeats -= 1;
             }
         }
         Ok(None)

@@ -2,62 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use super::level_source::{Patience, Source};
+use super::level_source::{LevelSource, RetryLimits};
 use super::par_bounds::check_range;
 use super::ramp::ramp;
-use super::symmetry::{Orbits, Symmetry};
+use super::symmetry::Symmetry;
 use super::tabu_search::{check_size, out_of_time};
-use crate::model::random::Random;
 use crate::model::{Clock, Entry};
-use crate::simd::{Cpu, dispatch};
-use crate::{Answer, Board, Control, Error, ErrorKind, Puzzle, Result, Solver};
+use crate::{Answer, Board, Control, Error, ErrorKind, Result, Solver};
 
 /// Plain levels are sought until the time runs out.
-const ENDLESS: Patience = Patience { misses: u64::MAX, repeats: u64::MAX };
+const UNLIMITED: RetryLimits = RetryLimits { misses: u64::MAX, repeats: u64::MAX };
 /// Unique and symmetric ones run short far sooner than the bound on their number shows.
-const FOR_A_RANGE: Patience = Patience { misses: 50, repeats: 10_000 };
+const CONSTRAINED: RetryLimits = RetryLimits { misses: 50, repeats: 10_000 };
 /// A ramp has other pars to turn to.
-const FOR_A_RUNG: Patience = Patience { misses: 3, repeats: 1000 };
-
-/// Uniformly random boards, without end: repeats and unsolvable ones too.
-///
-/// A seed gives the same boards on every platform.
-pub fn random_boards(puzzle: &Puzzle, seed: u64) -> impl Iterator<Item = Board> + use<> {
-    let (places, modulus) = (puzzle.places(), puzzle.modulus());
-    let shape = puzzle.0.shape.as_ref().map(Board::to_vec);
-    let (cpu, mut random) = (Cpu::best(), Random::new(seed));
-    std::iter::repeat_with(move || {
-        if modulus == 2 && shape.is_none() {
-            return Board::from_words(places, (0..places.div_ceil(64)).map(|_| random.word()));
-        }
-        let mut values = vec![0; places];
-        dispatch!(cpu, _ => random.fill_below(modulus, &mut values));
-        if let Some(shape) = &shape {
-            values.iter_mut().zip(shape).for_each(|(value, exists)| *value *= exists);
-        }
-        values.into()
-    })
-}
-
-/// [`random_boards`] with a symmetry. It fails if the puzzle's outline lacks that symmetry.
-pub fn symmetric_boards(
-    puzzle: &Puzzle,
-    symmetry: Symmetry,
-    seed: u64,
-) -> Result<impl Iterator<Item = Board> + use<>> {
-    let orbits = Orbits::new(puzzle, symmetry)?;
-    let leaders: Vec<usize> = (0..puzzle.places()).map(|place| orbits.leader(place)).collect();
-    let mut values = Vec::new();
-    Ok(random_boards(puzzle, seed).map(move |board| {
-        board.write_bytes(&mut values);
-        let values = &mut values[..];
-        // A leader comes before the places that follow it, and keeps its value.
-        for (place, &leader) in leaders.iter().enumerate() {
-            values[place] = values[leader];
-        }
-        Board::from(&*values)
-    }))
-}
+const PER_RAMP_PAR: RetryLimits = RetryLimits { misses: 3, repeats: 1000 };
 
 /// What [`levels_with`] asks of a pack. The default asks nothing.
 #[derive(Clone, Debug, Default)]
@@ -143,23 +101,23 @@ pub fn levels_with(
     solver.puzzle().refuse_costs("making levels of a par")?;
     check_size(solver)?;
     let clock = Clock::new(control);
-    let source = Source::new(solver, par, options.symmetry, options.unique, seed, &clock)?;
+    let source = LevelSource::new(solver, par, options.symmetry, options.unique, seed, &clock)?;
     let mut levels = Levels {
         solver: solver.clone(),
         control: control.clone(),
         options: options.clone(),
         source,
-        planned: Vec::new().into_iter(),
+        drawn_ahead: Vec::new().into_iter(),
         count,
         made: 0,
     };
-    let most = levels.source.most_boards();
+    let most = levels.source.max_boards();
     if count > most {
         let is_exact = levels.source.is_exact() && !options.unique;
         let how = if is_exact || most == 0 { "only" } else { "at most" };
         return Err(levels.too_few(ErrorKind::Impossible, how, most, "exist"));
     }
-    levels.plan()?;
+    levels.draw_ahead()?;
     Ok(levels)
 }
 
@@ -168,9 +126,9 @@ pub struct Levels {
     solver: Solver,
     control: Control,
     options: LevelOptions,
-    source: Source,
+    source: LevelSource,
     /// The boards that were drawn ahead: all or none.
-    planned: std::vec::IntoIter<Board>,
+    drawn_ahead: std::vec::IntoIter<Board>,
     count: u64,
     made: u64,
 }
@@ -186,7 +144,7 @@ impl Levels {
     }
 
     /// The error for a source that gave no more than `found` boards.
-    fn ran_dry(&self, found: u64) -> Error {
+    fn exhausted(&self, found: u64) -> Error {
         if self.source.is_exact() {
             return self.too_few(ErrorKind::Impossible, "only", found, "exist");
         }
@@ -194,34 +152,34 @@ impl Levels {
     }
 
     /// Draws every board now, if they must be sorted, or if only drawing them shows that they exist.
-    fn plan(&mut self) -> Result<()> {
+    fn draw_ahead(&mut self) -> Result<()> {
         let Self { source, control, options, count, .. } = self;
         let boards = if options.ramp {
             let pars = source.pars().collect();
-            ramp(pars, *count, |par| source.draw(par..=par, FOR_A_RUNG, &Clock::new(control)))?
+            ramp(pars, *count, |par| source.draw(par..=par, PER_RAMP_PAR, &Clock::new(control)))?
         } else if options.unique && source.is_exact() {
             let clock = Clock::new(control);
-            let draw = |_| source.draw(source.par.clone(), ENDLESS, &clock).transpose();
+            let draw = |_| source.draw(source.par.clone(), UNLIMITED, &clock).transpose();
             (0..*count).map_while(draw).collect::<Result<_>>()?
         } else {
             return Ok(());
         };
         if (boards.len() as u64) < self.count {
-            return Err(self.ran_dry(boards.len() as u64));
+            return Err(self.exhausted(boards.len() as u64));
         }
-        self.planned = boards.into_iter();
+        self.drawn_ahead = boards.into_iter();
         Ok(())
     }
 
-    fn make(&mut self) -> Result<Entry> {
+    fn next_level(&mut self) -> Result<Entry> {
         let clock = Clock::new(&self.control);
         let is_plain = !self.options.unique && self.options.symmetry.is_none();
-        let patience = if is_plain { ENDLESS } else { FOR_A_RANGE };
-        let board = match self.planned.next() {
-            None => self.source.draw(self.source.par.clone(), patience, &clock)?,
-            planned => planned,
+        let retries = if is_plain { UNLIMITED } else { CONSTRAINED };
+        let board = match self.drawn_ahead.next() {
+            None => self.source.draw(self.source.par.clone(), retries, &clock)?,
+            drawn_ahead => drawn_ahead,
         };
-        let board = board.ok_or_else(|| self.ran_dry(self.made))?;
+        let board = board.ok_or_else(|| self.exhausted(self.made))?;
         let Answer::Minimum(solution) = self.solver.answer(&board, &clock)? else {
             return Err(out_of_time());
         };
@@ -238,7 +196,7 @@ impl Iterator for Levels {
     type Item = Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        (self.made < self.count).then(|| self.make().inspect_err(|_| self.made = self.count))
+        (self.made < self.count).then(|| self.next_level().inspect_err(|_| self.made = self.count))
     }
 }
 

@@ -29,12 +29,12 @@ pub use check::{Verdict, check};
 pub use counters::count_up;
 pub use datasets::{fill_by_par, fill_solvable};
 pub use distance_to_solvable::{Remoteness, remoteness};
-pub use hardest::{Hardest, hardest};
+pub use hardest::{Hardest, hard_board, hardest};
 pub use images::Images;
-pub use levels::{LevelOptions, Levels, levels, levels_with, random_boards, symmetric_boards};
+pub use levels::{LevelOptions, Levels, levels, levels_with};
 pub use magnitude::Magnitude;
 pub use par_table::{Distribution, distribution, distribution_with};
-pub use random_boards::{hard_board, solvable_board};
+pub use random_boards::{random_boards, solvable_board, symmetric_boards};
 pub use symmetry::Symmetry;
 
 pub use crate::model::random::Random;

@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use super::analyze::analyze_with;
 use super::magnitude::Magnitude;
-use super::par_table::fillings;
+use super::par_table::free_cell_fillings;
 use super::symmetry::Orbits;
 use crate::model::fail;
 use crate::{Result, Solver};
 
 /// No par is above this. Over all of a board's solutions, each button runs evenly through a coset
 /// of what the kernel can add to it, and the least solution costs no more than the average.
-pub(super) fn par_ceiling(solver: &Solver) -> u64 {
+pub(super) fn par_upper_bound(solver: &Solver) -> u64 {
     let problem = solver.problem();
     let kernel = solver.kernel(usize::MAX);
     let modulus = problem.ring.modulus();
@@ -20,7 +20,7 @@ pub(super) fn par_ceiling(solver: &Solver) -> u64 {
         strides[slot] = num_integer::gcd(strides[slot], value);
     }
     // For each stride, the modulus times the average cost of its dearest coset.
-    let dearest = |stride: u8| {
+    let costliest = |stride: u8| {
         let total = |first: u8| {
             (first..modulus)
                 .step_by(stride.into())
@@ -29,8 +29,8 @@ pub(super) fn par_ceiling(solver: &Solver) -> u64 {
         };
         u64::from(stride) * (0..stride).map(total).max().unwrap_or(0)
     };
-    let dearest: Vec<u64> = (0..=modulus).map(dearest).collect();
-    problem.buttons().map(|slot| dearest[usize::from(strides[slot])]).sum::<u64>()
+    let costliest: Vec<u64> = (0..=modulus).map(costliest).collect();
+    problem.buttons().map(|slot| costliest[usize::from(strides[slot])]).sum::<u64>()
         / u64::from(modulus)
 }
 
@@ -44,23 +44,23 @@ pub(super) fn check_range(par: &RangeInclusive<u64>) -> Result<()> {
 }
 
 /// The pars of a range that are not too high for any `board`. Fails if all are.
-pub(super) fn below_ceiling(
+pub(super) fn clamp_pars(
     par: RangeInclusive<u64>,
-    ceiling: u64,
+    max_par: u64,
     board: &str,
 ) -> Result<RangeInclusive<u64>> {
     let (low, high) = par.into_inner();
-    if low > ceiling {
-        fail!(Impossible, "no {board} has par {low}: none needs more than {ceiling} presses");
+    if low > max_par {
+        fail!(Impossible, "no {board} has par {low}: none needs more than {max_par} presses");
     }
-    Ok(low..=ceiling.min(high))
+    Ok(low..=max_par.min(high))
 }
 
 /// Only totals this near to none or to the most can be rare enough to matter.
-const NEAR: usize = 64;
+const TERMS: usize = 64;
 
 /// The ways to make each total.
-type Series = [u64; NEAR];
+type Series = [u64; TERMS];
 
 fn product(a: &Series, b: &Series) -> Series {
     std::array::from_fn(|n| {
@@ -84,7 +84,7 @@ fn totals(terms: impl Iterator<Item = u64> + Clone, count: u64) -> Series {
 
 /// At least the number of boards with these pars, none above the ceiling: the ways to make that many
 /// moves.
-pub(super) fn most_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
+pub(super) fn max_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
     let problem = solver.problem();
     let buttons = problem.buttons().count() as u64;
     let costs = (0..problem.ring.modulus()).map(|amount| problem.tariff.moves.of(amount));
@@ -95,16 +95,18 @@ pub(super) fn most_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
     let ways = |total: u64| {
         near(&from_none, total).or(near(&from_most, buttons * top - total)).unwrap_or(u64::MAX)
     };
-    let vectors = par.clone().take(4 * NEAR).map(ways).fold(0, u64::saturating_add);
+    let vectors = par.clone().take(4 * TERMS).map(ways).fold(0, u64::saturating_add);
     let aims = problem.aims().count() as u64;
-    vectors.saturating_mul(aims).saturating_mul(fillings(solver.puzzle()).unwrap_or(u64::MAX))
+    vectors
+        .saturating_mul(aims)
+        .saturating_mul(free_cell_fillings(solver.puzzle()).unwrap_or(u64::MAX))
 }
 
 /// The pars that symmetric boards can have, where the rules share the symmetry and a board has only
 /// one solution. That solution is then symmetric too, so it makes the same moves all over an orbit.
 pub(super) struct SymmetricPars {
     /// For each size of orbit, the most moves of one button from each such orbit.
-    supply: [u64; 5],
+    max_moves: [u64; 5],
 }
 
 impl SymmetricPars {
@@ -112,17 +114,18 @@ impl SymmetricPars {
     pub(super) fn new(solver: &Solver, orbits: &Orbits) -> Option<Self> {
         let problem = solver.problem();
         let most = problem.tariff.moves.highest();
-        let mut supply = [0; 5];
-        for slot in problem.buttons().filter(|&slot| orbits.leader(slot) == slot) {
-            supply[orbits.of(slot).count()] += most;
+        let mut max_moves = [0; 5];
+        for slot in problem.buttons().filter(|&slot| orbits.representative(slot) == slot) {
+            max_moves[orbits.of(slot).count()] += most;
         }
         let is_unique = analyze_with(solver).solutions_per_board == Magnitude::default();
-        is_unique.then_some(Self { supply })
+        is_unique.then_some(Self { max_moves })
     }
 
     /// Each size divides the one before, so taking the most of each is never a mistake.
     pub(super) fn has(&self, par: u64) -> bool {
-        let take = |left: u64, size: u64| left - size * self.supply[size as usize].min(left / size);
+        let take =
+            |left: u64, size: u64| left - size * self.max_moves[size as usize].min(left / size);
         [4, 2, 1].into_iter().fold(par, take) == 0
     }
 }

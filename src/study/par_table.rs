@@ -14,10 +14,14 @@ use crate::general::algebra::{Howell, Syndromes};
 use crate::general::problem::Costs;
 use crate::model::{Clock, fail};
 use crate::simd::{Cpu, dispatch};
-use crate::{Board, Control, Puzzle, Result, Solver};
+use crate::{Board, Control, ErrorKind, Puzzle, Result, Solver};
 
 /// The most entries of a table, and entries times passes, as powers of two.
 pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
+/// Seeded output uses a table only up to 2^25 entries. A table changes which boards a seed gives, so
+/// this limit is a fixed size and never a time.
+pub(super) const SEEDED_ENTRIES_LOG2: u32 = 25;
+/// A table may take at most 2^7 times as many steps to fill as its limit on entries.
 const MAX_WORK_OVER_ENTRIES_LOG2: u32 = 7;
 
 /// What [`distribution`] finds.
@@ -46,8 +50,8 @@ pub fn distribution(solver: &Solver) -> Result<Distribution> {
 /// Like [`distribution`], under a time limit or a cancellation flag. Running out is
 /// [`Stopped`](crate::ErrorKind::Stopped).
 pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribution> {
-    let table = Distances::new(solver, MAX_ENTRIES_LOG2, &Clock::new(control))?;
-    let boards = |count: u64| count.checked_mul(fillings(solver.puzzle())?);
+    let table = ParTable::new(solver, MAX_ENTRIES_LOG2, &Clock::new(control))?;
+    let boards = |count: u64| count.checked_mul(free_cell_fillings(solver.puzzle())?);
     let Some(counts) =
         paths::counts(&table.pars).into_iter().map(boards).collect::<Option<Vec<u64>>>()
     else {
@@ -57,13 +61,13 @@ pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribut
 }
 
 /// The ways to fill the cells in which any value will do, if they fit a word.
-pub(super) fn fillings(puzzle: &Puzzle) -> Option<u64> {
+pub(super) fn free_cell_fillings(puzzle: &Puzzle) -> Option<u64> {
     u64::from(puzzle.modulus()).checked_pow(puzzle.free_cells().len().try_into().ok()?)
 }
 
 /// Rounds in which a button may be turned by one of the amounts listed, or left. Between them they
 /// make every amount, at its cost.
-fn rounds(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
+fn amount_groups(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
     if !costs.is_linear() {
         return vec![(1..modulus).collect()];
     }
@@ -82,12 +86,12 @@ pub(super) fn lengths(
     clock: &Clock,
 ) -> Result<Vec<u16>> {
     let entries = syndromes.len();
-    let offers: usize = passes.iter().map(Vec::len).sum();
+    let edges: usize = passes.iter().map(Vec::len).sum();
     let work_log2 = max_log2 + MAX_WORK_OVER_ENTRIES_LOG2;
-    if (entries as u64 * offers as u64) >> work_log2 > 0 {
+    if (entries as u64 * edges as u64) >> work_log2 > 0 {
         fail!(
             TooLarge,
-            "the distribution needs {offers} passes over {entries} boards, past the limit of 2^{work_log2} steps"
+            "the distribution needs {edges} passes over {entries} boards, past the limit of 2^{work_log2} steps"
         );
     }
     let Some(lengths) = paths::lengths(Cpu::best(), syndromes, passes, &|| clock.stopped()) else {
@@ -99,15 +103,15 @@ pub(super) fn lengths(
     Ok(lengths)
 }
 
-pub(super) struct Distances {
+pub(super) struct ParTable {
     solver: Solver,
     span: Howell,
     syndromes: Syndromes,
     pars: Vec<u16>,
 }
 
-impl Distances {
-    pub(super) fn new(solver: &Solver, max_log2: u32, clock: &Clock) -> Result<Self> {
+impl ParTable {
+    fn new(solver: &Solver, max_log2: u32, clock: &Clock) -> Result<Self> {
         let puzzle = solver.puzzle();
         puzzle.refuse_costs("a distribution of pars")?;
         let free = puzzle.free_cells().len() as i64;
@@ -137,13 +141,13 @@ impl Distances {
             |row: usize| syndromes.index(span.pivots.iter().map(|pivot| moves.get(row, pivot.col)));
         let mut passes = Vec::new();
         for row in (0..moves.rows()).filter(|&row| step(row) != 0) {
-            for amounts in rounds(modulus, &problem.tariff.moves) {
-                let offer = |&amount: &u8| {
+            for amounts in amount_groups(modulus, &problem.tariff.moves) {
+                let edge = |&amount: &u8| {
                     let cost = if row == 0 { 0 } else { problem.tariff.moves.of(amount) as u16 };
                     (syndromes.add_scaled(0, step(row), ring.neg(amount)), cost)
                 };
                 passes.push(
-                    amounts.iter().map(offer).filter(|&(step, _)| step != 0).collect::<Vec<_>>(),
+                    amounts.iter().map(edge).filter(|&(step, _)| step != 0).collect::<Vec<_>>(),
                 );
             }
         }
@@ -153,6 +157,14 @@ impl Distances {
         }
         let pars = lengths(&syndromes, passes, max_log2, clock)?;
         Ok(Self { solver: solver.clone(), span, syndromes, pars })
+    }
+
+    /// Like [`Self::new`], but a table that is too large is `None` and no error.
+    pub(super) fn if_small(solver: &Solver, max_log2: u32, clock: &Clock) -> Result<Option<Self>> {
+        match Self::new(solver, max_log2, clock) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            table => table.map(Some),
+        }
     }
 
     pub(super) fn hardest_par(&self) -> u16 {

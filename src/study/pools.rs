@@ -4,34 +4,35 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::analyze::analyze_with;
-use super::par_table::{Distances, fillings};
+use super::par_table::{ParTable, SEEDED_ENTRIES_LOG2, free_cell_fillings};
+use super::random_boards::with_random_free_cells;
 use super::symmetry::Orbits;
-use super::tabu_search::{fill_free_cells, out_of_time};
+use super::tabu_search::out_of_time;
 use crate::model::Clock;
 use crate::model::random::Random;
-use crate::{Board, ErrorKind, Puzzle, Result, Solver};
+use crate::{Board, Puzzle, Result, Solver};
 
-// Only sizes may rule a list out, or a seed's levels would depend on the machine. These are powers of
-// two: the entries of a table, the symmetric boards, and those times the solutions of each.
-pub(super) const TABLE_LOG2: u32 = 25;
+// These limits are fixed sizes and never times, or a seed's levels would depend on the machine.
+/// List the symmetric boards only if there are at most 2^18 of them.
 const SYMMETRIC_LOG2: f64 = 18.0;
+/// List them only if they have at most 2^28 solutions between them.
 const SYMMETRIC_WORK_LOG2: f64 = 28.0;
 
 /// The par of each of some numbered boards.
 pub(super) enum Catalogue {
     /// The solvable boards, by their syndromes.
-    Solvable(Box<Distances>),
+    Solvable(Box<ParTable>),
     /// The symmetric boards.
-    Symmetric(Numbering, Vec<Option<u64>>),
+    Symmetric(SymmetricBoards, Vec<Option<u64>>),
 }
 
 /// Numbers the symmetric boards, with a digit for each orbit.
-pub(super) struct Numbering {
+pub(super) struct SymmetricBoards {
     puzzle: Puzzle,
     orbits: Vec<Vec<usize>>,
 }
 
-impl Numbering {
+impl SymmetricBoards {
     fn board(&self, mut number: usize) -> Board {
         let modulus = usize::from(self.puzzle.modulus());
         let mut cells = vec![0; self.puzzle.places()];
@@ -46,10 +47,8 @@ impl Numbering {
 impl Catalogue {
     /// `None` if there are too many solvable boards.
     pub(super) fn solvable(solver: &Solver, clock: &Clock) -> Result<Option<Self>> {
-        match Distances::new(solver, TABLE_LOG2, clock) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
-            table => Ok(Some(Self::Solvable(table?.into()))),
-        }
+        let table = ParTable::if_small(solver, SEEDED_ENTRIES_LOG2, clock)?;
+        Ok(table.map(|table| Self::Solvable(table.into())))
     }
 
     /// `None` if there are too many symmetric boards.
@@ -59,22 +58,24 @@ impl Catalogue {
         clock: &Clock,
     ) -> Result<Option<Self>> {
         let puzzle = solver.puzzle();
-        let leaders = (0..puzzle.places())
-            .filter(|&place| puzzle.has_cell(place) && orbits.leader(place) == place);
-        let boards_log2 = leaders.clone().count() as f64 * f64::from(puzzle.modulus()).log2();
+        let representatives = (0..puzzle.places())
+            .filter(|&place| puzzle.has_cell(place) && orbits.representative(place) == place);
+        let boards_log2 =
+            representatives.clone().count() as f64 * f64::from(puzzle.modulus()).log2();
         let work_log2 = boards_log2 + analyze_with(solver).solutions_per_board.log2();
         if boards_log2 > SYMMETRIC_LOG2 + 1e-9 || work_log2 > SYMMETRIC_WORK_LOG2 + 1e-9 {
             return Ok(None);
         }
-        let orbits: Vec<Vec<usize>> = leaders.map(|leader| orbits.of(leader).collect()).collect();
+        let orbits: Vec<Vec<usize>> =
+            representatives.map(|representative| orbits.of(representative).collect()).collect();
         let boards = usize::from(puzzle.modulus()).pow(orbits.len() as u32);
-        let numbering = Numbering { puzzle: puzzle.clone(), orbits };
+        let symmetric = SymmetricBoards { puzzle: puzzle.clone(), orbits };
         let par = |number: usize| {
-            let par = solver.answer(&numbering.board(number), clock)?.minimum();
+            let par = solver.answer(&symmetric.board(number), clock)?.minimum();
             if clock.stopped() { Err(out_of_time()) } else { Ok(par) }
         };
         let pars = (0..boards).map(par).collect::<Result<_>>()?;
-        Ok(Some(Self::Symmetric(numbering, pars)))
+        Ok(Some(Self::Symmetric(symmetric, pars)))
     }
 
     /// The largest par, or 0 if no board is solvable.
@@ -88,7 +89,7 @@ impl Catalogue {
     fn board(&self, number: u32) -> Board {
         match self {
             Self::Solvable(table) => table.board(number as usize),
-            Self::Symmetric(numbering, _) => numbering.board(number as usize),
+            Self::Symmetric(symmetric, _) => symmetric.board(number as usize),
         }
     }
 }
@@ -114,7 +115,7 @@ impl Pools {
                     by_par[usize::from(par)].push(number as u32);
                     ControlFlow::Continue(())
                 });
-                fillings(puzzle).unwrap_or(u64::MAX)
+                free_cell_fillings(puzzle).unwrap_or(u64::MAX)
             }
             Catalogue::Symmetric(_, pars) => {
                 for (number, own) in (0..).zip(pars) {
@@ -138,13 +139,15 @@ impl Pools {
     }
 
     /// Any board of a par that has some, drawn already or not.
-    pub(super) fn any(&self, puzzle: &Puzzle, par: u64, random: &mut Random) -> Vec<u8> {
+    pub(super) fn draw_with_replacement(
+        &self,
+        puzzle: &Puzzle,
+        par: u64,
+        random: &mut Random,
+    ) -> Vec<u8> {
         let pool = &self.by_par[par as usize];
-        fill_free_cells(
-            puzzle,
-            self.catalogue.board(pool[random.below(pool.len())]).to_vec(),
-            random,
-        )
+        let board = self.catalogue.board(pool[random.below(pool.len())]);
+        with_random_free_cells(puzzle, &board, random)
     }
 
     /// A new board, unless the range has none left. Each par that has one is equally likely.
@@ -160,7 +163,7 @@ impl Pools {
         let mut board = self.catalogue.board(pool[at]);
         let mut given = 1;
         if self.fillings > 1 {
-            let fill = || Board::from(fill_free_cells(puzzle, board.to_vec(), random));
+            let fill = || Board::from(with_random_free_cells(puzzle, &board, random));
             board = std::iter::repeat_with(fill).find(|board| self.filled.insert(board.clone()))?;
             given = *self.given.entry(pool[at]).and_modify(|given| *given += 1).or_insert(1);
         }

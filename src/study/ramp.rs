@@ -13,21 +13,21 @@ pub(super) fn ramp<T>(
     mut draw: impl FnMut(u64) -> Result<Option<T>>,
 ) -> Result<Vec<T>> {
     let mut levels = Vec::new();
-    let mut due = Vec::new();
-    let mut served = pars;
+    let mut this_round = Vec::new();
+    let mut next_round = pars;
     while (levels.len() as u64) < count {
-        if due.is_empty() {
-            due = std::mem::take(&mut served);
-            due.sort_unstable();
+        if this_round.is_empty() {
+            this_round = std::mem::take(&mut next_round);
+            this_round.sort_unstable();
         }
-        let Some(last) = due.len().checked_sub(1) else { break };
-        let wanted = (count - levels.len() as u64).min(due.len() as u64) as usize;
+        let Some(last) = this_round.len().checked_sub(1) else { break };
+        let wanted = (count - levels.len() as u64).min(this_round.len() as u64) as usize;
         // From the hardest down, so that a removal moves none of the later picks.
         for pick in 0..wanted {
-            let par = due.remove(last - pick * last / (wanted - 1).max(1));
+            let par = this_round.remove(last - pick * last / (wanted - 1).max(1));
             if let Some(level) = draw(par)? {
                 levels.push((par, level));
-                served.push(par);
+                next_round.push(par);
             }
         }
     }

@@ -1,12 +1,50 @@
 //! Boards to try a solver on.
 
-use super::analyze::analyze_with;
-use super::hardest::{by_table, by_walk};
-use super::pools::TABLE_LOG2;
-use super::tabu_search::fill_free_cells;
-use crate::model::Clock;
+use super::symmetry::{Orbits, Symmetry};
 use crate::model::random::Random;
-use crate::{Board, Control, Puzzle, Result, Solver, Target};
+use crate::simd::{Cpu, dispatch};
+use crate::{Board, Puzzle, Result, Target};
+
+/// Uniformly random boards, without end: repeats and unsolvable ones too.
+///
+/// A seed gives the same boards on every platform.
+pub fn random_boards(puzzle: &Puzzle, seed: u64) -> impl Iterator<Item = Board> + use<> {
+    let (places, modulus) = (puzzle.places(), puzzle.modulus());
+    let shape = puzzle.0.shape.as_ref().map(Board::to_vec);
+    let (cpu, mut random) = (Cpu::best(), Random::new(seed));
+    std::iter::repeat_with(move || {
+        if modulus == 2 && shape.is_none() {
+            return Board::from_words(places, (0..places.div_ceil(64)).map(|_| random.word()));
+        }
+        let mut values = vec![0; places];
+        dispatch!(cpu, _ => random.fill_below(modulus, &mut values));
+        if let Some(shape) = &shape {
+            values.iter_mut().zip(shape).for_each(|(value, exists)| *value *= exists);
+        }
+        values.into()
+    })
+}
+
+/// [`random_boards`] with a symmetry. It fails if the puzzle's outline lacks that symmetry.
+pub fn symmetric_boards(
+    puzzle: &Puzzle,
+    symmetry: Symmetry,
+    seed: u64,
+) -> Result<impl Iterator<Item = Board> + use<>> {
+    let orbits = Orbits::new(puzzle, symmetry)?;
+    let representatives: Vec<usize> =
+        (0..puzzle.places()).map(|place| orbits.representative(place)).collect();
+    let mut values = Vec::new();
+    Ok(random_boards(puzzle, seed).map(move |board| {
+        board.write_bytes(&mut values);
+        let values = &mut values[..];
+        // A leader comes before the places that follow it, and keeps its value.
+        for (place, &representative) in representatives.iter().enumerate() {
+            values[place] = values[representative];
+        }
+        Board::from(&*values)
+    }))
+}
 
 /// A random board that is solvable: the target after a random number of random presses.
 pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
@@ -18,31 +56,12 @@ pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
         random.below(puzzle.modulus().into()) as u8 * u8::from(pressed)
     };
     let presses = (0..puzzle.slots()).map(&mut times).collect();
-    let aim = fill_free_cells(puzzle, aim.to_vec(), random).into();
+    let aim = with_random_free_cells(puzzle, aim, random).into();
     puzzle.apply(&aim, &presses).expect("only buttons are pressed")
 }
 
-/// A hardest board, or as hard a one as a short search finds. Sizes alone set its effort, so it is
-/// the same on every machine. `control` applies only where one board may take long.
-///
-/// Hard means many moves, whatever they cost.
-pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {
-    const SOLVES: usize = 1 << 14;
-    if solver.puzzle().costs().is_some() {
-        return hard_board(&Solver::new(&solver.puzzle().with_costs(None))?, control);
-    }
-    let slots = solver.puzzle().slots();
-    let is_quick = slots <= 1024 && analyze_with(solver).solutions_per_board.log2() <= 12.0;
-    let (steps, control) = if is_quick { (SOLVES / slots, &Control::new()) } else { (0, control) };
-    // Seeded test files hold this board, so it stays what the table or the walk finds.
-    let clock = Clock::new(control);
-    Ok(by_table(solver, TABLE_LOG2, &clock)?
-        .map_or_else(|| by_walk(solver, steps, &clock), Ok)?
-        .board)
-}
-
 /// Writes the boards that some presses solve. Wherever the target leaves a choice, it is random.
-pub(super) fn solved_by(
+pub(super) fn boards_solved_by(
     puzzle: &Puzzle,
     presses: &[u8],
     boards: &mut [u8],
@@ -53,8 +72,24 @@ pub(super) fn solved_by(
     for board in boards.chunks_exact_mut(puzzle.places()) {
         let choice = if *puzzle.target() == Target::Uniform { random.below(aims.len()) } else { 0 };
         board.copy_from_slice(&aims[choice]);
-        free.iter().for_each(|&place| board[place] = random.below(modulus.into()) as u8);
+        fill_free_cells(board, &free, modulus, random);
     }
     let opposite = |&times: &u8| if times == 0 { 0 } else { modulus - times };
     puzzle.apply_each(boards, &Vec::from_iter(presses.iter().map(opposite)))
+}
+
+/// Gives a random value to each of the `free` cells, which are those that the target ignores.
+fn fill_free_cells(cells: &mut [u8], free: &[usize], modulus: u8, random: &mut Random) {
+    free.iter().for_each(|&place| cells[place] = random.below(modulus.into()) as u8);
+}
+
+/// The cells of a board, with a random value in each that the target ignores.
+pub(super) fn with_random_free_cells(
+    puzzle: &Puzzle,
+    board: &Board,
+    random: &mut Random,
+) -> Vec<u8> {
+    let mut cells = board.to_vec();
+    fill_free_cells(&mut cells, &puzzle.free_cells(), puzzle.modulus(), random);
+    cells
 }

@@ -1,10 +1,7 @@
 //! Rotations and mirror images of a board.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::model::{Layout, choose, fail};
-use crate::{Error, Puzzle, Result};
+use crate::model::{Layout, fail, impl_names};
+use crate::{Puzzle, Result};
 
 /// The most places, times the turns that are compared.
 pub(super) const MAX_WORK: usize = 1 << 24;
@@ -37,7 +34,7 @@ impl Symmetry {
     ];
 
     /// Its motions, less the one that moves nothing: whether each mirrors, and its quarter turns.
-    fn motions(self) -> &'static [(bool, usize)] {
+    fn isometries(self) -> &'static [(bool, usize)] {
         match self {
             Self::Mirror => &[(true, 0)],
             Self::BothAxes => &[(true, 0), (false, 2), (true, 2)],
@@ -47,22 +44,10 @@ impl Symmetry {
     }
 }
 
-impl FromStr for Symmetry {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        choose("symmetry", name, &Self::NAMES)
-    }
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize].0)
-    }
-}
+impl_names!(Symmetry, "symmetry");
 
 /// How many of a layout's smallest turns make a full circle.
-pub(super) fn full_circle(layout: Layout) -> usize {
+pub(super) fn rotation_order(layout: Layout) -> usize {
     match layout {
         Layout::Grid { rows, cols } if rows == cols => 4,
         Layout::Grid { .. } => 2,
@@ -73,16 +58,16 @@ pub(super) fn full_circle(layout: Layout) -> usize {
 
 /// Perhaps a mirroring from left to right, and then some of the layout's smallest turns.
 #[derive(Clone, Copy)]
-pub(super) struct Motion {
+pub(super) struct Isometry {
     layout: Layout,
     mirrors: bool,
     turns: usize,
 }
 
-impl Motion {
+impl Isometry {
     /// Every one of a layout, starting with that which moves nothing.
     pub(super) fn all(layout: Layout) -> impl Iterator<Item = Self> {
-        (0..full_circle(layout))
+        (0..rotation_order(layout))
             .flat_map(move |turns| [false, true].map(|mirrors| Self { layout, mirrors, turns }))
     }
 
@@ -98,7 +83,7 @@ impl Motion {
         }
         let turn = |(row, col): (usize, usize), _| match layout {
             Layout::Hex { side } => (row + side - 1 - col, row),
-            _ if full_circle(layout) == 4 => (col, layout.rows() - 1 - row),
+            _ if rotation_order(layout) == 4 => (col, layout.rows() - 1 - row),
             _ => (layout.rows() - 1 - row, layout.cols() - 1 - col),
         };
         let (row, col) = (0..self.turns).fold(layout.position(place), turn);
@@ -111,7 +96,7 @@ impl Motion {
     }
 }
 
-pub(super) fn check_movable(puzzle: &Puzzle, setting: &str, turns: usize) -> Result<()> {
+pub(super) fn check_has_isometries(puzzle: &Puzzle, setting: &str, turns: usize) -> Result<()> {
     if puzzle.is_wiring() {
         fail!(Invalid, "a wiring has no rotations or mirror images; drop ⟨{setting}⟩");
     }
@@ -123,62 +108,62 @@ pub(super) fn check_movable(puzzle: &Puzzle, setting: &str, turns: usize) -> Res
 
 /// The sets of places that a symmetry makes alike. By default, each place is alone.
 #[derive(Clone, Default)]
-pub(super) struct Orbits(Vec<Motion>);
+pub(super) struct Orbits(Vec<Isometry>);
 
 impl Orbits {
     /// Fails if no board of the puzzle can have the symmetry.
     pub(super) fn new(puzzle: &Puzzle, symmetry: Symmetry) -> Result<Self> {
-        check_movable(puzzle, "symmetry", 4)?;
+        check_has_isometries(puzzle, "symmetry", 4)?;
         let layout = puzzle.layout();
-        let mut motions = Vec::new();
-        for &(mirrors, quarters) in symmetry.motions() {
-            let quartered = quarters * full_circle(layout);
+        let mut isometries = Vec::new();
+        for &(mirrors, quarters) in symmetry.isometries() {
+            let quartered = quarters * rotation_order(layout);
             if !quartered.is_multiple_of(4) {
                 fail!(Impossible, "the board is {layout}, which cannot have {symmetry} symmetry");
             }
-            let motion = Motion { layout, mirrors, turns: quartered / 4 };
-            if !motion.keeps(|place| puzzle.has_cell(place)) {
+            let isometry = Isometry { layout, mirrors, turns: quartered / 4 };
+            if !isometry.keeps(|place| puzzle.has_cell(place)) {
                 fail!(Impossible, "the board's holes do not have {symmetry} symmetry");
             }
-            motions.push(motion);
+            isometries.push(isometry);
         }
-        Ok(Self(motions))
+        Ok(Self(isometries))
     }
 
     /// A place and those like it, each once.
     pub(super) fn of(&self, place: usize) -> impl Iterator<Item = usize> + use<> {
         let mut all = [place; 4];
-        for (image, motion) in all[1..].iter_mut().zip(&self.0) {
-            *image = motion.apply(place);
+        for (image, isometry) in all[1..].iter_mut().zip(&self.0) {
+            *image = isometry.apply(place);
         }
         (0..all.len()).filter(move |&at| !all[..at].contains(&all[at])).map(move |at| all[at])
     }
 
     /// The first of the places like this one.
-    pub(super) fn leader(&self, place: usize) -> usize {
+    pub(super) fn representative(&self, place: usize) -> usize {
         self.of(place).fold(place, usize::min)
     }
 
     /// Gives every place its leader's value.
     pub(super) fn spread(&self, cells: &[u8]) -> Vec<u8> {
-        (0..cells.len()).map(|place| cells[self.leader(place)]).collect()
+        (0..cells.len()).map(|place| cells[self.representative(place)]).collect()
     }
 
     /// Whether the rules have the symmetry too, so that symmetric presses keep a board symmetric.
-    pub(super) fn suit_the_rules(&self, puzzle: &Puzzle) -> bool {
+    pub(super) fn preserve_rules(&self, puzzle: &Puzzle) -> bool {
         let aim = puzzle.solved_board();
         let role = |place: usize| (puzzle.has_button(place), puzzle.counts(place), aim.at(place));
-        let keeps_reach = |motion: Motion, slot: usize| {
+        let keeps_reach = |isometry: Isometry, slot: usize| {
             let mut moved = puzzle.reached(slot);
-            moved.iter_mut().for_each(|(place, _)| *place = motion.apply(*place));
+            moved.iter_mut().for_each(|(place, _)| *place = isometry.apply(*place));
             moved.sort_unstable();
-            moved == puzzle.reached(motion.apply(slot))
+            moved == puzzle.reached(isometry.apply(slot))
         };
         // Every named rule has all the symmetries of its layout.
         let is_named = puzzle.rule().is_some();
-        self.0.iter().all(|&motion| {
-            motion.keeps(role)
-                && (is_named || puzzle.button_slots().all(|slot| keeps_reach(motion, slot)))
+        self.0.iter().all(|&isometry| {
+            isometry.keeps(role)
+                && (is_named || puzzle.button_slots().all(|slot| keeps_reach(isometry, slot)))
         })
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::random_boards::with_random_free_cells;
 use super::symmetry::Orbits;
 use crate::model::random::Random;
 use crate::model::{Clock, fail};
-use crate::{Board, Puzzle, Result, Solver};
+use crate::{Board, Result, Solver};
 
 /// Steps of a walk before it settles for any par in the range, or starts afresh.
-pub(super) const STEPS: usize = 4000;
+pub(super) const MAX_STEPS: usize = 4000;
 /// A walk does not undo its last few steps.
-const TABU: usize = 3;
+const TABU_TENURE: usize = 3;
 const MAX_BUTTONS: usize = 1 << 24;
 
 /// Refuses a puzzle that is too large to walk on.
@@ -21,14 +22,6 @@ pub(super) fn check_size(solver: &Solver) -> Result<()> {
     Ok(())
 }
 
-/// Gives a random value to each cell in which any will do.
-pub(super) fn fill_free_cells(puzzle: &Puzzle, mut cells: Vec<u8>, random: &mut Random) -> Vec<u8> {
-    for place in puzzle.free_cells() {
-        cells[place] = random.below(puzzle.modulus().into()) as u8;
-    }
-    cells
-}
-
 pub(super) fn out_of_time() -> crate::Error {
     let message = "the search ran out of time before it proved another board with that par; one \
                    may still exist, so try a longer ⟨time-limit⟩ or a lower par";
@@ -37,7 +30,7 @@ pub(super) fn out_of_time() -> crate::Error {
 
 /// A board, and a way to change it by single moves. It uses only pars, never presses, so the engine
 /// cannot affect its path. The buttons of an orbit move together.
-pub(super) struct Walk<'a> {
+pub(super) struct TabuSearch<'a> {
     solver: &'a Solver,
     orbits: &'a Orbits,
     clock: &'a Clock<'a>,
@@ -53,7 +46,7 @@ pub(super) struct Walk<'a> {
     most_moves: u64,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> TabuSearch<'a> {
     pub(super) fn new(
         solver: &'a Solver,
         orbits: &'a Orbits,
@@ -68,8 +61,11 @@ impl<'a> Walk<'a> {
             clock,
             goal,
             hardest: (solver.puzzle().solved_board(), 0),
-            cells: solver.puzzle().solved_board().to_vec(),
-            buttons: problem.buttons().filter(|&slot| orbits.leader(slot) == slot).collect(),
+            cells: Vec::new(),
+            buttons: problem
+                .buttons()
+                .filter(|&slot| orbits.representative(slot) == slot)
+                .collect(),
             amounts: all.filter(|&amount| problem.tariff.moves.of(amount) == 1).collect(),
             most_moves: problem.tariff.moves.highest(),
         }
@@ -92,7 +88,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The par of the present board.
-    fn measure(&mut self) -> Result<u64> {
+    fn current_par(&mut self) -> Result<u64> {
         let board = Board::from(&self.cells[..]);
         let answer = self.solver.answer(&board, self.clock)?;
         let proved = answer.solution().map_or(0, crate::Solution::lower_bound);
@@ -105,11 +101,11 @@ impl<'a> Walk<'a> {
     /// Starts from a solved board, and makes up to the goal's moves, of which none undoes another.
     fn scramble(&mut self, random: &mut Random) {
         let puzzle = self.solver.puzzle();
-        if self.solver.problem().has_choice_of_aims {
-            self.cells = puzzle.filled(random.below(puzzle.modulus().into()) as u8).to_vec();
-        }
-        let filled = fill_free_cells(puzzle, std::mem::take(&mut self.cells), random);
-        self.cells = self.orbits.spread(&filled);
+        let start = match self.solver.problem().has_choice_of_aims {
+            true => puzzle.filled(random.below(puzzle.modulus().into()) as u8),
+            false => puzzle.solved_board(),
+        };
+        self.cells = self.orbits.spread(&with_random_free_cells(puzzle, &start, random));
         let mut open = self.buttons.clone();
         let mut moved = HashMap::new();
         let mut left = self.goal;
@@ -132,18 +128,18 @@ impl<'a> Walk<'a> {
     /// Scrambles, then takes up to `steps` towards the goal.
     pub(super) fn run(&mut self, steps: usize, random: &mut Random) -> Result<()> {
         self.scramble(random);
-        let mut par = self.measure()?;
+        let mut par = self.current_par()?;
         if par == 0 {
             self.hardest.0 = Board::from(&self.cells[..]);
         }
-        let mut recent = VecDeque::new();
+        let mut tabu = VecDeque::new();
         for _ in 0..steps {
             if par == self.goal {
                 break;
             }
-            let Some(step) = self.choose_step(par, &recent, random)? else { break };
-            recent.push_front(step.slot);
-            recent.truncate(TABU);
+            let Some(step) = self.choose_step(par, &tabu, random)? else { break };
+            tabu.push_front(step.slot);
+            tabu.truncate(TABU_TENURE);
             self.turn(step.slot, step.amount);
             par = step.par;
         }
@@ -155,18 +151,18 @@ impl<'a> Walk<'a> {
     fn choose_step(
         &mut self,
         par: u64,
-        recent: &VecDeque<usize>,
+        tabu: &VecDeque<usize>,
         random: &mut Random,
     ) -> Result<Option<Step>> {
         let mut best: Option<Step> = None;
         for next in 0..self.buttons.len() {
             let slot = random.choose(&mut self.buttons[next..], 1)[0];
-            if recent.contains(&slot) {
+            if tabu.contains(&slot) {
                 continue;
             }
             let amount = self.amount(random);
             self.turn(slot, amount);
-            let step = Step { slot, amount, par: self.measure()? };
+            let step = Step { slot, amount, par: self.current_par()? };
             self.turn(slot, self.solver.puzzle().modulus() - amount);
             if step.par > self.goal {
                 continue;

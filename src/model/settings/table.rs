@@ -59,7 +59,7 @@ pub enum Takes {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Aspect {
-    Frame,
+    Geometry,
     Reach,
     Modulus,
     Other,
@@ -117,7 +117,7 @@ fn parsed<T: std::str::FromStr>(text: &str, expected: &str) -> Result<T> {
 }
 
 /// What a row leaves out.
-const USUAL: Setting = Setting {
+const DEFAULTS: Setting = Setting {
     key: "",
     takes: Takes::Json,
     help: "",
@@ -133,23 +133,23 @@ pub(crate) const TABLE: &[Setting] = &[
         key: "preset",
         takes: Takes::Choice(|| Preset::NAMES.map(|(name, _)| name).into()),
         help: "A well-known puzzle",
-        aspect: Aspect::Frame,
-        replaces: &[Aspect::Frame, Aspect::Reach, Aspect::Modulus],
+        aspect: Aspect::Geometry,
+        replaces: &[Aspect::Geometry, Aspect::Reach, Aspect::Modulus],
         read: Read::Word(|to, text| text.parse().map(|preset| to.preset = Some(preset))),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "size",
         takes: Takes::Word("RxC"),
         help: "Rows and columns, as RxC or N. For hex, the side; for ring, the lamps",
-        aspect: Aspect::Frame,
+        aspect: Aspect::Geometry,
         read: Read::Size,
         value: |puzzle| match puzzle.layout() {
             _ if puzzle.wiring().is_some() => None,
             Layout::Grid { rows, cols } => plain(format!("{rows}x{cols}")),
             Layout::Hex { side } | Layout::List { len: side } => plain(side),
         },
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "rule",
@@ -172,7 +172,7 @@ pub(crate) const TABLE: &[Setting] = &[
             Reach::Steps { steps, rule: Some(Rule::Ring) } => plain(steps.len() / 2),
             _ => None,
         },
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "stencil",
@@ -197,24 +197,24 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Text("TEXT"),
         help: "Buttons parted by `;`. `B: A -C 2*D` turns A, C backwards and D twice; `B->(A,C)` turns B too. Or lists of indices, [[0,1],[1,2]]",
         aspect: Aspect::Reach,
-        replaces: &[Aspect::Frame, Aspect::Reach],
+        replaces: &[Aspect::Geometry, Aspect::Reach],
         read: Read::Buttons(Notation::Names),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "buttons",
         aspect: Aspect::Reach,
-        replaces: &[Aspect::Frame, Aspect::Reach],
+        replaces: &[Aspect::Geometry, Aspect::Reach],
         read: Read::Buttons(Notation::Indices),
         value: |puzzle| puzzle.wiring().filter(|wiring| fits_lists(wiring)).map(Value::Lists),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "matrix",
         takes: Takes::Text("ROWS"),
         help: "A row for each button and a column for each cell, of signed steps, such as '1 -1 0; 0 2 1'",
         aspect: Aspect::Reach,
-        replaces: &[Aspect::Frame, Aspect::Reach],
+        replaces: &[Aspect::Geometry, Aspect::Reach],
         read: Read::Buttons(Notation::Matrix),
         value: |puzzle| puzzle.wiring().filter(|wiring| !fits_lists(wiring)).map(Value::Matrix),
     },
@@ -223,27 +223,27 @@ pub(crate) const TABLE: &[Setting] = &[
         takes: Takes::Text("ROWS"),
         help: "The matrix A of Ax = b: a row for each cell and a column for each button. The same buttons are '1 0; -1 2; 0 1'",
         aspect: Aspect::Reach,
-        replaces: &[Aspect::Frame, Aspect::Reach],
+        replaces: &[Aspect::Geometry, Aspect::Reach],
         read: Read::Buttons(Notation::Equations),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "graph",
         takes: Takes::Text("EDGES"),
         help: "An edge a line, or parted by `;`. A press turns a vertex and its neighbours",
         aspect: Aspect::Reach,
-        replaces: &[Aspect::Frame, Aspect::Reach],
+        replaces: &[Aspect::Geometry, Aspect::Reach],
         read: Read::Buttons(Notation::Graph),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "wrap",
         takes: Takes::Switch,
         help: "Join opposite edges into a torus",
-        aspect: Aspect::Frame,
+        aspect: Aspect::Geometry,
         read: Read::Word(|to, text| parsed(text, "true or false").map(|wrap| to.wrap = wrap)),
         value: |puzzle| plain((puzzle.0.wrap && !puzzle.is_list()).then_some(true)?),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "mod",
@@ -264,7 +264,7 @@ pub(crate) const TABLE: &[Setting] = &[
         value: |puzzle| {
             plain(Some(puzzle.turns()).filter(|&turns| turns != Turns::Up)?.to_string())
         },
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "costs",
@@ -272,7 +272,7 @@ pub(crate) const TABLE: &[Setting] = &[
         help: "What one move of each button costs, from 0 to 10^9, such as '1 9 5/2 2 0'. The answer is the least total cost",
         read: Read::Costs,
         value: |puzzle| puzzle.costs().map(Value::Costs),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "states",
@@ -281,32 +281,32 @@ pub(crate) const TABLE: &[Setting] = &[
         replaces: &[Aspect::Modulus],
         read: Read::States,
         value: |puzzle| plain(puzzle.0.states.as_ref()?.to_string()),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "on",
         takes: Takes::Symbols("CHARS"),
         help: "The lit symbols, where the text does not settle it",
         read: Read::Lit,
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "shape",
         takes: Takes::Text("MASK"),
         help: "A board of 0 and 1: which cells exist",
-        aspect: Aspect::Frame,
+        aspect: Aspect::Geometry,
         read: Read::Mask(|to, mask| to.shape = Some(mask)),
         value: |puzzle| puzzle.0.shape.as_ref().map(Value::Mask),
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "pressable",
         takes: Takes::Text("MASK"),
         help: "A board of 0 and 1: which cells have a button",
-        aspect: Aspect::Frame,
+        aspect: Aspect::Geometry,
         read: Read::Mask(|to, mask| to.pressable = Some(mask)),
-        value: |puzzle| puzzle.own_pressable().map(Value::Mask),
-        ..USUAL
+        value: |puzzle| puzzle.explicit_pressable().map(Value::Mask),
+        ..DEFAULTS
     },
     Setting {
         key: "target",
@@ -320,12 +320,12 @@ pub(crate) const TABLE: &[Setting] = &[
             Target::Uniform => plain("uniform"),
             Target::Board(values) | Target::Partial { values, .. } => Some(Value::Target(values)),
         },
-        ..USUAL
+        ..DEFAULTS
     },
     Setting {
         key: "ignore-keys",
         takes: Takes::Symbols("KEYS"),
         help: "JSON keys that are the game's own, such as id,tier. Other unknown keys are errors",
-        ..USUAL
+        ..DEFAULTS
     },
 ];
