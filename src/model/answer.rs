@@ -1,4 +1,8 @@
-//! What a solver says about a board.
+//! What a solver returns for a board: a solution with bounds on the minimum, or a witness that
+//! there is none.
+//!
+//! Most callers want only the count, so presses and witnesses are computed when they are asked for.
+//! A batch returns a [`Count`], which is an answer packed into eight bytes.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,7 +11,7 @@ use super::error::{Error, Result};
 use super::puzzle::Puzzle;
 use crate::Board;
 
-/// A board that is computed only when somebody asks for it.
+/// A value, usually a board, that is computed only when it is asked for.
 pub(crate) type Deferred<T = Board> = Arc<dyn Fn() -> T + Send + Sync>;
 
 /// The answer for one board. If its puzzle has [costs](crate::PuzzleBuilder::costs), "the fewest presses"
@@ -71,22 +75,22 @@ impl Bounds {
         Self { lower: count, best: count }
     }
 
-    /// A solution, and nothing proved.
+    /// The bounds of a solution with no lower bound.
     pub(crate) fn at_most(best: u64) -> Self {
         Self { lower: 0, best }
     }
 
-    /// The bounds after a search that was either `complete` or proved nothing.
+    /// Exact if the search was `complete`, and otherwise only an upper bound.
     pub(crate) fn exact_if(complete: bool, best: u64) -> Self {
         if complete { Self::exact(best) } else { Self::at_most(best) }
     }
 
-    /// The same, knowing also that nothing costs less than `floor`.
+    /// Raises the lower bound to at least `floor`.
     pub(crate) fn raised_to(self, floor: u64) -> Self {
         Self { lower: self.lower.max(floor), ..self }
     }
 
-    /// Bounds that cross prove nothing: one of them is wrong.
+    /// Whether the bounds meet. Bounds that cross do not count, since one of them must be wrong.
     pub(crate) fn proved(self) -> bool {
         self.lower == self.best
     }
@@ -105,14 +109,15 @@ impl Bounds {
         self.count_after(None)
     }
 
-    /// The count of a closest board. It is proved only if the cells that are `left` are.
+    /// The count, given the bounds on the cells that a closest board leaves wrong. It is proved
+    /// only if both pairs of bounds meet.
     pub(crate) fn count_after(self, left: Option<Self>) -> Count {
         let is_proved = self.proved() && left.is_none_or(Self::proved);
         Count(self.best | if is_proved { 0 } else { Count::UNPROVED })
     }
 }
 
-/// The bounds of two independent pieces together.
+/// The bounds of two independent subproblems add up.
 impl std::ops::Add for Bounds {
     type Output = Self;
 
@@ -121,18 +126,18 @@ impl std::ops::Add for Bounds {
     }
 }
 
-/// Presses, in a form that costs little until somebody asks for them. A whole word for the tag keeps
-/// the rest aligned, and so quick to move.
+/// Presses in the form that an engine left them, until they are wanted as a [`Board`]. The tag is a
+/// whole word, which keeps the fields aligned and so quick to move.
 #[derive(Clone)]
 #[repr(usize)]
 pub(crate) enum Presses {
-    /// A bit for each, in the first `rows` words of `cols` bits. This needs no allocation.
+    /// Lights Out: a bit for each button, in `rows` words of `cols` bits. It needs no allocation.
     Bits {
         words: [u16; 16],
         rows: u8,
         cols: u8,
     },
-    /// Two bits for each of `len`. Nor does this.
+    /// Dials mod 4: two bits for each of `len` buttons. It needs no allocation.
     Dials {
         dials: u32,
         len: u8,
@@ -148,7 +153,7 @@ pub struct Solution {
     pub(crate) presses: Presses,
     /// The puzzle, if it has costs. The bounds are then on the cost, and do not give the moves.
     pub(crate) priced: Option<Puzzle>,
-    /// On the cells that stay wrong, if the closest board was asked for.
+    /// Bounds on the number of cells that stay wrong, if the closest board was asked for.
     pub(crate) left: Option<Bounds>,
 }
 
@@ -231,16 +236,18 @@ impl fmt::Debug for Witness {
 pub struct Count(u64);
 
 impl Count {
+    /// This bit is set in a count that is only an upper bound.
     const UNPROVED: u64 = 1 << 63;
     pub(crate) const UNSOLVABLE: Self = Self(u64::MAX);
 
-    /// From a SIMD lane that holds a minimum or -1: a sign extension and nothing more.
+    /// Converts a SIMD lane that holds a minimum, or -1 for unsolvable. It is only a sign
+    /// extension.
     #[inline(always)]
     pub(crate) fn from_lane(lane: i32) -> Self {
         Self(i64::from(lane) as u64)
     }
 
-    /// The same from a lane of 64 bits.
+    /// Like [`Self::from_lane`], for a lane of 64 bits.
     #[inline(always)]
     pub(crate) fn from_wide_lane(lane: u64) -> Self {
         Self(lane)

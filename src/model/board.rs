@@ -1,4 +1,7 @@
-//! A value per cell, stored as compactly as the values allow.
+//! [`Board`], a vector of small values, and the bit operations that go with it.
+//!
+//! A board can have billions of cells, so it has three representations: one constant, a bit for
+//! each place, or a byte for each place. Bytes are used only if some value is above 1.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -21,7 +24,8 @@ pub struct Board {
     cells: Cells,
 }
 
-/// With a whole word for its tag, it moves as two words, not as odd pieces that stall the CPU.
+/// The storage of a board. The tag is a whole word, so that a move copies two aligned words and
+/// causes no store-forwarding stall.
 #[derive(Clone)]
 #[repr(usize)]
 enum Cells {
@@ -102,6 +106,7 @@ impl Board {
         }
     }
 
+    /// Like [`Self::get`], for a place that is known to be in range.
     #[inline]
     pub(crate) fn at(&self, place: usize) -> u8 {
         match &self.cells {
@@ -120,7 +125,8 @@ impl Board {
         Self::from_words(len, values.chunks(64).map(nonzero_bits))
     }
 
-    /// A two-state board from just enough [words](Self::word).
+    /// A two-state board from `len.div_ceil(64)` [words](Self::word). Bits past the end are
+    /// ignored.
     #[inline(always)]
     pub(crate) fn from_words(len: usize, words: impl Iterator<Item = u64>) -> Self {
         let within = |(index, word): (usize, u64)| word & low_bits(len - 64 * index);
@@ -140,7 +146,7 @@ impl Board {
         values[..len].into()
     }
 
-    /// Takes as many new values, in place if it can.
+    /// Replaces every value, and reuses the allocation if it can. The length must stay the same.
     pub(crate) fn refill(&mut self, values: impl Iterator<Item = u8>) {
         let Cells::Bytes(bytes) = &mut self.cells else { return *self = values.collect() };
         let mut any = 0;
@@ -179,7 +185,7 @@ impl Board {
         }
     }
 
-    /// The first place that has a value where a mask, which is as long, has 0.
+    /// The first place at which the board is not 0 but the mask is. Both must have the same length.
     pub(crate) fn first_outside(&self, mask: &Self) -> Option<usize> {
         (0..self.len).step_by(64).find_map(|start| {
             let count = (self.len - start).min(64);
@@ -201,7 +207,7 @@ impl Board {
         }
     }
 
-    /// No value is above this, and one equals it if it is above 1.
+    /// An upper bound on the values. It is the exact maximum whenever it is above 1.
     #[inline]
     pub(crate) fn ceiling(&self) -> u8 {
         match &self.cells {
@@ -272,7 +278,7 @@ impl Board {
     }
 }
 
-/// The bits of each byte, lowest first.
+/// For each byte, its eight bits as bytes of 0 or 1, lowest first.
 static BITS_AS_BYTES: [[u8; 8]; 256] = {
     let mut spread = [[0; 8]; 256];
     let mut index = 0;
@@ -283,7 +289,8 @@ static BITS_AS_BYTES: [[u8; 8]; 256] = {
     spread
 };
 
-/// A bit for each of up to 64 values, first value lowest: whether it is above 0.
+/// A mask with bit `i` set if `values[i]` is not 0, for up to 64 values. It tests eight bytes at a
+/// time within a word (SWAR).
 #[inline]
 pub(crate) fn nonzero_bits(values: &[u8]) -> u64 {
     const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
@@ -297,7 +304,7 @@ pub(crate) fn nonzero_bits(values: &[u8]) -> u64 {
     })
 }
 
-/// Transposes 64×64 bits, by swapping ever smaller off-diagonal blocks.
+/// Transposes a 64×64 bit matrix, by swapping ever smaller off-diagonal blocks.
 pub(crate) fn transpose_bits(square: &mut [u64; 64]) {
     for gap in [32, 16, 8, 4, 2, 1] {
         let mask = u64::MAX / ((1 << gap) + 1);
@@ -322,7 +329,7 @@ pub(crate) fn word_at(words: &[u64], start: usize) -> u64 {
     ((word(start / 64 + 1) << 64 | word(start / 64)) >> (start % 64)) as u64
 }
 
-/// Builds a [`Board`] at a bit a cell, until a value needs a byte.
+/// Builds a [`Board`] by appending values. It stores bits until a value needs a byte.
 #[derive(Default)]
 pub(crate) struct BoardWriter {
     len: usize,

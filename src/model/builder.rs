@@ -1,4 +1,7 @@
-//! From settings to a checked puzzle.
+//! [`PuzzleBuilder`], which collects settings in any order and checks them against each other.
+//!
+//! The setters never fail. Every error comes from [`PuzzleBuilder::build`], so that it can name
+//! both of the settings that conflict.
 
 use std::sync::Arc;
 
@@ -16,7 +19,8 @@ use crate::{Board, Result};
 /// The most rows, columns or lamps.
 pub(crate) const MAX_SIDE: usize = 100_000;
 
-/// The most places, with room for the sums that locate them. It matters only on 32 bits.
+/// The most places, with headroom so that arithmetic on indices cannot overflow. Only a 32-bit
+/// machine can reach it.
 const MAX_PLACES: usize = usize::MAX / 4;
 
 /// A size as it was given: `N` or `RxC`.
@@ -27,7 +31,7 @@ pub(crate) enum Size {
 }
 
 impl Size {
-    /// How many cells it gives a wiring.
+    /// The number of cells that this size means for a wiring, where `N` is N cells and not N×N.
     pub(crate) fn cells_of_a_list(self) -> usize {
         match self {
             Self::Side(cells) => cells,
@@ -48,8 +52,9 @@ pub struct PuzzleBuilder {
     pub(crate) stencil: Option<(usize, Board)>,
     pub(crate) stamp: Option<Stamp>,
     pub(crate) wiring: Option<Arc<Wiring>>,
-    /// The key of the setting that gave the wiring, and what was wrong with it.
+    /// The key of the setting that gave the wiring, for errors to name.
     pub(crate) wired_by: Option<&'static str>,
+    /// What was wrong with the wiring, kept until `build` can report it.
     pub(crate) fault: Option<String>,
     pub(crate) turns: Turns,
     pub(crate) costs: Option<Arc<[Vec<u64>]>>,
@@ -330,6 +335,7 @@ impl PuzzleBuilder {
             ("⟨pressable⟩", self.pressable.is_some()),
         ];
         let wired = grid_only.map(|(flag, given)| (&*wired_by, self.wiring.is_some(), flag, given));
+        // Each entry names two settings that exclude each other, with whether each was given.
         if let Some((a, _, b, _)) = clashes.into_iter().chain(wired).find(|c| c.1 && c.3) {
             fail!(Invalid, "{a} cannot be used with {b}; drop one of them");
         }
@@ -353,7 +359,7 @@ impl PuzzleBuilder {
         Ok(self)
     }
 
-    /// The layout that settled settings give, if they fix a size.
+    /// The layout, or `None` if nothing fixes a size. The preset must already be expanded.
     pub(crate) fn layout(&self) -> Result<Option<Layout>> {
         if let Some(wiring) = &self.wiring {
             let len = wiring.cells;
@@ -390,6 +396,7 @@ impl PuzzleBuilder {
         }))
     }
 
+    /// Works out what a press reaches, from the wiring, the stamp, the stencil or the rule.
     fn build_reach(&self, layout: Layout, wrap: bool) -> Result<Reach> {
         if let Some(wiring) = &self.wiring {
             for (button, terms) in wiring.buttons.iter().enumerate() {
@@ -428,7 +435,8 @@ impl PuzzleBuilder {
     }
 }
 
-/// Puts a partial target in its one form: 0 wherever it does not count, and whole if all cells do.
+/// Gives a partial target a canonical form, so that equal puzzles compare equal. Cells that do not
+/// count become 0, and a target in which every cell counts becomes a plain board.
 fn canonical_target(target: Target, shape: Option<&Board>, layout: Layout) -> Result<Target> {
     let Target::Partial { values, counted } = target else { return Ok(target) };
     let cells = shape.map_or(layout.places() as u64, Board::sum);
@@ -463,7 +471,7 @@ fn check_size(rows: usize, cols: usize, max_places: usize) -> Result<()> {
     Ok(())
 }
 
-/// Checks a mask, and drops one that excludes nothing.
+/// Checks a mask's length and values. A mask of all ones becomes `None`.
 fn checked_mask(flag: &str, mask: Option<Board>, layout: Layout) -> Result<Option<Board>> {
     let Some(mask) = mask else { return Ok(None) };
     if mask.len() != layout.places() {

@@ -1,10 +1,10 @@
-//! What one button of a wiring turns.
+//! One button of a wiring, which is a column of the press matrix, stored sparse or dense.
 
 use std::ops::Range;
 
 use super::board::nonzero_bits;
 
-/// A shorter row of a matrix is always a list.
+/// A button over fewer cells than this is always stored sparse.
 const MIN_DENSE: usize = 64;
 
 /// A cell that a button turns, and how far.
@@ -15,7 +15,7 @@ pub(crate) struct Term {
 }
 
 impl Term {
-    /// An index that does not fit is past every wiring's cells, and stays so.
+    /// An index that overflows saturates, so that it is still reported as out of range.
     pub(crate) fn new(cell: usize, steps: i32) -> Self {
         Self { cell: cell.try_into().unwrap_or(u32::MAX), steps }
     }
@@ -24,7 +24,7 @@ impl Term {
         self.cell as usize
     }
 
-    /// The same turn as steps forward.
+    /// The steps, reduced to the range `0..modulus`.
     #[inline]
     pub(crate) fn forward(self, modulus: u8) -> u8 {
         let is_reduced = (0..modulus.into()).contains(&self.steps);
@@ -32,16 +32,14 @@ impl Term {
     }
 }
 
-/// A button's terms. A dense wiring has a hundred million, so they are kept in the smaller form.
+/// The cells that a button turns. A dense wiring can have a hundred million terms, so each button
+/// takes whichever form is smaller.
 #[derive(Clone, Debug)]
 pub(crate) enum Button {
+    /// Sparse: only the cells that it turns.
     List(Vec<Term>),
-    /// A byte of steps for each cell, of which `len` are not 0.
-    Row {
-        bytes: Box<[u8]>,
-        are_signed: bool,
-        len: usize,
-    },
+    /// Dense: a byte of steps for every cell, of which `len` are not 0.
+    Row { bytes: Box<[u8]>, are_signed: bool, len: usize },
 }
 
 #[inline(always)]
@@ -50,10 +48,11 @@ fn widened(byte: u8, is_signed: bool) -> i32 {
 }
 
 impl Button {
-    /// From the steps of every cell.
+    /// Makes a button from its steps for every cell, zeros included.
     pub(crate) fn of_row(steps: &[i32]) -> Self {
         let len = steps.iter().filter(|&&steps| steps != 0).count();
         if steps.len() >= MIN_DENSE && len * size_of::<Term>() > steps.len() {
+            // The steps fit in a `u8` with an offset of 0, or in an `i8` with an offset of 128.
             let fit = |offset: i32| {
                 steps.iter().fold(0, |any, &steps| any | steps.wrapping_add(offset)) >> 8 == 0
             };
@@ -62,7 +61,8 @@ impl Button {
                 return Self::Row { bytes, are_signed: offset > 0, len };
             }
         }
-        // A zero is written and then overwritten, since no branch on it could be predicted.
+        // Write every term, but move on only past those that are not 0. A branch here would be
+        // unpredictable.
         let (mut terms, mut end) = (vec![Term::new(0, 0); len + 1], 0);
         for (cell, &steps) in steps.iter().enumerate() {
             terms[end] = Term::new(cell, steps);
@@ -80,7 +80,7 @@ impl Button {
         }
     }
 
-    /// The first cell that it names past the last of so many.
+    /// The first cell index that is not below `cells`.
     pub(crate) fn first_cell_out_of_range(&self, cells: usize) -> Option<usize> {
         match self {
             Self::Row { bytes, .. } if bytes.len() <= cells => None,
@@ -88,8 +88,8 @@ impl Button {
         }
     }
 
-    /// Shows `take` the steps of some cells, and perhaps not those that are 0. It must have been made
-    /// from a [row](Self::of_row), so that its terms are in order.
+    /// Calls `take` with each cell in a range and its steps. Zeros may be skipped. The button must
+    /// come from [`Self::of_row`], so that its terms are sorted.
     pub(crate) fn for_each_in(&self, cells: Range<usize>, mut take: impl FnMut(usize, i32)) {
         match self {
             Self::Row { bytes, are_signed, .. } => {
@@ -104,7 +104,8 @@ impl Button {
         }
     }
 
-    /// Writes the steps forward of every cell, if it is a row. That is far quicker than its terms.
+    /// If the button is dense, writes its reduced steps for every cell and returns true. That is
+    /// far quicker than going through [`Self::terms`].
     pub(crate) fn write_row(&self, modulus: u8, steps: &mut [u8]) -> bool {
         let Self::Row { bytes, are_signed, .. } = self else { return false };
         let pairs = steps.iter_mut().zip(bytes);
@@ -118,7 +119,8 @@ impl Button {
         true
     }
 
-    /// In order. Its `for_each` and `fold` are plain loops, and far quicker than `next`.
+    /// The terms, in order. Prefer `for_each` or `fold`, which compile to plain loops and are far
+    /// quicker than `next`.
     #[inline(always)]
     pub(crate) fn terms(&self) -> impl Iterator<Item = Term> + '_ {
         let (list, bytes, are_signed): (&[Term], &[u8], _) = match self {

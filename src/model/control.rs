@@ -1,4 +1,5 @@
-//! Time limit, cancellation and progress.
+//! [`Control`], with which a caller limits, cancels and observes a search. The solver's side of it
+//! is in [`super::watch`].
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -38,10 +39,11 @@ pub struct Control {
     pub(super) timer: Option<Arc<Timer>>,
 }
 
-/// The times of one job.
+/// The times that all the calls of one job share.
 pub(super) struct Timer {
     pub(super) start: Instant,
-    /// When work that cannot stop by itself first found that it should.
+    /// When the work was first found to be late. The grace period before it is abandoned starts
+    /// then.
     pub(super) grace_start: OnceLock<Instant>,
 }
 
@@ -69,7 +71,8 @@ pub struct Estimate {
     pub share: f64,
     /// How long the rest will take, at the speed of this run.
     pub left: Duration,
-    /// If not, these are of one step only, and more work of an unknown size follows.
+    /// If false, `share` and `left` cover only the current step, and more work of an unknown size
+    /// follows.
     pub is_last_step: bool,
 }
 
@@ -127,7 +130,7 @@ impl Control {
         self
     }
 
-    /// The same limit and flag, for a search whose bounds would mislead an observer.
+    /// A copy with no observer, for a helper search whose bounds are not those of the board.
     pub(crate) fn unobserved(&self) -> Self {
         Self { observer: None, ..self.clone() }
     }

@@ -1,4 +1,4 @@
-//! What one move of each button costs.
+//! Checks the costs of the buttons, which turn the fewest presses into the least weighted sum.
 
 use std::sync::Arc;
 
@@ -6,11 +6,12 @@ use super::layout::Layout;
 use crate::Result;
 use crate::model::fail;
 
-/// The most that a move can cost. No total of an engine's 2^22 buttons, at 254 moves each, reaches 2^60.
+/// The most that a move can cost. With 2^22 buttons at 254 moves each, a total still stays below
+/// 2^60.
 pub(crate) const MAX_COST: u64 = 1_000_000_000;
 
-/// Checks rows of costs against the layout of the presses, and lists them by slot. One row will do for a
-/// grid, and any rows for a list.
+/// Checks rows of costs against the layout of the presses, and flattens them to one cost for each
+/// slot. A grid also accepts a single row of them all, and a list accepts any division into rows.
 pub(super) fn by_slot(rows: &[Vec<u64>], presses: Layout) -> Result<Arc<[u32]>> {
     let given: usize = rows.iter().map(Vec::len).sum();
     let is_flat = rows.len() == 1 || matches!(presses, Layout::List { .. });

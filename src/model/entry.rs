@@ -1,4 +1,5 @@
-//! A board with its puzzle, its name and its claims.
+//! [`Entry`], one record of an input or of a level pack: a board with its puzzle, and any name, par
+//! or solution that came with it.
 
 use crate::{Board, Puzzle};
 

@@ -1,4 +1,7 @@
-//! The one error type.
+//! The crate's one error type, and helpers for making errors.
+//!
+//! A message marks each setting that it names, as in `⟨mod⟩`, so that every front end can spell it
+//! in its own way: see [`super::message`].
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, io};
@@ -72,7 +75,7 @@ impl Error {
         Self::new(ErrorKind::Internal, message)
     }
 
-    /// Places the error on a line of text, unless it already has a place.
+    /// Attaches a line number and that line's text, unless the error already has them.
     pub(crate) fn at(mut self, line: u64, text: &str) -> Self {
         if self.0.line.is_none() {
             self.0.line = Some(line);
@@ -81,7 +84,7 @@ impl Error {
         self
     }
 
-    /// Adds what to do about it.
+    /// Appends advice on how to fix the error.
     pub(crate) fn advising(mut self, advice: &str) -> Self {
         self.0.message.0.extend(["; ", advice]);
         self
@@ -92,8 +95,8 @@ impl Error {
         self.within(&format!("⟨{key}⟩"))
     }
 
-    /// Names the value that was at fault. A line within that value is no line of the input, so it
-    /// moves into the message.
+    /// Prefixes the message with the name of the value that was at fault. Any line number counts
+    /// within that value and not within the input, so it moves into the message.
     pub(crate) fn within(mut self, value: &str) -> Self {
         let line = self.0.line.take().filter(|&line| line > 1);
         let place = line.map_or(String::new(), |line| format!(", line {line}"));
@@ -142,7 +145,7 @@ impl std::error::Error for Error {
     }
 }
 
-// An `io::Error` can box anything, so it lacks these. Here it is only ever read.
+// `io::Error` is not unwind safe, because it can box any type. Here it is only ever read.
 impl UnwindSafe for Error {}
 impl RefUnwindSafe for Error {}
 

@@ -11,15 +11,15 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-/// Says whether work is overdue.
+/// A callback that returns true once the work is overdue.
 pub(crate) type Alarm = Arc<dyn Fn() -> bool + Send + Sync>;
 
 thread_local! {
-    /// That of the innermost [`abandonable`] work on this thread.
+    /// The alarm of the innermost [`abandonable`] call on this thread.
     static ALARM: RefCell<Option<Alarm>> = const { RefCell::new(None) };
 }
 
-/// What a poll unwinds with.
+/// The payload with which [`poll`] unwinds.
 struct Abandoned;
 
 /// Abandons the work in hand if it is overdue. Long loops call this every few milliseconds.
@@ -42,8 +42,8 @@ pub(crate) fn polled<I: IntoIterator>(items: I) -> impl Iterator<Item = I::Item>
     })
 }
 
-/// The result of `work`, unless the `alarm` abandons it. Work must leave nothing half changed that is
-/// used after that.
+/// Runs `work`, and returns `None` if the alarm abandons it. The work must not leave any shared
+/// state half changed when it unwinds.
 pub(crate) fn abandonable<T>(alarm: Option<Alarm>, work: impl FnOnce() -> T) -> Option<T> {
     match catch_unwind(AssertUnwindSafe(|| under(alarm, work))) {
         Ok(result) => Some(result),
@@ -57,7 +57,7 @@ pub(crate) fn alarm() -> Option<Alarm> {
     ALARM.with_borrow(Clone::clone)
 }
 
-/// Runs `work` with another alarm for this thread, or with none.
+/// Runs `work` with this thread's alarm replaced, and restores the old one even on unwinding.
 pub(crate) fn under<T>(alarm: Option<Alarm>, work: impl FnOnce() -> T) -> T {
     struct Restore(Option<Alarm>);
     impl Drop for Restore {

@@ -1,4 +1,5 @@
-//! How a puzzle's places are arranged in rows.
+//! The geometry of a board: a grid, a hexagon or a flat list. It converts between a place, which is
+//! an index in reading order, and a row and a column.
 
 use std::fmt;
 use std::ops::Range;
@@ -49,6 +50,7 @@ impl Layout {
 
     fn row_start(self, row: usize) -> usize {
         let Self::Hex { side } = self else { return row * self.cols() };
+        // The places in the first `rows` rows, while each is one longer than the last.
         let growing = |rows: usize| rows * side + rows * rows.saturating_sub(1) / 2;
         if row <= side {
             growing(row)

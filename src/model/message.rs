@@ -1,7 +1,8 @@
-//! Text for the user that names settings, and leaves their spelling to the front end.
+//! Messages for the user, and the escaping that makes a user's own text safe to print.
 //!
-//! In the source, `⟨mod⟩` marks a setting and `⟨mod=3⟩` a setting with a value. Whatever a user
-//! typed passes through [`excerpt`] first, so it cannot hold a mark.
+//! A setting is `--mod 3` on the command line, but is spelled otherwise in Python or JSON. So a
+//! message only marks it, as `⟨mod⟩` or `⟨mod=3⟩`, and the front end supplies a [`Spelling`].
+//! Whatever a user typed passes through [`excerpt`] first, so it cannot hold a mark.
 
 use std::{fmt, io};
 
@@ -64,20 +65,20 @@ fn split_at_mark(text: &str) -> Option<(&str, &str, Option<&str>, &str)> {
     })
 }
 
-/// Whether a terminal would obey a character: a control, a line or paragraph separator, or one that sets the
-/// direction of text.
+/// Whether a terminal would act on a character in place of showing it: a control character, a line
+/// or paragraph separator, or a bidirectional override.
 fn is_terminal_control(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
 }
 
-/// A user's text on one line, with nothing that a terminal would obey.
+/// A user's text on one line, with U+FFFD in place of each character that a terminal would act on.
 pub fn printable(text: &str) -> String {
     text.replace(|c| c != '\t' && is_terminal_control(c), "\u{fffd}")
 }
 
-/// Writes compact JSON, with an escape for each character that a terminal would obey.
+/// Writes compact JSON, with an escape for each character that a terminal would act on.
 pub fn write_json(value: &(impl serde::Serialize + ?Sized), out: impl io::Write) -> io::Result<()> {
     Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Escaping))?)
 }

@@ -1,4 +1,15 @@
-//! What a puzzle, a board and an answer are. Nothing here solves, reads or prints.
+//! The types that everything else shares: a puzzle, a board, an answer, an error, and the control
+//! of a search. Nothing here solves, parses or prints.
+//!
+//! The crate uses these words throughout:
+//!
+//! - A *place* is an index into a board. It holds a cell or a hole.
+//! - A *slot* is an index into a list of presses. It may hold a button. On a grid, slots are
+//!   places.
+//! - An *amount* is how far a button is turned, from 0 up to the modulus.
+//! - A *move* is what an answer counts. [`Turns`] says how many moves an amount takes.
+//! - An *aim* is a board that meets the target. A uniform target has one for each value.
+//! - A *witness* is a vector of the left null space that proves a board unsolvable.
 
 mod answer;
 mod board;

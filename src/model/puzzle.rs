@@ -29,11 +29,13 @@ use crate::{Board, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle(pub(crate) Arc<Rules>);
 
+/// Everything that defines a puzzle, after the builder has checked it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rules {
     pub(crate) layout: Layout,
     pub(crate) reach: Reach,
-    /// What the steps and the mask of buttons were made from, if they were.
+    /// The stamp from which `reach` and `pressable` were derived, kept so that it can be written
+    /// out.
     pub(crate) stamp: Option<Stamp>,
     pub(crate) wrap: bool,
     pub(crate) modulus: u8,
@@ -43,15 +45,17 @@ pub(crate) struct Rules {
     /// What a move costs at each slot. `None` if the moves are what counts.
     pub(crate) costs: Option<Arc<[u32]>>,
     pub(crate) target: Target,
-    /// Masks. `None` stands for all ones.
+    /// A mask of the places that have a cell. `None` stands for all ones.
     pub(crate) shape: Option<Board>,
+    /// A mask of the slots that have a button. `None` stands for all ones.
     pub(crate) pressable: Option<Board>,
 }
 
 /// What a press reaches.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
-    /// Steps to distinct cells, even on a torus. Their weights are below the modulus.
+    /// The same offsets from every button. They lead to distinct cells, even on a torus, and their
+    /// weights are below the modulus.
     Steps {
         steps: Vec<Step>,
         /// `None` for a stencil or a stamp.
@@ -82,7 +86,7 @@ impl Puzzle {
         self.0.costs.as_deref()
     }
 
-    /// What a solver makes least: the total cost of some presses, or with no costs their moves.
+    /// What a solver minimises: the total cost of some presses or, with no costs, their moves.
     pub fn cost(&self, presses: &Board) -> u64 {
         let Some(costs) = self.costs() else { return self.moves(presses) };
         let of_button = |(amount, &cost)| u64::from(self.moves_for(amount)) * u64::from(cost);
@@ -94,7 +98,7 @@ impl Puzzle {
         Self(Arc::new(Rules { costs, ..Rules::clone(&self.0) }))
     }
 
-    /// Fails if the puzzle has costs, for some `work` that counts moves.
+    /// Fails if the puzzle has costs. `work` names a feature that can only count moves.
     pub(crate) fn refuse_costs(&self, work: &str) -> Result<()> {
         if self.costs().is_some() {
             fail!(Unsupported, "{work} counts moves, and cannot honour ⟨costs⟩; drop it");
@@ -119,7 +123,8 @@ impl Puzzle {
         }
     }
 
-    /// A button's amount as it is told: negative if [`Turns::Both`] makes backwards the shorter way.
+    /// A button's amount as it is shown: negative if [`Turns::Both`] makes backwards the shorter
+    /// way.
     pub fn signed(&self, amount: u8) -> i16 {
         let modulus = self.modulus();
         let is_back = self.0.turns == Turns::Both && (modulus / 2 + 1..modulus).contains(&amount);
@@ -270,7 +275,8 @@ impl Puzzle {
         self.check(board).is_ok() && (0..self.places()).all(is_right)
     }
 
-    /// The places at which a board misses the target. A uniform one is taken at the `value` given.
+    /// The places at which a board misses the target. For a uniform target, `value` is the one to
+    /// reach.
     pub(crate) fn wrong_cells(&self, cells: &[u8], value: Option<u8>) -> Vec<usize> {
         let aim = value.map_or_else(|| self.solved_board(), |value| self.filled(value));
         (0..self.places())
@@ -278,8 +284,8 @@ impl Puzzle {
             .collect()
     }
 
-    /// The places at which a board misses the target. A uniform one is taken at the value that most cells
-    /// have, which is given too.
+    /// The places at which a board misses the target. A uniform target is taken to be the board's
+    /// most common value, which is returned too.
     ///
     /// # Panics
     ///
@@ -395,7 +401,8 @@ impl Puzzle {
         (0..self.slots()).filter(|&slot| self.has_button(slot))
     }
 
-    /// Calls `visit` with each cell that a press turns, and by how much. A cell may come up again.
+    /// Calls `visit` with each cell that a press turns, and by how much. A wiring may list a cell
+    /// more than once, and its steps then add up.
     #[inline(always)]
     pub(crate) fn for_each_reached(&self, slot: usize, mut visit: impl FnMut(usize, u8)) {
         let layout = self.0.layout;
@@ -418,7 +425,8 @@ impl Puzzle {
                 .filter(|&other| other != row)
                 .for_each(|other| visit_at(other, col, 1));
         };
-        // A torus has forward steps only. Off a flat board, the index is out of range.
+        // On a torus every step is forward, so one subtraction wraps it. On a flat board, a step
+        // off the edge gives an index out of range, which `visit_at` skips.
         let go = |from: usize, step: isize, len: usize| {
             let to = from.wrapping_add_signed(step);
             if self.0.wrap && to >= len { to - len } else { to }
@@ -437,7 +445,7 @@ impl Puzzle {
             .then(|| steps::to_stencil(steps, self.0.wrap.then_some(self.0.layout)))
     }
 
-    /// The mask of the buttons, unless the shape and the stamp already give it.
+    /// The mask of the buttons, or `None` if the shape and the stamp already imply it.
     pub(crate) fn explicit_pressable(&self) -> Option<&Board> {
         let Rules { layout, stamp, wrap, shape, pressable, .. } = &*self.0;
         let implied =

@@ -1,4 +1,4 @@
-//! Seeded randomness.
+//! The seeded random number generator behind every generated board and randomised search.
 
 /// The SplitMix64 generator.
 ///
@@ -14,7 +14,7 @@ impl Random {
         Self(Self(seed).word())
     }
 
-    /// All that it needs to go on from here.
+    /// The generator's whole state, for a checkpoint to save or restore.
     pub(crate) fn state(&mut self) -> &mut u64 {
         &mut self.0
     }
@@ -28,12 +28,13 @@ impl Random {
         z ^ z >> 31
     }
 
-    /// A number below `bound`, with a bias of at most `bound` in 2^64.
+    /// A number below `bound`, by Lemire's multiply and shift. The bias is at most `bound` in 2^64.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.word()) * bound as u128) >> 64) as usize
     }
 
-    /// Draws each value as [`Self::below`] would. The product is taken by halves, which vectorises.
+    /// Draws each value exactly as [`Self::below`] would. The 128-bit product is computed in 32-bit
+    /// halves, so that the loop vectorises.
     #[inline(always)]
     pub(crate) fn fill_below(&mut self, bound: u8, values: &mut [u8]) {
         let (mut random, bound) = (self.clone(), u64::from(bound));
@@ -45,7 +46,7 @@ impl Random {
         *self = random;
     }
 
-    /// Moves a random choice of `count` items to the front, and returns them.
+    /// A partial Fisher-Yates shuffle: moves `count` random items to the front, and returns them.
     pub(crate) fn choose<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a [T] {
         let count = count.min(items.len());
         for next in 0..count {

@@ -1,4 +1,4 @@
-//! The words that describe a puzzle: rules, presets, turns and targets.
+//! The enums that describe a puzzle: its rule, a preset, what counts as a move, and its target.
 
 use crate::Board;
 use crate::model::impl_names;

@@ -1,5 +1,7 @@
-//! A pattern with a button wherever it fits. It is a stencil that hangs from its top left corner, and a
-//! mask of the buttons.
+//! A stamp: a pattern that can be pressed wherever it fits on the board.
+//!
+//! It needs no engine of its own. It reduces to a stencil that is anchored at its top left corner,
+//! and a mask of the places that have a button.
 
 use std::fmt;
 
@@ -8,8 +10,9 @@ use super::steps::{self, Step};
 use crate::model::fail;
 use crate::{Board, Result};
 
-/// The most places, and the most (place, step) pairs, that are tried for a fit. No engine takes more.
+/// The most places of a board with a stamp. No engine takes more.
 const MAX_PLACES: usize = 1 << 22;
+/// The most (place, step) pairs that are tested to find where the stamp fits.
 const MAX_TRIES: usize = 1 << 27;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +33,8 @@ impl Stamp {
         steps::of_pattern("stamp", *cols, pattern, (0, 0))
     }
 
-    /// A mask of the corners at which it lies within the board, and turns no hole.
+    /// A mask of the places for its top left corner at which it lies within the board and turns no
+    /// hole.
     pub(crate) fn corners(
         &self,
         layout: Layout,
@@ -58,7 +62,7 @@ impl Stamp {
     }
 }
 
-/// As it is typed.
+/// Writes the pattern as it is typed, such as `11/11`.
 impl fmt::Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.pattern.iter().enumerate().try_for_each(|(at, steps)| {

@@ -1,4 +1,5 @@
-//! Names for the states of a cell.
+//! Names for the states of a cell, such as `NESW` or `red,green,blue`, and the check that a board
+//! written with them can be parsed.
 
 use std::fmt;
 
@@ -7,7 +8,7 @@ use crate::model::{excerpt, fail};
 
 /// Characters that have their own meaning in a board.
 const RESERVED: &str = ",;/|\"'[]{}()";
-/// A hole, in two spellings, and a target.
+/// Words that have their own meaning: two for a hole, and one for a target.
 const KEYWORDS: [&str; 3] = ["_", "null", "uniform"];
 
 /// What stands in text for states 0, 1, and so on.
@@ -15,7 +16,7 @@ const KEYWORDS: [&str; 3] = ["_", "null", "uniform"];
 pub(crate) struct States(pub(crate) Vec<String>);
 
 impl States {
-    /// Words or numbers with commas between them, or else a character each.
+    /// Splits the text at its commas or, if it has none, into characters.
     pub(super) fn new(text: &str) -> Self {
         Self(match text.contains(',') {
             true => text.split(',').map(|word| word.trim().to_owned()).collect(),
@@ -23,7 +24,8 @@ impl States {
         })
     }
 
-    /// The characters, if each state is one. Only then can cells be packed.
+    /// The character of each state, if every name is a single one. Only then can a board be written
+    /// with no separators.
     pub(crate) fn symbols(&self) -> Option<Vec<char>> {
         self.0.iter().map(|name| name.parse().ok()).collect()
     }
@@ -67,7 +69,7 @@ impl States {
     }
 }
 
-/// As [`States::new`] takes them.
+/// Writes the names in the form that [`States::new`] parses.
 impl fmt::Display for States {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.join(if self.symbols().is_some() { "" } else { "," }))

@@ -1,4 +1,6 @@
-//! A press on a grid, as steps from the pressed cell.
+//! A press on a grid as a stencil: a list of offsets from the button, each with a weight.
+//!
+//! Named rules, stencils and stamps all reduce to this one form.
 
 use std::collections::HashMap;
 
@@ -7,7 +9,7 @@ use super::rule::Rule;
 use crate::model::fail;
 use crate::{Board, Result};
 
-/// The most that one cell of a stencil turns: it is a digit.
+/// The largest weight in a stencil, which is typed with a digit for each cell.
 const MAX_WEIGHT: u8 = 9;
 
 /// Where a press reaches, and how far it turns the cell there.
@@ -35,7 +37,8 @@ pub(super) fn of_stencil(cols: usize, pattern: &Board) -> Result<Vec<Step>> {
     of_pattern("stencil", cols, pattern, (rows / 2, cols / 2))
 }
 
-/// The steps of the pattern that a setting gives, from the row and the column of its button.
+/// The steps of a pattern, relative to the row and the column of its `button`. An error blames the
+/// setting `key`.
 pub(super) fn of_pattern(
     key: &str,
     cols: usize,
@@ -53,7 +56,8 @@ pub(super) fn of_pattern(
     Ok(pattern.iter().enumerate().map(step).filter(|step| step.weight > 0).collect())
 }
 
-/// Makes every step go forward round a torus. A cell that is reached twice counts once.
+/// Reduces each offset modulo the size of a torus, so that none is negative. Steps that then
+/// coincide count once, and it is an error if their weights differ.
 pub(super) fn wrap(key: &str, steps: &mut Vec<Step>, layout: Layout) -> Result<()> {
     for step in steps.iter_mut() {
         step.down = step.down.rem_euclid(layout.rows() as isize);
@@ -74,7 +78,8 @@ pub(super) fn wrap(key: &str, steps: &mut Vec<Step>, layout: Layout) -> Result<(
     Ok(())
 }
 
-/// The rows of the smallest stencil with these steps, which are on a `torus` if there is one.
+/// The inverse of [`of_stencil`]: the text of the smallest stencil with these steps. On a `torus`,
+/// each offset goes the shorter way round.
 pub(super) fn to_stencil(steps: &[Step], torus: Option<Layout>) -> String {
     let nearest = |step: isize, len: Option<usize>| match len {
         Some(len) if step > len as isize / 2 => step - len as isize,

@@ -1,8 +1,12 @@
-//! A [`Control`] at work.
+//! The solver's side of a [`Control`]: deciding when to stop, and reporting progress.
 //!
-//! A search knows its best solution only in its own terms: an index, a part of a kernel, a first
-//! row. So each layer [relays](Watch::relay) what the layer below tells it, in the terms of the layer
-//! above, and nothing is converted unless the observer asks for the presses.
+//! A [`Clock`] belongs to one job. It checks the time limit and the cancel flag, limits how often
+//! the observer is called, and estimates the time that is left.
+//!
+//! A [`Watch`] carries the best solution so far up to the observer. A search knows that solution
+//! only in its own terms, such as an index or a first row. So each layer [adds a
+//! conversion](Watch::relay) to the terms of the layer above. The conversions are lazy, and run
+//! only if the observer asks for the presses.
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -19,6 +23,7 @@ use crate::{Board, Error, ErrorKind, Result};
 /// A value that is worked out only if somebody asks.
 pub(crate) type Lazy<'a, T> = &'a dyn Fn() -> T;
 
+/// Receives the bounds so far, and the best solution in the form `T`.
 type Listener<'a, T> = &'a (dyn Fn(Bounds, Lazy<T>) + Sync);
 
 /// The time of one job, and whether it should stop.
@@ -26,20 +31,22 @@ pub(crate) struct Clock<'a> {
     control: &'a Control,
     /// `None` if neither a limit nor an observer needs the time.
     start: Option<Instant>,
-    /// The milliseconds after the start at which the observer is next due; never, while it runs.
+    /// When the observer is next due, in milliseconds after the start. It is `u64::MAX` while the
+    /// observer runs, which keeps other threads out.
     next_report_ms: AtomicU64,
-    /// The nanoseconds that do not count against the limit. With a ledger, that is all until there is new work to do.
+    /// The time spent replaying a saved search, which does not count against the limit. It is
+    /// `u64::MAX` until the replay ends.
     uncounted_ns: AtomicU64,
     throughput: Mutex<Option<Throughput>>,
-    /// How many of the layers above the running search have more to do after it.
+    /// How many of the running search's callers have more work to do after it.
     pending_layers: AtomicU32,
     alarm: OnceLock<Option<Alarm>>,
 }
 
-/// The work of the running search, in its own units.
+/// The progress of the running search, in its own units of work, from which its speed is estimated.
 #[derive(Clone, Copy)]
 struct Throughput {
-    /// When it was first told, and what was done by then.
+    /// The time of the first measurement, and the work that was done by then.
     first: (Duration, f64),
     done: f64,
     left: f64,
@@ -47,7 +54,8 @@ struct Throughput {
 
 impl<'a> Clock<'a> {
     const REPORT_EVERY_MS: u64 = 50;
-    /// With this, a tiny time limit still gives a small puzzle its answer.
+    /// How long late work may go on before it is abandoned. With this, a small puzzle gets its
+    /// answer even under a tiny time limit.
     const GRACE: Duration = Duration::from_millis(80);
     /// Work is timed for this long before its speed is trusted.
     const MIN_TIMING: Duration = Duration::from_millis(200);
@@ -83,19 +91,19 @@ impl<'a> Clock<'a> {
         self.control.ledger.as_deref()
     }
 
-    /// Whether anybody wants to know how far a search has come.
+    /// Whether an observer or a checkpoint needs to know how far a search has come.
     pub(crate) fn is_followed(&self) -> bool {
         self.control.observer.is_some() || self.control.ledger.is_some()
     }
 
-    /// Says that what follows is not in the ledger, so that the time limit starts to count.
+    /// Ends the replay of a saved search, so that the time limit starts to count.
     pub(crate) fn begin_work(&self) {
         if self.uncounted_ns.load(Relaxed) == u64::MAX {
             self.uncounted_ns.store(self.elapsed().as_nanos() as u64, Relaxed);
         }
     }
 
-    /// Tells how much of a search is done and how much is left; or that this is no longer known.
+    /// Records the running search's work as `[done, left]`, or `None` if that is no longer known.
     pub(crate) fn set_pace(&self, work: Option<[f64; 2]>) {
         let mut throughput = self.throughput.lock().unwrap_or_else(PoisonError::into_inner);
         *throughput = work.map(|[done, left]| Throughput {
@@ -105,7 +113,8 @@ impl<'a> Clock<'a> {
         });
     }
 
-    /// Runs searches, after which there is more to do if `is_more`.
+    /// Runs `searches`. If `is_more`, estimates made meanwhile say that they are not of the last
+    /// step.
     pub(crate) fn before_more<T>(&self, is_more: bool, searches: impl FnOnce() -> T) -> T {
         if !(is_more && self.is_followed()) {
             return searches();
@@ -133,6 +142,8 @@ impl<'a> Clock<'a> {
         self.control.time_limit.is_some()
     }
 
+    /// Whether a search should stop now: it is cancelled, its checkpoint has halted it, or its time
+    /// is up.
     pub(crate) fn stopped(&self) -> bool {
         let is_past = |limit: Duration| {
             let uncounted = Duration::from_nanos(self.uncounted_ns.load(Relaxed));
@@ -143,7 +154,8 @@ impl<'a> Clock<'a> {
             || self.control.time_limit.is_some_and(is_past)
     }
 
-    /// What tells work that cannot stop by itself that it is overdue. It first has [`Self::GRACE`] to finish.
+    /// The alarm for work with no partial result. It fires [`Self::GRACE`] after the work is first
+    /// found to be late. `None` if nothing can stop the job.
     fn alarm(&self) -> Option<&Alarm> {
         let make = || {
             let Control { time_limit, cancel, ledger, timer, .. } = self.control.clone();
@@ -162,7 +174,8 @@ impl<'a> Clock<'a> {
         self.alarm.get_or_init(make).as_ref()
     }
 
-    /// Whether it has been [stopped](Self::stopped) for so long that even short steps must be left out.
+    /// Whether the job is [stopped](Self::stopped) and the grace period is over too, so that even
+    /// short steps must be skipped.
     pub(crate) fn is_overdue(&self) -> bool {
         self.stopped() && self.alarm().is_some_and(|alarm| alarm())
     }
@@ -172,7 +185,8 @@ impl<'a> Clock<'a> {
         interrupt::abandonable(self.alarm().cloned().or_else(interrupt::alarm), work)
     }
 
-    /// The same, for work with no solution to fall back on.
+    /// Like [`Self::unless_overdue`], but abandoned work is a [`Stopped`](ErrorKind::Stopped)
+    /// error.
     pub(crate) fn or_stopped<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.unless_overdue(work).unwrap_or_else(|| Err(Self::stopped_early()))
     }
@@ -184,7 +198,7 @@ impl<'a> Clock<'a> {
         )
     }
 
-    /// A watch for a side search, whose bounds say nothing about the board.
+    /// A watch that reports nothing, for a helper search whose bounds are not those of the board.
     pub(crate) fn silent<T>(&self) -> Watch<'_, T> {
         Watch { clock: self, listener: None, search: None }
     }
@@ -198,7 +212,8 @@ impl<'a> Clock<'a> {
         search(&Watch { clock: self, listener: Some(&listener), search: None })
     }
 
-    /// Runs a search for something else than presses, and tells `listener` of it if there is an observer.
+    /// A watch for a search whose solutions are not presses. It calls `listener` only if there is
+    /// an observer.
     pub(crate) fn relay<'b, T>(&'b self, listener: Listener<'b, T>) -> Watch<'b, T> {
         Watch {
             clock: self,
@@ -207,7 +222,7 @@ impl<'a> Clock<'a> {
         }
     }
 
-    /// Tells the observer of some presses, and of the cells that they leave wrong.
+    /// Calls the observer with some presses, and the number of cells that they leave wrong.
     pub(crate) fn observe(&self, bounds: Bounds, left: Option<u64>, presses: Lazy<Board>) {
         let Some(observer) = &self.control.observer else { return };
         let lower_bound = bounds.lower.min(bounds.best);
@@ -233,21 +248,23 @@ impl<'a> Clock<'a> {
     }
 }
 
-/// A clock, and whoever wants to hear of the best solution so far, in the form `T`.
+/// What a search is given: the job's clock, and a listener for its best solution so far, in the
+/// form `T`.
 pub(crate) struct Watch<'a, T> {
     pub(crate) clock: &'a Clock<'a>,
     listener: Option<Listener<'a, T>>,
-    /// The name in the ledger of the one search that it watches, if that is to tell how far it has come.
+    /// The key under which the watched search saves its progress, if it is followed.
     pub(crate) search: Option<u64>,
 }
 
 impl<T> Watch<'_, T> {
-    /// The same watch, for the search with this name.
+    /// A copy of the watch, for the search with this key.
     pub(crate) fn following(&self, search: u64) -> Self {
         Self { clock: self.clock, listener: self.listener, search: Some(search) }
     }
 
-    /// A watch for the layer below. `listener` converts what it hears, and [tells](Self::tell) this.
+    /// A watch for the layer below. `listener` should convert that layer's solution, and pass it to
+    /// this watch's [`Self::tell`].
     pub(crate) fn relay<'b, U>(&'b self, listener: Listener<'b, U>) -> Watch<'b, U> {
         Watch {
             clock: self.clock,
@@ -256,21 +273,21 @@ impl<T> Watch<'_, T> {
         }
     }
 
-    /// Passes on a solution that costs `bounds.best`.
+    /// Passes a solution that costs `bounds.best` to the listener at once.
     pub(crate) fn tell(&self, bounds: Bounds, solution: Lazy<T>) {
         if let Some(listener) = self.listener {
             listener(bounds, solution);
         }
     }
 
-    /// Tells of a solution if the observer is due, and returns whether to stop. Every search calls
-    /// this at least every few milliseconds, and never under a lock.
+    /// Reports a solution if the observer is due, and returns whether to stop. Every search must
+    /// call this at least every few milliseconds, and never while it holds a lock.
     pub(crate) fn poll(&self, bounds: Bounds, solution: Lazy<T>) -> bool {
         self.report(bounds, solution);
         self.clock.stopped()
     }
 
-    /// Tells of a solution if the observer is due.
+    /// Passes a solution to the listener if the observer is due.
     pub(crate) fn report(&self, bounds: Bounds, solution: Lazy<T>) {
         if self.listener.is_some() {
             self.clock.when_due(|| self.tell(bounds, solution));

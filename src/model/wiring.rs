@@ -1,4 +1,5 @@
-//! Buttons wired to cells in any way.
+//! [`Wiring`], a press matrix that is given explicitly and not by a rule. Lists of indices,
+//! matrices and graphs all become one.
 
 use std::collections::HashSet;
 
@@ -22,13 +23,14 @@ use crate::model::fail;
 pub struct Wiring {
     pub(crate) cells: usize,
     pub(crate) buttons: Vec<Button>,
-    /// Empty if they go by number.
+    /// The names are empty if cells or buttons are known only by their numbers.
     pub(crate) cell_names: Vec<String>,
     pub(crate) button_names: Vec<String>,
     /// The width of the grid, if there is a button on each of its cells.
     pub(crate) grid_width: Option<usize>,
-    /// If the cells could be meant in the order in which they were typed, and that is not their order:
-    /// the setting that named them, and the place of each as typed.
+    /// Set if the cells' names were typed in another order than the sorted one, so that a board
+    /// could mean either. It has the setting that named them, and the place of each name in the
+    /// order typed.
     pub(crate) typed_order: Option<(&'static str, Vec<usize>)>,
 }
 
@@ -79,8 +81,8 @@ impl Wiring {
         Self { grid_width: Some(cols), ..Self::new(buttons.len(), buttons) }
     }
 
-    /// The length of the buttons' lists of indices, if these could be taken for the rows of a matrix:
-    /// they are equally long, no shorter than the cells, and repeat themselves.
+    /// If the buttons' lists of indices look like the rows of a matrix, their length. They do if
+    /// all have one length, which is at least the number of cells, and some list repeats an index.
     pub(crate) fn width_as_matrix(&self) -> Option<usize> {
         let width = self.buttons.first()?.len();
         let distinct =
@@ -92,7 +94,7 @@ impl Wiring {
 
     /// The wiring of the transposed matrix. Each button must have been made from a [row](Button::of_row).
     pub(crate) fn transposed(&self) -> Self {
-        /// So many columns are gathered at a time, which keeps them in the cache.
+        /// The transpose works on this many columns at a time, so that they stay in the cache.
         const BLOCK: usize = 16;
         let len = self.buttons.len();
         let mut buttons = Vec::with_capacity(self.cells);
@@ -114,8 +116,8 @@ impl Wiring {
         Self::of_terms(len, buttons)
     }
 
-    /// Fails unless values for the cells mean the same in both of their possible orders. `are_equal`
-    /// compares the values at two places.
+    /// Fails if a board would mean different things with the cells as typed and with them sorted.
+    /// `are_equal` compares its values at two places.
     pub(crate) fn check_order(&self, are_equal: impl Fn(usize, usize) -> bool) -> Result<()> {
         let Some((key, places)) = &self.typed_order else { return Ok(()) };
         if !places.iter().enumerate().all(|(typed, &place)| are_equal(typed, place)) {

@@ -1,4 +1,4 @@
-//! Answers for people.
+//! [`Report`], the public way to write one answer: as a count, as JSON or in words.
 
 use std::fmt::{self, Write};
 use std::io;
@@ -10,7 +10,7 @@ use super::outcome::{Outcome, Solved, WitnessSums};
 use crate::model::default_spelling;
 use crate::{Answer, Board, Entry, Result, Solutions, Spelling};
 
-/// A board and its answer, as the command tells them. It displays as `--show` does: the aim, the
+/// A board and its answer, ready to be written. It displays as `--show` prints it: the aim, the
 /// presses drawn over the board, and a list of them.
 ///
 /// ```
@@ -104,7 +104,8 @@ impl<'a> Report<'a> {
         [sum(&self.entry.board), sum(&self.entry.puzzle.solved_board())]
     }
 
-    /// Lists the least solutions, if there is a list: drawn with a pen, or as rows of numbers.
+    /// Writes the list of solutions, if one was given: drawn if there is a drawer, or else as rows
+    /// of numbers.
     fn list_solutions(&self, out: &mut dyn Write, drawer: Option<&BoardDrawer>) -> fmt::Result {
         let Some(all) = self.all else { return Ok(()) };
         let puzzle = &self.entry.puzzle;

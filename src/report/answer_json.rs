@@ -181,7 +181,7 @@ impl JsonLines {
         Ok(())
     }
 
-    /// Appends some of the presses, each with a comma.
+    /// Appends the presses of a range of slots, each followed by a comma.
     #[inline(always)]
     fn write_amounts(&self, presses: &[u8], slots: Range<usize>, text: &mut Vec<u8>) {
         if let Some(numerals) = &self.amounts {
@@ -196,6 +196,8 @@ impl JsonLines {
             }
             return text.truncate(at);
         }
+        // Widen each amount to two bytes, and add "0," to make a digit and a comma. This
+        // vectorises.
         let mut start = slots.start;
         while start < slots.end {
             let amounts: &[u8; CHUNK] = presses[start..].first_chunk().expect("padding follows");

@@ -1,8 +1,7 @@
-//! Boards in any notation, at about the speed of copying their text.
+//! Formats boards as text, in any [`Notation`], at about the speed of copying that text.
 //!
-//! The text of each value is made once. Every piece is then copied as a whole [`BLOCK`], whatever its
-//! length, and the next piece overwrites what was too much. If each cell is one byte, a byte shuffle
-//! spells them all, and rows are copied in place of cells.
+//! The text of each value is prepared once, as a [`Snippet`]. If every cell is a single byte, a
+//! SIMD table lookup turns 64 values into characters at a time, and whole rows are copied.
 
 use std::borrow::Borrow;
 use std::io::{self, Write};
@@ -14,10 +13,10 @@ use super::snippet::{BLOCK, Snippet, longest};
 use crate::simd::{Cpu, dispatch, lookup};
 use crate::{Board, Puzzle, Result};
 
-/// The text that is gathered for one write.
+/// Text is buffered until there is this much.
 const FLUSH_BYTES: usize = 1 << 16;
 
-/// How a board is written.
+/// The words and the punctuation with which a board is written.
 pub(super) struct Notation {
     /// What stands for each value.
     pub(super) words: Vec<String>,
@@ -52,14 +51,15 @@ pub(super) struct BoardFormatter<'a> {
     notation: Notation,
     /// Each value and the gap after it. A hole counts as the value after the last.
     cells: Vec<Snippet>,
-    /// The same as a byte shuffle, if it can be.
+    /// The character of each value, if every cell is one byte and there are at most 16 kinds.
     shuffle: Option<[u8; 16]>,
     between_rows: Snippet,
-    /// The value of a hole at each hole, and 0 elsewhere. It is empty if there are none.
+    /// For each place, the value that stands for a hole, or 0 for a cell. It is empty if there are
+    /// no holes.
     holes: Vec<u8>,
     /// The length of each row.
     rows: Vec<usize>,
-    /// No row's text is longer.
+    /// An upper bound on the bytes of a row.
     row_bytes: usize,
 }
 
@@ -85,7 +85,8 @@ impl<'a> BoardFormatter<'a> {
         }
     }
 
-    /// Writes each board between `head` and `tail`, up to one that is no state of the puzzle.
+    /// Writes each board between `head` and `tail`. At an invalid board it writes those before, and
+    /// fails.
     pub(super) fn write_all(
         &self,
         head: &[u8],
@@ -121,7 +122,8 @@ impl<'a> BoardFormatter<'a> {
         Ok(out.write_all(&text[..end])?)
     }
 
-    /// Puts some places from `start` on into `values`, with the holes marked, and shuffled if they can be.
+    /// Loads `places` values from `start` on, and marks the holes. With a shuffle, it also turns
+    /// them into characters.
     fn load(&self, board: &Board, start: usize, values: &mut [u8], places: usize) {
         board.copy_values(start, &mut values[..places]);
         let holes = self.holes.get(start..start + places).unwrap_or_default();
@@ -132,7 +134,8 @@ impl<'a> BoardFormatter<'a> {
         });
     }
 
-    /// Writes rows of these lengths at `at`, each with what comes between rows, and returns their end.
+    /// Writes rows of these lengths at `at`, each followed by the row separator, and returns where
+    /// they end.
     fn put_rows(&self, rows: &[usize], mut values: &[u8], text: &mut [u8], mut at: usize) -> usize {
         if self.shuffle.is_some() {
             for &len in rows {
@@ -153,7 +156,8 @@ impl<'a> BoardFormatter<'a> {
     }
 }
 
-/// Sees that `room` bytes follow the text up to `end`, by writing it out or by growing. Returns its end.
+/// Makes room for `room` more bytes after `end`, by flushing the buffer or by growing it. Returns
+/// the new `end`.
 #[inline]
 fn make_room(
     text: &mut Vec<u8>,

@@ -1,4 +1,4 @@
-//! Boards as text that the reader takes back.
+//! Writes boards as bare rows of text, in the form that the reader parses.
 
 use std::fmt;
 use std::io::Write;
@@ -6,6 +6,7 @@ use std::io::Write;
 use super::board_formatter::{BoardFormatter, Notation};
 use crate::{Board, Puzzle};
 
+/// A line for each row, with spaces between cells only if a cell can take several characters.
 fn bare_rows(puzzle: &Puzzle) -> Notation {
     let is_spaced =
         puzzle.0.states.as_ref().map_or(puzzle.modulus() > 10, |states| states.symbols().is_none());

@@ -1,15 +1,19 @@
-//! Prints millions of counts a second: a table lookup and an overlapping store each.
+//! Fast decimal output, for millions of counts a second.
+//!
+//! A count below 1000 is looked up in a table of finished lines. Each line is stored as four bytes
+//! whatever its length, and the next one overwrites the excess, so the loop has no branch.
 
 use std::io::Write;
 
 use crate::{Count, Result};
 
-/// Numerals are below this.
+/// A [`Numeral`] holds numbers below this: seven digits and an ending.
 const MAX_NUMERAL: u64 = 10_000_000;
 
-/// A number and one more byte, and how many bytes they are.
+/// The text of a number followed by one more byte, such as a comma, and the length of both.
 pub(super) type Numeral = ([u8; 8], usize);
 
+/// Builds the text in a register, from the last byte to the first.
 pub(super) fn numeral(number: i64, ending: u8) -> Numeral {
     let (mut text, mut len) = (u64::from(ending), 1);
     let mut rest = number.unsigned_abs();
@@ -23,7 +27,8 @@ pub(super) fn numeral(number: i64, ending: u8) -> Numeral {
     (text.to_le_bytes(), len)
 }
 
-/// Appends the first `len` bytes. A copy of them all is quicker than one of a varying length.
+/// Appends the first `len` bytes. Copying all `N` and truncating is quicker than a copy of varying
+/// length.
 #[inline(always)]
 pub(super) fn append<const N: usize>(text: &mut Vec<u8>, (bytes, len): ([u8; N], usize)) {
     text.extend_from_slice(&bytes);
@@ -54,7 +59,7 @@ fn write_count(count: Count, ending: u8, text: &mut Vec<u8>) -> Result<()> {
     Ok(())
 }
 
-/// [`write_counts`], each after its cells that are left.
+/// Like [`write_counts`], but each line starts with the number of cells that stay wrong.
 pub(crate) fn write_closest(left: &[Count], counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
     for (&left, &count) in left.iter().zip(counts) {
         write_count(left, b' ', text)?;
@@ -65,7 +70,7 @@ pub(crate) fn write_closest(left: &[Count], counts: &[Count], text: &mut Vec<u8>
 
 /// Appends a line for each count, and returns how many are bounds.
 pub(crate) fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> {
-    /// The line of each minimum below 1000, and last of -1, with its length.
+    /// The line and its length for each minimum below 1000. The last entry is for `-1`.
     static LINES: [([u8; 4], u8); 1001] = {
         let mut lines = [(*b"-1\n\0", 3); 1001];
         let mut count = 0;
@@ -85,6 +90,7 @@ pub(crate) fn write_counts(counts: &[Count], text: &mut Vec<u8>) -> Result<u64> 
     };
     let mut bounds = 0;
     for counts in counts.chunks(256) {
+        // Assume that the table has every count of this chunk, and redo the chunk if it does not.
         let (mut lines, mut len, mut short) = ([0; 1024 + 4], 0, true);
         for &count in counts {
             let index = count.minimum().map_or(1000, |minimum| minimum.min(1000));

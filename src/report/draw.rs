@@ -1,7 +1,9 @@
-//! Boards drawn in characters. Colour only adds to marks that are there without it.
+//! Draws boards in characters, for a terminal. Colour is optional, and carries no information that
+//! the characters do not.
 //!
-//! A cell is drawn as two [`Snippet`]s, one for its value and one for its mark, which are made once for
-//! the puzzle. Drawing a board is then only copying.
+//! A cell is two [`Snippet`]s, one for its value and one for its mark: `[1` and `x2]` for a cell at
+//! 1 that is pressed twice. All the snippets are made once for the puzzle, so drawing a board is
+//! only copying.
 
 use std::fmt;
 use std::ops::Range;
@@ -13,17 +15,18 @@ use super::snippet::{BLOCK, Snippet, longest, widest};
 use crate::model::printable;
 use crate::{Board, Puzzle, Result, Turns};
 
-/// The most places, and the most columns of a grid, that are drawn.
+/// A board with more places than this is not drawn.
 const MAX_PLACES: usize = 4096;
+/// Nor is a grid with more columns than this.
 const MAX_COLUMNS: usize = 64;
 /// A ring or a wiring is folded to fit this many columns of a terminal.
 const LINE_WIDTH: usize = 76;
 /// The least distance between cells: a symbol in brackets.
 const MIN_PITCH: usize = 3;
-/// In the place of a value.
+/// The value that stands for a hole. It is all ones, so it can be or-ed over any other.
 const HOLE: u8 = u8::MAX;
 
-/// A terminal's code for a colour.
+/// The ANSI escape sequence of a colour.
 #[derive(Clone, Copy)]
 struct Colour(&'static str);
 
@@ -42,13 +45,16 @@ pub(super) enum Marks<'a> {
     Wrong(&'a [u8]),
 }
 
-/// The parts of cells under one kind of mark: for each value bare and marked, and for each mark. There is
-/// an entry for every byte, so that a lookup needs no bounds check.
+/// The snippets for drawing cells with one kind of mark. The tables have an entry for every byte,
+/// so that a lookup needs no bounds check.
 struct Glyphs {
+    /// For each value, its text when unmarked and when marked.
     values: Box<[[Snippet; 2]; 256]>,
+    /// For each mark, the text that follows the value.
     marks: Box<[Snippet; 256]>,
-    /// The most columns, and the most bytes, of a cell.
+    /// An upper bound on the columns of a cell.
     widest: usize,
+    /// An upper bound on the bytes of a cell.
     longest: usize,
 }
 
@@ -66,7 +72,7 @@ impl Glyphs {
         }
     }
 
-    /// The parts of some cells. `holes` has [`HOLE`] for each hole, and 0 for each cell.
+    /// The two snippets of each cell. `holes` has [`HOLE`] for each hole, and 0 for each cell.
     #[inline(always)]
     fn of<'a>(
         &'a self,
@@ -87,28 +93,29 @@ impl Glyphs {
 pub(super) struct BoardDrawer {
     puzzle: Puzzle,
     coloured: bool,
-    /// Where to fold a list, if not where it fills the line.
+    /// The cells on each line of a ring or a wiring. `None` for as many as fit.
     fold: Option<usize>,
     rows: Vec<Range<usize>>,
     holes: Vec<u8>,
     no_marks: Vec<u8>,
     headings: Vec<Snippet>,
-    /// The most columns, and the most bytes, of a heading.
+    /// The size of the largest heading, in columns and in bytes.
     widest_heading: usize,
     longest_heading: usize,
-    /// No label, and then each row's.
+    /// A blank label for the line of headings, and then the number of each row.
     labels: Vec<Snippet>,
     press_glyphs: Glyphs,
     witness_glyphs: Glyphs,
     wrong_glyphs: OnceLock<Glyphs>,
-    /// The two halves of an instruction: for each slot, and for each amount.
+    /// An instruction such as "C 3 times" is an entry of `buttons` and then one of `amounts`.
     buttons: Vec<Snippet>,
     amounts: Vec<Snippet>,
     longest_instruction: usize,
 }
 
 impl Puzzle {
-    /// Presses drawn by themselves, as a quiet pattern is, perhaps in a terminal's colours.
+    /// Draws presses with no board under them, as for a quiet pattern, optionally in a terminal's
+    /// colours.
     pub fn draw_presses(
         &self,
         presses: &Board,
@@ -132,6 +139,7 @@ impl Puzzle {
     }
 }
 
+/// Joins pieces of text, each in its colour if `coloured`.
 fn paint(coloured: bool, pieces: &[(Colour, &str)]) -> Snippet {
     let painted = |&(Colour(code), text): &(Colour, &str)| {
         if coloured { format!("{code}{text}\x1b[0m") } else { text.into() }
@@ -145,7 +153,7 @@ fn unmarked_cell(coloured: bool, (colour, text): (Colour, &str)) -> Snippet {
     paint(coloured, &[(colour, &format!(" {text}"))])
 }
 
-/// Cells that are drawn as these texts, or as `?` where they are marked.
+/// Glyphs that draw each value as one of these texts, and any marked cell as `?`.
 fn plain_glyphs(coloured: bool, texts: impl Iterator<Item = (Colour, String)>) -> Glyphs {
     let parts = texts.map(|(colour, text)| {
         [unmarked_cell(coloured, (colour, &text)), unmarked_cell(coloured, (DARK, "?"))]
@@ -153,7 +161,7 @@ fn plain_glyphs(coloured: bool, texts: impl Iterator<Item = (Colour, String)>) -
     Glyphs::new(&parts.collect::<Vec<_>>(), &[])
 }
 
-/// Each value, in its colour.
+/// The colour and the symbol of each value.
 fn value_symbols(puzzle: &Puzzle) -> impl Iterator<Item = (Colour, String)> {
     let has_lights = puzzle.has_lights();
     (0..puzzle.modulus()).map(move |value| {
@@ -174,7 +182,7 @@ enum AmountStyle {
     Times,
 }
 
-/// A marked cell is in brackets, with its mark if that can be more than 1.
+/// Glyphs that put a marked cell in brackets, with the mark's amount unless the modulus is 2.
 fn marked_glyphs(puzzle: &Puzzle, coloured: bool, marker: Colour, amount: AmountStyle) -> Glyphs {
     let amount = if puzzle.modulus() == 2 { AmountStyle::Hidden } else { amount };
     let parts = |(colour, symbol): (Colour, String)| {
@@ -211,7 +219,7 @@ fn button_phrase(puzzle: &Puzzle, slot: usize) -> Snippet {
     Snippet::new(format!("{word}{name}{colon} "))
 }
 
-/// The second half, with a comma.
+/// The second half of an instruction, such as "back 3 times", followed by a comma.
 fn amount_phrase(puzzle: &Puzzle, amount: u8) -> Snippet {
     let signed = puzzle.signed(amount);
     let times = if signed.abs() == 1 { "once".into() } else { format!("{} times", signed.abs()) };
@@ -278,6 +286,7 @@ impl BoardDrawer {
         );
     }
 
+    /// Draws a board with marks over it.
     pub(super) fn board(&self, text: &mut Vec<u8>, board: &[u8], marks: Marks) {
         match marks {
             Marks::None => self.grid(text, &self.press_glyphs, board, &self.no_marks),
@@ -304,10 +313,12 @@ impl BoardDrawer {
         self.grid(text, &glyphs, presses, &self.no_marks);
     }
 
-    /// "C once, D 3 times".
+    /// Lists presses in words: "C once, D 3 times".
     pub(super) fn list(&self, text: &mut Vec<u8>, presses: &[u8]) {
         let start = text.len();
-        // Room is made for some at a time, so that it stays in the cache.
+        // Grow the text for 256 buttons at a time, so that it stays in the cache. Every instruction
+        // is written, but the cursor moves on only if the button is pressed, which avoids an
+        // unpredictable branch.
         for (buttons, presses) in self.buttons.chunks(256).zip(presses.chunks(256)) {
             let mut at = text.len();
             text.resize(at + presses.len() * self.longest_instruction + BLOCK, 0);
@@ -322,9 +333,9 @@ impl BoardDrawer {
         text.truncate(start.max(text.len().saturating_sub(", ".len())));
     }
 
-    /// The columns from one cell to the next.
+    /// The distance between cells, in columns, that fits the widest cell of this board.
     fn pitch(&self, glyphs: &Glyphs, values: &[u8], marks: &[u8]) -> usize {
-        // Half a column indents a hexagon.
+        // A hexagon's rows are indented by half a pitch, so its pitch must be even.
         let pitch_for = |width: usize| {
             if self.is_hex() || width > MIN_PITCH {
                 (width.max(MIN_PITCH) + 1).next_multiple_of(2)
@@ -392,7 +403,7 @@ impl BoardDrawer {
     }
 }
 
-/// Spaces to draw on, up to `at` used.
+/// Writes lines into a buffer that is already full of spaces, so padding costs nothing.
 struct LineWriter<'a> {
     room: &'a mut [u8],
     at: usize,

@@ -1,4 +1,5 @@
-//! An answer in words, with the board drawn. What all boards of a puzzle share is prepared once.
+//! Explains an answer in words, as `--show` prints it: the aim, the board with its marks, and then
+//! the presses or the reason that there is no solution.
 
 use std::io::Write;
 
@@ -20,7 +21,7 @@ fn moves(puzzle: &Puzzle, count: u64) -> String {
     }
 }
 
-/// The same with what they cost, if the puzzle has costs.
+/// "3 presses"; or, if the puzzle has costs, "a cost of 7, in 3 presses".
 pub(super) fn describe_cost(puzzle: &Puzzle, count: u64, cost: u64) -> String {
     match puzzle.costs() {
         Some(_) => format!("a cost of {cost}, in {}", moves(puzzle, count)),
@@ -33,18 +34,21 @@ pub(super) fn describe_wrong_cells(left: u64) -> String {
     counted(left, "cell stays wrong", "cells stay wrong")
 }
 
+/// Explains the answers of one puzzle. The text that its boards share is prepared once.
 pub(crate) struct Explainer {
     puzzle: Puzzle,
     spelling: Spelling,
     /// `None` if the puzzle is too large to draw.
     pub(super) drawer: Option<BoardDrawer>,
-    /// The aim, unless it depends on the answer; and the key to the marks.
+    /// The sentence that states the target. A solved board with a uniform target has its own.
     aim: Vec<u8>,
+    /// The sentence that says what the marks mean.
     legend: String,
     /// What to do about an unsolvable board.
     advice: String,
 }
 
+/// "every light off", or "every cell to 2".
 fn describe_uniform_board(puzzle: &Puzzle, value: u8) -> String {
     match puzzle.has_lights() {
         true => format!("every light {}", if value == 0 { "off" } else { "on" }),
@@ -53,7 +57,8 @@ fn describe_uniform_board(puzzle: &Puzzle, value: u8) -> String {
 }
 
 impl Explainer {
-    /// `fold` is where to fold a list, if not where it fills the line.
+    /// `fold` is the number of cells on each line of a ring or a wiring, or `None` for as many as
+    /// fit.
     pub(crate) fn new(
         puzzle: &Puzzle,
         coloured: bool,
@@ -91,7 +96,8 @@ impl Explainer {
         Self { puzzle: puzzle.clone(), spelling, drawer, aim, legend, advice }
     }
 
-    /// Appends the aim, the answer drawn over the board, and the presses or the reason.
+    /// Appends the aim, the answer drawn over the board, and the presses or the reason. If the
+    /// puzzle is too large to draw, the board and the presses are not read, and may be empty.
     pub(crate) fn tell(
         &self,
         text: &mut Vec<u8>,
@@ -199,8 +205,8 @@ impl Explainer {
     }
 }
 
-/// A witness in a sentence, from its sums over the board and over the target. It calls the cells with a
-/// weight `marked`.
+/// Says why a board is unsolvable, given the witness's sums over the board and over the target.
+/// `marked` is the word for the cells that have a weight.
 pub(super) fn describe_witness(
     puzzle: &Puzzle,
     sums: Option<[u64; 2]>,

@@ -1,4 +1,7 @@
-//! Boards, levels and answers as JSON. Boards are streamed, since a giant one has billions of cells.
+//! Puzzles, boards and levels as JSON, in the form that the reader parses. Answers are in
+//! [`super::answer_json`].
+//!
+//! Arrays are streamed and never built in memory, since a giant board has billions of cells.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -21,7 +24,7 @@ enum Kind {
     Target,
 }
 
-/// Rows for a grid, and otherwise a flat list.
+/// Serialises a board as an array of rows for a grid, and otherwise as a flat array.
 #[derive(Clone, Copy)]
 pub(super) struct Cells<'a> {
     puzzle: &'a Puzzle,
@@ -48,6 +51,7 @@ impl Serialize for Cells<'_> {
     }
 }
 
+/// Serialises a range of places as one array.
 struct Row<'a>(Cells<'a>, Range<usize>);
 
 impl Serialize for Row<'_> {
@@ -71,7 +75,8 @@ impl Serialize for Row<'_> {
     }
 }
 
-/// A list of numbers for each button, made one at a time.
+/// Serialises a wiring as an array for each button. The function makes one such array, given the
+/// number of cells.
 struct Buttons<'a>(&'a Wiring, fn(&Button, usize) -> Vec<i64>);
 
 impl Serialize for Buttons<'_> {
@@ -157,7 +162,7 @@ impl Entry {
     }
 }
 
-/// The member `board` of a level: symbols if the states are named, and null in a hole.
+/// The notation of a level's `board` member: symbols if the states are named, and null in a hole.
 fn json_notation(puzzle: &Puzzle) -> Notation {
     let word = |value: u8| match puzzle.0.states {
         Some(_) => {

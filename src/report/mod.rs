@@ -1,4 +1,7 @@
-//! Boards and answers as text, as JSON, as words and as pictures.
+//! Output: boards and answers as text, JSON, words, pictures, and models for other solvers.
+//!
+//! A single answer goes through [`Report`]. The pipeline uses the same writers directly, and
+//! prepares them once for all the boards of a puzzle.
 
 mod answer;
 pub(crate) mod answer_json;

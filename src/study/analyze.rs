@@ -1,4 +1,9 @@
-//! The linear algebra of a puzzle, in numbers.
+//! Rank, nullity, and the numbers of solutions and of solvable boards.
+//!
+//! The quiet patterns are the kernel of the press matrix. Every solvable board has as many
+//! solutions as the kernel has members, so all the other counts follow by the rank-nullity theorem.
+//! For a composite modulus the kernel is a product of cyclic groups, and their orders take the
+//! place of a nullity.
 
 use super::magnitude::Magnitude;
 use crate::solver::Census;
@@ -35,6 +40,7 @@ pub fn analyze(puzzle: &Puzzle) -> Result<Analysis> {
     Ok(from_census(puzzle, &Census::new(puzzle)?))
 }
 
+/// Like [`analyze`], but it reuses the elimination that a solver has already done.
 pub(crate) fn analyze_with(solver: &Solver) -> Analysis {
     from_census(solver.puzzle(), &Census::of(solver))
 }
@@ -46,7 +52,7 @@ fn from_census(puzzle: &Puzzle, census: &Census) -> Analysis {
     let power = |exponent: u64| Magnitude::default().times(modulus, exponent as i64);
     let quiet = orders.iter().fold(Magnitude::default(), |product, &order| product.times(order, 1));
     let solutions_per_board = quiet.times(*linked_aims, 1);
-    // Each board stands for every filling of the cells that do not count.
+    // Cells that the target ignores may hold anything, so each multiplies the count by the modulus.
     let solvable_boards = power(buttons + puzzle.free_cells().len() as u64)
         .times(*aims, 1)
         .over(&solutions_per_board);

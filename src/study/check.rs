@@ -1,4 +1,5 @@
-//! Checks a level against what it claims.
+//! Checks a level from a pack: that it is solvable, and that the par and the presses which it
+//! states are true.
 
 use crate::model::Entry;
 use crate::{Control, Count, Result, Solution, Solver};
@@ -55,7 +56,8 @@ pub fn check(solver: &Solver, level: &Entry, control: &Control) -> Result<(Verdi
     Ok((verdict(level, answer.count(), lower), answer.count()))
 }
 
-/// Of a level with this count. If that is only a bound, the minimum is at least `lower`.
+/// Judges a level whose board has been solved to `count`. If that is only an upper bound, `lower`
+/// is the lower bound that was proved.
 pub(crate) fn verdict(level: &Entry, count: Count, lower: u64) -> Verdict {
     let Some(best) = count.presses() else { return Verdict::Unsolvable };
     let solves = |presses: &crate::Board| {

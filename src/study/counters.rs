@@ -1,9 +1,11 @@
 //! Counters that never wrap: the fewest presses that take each from 0 to an exact value.
 //!
-//! The buttons that are pressed an odd number of times solve the same machine mod 2. Take such a set
-//! away, and every press that is left comes in a pair, so the counters halve and the question is the
-//! same again. Trying each set at each halving therefore meets every solution, and two ways that leave
-//! the same counters have the same future, so only the cheaper is kept.
+//! This is `A·x = b` over the non-negative integers. It is solved one binary digit of `x` at a
+//! time, lowest first, by dynamic programming. The buttons that are pressed an odd number of times
+//! solve the same system mod 2. Subtract one press of each, and all the remaining presses come in
+//! pairs, so the counters can be halved and the question is the same again. Trying every solution
+//! mod 2 at every digit therefore meets every solution. Two choices that leave the same counters
+//! have the same future, so only the cheaper one is kept.
 
 use std::collections::BTreeMap;
 
@@ -11,9 +13,11 @@ use super::analyze::quiet_patterns;
 use crate::model::{Clock, fail};
 use crate::{Board, Control, Result, Solver, Target};
 
+/// A set of buttons must fit in a `u64`.
 const MAX_BUTTONS: usize = 64;
+/// All 2^nullity solutions mod 2 are tried for each state.
 const MAX_NULLITY: usize = 16;
-/// The most different remainders after one halving, times the numbers that each holds.
+/// A limit on memory: the numbers that are stored for all the states of one digit.
 const MAX_NUMBERS: usize = 1 << 25;
 
 /// How often to press each button of a machine mod 2 with the target 0, so that its cells count up to
@@ -33,6 +37,7 @@ pub fn count_up(machine: &Solver, counters: &[u32], control: &Control) -> Result
     let sets = ButtonSets::new(machine)?;
     let clock = Clock::new(control);
     let total = |presses: &[u64]| presses.iter().sum::<u64>();
+    // Maps the counters that remain to the cheapest low digits of the presses that leave them.
     let mut cheapest = BTreeMap::from([(counters.to_vec(), vec![0; sets.buttons.len()])]);
     let highest = counters.iter().copied().max().unwrap_or(0);
     for digit in 0..u32::BITS - highest.leading_zeros() {
@@ -59,10 +64,10 @@ pub fn count_up(machine: &Solver, counters: &[u32], control: &Control) -> Result
     Ok(cheapest.into_values().next())
 }
 
-/// Sets of a machine's buttons, a bit for each.
+/// Finds and applies sets of buttons. A set is a `u64` with a bit for each button.
 struct ButtonSets<'a> {
     machine: &'a Solver,
-    /// The counters of each button.
+    /// The counters that each button adds to.
     buttons: Vec<Vec<(usize, u8)>>,
     /// Every set that changes no counter's parity.
     quiet: Vec<u64>,
@@ -90,7 +95,8 @@ impl<'a> ButtonSets<'a> {
         Ok(Self { machine, buttons, quiet })
     }
 
-    /// Every set that leaves all of these counters even, in an order that no engine affects.
+    /// Every set whose presses leave all of these counters even. They are sorted, so that the
+    /// result does not depend on the engine.
     fn making_even(&self, counters: &[u32]) -> Result<Vec<u64>> {
         let odd = counters.iter().map(|counter| (counter % 2) as u8).collect();
         let answer = self.machine.solve(&odd)?;
@@ -102,7 +108,8 @@ impl<'a> ButtonSets<'a> {
         Ok(sets)
     }
 
-    /// Half of what is left after one press of each button of a set, unless that overshoots.
+    /// Subtracts one press of each button in the set, and halves the counters. `None` if one would
+    /// go below 0.
     fn halve(&self, counters: &[u32], set: u64) -> Option<Vec<u32>> {
         let mut left = counters.to_vec();
         let pressed = self.buttons.iter().enumerate().filter(|(button, _)| set >> button & 1 == 1);

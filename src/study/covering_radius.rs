@@ -1,16 +1,24 @@
-//! The hardest par mod 2, exactly, where the quiet patterns are few.
+//! The hardest par mod 2, exactly, for a puzzle with few quiet patterns. It is the covering radius
+//! of the binary code that the quiet patterns form, and is found by branch and bound.
 //!
-//! Buttons that lie in the same patterns are alike, so only how many of each *class* are pressed matters. Call a
-//! class's unpressed buttons less its pressed ones its *lead*, and the sum of the leads a solution's *score*: a low
-//! score is many presses. A pattern changes the sign of the leads of its classes. A board's par comes from the
-//! highest score of its solutions, so the hardest board is the choice of leads that makes that least.
+//! Buttons that lie in the same quiet patterns are interchangeable, and form a *class*. Only the
+//! number of presses in each class matters. Two quantities describe a solution:
+//!
+//! - The *balance* of a class is its unpressed buttons minus its pressed ones.
+//! - The *score* is the sum of the balances, so a low score means many presses.
+//!
+//! Adding a quiet pattern negates the balances of the classes that it contains. A board's par comes
+//! from its solution with the highest score. So the hardest board is the choice of balances whose
+//! highest score, over all quiet patterns, is least.
 //!
 //! # Why the pruning is sound
 //!
-//! A class is a vector with a bit for each generator. Take a subspace of classes, and average the scores of the
-//! solutions that give them the same signs. Every other lead comes with each sign equally often, so that average is
-//! the signed sum of the subspace's leads alone. It is no higher than the highest score. So a partial choice is
-//! dropped once any such sum is too high, even with each lead that is still open at its most helpful.
+//! A class is a vector over GF(2), with a bit for each pattern of a basis. Take a subspace of
+//! classes, and average the scores of all the solutions that give those classes the same signs.
+//! Every other balance appears with each sign equally often, so the average is the signed sum of
+//! the subspace's balances alone. An average is no higher than the highest score. So a partial
+//! choice is dropped once any such sum is too high, even if each unassigned balance takes the value
+//! that lowers it most.
 
 use std::collections::BTreeSet;
 
@@ -18,13 +26,13 @@ use crate::model::Clock;
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Result, Solver};
 
-/// The classes then fit the bits of a word.
+/// There are then at most 64 classes, so a set of them fits in a `u64`.
 const MAX_NULLITY: usize = 6;
-/// The sums that are worked out before it gives up: some seconds.
+/// The search gives up after updating this many sums, which takes some seconds.
 const MAX_WORK: u64 = 1 << 35;
 
-/// The hardest board found, its par, and whether none is harder. `None` unless the puzzle is mod 2, with one aim and
-/// a nullity from 1 to 6.
+/// The hardest board found, its par, and whether it is proved that none is harder. `None` unless
+/// the puzzle is mod 2, with a target that is not uniform and a nullity from 1 to 6.
 pub(super) fn hardest(solver: &Solver, clock: &Clock) -> Result<Option<(Board, u64, bool)>> {
     let (problem, puzzle) = (solver.problem(), solver.puzzle());
     let nullity = super::analyze::analyze_with(solver).basis_size as usize;
@@ -45,7 +53,7 @@ pub(super) fn hardest(solver: &Solver, clock: &Clock) -> Result<Option<(Board, u
     let (balances, score, is_least) = least_score(&sizes, nullity, clock);
     let mut to_press: Vec<i64> =
         sizes.iter().zip(balances).map(|(size, balance)| (size - i64::from(balance)) / 2).collect();
-    // The buttons that no pattern has are in every solution.
+    // Class 0 is in no quiet pattern, so pressing all of it can only make the board harder.
     to_press[0] = sizes[0];
     let mut presses = Board::filled(problem.slots(), 0);
     for slot in problem.buttons() {
@@ -58,7 +66,8 @@ pub(super) fn hardest(solver: &Solver, clock: &Clock) -> Result<Option<(Board, u
     Ok(Some((board, at_least, is_least)))
 }
 
-/// The best leads found, their highest score, and whether no others have a lower.
+/// The best balances found, their highest score, and whether it is proved least. Each round asks
+/// for a lower score than the last, until there is none.
 fn least_score(sizes: &[i64; 64], nullity: usize, clock: &Clock) -> ([i16; 64], i16, bool) {
     let classes: Vec<usize> = (1..64).filter(|&class| sizes[class] > 0).collect();
     let sums = signed_sums(&classes, nullity);
@@ -84,7 +93,8 @@ fn least_score(sizes: &[i64; 64], nullity: usize, clock: &Clock) -> ([i16; 64], 
                 .sum()
         };
         let score: i16 = (0..1 << nullity).map(score).fold(0, i16::max);
-        // Scores keep their parity, and no lead is above the highest.
+        // All scores have the same parity, so the next goal is 2 lower. No balance can be larger
+        // than the highest score, and each has the parity of its class's size.
         let goal = score - 2;
         let limit = |&class: &usize| {
             let most = sizes[class].min(goal.into());
@@ -105,18 +115,21 @@ fn least_score(sizes: &[i64; 64], nullity: usize, clock: &Clock) -> ([i16; 64], 
     }
 }
 
+/// Whether a quiet pattern, given by its coordinates in the basis, contains the buttons of a class.
 fn flips(pattern: usize, class: usize) -> bool {
     (pattern & class).count_ones() % 2 == 1
 }
 
-/// A subspace, as a bit for each member, with one more class in its span.
+/// The span of a subspace and one more class. A subspace has a bit for each of its members.
 fn extend_span(subspace: u64, class: usize) -> u64 {
     (0..64)
         .filter(|member| subspace >> member & 1 == 1)
         .fold(subspace, |span, member| span | 1 << (member ^ class))
 }
 
-/// For each subspace that some classes span, and each pattern: the classes that are added, and subtracted.
+/// The sums that the pruning checks, one for each quiet pattern and each subspace that some of the
+/// classes span. A sum is two sets of classes: those whose balances are added, and those
+/// subtracted.
 fn signed_sums(classes: &[usize], nullity: usize) -> BTreeSet<[u64; 2]> {
     let mask = |has: &dyn Fn(usize) -> bool| {
         classes.iter().filter(|&&class| has(class)).map(|class| 1 << class).sum::<u64>()
@@ -135,9 +148,10 @@ fn signed_sums(classes: &[usize], nullity: usize) -> BTreeSet<[u64; 2]> {
         .collect()
 }
 
+/// A depth-first search that assigns a balance to each class in turn.
 struct BranchAndBound<'a> {
     classes: Vec<usize>,
-    /// For each of them, its sign in each sum.
+    /// For each class, its coefficient in each of the [`signed_sums`]: 1, -1 or 0.
     signs: Vec<Vec<i16>>,
     balances: [i16; 64],
     work: u64,
@@ -145,8 +159,12 @@ struct BranchAndBound<'a> {
 }
 
 impl BranchAndBound<'_> {
-    /// Whether the last classes have leads, up to their `limits` either way, that keep every sum to `goal`. `None`
-    /// if it is stopped or gives up. `lowest` has what each sum can still fall to, and then room for each class.
+    /// Tries to assign the remaining classes so that no sum is above `goal`, and returns whether it
+    /// can. `None` if it is stopped or gives up.
+    ///
+    /// `limits` has the largest absolute balance of each remaining class. `lowest[0]` has the least
+    /// value that each sum can still take, and the later rows are scratch space for deeper levels.
+    /// `span` is the span of the classes assigned so far.
     fn assign(
         &mut self,
         goal: i16,
@@ -159,7 +177,8 @@ impl BranchAndBound<'_> {
         };
         let index = self.classes.len() - 1 - limits.len();
         let class = self.classes[index];
-        // Some pattern changes the sign of a class outside the span of the earlier ones, and of none of those.
+        // Symmetry breaking: if this class is outside the span, some quiet pattern negates it and
+        // no earlier class. So its negative balances need not be tried.
         let is_new = span >> class & 1 == 0;
         let wider = if is_new { extend_span(span, class) } else { span };
         let sizes = (limit % 2..=limit).step_by(2);

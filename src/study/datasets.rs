@@ -1,4 +1,7 @@
-//! Seeded boards in bulk, for a data set. They may repeat.
+//! Seeded boards in bulk, for a data set. Unlike levels, they may repeat.
+//!
+//! The output is cut into pieces of a fixed size, each with a random stream of its own. So threads
+//! can fill the pieces in any order, and a seed still gives the same boards.
 
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
@@ -14,15 +17,16 @@ use crate::simd::threads::{lock, share};
 use crate::simd::{Cpu, dispatch};
 use crate::{Control, Puzzle, Result, Solver};
 
-/// Each piece has its own random stream, so this is part of what a seed means.
+/// The size of a piece. Changing it would change the boards of every seed.
 const PIECE_BYTES: usize = 1 << 17;
 
-/// One of a seed's many streams.
+/// The random stream with this index, among those of a seed.
 fn stream(seed: u64, index: usize) -> Random {
     Random::new(Random::new(seed).word().wrapping_add(index as u64))
 }
 
-/// Has `fill` write each piece, given the index of its first board, on any thread.
+/// Calls `fill` for each piece of `boards`, on any thread, with the index of the piece's first
+/// board and its random stream. It stops at the first error.
 fn fill_in_parallel(
     puzzle: &Puzzle,
     seed: u64,
@@ -75,7 +79,8 @@ pub fn fill_solvable(
     })
 }
 
-/// The pars of the boards from the `first` on: round after round of them all, each in a random order.
+/// The par of each board, from index `first` on. The sequence is one random permutation of the
+/// range after another, so every par is about equally common in any prefix.
 fn shuffled_pars(pars: &RangeInclusive<u64>, seed: u64, first: usize) -> impl Iterator<Item = u64> {
     let len = (pars.end() - pars.start()) as usize + 1;
     let round = move |index: usize| {

@@ -1,4 +1,8 @@
-//! How far from solvable each board of a puzzle is: the cells that its closest board leaves wrong.
+//! How far each board is from a solvable one: the number of cells that must stay wrong.
+//!
+//! The solvable boards form a linear code, or a translate of one. All the boards of a coset are at
+//! the same Hamming distance from it, the weight of the coset's leader. So this is the weight
+//! distribution of the coset leaders, which comes from shortest paths over the syndromes.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -12,7 +16,8 @@ use crate::general::algebra::paths;
 use crate::model::{Clock, fail};
 use crate::{Board, Control, Result, Solver};
 
-/// What [`remoteness`] finds. The boards fall into classes of one size, each with its number of cells left.
+/// What [`remoteness`] finds. The boards fall into classes of equal size, the cosets of the
+/// solvable boards. Every board of a class leaves the same number of cells wrong.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Remoteness {
@@ -25,8 +30,8 @@ pub struct Remoteness {
 }
 
 impl Remoteness {
-    /// In decimal, how many boards leave each number of cells wrong; unless the size of a class has more than
-    /// `max_digits`.
+    /// How many boards leave each number of cells wrong, in decimal. `None` if the size of a class
+    /// has more than `max_digits` digits.
     pub fn counts(&self, max_digits: usize) -> Option<Vec<impl fmt::Display + use<>>> {
         let size: BigUint = self.class_size.decimal(max_digits)?.parse().ok()?;
         Some(self.classes.iter().map(|&classes| &size * classes).collect())
@@ -55,7 +60,7 @@ pub fn remoteness(solver: &Solver, control: &Control) -> Result<Remoteness> {
     let lengths = lengths(&sums.syndromes, sums.passes(), MAX_ENTRIES_LOG2, &Clock::new(control))?;
     let classes = paths::counts(&lengths);
 
-    // A mending takes a board to the target, so undoing one makes such a board.
+    // Subtracting the farthest coset's leader from the solved board gives a board of that coset.
     let farthest = lengths.iter().position(|&length| usize::from(length) == classes.len() - 1);
     let (ring, mut worst) = (&solver.problem().ring, solver.puzzle().solved_board());
     let _ = sums.for_each_mending(&lengths, farthest.unwrap_or(0), &mut |changes| {
@@ -64,7 +69,7 @@ pub fn remoteness(solver: &Solver, control: &Control) -> Result<Remoteness> {
         }
         ControlFlow::Break(())
     });
-    // There is a solvable class for each aim that no other reaches.
+    // A uniform target can make several cosets solvable, and `classes[0]` counts them.
     let class_size = analyze_with(solver).solvable_boards.times(classes[0] as u8, -1);
     Ok(Remoteness { classes, class_size, worst })
 }

@@ -1,4 +1,11 @@
-//! The hardest board of a puzzle, or as hard a one as can be found.
+//! The hardest board of a puzzle, or the hardest that can be found.
+//!
+//! There are three methods, tried in this order:
+//!
+//! 1. A [table](ParTable) of every board's par. It is exact, but only for small puzzles.
+//! 2. The [covering radius](covering_radius) of the quiet patterns. It is exact mod 2 if they are
+//!    few.
+//! 3. A [tabu search](TabuSearch), which gives only a lower bound.
 
 use super::analyze::analyze_with;
 use super::covering_radius;
@@ -31,8 +38,9 @@ impl Hardest {
 
 /// The largest minimum of any board, or bounds on it.
 ///
-/// It is exact wherever there is a [`distribution`](super::distribution), wherever a board has
-/// only one solution, and as a rule mod 2 with a nullity of up to 6. Otherwise it searches for a hard board, until its steps or the time run out.
+/// It is exact wherever there is a [`distribution`](super::distribution), wherever a board has only
+/// one solution, and usually mod 2 with a nullity of up to 6. Otherwise it searches for a hard
+/// board until its steps or the time run out.
 ///
 /// ```
 /// use douse::{Control, Puzzle, Solver, study};
@@ -53,8 +61,9 @@ pub fn hardest(solver: &Solver, control: &Control) -> Result<Hardest> {
     Ok(Hardest { board, at_least, at_most })
 }
 
-/// A hardest board, or as hard a one as a short search finds. Sizes alone set its effort, so it is
-/// the same on every machine. `control` applies only where one board may take long.
+/// A hardest board, or the hardest that a short search finds. The effort depends only on the
+/// puzzle's size, so the board is the same on every machine. `control` applies only to a puzzle for
+/// which a single board may take long to solve.
 ///
 /// Hard means many moves, whatever they cost.
 pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {

@@ -1,4 +1,8 @@
-//! The images of a board under a group of symmetries, and the first of them.
+//! Canonical forms of boards under rotations, reflections and shifts.
+//!
+//! Each symmetry is stored as a permutation of the places. A board's canonical form is the
+//! lexicographically least of its images, so two boards are equivalent exactly if their forms are
+//! equal.
 
 use std::collections::HashMap;
 
@@ -9,15 +13,16 @@ use crate::simd::lanes::{BLOCK, Lanes};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Puzzle, Result};
 
-/// Some ways to move a puzzle's board onto itself.
+/// A group of symmetries of a puzzle's board, such as its rotations and reflections.
 #[derive(Clone, Debug)]
 pub struct Images {
     puzzle: Puzzle,
-    /// For each, where each place goes.
+    /// For each symmetry, the place to which each place goes.
     permutations: Vec<Vec<u32>>,
 }
 
-/// How many buttons there are of each cost and effect, once their cells have moved.
+/// The multiset of the buttons' costs and effects, after the cells are permuted. A symmetry of the
+/// rules leaves it unchanged.
 fn buttons_after(puzzle: &Puzzle, permutation: &[u32]) -> HashMap<(u32, Vec<(u32, u8)>), usize> {
     let mut buttons = HashMap::new();
     for slot in puzzle.button_slots() {
@@ -136,10 +141,11 @@ impl Images {
     }
 }
 
-/// In each lane, replaces the `best` board by an image of `cells` if that comes first.
+/// In each lane, replaces `best` by the permuted `cells` if those are lexicographically less.
 #[inline(always)]
 fn keep_lesser(best: &mut [Lanes<u8>], cells: &[Lanes<u8>], permutation: &[u32]) {
-    // These are masks. A lane is open until the two differ.
+    // A mask for each lane: `open` while the two boards are equal so far, and `earlier` once the
+    // image is known to be less.
     let (mut open, mut earlier) = ([u8::MAX; BLOCK], [0; BLOCK]);
     for (best, &place) in best.iter_mut().zip(permutation) {
         let mut any = 0;

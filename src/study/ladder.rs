@@ -1,9 +1,15 @@
-//! Many least solutions of each par, found a batch at a time.
+//! Many boards of each par, for a puzzle that is too large for a table. It solves whole batches, so
+//! it is far quicker than a [tabu search](super::tabu_search) for each board.
 //!
-//! Some presses are *tight* if no fewer moves solve their board. Any part of tight presses is tight, so
-//! the more moves are made at random, the less likely they are to be. Up to some par, drawing and checking
-//! is enough. Each par above that gets a rung of tight presses, found by adding a move to those of the rung
-//! below. More are then made from those by shifting single moves to other buttons.
+//! Presses are *minimal* if no fewer moves solve their board; in coding theory, they are a coset
+//! leader. The board then has their number of moves as its par. Random presses are less likely to
+//! be minimal the more moves they have, so there are two regimes:
+//!
+//! - Up to some par, rejection sampling is enough: draw random presses, and keep the minimal ones.
+//! - Each higher par gets a *rung*, a stock of minimal presses that is found by adding one move to
+//!   those of the rung below. That can reach any par, because every part of minimal presses is
+//!   minimal. A new board comes from a random walk that starts on the rung, and shifts one move at
+//!   a time to another button.
 
 use std::ops::RangeInclusive;
 
@@ -14,17 +20,18 @@ use crate::model::fail;
 use crate::model::random::Random;
 use crate::{Batch, Control, Count, Result, Solver};
 
-/// The presses that are tried at a time, and that a rung keeps.
+/// The number of press vectors that are tried at a time, and that a rung aims to hold.
 const BATCH: usize = 128;
-/// Random moves are enough while one in this many is tight.
+/// Rejection sampling is used while at least one draw in this many is minimal.
 const MIN_YIELD: usize = 8;
-/// The shifts that are tried on the way from a rung to a board.
+/// The length of the random walk from a rung to a new board.
 const SHIFTS: usize = 32;
 /// The most moves that all the buttons can take between them.
 const MAX_MOVES: usize = 1 << 24;
-/// Only sizes may set the effort, or a seed's boards would depend on the machine. This is the power of two
-/// of the tries for a rung, times the solutions of a board, times the buttons.
+/// The work allowed for one rung is about 2^34, counted as tries × solutions of a board × moves. It
+/// depends only on sizes, or a seed's boards would depend on the machine.
 const EFFORT_LOG2: f64 = 34.0;
+/// The fewest and the most batches that are tried for one rung, whatever the effort allows.
 const ROUNDS: RangeInclusive<f64> = 4.0..=256.0;
 
 /// An amount for each slot.
@@ -37,10 +44,11 @@ pub(super) struct Ladder<'a> {
     moves: Vec<u32>,
     /// For each number of moves, the amounts that take so many.
     amounts: Vec<Vec<u8>>,
+    /// The base-2 logarithm of the number of solutions of a board.
     solutions_log2: f64,
-    /// The highest par for which random moves are enough.
+    /// The highest par for which rejection sampling is enough.
     easy: u64,
-    /// For each par above that.
+    /// The rung of each par above `easy`.
     rungs: Vec<Vec<Presses>>,
 }
 
@@ -67,19 +75,21 @@ impl<'a> Ladder<'a> {
         })
     }
 
-    /// If a board has only one solution, all presses are tight.
+    /// Whether presses must be checked at all. If a board has only one solution, all presses are
+    /// minimal.
     pub(super) fn needs_proofs(&self) -> bool {
         self.solutions_log2 > 0.0
     }
 
-    /// Gets ready to draw the pars of a range, and returns those that it can.
+    /// Builds the rungs for a range of pars, and returns the part of the range that it reached.
     pub(super) fn prepare(
         &mut self,
         par: RangeInclusive<u64>,
         random: &mut Random,
     ) -> Result<RangeInclusive<u64>> {
         let (low, high) = par.into_inner();
-        // By doubling and then halving, so that few boards are far harder to prove than those wanted.
+        // Find `easy` by exponential search from below. A plain binary search would try boards that
+        // are far harder to prove than any that are wanted.
         let mut rung = vec![vec![0; self.solver.puzzle().slots()]];
         let mut hard = high + 1;
         self.easy = if self.needs_proofs() { 0 } else { high };
@@ -111,7 +121,8 @@ impl<'a> Ladder<'a> {
         Ok(low..=top)
     }
 
-    /// Tight presses of one more than `par`. Those of `par` wander meanwhile.
+    /// Minimal presses of `par + 1` moves, made by adding a move to those `below`. Between tries,
+    /// the presses of `par` take a step of their random walk. It is empty if none is found.
     fn rung_above(
         &self,
         below: Vec<Presses>,
@@ -134,7 +145,7 @@ impl<'a> Ladder<'a> {
         Ok(rung)
     }
 
-    /// Tight presses of each of some pars.
+    /// Minimal presses for each of the pars, which must have been [prepared](Self::prepare).
     pub(super) fn draw(&self, pars: &[u64], random: &mut Random) -> Result<Vec<Presses>> {
         let mut drawn = vec![Presses::new(); pars.len()];
         let pars_of = |indices: &[usize]| Vec::from_iter(indices.iter().map(|&index| pars[index]));
@@ -158,7 +169,7 @@ impl<'a> Ladder<'a> {
         Ok(drawn)
     }
 
-    /// For each par, so many moves at random, of which none undoes another.
+    /// For each par, presses of exactly that many random moves.
     fn random_presses(&self, pars: &[u64], random: &mut Random) -> Vec<Presses> {
         let mut moves = self.moves.clone();
         let has_choice = self.amounts.iter().any(|amounts| amounts.len() > 1);
@@ -176,11 +187,13 @@ impl<'a> Ladder<'a> {
         pars.iter().map(with_par).collect()
     }
 
+    /// A random amount among those that take this many moves.
     fn amount(&self, moves: usize, random: &mut Random) -> u8 {
         self.amounts[moves][random.below(self.amounts[moves].len())]
     }
 
-    /// Gives a random button one move more or less, unless it tries long and finds none that can take it.
+    /// Adds a move to a random button, or removes one if `by` is -1. It changes nothing if many
+    /// tries find no button that allows it.
     fn change_one_move(&self, presses: &mut [u8], by: isize, random: &mut Random) {
         let tariff = &self.solver.problem().tariff.moves;
         for _ in 0..4 * self.moves.len() {
@@ -193,7 +206,8 @@ impl<'a> Ladder<'a> {
         }
     }
 
-    /// Shifts one move of each walker to another button, if that leaves it tight.
+    /// One step of the random walk: moves one move of each walker to another button, if the result
+    /// is still minimal.
     fn shift(&self, walkers: &mut [Presses], pars: &[u64], random: &mut Random) -> Result<()> {
         let mut shifted = walkers.to_vec();
         for presses in &mut shifted {
@@ -220,7 +234,7 @@ impl<'a> Ladder<'a> {
         Ok(all)
     }
 
-    /// Whether the board of each of some presses has its par.
+    /// For each press vector, whether the board that it solves has the given par.
     fn are_minimal(&self, all: &[Presses], pars: &[u64], random: &mut Random) -> Result<Vec<bool>> {
         if !self.needs_proofs() || all.is_empty() {
             return Ok(vec![true; all.len()]);
@@ -229,7 +243,8 @@ impl<'a> Ladder<'a> {
         let mut boards = vec![0; all.len() * puzzle.places()];
         boards_solved_by(puzzle, &all.concat(), &mut boards, random)?;
         let mut counts = vec![Count::default(); all.len()];
-        // Where a search may run out of time, the first that does must end the work.
+        // Without the lane engine each board is a search that may time out. Solve those one at a
+        // time, so that the first timeout ends the work.
         let together = if solver.has_lanes() { all.len() } else { 1 };
         let mut batch = Batch::new(puzzle);
         for (boards, counts) in

@@ -1,8 +1,9 @@
-//! Where the boards of levels come from.
+//! Draws distinct boards whose pars are in a range.
 //!
-//! Pressing P buttons does not make par P when there is a kernel. A small puzzle draws its levels
-//! from a list of all pars. A larger one presses at random and solves, and if the par falls
-//! short it walks from board to board, one press at a time, towards harder ones.
+//! Pressing P buttons does not make a board of par P, because a quiet pattern may give a shorter
+//! solution. So a small puzzle draws from [`Pools`], which know the par of every board. A larger
+//! one presses at random and solves the result. If its par falls short, a [`TabuSearch`] makes it
+//! harder.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -16,13 +17,16 @@ use crate::model::random::Random;
 use crate::model::{Clock, fail};
 use crate::{Board, Result, Solver};
 
-/// How many walks may miss the par, and how many may repeat a board, before a draw gives up.
+/// When a draw gives up.
 #[derive(Clone, Copy)]
 pub(super) struct RetryLimits {
+    /// The number of searches that may end outside the range of pars.
     pub(super) misses: u64,
+    /// The number of searches that may find a board that was already drawn.
     pub(super) repeats: u64,
 }
 
+/// How boards are found: from a complete list, or by a search for each.
 enum Method {
     Pools(Box<Pools>),
     Search { orbits: Orbits, possible: Option<SymmetricPars> },
@@ -35,9 +39,9 @@ pub(super) struct LevelSource {
     pub(super) par: RangeInclusive<u64>,
     method: Method,
     random: Random,
-    /// If a board's images count as repeats of it.
+    /// The symmetries under which two boards count as the same, if levels must be unique.
     images: Option<Images>,
-    /// The boards so far, where one could be repeated.
+    /// The boards drawn so far, or their canonical forms. Pools need this only for unique levels.
     seen: HashSet<Board>,
 }
 
@@ -78,7 +82,7 @@ impl LevelSource {
         Ok(Self { solver: solver.clone(), par, method, random, images, seen: HashSet::new() })
     }
 
-    /// Whether a draw that gives nothing proves that nothing is left.
+    /// Whether a failed draw proves that no board is left.
     pub(super) fn is_exact(&self) -> bool {
         matches!(self.method, Method::Pools(_))
     }
@@ -91,7 +95,7 @@ impl LevelSource {
         })
     }
 
-    /// At least the number of boards in the range.
+    /// An upper bound on the number of boards in the range.
     pub(super) fn max_boards(&self) -> u64 {
         match &self.method {
             Method::Pools(pools) => pools.boards(),
@@ -100,7 +104,8 @@ impl LevelSource {
         }
     }
 
-    /// A new board with a par in `par`, which holds at least one of the [pars](Self::pars).
+    /// A new board with a par in the range, which must hold at least one of [`Self::pars`]. `None`
+    /// if the pools are empty or the retries are used up.
     pub(super) fn draw(
         &mut self,
         par: RangeInclusive<u64>,

@@ -1,4 +1,7 @@
-//! Seeded boards: random ones, and levels of an exact par.
+//! Packs of levels: distinct boards with a proved par, made from a seed.
+//!
+//! This file checks the request, and turns boards into named entries with their solutions. The
+//! boards come from a [`LevelSource`].
 
 use std::ops::RangeInclusive;
 
@@ -10,11 +13,11 @@ use super::tabu_search::{check_size, out_of_time};
 use crate::model::{Clock, Entry};
 use crate::{Answer, Board, Control, Error, ErrorKind, Result, Solver};
 
-/// Plain levels are sought until the time runs out.
+/// For levels with no constraint but their par: keep trying until the time runs out.
 const UNLIMITED: RetryLimits = RetryLimits { misses: u64::MAX, repeats: u64::MAX };
-/// Unique and symmetric ones run short far sooner than the bound on their number shows.
+/// For unique or symmetric levels. Far fewer of those may exist than the upper bound says.
 const CONSTRAINED: RetryLimits = RetryLimits { misses: 50, repeats: 10_000 };
-/// A ramp has other pars to turn to.
+/// For one par of a ramp, which can soon give up because other pars can take its place.
 const PER_RAMP_PAR: RetryLimits = RetryLimits { misses: 3, repeats: 1000 };
 
 /// What [`levels_with`] asks of a pack. The default asks nothing.
@@ -76,7 +79,8 @@ pub fn levels(
     levels_with(solver, par, count, seed, &LevelOptions::new(), control)
 }
 
-/// [`levels`] as a ramp, without twins, or symmetric.
+/// [`levels`] with options: in order of difficulty, with no rotated or mirrored repeats, or
+/// symmetric.
 ///
 /// ```
 /// use douse::study::{LevelOptions, Symmetry, levels_with};
@@ -127,13 +131,14 @@ pub struct Levels {
     control: Control,
     options: LevelOptions,
     source: LevelSource,
-    /// The boards that were drawn ahead: all or none.
+    /// Either every board of the pack or none: see [`Self::draw_ahead`].
     drawn_ahead: std::vec::IntoIter<Board>,
     count: u64,
     made: u64,
 }
 
 impl Levels {
+    /// An error such as "9 boards were asked for, but only 4 with par 2 exist".
     fn too_few(&self, kind: ErrorKind, how: &str, boards: u64, outcome: &str) -> Error {
         let (low, high) = self.source.par.clone().into_inner();
         let range = if low == high { low.to_string() } else { format!("{low}..{high}") };
@@ -151,7 +156,8 @@ impl Levels {
         self.too_few(ErrorKind::Stopped, "only", found, "were found; more may exist")
     }
 
-    /// Draws every board now, if they must be sorted, or if only drawing them shows that they exist.
+    /// Draws all the boards before the first is returned, in two cases: a ramp must be sorted, and
+    /// the only way to count the unique boards of a list is to draw them.
     fn draw_ahead(&mut self) -> Result<()> {
         let Self { source, control, options, count, .. } = self;
         let boards = if options.ramp {

@@ -1,4 +1,5 @@
-//! Counts of boards and solutions, which can have billions of digits.
+//! Counts of boards and of solutions. These can have billions of digits, but are products of
+//! factors of the modulus, so they are stored as exponents of primes.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,5 +1,11 @@
-//! For people who make and study puzzles: what a puzzle allows, how hard it gets, levels of an
-//! exact par, and a check for level packs.
+//! Tools for people who make and study puzzles.
+//!
+//! - What a puzzle allows: [`analyze()`] and [`quiet_patterns`].
+//! - How hard it gets: [`distribution`], [`hardest()`] and [`remoteness`].
+//! - Levels of an exact par, and a check for them: [`levels()`] and [`check()`].
+//! - Boards in bulk: [`random_boards()`], [`fill_solvable`] and [`fill_by_par`].
+//! - Canonical forms under symmetry: [`Images`].
+//! - Counters that never wrap: [`count_up`].
 
 mod analyze;
 mod check;

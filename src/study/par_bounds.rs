@@ -1,4 +1,8 @@
-//! What can be said of a puzzle's pars without a table of them.
+//! Cheap bounds on a puzzle's pars, for when there are too many boards to list.
+//!
+//! They let a generator refuse an impossible request at once, where it would otherwise search until
+//! its time ran out: a par that is too high, more boards than exist, or a par that no symmetric
+//! board has.
 
 use std::ops::RangeInclusive;
 
@@ -9,8 +13,12 @@ use super::symmetry::Orbits;
 use crate::model::fail;
 use crate::{Result, Solver};
 
-/// No par is above this. Over all of a board's solutions, each button runs evenly through a coset
-/// of what the kernel can add to it, and the least solution costs no more than the average.
+/// An upper bound on every board's par, by averaging.
+///
+/// The quiet patterns add to a button the multiples of some *stride*, which divides the modulus. So
+/// over all the solutions of a board, that button takes each value of one coset of the stride
+/// equally often. The least solution costs no more than the average one, and the average is highest
+/// if every button has its costliest coset.
 pub(super) fn par_upper_bound(solver: &Solver) -> u64 {
     let problem = solver.problem();
     let kernel = solver.kernel(usize::MAX);
@@ -19,7 +27,7 @@ pub(super) fn par_upper_bound(solver: &Solver) -> u64 {
     for (slot, value) in (0..kernel.rows()).flat_map(|row| kernel.support(row)) {
         strides[slot] = num_integer::gcd(strides[slot], value);
     }
-    // For each stride, the modulus times the average cost of its dearest coset.
+    // For each stride, the average cost of its costliest coset, times the modulus to keep it whole.
     let costliest = |stride: u8| {
         let total = |first: u8| {
             (first..modulus)
@@ -43,7 +51,8 @@ pub(super) fn check_range(par: &RangeInclusive<u64>) -> Result<()> {
     Ok(())
 }
 
-/// The pars of a range that are not too high for any `board`. Fails if all are.
+/// Cuts a range of pars off at `max_par`, and fails if nothing is left. `board` is what the error
+/// calls a board.
 pub(super) fn clamp_pars(
     par: RangeInclusive<u64>,
     max_par: u64,
@@ -56,19 +65,21 @@ pub(super) fn clamp_pars(
     Ok(low..=max_par.min(high))
 }
 
-/// Only totals this near to none or to the most can be rare enough to matter.
+/// The terms of a [`Series`] that are kept. A total further than this from both extremes can be
+/// made in more ways than anyone can ask for.
 const TERMS: usize = 64;
 
-/// The ways to make each total.
+/// A generating function: entry `n` is the number of ways to make a total of `n`.
 type Series = [u64; TERMS];
 
+/// The product of two polynomials, truncated, with saturating coefficients.
 fn product(a: &Series, b: &Series) -> Series {
     std::array::from_fn(|n| {
         (0..=n).map(|i| a[i].saturating_mul(b[n - i])).fold(0, u64::saturating_add)
     })
 }
 
-/// The totals of `count` buttons, each of which adds one of `terms`.
+/// The generating function of `count` buttons that each add one of `terms`, by repeated squaring.
 fn totals(terms: impl Iterator<Item = u64> + Clone, count: u64) -> Series {
     let one: Series =
         std::array::from_fn(|n| terms.clone().filter(|&term| term == n as u64).count() as u64);
@@ -82,8 +93,11 @@ fn totals(terms: impl Iterator<Item = u64> + Clone, count: u64) -> Series {
     ways
 }
 
-/// At least the number of boards with these pars, none above the ceiling: the ways to make that many
-/// moves.
+/// An upper bound on the number of boards with a par in the range, which must be
+/// [clamped](clamp_pars).
+///
+/// Each such board has a solution with that many moves, so it is enough to count those press
+/// vectors.
 pub(super) fn max_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
     let problem = solver.problem();
     let buttons = problem.buttons().count() as u64;
@@ -102,10 +116,10 @@ pub(super) fn max_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
         .saturating_mul(free_cell_fillings(solver.puzzle()).unwrap_or(u64::MAX))
 }
 
-/// The pars that symmetric boards can have, where the rules share the symmetry and a board has only
-/// one solution. That solution is then symmetric too, so it makes the same moves all over an orbit.
+/// The pars that a symmetric board can have, if the rules share the symmetry and each board has
+/// only one solution. That solution is then symmetric too, so its par is a sum of sizes of orbits.
 pub(super) struct SymmetricPars {
-    /// For each size of orbit, the most moves of one button from each such orbit.
+    /// Entry `n` is how many times an orbit of `n` buttons can be added to that sum.
     max_moves: [u64; 5],
 }
 
@@ -122,7 +136,8 @@ impl SymmetricPars {
         is_unique.then_some(Self { max_moves })
     }
 
-    /// Each size divides the one before, so taking the most of each is never a mistake.
+    /// Whether `par` is such a sum. This is coin change with coins of 4, 2 and 1, for which the
+    /// greedy choice is exact.
     pub(super) fn has(&self, par: u64) -> bool {
         let take =
             |left: u64, size: u64| left - size * self.max_moves[size as usize].min(left / size);

@@ -1,7 +1,9 @@
-//! The par of every solvable board of a small puzzle.
+//! The par of every solvable board of a small puzzle, in one table.
 //!
-//! A solvable board is named by what it needs at the pivot cells of the press matrix, its
-//! syndrome. Its par is the length of a shortest [path](paths).
+//! A solvable board is determined by what it needs at the pivot cells of the press matrix. Those
+//! values, read as the digits of a number, are its index in the table, called its *syndrome*. A
+//! press adds a fixed vector to the syndrome, so a par is the length of a [shortest path](paths)
+//! from the solved board in a Cayley graph.
 
 use std::ops::{ControlFlow, RangeInclusive};
 
@@ -16,7 +18,7 @@ use crate::model::{Clock, fail};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Control, ErrorKind, Puzzle, Result, Solver};
 
-/// The most entries of a table, and entries times passes, as powers of two.
+/// No table has more than 2^28 entries.
 pub(super) const MAX_ENTRIES_LOG2: u32 = 28;
 /// Seeded output uses a table only up to 2^25 entries. A table changes which boards a seed gives, so
 /// this limit is a fixed size and never a time.
@@ -60,13 +62,14 @@ pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribut
     Ok(Distribution { hardest: table.first_with(counts.len() as u16 - 1), counts })
 }
 
-/// The ways to fill the cells in which any value will do, if they fit a word.
+/// The number of ways to fill the cells that the target ignores. `None` if it overflows.
 pub(super) fn free_cell_fillings(puzzle: &Puzzle) -> Option<u64> {
     u64::from(puzzle.modulus()).checked_pow(puzzle.free_cells().len().try_into().ok()?)
 }
 
-/// Rounds in which a button may be turned by one of the amounts listed, or left. Between them they
-/// make every amount, at its cost.
+/// Groups of amounts, such that choosing at most one from each group makes any amount at its true
+/// cost. Each group is one pass over the table. If cost is proportional to the amount, the powers
+/// of two are enough, as in a bounded knapsack.
 fn amount_groups(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
     if !costs.is_linear() {
         return vec![(1..modulus).collect()];
@@ -78,7 +81,8 @@ fn amount_groups(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// [`paths::lengths`], within the limit on work that goes with a table of 2^`max_log2` entries.
+/// Runs [`paths::lengths`], unless that is more work than a table of 2^`max_log2` entries is
+/// allowed.
 pub(super) fn lengths(
     syndromes: &Syndromes,
     passes: Vec<Pass>,
@@ -103,8 +107,10 @@ pub(super) fn lengths(
     Ok(lengths)
 }
 
+/// The par of each syndrome, and what is needed to turn a syndrome back into a board.
 pub(super) struct ParTable {
     solver: Solver,
+    /// The Howell form of the moves. Its pivots are the digits of a syndrome.
     span: Howell,
     syndromes: Syndromes,
     pars: Vec<u16>,
@@ -123,7 +129,7 @@ impl ParTable {
             );
         }
 
-        // A row for each move: a button has its costs, and choosing another uniform value is free.
+        // Row 0 changes the value of a uniform target, which is free. Each other row is a button.
         let problem = solver.problem();
         let ring = &problem.ring;
         let moves = problem.free_and_pressed();
@@ -172,13 +178,14 @@ impl ParTable {
         dispatch!(Cpu::best(), _simd => self.pars.iter().map(reached).fold(0, u16::max))
     }
 
-    /// The first board with a par that some board has.
+    /// The board with the lowest syndrome among those of this par. There must be one.
     pub(super) fn first_with(&self, par: u16) -> Board {
         let first = self.scan(par..=par, |syndrome, _| ControlFlow::Break(syndrome));
         self.board(first.break_value().unwrap_or(0))
     }
 
-    /// Shows `visit` each syndrome whose par is in a range, with that par, in order until it breaks.
+    /// Calls `visit` with each syndrome whose par is in the range, and that par, in order until it
+    /// breaks.
     #[inline(always)]
     pub(super) fn scan<T>(
         &self,

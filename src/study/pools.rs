@@ -1,4 +1,8 @@
-//! Every board of each par, for a puzzle that is small enough to list them.
+//! Sampling boards of a given par, for a puzzle that is small enough to list them all.
+//!
+//! A [`Catalogue`] numbers the boards and knows the par of each. [`Pools`] groups those numbers by
+//! par, and draws from them. The list is complete, so an empty pool proves that no such board is
+//! left.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::{ControlFlow, RangeInclusive};
@@ -18,15 +22,15 @@ const SYMMETRIC_LOG2: f64 = 18.0;
 /// List them only if they have at most 2^28 solutions between them.
 const SYMMETRIC_WORK_LOG2: f64 = 28.0;
 
-/// The par of each of some numbered boards.
+/// A numbered set of boards, and the par of each.
 pub(super) enum Catalogue {
     /// The solvable boards, by their syndromes.
     Solvable(Box<ParTable>),
-    /// The symmetric boards.
+    /// The symmetric boards, with `None` as the par of an unsolvable one.
     Symmetric(SymmetricBoards, Vec<Option<u64>>),
 }
 
-/// Numbers the symmetric boards, with a digit for each orbit.
+/// Numbers the symmetric boards. Each orbit's value is one digit, in the base of the modulus.
 pub(super) struct SymmetricBoards {
     puzzle: Puzzle,
     orbits: Vec<Vec<usize>>,
@@ -99,14 +103,18 @@ pub(super) struct Pools {
     catalogue: Catalogue,
     /// For each par, the numbers that still have a board to give.
     by_par: Vec<Vec<u32>>,
-    /// How many boards each number has. If several: how many it has given, and all those boards.
+    /// How many boards each number stands for, since cells that the target ignores may hold
+    /// anything.
     fillings: u64,
+    /// How many boards each number has given. It is used only if `fillings` is above 1.
     given: HashMap<u32, u64>,
+    /// The boards that have been given. It is used only if `fillings` is above 1.
     filled: HashSet<Board>,
 }
 
 impl Pools {
-    /// Takes the boards whose pars are in a range, which ends at the hardest or before.
+    /// Groups the boards whose pars are in a range, which must not go past the catalogue's hardest
+    /// par.
     pub(super) fn new(puzzle: &Puzzle, catalogue: Catalogue, par: &RangeInclusive<u64>) -> Self {
         let mut by_par = vec![Vec::new(); *par.end() as usize + 1];
         let fillings = match &catalogue {
@@ -138,7 +146,7 @@ impl Pools {
         !self.by_par[par as usize].is_empty()
     }
 
-    /// Any board of a par that has some, drawn already or not.
+    /// A random board of this par, which may be a repeat. The par's pool must not be empty.
     pub(super) fn draw_with_replacement(
         &self,
         puzzle: &Puzzle,
@@ -150,7 +158,8 @@ impl Pools {
         with_random_free_cells(puzzle, &board, random)
     }
 
-    /// A new board, unless the range has none left. Each par that has one is equally likely.
+    /// Draws without replacement, or returns `None` if the range has no board left. Each par that
+    /// still has one is equally likely.
     pub(super) fn draw(
         &mut self,
         puzzle: &Puzzle,

@@ -1,12 +1,12 @@
-//! Spreads levels evenly over their pars.
+//! Spreads a pack's levels evenly over a range of pars, by round robin.
 
 use crate::Result;
 
-/// Up to `count` results of `draw`, by rising par. `pars` rises too, and `draw` gives `None` when a
-/// par has no more.
+/// Up to `count` results of `draw`, sorted by par. `pars` must be sorted, and `draw` returns `None`
+/// when a par has no more levels.
 ///
-/// No par gets another level until all that can have as many. Where not all can have one more, those
-/// that do are evenly spaced.
+/// Each round gives one level to every par that still has some. If fewer levels than that are
+/// wanted, the round picks evenly spaced pars.
 pub(super) fn ramp<T>(
     pars: Vec<u64>,
     count: u64,
@@ -22,7 +22,7 @@ pub(super) fn ramp<T>(
         }
         let Some(last) = this_round.len().checked_sub(1) else { break };
         let wanted = (count - levels.len() as u64).min(this_round.len() as u64) as usize;
-        // From the hardest down, so that a removal moves none of the later picks.
+        // Pick from the hardest down, so that a removal does not shift the later picks.
         for pick in 0..wanted {
             let par = this_round.remove(last - pick * last / (wanted - 1).max(1));
             if let Some(level) = draw(par)? {

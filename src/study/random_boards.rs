@@ -1,4 +1,6 @@
-//! Boards to try a solver on.
+//! Seeded random boards with no particular par: uniform, symmetric or solvable.
+//!
+//! The order in which random numbers are drawn is part of what a seed means, and must not change.
 
 use super::symmetry::{Orbits, Symmetry};
 use crate::model::random::Random;
@@ -38,7 +40,7 @@ pub fn symmetric_boards(
     Ok(random_boards(puzzle, seed).map(move |board| {
         board.write_bytes(&mut values);
         let values = &mut values[..];
-        // A leader comes before the places that follow it, and keeps its value.
+        // A representative is the first place of its orbit, so it is never overwritten.
         for (place, &representative) in representatives.iter().enumerate() {
             values[place] = values[representative];
         }
@@ -60,7 +62,8 @@ pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
     puzzle.apply(&aim, &presses).expect("only buttons are pressed")
 }
 
-/// Writes the boards that some presses solve. Wherever the target leaves a choice, it is random.
+/// For each press vector, writes a board that it solves, by undoing the presses from the target.
+/// Wherever the target leaves a choice, the choice is random.
 pub(super) fn boards_solved_by(
     puzzle: &Puzzle,
     presses: &[u8],

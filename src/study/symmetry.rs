@@ -1,9 +1,12 @@
-//! Rotations and mirror images of a board.
+//! Rotations and reflections of a board, and the orbits of its places.
+//!
+//! The isometries of a layout form a dihedral group. A [`Symmetry`] names a subgroup, and a board
+//! has that symmetry if it is constant on each of the subgroup's [`Orbits`].
 
 use crate::model::{Layout, fail, impl_names};
 use crate::{Puzzle, Result};
 
-/// The most places, times the turns that are compared.
+/// The limit on places × rotations, which bounds the memory of the permutations.
 pub(super) const MAX_WORK: usize = 1 << 24;
 
 /// A way in which a board can look like itself.
@@ -33,7 +36,8 @@ impl Symmetry {
         ("quarter-turn", Self::QuarterTurn),
     ];
 
-    /// Its motions, less the one that moves nothing: whether each mirrors, and its quarter turns.
+    /// The members of its group other than the identity, each as (whether it mirrors, quarter
+    /// turns).
     fn isometries(self) -> &'static [(bool, usize)] {
         match self {
             Self::Mirror => &[(true, 0)],
@@ -46,7 +50,7 @@ impl Symmetry {
 
 impl_names!(Symmetry, "symmetry");
 
-/// How many of a layout's smallest turns make a full circle.
+/// How many rotations map a layout onto itself.
 pub(super) fn rotation_order(layout: Layout) -> usize {
     match layout {
         Layout::Grid { rows, cols } if rows == cols => 4,
@@ -56,7 +60,7 @@ pub(super) fn rotation_order(layout: Layout) -> usize {
     }
 }
 
-/// Perhaps a mirroring from left to right, and then some of the layout's smallest turns.
+/// An optional left-to-right reflection, followed by `turns` of the layout's smallest rotation.
 #[derive(Clone, Copy)]
 pub(super) struct Isometry {
     layout: Layout,
@@ -65,7 +69,7 @@ pub(super) struct Isometry {
 }
 
 impl Isometry {
-    /// Every one of a layout, starting with that which moves nothing.
+    /// Every isometry of a layout, starting with the identity.
     pub(super) fn all(layout: Layout) -> impl Iterator<Item = Self> {
         (0..rotation_order(layout))
             .flat_map(move |turns| [false, true].map(|mirrors| Self { layout, mirrors, turns }))
@@ -90,12 +94,13 @@ impl Isometry {
         layout.place(row, col).expect("a turn maps the layout onto itself")
     }
 
-    /// Whether each place is like the one that it goes to.
+    /// Whether a property of places is invariant under it.
     pub(super) fn keeps<T: PartialEq>(self, of_place: impl Fn(usize) -> T) -> bool {
         (0..self.layout.places()).all(|place| of_place(place) == of_place(self.apply(place)))
     }
 }
 
+/// Fails if the puzzle has no geometry or is too large. The error blames `setting`.
 pub(super) fn check_has_isometries(puzzle: &Puzzle, setting: &str, turns: usize) -> Result<()> {
     if puzzle.is_wiring() {
         fail!(Invalid, "a wiring has no rotations or mirror images; drop ⟨{setting}⟩");
@@ -106,7 +111,8 @@ pub(super) fn check_has_isometries(puzzle: &Puzzle, setting: &str, turns: usize)
     Ok(())
 }
 
-/// The sets of places that a symmetry makes alike. By default, each place is alone.
+/// The orbits of the places under a symmetry. The default is the trivial group, in which each place
+/// is its own orbit.
 #[derive(Clone, Default)]
 pub(super) struct Orbits(Vec<Isometry>);
 
@@ -130,7 +136,7 @@ impl Orbits {
         Ok(Self(isometries))
     }
 
-    /// A place and those like it, each once.
+    /// The orbit of a place, with no repeats.
     pub(super) fn of(&self, place: usize) -> impl Iterator<Item = usize> + use<> {
         let mut all = [place; 4];
         for (image, isometry) in all[1..].iter_mut().zip(&self.0) {
@@ -139,12 +145,12 @@ impl Orbits {
         (0..all.len()).filter(move |&at| !all[..at].contains(&all[at])).map(move |at| all[at])
     }
 
-    /// The first of the places like this one.
+    /// The lowest place of this place's orbit.
     pub(super) fn representative(&self, place: usize) -> usize {
         self.of(place).fold(place, usize::min)
     }
 
-    /// Gives every place its leader's value.
+    /// Makes a board symmetric, by giving each place the value of its representative.
     pub(super) fn spread(&self, cells: &[u8]) -> Vec<u8> {
         (0..cells.len()).map(|place| cells[self.representative(place)]).collect()
     }

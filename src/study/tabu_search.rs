@@ -1,4 +1,11 @@
-//! A walk from board to board, one move at a time, towards a par.
+//! A tabu search for a board of a given par.
+//!
+//! It starts from a random scramble, and changes the board by one move at a time. It takes the
+//! first move that raises the par. If none does, it takes the one that lowers the par least, and
+//! the last few buttons are tabu, so that it does not go straight back.
+//!
+//! It looks only at pars and never at a solver's presses, so a seed gives the same path on every
+//! engine.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -8,13 +15,13 @@ use crate::model::random::Random;
 use crate::model::{Clock, fail};
 use crate::{Board, Result, Solver};
 
-/// Steps of a walk before it settles for any par in the range, or starts afresh.
+/// The steps of one search. After these, the caller accepts its hardest board or starts again.
 pub(super) const MAX_STEPS: usize = 4000;
-/// A walk does not undo its last few steps.
+/// A button may not be moved again for this many steps.
 const TABU_TENURE: usize = 3;
 const MAX_BUTTONS: usize = 1 << 24;
 
-/// Refuses a puzzle that is too large to walk on.
+/// Refuses a puzzle that is too large to search.
 pub(super) fn check_size(solver: &Solver) -> Result<()> {
     if solver.puzzle().slots() > MAX_BUTTONS {
         fail!(TooLarge, "levels and hard boards are made for at most {MAX_BUTTONS} buttons");
@@ -22,14 +29,14 @@ pub(super) fn check_size(solver: &Solver) -> Result<()> {
     Ok(())
 }
 
+/// The error of every generator whose time runs out.
 pub(super) fn out_of_time() -> crate::Error {
     let message = "the search ran out of time before it proved another board with that par; one \
                    may still exist, so try a longer ⟨time-limit⟩ or a lower par";
     crate::Error::new(crate::ErrorKind::Stopped, message)
 }
 
-/// A board, and a way to change it by single moves. It uses only pars, never presses, so the engine
-/// cannot affect its path. The buttons of an orbit move together.
+/// The state of one search. The buttons of an orbit move together, which keeps the board symmetric.
 pub(super) struct TabuSearch<'a> {
     solver: &'a Solver,
     orbits: &'a Orbits,
@@ -38,11 +45,13 @@ pub(super) struct TabuSearch<'a> {
     /// The hardest board so far that is not past the goal, and its par. If the time ran out on that
     /// board, this is a lower bound.
     pub(super) hardest: (Board, u64),
+    /// The current board.
     cells: Vec<u8>,
-    /// One from each orbit.
+    /// The representative of each orbit of buttons.
     buttons: Vec<usize>,
-    /// The amounts that take one move, and the most moves that one button can take.
+    /// The amounts that take exactly one move.
     amounts: Vec<u8>,
+    /// The most moves that one button can take.
     most_moves: u64,
 }
 
@@ -71,7 +80,7 @@ impl<'a> TabuSearch<'a> {
         }
     }
 
-    /// The amount of some move. With no choice, it draws nothing.
+    /// The amount of a random move. If there is only one, it draws no random number.
     fn amount(&self, random: &mut Random) -> u8 {
         match self.amounts[..] {
             [only] => only,
@@ -79,7 +88,7 @@ impl<'a> TabuSearch<'a> {
         }
     }
 
-    /// Makes the board need a button turned by this much more.
+    /// Undoes a turn of each button in an orbit, so that solving the board takes that turn.
     fn turn(&mut self, slot: usize, amount: u8) {
         let puzzle = self.solver.puzzle();
         for slot in self.orbits.of(slot) {
@@ -87,7 +96,7 @@ impl<'a> TabuSearch<'a> {
         }
     }
 
-    /// The par of the present board.
+    /// Solves the current board for its par, and records it if it is the hardest so far.
     fn current_par(&mut self) -> Result<u64> {
         let board = Board::from(&self.cells[..]);
         let answer = self.solver.answer(&board, self.clock)?;
@@ -146,8 +155,8 @@ impl<'a> TabuSearch<'a> {
         Ok(())
     }
 
-    /// The first step up from `par` that it finds, or with none the least step down. No step leads
-    /// past the goal.
+    /// The first move, in a random order, that raises the par; or else the one that lowers it
+    /// least. Moves that are tabu or that go past the goal are skipped.
     fn choose_step(
         &mut self,
         par: u64,

@@ -1,4 +1,5 @@
-//! A puzzle described in words: the command's flags, or the keys of a JSON object.
+//! [`Settings`], a puzzle described as pairs of strings. The command's flags and the keys of a JSON
+//! object both take this form, so every front end shares one parser and one set of errors.
 
 mod table;
 
@@ -22,7 +23,7 @@ use crate::{Result, Wiring};
 pub struct Settings {
     /// A matrix may be hundreds of megabytes, so copies share their values.
     pub(crate) values: BTreeMap<&'static str, Arc<String>>,
-    /// What stands for the text of `matrix` or `equations`, if that was given as numbers.
+    /// The value of `matrix` or `equations`, if it was given as numbers and not as text.
     pub(crate) matrix: Option<Arc<Wiring>>,
 }
 
@@ -55,13 +56,14 @@ impl Settings {
         self.values.insert(setting.key, value.into());
     }
 
-    /// A setting's value, as its flag would be given it. That of a matrix from numbers is empty.
+    /// A setting's value, as it would be typed after its flag. It is empty for a matrix that was
+    /// given as numbers.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.values.get(key).map(|value| value.as_str())
     }
 
-    /// These settings, with those of a JSON object in their place. A new kind of puzzle drops what
-    /// described the old kind.
+    /// These settings, overridden by the keys of a JSON object. A key also drops the settings that
+    /// it would conflict with: a `wiring` drops a `size`, for example.
     pub(crate) fn overlaid(&self, own: Vec<(&'static Setting, String)>) -> Self {
         let mut settings = self.clone();
         for old in TABLE {
@@ -73,7 +75,7 @@ impl Settings {
         settings
     }
 
-    /// Those that have a value, in the table's order.
+    /// The settings that have a value, in the table's order.
     pub(crate) fn given(&self) -> impl Iterator<Item = (&'static Setting, &str)> {
         TABLE.iter().filter_map(|setting| Some((setting, self.get(setting.key)?)))
     }

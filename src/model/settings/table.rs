@@ -13,11 +13,13 @@ pub struct Setting {
     pub takes: Takes,
     /// What it does, in a line.
     pub help: &'static str,
-    /// What it describes. As a JSON key, it drops the flags that describe any of `replaces`.
+    /// The part of a puzzle that it describes.
     pub(super) aspect: Aspect,
+    /// When it is a JSON key, it overrides every flag with one of these aspects.
     pub(super) replaces: &'static [Aspect],
+    /// How its text is parsed.
     pub(crate) read: Read,
-    /// Its value for a puzzle, unless that goes without saying.
+    /// Its value for a puzzle, or `None` if it need not be written.
     pub(crate) value: fn(&Puzzle) -> Option<Value<'_>>,
 }
 
@@ -57,6 +59,7 @@ pub enum Takes {
     Json,
 }
 
+/// The parts of a puzzle that settings describe. They decide which flags a JSON key overrides.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Aspect {
     Geometry,
@@ -65,7 +68,8 @@ pub(super) enum Aspect {
     Other,
 }
 
-/// How a value is read. [`text`](crate::text) has a reader for each kind but the first.
+/// How a setting's text is parsed. A `Word` carries its own parser, and [`text`](crate::text) has
+/// those of the others.
 #[derive(Clone, Copy)]
 pub(crate) enum Read {
     Word(fn(&mut PuzzleBuilder, &str) -> Result<()>),
@@ -80,7 +84,7 @@ pub(crate) enum Read {
     Target,
 }
 
-/// A way to describe buttons.
+/// The formats in which a wiring can be typed.
 #[derive(Clone, Copy)]
 pub(crate) enum Notation {
     Names,
@@ -101,7 +105,8 @@ pub(crate) enum Value<'a> {
     Matrix(&'a Wiring),
 }
 
-/// Whether lists of indices say all of a wiring, and would not be taken for a matrix.
+/// Whether a wiring can be written as lists of indices: every step must be 1, and the lists must
+/// not look like the rows of a matrix.
 fn fits_lists(wiring: &Wiring) -> bool {
     wiring.buttons.iter().flat_map(Button::terms).all(|term| term.steps == 1)
         && wiring.width_as_matrix().is_none()
@@ -116,7 +121,7 @@ fn parsed<T: std::str::FromStr>(text: &str, expected: &str) -> Result<T> {
     text.parse().map_err(|_| Error::invalid(format!("`{}` is not {expected}", excerpt(text))))
 }
 
-/// What a row leaves out.
+/// The defaults for the fields that a row of the table omits.
 const DEFAULTS: Setting = Setting {
     key: "",
     takes: Takes::Json,
@@ -127,7 +132,7 @@ const DEFAULTS: Setting = Setting {
     value: |_| None,
 };
 
-/// In the order that they are read, listed and written.
+/// Every setting, in the order in which they are parsed, listed and written.
 pub(crate) const TABLE: &[Setting] = &[
     Setting {
         key: "preset",

@@ -1,4 +1,7 @@
-//! An integer program, in the CPLEX LP format.
+//! Writes a board as an integer program, in the CPLEX LP format.
+//!
+//! An equation mod M becomes a linear one with one more integer variable `k`, as
+//! `a·x - M·k = need`.
 
 use std::io::{self, BufWriter, Write};
 
@@ -11,6 +14,7 @@ const PER_LINE: usize = 8;
 /// A coefficient, and a variable as its letter and its number.
 type Term = (i64, char, usize);
 
+/// Writes a named linear expression, followed by `end`, such as ` = 1`.
 fn write_sum(name: &str, terms: &[Term], end: &str, out: &mut impl Write) -> io::Result<()> {
     write!(out, " {name}:")?;
     for (index, &(times, letter, number)) in terms.iter().enumerate() {

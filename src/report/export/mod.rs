@@ -1,7 +1,8 @@
-//! One board's question for a solver that is not douse. Its optimum is douse's answer, and it is infeasible if the board is
-//! unsolvable.
+//! Writes one board as a model for another solver. The model's optimum is douse's answer, and it is
+//! infeasible if the board is unsolvable.
 //!
-//! Variables are only ever numbered, and comments say which button each is. So no name can change the model.
+//! Variables are numbered, and the buttons' names appear only in comments, so no name can change
+//! the model.
 //!
 //! ```
 //! let puzzle = douse::Puzzle::lights(1, 2)?;

@@ -1,4 +1,5 @@
-//! A board as an equation for each cell that counts.
+//! A board as the linear system `A·x = b (mod M)`, stored by rows, from which both formats are
+//! written.
 
 use std::io::{self, Write};
 
@@ -9,11 +10,12 @@ use crate::{Board, Puzzle, Result};
 /// The most characters of a name in a comment. Some readers limit a line.
 const MAX_NAME: usize = 24;
 
+/// The equation of one cell that counts towards the target.
 pub(super) struct Equation {
     pub(super) place: usize,
     /// Each slot that turns it, and by how much.
     pub(super) terms: Vec<(usize, u8)>,
-    /// What they must add. For a uniform target, that is besides the value which all cells end at.
+    /// The right-hand side. For a uniform target, the value at which all cells end is added to it.
     pub(super) need: u8,
 }
 

@@ -1,4 +1,9 @@
-//! Weighted MaxSAT, in the format that the MaxSAT Evaluation has used since 2022.
+//! Writes a board mod 2 as weighted MaxSAT, in the format that the MaxSAT Evaluation has used since
+//! 2022.
+//!
+//! Each cell is a hard XOR constraint, and each button is a soft clause that prefers not to press
+//! it. A long XOR is cut into short ones that are joined by new variables, as in the Tseitin
+//! encoding.
 
 use std::io::{self, BufWriter, Write};
 
@@ -6,10 +11,11 @@ use super::system::LinearSystem;
 use crate::model::fail;
 use crate::{Board, Puzzle, Result};
 
-/// The most variables of a sum that is written out whole, in 2^(n - 1) clauses.
+/// The longest XOR that is encoded directly. One of n variables takes 2^(n - 1) clauses.
 const MAX_XOR_LEN: usize = 3;
 
-/// Writes the clauses that make some variables add up to `parity`: one to rule out each way that does not.
+/// Writes the clauses for `xor(variables) = parity`: one to rule out each assignment of the wrong
+/// parity.
 fn write_xor(variables: &[usize], parity: u8, out: &mut impl Write) -> io::Result<()> {
     for wrong in
         (0..1_u32 << variables.len()).filter(|way| way.count_ones() % 2 != u32::from(parity))
@@ -45,7 +51,8 @@ pub fn write_wcnf(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()>
         let mut variables = Vec::from_iter(equation.terms.iter().map(|term| term.0 + 1));
         variables.extend(problem.has_choice_of_aims.then_some(target));
         if variables.is_empty() {
-            // Some readers take no empty clause, so an empty sum is a variable that is 0.
+            // Some solvers refuse an empty clause, so an empty XOR becomes a new variable that is
+            // fixed at 0.
             last += 1;
             write_xor(&[last], 0, out)?;
             variables.push(last);

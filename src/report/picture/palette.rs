@@ -1,4 +1,4 @@
-//! The colours of a picture, and what is drawn over the board.
+//! What the SVG and the PNG share: their colours, and the marks that are drawn over the board.
 
 use crate::model::fail;
 use crate::{Answer, Board, Entry, Result, Solution};
@@ -12,7 +12,7 @@ pub(super) const PRESS: Colour = [0x1f, 0x6f, 0xeb];
 pub(super) const BACK: Colour = [0x82, 0x50, 0xdf];
 pub(super) const WITNESS: Colour = [0xd1, 0x24, 0x2f];
 
-/// The colour `step` of `steps` along the way from one to another.
+/// Interpolates linearly between two colours, at the fraction `step / steps`.
 pub(super) fn blend(from: Colour, to: Colour, step: u8, steps: u8) -> Colour {
     let mix = |a: u8, b: u8| {
         i32::from(a) + (i32::from(b) - i32::from(a)) * i32::from(step) / i32::from(steps)

@@ -1,4 +1,5 @@
-//! A bitmap for boards of any size, written a row at a time.
+//! Draws an answer as a PNG with a palette. It is encoded a line of pixels at a time, so a giant
+//! board needs no image in memory.
 
 use std::f64::consts::TAU;
 use std::io::{self, Write};
@@ -13,13 +14,13 @@ const MAX_CELLS: usize = 1 << 30;
 const TARGET_PIXELS: usize = 800;
 /// A ring with more lamps than this would be mostly paper, and is drawn as a strip.
 const MAX_RING_LAMPS: usize = 8192;
-/// The palette: paper, then this many shades of cell, then the marks. Under two-way turning, the
-/// second half of those are for presses back.
+/// The palette has the background, then this many shades for cells, and then as many for marks. If
+/// buttons turn both ways, the second half of the marks' shades are for backward presses.
 const SHADES: u8 = 127;
 /// The fewest pixels a side for a cell to have a gap round it, and a shape for its mark.
 const MIN_DETAILED_PIXELS: usize = 8;
 
-/// Chooses pixels from the palette.
+/// Works out each pixel, as an index into the palette.
 struct Painter<'a> {
     entry: &'a Entry,
     overlay: Overlay,
@@ -42,6 +43,7 @@ impl Painter<'_> {
         [PAPER].into_iter().chain(cells).chain((0..SHADES).map(mark)).flatten().collect()
     }
 
+    /// Scales a value from the range of the modulus to the range of the shades.
     #[inline]
     fn shade(&self, value: u8) -> u8 {
         let top = self.entry.puzzle.modulus() - 1;
@@ -71,7 +73,7 @@ impl Painter<'_> {
         }
     }
 
-    /// A line of pixels of a grid with `scale` of them to a cell.
+    /// Fills line `y` of a grid whose cells are `scale` pixels a side.
     fn grid_line(&self, scale: usize, y: usize, pixels: &mut [u8]) {
         let layout = self.entry.puzzle.layout();
         let places = layout.row(y / scale);

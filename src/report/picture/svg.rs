@@ -1,4 +1,4 @@
-//! A labelled drawing for boards of ordinary size.
+//! Draws an answer as an SVG, with a caption and labels, for boards of ordinary size.
 
 use std::f64::consts::TAU;
 use std::fmt::Write as _;
@@ -14,19 +14,20 @@ use crate::{Answer, Count, Puzzle, Result, Rule, Turns};
 
 /// The most cells and buttons of a drawing.
 const MAX_CELLS: usize = 250 * 250;
-/// The distance between cells, and the height of a line of text.
+/// The least distance between the centres of cells.
 const PITCH: f64 = 48.0;
+/// The height of a line of text.
 const LINE_HEIGHT: f64 = 22.0;
-/// The widest that a character of text is taken to be.
+/// An upper estimate of a character's width, since the font is not known.
 const CHAR_WIDTH: f64 = 8.5;
-/// A wiring is folded after this many, unless it was typed as a rectangle.
+/// A wiring has this many cells in a row, unless it was typed as a rectangle.
 const ITEMS_PER_ROW: usize = 16;
 
 fn hex([red, green, blue]: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// Keeps a user's text as text.
+/// Escapes a user's text for XML, and drops the characters that XML forbids.
 fn escape(text: &str) -> String {
     let safe = |c: char| match c {
         '<' | '>' | '&' | '"' | '\'' => format!("&#{};", u32::from(c)),
@@ -37,7 +38,7 @@ fn escape(text: &str) -> String {
     printable(&text.chars().map(safe).collect::<String>())
 }
 
-/// Shapes, and how far they reach.
+/// The SVG elements so far, and their bounding box.
 #[derive(Default)]
 struct Canvas {
     body: String,
@@ -95,13 +96,15 @@ impl Canvas {
     }
 }
 
-/// Where the cells go.
+/// Works out the coordinates of each cell.
 struct Arrangement<'a> {
     puzzle: &'a Puzzle,
     top: f64,
-    /// The distance between cells, and between the items of a list, which have names under them.
+    /// The distance between the cells of a grid.
     pitch: f64,
+    /// The distance between the items of a list, which must leave room for their names.
     step: f64,
+    /// The items in each row of a list.
     fold: usize,
 }
 
@@ -118,6 +121,7 @@ impl<'a> Arrangement<'a> {
         Self { puzzle, top, pitch, step, fold: entry.columns.unwrap_or(ITEMS_PER_ROW).max(1) }
     }
 
+    /// The centre of an item in a list that starts at `top`, with `fold` items in a row.
     fn in_list(&self, top: f64, index: usize, fold: usize) -> (f64, f64) {
         let row = (index / fold) as f64;
         (
@@ -212,7 +216,7 @@ fn draw_cell(
     canvas.tile((x, y), half, corner, &format!("fill=\"{}\"", hex(blend(DARK, LIT, value, last))));
 
     let mark = if overlay.is_witness || !puzzle.is_wiring() { overlay.at(place) } else { 0 };
-    // A value and a mark share the cell, corner to corner.
+    // If a cell shows both a value and a mark, they move to opposite corners.
     let is_written = last > 1 || puzzle.0.states.is_some();
     let shift = if is_written && mark > 0 { 9.0 } else { 0.0 };
     if is_written {
