@@ -107,7 +107,7 @@ impl<'a> Clock<'a> {
     pub(crate) fn set_pace(&self, work: Option<[f64; 2]>) {
         let mut throughput = self.throughput.lock().unwrap_or_else(PoisonError::into_inner);
         *throughput = work.map(|[done, left]| Throughput {
-            first: throughput.map_or_else(|| (self.elapsed(), done), |throughput| throughput.first),
+            first: throughput.map_or_else(|| (self.elapsed(), done), |old| old.first),
             done,
             left,
         });
@@ -235,12 +235,9 @@ impl<'a> Clock<'a> {
     /// Runs `report` if it is due, on one thread at a time. The others do not wait.
     pub(crate) fn when_due(&self, report: impl FnOnce()) {
         let now = || self.elapsed().as_millis() as u64;
-        let next_report_ms = self.next_report_ms.load(Relaxed);
-        if now() >= next_report_ms
-            && self
-                .next_report_ms
-                .compare_exchange(next_report_ms, u64::MAX, Relaxed, Relaxed)
-                .is_ok()
+        let due = self.next_report_ms.load(Relaxed);
+        if now() >= due
+            && self.next_report_ms.compare_exchange(due, u64::MAX, Relaxed, Relaxed).is_ok()
         {
             report();
             self.next_report_ms.store(now() + Self::REPORT_EVERY_MS, Relaxed);

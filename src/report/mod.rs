@@ -19,9 +19,6 @@ mod snippet;
 
 pub use answer::Report;
 
-// The names under which src/pipeline/ imports these.
-pub(crate) use answer_json as lines;
-pub(crate) mod teller {
-    pub(crate) use super::explain::Explainer as Teller;
-    pub(crate) use super::outcome::{Outcome as Told, Solved, WitnessSums as Weighed};
-}
+// These only re-export, under the names that src/pipeline/ imports.
+pub(crate) mod lines;
+pub(crate) mod teller;

@@ -152,10 +152,10 @@ impl<'a> Ladder<'a> {
         let (mut easy, hard): (Vec<_>, Vec<_>) =
             (0..pars.len()).partition(|&at| pars[at] <= self.easy);
         while !easy.is_empty() {
-            let random_presses = self.random_presses(&pars_of(&easy), random);
+            let candidates = self.random_presses(&pars_of(&easy), random);
             let mut are_minimal =
-                self.are_minimal(&random_presses, &pars_of(&easy), random)?.into_iter();
-            easy.iter().zip(random_presses).for_each(|(&index, presses)| drawn[index] = presses);
+                self.are_minimal(&candidates, &pars_of(&easy), random)?.into_iter();
+            easy.iter().zip(candidates).for_each(|(&index, presses)| drawn[index] = presses);
             easy.retain(|_| are_minimal.next() == Some(false));
         }
 
@@ -206,7 +206,7 @@ impl<'a> Ladder<'a> {
         }
     }
 
-    /// One step of the random walk: moves one move of each walker to another button, if the result
+    /// One step of the random walk: shifts one move of each walker to another button, if the result
     /// is still minimal.
     fn shift(&self, walkers: &mut [Presses], pars: &[u64], random: &mut Random) -> Result<()> {
         let mut shifted = walkers.to_vec();

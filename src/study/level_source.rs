@@ -62,10 +62,10 @@ impl LevelSource {
             Some(orbits) => Catalogue::symmetric(solver, orbits, clock)?,
             None => Catalogue::solvable(solver, clock)?,
         };
-        let ceiling =
+        let max_par =
             catalogue.as_ref().map_or_else(|| par_upper_bound(solver), Catalogue::hardest_par);
         let par =
-            clamp_pars(par, ceiling, if symmetry.is_some() { "such board" } else { "board" })?;
+            clamp_pars(par, max_par, if symmetry.is_some() { "such board" } else { "board" })?;
         let method = match (catalogue, orbits) {
             (Some(catalogue), _) => Method::Pools(Pools::new(puzzle, catalogue, &par).into()),
             (None, None) => Method::Search { orbits: Orbits::default(), possible: None },

@@ -29,7 +29,7 @@ fn write_sum(name: &str, terms: &[Term], end: &str, out: &mut impl Write) -> io:
     writeln!(out, "{end}")
 }
 
-/// Writes a board's question as an integer program, in the LP format that HiGHS, CPLEX, Gurobi, SCIP and GLPK share.
+/// Writes a board as an integer program, in the LP format that HiGHS, CPLEX, Gurobi, SCIP and GLPK share.
 ///
 /// `x1` is how far to turn the first [slot](Puzzle::slots) forward, and so on. With [`Turns::Both`], `b1` is how far to turn
 /// it back; with [`Turns::Any`], `u1` is whether it is used. `k1` counts the full turns of the first place, and `t0` is the

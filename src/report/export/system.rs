@@ -47,7 +47,7 @@ impl LinearSystem {
                 .iter()
                 .for_each(|&(place, steps)| equations[place as usize].terms.push((slot, steps)));
         }
-        equations.retain(|cell| problem.counts(cell.place));
+        equations.retain(|equation| problem.counts(equation.place));
         Ok(Self { problem, equations })
     }
 

@@ -29,7 +29,7 @@ fn write_xor(variables: &[usize], parity: u8, out: &mut impl Write) -> io::Resul
     Ok(())
 }
 
-/// Writes the question of a board mod 2 as weighted MaxSAT, with `h` before each hard clause.
+/// Writes a board mod 2 as weighted MaxSAT, with `h` before each hard clause.
 ///
 /// Variable 1 is whether to press the first [slot](Puzzle::slots), and so on. The next is the value of a uniform target, and
 /// the rest are partial sums.
