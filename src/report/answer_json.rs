@@ -6,7 +6,7 @@
 //! ```
 //!
 //! [`append_summary`] alone decides which keys an answer has, and their order. Its two callers differ
-//! only in where the arrays come from. [`write_answer`] streams them from a [`Board`](crate::Board),
+//! only in where the arrays come from. [`write_answer`] streams them from a [`Board`],
 //! which may have billions of cells. [`JsonLines`] copies them from the bytes of a batch.
 
 use std::io::Write;
