@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
+use super::board_flags::Given;
 use super::flags::PuzzleFlags;
-use super::given::Given;
 use super::outcome::Outcome;
 use super::output::Output;
 use crate::{Solver, export};

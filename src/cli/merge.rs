@@ -8,7 +8,7 @@ use super::flags::RunFlags;
 use super::outcome::Outcome;
 use super::output::{self, Output, say};
 use super::signals::Signals;
-use super::{progress, telling};
+use super::{answer, progress};
 use crate::Solver;
 use crate::search::{Merge, Search, Shard};
 
@@ -62,7 +62,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let solver = progress::during(|| Solver::with_options(&entry.puzzle, &options))?;
     let control = signals.attach(args.run.control());
     let answer = signals.searching(|| merge.answer(&solver, &control))?;
-    telling::print(entry, &answer, None, [args.json, args.show], out)?;
+    answer::print(entry, &answer, None, [args.json, args.show], out)?;
 
     let mut outcome = Outcome::Answered;
     for (state, parts) in [("missing", merge.missing()), ("unfinished", merge.unfinished())] {
@@ -76,7 +76,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
             outcome = Outcome::Unproved;
         }
     }
-    if let Some(range) = telling::range(&answer) {
+    if let Some(range) = answer::range(&answer) {
         say!("not proved: {range}");
         outcome = Outcome::Unproved;
     }

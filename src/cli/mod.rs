@@ -1,13 +1,14 @@
 //! The `douse` command, as a function.
 
 mod analyze;
+mod answer;
 mod bench;
+mod board_flags;
 mod child;
 mod command;
 mod export;
 mod flags;
 mod generate;
-mod given;
 mod inputs;
 mod judge;
 mod merge;
@@ -20,7 +21,6 @@ mod signals;
 mod solve;
 mod stress;
 mod subject;
-mod telling;
 mod test_files;
 
 pub use command::run;

@@ -3,7 +3,7 @@
 
 mod contest;
 mod costs;
-mod judging;
+mod judge_batches;
 mod manual;
 mod own_solver;
 mod process;

@@ -1,12 +1,12 @@
 //! Valid inputs for a judge or a puzzle: edge cases, every par, random ones, and smaller versions of one.
 
+mod board_stream;
 mod boards;
-mod draws;
-mod edges;
-mod extras;
+mod edge_cases;
 mod shrink;
 mod source;
+mod systematic;
 
+pub use board_stream::Draws;
 pub use boards::Boards;
-pub use draws::Draws;
 pub use source::{Format, Input, Inputs};

@@ -6,9 +6,9 @@ use std::io::Read;
 use anyhow::{Result, anyhow, bail};
 
 use super::case::Case;
-use super::input::Input;
+use super::lines::Input;
 use super::machine::{self, Machine};
-use super::replying::Replies;
+use super::replies::Replies;
 use super::symbols::Symbols;
 use super::table::{Framing, Judge, Reply, Sizing};
 use crate::cli::output::say;

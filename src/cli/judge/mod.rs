@@ -2,13 +2,13 @@
 
 mod case;
 mod format;
+mod formatter;
 mod group;
-mod input;
+mod lines;
 pub mod machine;
-mod replying;
+mod replies;
 mod symbols;
 mod table;
-mod transcript;
 
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 pub use self::case::Case;
-pub use self::replying::Replies;
+pub use self::replies::Replies;
 use self::table::JUDGES;
 pub use self::table::{Framing, Judge, Reply, Sizing};
 use crate::Engine;

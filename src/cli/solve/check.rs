@@ -6,7 +6,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::twins::{Twin, Twins};
+use super::duplicates::{Twin, Twins};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::counted;
 use crate::cli::output::{Output, say};

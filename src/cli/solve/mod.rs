@@ -1,8 +1,8 @@
 //! `douse solve`.
 
 mod check;
+mod duplicates;
 mod picture;
-mod twins;
 
 use std::fmt::Display;
 use std::fs::File;
@@ -14,13 +14,13 @@ use anyhow::{Context, Result, bail};
 
 use self::check::Tally;
 use self::picture::Picture;
+use crate::cli::board_flags::Given;
 use crate::cli::flags::{PuzzleFlags, RunFlags};
-use crate::cli::given::Given;
 use crate::cli::outcome::Outcome;
 use crate::cli::output::counted;
 use crate::cli::output::{self, Output, say};
 use crate::cli::signals::Signals;
-use crate::cli::{progress, telling};
+use crate::cli::{answer, progress};
 use crate::search::{Checkpoint, Shard};
 use crate::study::Verdict;
 use crate::text::{Reader, Settings};
@@ -306,12 +306,12 @@ impl Session<'_> {
         };
         // A part says for itself how far it has come.
         let range =
-            telling::range(&answer).filter(|_| !args.needs_no_proof() && args.shard.is_none());
+            answer::range(&answer).filter(|_| !args.needs_no_proof() && args.shard.is_none());
         self.unproved |= range.is_some();
         if self.boards > 1 && args.show {
             writeln!(self.out)?;
         }
-        telling::print(entry, &answer, all.as_ref(), [args.json, args.show], self.out)?;
+        answer::print(entry, &answer, all.as_ref(), [args.json, args.show], self.out)?;
 
         if let Some(range) = range {
             let advice = match args.checkpoint {

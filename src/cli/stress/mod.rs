@@ -1,9 +1,9 @@
 //! `douse stress`.
 
-mod bulk;
+mod batches;
 mod coverage;
+mod driver;
 mod failure;
-mod hunt;
 mod singly;
 
 use std::ffi::OsString;
@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use self::coverage::Coverage;
-use self::hunt::{Ending, Hunt};
+use self::driver::{Ending, Hunt};
 use crate::Solver;
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Inputs};

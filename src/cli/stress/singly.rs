@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::driver::{Ending, Hunt};
 use super::failure::Failure;
-use super::hunt::{Ending, Hunt};
 use crate::cli::inputs::Input;
 use crate::cli::output::{counted, say};
 use crate::study::Random;

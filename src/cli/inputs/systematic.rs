@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::draws::Draws;
+use super::board_stream::Draws;
 use super::source::{Format, Input, Inputs, pressed};
 use crate::cli::judge::{Case, Framing};
 use crate::study::{self, Random};

@@ -5,10 +5,10 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use super::case::Case;
+use super::formatter::{NO_SOLUTION, Transcript};
 use super::group::Group;
 use super::machine::{self, Machine};
 use super::table::{Framing, Judge, Reply, Sizing};
-use super::transcript::{NO_SOLUTION, Transcript};
 use crate::cli::outcome::OnlyBound;
 use crate::cli::output::{as_flag, counted};
 use crate::study::{count_up, quiet_patterns};

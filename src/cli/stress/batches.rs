@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::driver::{Ending, Hunt};
 use super::failure::Failure;
-use super::hunt::{Ending, Hunt};
 use crate::cli::inputs::{Boards, Draws};
 use crate::cli::subject::Trial;
 use crate::study::Random;
