@@ -24,6 +24,14 @@ pub struct Trial {
     pub expected: String,
 }
 
+impl Trial {
+    /// The index of the first of `boards` boards whose line is wrong or missing, or else of the last.
+    pub fn wrong_board(&self, boards: usize) -> usize {
+        let difference = self.run.first_difference(&self.expected);
+        difference.map_or(usize::MAX, |(line, _)| line).min(boards - 1)
+    }
+}
+
 impl<'a> Subject<'a> {
     pub fn program(runner: &'a Runner, words: Vec<OsString>) -> Self {
         Self { runner, words, is_library: false }

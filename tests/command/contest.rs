@@ -108,7 +108,9 @@ fn the_extremes_come_first_and_are_always_run() {
     }
     let stress = |flags: &str| run(&format!("douse stress 14939 {flags} -- {} 10x10", *SOLUTIONS));
     assert_eq!(stress("--duration 0 --seed 1").out, "28 cases passed (seed 1)\n");
-    assert!(stress("--cases 3").err.starts_with("douse: --cases left out 5 edge cases\n"));
+    let note = "douse: --cases left out some edge cases or pars; --cases 131 runs them all\n";
+    let err = stress("--cases 3").err;
+    assert!(err.starts_with(note), "{err}");
 }
 
 #[test]

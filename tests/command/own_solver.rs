@@ -36,6 +36,22 @@ fn one_wrong_par_is_found_and_can_be_repeated() {
 }
 
 #[test]
+fn a_count_of_cases_covers_every_par() {
+    // Random boards have pars near 50, so only the board that is made for par 77 finds this fault.
+    let program = format!("-- sh -c '\"$0\" | sed s/^77$/78/' {}", &PROGRAM["-- ".len()..]);
+    let ran = run(&format!("douse stress --seed 7 --cases 500 --time-limit 60 {program}"));
+    assert_eq!((ran.code, section(&ran.out, "expected output:")), (1, "77"));
+    let flags = ran.out.split("repeat with ").nth(1).unwrap().trim_end_matches([')', '\n']);
+    let again = run(&format!("douse stress {flags} --time-limit 60 {program}"));
+    assert_eq!(again.out.lines().next(), ran.out.lines().next());
+
+    for flag in ["--extra-cases", "--count"] {
+        let ran = run(&format!("douse stress {flag} 1 {program}"));
+        assert!(ran.code == 2 && ran.err.contains("unexpected argument"), "{}", ran.err);
+    }
+}
+
+#[test]
 fn one_board_in_a_million_is_found() {
     for how in in_bulk() {
         assert_eq!(found("million", &how).1.len(), 1);
@@ -96,10 +112,10 @@ fn every_par_is_covered_whatever_the_rules() {
             ran.err
         );
     }
-    let ran = run(&format!("douse stress --cases 8 --extra-cases 999 {}", *PROGRAM));
+    let ran = run(&format!("douse stress --seed 1 --cases 129 {}", *PROGRAM));
     assert_eq!(
         ran.err,
-        "douse: covered 109 boards, with 101 extra cases: pars 0 to 100 (all that exist); 0 unsolvable; size 10x10\n"
+        "douse: covered 129 boards: pars 0 to 100 (all that exist); 0 unsolvable; size 10x10\n"
     );
 }
 
@@ -107,15 +123,9 @@ fn every_par_is_covered_whatever_the_rules() {
 fn a_judge_is_taken_to_its_limits_and_answers_past_them() {
     let failing = |judge: &str, test: &str| {
         let program = format!("sh -c 'cat > in; {test} && douse judge {judge} in'");
-        let ran = run(&format!(
-            "douse stress {judge} --cases 1 --extra-cases 1 --time-limit 60 -- {program}"
-        ));
-        assert!(
-            ran.code == 1 && ran.out.starts_with("FAILED on extra case 1"),
-            "{}{}",
-            ran.out,
-            ran.err
-        );
+        let ran =
+            run(&format!("douse stress {judge} --seed 1 --cases 200 --time-limit 60 -- {program}"));
+        assert!(ran.code == 1 && ran.out.starts_with("FAILED on case"), "{}{}", ran.out, ran.err);
         section(&ran.out, "input:").lines().next().unwrap().to_owned()
     };
     assert_eq!(failing("flipfive", "[ $(head -1 in) -lt 50 ]"), "50");

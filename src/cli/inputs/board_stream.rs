@@ -1,6 +1,6 @@
 //! Random boards by the million. Each is the sum of a few that were drawn before, which takes nanoseconds.
 
-use super::source::pressed;
+use super::source::{Input, pressed};
 use crate::study::{Random, random_boards, solvable_board};
 use crate::{Board, Puzzle};
 
@@ -11,7 +11,7 @@ const KEPT_BYTES: usize = 1 << 23;
 /// Some differences between boards.
 type Changes = Vec<Vec<u8>>;
 
-pub struct Draws {
+pub struct BoardStream {
     puzzle: Puzzle,
     random: Random,
     /// The boards that come first. Later ones are made near them.
@@ -30,22 +30,17 @@ fn add(modulus: u8, board: &mut [u8], change: &[u8]) {
     }
 }
 
-impl Draws {
-    pub fn new(puzzle: &Puzzle, opening: impl IntoIterator<Item = Board>, random: Random) -> Self {
+impl BoardStream {
+    pub fn new(puzzle: &Puzzle, opening: Vec<Input>, random: Random) -> Self {
         let walk = (puzzle.solved_board().to_vec(), Vec::new());
         Self {
             puzzle: puzzle.clone(),
             random,
-            opening: opening.into_iter().map(|board| board.to_vec()).collect(),
+            opening: opening.into_iter().flatten().map(|case| case.board.to_vec()).collect(),
             drawn: 0,
             walks: [walk.clone(), walk],
             nudges: Vec::new(),
         }
-    }
-
-    /// Whether every opening board has been drawn.
-    pub fn is_past_opening(&self) -> bool {
-        self.drawn >= self.opening.len()
     }
 
     /// The next boards, a byte a place.

@@ -31,6 +31,16 @@ fn needing(puzzle: &Puzzle, amount: impl Fn(usize) -> u8) -> Case {
 }
 
 impl Inputs {
+    /// The cases that a program always gets, however slow it is: the edge cases and 20 random ones.
+    pub fn required_cases(&self, random: &mut Random) -> Result<Vec<Input>> {
+        const RANDOM_CASES: usize = 20;
+        let mut inputs = self.edge_cases(random)?;
+        for _ in 0..RANDOM_CASES {
+            inputs.push(self.random(random)?);
+        }
+        Ok(inputs)
+    }
+
     /// A solved board, then the extremes of each telling size, then its smallest changes.
     pub fn edge_cases(&self, random: &mut Random) -> Result<Vec<Input>> {
         let puzzles = self.puzzles(random)?;

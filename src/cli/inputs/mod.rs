@@ -7,6 +7,6 @@ mod shrink;
 mod source;
 mod systematic;
 
-pub use board_stream::Draws;
+pub use board_stream::BoardStream;
 pub use boards::Boards;
 pub use source::{Format, Input, Inputs};

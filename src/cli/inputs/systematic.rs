@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::board_stream::Draws;
 use super::source::{Format, Input, Inputs, pressed};
 use crate::cli::judge::{Case, Framing};
 use crate::study::{self, Random};
@@ -19,7 +18,7 @@ const MOST_CELLS: usize = 1 << 23;
 /// The boards of an input, for a judge that states no limit.
 const MANY_BOARDS: usize = 100;
 
-pub struct Extras {
+pub struct SystematicCases {
     pub inputs: Vec<Input>,
     /// The highest par that there is, if that is known.
     pub highest_par: Option<u64>,
@@ -27,7 +26,7 @@ pub struct Extras {
 
 impl Inputs {
     /// They have a seed of their own, so that they change no other case.
-    pub fn extras(&self, seed: u64) -> Result<Extras> {
+    pub fn extras(&self, seed: u64) -> Result<SystematicCases> {
         let random = &mut Random::new(!seed);
         let puzzles = self.puzzles(random)?;
         let largest = puzzles.last().expect("there is a puzzle");
@@ -36,7 +35,7 @@ impl Inputs {
             false => every_par(&self.solver(largest)?, &self.control, random)?,
         };
         let Format::Judge(judge) = self.format else {
-            return Ok(Extras {
+            return Ok(SystematicCases {
                 inputs: cases.into_iter().map(|case| vec![case]).collect(),
                 highest_par,
             });
@@ -52,16 +51,7 @@ impl Inputs {
         let inputs =
             [fullest].into_iter().chain(cases.chunks(most).map(<[Case]>::to_vec)).collect();
         // A machine is drawn at random, and another may be harder.
-        Ok(Extras { inputs, highest_par: highest_par.filter(|_| !largest.is_wiring()) })
-    }
-
-    /// A puzzle's boards in bulk, with the edge cases and the extras first; and the highest par, if that is known.
-    pub fn draws(&self, seed: u64) -> Result<(Draws, Option<u64>)> {
-        let mut random = Random::new(seed);
-        let (edge_cases, extras) = (self.edge_cases(&mut random)?, self.extras(seed)?);
-        let puzzle = edge_cases[0][0].puzzle.clone();
-        let opening = edge_cases.into_iter().chain(extras.inputs).flatten().map(|case| case.board);
-        Ok((Draws::new(&puzzle, opening, random), extras.highest_par))
+        Ok(SystematicCases { inputs, highest_par: highest_par.filter(|_| !largest.is_wiring()) })
     }
 }
 

@@ -15,15 +15,14 @@ const SHOWN: usize = 6;
 pub struct Coverage {
     /// The highest par that there is, if that is known.
     pub highest_par: Option<u64>,
-    pub extra_cases: u64,
     boards: u64,
     unsolvable: u64,
     has_par: Vec<bool>,
     high_pars: BTreeSet<u64>,
     /// Each with its number of cells, which orders them.
     sizes: BTreeSet<(usize, String)>,
-    /// The numbers of boards in an input or a call.
-    lengths: BTreeSet<usize>,
+    /// The number of boards in the longest input or call.
+    max_length: usize,
 }
 
 impl Coverage {
@@ -49,7 +48,7 @@ impl Coverage {
     }
 
     pub fn add_length(&mut self, boards: usize) {
-        self.lengths.insert(boards);
+        self.max_length = self.max_length.max(boards);
     }
 
     fn pars(&self) -> String {
@@ -78,16 +77,13 @@ impl Coverage {
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "covered {}", counted(self.boards, "board", "boards"))?;
-        if self.extra_cases > 0 {
-            write!(f, ", with {}", counted(self.extra_cases, "extra case", "extra cases"))?;
-        }
         write!(f, ": {}; {} unsolvable; ", self.pars(), self.unsolvable)?;
         match &Vec::from_iter(self.sizes.iter().map(|size| &size.1))[..] {
             all @ [least, .., most] => write!(f, "{} sizes from {least} to {most}", all.len())?,
             only => only.iter().try_for_each(|size| write!(f, "size {size}"))?,
         }
-        match self.lengths.last() {
-            Some(most @ 2..) => write!(f, "; up to {most} boards at a time"),
+        match self.max_length {
+            most @ 2.. => write!(f, "; up to {most} boards at a time"),
             _ => Ok(()),
         }
     }

@@ -19,10 +19,20 @@ const STRETCHES: usize = 32;
 /// The most boards that are printed.
 const PRINTED: usize = 1100;
 
+/// The result of one run of the subject, or of all of them.
+pub enum Verdict {
+    /// This many cases passed.
+    Passed(u64),
+    /// douse could not prove the right answer in time. The text says for which case.
+    Unproved(String),
+    Failed(Box<Failure>),
+}
+
 pub struct Failure {
-    /// What its case is called, and the flags that repeat the run as far as that.
-    name: String,
-    flags: String,
+    /// The number of the case that failed, from 1.
+    case: u64,
+    /// The `--cases` that reproduces it. In a batch, that reaches to the end of the failed call.
+    cases_to_repeat: u64,
     input: Input,
     trial: Trial,
     /// Whether the input passed when it was tried again.
@@ -30,8 +40,8 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(name: String, flags: String, input: Input, trial: Trial) -> Self {
-        Self { name, flags, input, trial, is_fickle: false }
+    pub fn new(case: u64, cases_to_repeat: u64, input: Input, trial: Trial) -> Self {
+        Self { case, cases_to_repeat, input, trial, is_fickle: false }
     }
 
     /// With the fewest boards that fail in the same way, and the simplest.
@@ -41,16 +51,11 @@ impl Failure {
         Ok(shrinker.failure)
     }
 
-    /// The board whose line is the first to be wrong or missing, if each board has a line.
-    fn wrong_board(&self) -> usize {
-        let difference = self.trial.run.first_difference(&self.trial.expected);
-        difference.map_or(usize::MAX, |(right, _)| right).min(self.input.len() - 1)
-    }
-
     pub fn report(&self, inputs: &Inputs, seed: u64, out: &mut Output) -> Result<()> {
-        let Self { name, flags, input, trial: Trial { run, expected }, .. } = self;
-        let (fault, wrong) = (run.fault.unwrap_or(Fault::Wrong), self.wrong_board());
-        writeln!(out, "FAILED on {name}: {fault}")?;
+        let Self { case, cases_to_repeat, input, trial: Trial { run, expected }, .. } = self;
+        let (fault, wrong) =
+            (run.fault.unwrap_or(Fault::Wrong), self.trial.wrong_board(input.len()));
+        writeln!(out, "FAILED on case {case}: {fault}")?;
         if self.is_fickle {
             writeln!(
                 out,
@@ -85,7 +90,7 @@ impl Failure {
             "\nbehind the expected output:\n{}",
             inputs.reasons(input, wrong)?.trim_end()
         )?;
-        Ok(writeln!(out, "\nseed: {seed} (repeat with --seed {seed} {flags})")?)
+        Ok(writeln!(out, "\nseed: {seed} (repeat with --seed {seed} --cases {cases_to_repeat})")?)
     }
 }
 
@@ -99,7 +104,7 @@ struct Shrinker<'a> {
 impl Shrinker<'_> {
     fn shrink(&mut self, random: &mut Random) -> Result<()> {
         let (inputs, all) = (self.inputs, self.failure.input.clone());
-        let wrong = self.failure.wrong_board();
+        let wrong = self.failure.trial.wrong_board(all.len());
         if all.len() > 1 && !self.accept(all[wrong..=wrong].to_vec())? && !self.accept(all)? {
             self.failure.is_fickle = !self.is_late();
             return Ok(());

@@ -4,7 +4,6 @@ mod batches;
 mod coverage;
 mod driver;
 mod failure;
-mod singly;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -14,7 +13,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use self::coverage::Coverage;
-use self::driver::{Ending, Hunt};
+use self::driver::Driver;
+use self::failure::Verdict;
 use crate::Solver;
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Inputs};
@@ -24,9 +24,10 @@ use crate::cli::output::{Output, counted, say};
 use crate::cli::program::Runner;
 use crate::cli::subject::Subject;
 
-/// The default time for one run of the program, and for looking.
-const RUN_LIMIT: Duration = Duration::from_secs(2);
-const LOOK_FOR: Duration = Duration::from_secs(3);
+/// The default of `--time-limit`, for one run of the program.
+const DEFAULT_RUN_LIMIT: Duration = Duration::from_secs(2);
+/// The default of `--duration`.
+const DEFAULT_DURATION: Duration = Duration::from_secs(3);
 
 const EXAMPLES: &str = "\
 The program gets one input on standard input for each run. With no judge, that is a board as
@@ -56,11 +57,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "stream"])]
     library: Option<PathBuf>,
     /// Stop after this many cases, however long they take. With --stream or --library, a case is a board
-    #[arg(long, value_name = "N", alias = "count", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
-    /// Run this many of the extra cases: every par, every size and a judge's limits [default: all, or none with --cases]
-    #[arg(long, value_name = "N", conflicts_with_all = ["stream", "library"])]
-    extra_cases: Option<u64>,
     /// Stop after this long, once every edge case and 20 random ones have run [default: 3]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     duration: Option<Duration>,
@@ -81,51 +79,41 @@ pub fn run(args: &Args, douse: Option<Vec<OsString>>, out: &mut Output) -> Resul
         Some(name) => Format::Judge(judge::find_alone(name, &args.puzzle)?),
         None => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
     };
-    let runner = Runner::new(args.run.time_limit.unwrap_or(RUN_LIMIT))?;
+    let runner = Runner::new(args.run.time_limit.unwrap_or(DEFAULT_RUN_LIMIT))?;
     let subject = match (&args.library, &format) {
         (Some(file), Format::Plain(solver)) => {
             Subject::library(&runner, douse, file, solver.puzzle())?
         }
         _ => Subject::program(&runner, args.program.clone()),
     };
-    let mut hunt = Hunt {
-        inputs: Inputs { format, options, control: args.run.control() },
-        subject,
-        seed: flags::seed(args.seed),
-        duration: args.duration.unwrap_or(if args.cases.is_some() {
-            Duration::MAX
-        } else {
-            LOOK_FOR
-        }),
-        cases: args.cases,
-        coverage: Coverage::default(),
+    let inputs = Inputs { format, options, control: args.run.control() };
+    let seed = flags::seed(args.seed);
+    let default_duration = if args.cases.is_some() { Duration::MAX } else { DEFAULT_DURATION };
+    let driver = Driver {
+        inputs: &inputs,
+        subject: &subject,
+        is_batched: args.stream || subject.is_library,
+        seed,
+        duration: args.duration.unwrap_or(default_duration),
+        max_cases: args.cases.unwrap_or(u64::MAX),
     };
 
-    let ending = match &hunt.inputs.format {
-        Format::Plain(solver) if args.stream || args.library.is_some() => {
-            hunt.in_bulk(&solver.clone())?
-        }
-        _ => hunt.singly(args.extra_cases)?,
-    };
-    match ending {
-        Ending::Passed(cases) => {
-            writeln!(out, "{} passed (seed {})", counted(cases, "case", "cases"), hunt.seed)?;
+    let mut coverage = Coverage::default();
+    match driver.run(&mut coverage)? {
+        Verdict::Passed(cases) => {
+            writeln!(out, "{} passed (seed {seed})", counted(cases, "case", "cases"))?;
             out.flush()?;
-            say!("{}", hunt.coverage);
+            say!("{coverage}");
             Ok(Outcome::Answered)
         }
-        Ending::Unproved(case) => {
+        Verdict::Unproved(case) => {
             say!(
                 "{case} could not be proved in time; try a smaller puzzle or a longer --time-limit"
             );
             Ok(Outcome::Unproved)
         }
-        Ending::Failed(failure) => {
-            failure.shrunk(&hunt.inputs, &hunt.subject, hunt.seed)?.report(
-                &hunt.inputs,
-                hunt.seed,
-                out,
-            )?;
+        Verdict::Failed(failure) => {
+            failure.shrunk(&inputs, &subject, seed)?.report(&inputs, seed, out)?;
             Ok(Outcome::FoundFault)
         }
     }
