@@ -1,4 +1,7 @@
-//! `douse analyze`.
+//! `douse analyze`: prints a puzzle's rank, nullity and quiet patterns, and with `--distribution`
+//! how many boards have each par.
+//!
+//! The library's `study` module computes these. This file formats them as text or JSON.
 
 use std::io::Write;
 use std::time::Duration;
@@ -12,13 +15,14 @@ use crate::cli::output::{Output, counted, say};
 use crate::study::{self, Analysis, Hardest};
 use crate::{Board, ErrorKind, Puzzle, Solver};
 
-/// The quiet patterns that are given by default, and the most entries in all of them.
-const PATTERNS: u64 = 4;
+/// Print this many quiet patterns unless `--patterns` says otherwise.
+const DEFAULT_PATTERNS: u64 = 4;
+/// Refuse to compute quiet patterns that have more than this many entries in total.
 const MAX_PATTERN_ENTRIES: u64 = 1 << 28;
-/// The most digits of a number in JSON.
-const DIGITS: usize = 1000;
-/// The default time for seeking a hard board.
-const SEEK_FOR: Duration = Duration::from_secs(5);
+/// Write a number out in decimal only if it has at most this many digits.
+const MAX_DIGITS: usize = 1000;
+/// The default time limit of the search for a hard board.
+const HARD_BOARD_TIME: Duration = Duration::from_secs(5);
 
 const EXAMPLES: &str = "\
 The puzzle is 10x10 Lights Out unless the flags say otherwise.
@@ -42,7 +46,7 @@ pub struct Args {
     #[arg(long, requires = "distribution")]
     closest: bool,
     /// How many quiet patterns of a basis to give, or `all` [default: 4]
-    #[arg(long, value_name = "N", value_parser = how_many)]
+    #[arg(long, value_name = "N", value_parser = parse_pattern_count)]
     patterns: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
@@ -53,11 +57,11 @@ pub struct Args {
     pub run: RunFlags,
 }
 
-fn how_many(text: &str) -> Result<u64, &'static str> {
+fn parse_pattern_count(text: &str) -> Result<u64, &'static str> {
     if text == "all" { Ok(u64::MAX) } else { text.parse().or(Err("expected a number, or `all`")) }
 }
 
-/// All that is told of a puzzle.
+/// Everything that the command prints about a puzzle.
 struct Findings {
     puzzle: Puzzle,
     analysis: Analysis,
@@ -67,9 +71,10 @@ struct Findings {
 
 /// What `--distribution` finds.
 struct Pars {
-    /// Whether a par here is the cells that a closest board leaves wrong.
+    /// Whether boards are counted by their distance to a solvable board, in cells, instead of by
+    /// par.
     is_closest: bool,
-    /// The boards of each par, in decimal, unless there are too many to count.
+    /// The number of boards with each par, in decimal. `None` if there are too many to count.
     counts: Option<Vec<String>>,
     /// The hardest board found, and the bounds on the hardest par.
     board: Board,
@@ -82,7 +87,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let solver = || Solver::with_options(&puzzle, &options);
     let analysis = study::analyze(&puzzle)?;
 
-    let wanted = args.patterns.unwrap_or(if puzzle.is_drawn() { PATTERNS } else { 0 });
+    let wanted = args.patterns.unwrap_or(if puzzle.is_drawn() { DEFAULT_PATTERNS } else { 0 });
     let wanted = wanted.min(analysis.basis_size);
     let room = MAX_PATTERN_ENTRIES / puzzle.slots() as u64;
     if wanted > room {
@@ -95,19 +100,20 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         _ => study::quiet_patterns(&solver()?, wanted as usize),
     };
 
-    let measure = if args.closest { cells_left } else { pars };
+    let measure = if args.closest { count_by_distance } else { count_by_par };
     let pars = args.distribution.then(|| measure(&solver()?, &args.run)).transpose()?;
     let is_proved = pars.as_ref().is_none_or(|pars| pars.hardest_par().is_some());
     let findings = Findings { puzzle, analysis, patterns, pars };
     if args.json {
-        out.write_json(&findings.as_object())?;
+        out.write_json(&findings.to_json())?;
     } else {
         findings.print(out)?;
     }
     Ok(if is_proved { Outcome::Answered } else { Outcome::Unproved })
 }
 
-fn pars(solver: &Solver, run: &RunFlags) -> Result<Pars> {
+/// Counts the boards of each par. If there are too many, it only searches for a hardest board.
+fn count_by_par(solver: &Solver, run: &RunFlags) -> Result<Pars> {
     match study::distribution_with(solver, &run.control()) {
         Ok(study::Distribution { counts, hardest: board, .. }) => {
             let par = counts.len() as u64 - 1;
@@ -121,18 +127,19 @@ fn pars(solver: &Solver, run: &RunFlags) -> Result<Pars> {
         Err(error) if error.kind() == ErrorKind::TooLarge => {
             say!("{error}, so only the hardest par is sought");
             let Hardest { board, at_least, at_most, .. } =
-                study::hardest(solver, &run.control_or(SEEK_FOR))?;
+                study::hardest(solver, &run.control_or(HARD_BOARD_TIME))?;
             Ok(Pars { is_closest: false, counts: None, board, bounds: [at_least, at_most] })
         }
         Err(error) => Err(error.into()),
     }
 }
 
-fn cells_left(solver: &Solver, run: &RunFlags) -> Result<Pars> {
+/// Counts the boards by the fewest cells that any presses leave wrong.
+fn count_by_distance(solver: &Solver, run: &RunFlags) -> Result<Pars> {
     let found = study::remoteness(solver, &run.control())?;
-    let (counts, most) = (found.counts(DIGITS).map(in_decimal), found.classes.len() as u64 - 1);
+    let (counts, most) = (found.counts(MAX_DIGITS).map(in_decimal), found.classes.len() as u64 - 1);
     if counts.is_none() {
-        say!("the counts have more than {DIGITS} digits, so only a worst board is given");
+        say!("the counts have more than {MAX_DIGITS} digits, so only a worst board is given");
     }
     Ok(Pars { is_closest: true, counts, board: found.worst, bounds: [most, most] })
 }
@@ -189,7 +196,8 @@ impl Pars {
 
     fn print(&self, puzzle: &Puzzle, out: &mut Output) -> Result<()> {
         if let Some(counts) = &self.counts {
-            // Some of the leading digits are enough for a bar.
+            // A count may not fit an integer, so pad all to one width and scale the bars by the
+            // first ten digits.
             let width = counts.iter().map(String::len).fold(10, usize::max);
             let size =
                 |count: &String| format!("{count:0>width$}")[..10].parse::<u64>().unwrap_or(0);
@@ -227,12 +235,12 @@ impl Pars {
 
 /// What `--json` prints.
 #[derive(serde::Serialize)]
-struct Object<'a, Presses, Values> {
+struct FindingsJson<'a, Presses, Values> {
     basis_size: u64,
     buttons: usize,
     cells: usize,
     #[serde(flatten)]
-    pars: Option<ParsObject<'a, Values>>,
+    pars: Option<ParsJson<'a, Values>>,
     #[serde(rename = "mod")]
     modulus: u8,
     nullity: Option<u64>,
@@ -244,7 +252,7 @@ struct Object<'a, Presses, Values> {
 }
 
 #[derive(serde::Serialize)]
-struct ParsObject<'a, Values> {
+struct ParsJson<'a, Values> {
     distribution: Option<Vec<&'a RawValue>>,
     hardest: Values,
     hardest_par: Option<u64>,
@@ -254,13 +262,13 @@ struct ParsObject<'a, Values> {
 }
 
 impl Findings {
-    fn as_object(&self) -> impl serde::Serialize {
+    fn to_json(&self) -> impl serde::Serialize {
         let Self { puzzle, analysis, patterns, pars } = self;
-        Object {
+        FindingsJson {
             basis_size: analysis.basis_size,
             buttons: puzzle.buttons(),
             cells: puzzle.cells(),
-            pars: pars.as_ref().map(|pars| ParsObject {
+            pars: pars.as_ref().map(|pars| ParsJson {
                 distribution: pars.counts.as_ref().and_then(|counts| {
                     counts.iter().map(|count| serde_json::from_str(count).ok()).collect()
                 }),
@@ -277,8 +285,8 @@ impl Findings {
                 .collect(),
             quiet_patterns_complete: patterns.len() as u64 == analysis.basis_size,
             rank: analysis.rank,
-            solutions_per_board: analysis.solutions_per_board.decimal(DIGITS),
-            solvable_boards: analysis.solvable_boards.decimal(DIGITS),
+            solutions_per_board: analysis.solutions_per_board.decimal(MAX_DIGITS),
+            solvable_boards: analysis.solvable_boards.decimal(MAX_DIGITS),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One answer, as `solve` and `merge` tell it.
+//! Prints one board's answer, for `solve` and `merge`.
 
 use std::io::Write;
 
@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::output::{self, Output};
 use crate::{Answer, Entry, Report, Solutions};
 
-/// As JSON, in words, or else as its count.
+/// Prints an answer as JSON, in words with `show`, or otherwise as its count. `all` holds the
+/// solutions to list, if any.
 pub fn print(
     entry: &Entry,
     answer: &Answer,
@@ -27,8 +28,8 @@ pub fn print(
     Ok(out.flush()?)
 }
 
-/// What is known of an answer that is not proved.
-pub fn range(answer: &Answer) -> Option<String> {
+/// Describes the bounds of an answer that is not proved. Returns `None` for a proved one.
+pub fn describe_bounds(answer: &Answer) -> Option<String> {
     let Answer::Bound(found) = answer else { return None };
     Some(match (answer.left().filter(|left| left.is_bound()), found.left_lower_bound()) {
         (Some(left), Some(lower)) => {

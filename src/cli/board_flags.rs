@@ -1,4 +1,5 @@
-//! The ways to give boards on the command line.
+//! The arguments that give boards to `solve` and `export`: files, `--board`, `--all-on` and
+//! `--lit`.
 
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use crate::text::{Reader, Settings};
 use crate::{Entry, Puzzle};
 
 #[derive(clap::Args)]
-pub struct Given {
+pub struct BoardFlags {
     /// Files of boards; `-` or none is standard input
     #[arg(value_name = "FILE", conflicts_with_all = ["board", "all_on", "lit"])]
     files: Vec<PathBuf>,
@@ -25,8 +26,9 @@ pub struct Given {
     lit: Option<String>,
 }
 
-impl Given {
-    /// The board of `--all-on` or `--lit`, and that flag. `check` may refuse a puzzle before a board of it is made.
+impl BoardFlags {
+    /// Returns the board of `--all-on` or `--lit`, and the name of that flag. For `--lit`, `check`
+    /// can reject the puzzle before its board is allocated.
     pub fn by_flag(
         &self,
         flags: &PuzzleFlags,
@@ -63,8 +65,9 @@ impl Given {
         if self.files.is_empty() { vec!["-".into()] } else { self.files.clone() }
     }
 
-    /// The board, for `who` takes just one; and its place for messages.
-    pub fn only(
+    /// Reads exactly one board, and returns it with its location for messages. `who` names the
+    /// command or flag that accepts no more than one.
+    pub fn single_board(
         &self,
         who: &str,
         flags: &PuzzleFlags,

@@ -1,4 +1,7 @@
-//! What `stress` and `bench` run in a process of its own: a user's library, or nothing but reading.
+//! The hidden subcommands that `stress` and `bench` run as child processes.
+//!
+//! `call` loads a user's shared library and calls its `solve`. It has its own process so that a
+//! crash or a hang can be reported. `read` only reads its input, which measures the cost of a pipe.
 
 use std::ffi::OsString;
 use std::io::{Read, Write};
@@ -16,9 +19,9 @@ use crate::bench::Timing;
 /// The first argument of such a process.
 pub const MARK: &str = "--as-child";
 
-/// What stands in `minima` until it is written, and after its end.
+/// A canary value. It fills `minima` before a call, to detect missing and stray writes.
 const UNSET: i32 = i32::MIN + 0x5eed;
-/// The entries after its end that are watched.
+/// The number of canary entries after the end of `minima`.
 const MARGIN: usize = 512;
 
 #[derive(clap::Subcommand)]
@@ -38,11 +41,11 @@ pub enum Args {
     },
 }
 
-/// The words that start this command again, given the arguments that it has now. `None` if the process got others,
-/// since it is then some program that calls the command as a function.
+/// The command line that starts douse again, without its arguments. Returns `None` if `args` are
+/// not the process's own, which means that another program is calling [`run`](super::run).
 pub fn own_command(args: &[OsString]) -> Option<Vec<OsString>> {
     let process: Vec<OsString> = std::env::args_os().skip(1).collect();
-    // Under Python, the script or the module comes before them.
+    // Under Python, the name of the script or the module comes before the arguments.
     let between = process.strip_suffix(args.get(1..)?)?;
     Some([&[std::env::current_exe().ok()?.into()], between].concat())
 }
@@ -89,7 +92,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     Ok(Outcome::Answered)
 }
 
-/// The library's `solve`, for some boards, room for their answers, and their number.
+/// Loads the library, and returns its `solve` as a function of the boards, `minima` and the count.
 #[expect(
     unsafe_code,
     reason = "foreign code can do anything, which is why it has a process of its own"

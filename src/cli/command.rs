@@ -1,4 +1,4 @@
-//! The arguments, and the subcommand that they lead to.
+//! The entry point: parses the arguments, runs the subcommand, and turns errors into exit statuses.
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -55,7 +55,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// What follows [`child::MARK`]. It is parsed apart, to stay out of help and completions.
+/// The arguments after [`child::MARK`]. They have their own parser, so that they do not appear in
+/// help or completions.
 #[derive(Parser)]
 struct Child {
     #[command(subcommand)]
@@ -63,7 +64,7 @@ struct Child {
 }
 
 impl Command {
-    /// How many threads it was told to use, or uses unless told.
+    /// The number of threads to run on, or `None` for all cores. `bench` defaults to one.
     fn threads(&self) -> Option<u16> {
         match self {
             Self::Solve(solve::Args { run, .. })
@@ -108,9 +109,10 @@ fn parse_and_run(args: Vec<OsString>, out: &mut Output) -> Result<Outcome> {
             None => command.run(&args, out),
         },
         Err(usage) if usage.use_stderr() => {
-            // It quotes the arguments, so it is made again from ones that are safe to print.
+            // The message quotes the arguments, so parse them again with control characters
+            // escaped.
             let safe = Cli::try_parse_from(args.iter().map(output::shown)).err();
-            // If this fails, there is nobody left to tell.
+            // A failure to print this cannot be reported.
             let _ = safe.filter(clap::Error::use_stderr).unwrap_or(usage).print();
             Ok(Outcome::Refused)
         }
@@ -143,11 +145,11 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         flushed?;
         Ok(outcome)
     });
-    outcome.unwrap_or_else(|error| conclude(&error)) as u8
+    outcome.unwrap_or_else(|error| report_error(&error)) as u8
 }
 
-/// Tells the user of an error, unless it only ends the run.
-fn conclude(error: &anyhow::Error) -> Outcome {
+/// Prints an error and returns its exit status. A signal or a closed pipe ends the run silently.
+fn report_error(error: &anyhow::Error) -> Outcome {
     if error.is::<Interrupted>() {
         return Outcome::Interrupted;
     }

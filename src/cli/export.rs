@@ -1,8 +1,8 @@
-//! `douse export`.
+//! `douse export`: writes one board as an integer program or a MaxSAT problem, for other solvers.
 
 use anyhow::{Context, Result};
 
-use super::board_flags::Given;
+use super::board_flags::BoardFlags;
 use super::flags::PuzzleFlags;
 use super::outcome::Outcome;
 use super::output::Output;
@@ -29,7 +29,7 @@ pub struct Args {
     /// What to write
     format: Format,
     #[command(flatten)]
-    given: Given,
+    input: BoardFlags,
     #[command(flatten)]
     puzzle: PuzzleFlags,
 }
@@ -40,7 +40,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
         if puzzle.places() > 1 << 22 { Solver::new(puzzle).map(drop) } else { Ok(()) }
     };
     let (entry, place) =
-        args.given.only("export", &args.puzzle, &args.puzzle.settings()?, check)?;
+        args.input.single_board("export", &args.puzzle, &args.puzzle.settings()?, check)?;
     match args.format {
         Format::Lp => export::write_lp(&entry.puzzle, &entry.board, out),
         Format::Wcnf => export::write_wcnf(&entry.puzzle, &entry.board, out),

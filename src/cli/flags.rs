@@ -1,4 +1,7 @@
-//! The flags that several commands share.
+//! The flags that several subcommands share: those that define the puzzle, and those that choose
+//! how to run.
+//!
+//! The puzzle flags are built from the library's table of settings, so they match its JSON keys.
 
 use std::fs::File;
 use std::time::Duration;
@@ -13,6 +16,7 @@ use crate::{Backend, Control, Engine, Options, Puzzle, Solver};
 /// The puzzle flags that were given. There is one for each row of the table of settings.
 pub struct PuzzleFlags(Vec<(&'static Setting, String)>);
 
+/// The flag for a setting, or `None` if the setting has no form on the command line.
 fn flag(setting: &Setting) -> Option<Arg> {
     let flag = Arg::new(setting.key).long(setting.key).help(setting.help);
     Some(match setting.takes {
@@ -58,7 +62,7 @@ impl PuzzleFlags {
         self.0.iter().any(|(setting, _)| setting.key == key)
     }
 
-    /// The same flags, for another run of the command.
+    /// These flags as arguments, to pass the same puzzle to a child process.
     pub fn words(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(|(Setting { key, takes, .. }, value)| match takes {
             Takes::Switch => format!("--{key}"),
@@ -99,12 +103,13 @@ pub fn hide(keys: &'static [&str]) -> impl Fn(Arg) -> Arg {
     |flag| if keys.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
-/// Gives one flag its own words in a command's help.
+/// Replaces the help text of a shared flag for one subcommand.
 pub fn reword(key: &'static str, help: &'static str) -> impl Fn(Arg) -> Arg {
     move |flag| if flag.get_id() == key { flag.help(help) } else { flag }
 }
 
-/// Parses a number of seconds. Zero may mean no limit, so no other number rounds to it.
+/// Parses a number of seconds. Zero can mean "no limit", so a tiny positive number is rounded up to
+/// a nanosecond.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let mut digits = text.chars().take_while(|symbol| !matches!(symbol, 'e' | 'E'));
     let least = Duration::from_nanos(digits.any(|digit| matches!(digit, '1'..='9')).into());
@@ -119,7 +124,8 @@ pub fn seed(given: Option<u64>) -> u64 {
     given.unwrap_or_else(|| std::hash::RandomState::new().hash_one(0) >> 32)
 }
 
-/// The library's engines, and what `bench` calls the direct one on many boards.
+/// The values of `--engine`: the library's engines, and `batch`, which is `bench`'s name for the
+/// direct engine on many boards.
 pub fn engine_names() -> Vec<&'static str> {
     Engine::names().chain(["batch"]).collect()
 }
@@ -155,7 +161,8 @@ impl RunFlags {
         Ok((self.simd != "auto").then(|| self.simd.parse()).transpose()?)
     }
 
-    /// Checks the backend before any input is read.
+    /// The solver's options. This fails if the CPU lacks the backend, so that the error comes
+    /// before any input is read.
     pub fn options(&self) -> Result<Options> {
         let options = Options::new().engine(self.engine());
         let Some(backend) = self.backend()? else { return Ok(options) };
@@ -163,11 +170,12 @@ impl RunFlags {
         Ok(options.backend(backend))
     }
 
+    /// The time limit for one search, which is 60 seconds by default.
     pub fn control(&self) -> Control {
         self.control_or(Duration::from_secs(60))
     }
 
-    /// With another limit for when none was given.
+    /// Like [`Self::control`], with another default.
     pub fn control_or(&self, default: Duration) -> Control {
         match self.time_limit.unwrap_or(default) {
             Duration::ZERO => Control::new(),

@@ -1,4 +1,5 @@
-//! `douse generate`.
+//! `douse generate`: prints random boards or levels with an exact par, or writes a judge's test
+//! files.
 
 use std::io::{IsTerminal, Write};
 use std::ops::RangeInclusive;

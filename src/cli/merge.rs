@@ -1,4 +1,5 @@
-//! `douse merge`.
+//! `douse merge`: combines the checkpoints of a sharded search into one answer, and names the parts
+//! that are missing or unfinished.
 
 use std::path::PathBuf;
 
@@ -36,7 +37,7 @@ pub struct Args {
     pub run: RunFlags,
 }
 
-/// `2-4,7`, as Slurm's `--array` takes them.
+/// Formats part numbers as `2-4,7`, the form that Slurm's `--array` takes.
 fn ranges(parts: &[Shard]) -> String {
     let range = |run: &[Shard]| match run {
         [first, .., last] => format!("{}-{}", first.number(), last.number()),
@@ -76,7 +77,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
             outcome = Outcome::Unproved;
         }
     }
-    if let Some(range) = answer::range(&answer) {
+    if let Some(range) = answer::describe_bounds(&answer) {
         say!("not proved: {range}");
         outcome = Outcome::Unproved;
     }

@@ -1,4 +1,7 @@
 //! The `douse` command, as a function.
+//!
+//! [`run`] parses the arguments and runs a subcommand. The binary and the Python package both call
+//! it. This module uses only the library's public API.
 
 mod analyze;
 mod answer;

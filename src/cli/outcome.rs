@@ -1,4 +1,4 @@
-//! Exit statuses.
+//! The command's exit statuses, and the errors that mean "no proof in time".
 
 /// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,11 +8,11 @@ pub enum Outcome {
     /// Bad usage, bad input or an I/O error.
     Refused = 2,
     Unproved = 3,
-    /// By a signal, with no search to report on.
+    /// Stopped by a signal, with no partial answer to print.
     Interrupted = 130,
 }
 
-/// The error of a search that ended with this bound, where only a minimum will do.
+/// The error for a search that found only this upper bound, when a proved minimum is required.
 #[derive(Debug)]
 pub struct OnlyBound(pub u64);
 

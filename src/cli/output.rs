@@ -1,4 +1,7 @@
-//! The standard streams, without the panics of `println!`.
+//! Standard input, output and error for the command.
+//!
+//! `println!` panics when a pipe is closed, and takes a lock for each line. [`Output`] returns
+//! errors instead, and buffers its writes. This file also has the helpers that word messages.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -10,7 +13,7 @@ use anyhow::Context;
 
 use crate::text::{printable, write_json};
 
-/// Prints a message on standard error. If that fails, there is nobody left to tell.
+/// Prints a message on standard error. A failed write is ignored, as it cannot be reported.
 macro_rules! say {
     ($($message:tt)+) => {{
         use std::io::Write as _;
@@ -19,7 +22,7 @@ macro_rules! say {
 }
 pub(crate) use say;
 
-/// A standard stream as a plain file, free of std's buffer and lock.
+/// Duplicates a standard stream as a plain file, to bypass std's buffer and lock.
 #[cfg(not(windows))]
 fn raw(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)
@@ -30,17 +33,18 @@ fn raw(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
-/// A path or a name from the command line, as text that cannot forge a line or an escape.
+/// Escapes the control characters in a path or a name, so that printing it cannot add a line or a
+/// terminal escape sequence.
 pub fn shown(name: impl AsRef<OsStr>) -> String {
     printable(&name.as_ref().to_string_lossy())
 }
 
-/// A number and its noun.
+/// A number with its noun in the right form: `1 press`, `2 presses`.
 pub fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
-/// A file to read. A Windows console is read through std, which turns its UTF-16 into UTF-8.
+/// A reader for a file. A Windows console is read through std, which converts its UTF-16 to UTF-8.
 pub fn reader(file: &File) -> Box<dyn Read + '_> {
     if cfg!(windows) && file.is_terminal() { Box::new(io::stdin()) } else { Box::new(file) }
 }
@@ -58,7 +62,7 @@ pub struct Output {
     stream: BufWriter<Box<dyn Write + Send>>,
     is_terminal: bool,
     is_coloured: bool,
-    /// Whether a closed pipe is no reason to stop.
+    /// Whether output is discarded once the pipe is closed. Otherwise that is an error.
     outlives_reader: bool,
 }
 
@@ -86,8 +90,8 @@ impl Output {
         self.is_coloured
     }
 
-    /// From now on, drops what nobody reads. A check must reach its verdict, which its exit status
-    /// tells.
+    /// From now on, discards the output if its reader closes the pipe. A check uses this, because
+    /// it must run to its end for its exit status to be right.
     pub fn outlive_reader(&mut self) {
         self.outlives_reader = true;
     }
@@ -98,8 +102,8 @@ impl Output {
         self.write_all(b"\n")
     }
 
-    /// What a failed write comes to.
-    fn excuse(&mut self, error: io::Error) -> io::Result<()> {
+    /// Ignores a closed pipe if that was asked for, and adds context to any other error.
+    fn handle_write_error(&mut self, error: io::Error) -> io::Result<()> {
         if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe {
             *self.stream.get_mut() = Box::new(io::sink());
             return Ok(());
@@ -107,7 +111,7 @@ impl Output {
         Err(io::Error::new(error.kind(), format!("cannot write the output: {error}")))
     }
 
-    /// Writes what is left, if anybody is still reading.
+    /// Flushes the buffer. A closed pipe is no error here.
     pub fn finish(mut self) -> io::Result<()> {
         self.outlive_reader();
         self.flush()
@@ -122,11 +126,11 @@ impl Write for Output {
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.stream.write_all(bytes).or_else(|error| self.excuse(error))
+        self.stream.write_all(bytes).or_else(|error| self.handle_write_error(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush().or_else(|error| self.excuse(error))
+        self.stream.flush().or_else(|error| self.handle_write_error(error))
     }
 }
 
@@ -136,7 +140,7 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// The command's [`Spelling`](crate::Spelling): a flag, as it is typed in a shell.
+/// The command's [`Spelling`](crate::Spelling): writes a setting as a flag, quoted for a shell.
 pub fn as_flag(key: &str, value: Option<&str>) -> String {
     match value {
         None => format!("--{key}"),
@@ -147,12 +151,12 @@ pub fn as_flag(key: &str, value: Option<&str>) -> String {
     }
 }
 
-/// An error after its contexts, with settings as flags.
+/// Formats an error as `context: context: cause`, and spells the settings in it as flags.
 pub fn describe(error: &anyhow::Error) -> String {
     let mut parts = Vec::new();
     for cause in error.chain() {
         if let Some(own) = cause.downcast_ref::<crate::Error>() {
-            // It states its own source.
+            // A library error already includes its source in its message.
             parts.push(own.spelled(as_flag));
             break;
         }

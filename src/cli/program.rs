@@ -1,4 +1,8 @@
-//! Runs a user's program: with no shell, with capped time and output, and leaving no process behind.
+//! Runs a user's program as a child process, and compares its output with the expected one.
+//!
+//! The program may misbehave, so its time and output are capped, and its descendants are killed
+//! when it ends. No shell is involved. Each of its three streams has a thread, so that a full pipe
+//! cannot cause a deadlock.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -16,8 +20,9 @@ use super::reaper::Reaper;
 use crate::cli::signals::{Interrupted, Signals};
 use crate::text::printable;
 
-/// The most output beyond the size of the input, and the most of standard error that is kept.
+/// A program may print this many bytes, plus four times the size of its input.
 const MAX_OUTPUT: usize = 1 << 20;
+/// Keep this many bytes of a program's standard error.
 const MAX_ERRORS: usize = 2000;
 
 /// How a run went wrong.
@@ -26,7 +31,7 @@ pub enum Fault {
     Wrong,
     Crash(ExitStatus),
     TimeOut(Duration),
-    Flood,
+    OutputLimit,
 }
 
 impl fmt::Display for Fault {
@@ -35,11 +40,12 @@ impl fmt::Display for Fault {
             Self::Wrong => write!(f, "wrong answer"),
             Self::Crash(status) => write!(f, "crash ({status})"),
             Self::TimeOut(limit) => write!(f, "time-out: the time limit of {limit:?} ran out"),
-            Self::Flood => write!(f, "too much output"),
+            Self::OutputLimit => write!(f, "too much output"),
         }
     }
 }
 
+/// The result of running a program once.
 pub struct Run {
     pub fault: Option<Fault>,
     pub output: String,
@@ -48,16 +54,18 @@ pub struct Run {
 }
 
 impl Run {
-    /// Marks it as wrong, unless it has another fault or printed what was expected.
+    /// Compares the output with `expected`, and records a wrong answer if they differ. An earlier
+    /// fault takes precedence.
     pub fn against(mut self, expected: &str) -> Self {
         let is_wrong = || self.output != expected && self.first_difference(expected).is_some();
         self.fault = self.fault.or_else(|| is_wrong().then_some(Fault::Wrong));
         self
     }
 
-    /// How many lines are right before one is wrong, missing or too many; and that line as expected and as printed.
+    /// Finds the first line that differs. Returns its index, and the line as expected and as
+    /// printed. A missing line is empty.
     pub fn first_difference<'a>(&'a self, expected: &'a str) -> Option<(usize, [&'a str; 2])> {
-        // As for a judge, spacing and blank lines do not count.
+        // Like an online judge, ignore spacing and blank lines.
         let lines =
             |text: &'a str| text.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
         let (mut expected, mut actual) = (lines(expected), lines(&self.output));
@@ -69,12 +77,12 @@ impl Run {
     }
 }
 
-/// What a program reads. It may be large, and another thread writes it.
+/// A program's input. It can be large, so it is shared with the thread that writes it.
 pub type Fed = Arc<Vec<u8>>;
 
 /// Runs one program at a time.
 pub struct Runner {
-    /// For one run. Zero is no limit.
+    /// The time limit for one run. Zero means no limit.
     pub limit: Duration,
     signals: Signals,
     reaper: Reaper,
@@ -107,14 +115,17 @@ impl Runner {
         let mut child =
             command.spawn().with_context(|| format!("cannot run `{}`", shown(&words[0])))?;
 
-        let flooded = Arc::new(AtomicBool::new(false));
-        let output =
-            collect(child.stdout.take(), MAX_OUTPUT + 4 * input.len(), Some(Arc::clone(&flooded)));
+        let over_limit = Arc::new(AtomicBool::new(false));
+        let output = collect(
+            child.stdout.take(),
+            MAX_OUTPUT + 4 * input.len(),
+            Some(Arc::clone(&over_limit)),
+        );
         let errors = collect(child.stderr.take(), MAX_ERRORS, None);
         // A program may stop reading early, so a failed write is not a fault.
         let stdin = child.stdin.take();
-        let fed = Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
-        let (Ok(output), Ok(errors), Ok(_)) = (output, errors, fed) else {
+        let writer = Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
+        let (Ok(output), Ok(errors), Ok(_)) = (output, errors, writer) else {
             self.reaper.kill(child);
             anyhow::bail!("cannot start the three threads that feed a program and read from it");
         };
@@ -125,7 +136,7 @@ impl Runner {
                 Ok(None) if !self.limit.is_zero() && elapsed > self.limit => {
                     break Ok(Some(Fault::TimeOut(self.limit)));
                 }
-                Ok(None) if flooded.load(Relaxed) || self.signals.raised() => break Ok(None),
+                Ok(None) if over_limit.load(Relaxed) || self.signals.raised() => break Ok(None),
                 Ok(None) => std::thread::sleep((elapsed / 32).min(Duration::from_millis(5))),
                 Ok(Some(status)) => break Ok((!status.success()).then_some(Fault::Crash(status))),
                 Err(error) => break Err(error),
@@ -139,7 +150,7 @@ impl Runner {
         };
         let (output, errors) = (text(output), text(errors));
         Ok(Run {
-            fault: if flooded.load(Relaxed) { Some(Fault::Flood) } else { ending? },
+            fault: if over_limit.load(Relaxed) { Some(Fault::OutputLimit) } else { ending? },
             output,
             errors,
             elapsed,
@@ -147,24 +158,25 @@ impl Runner {
     }
 }
 
-/// Reads a stream to its end on another thread, and keeps the first `most` bytes.
+/// Reads a stream to its end on another thread, and sends back its first `most` bytes. Sets
+/// `over_limit` if the stream has that many.
 fn collect(
     stream: Option<impl Read + Send + 'static>,
     most: usize,
-    flooded: Option<Arc<AtomicBool>>,
+    over_limit: Option<Arc<AtomicBool>>,
 ) -> std::io::Result<mpsc::Receiver<Vec<u8>>> {
     let (sender, receiver) = mpsc::channel();
     Builder::new().spawn(move || {
         let (mut stream, mut bytes) = (stream?, Vec::new());
         stream.by_ref().take(most as u64).read_to_end(&mut bytes).ok()?;
-        flooded.inspect(|flooded| flooded.store(bytes.len() == most, Relaxed));
+        over_limit.inspect(|over_limit| over_limit.store(bytes.len() == most, Relaxed));
         std::io::copy(&mut stream, &mut std::io::sink()).ok()?;
         sender.send(bytes).ok()
     })?;
     Ok(receiver)
 }
 
-/// The start of what a program printed.
+/// The first lines of a program's output, shortened and escaped for a report.
 pub fn clipped(text: &str) -> String {
     const LINES: usize = 40;
     let lines = text

@@ -1,4 +1,6 @@
-//! The line on a terminal that tells how a long job is getting on.
+//! The progress line that standard error shows during a long job, if it is a terminal.
+//!
+//! Searches store their progress in a global, and a background thread redraws the line from it.
 
 use std::io::{IsTerminal, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError};
@@ -6,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use crate::{Control, Estimate, Progress};
 
-const QUIET_FOR: Duration = Duration::from_millis(500);
+/// A job that is shorter than this shows no line.
+const SHOW_AFTER: Duration = Duration::from_millis(500);
 const REDRAW_EVERY: Duration = Duration::from_millis(200);
 /// A longer line would wrap, and could not be rewritten.
 const WIDTH: usize = 79;
@@ -31,7 +34,7 @@ fn overwrite(text: &str, end: &str) {
     let _ = std::io::stderr().write_all(format!("\r{text:<WIDTH$.WIDTH$}{end}").as_bytes());
 }
 
-/// A length of time, as roughly as an estimate deserves.
+/// Formats a duration as a whole number of the largest unit that fits twice.
 fn roughly(time: Duration) -> String {
     let units = [(365.0 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min")];
     let seconds = time.as_secs_f64();
@@ -45,7 +48,7 @@ fn text(elapsed: Duration, progress: Option<Progress>) -> String {
     let Some(Progress { best, lower_bound, left, estimate, .. }) = progress else {
         return format!("preparing, {elapsed}");
     };
-    let outlook = match estimate {
+    let remaining = match estimate {
         None => "time left unknown".into(),
         Some(Estimate { share, left, is_last_step, .. }) => {
             let (percent, left) = ((1000.0 * share).floor() / 10.0, roughly(left));
@@ -56,25 +59,26 @@ fn text(elapsed: Duration, progress: Option<Progress>) -> String {
         }
     };
     if let Some(left) = left {
-        return format!("searching, {elapsed}: best leaves {left} wrong; {outlook}");
+        return format!("searching, {elapsed}: best leaves {left} wrong; {remaining}");
     }
-    format!("searching, {elapsed}: best {best}, at least {lower_bound}; {outlook}")
+    format!("searching, {elapsed}: best {best}, at least {lower_bound}; {remaining}")
 }
 
 /// Runs a job, and shows the line while it takes long.
 pub fn during<T>(job: impl FnOnce() -> T) -> T {
-    static DRAWER: Once = Once::new();
+    static TIMER: Once = Once::new();
     if !*IS_TERMINAL {
         return job();
     }
-    // Preparing reports no progress, so another thread draws. With none, there is just no line.
-    DRAWER.call_once(|| {
+    // Preparing a solver makes no progress callbacks, so a timer thread draws the line. If the
+    // thread cannot start, no line is shown.
+    TIMER.call_once(|| {
         let _ = std::thread::Builder::new().spawn(|| {
             loop {
                 std::thread::sleep(REDRAW_EVERY);
                 let mut line = line();
                 if let Some(elapsed) =
-                    line.since.map(|since| since.elapsed()).filter(|&elapsed| elapsed >= QUIET_FOR)
+                    line.since.map(|since| since.elapsed()).filter(|&elapsed| elapsed >= SHOW_AFTER)
                 {
                     overwrite(&text(elapsed, line.progress), "");
                     line.is_shown = true;
@@ -92,7 +96,7 @@ pub fn during<T>(job: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Makes searches tell the line how far they have come.
+/// Makes searches under this control report their progress to the line.
 pub fn attach(control: Control) -> Control {
     if *IS_TERMINAL {
         control.on_progress(|progress| line().progress = Some(progress))

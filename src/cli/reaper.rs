@@ -1,4 +1,8 @@
-//! Kills a program that was started here, with its descendants, and no other process.
+//! Kills a child process together with its descendants, and no other process.
+//!
+//! On Unix the child leads a process group, which is killed as a whole. A descendant can leave the
+//! group, so on Linux this process also becomes a subreaper (`PR_SET_CHILD_SUBREAPER`): orphans are
+//! re-parented to it, and it finds them in `/proc`.
 
 use std::process::Child;
 
@@ -10,7 +14,7 @@ pub struct Reaper {
 }
 
 impl Reaper {
-    /// Comes before the first child is started.
+    /// Call this before starting the first child.
     pub fn new() -> Result<Self> {
         Ok(Self {
             #[cfg(target_os = "linux")]
@@ -18,7 +22,8 @@ impl Reaper {
         })
     }
 
-    /// The child leads a process group of its own. Errors only mean that a process is gone already.
+    /// Kills a child that leads its own process group. Errors are ignored, because they only mean
+    /// that a process has already exited.
     pub fn kill(&self, mut child: Child) {
         #[cfg(unix)]
         let _ = rustix::process::kill_process_group(
@@ -38,14 +43,14 @@ mod linux {
 
     use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-    /// A process that will not die is given up after this long.
-    const PATIENCE: Duration = Duration::from_secs(2);
+    /// Stop waiting for killed processes after this long.
+    const KILL_TIMEOUT: Duration = Duration::from_secs(2);
 
-    /// Orphans come back to this process, so even one that leaves its group can be found.
+    /// While this exists, the process is a subreaper, and adopts its orphaned descendants.
     pub struct Orphans {
-        /// The processes that were there first. A shell leaves some as children of this one, such as
-        /// the `tee` of `> >(tee log)`.
-        elders: HashSet<Pid>,
+        /// The processes that already existed, which must not be killed. A shell may have made some
+        /// of them our children, such as the `tee` of `> >(tee log)`.
+        preexisting: HashSet<Pid>,
     }
 
     fn processes() -> impl Iterator<Item = Pid> {
@@ -61,17 +66,17 @@ mod linux {
     impl Orphans {
         pub fn adopt() -> std::io::Result<Self> {
             process::set_child_subreaper(Some(process::getpid()))?;
-            Ok(Self { elders: processes().collect() })
+            Ok(Self { preexisting: processes().collect() })
         }
 
-        /// Kills the orphans, and then those that they leave.
+        /// Kills the adopted orphans, and repeats for the orphans that this creates.
         pub fn kill(&self) {
-            let deadline = Instant::now() + PATIENCE;
+            let deadline = Instant::now() + KILL_TIMEOUT;
             let look = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
             // Waiting fails if there are no children at all, which is the usual case.
             while process::waitid(WaitId::All, look).is_ok() && Instant::now() < deadline {
                 let is_orphan = |pid: &Pid| {
-                    !self.elders.contains(pid) && parent(*pid) == Some(process::getpid())
+                    !self.preexisting.contains(pid) && parent(*pid) == Some(process::getpid())
                 };
                 let orphans: Vec<Pid> = processes().filter(is_orphan).collect();
                 if orphans.is_empty() {

@@ -1,4 +1,8 @@
-//! Ctrl-C and other requests to stop.
+//! Handles Ctrl-C and other signals that ask the process to stop.
+//!
+//! Usually a signal ends the process at once. While a search or a child process runs, the first
+//! signal only sets a flag, so that the search can print its best answer and the child can be
+//! killed. A second signal ends the process.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,7 +18,7 @@ const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM, consts::SIGQUIT, cons
 #[cfg(not(unix))]
 const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM];
 
-/// Whether whoever started the process meant it to outlast a signal, as `nohup` does.
+/// Whether the process inherited this signal as ignored, as under `nohup`. It then stays ignored.
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "no safe function tells a signal's disposition")]
 fn is_ignored(signal: i32) -> bool {
@@ -31,7 +35,7 @@ fn is_ignored(_: i32) -> bool {
     false
 }
 
-/// The error with which a signal ends a run that has no search to report on.
+/// The error for a signal that arrives when there is no partial answer to print.
 #[derive(Debug)]
 pub struct Interrupted;
 
@@ -43,16 +47,19 @@ impl std::fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
-/// Signals that end the process at once, except during [`Self::shield`], where the first only
-/// raises a flag.
+/// The state of the signal handlers. A signal ends the process at once, except for the first one
+/// during [`Self::shield`].
 #[derive(Clone)]
 pub struct Signals {
+    /// Whether a signal has arrived during this run.
     raised: Arc<AtomicBool>,
+    /// Whether the next signal ends the process.
     fatal: Arc<AtomicBool>,
 }
 
 impl Signals {
-    /// Starts a run. Handlers cannot be taken back, so there is one set for the process.
+    /// Starts watching for signals. Handlers cannot be removed, so they are installed once for the
+    /// process, and later calls only clear the flag.
     pub fn watch() -> Result<Self> {
         static INSTALLED: Mutex<Option<Signals>> = Mutex::new(None);
         let mut installed = INSTALLED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -68,7 +75,8 @@ impl Signals {
             flag::register(signal, Arc::clone(&raised))?;
             flag::register(signal, Arc::clone(&fatal))?;
         }
-        // Past a limit on file size, a write then fails and is cleaned up.
+        // With SIGXFSZ handled, a write past the file size limit returns an error instead of
+        // killing the process, so a temporary file can be removed.
         #[cfg(unix)]
         flag::register(consts::SIGXFSZ, Arc::default())?;
         Ok(Self { raised, fatal })
@@ -78,7 +86,8 @@ impl Signals {
         self.raised.load(SeqCst)
     }
 
-    /// Runs work that notices a signal by itself. The caller must then check [`Self::raised`].
+    /// Runs work that polls for a signal, so the first signal does not end the process. The caller
+    /// must check [`Self::raised`] afterwards.
     pub fn shield<T>(&self, work: impl FnOnce() -> T) -> T {
         self.fatal.store(false, SeqCst);
         let result = work();
@@ -91,7 +100,7 @@ impl Signals {
         self.shield(|| progress::during(search))
     }
 
-    /// Makes searches stop at a signal, and tell their progress.
+    /// Makes searches under this control stop at a signal, and report their progress.
     pub fn attach(&self, control: Control) -> Control {
         progress::attach(control.cancel_on(Arc::clone(&self.raised)))
     }

@@ -1,4 +1,8 @@
-//! What is tested or timed, a program or a library, and how it is asked.
+//! The user's solver that `stress` tests and `bench` times, and how boards are passed to it.
+//!
+//! A program reads text on standard input. A shared library is called from a child process (see
+//! `child.rs`), which reads a byte for each cell. Either way, the answers come back as lines of
+//! text.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -13,7 +17,8 @@ use crate::Puzzle;
 
 pub struct Subject<'a> {
     pub runner: &'a Runner,
-    /// The program and its arguments; or what calls the library, up to the lengths of the calls.
+    /// The command line to run. For a library it starts the child process, and lacks only the
+    /// lengths of the calls.
     pub words: Vec<OsString>,
     pub is_library: bool,
 }
@@ -37,7 +42,8 @@ impl<'a> Subject<'a> {
         Self { runner, words, is_library: false }
     }
 
-    /// Fails if the file is no library with a `solve`. `douse` starts this command again.
+    /// Checks that the file is a shared library that exports `solve`. `douse` is the command line
+    /// that starts douse again.
     pub fn library(
         runner: &'a Runner,
         douse: Option<Vec<OsString>>,
@@ -57,7 +63,8 @@ impl<'a> Subject<'a> {
         Ok(Self { runner, words, is_library: true })
     }
 
-    /// Gives it some boards in one run. A library gets them in calls of these lengths.
+    /// Runs the subject once on some boards, and checks its output. A library gets them in calls of
+    /// these lengths.
     pub fn answer(&self, boards: &Boards, calls: &[usize]) -> Result<Trial> {
         let run = match self.is_library {
             true => self.call(boards, calls.iter().map(usize::to_string))?,
@@ -67,7 +74,7 @@ impl<'a> Subject<'a> {
         Ok(Trial { run: run.against(&expected), expected })
     }
 
-    /// Runs the library's process, with more arguments.
+    /// Runs the library's child process on some boards, with `more` added to its arguments.
     pub fn call(&self, boards: &Boards, more: impl IntoIterator<Item = String>) -> Result<Run> {
         if boards.counts.iter().any(|count| count.minimum() > Some(i32::MAX as u64)) {
             bail!("an answer of this puzzle does not fit an int32_t; lower the costs");
@@ -76,7 +83,8 @@ impl<'a> Subject<'a> {
         self.runner.run(&Vec::from_iter(words), boards.bytes.clone())
     }
 
-    /// Gives it one input. `None` if the right output could not be proved in time.
+    /// Runs the subject on one input, and checks its output. Returns `None` if douse could not
+    /// prove the right output in time.
     pub fn test(&self, inputs: &Inputs, input: &Input) -> Result<Option<Trial>> {
         if let Format::Plain(solver) = &inputs.format {
             let bytes = input.iter().flat_map(|case| case.board.iter()).collect();

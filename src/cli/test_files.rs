@@ -1,4 +1,5 @@
-//! `douse generate --judge`: pairs of files for a judge of one's own.
+//! `douse generate --judge`: writes test inputs and their answers as pairs of files, in a judge's
+//! format.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -44,7 +45,7 @@ pub fn write(inputs: &Inputs, pairs: u64, seed: u64, folder: &Path) -> Result<Ou
     Ok(Outcome::Answered)
 }
 
-/// Writes a file, unless that would lose what it holds.
+/// Writes a file, but fails if it already exists with other contents.
 fn write_new(path: &Path, contents: &str) -> Result<()> {
     match std::fs::read(path) {
         Ok(old) if old == contents.as_bytes() => Ok(()),

@@ -1,4 +1,4 @@
-//! Many boards of one puzzle, with their answers.
+//! Many boards of one puzzle with their answers, stored as flat arrays so that millions are cheap.
 
 use anyhow::Result;
 
@@ -9,18 +9,19 @@ use crate::{Batch, Board, Control, Count, Puzzle, Solver};
 
 pub struct Boards {
     pub puzzle: Puzzle,
-    /// A byte a place, board after board.
+    /// The boards one after another, with a byte for each place.
     pub bytes: Fed,
     pub counts: Vec<Count>,
 }
 
 impl Boards {
-    /// `None` if one could not be proved in time.
+    /// Solves the boards in `bytes`. Returns `None` if one could not be proved in time.
     pub fn solved(solver: &Solver, control: &Control, bytes: Vec<u8>) -> Result<Option<Self>> {
         let puzzle = solver.puzzle().clone();
         let mut counts = vec![Count::default(); bytes.len() / puzzle.places()];
         let mut batch = Batch::new(&puzzle);
-        // A board that is not proved takes its whole time limit, so the pieces start small.
+        // Each unproved board uses its whole time limit, so start with one board and double the
+        // batch.
         let mut done = 0;
         while done < counts.len() {
             let end = counts.len().min(done + done.clamp(1, 1 << 14));
@@ -39,14 +40,14 @@ impl Boards {
         self.bytes.chunks(self.puzzle.places()).map(Board::from)
     }
 
-    /// As `douse generate` prints them.
+    /// The boards as text, as `douse generate` prints them.
     pub fn text(&self) -> Result<Fed> {
         let mut text = Vec::with_capacity(self.bytes.len() * 5 / 4);
         self.puzzle.write_boards(self.iter(), &mut text)?;
         Ok(text.into())
     }
 
-    /// A line for each.
+    /// The right output: a line for each board, with its minimum or -1.
     pub fn expected(&self) -> Result<String> {
         let mut lines = Vec::with_capacity(3 * self.counts.len());
         for count in &self.counts {
@@ -56,7 +57,7 @@ impl Boards {
         Ok(String::from_utf8(lines)?)
     }
 
-    /// Some of them, from `first` on.
+    /// `count` of the boards from index `first`, as an input that can be shrunk or printed.
     pub fn input(&self, first: usize, count: usize) -> Input {
         self.iter().skip(first).take(count).map(|board| Case::new(&self.puzzle, board)).collect()
     }

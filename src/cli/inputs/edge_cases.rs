@@ -1,20 +1,22 @@
-//! The inputs on which programs most often go wrong.
+//! The edge cases, on which programs most often go wrong: solved boards, extreme boards, and boards
+//! that are one step from solved.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::source::{Input, Inputs, MOST_PRESSES, counting, pressed, with_cell};
+use super::source::{Input, Inputs, MAX_PRESSES, counter_case, pressed, with_cell};
 use crate::cli::judge::Case;
 use crate::study::Random;
 use crate::study::hard_board;
 use crate::{Puzzle, study};
 
-/// The smallest puzzle and the largest, then those of odd shapes or with quiet patterns.
-fn telling(puzzles: &[Puzzle]) -> Vec<&Puzzle> {
+/// Picks the sizes that are most likely to expose a bug: the smallest, the largest, two squares
+/// with quiet patterns, and two single rows or columns.
+fn edge_sizes(puzzles: &[Puzzle]) -> Vec<&Puzzle> {
     let is_square = |puzzle: &&Puzzle| puzzle.rows().len() == puzzle.columns();
     let is_strip = |puzzle: &&Puzzle| puzzle.rows().len() == 1 || puzzle.columns() == 1;
-    // With quiet patterns, a first solution is not the shortest.
+    // With quiet patterns, the first solution that a program finds may not be the shortest.
     let has_kernel =
         |puzzle: &&Puzzle| study::analyze(puzzle).is_ok_and(|found| found.basis_size > 0);
 
@@ -25,7 +27,7 @@ fn telling(puzzles: &[Puzzle]) -> Vec<&Puzzle> {
 }
 
 /// The board that is solved by turning each button by some amount.
-fn needing(puzzle: &Puzzle, amount: impl Fn(usize) -> u8) -> Case {
+fn case_solved_by(puzzle: &Puzzle, amount: impl Fn(usize) -> u8) -> Case {
     let undoing = |slot: usize| (puzzle.modulus() - amount(slot)) % puzzle.modulus();
     Case::new(puzzle, pressed(puzzle, &puzzle.solved_board(), undoing))
 }
@@ -41,10 +43,11 @@ impl Inputs {
         Ok(inputs)
     }
 
-    /// A solved board, then the extremes of each telling size, then its smallest changes.
+    /// The distinct edge cases, in order: a solved board, the extremes of each chosen size, and
+    /// then the nearly solved boards of each.
     pub fn edge_cases(&self, random: &mut Random) -> Result<Vec<Input>> {
         let puzzles = self.puzzles(random)?;
-        let puzzles = telling(&puzzles);
+        let puzzles = edge_sizes(&puzzles);
         let mut cases = vec![self.solved(puzzles[0])];
         for puzzle in &puzzles {
             cases.extend(self.extremes(puzzle)?);
@@ -57,20 +60,25 @@ impl Inputs {
     }
 
     pub fn solved(&self, puzzle: &Puzzle) -> Case {
-        if self.has_counters() { counting(puzzle, |_| 0) } else { needing(puzzle, |_| 0) }
+        if self.has_counters() {
+            counter_case(puzzle, |_| 0)
+        } else {
+            case_solved_by(puzzle, |_| 0)
+        }
     }
 
-    /// Every button pressed once, every button as often as it can be, a hardest board, and all on.
+    /// The boards that need every button once and every button as often as possible, a hardest
+    /// board, and the all-on board.
     fn extremes(&self, puzzle: &Puzzle) -> Result<Vec<Case>> {
         if self.has_counters() {
-            return Ok([1, MOST_PRESSES].map(|times| counting(puzzle, |_| times)).into());
+            return Ok([1, MAX_PRESSES].map(|times| counter_case(puzzle, |_| times)).into());
         }
-        let dearest =
+        let costliest =
             (1..puzzle.modulus()).max_by_key(|&amount| puzzle.moves(&vec![amount].into()));
         let hardest = hard_board(&self.solver(puzzle)?, &self.control)?;
         Ok(vec![
-            needing(puzzle, |_| 1),
-            needing(puzzle, |_| dearest.unwrap_or(1)),
+            case_solved_by(puzzle, |_| 1),
+            case_solved_by(puzzle, |_| costliest.unwrap_or(1)),
             Case::new(puzzle, hardest),
             Case::new(puzzle, puzzle.all_on()),
         ])
@@ -82,11 +90,13 @@ impl Inputs {
         let slots = [0, last / 2, last];
         let mut cases = vec![self.solved(puzzle)];
         if self.has_counters() {
-            cases.extend(slots.map(|only| counting(puzzle, |slot| u32::from(slot == only))));
+            cases.extend(slots.map(|only| counter_case(puzzle, |slot| u32::from(slot == only))));
             return cases;
         }
         for amount in [1, puzzle.modulus() / 2, puzzle.modulus() - 1] {
-            cases.extend(slots.map(|only| needing(puzzle, |slot| amount * u8::from(slot == only))));
+            cases.extend(
+                slots.map(|only| case_solved_by(puzzle, |slot| amount * u8::from(slot == only))),
+            );
         }
         let aim = puzzle.solved_board();
         for corner in [0, puzzle.places() - 1].into_iter().filter(|&place| puzzle.has_cell(place)) {

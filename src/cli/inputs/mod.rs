@@ -1,4 +1,9 @@
-//! Valid inputs for a judge or a puzzle: edge cases, every par, random ones, and smaller versions of one.
+//! Generates the test inputs of `stress`, `bench` and `generate --judge`, with their right answers.
+//!
+//! `source.rs` knows what a valid input is, and makes random ones. `edge_cases.rs` and
+//! `systematic.rs` make the ones that chance would miss, and `shrink.rs` makes smaller versions of
+//! one. For solvers that take many boards at once, `board_stream.rs` makes boards quickly and
+//! `boards.rs` solves them.
 
 mod board_stream;
 mod boards;

@@ -1,4 +1,4 @@
-//! Simpler versions of one case of an input on which a program fails.
+//! Proposes smaller variants of one case, for the shrinker in `stress/failure.rs`.
 
 use anyhow::Result;
 
@@ -7,11 +7,12 @@ use crate::Puzzle;
 use crate::cli::judge::{Case, machine};
 use crate::study::Random;
 
-/// The random cases that each smaller puzzle gets, since a fault seldom survives cropping.
-const FRESH: usize = 4;
+/// Try this many random cases on each smaller puzzle, because a cropped board seldom still fails.
+const RANDOM_TRIES: usize = 4;
 
 impl Inputs {
-    /// Shrinking goes down this order: a smaller puzzle, a lower par, fewer lights, a shorter name.
+    /// The key that shrinking minimises, in lexicographic order: the size of the puzzle, the par,
+    /// the sum of the cells, and the length of the name.
     pub fn size(&self, case: &Case) -> Result<[u64; 4]> {
         Ok([
             (case.puzzle.places() + case.puzzle.buttons()) as u64,
@@ -21,7 +22,7 @@ impl Inputs {
         ])
     }
 
-    /// Cases that may be smaller, boldest first.
+    /// Variants of a case that may be smaller, with the largest reductions first.
     pub fn variants<'a>(
         &'a self,
         old: &'a Case,
@@ -33,7 +34,7 @@ impl Inputs {
         };
         let smaller = self.smaller_puzzles(old, random)?.into_iter().chain(simpler);
         let renamed = old.name.iter().flat_map(|name| {
-            // Without a name of its own, a case gets a usual one.
+            // A case with no name is written with a default one, such as `case_1`.
             let shorter = (4..name.len()).map(|len| Some(name[..len].to_owned()));
             [None].into_iter().chain(shorter).map(|name| Case { name, ..old.clone() })
         });
@@ -41,6 +42,8 @@ impl Inputs {
         Ok(renamed.chain(smaller).filter(|new| self.allows(new)))
     }
 
+    /// Cases on the judge's smaller puzzles: the board cropped, random boards, and a machine with
+    /// one button removed.
     fn smaller_puzzles(&self, case: &Case, random: &mut Random) -> Result<Vec<Case>> {
         let Case { puzzle, board, .. } = case;
         let mut cases = Vec::new();
@@ -55,7 +58,7 @@ impl Inputs {
                 };
                 cases.push(Case::new(small, (0..small.places()).map(cell).collect()));
             }
-            cases.extend((0..FRESH).map(|_| self.solvable(small, random)));
+            cases.extend((0..RANDOM_TRIES).map(|_| self.solvable(small, random)));
         }
         cases.extend(fewer_buttons(puzzle).map(|puzzle| Case { puzzle, ..case.clone() }));
         Ok(cases)
@@ -70,7 +73,8 @@ fn fewer_buttons(puzzle: &Puzzle) -> impl Iterator<Item = Puzzle> {
     })
 }
 
-/// The solved board; then one button pressed, each way; then one cell put right.
+/// The solved board, then the board after turning one button, then the board with one wrong cell
+/// corrected.
 fn simpler_boards(Case { puzzle, board, .. }: &Case) -> impl Iterator<Item = Case> + '_ {
     let aim = puzzle.solved_board();
     let top = puzzle.modulus() - 1;
@@ -87,7 +91,7 @@ fn simpler_boards(Case { puzzle, board, .. }: &Case) -> impl Iterator<Item = Cas
     [aim].into_iter().chain(presses).chain(cells).map(|board| Case::new(puzzle, board))
 }
 
-/// The counters less some presses of one button, the most first.
+/// The case with 16, 4 or 1 presses of one button subtracted from its counters.
 fn lower_counters(case: &Case) -> impl Iterator<Item = Case> + '_ {
     let slots = 0..case.puzzle.slots();
     let presses =

@@ -1,4 +1,5 @@
-//! What inputs there can be, and the right output for each.
+//! Defines the valid inputs of a judge or a plain puzzle, makes random ones, and computes the right
+//! output for each.
 
 use anyhow::{Result, bail};
 
@@ -10,25 +11,28 @@ use crate::study::count_up;
 use crate::study::solvable_board;
 use crate::{Board, Control, Entry, Options, Puzzle, Report, Solver, Wiring, study};
 
-/// The most that a counter is pressed up by one button, as in the judge's own inputs.
-pub(super) const MOST_PRESSES: u32 = 40;
+/// A machine's counters come from at most this many presses of each button, as in the judge's own
+/// inputs.
+pub(super) const MAX_PRESSES: u32 = 40;
 
-/// One input: usually one board.
+/// What a program reads in one run. It is usually one board.
 pub type Input = Vec<Case>;
 
+/// The text format in which the user's solver reads and writes.
 pub enum Format {
     Judge(&'static Judge),
     /// The text that `solve` reads and prints.
     Plain(Solver),
 }
 
+/// The generator of inputs for one format. The other files of this module add methods to it.
 pub struct Inputs {
     pub format: Format,
     pub options: Options,
     pub control: Control,
 }
 
-/// The board that some presses of each button make from another.
+/// The board after each button is pressed `times(slot)` times.
 pub(super) fn pressed(puzzle: &Puzzle, board: &Board, times: impl Fn(usize) -> u8) -> Board {
     let presses = (0..puzzle.slots()).map(|slot| times(slot) * u8::from(puzzle.has_button(slot)));
     puzzle
@@ -43,7 +47,7 @@ pub(super) fn with_cell(board: &Board, place: usize, value: u8) -> Board {
     board
 }
 
-/// `None` if it has no button.
+/// Builds a machine from the lights of each button. Returns `None` if it has no button.
 pub(super) fn machine_with(lights: usize, buttons: Vec<Vec<usize>>) -> Option<Puzzle> {
     let has_buttons = !buttons.is_empty();
     Puzzle::builder().wiring(Wiring::new(lights, buttons)).build().ok().filter(|_| has_buttons)
@@ -58,9 +62,9 @@ fn random_machine(lights: usize, random: &mut Random) -> Option<Puzzle> {
     machine_with(lights, (0..count).map(button).collect())
 }
 
-/// A machine whose counters show what some presses of each button add.
-pub(super) fn counting(machine: &Puzzle, presses: impl FnMut(usize) -> u32) -> Case {
-    let counters = machine::counted(machine, presses);
+/// The case whose counters are reached by pressing each button `presses(slot)` times.
+pub(super) fn counter_case(machine: &Puzzle, presses: impl FnMut(usize) -> u32) -> Case {
+    let counters = machine::counters_after(machine, presses);
     let lights = counters.iter().map(|counter| (counter % 2) as u8).collect();
     Case { counters, ..Case::new(machine, lights) }
 }
@@ -76,28 +80,33 @@ impl Inputs {
         }
     }
 
-    /// A judge's right output, or `None` if it could not be proved in time. [`Boards`](super::Boards) has a puzzle's.
+    /// A judge's right output, or `None` if it could not be proved in time. For a plain puzzle, use
+    /// [`Boards`](super::Boards).
     pub fn expected(&self, input: &Input) -> Result<Option<String>> {
         self.reply(input, None)
     }
 
-    /// The presses behind the right output, in words. For a puzzle, they are those of one board.
-    pub fn reasons(&self, input: &Input, board: usize) -> Result<String> {
+    /// Explains the right output in words. For a plain puzzle, it explains only the board at index
+    /// `board`.
+    pub fn explain(&self, input: &Input, board: usize) -> Result<String> {
         if let Format::Plain(solver) = &self.format {
             let entry = Entry::new(solver.puzzle().clone(), input[board].board.clone());
             let answer = solver.solve_with(&entry.board, &self.control)?;
             return Ok(Report::new(&entry, &answer)?.spelled(as_flag).to_string());
         }
-        let mut reasons = Vec::new();
-        self.reply(input, Some(&mut reasons))?;
-        Ok(String::from_utf8(reasons)?)
+        let mut explanations = Vec::new();
+        self.reply(input, Some(&mut explanations))?;
+        Ok(String::from_utf8(explanations)?)
     }
 
-    fn reply(&self, input: &Input, reasons: Option<&mut Vec<u8>>) -> Result<Option<String>> {
+    /// Passes an input through `douse judge`'s own code, and writes explanations to `explanations` if
+    /// given.
+    fn reply(&self, input: &Input, explanations: Option<&mut Vec<u8>>) -> Result<Option<String>> {
         let Format::Judge(judge) = self.format else { bail!("only a judge has replies") };
         let mut output = Vec::new();
-        let reasons = reasons.map(|reasons| reasons as &mut dyn std::io::Write);
-        let mut replies = Replies::new(judge, &self.options, &self.control, &mut output, reasons);
+        let explanations = explanations.map(|explanations| explanations as &mut dyn std::io::Write);
+        let mut replies =
+            Replies::new(judge, &self.options, &self.control, &mut output, explanations);
         match judge.read(judge.write(input).as_bytes(), true, &mut replies) {
             Ok(()) => replies.finish()?,
             Err(error) if is_unproved(&error) => return Ok(None),
@@ -127,7 +136,7 @@ impl Inputs {
         Ok(solver.solve_with(&case.board, &self.control)?.count().presses())
     }
 
-    /// Whether the judge could ask this.
+    /// Whether the case is valid input. Some judges promise that every board is solvable.
     pub(super) fn allows(&self, case: &Case) -> bool {
         let only_solvable = matches!(self.format, Format::Judge(Judge { unsolvable: None, .. }));
         !only_solvable || self.presses(case).is_ok_and(|presses| presses.is_some())
@@ -149,7 +158,8 @@ impl Inputs {
                 (1..=most).flat_map(|rows| (1..=most).map(move |cols| (rows, cols))).collect()
             }
             Sizing::Row(least, most) => {
-                // A row has a quiet pattern at every third length, so the long ones come in threes.
+                // A row has a quiet pattern at every third length, so take three consecutive long
+                // lengths.
                 let lengths = (least..=32).chain(998..=1000).chain(most - 2..=most);
                 let row = |len| judge.row((0..len).map(|_| random.below(2) as u8).collect());
                 return lengths.map(row).collect();
@@ -167,10 +177,12 @@ impl Inputs {
         if !self.has_counters() {
             return Case::new(puzzle, solvable_board(puzzle, random));
         }
-        let most = [2, 8, MOST_PRESSES as usize][random.below(3)];
-        counting(puzzle, |_| random.below(most + 1) as u32)
+        let most = [2, 8, MAX_PRESSES as usize][random.below(3)];
+        counter_case(puzzle, |_| random.below(most + 1) as u32)
     }
 
+    /// A random input: one case, or up to ten for a judge that takes several. About a third of the
+    /// boards are arbitrary, and the rest are made solvable.
     pub fn random(&self, random: &mut Random) -> Result<Input> {
         let several = matches!(self.format, Format::Judge(judge) if judge.framing != Framing::One);
         let count = if several { 1 + random.below(10) } else { 1 };

@@ -1,7 +1,9 @@
-//! What random inputs never reach: every par, every size, and a judge's limits.
+//! The cases that random inputs would almost never reach: every par, every size, and a judge's
+//! limits.
 //!
-//! A move of a least solution lowers the par by just one, or some other solution would be shorter. So making the moves of
-//! a hardest board one by one passes through every par that exists.
+//! The pars of random boards cluster around the mean, so a board of each par is constructed. Making
+//! one move of a shortest solution lowers the par by exactly one: if it fell by more, a shorter
+//! solution would exist. So solving a hardest board move by move passes through every par.
 
 use std::time::Duration;
 
@@ -12,20 +14,22 @@ use crate::cli::judge::{Case, Framing};
 use crate::study::{self, Random};
 use crate::{Board, Control, Puzzle, Solver};
 
-/// Past this many pars, or cells of their boards, they are taken at even steps.
-const MOST_PARS: usize = 1 << 10;
-const MOST_CELLS: usize = 1 << 23;
-/// The boards of an input, for a judge that states no limit.
-const MANY_BOARDS: usize = 100;
+/// Make about this many boards at most. With more pars than that, take them at even steps.
+const MAX_PARS: usize = 1 << 10;
+/// Likewise, keep the boards to about this many cells in total.
+const MAX_CELLS: usize = 1 << 23;
+/// The number of boards in the largest input, for a judge that states no limit.
+const DEFAULT_MAX_BOARDS: usize = 100;
 
 pub struct SystematicCases {
     pub inputs: Vec<Input>,
-    /// The highest par that there is, if that is known.
+    /// The puzzle's highest par, if it is known.
     pub highest_par: Option<u64>,
 }
 
 impl Inputs {
-    /// They have a seed of their own, so that they change no other case.
+    /// For a judge: an input at its limits, a board of every par at the largest size, and a board
+    /// of every size. For a plain puzzle: a board of every par.
     pub fn extras(&self, seed: u64) -> Result<SystematicCases> {
         let random = &mut Random::new(!seed);
         let puzzles = self.puzzles(random)?;
@@ -44,18 +48,19 @@ impl Inputs {
 
         let most = match judge.framing {
             Framing::One => 1,
-            _ => judge.most_boards.unwrap_or(MANY_BOARDS),
+            _ => judge.max_boards.unwrap_or(DEFAULT_MAX_BOARDS),
         };
-        let mut fullest = Vec::from_iter((0..most).map(|_| self.solvable(largest, random)));
-        fullest[0].name = judge.longest_name.map(|len| ('a'..='z').cycle().take(len).collect());
+        let mut at_limits = Vec::from_iter((0..most).map(|_| self.solvable(largest, random)));
+        at_limits[0].name = judge.max_name_len.map(|len| ('a'..='z').cycle().take(len).collect());
         let inputs =
-            [fullest].into_iter().chain(cases.chunks(most).map(<[Case]>::to_vec)).collect();
-        // A machine is drawn at random, and another may be harder.
+            [at_limits].into_iter().chain(cases.chunks(most).map(<[Case]>::to_vec)).collect();
+        // The machine was random, so its highest par does not bound those of other machines.
         Ok(SystematicCases { inputs, highest_par: highest_par.filter(|_| !largest.is_wiring()) })
     }
 }
 
-/// A board of each par, in an order that soon has some of every height; and the highest, if none can be higher.
+/// Returns a board of each par, and the highest par if it is proved. The boards are in bit-reversed
+/// order, so a run that stops early still samples the whole range.
 fn every_par(
     solver: &Solver,
     control: &Control,
@@ -68,7 +73,7 @@ fn every_par(
     let mut moves = single_moves(puzzle, &solution.presses());
     moves.sort_by_cached_key(|_| random.word());
 
-    let step = moves.len().div_ceil(MOST_PARS.min(MOST_CELLS / puzzle.places())).max(1);
+    let step = moves.len().div_ceil(MAX_PARS.min(MAX_CELLS / puzzle.places())).max(1);
     let mut boards = vec![hardest];
     for moves in moves.chunks(step) {
         let mut amounts = vec![0; puzzle.slots()];
@@ -86,21 +91,22 @@ fn every_par(
     ))
 }
 
-/// The hardest board that can be found in a moment, and its par if none is harder.
+/// The hardest board that a short search finds, and its par if no board is harder.
 fn hardest(solver: &Solver, control: &Control) -> Result<(Board, Option<u64>)> {
-    const SEARCH_FOR: Duration = Duration::from_secs(1);
+    const SEARCH_TIME: Duration = Duration::from_secs(1);
     if solver.puzzle().costs().is_some() {
         return Ok((study::hard_board(solver, control)?, None));
     }
-    let found = study::hardest(solver, &Control::new().time_limit(SEARCH_FOR));
-    // What a search has when its time runs out differs from run to run, and a seed must not.
+    let found = study::hardest(solver, &Control::new().time_limit(SEARCH_TIME));
+    // A search that times out gives different boards from run to run. A seed must always give the
+    // same cases, so fall back on the deterministic `hard_board`.
     match found.ok().filter(|found| found.par().is_some()) {
         Some(found) => Ok((found.board, Some(found.at_least))),
         None => Ok((study::hard_board(solver, control)?, None)),
     }
 }
 
-/// The moves that make up some presses, each as a button and an amount.
+/// Splits a solution into single moves, each a button and the amount that it turns.
 fn single_moves(puzzle: &Puzzle, presses: &Board) -> Vec<(usize, u8)> {
     let split = |amount: u8| match puzzle.moves(&vec![amount].into()) {
         1 => (amount, 1),

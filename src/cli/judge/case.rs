@@ -1,4 +1,4 @@
-//! One question of a judge's input.
+//! One test case of a judge's input: a board, with its puzzle and whatever else the format carries.
 
 use crate::{Board, Puzzle};
 
@@ -7,7 +7,7 @@ pub struct Case {
     pub puzzle: Puzzle,
     pub board: Board,
     pub name: Option<String>,
-    /// A machine's counters, for a judge that asks about them. Otherwise there are none.
+    /// The counter values to reach, for a judge that asks about them. Otherwise it is empty.
     pub counters: Vec<u32>,
 }
 

@@ -1,4 +1,7 @@
-//! Reads and writes a judge's input.
+//! Parses and writes a judge's input, as its entry in `table.rs` describes it.
+//!
+//! Parsing is strict: a size outside the judge's limits or a stray character is an error that names
+//! its line.
 
 use std::fmt::{self, Display};
 use std::io::Read;
@@ -6,7 +9,7 @@ use std::io::Read;
 use anyhow::{Result, anyhow, bail};
 
 use super::case::Case;
-use super::lines::Input;
+use super::lines::LineReader;
 use super::machine::{self, Machine};
 use super::replies::Replies;
 use super::symbols::Symbols;
@@ -14,7 +17,7 @@ use super::table::{Framing, Judge, Reply, Sizing};
 use crate::cli::output::say;
 use crate::{Board, Puzzle, Target};
 
-/// `N` numbers, none above `most`.
+/// Parses a line of exactly `N` numbers, none above `most`. `what` describes them in an error.
 fn numbers<const N: usize>(text: &str, what: &str, most: usize) -> Result<[usize; N]> {
     let mut words = text.split_whitespace();
     let numbers = [(); N].map(|()| words.next()?.parse::<usize>().ok());
@@ -48,18 +51,19 @@ impl Judge {
         Ok((self.rules)(Puzzle::builder().rectangle(rows, cols)).build()?)
     }
 
-    /// Hands each board to `replies` as soon as it is whole, and has them printed before any wait for
-    /// input. With `to_end`, also checks that nothing follows the last.
+    /// Parses an input, and passes each board to `replies`. Answers are flushed before every read
+    /// that may block, so an interactive caller gets them at once. With `to_end`, it also checks
+    /// that nothing follows the last board.
     pub fn read(&self, source: impl Read, to_end: bool, replies: &mut Replies) -> Result<()> {
-        let mut reader = Reader {
+        let mut parser = Parser {
             judge: self,
-            input: Input::new(source),
+            lines: LineReader::new(source),
             replies,
             symbols: Symbols::new(self.symbols),
             cells: Vec::new(),
         };
-        let read = reader.read_all(to_end);
-        // The boards above a bad line come first, and so do their own errors.
+        let read = parser.read_all(to_end);
+        // Answer the boards before a bad line first. An error among them takes precedence.
         replies.flush().and(read)
     }
 
@@ -95,28 +99,28 @@ impl Judge {
     }
 }
 
-/// An input that is being read.
-struct Reader<'a, 'b, R> {
+/// The state of parsing one input.
+struct Parser<'a, 'b, R> {
     judge: &'a Judge,
-    input: Input<R>,
+    lines: LineReader<R>,
     replies: &'a mut Replies<'b>,
     symbols: Symbols,
     /// The cells of the latest board.
     cells: Vec<u8>,
 }
 
-impl<R: Read> Reader<'_, '_, R> {
+impl<R: Read> Parser<'_, '_, R> {
     /// Moves to the next line, if there is one.
     #[inline(always)]
     fn advance(&mut self) -> Result<bool> {
-        self.input.advance(|| self.replies.flush())
+        self.lines.advance(|| self.replies.flush())
     }
 
     /// Moves to the next line, which must be there.
     #[inline(always)]
     fn expect(&mut self, what: impl Display) -> Result<()> {
         if !self.advance()? {
-            bail!("line {}: the input ends, but {what} should follow", self.input.number() + 1);
+            bail!("line {}: the input ends, but {what} should follow", self.lines.number() + 1);
         }
         Ok(())
     }
@@ -124,7 +128,7 @@ impl<R: Read> Reader<'_, '_, R> {
     /// Parses the next line, and names it in any error.
     fn parse<T>(&mut self, what: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         self.expect(what)?;
-        parse(self.input.text()).map_err(|error| self.input.blame(error))
+        parse(self.lines.text()).map_err(|error| self.lines.locate(error))
     }
 
     fn read_all(&mut self, to_end: bool) -> Result<()> {
@@ -135,10 +139,10 @@ impl<R: Read> Reader<'_, '_, R> {
             Framing::Counted => self.parse(what, |text| numbers::<1>(text, what, usize::MAX))?[0],
             Framing::Named | Framing::All => usize::MAX,
         };
-        if let Some(most) = self.judge.most_boards.filter(|&most| count > most) {
-            say!("line {}: the judge never asks more than {most} boards", self.input.number());
+        if let Some(most) = self.judge.max_boards.filter(|&most| count > most) {
+            say!("line {}: the judge never asks more than {most} boards", self.lines.number());
         }
-        let mut longest_name = self.judge.longest_name;
+        let mut max_name_len = self.judge.max_name_len;
         let mut name = String::new();
         let mut machine = Machine::default();
         for index in 0..count {
@@ -149,17 +153,17 @@ impl<R: Read> Reader<'_, '_, R> {
                 break;
             }
             if framing == Framing::Named {
-                self.input.text().clone_into(&mut name);
+                self.lines.text().clone_into(&mut name);
                 if name == "end" {
                     break;
                 }
-                // One note is enough.
+                // Warn about the first long name only.
                 if let Some(most) =
-                    longest_name.take_if(|most| name.len() > *most && name.chars().count() > *most)
+                    max_name_len.take_if(|most| name.len() > *most && name.chars().count() > *most)
                 {
                     say!(
                         "line {}: the judge's names have at most {most} letters",
-                        self.input.number()
+                        self.lines.number()
                     );
                 }
             }
@@ -179,7 +183,7 @@ impl<R: Read> Reader<'_, '_, R> {
             }
         }
         if to_end && framing != Framing::Named && self.advance()? {
-            return Err(self.input.blame(anyhow!(
+            return Err(self.lines.locate(anyhow!(
                 "the input should have ended; `douse solve` takes any number of boards"
             )));
         }
@@ -190,21 +194,21 @@ impl<R: Read> Reader<'_, '_, R> {
     #[inline(always)]
     fn read_row(&mut self, what: impl Display, len: usize) -> Result<()> {
         self.expect(&what)?;
-        let error = match self.symbols.read(self.input.text(), &mut self.cells) {
+        let error = match self.symbols.read(self.lines.text(), &mut self.cells) {
             Ok(count) if count == len => return Ok(()),
             Ok(count) => anyhow!("{what} has {count} cells, but needs {len}"),
             Err(error) => error,
         };
-        Err(self.input.blame(error))
+        Err(self.lines.locate(error))
     }
 
     fn read_grid(&mut self, size @ [rows, cols]: [usize; 2], name: &str) -> Result<()> {
-        let group = self.replies.group(size).map_err(|error| self.input.blame(error))?;
+        let batch = self.replies.batch(size).map_err(|error| self.lines.locate(error))?;
         self.cells.clear();
         for number in 1..rows + 1 {
             self.read_row(fmt::from_fn(move |f| write!(f, "row {number}")), cols)?;
         }
-        self.replies.add_grid(group, &self.cells, name, self.input.number())
+        self.replies.add_grid(batch, &self.cells, name, self.lines.number())
     }
 
     fn read_two_rows(&mut self, least: usize, most: usize) -> Result<()> {
@@ -214,16 +218,16 @@ impl<R: Read> Reader<'_, '_, R> {
         self.read_row("the row to reach", len)?;
         let (start, goal) = self.cells.split_at(len);
         let case = Case::new(&self.judge.row(goal.into())?, start.into());
-        self.replies.add(case, self.input.number())
+        self.replies.add(case, self.lines.number())
     }
 
     fn read_machine(&mut self, machine: &mut Machine) -> Result<()> {
-        let blame = |error| self.input.blame(error);
-        let counters = machine.read(self.input.text(), &self.symbols).map_err(blame)?;
+        let locate = |error| self.lines.locate(error);
+        let counters = machine.read(self.lines.text(), &self.symbols).map_err(locate)?;
         if self.replies.add_small_machine(machine) {
             return Ok(());
         }
         let counters = (self.judge.reply == Reply::CounterSum).then_some(counters);
-        self.replies.add(machine.case(counters).map_err(blame)?, self.input.number())
+        self.replies.add(machine.case(counters).map_err(locate)?, self.lines.number())
     }
 }

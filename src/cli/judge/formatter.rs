@@ -1,4 +1,4 @@
-//! Answers in a judge's words, gathered for one write.
+//! Formats answers as a judge expects them, in a buffer, so that a whole batch takes one write.
 
 use std::io::Write;
 
@@ -11,18 +11,18 @@ use crate::cli::output::shown;
 
 pub const NO_SOLUTION: &str = "this has no solution, which the judge's inputs always have";
 
-pub struct Transcript<'a> {
+pub struct Formatter<'a> {
     judge: &'a Judge,
     text: Vec<u8>,
 }
 
-impl<'a> Transcript<'a> {
+impl<'a> Formatter<'a> {
     pub fn new(judge: &'a Judge) -> Self {
         Self { judge, text: Vec::new() }
     }
 
-    /// Adds the answer to the board with this number, from 1, and this name, if it is not empty. Its
-    /// presses are digits, in rows of `cols`.
+    /// Appends the answer for board `number`, counted from 1. `name` is empty if the board has
+    /// none. If the judge prints presses, they are laid out in rows of `cols`.
     #[inline(always)]
     pub fn add(
         &mut self,

@@ -1,24 +1,25 @@
-//! The boards of one size, which are solved together.
+//! Queues a judge's boards of one size, and solves them as one batch.
 
 use anyhow::Result;
 
 use crate::{Batch, Control, Count, Puzzle, Solvers};
 
-pub struct Group {
+pub struct SizeBatch {
     /// The rows and the columns.
     pub size: [usize; 2],
-    /// The boards that wait, a byte a cell.
+    /// The queued boards, with a byte for each cell.
     cells: Vec<u8>,
     batch: Batch,
     counts: Vec<Count>,
-    /// The presses of each board, which has `slots` of them. That is 0 if none are wanted.
+    /// The presses of each board, `slots` bytes for each. `slots` is 0 if the judge prints no
+    /// presses.
     presses: Vec<u8>,
     slots: usize,
-    /// The answers that have been taken.
+    /// How many answers [`Self::next_answer`] has returned since the last solve.
     taken: usize,
 }
 
-impl Group {
+impl SizeBatch {
     pub fn new(puzzle: &Puzzle, size: [usize; 2], wants_presses: bool) -> Self {
         Self {
             size,
@@ -40,7 +41,7 @@ impl Group {
         self.cells.extend_from_slice(cells);
     }
 
-    /// Turns the boards that wait into answers.
+    /// Solves the queued boards and empties the queue.
     pub fn solve(&mut self, solvers: &mut Solvers, control: &Control) -> Result<()> {
         let Self { cells, batch, counts, presses, slots, taken, .. } = self;
         if cells.is_empty() {

@@ -1,4 +1,6 @@
-//! The lines of a judge's input that are not blank.
+//! Reads a judge's input as trimmed, non-blank lines, and keeps their numbers for error messages.
+//!
+//! It takes many lines from the source at a time, and lends out slices of them without copying.
 
 use std::io::Read;
 use std::ops::Range;
@@ -8,27 +10,29 @@ use anyhow::{Result, anyhow};
 use crate::cli::output::describe;
 use crate::text::{Lines, excerpt};
 
-pub struct Input<R> {
+pub struct LineReader<R> {
     lines: Lines<R>,
-    /// Whole lines, of which those from `next` on are unread.
+    /// A block of whole lines. The unread ones start at the byte offset `next`.
     block: String,
     next: usize,
-    /// The latest line in the block, trimmed, and its number.
+    /// Where the current line is in the block, after trimming, and its number.
     line: Range<usize>,
     number: u64,
 }
 
+/// White space, a byte order mark, or the Ctrl-Z that ends a DOS file.
 fn is_blank(symbol: char) -> bool {
     symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{1a}')
 }
 
-/// The bytes before the first line break. Most lines are too short to pay for a call of `memchr`.
+/// The offset of the first line break. Most lines are too short to be worth a call to `memchr`, so
+/// the first 16 bytes are searched in one integer (SWAR).
 #[inline(always)]
 fn line_len(text: &[u8]) -> Option<usize> {
     const ONES: u128 = u128::MAX / 255;
     if let Some(&first) = text.first_chunk() {
         let differences = u128::from_le_bytes(first) ^ (ONES * u128::from(b'\n'));
-        // The lowest byte that is zero is the lowest to gain its top bit from a subtraction.
+        // The usual zero-byte test. It can misreport bytes above the first zero, but never below.
         let breaks = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
         if breaks != 0 {
             return Some(breaks.trailing_zeros() as usize / 8);
@@ -37,12 +41,13 @@ fn line_len(text: &[u8]) -> Option<usize> {
     memchr::memchr(b'\n', text)
 }
 
-impl<R: Read> Input<R> {
+impl<R: Read> LineReader<R> {
     pub fn new(source: R) -> Self {
         Self { lines: Lines::new(source), block: String::new(), next: 0, line: 0..0, number: 0 }
     }
 
-    /// Moves to the next line, if there is one. It calls `before_wait` before any read of the source.
+    /// Moves to the next non-blank line, and returns whether there is one. It calls `before_wait`
+    /// before each read of the source, which may block.
     #[inline(always)]
     pub fn advance(&mut self, mut before_wait: impl FnMut() -> Result<()>) -> Result<bool> {
         loop {
@@ -55,11 +60,11 @@ impl<R: Read> Input<R> {
                 self.next = 0;
                 continue;
             };
-            let is_trim = unread[0].is_ascii_graphic() && unread[len - 1].is_ascii_graphic();
+            let is_trimmed = unread[0].is_ascii_graphic() && unread[len - 1].is_ascii_graphic();
             self.line = self.next..self.next + len;
             self.next += len + 1;
             self.number += 1;
-            if is_trim || self.trim() {
+            if is_trimmed || self.trim() {
                 return Ok(true);
             }
         }
@@ -84,9 +89,9 @@ impl<R: Read> Input<R> {
         self.number
     }
 
-    /// Names the latest line in an error.
+    /// Adds the current line's number and text to an error.
     #[cold]
-    pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
+    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
         anyhow!("line {}: {}\n    {}", self.number, describe(&error), excerpt(self.text()))
     }
 }

@@ -1,4 +1,7 @@
-//! A machine's line: `[.##.] (3) (1,3) {3,5,4,7}`.
+//! Parses and writes the machines of Advent of Code 2025, day 10: `[.##.] (3) (1,3) {3,5,4,7}`.
+//!
+//! The square brackets hold the lights to reach from all off. Each pair of parentheses is a button,
+//! and lists the lights that it toggles. The braces hold the counter values for part 2.
 
 use std::ops::Range;
 use std::str::FromStr;
@@ -9,7 +12,7 @@ use super::case::Case;
 use super::symbols::Symbols;
 use crate::{Count, Puzzle, Wiring, count_in_words};
 
-/// Hands over the numbers of a list such as `1,3`, if it is one.
+/// Calls `each` on the numbers of a list such as `1,3`. Returns `None` if it is malformed.
 #[inline]
 fn parse_list<T: FromStr + From<u8>>(text: &str, mut each: impl FnMut(T)) -> Option<()> {
     for number in text.as_bytes().split(|&byte| byte == b',') {
@@ -25,7 +28,7 @@ pub fn list(numbers: &[impl ToString]) -> String {
     numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
 }
 
-/// What is in the brackets that start a text, and what follows them and any space.
+/// Splits a text that starts with a bracket into the bracket's contents and the trimmed rest.
 #[inline]
 fn bracketed(text: &str, open: char, close: u8) -> Option<(&str, &str)> {
     let text = text.strip_prefix(open)?;
@@ -33,22 +36,24 @@ fn bracketed(text: &str, open: char, close: u8) -> Option<(&str, &str)> {
     Some((&text[..end], text[end + 1..].trim_start()))
 }
 
-/// The lights and the buttons of a line. It keeps its memory from one line to the next.
+/// One parsed line. Its buffers are reused from line to line.
 ///
-/// Mod 2, reaching the lights from dark takes the same presses as putting them out.
+/// Mod 2, reaching the lights from all off takes the same presses as turning them off, so they
+/// serve as the board.
 #[derive(Default)]
 pub struct Machine {
     lights: Vec<u8>,
-    /// The lights of one button after another, and where each button is among them.
+    /// The light indices of all buttons, concatenated. `buttons` has each button's range in it.
     indices: Vec<usize>,
     buttons: Vec<Range<usize>>,
-    /// The highest index. If it is below 64, `words` has the buttons again, with a bit for each light.
+    /// The highest light index of any button.
     highest: usize,
+    /// Each button as a bit mask of its lights. This is valid only if `highest` is below 64.
     words: Vec<u64>,
 }
 
 impl Machine {
-    /// Reads a line, and returns the braces at its end, which may hold anything.
+    /// Parses a line. Returns the braces at its end unparsed, since part 1 ignores them.
     pub fn read<'a>(&mut self, text: &'a str, symbols: &Symbols) -> Result<&'a str> {
         let (lights, mut rest) = bracketed(text, '[', b']')
             .context("expected a machine, such as [.##.] (3) (1,3) {3,5,4,7}")?;
@@ -88,7 +93,8 @@ impl Machine {
         count_in_words(&self.words, lit)
     }
 
-    /// The machine as a case, with the counters in some braces if they are asked about.
+    /// Builds the machine's case. `counters` is the text of its braces, if the judge asks about
+    /// them.
     pub fn case(&self, counters: Option<&str>) -> Result<Case> {
         let buttons = self.buttons.iter().map(|button| self.indices[button.clone()].to_vec());
         let wiring = Wiring::new(self.lights.len(), buttons.collect());
@@ -117,7 +123,7 @@ pub fn buttons(machine: &Puzzle) -> Vec<Vec<usize>> {
 }
 
 /// What the counters show after some presses of each button.
-pub fn counted(machine: &Puzzle, mut presses: impl FnMut(usize) -> u32) -> Vec<u32> {
+pub fn counters_after(machine: &Puzzle, mut presses: impl FnMut(usize) -> u32) -> Vec<u32> {
     let mut counters = vec![0; machine.places()];
     for (slot, button) in buttons(machine).iter().enumerate() {
         let times = presses(slot);
@@ -126,9 +132,10 @@ pub fn counted(machine: &Puzzle, mut presses: impl FnMut(usize) -> u32) -> Vec<u
     counters
 }
 
-/// A case with no counters gets those of one press of every button, which can be reached.
+/// Formats a case as a line. If it has no counters, it gets those of one press of every button, so
+/// that the line is also valid for part 2.
 pub fn write(lights: &str, Case { puzzle, counters, .. }: &Case) -> String {
-    let counters = if counters.is_empty() { &counted(puzzle, |_| 1) } else { counters };
+    let counters = if counters.is_empty() { &counters_after(puzzle, |_| 1) } else { counters };
     let buttons: Vec<_> =
         buttons(puzzle).iter().map(|button| format!("({})", list(button))).collect();
     format!("[{lights}] {} {{{}}}", buttons.join(" "), list(counters))

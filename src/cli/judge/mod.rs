@@ -1,4 +1,11 @@
-//! `douse judge`.
+//! `douse judge`: reads and writes exactly as an online judge's problem specifies.
+//!
+//! `table.rs` describes each judge. `format.rs` parses its input, `replies.rs` solves the cases,
+//! and `formatter.rs` writes the answers.
+//!
+//! This does not go through the library's [`Pipeline`](crate::Pipeline), which is tied to the
+//! forgiving reader and to douse's own output formats. A judge's grammar is strict, and its output
+//! is its own. The two share the line reader, the cache of solvers and the batch API.
 
 mod case;
 mod format;
@@ -44,7 +51,7 @@ pub struct Args {
     pub run: RunFlags,
 }
 
-/// The judge with a name, or with that name after its site's prefix.
+/// Finds a judge by its full name, or by the part after the site, such as `14939`.
 fn find(name: &str) -> Result<&'static Judge> {
     let is = |known: &&str| {
         [*known, known.split_once('-').map_or("", |parts| parts.1)]
@@ -57,7 +64,7 @@ fn find(name: &str) -> Result<&'static Judge> {
     })
 }
 
-/// [`find`], for a command that also takes puzzle flags.
+/// Like [`find`], but fails if puzzle flags were also given, since a judge fixes the puzzle.
 pub fn find_alone(name: &str, flags: &PuzzleFlags) -> Result<&'static Judge> {
     if !flags.is_empty() {
         bail!("a judge has its own puzzle; drop the judge or the puzzle flags");
@@ -76,11 +83,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let (file, name) = output::open(args.file.as_deref().unwrap_or(Path::new("-")))?;
     let control = args.run.control();
     let mut stderr = std::io::stderr();
-    let reasons = args.show.then_some(&mut stderr as &mut dyn Write);
-    let mut replies = Replies::new(judge, &options, &control, out, reasons);
-    // An engine that is named solves every case.
+    let explanations = args.show.then_some(&mut stderr as &mut dyn Write);
+    let mut replies = Replies::new(judge, &options, &control, out, explanations);
+    // If the user chose an engine, it must solve every case, so the batch shortcuts stay off.
     if args.run.engine() == Engine::Auto {
-        replies.allow_bulk();
+        replies.allow_batching();
     }
     judge.read(output::reader(&file), !file.is_terminal(), &mut replies).context(name)?;
     replies.finish()?;

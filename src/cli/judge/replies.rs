@@ -1,12 +1,15 @@
-//! Answers the cases of an input as a judge expects, and explains the answers.
+//! Solves the cases of a judge's input, and prints their answers in input order.
+//!
+//! When it can, it queues grids by size and solves each size as one batch. Otherwise it solves each
+//! case as it arrives, which `--show`, a chosen engine and a judge's tie-break all need.
 
 use std::io::Write;
 
 use anyhow::{Context, Result};
 
 use super::case::Case;
-use super::formatter::{NO_SOLUTION, Transcript};
-use super::group::Group;
+use super::formatter::{Formatter, NO_SOLUTION};
+use super::group::SizeBatch;
 use super::machine::{self, Machine};
 use super::table::{Framing, Judge, Reply, Sizing};
 use crate::cli::outcome::OnlyBound;
@@ -14,12 +17,12 @@ use crate::cli::output::{as_flag, counted};
 use crate::study::{count_up, quiet_patterns};
 use crate::{Answer, Control, Count, Entry, Options, Report, Solvers};
 
-/// A board that waits in its group.
-struct Waiting {
-    group: usize,
-    /// Where its name ends among the names.
+/// A queued board. Its cells are in its [`SizeBatch`].
+struct Queued {
+    batch: usize,
+    /// The offset in `Replies::names` at which its name ends.
     name_end: usize,
-    /// Its last line.
+    /// The number of its last line, for error messages.
     line: u64,
 }
 
@@ -30,14 +33,16 @@ pub struct Replies<'a> {
     control: &'a Control,
     out: &'a mut dyn Write,
     /// Where each answer is explained, if anywhere.
-    reasons: Option<&'a mut dyn Write>,
-    is_bulk: bool,
-    groups: Vec<Group>,
-    /// In the order of the input.
-    waiting: Vec<Waiting>,
+    explanations: Option<&'a mut dyn Write>,
+    is_batching: bool,
+    batches: Vec<SizeBatch>,
+    /// The queued boards, in input order.
+    queue: Vec<Queued>,
+    /// The names of the queued boards, concatenated.
     names: String,
-    transcript: Transcript<'a>,
+    formatter: Formatter<'a>,
     cases: u64,
+    /// The total number of presses, for a judge that prints only that.
     sum: u64,
 }
 
@@ -46,75 +51,78 @@ fn at_line(line: u64) -> impl Fn() -> String {
 }
 
 impl<'a> Replies<'a> {
-    /// Replies that solve each case by itself.
+    /// Starts with batching off. See [`Self::allow_batching`].
     pub fn new(
         judge: &'a Judge,
         options: &Options,
         control: &'a Control,
         out: &'a mut dyn Write,
-        reasons: Option<&'a mut dyn Write>,
+        explanations: Option<&'a mut dyn Write>,
     ) -> Self {
         Self {
             judge,
             solvers: Solvers::new(options),
             control,
             out,
-            reasons,
-            is_bulk: false,
-            groups: Vec::new(),
-            waiting: Vec::new(),
+            explanations,
+            is_batching: false,
+            batches: Vec::new(),
+            queue: Vec::new(),
             names: String::new(),
-            transcript: Transcript::new(judge),
+            formatter: Formatter::new(judge),
             cases: 0,
             sum: 0,
         }
     }
 
-    /// Lets many cases be solved in whatever way is quickest, unless each is to be explained.
-    pub fn allow_bulk(&mut self) {
-        self.is_bulk = self.reasons.is_none() && self.judge.framing != Framing::One;
+    /// Turns batching on, unless answers are explained or the input has only one board.
+    pub fn allow_batching(&mut self) {
+        self.is_batching = self.explanations.is_none() && self.judge.framing != Framing::One;
     }
 
-    /// The group for grids of a size.
+    /// The index of the batch for grids with these rows and columns.
     #[inline]
-    pub fn group(&mut self, size: [usize; 2]) -> Result<usize> {
-        match self.groups.iter().position(|group| group.size == size) {
+    pub fn batch(&mut self, size: [usize; 2]) -> Result<usize> {
+        match self.batches.iter().position(|batch| batch.size == size) {
             Some(index) => Ok(index),
-            None => self.add_group(size),
+            None => self.add_batch(size),
         }
     }
 
-    fn add_group(&mut self, size @ [rows, cols]: [usize; 2]) -> Result<usize> {
+    fn add_batch(&mut self, size @ [rows, cols]: [usize; 2]) -> Result<usize> {
         let puzzle = self.judge.grid(rows, cols)?;
-        let group = Group::new(&puzzle, size, self.judge.reply.has_presses());
-        // A batch breaks ties in its own way, which is not the judge's.
-        if self.is_bulk && self.judge.reply.has_presses() {
-            self.is_bulk = quiet_patterns(self.solvers.get(&puzzle)?, 1).is_empty();
+        let batch = SizeBatch::new(&puzzle, size, self.judge.reply.has_presses());
+        // With quiet patterns a board can have several shortest solutions, and a batch may not pick
+        // the one that the judge wants.
+        if self.is_batching && self.judge.reply.has_presses() {
+            self.is_batching = quiet_patterns(self.solvers.get(&puzzle)?, 1).is_empty();
         }
-        self.groups.push(group);
-        Ok(self.groups.len() - 1)
+        self.batches.push(batch);
+        Ok(self.batches.len() - 1)
     }
 
-    /// Takes the next board, which ends on `line`. Its answer may wait for [`Self::flush`].
+    /// Adds the next board, which ends on `line`. Its answer may be held back until
+    /// [`Self::flush`].
     #[inline]
-    pub fn add_grid(&mut self, group: usize, cells: &[u8], name: &str, line: u64) -> Result<()> {
-        if !self.is_bulk {
+    pub fn add_grid(&mut self, batch: usize, cells: &[u8], name: &str, line: u64) -> Result<()> {
+        if !self.is_batching {
             let name = (!name.is_empty()).then(|| name.to_owned());
-            let case = Case::new(self.groups[group].puzzle(), cells.into());
+            let case = Case::new(self.batches[batch].puzzle(), cells.into());
             return self.add(Case { name, ..case }, line);
         }
-        self.groups[group].push(cells);
+        self.batches[batch].push(cells);
         if !name.is_empty() {
             self.names.push_str(name);
         }
-        self.waiting.push(Waiting { group, name_end: self.names.len(), line });
+        self.queue.push(Queued { batch, name_end: self.names.len(), line });
         Ok(())
     }
 
-    /// Counts a machine without a solver, if that gives the answer. Returns whether it did.
+    /// The fast path for a small machine, which needs no `Puzzle` or `Solver`. Returns whether it
+    /// applied. If not, pass the machine to [`Self::add`].
     pub fn add_small_machine(&mut self, machine: &Machine) -> bool {
-        let is_enough = self.is_bulk && self.judge.reply == Reply::Sum;
-        let count = if is_enough { machine.count() } else { None };
+        let applies = self.is_batching && self.judge.reply == Reply::Sum;
+        let count = if applies { machine.count() } else { None };
         let Some(minimum) = count.and_then(Count::minimum) else { return false };
         self.cases += 1;
         self.sum += minimum;
@@ -133,24 +141,24 @@ impl<'a> Replies<'a> {
         .with_context(at_line(line))
     }
 
-    /// Prints the answers of the boards that wait, up to one that has an error.
+    /// Solves the queued boards and prints their answers, stopping at the first error.
     pub fn flush(&mut self) -> Result<()> {
-        let Some(first) = self.waiting.first().map(|board| board.line) else { return Ok(()) };
-        let solve = |group: &mut Group| group.solve(&mut self.solvers, self.control);
-        let solved = self.groups.iter_mut().try_for_each(solve).with_context(at_line(first));
-        let answered = solved.and_then(|()| self.answer_waiting());
-        self.waiting.clear();
+        let Some(first) = self.queue.first().map(|board| board.line) else { return Ok(()) };
+        let solve = |batch: &mut SizeBatch| batch.solve(&mut self.solvers, self.control);
+        let solved = self.batches.iter_mut().try_for_each(solve).with_context(at_line(first));
+        let answered = solved.and_then(|()| self.format_queue());
+        self.queue.clear();
         self.names.clear();
-        self.transcript.send(self.out).with_context(at_line(first)).and(answered)
+        self.formatter.send(self.out).with_context(at_line(first)).and(answered)
     }
 
-    fn answer_waiting(&mut self) -> Result<()> {
+    fn format_queue(&mut self) -> Result<()> {
         let mut name_start = 0;
-        for &Waiting { group, name_end, line } in &self.waiting {
+        for &Queued { batch, name_end, line } in &self.queue {
             self.cases += 1;
-            let (count, presses, cols) = self.groups[group].next_answer();
+            let (count, presses, cols) = self.batches[batch].next_answer();
             let name = &self.names[name_start..name_end];
-            self.transcript
+            self.formatter
                 .add(self.cases, name, count, presses, cols)
                 .with_context(at_line(line))?;
             name_start = name_end;
@@ -163,14 +171,14 @@ impl<'a> Replies<'a> {
         let solution = answer.solution().filter(|_| self.judge.reply.has_presses());
         let presses = solution.map(|solution| solution.presses().to_vec()).unwrap_or_default();
         let name = case.name.as_deref().unwrap_or_default();
-        self.transcript.add(self.cases, name, answer.count(), &presses, case.puzzle.columns())?;
-        self.transcript.send(self.out)?;
-        if let Some(reasons) = &mut self.reasons {
+        self.formatter.add(self.cases, name, answer.count(), &presses, case.puzzle.columns())?;
+        self.formatter.send(self.out)?;
+        if let Some(explanations) = &mut self.explanations {
             let mut entry = Entry::new(case.puzzle, case.board);
             entry.name = case.name;
             let gap = if self.cases > 1 { "\n" } else { "" };
             let report = Report::new(&entry, &answer)?.spelled(as_flag);
-            reasons.write_all(format!("{gap}{report}").as_bytes())?;
+            explanations.write_all(format!("{gap}{report}").as_bytes())?;
         }
         Ok(())
     }
@@ -205,7 +213,7 @@ impl<'a> Replies<'a> {
         let presses: Vec<u64> = presses.context(NO_SOLUTION)?;
         let total = presses.iter().sum();
         self.sum += total;
-        let Some(reasons) = &mut self.reasons else { return Ok(()) };
+        let Some(explanations) = &mut self.explanations else { return Ok(()) };
         let mut line = format!("Machine {}: {}", self.cases, counted(total, "press", "presses"));
         let pressed = machine::buttons(&case.puzzle).into_iter().zip(presses);
         for (index, (button, times)) in pressed.filter(|&(_, times)| times > 0).enumerate() {
@@ -213,6 +221,6 @@ impl<'a> Replies<'a> {
             let mark = if index == 0 { ':' } else { ',' };
             line += &format!("{mark} ({}) {times}", machine::list(&button));
         }
-        Ok(reasons.write_all(format!("{line}.\n").as_bytes())?)
+        Ok(explanations.write_all(format!("{line}.\n").as_bytes())?)
     }
 }

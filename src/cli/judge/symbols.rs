@@ -1,13 +1,14 @@
-//! From a judge's symbols to the values of cells.
+//! Translates a judge's cell symbols, such as `#` and `O`, to cell values with a lookup table.
 
 use anyhow::{Result, bail};
 
-/// What a byte means if it is no symbol.
+/// The table's entry for ASCII white space, which is skipped.
 const SPACE: u8 = u8::MAX - 1;
+/// The table's entry for any other byte that is not a symbol.
 const OTHER: u8 = u8::MAX;
 
 pub struct Symbols {
-    /// Those of states 0, 1, and so on. They are ASCII, and either case will do.
+    /// The symbols of states 0, 1 and so on. They are ASCII, and match in either case.
     symbols: &'static str,
     meanings: [u8; 256],
 }
@@ -36,7 +37,8 @@ impl Symbols {
         Ok(cells.len() - before)
     }
 
-    /// Refuses the character that starts at a byte, if one does, unless it is a space.
+    /// Fails if the character at byte `at` is not Unicode white space. A UTF-8 continuation byte
+    /// passes, since its character was checked at its first byte.
     #[cold]
     fn check_space(&self, text: &str, at: usize) -> Result<()> {
         match text.get(at..).and_then(|rest| rest.chars().next()) {

@@ -1,41 +1,44 @@
-//! The judges. To add one, add an entry here: `judge`, `stress`, `bench` and `generate` all work
-//! from it.
+//! The table of supported judges.
+//!
+//! To add a judge, add an entry here. `judge`, `stress`, `bench` and `generate` all work from it.
 
 use crate::{PuzzleBuilder, Rule, Target};
 
 /// How an input gives the size of a board.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sizing {
-    /// It always has these rows and columns.
+    /// The input has no size, and every board has these rows and columns.
     Fixed(usize, usize),
-    /// A line with the side, which the judge keeps within these.
+    /// A line gives the side of a square, between these limits.
     Square(usize, usize),
-    /// A line with the rows and columns, up to this.
+    /// A line gives the rows and the columns, each up to this limit.
     Rectangle(usize),
-    /// A line with the length of the only row, within these. The row to reach follows the board.
+    /// A line gives the length of a single row, between these limits. The row to reach follows the
+    /// board.
     Row(usize, usize),
     /// A line `[.##.] (3) (1,3) {…}` holds the lights to reach from dark, and the buttons.
     Machine,
 }
 
-/// How an input holds its boards.
+/// How an input delimits its boards.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Framing {
+    /// Exactly one board.
     One,
-    /// A count, then that many.
+    /// A line with the number of boards, and then the boards.
     Counted,
     /// A name above each, until the name `end`. Answers repeat the name.
     Named,
-    /// Until the input ends.
+    /// Boards until the end of the input.
     All,
 }
 
-/// What is printed.
+/// What the judge expects as output.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reply {
-    /// Each minimum.
+    /// The minimum of each board.
     Minimum,
-    /// The presses: the fewest, and of those the least in reading order.
+    /// The grid of presses. Of the shortest solutions, it is the lexicographically first.
     Presses,
     /// The same, below `PUZZLE #1` and so on.
     NumberedPresses,
@@ -54,17 +57,18 @@ impl Reply {
 pub struct Judge {
     pub names: &'static [&'static str],
     pub about: &'static str,
+    /// Sets the puzzle's rules, apart from its size.
     pub rules: fn(PuzzleBuilder) -> PuzzleBuilder,
     pub sizing: Sizing,
     pub framing: Framing,
-    /// What the judge promises of an input, if anything. `judge` answers past these, with a note.
-    pub most_boards: Option<usize>,
-    pub longest_name: Option<usize>,
+    /// The judge's stated limits on an input, if any. `douse judge` accepts more, with a note.
+    pub max_boards: Option<usize>,
+    pub max_name_len: Option<usize>,
     /// The symbols of states 0, 1, …, and what stands between cells.
     pub symbols: &'static str,
     pub gap: &'static str,
     pub reply: Reply,
-    /// `None` if the judge promises that every board is solvable.
+    /// What to print for an unsolvable board. `None` if the judge promises that there are none.
     pub unsolvable: Option<&'static str>,
 }
 
@@ -74,8 +78,8 @@ const LIGHTS: Judge = Judge {
     rules: |plain| plain,
     sizing: Sizing::Fixed(10, 10),
     framing: Framing::One,
-    most_boards: None,
-    longest_name: None,
+    max_boards: None,
+    max_name_len: None,
     symbols: "#O",
     gap: "",
     reply: Reply::Minimum,
@@ -116,7 +120,7 @@ pub const JUDGES: &[Judge] = &[
         about: "Flip Five: a count, then 3x3 boards of * and .",
         sizing: Sizing::Fixed(3, 3),
         framing: Framing::Counted,
-        most_boards: Some(50),
+        max_boards: Some(50),
         symbols: ".*",
         ..LIGHTS
     },
@@ -124,7 +128,7 @@ pub const JUDGES: &[Judge] = &[
         names: &["uva-10309"],
         about: "Turn the Lights Off: named 10x10 boards",
         framing: Framing::Named,
-        longest_name: Some(100),
+        max_name_len: Some(100),
         ..LIGHTS
     },
     Judge {
@@ -165,7 +169,7 @@ pub const JUDGES: &[Judge] = &[
         about: "Painter's Problem: a count, then N and NxN of w and y",
         sizing: Sizing::Square(1, 15),
         framing: Framing::Counted,
-        most_boards: Some(20),
+        max_boards: Some(20),
         symbols: "yw",
         unsolvable: Some("inf"),
         ..LIGHTS

@@ -1,4 +1,4 @@
-//! `douse solve --check`: the faults of a level pack, and its counts by par.
+//! `douse solve --check`: reports the faulty levels of a pack, and counts its levels by par.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -6,7 +6,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::duplicates::{Twin, Twins};
+use super::duplicates::{Duplicate, Duplicates};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::counted;
 use crate::cli::output::{Output, say};
@@ -16,7 +16,7 @@ use crate::{Count, Entry};
 
 /// A line of `--check --json`.
 #[derive(serde::Serialize)]
-struct Checked<'a> {
+struct CheckJson<'a> {
     already_solved: bool,
     check: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,6 +29,7 @@ struct Checked<'a> {
     status: &'a str,
 }
 
+/// The totals of the levels that have been checked so far.
 #[derive(Default)]
 pub struct Tally {
     by_par: BTreeMap<u64, u64>,
@@ -36,12 +37,14 @@ pub struct Tally {
     unsolvable: u64,
     wrong: u64,
     unproved: u64,
-    twins: Twins,
+    duplicates: Duplicates,
 }
 
 impl Tally {
-    /// Counts a level, and prints it if it has a fault; as JSON, which has its moves, prints it anyway.
-    /// What is only worth a remark goes to standard error.
+    /// Counts a level, and prints it if it has a fault. With `--json`, `json` holds the level's
+    /// number of moves, and every level is printed.
+    ///
+    /// A duplicate or an already solved level is not a fault, and gets a note on standard error.
     pub fn add(
         &mut self,
         out: &mut Output,
@@ -72,17 +75,17 @@ impl Tally {
         if let Some(total) = total {
             *total += 1;
         }
-        let twin = self.twins.add(level, self.levels);
+        let duplicate = self.duplicates.add(level, self.levels);
         let already_solved = count.minimum() == Some(0) && level.puzzle.is_solved(&level.board);
         let name =
             || level.name.as_deref().map_or_else(|| format!("level {}", self.levels), printable);
         if let Some(moves) = json {
-            let checked = Checked {
+            let checked = CheckJson {
                 already_solved,
                 check: verdict.name(),
                 cost: level.puzzle.costs().map(|_| count.presses()),
                 count: moves,
-                duplicate_of: twin.map(|twin| twin.number),
+                duplicate_of: duplicate.map(|duplicate| duplicate.number),
                 line: level.line,
                 name: level.name.as_deref(),
                 par: level.par,
@@ -92,20 +95,22 @@ impl Tally {
         } else if verdict != Verdict::Sound {
             writeln!(out, "{place}: {}: {fault}", name())?;
         }
-        // Remarks keep their place among the answers.
-        if already_solved || twin.is_some() {
+        // Flush first, so that the notes appear in order with standard output.
+        if already_solved || duplicate.is_some() {
             out.flush()?;
         }
         if already_solved {
             say!("{place}: {}: already solved", name());
         }
-        if let Some(Twin { number, is_same }) = twin {
-            let how = if is_same { "" } else { ", turned or mirrored" };
+        if let Some(Duplicate { number, is_identical }) = duplicate {
+            let how = if is_identical { "" } else { ", turned or mirrored" };
             say!("{place}: {}: a duplicate of level {number}{how}", name());
         }
         Ok(())
     }
 
+    /// Prints the summary and returns the exit status. `cut_short` says that a signal stopped the
+    /// check.
     pub fn finish(self, out: &mut Output, json: bool, cut_short: bool) -> Result<Outcome> {
         let Self { by_par, levels, unsolvable, wrong, unproved, .. } = self;
         if !json {

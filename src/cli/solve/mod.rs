@@ -1,4 +1,8 @@
-//! `douse solve`.
+//! `douse solve`: reads boards, and prints the answer to each.
+//!
+//! The first board of each layout is parsed and solved by itself, in [`Session::answer`]. The
+//! library's [`Pipeline`] then solves the similar boards that follow in batches, and hands back
+//! control at the first one that differs.
 
 mod check;
 mod duplicates;
@@ -14,7 +18,7 @@ use anyhow::{Context, Result, bail};
 
 use self::check::Tally;
 use self::picture::Picture;
-use crate::cli::board_flags::Given;
+use crate::cli::board_flags::BoardFlags;
 use crate::cli::flags::{PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
 use crate::cli::output::counted;
@@ -48,7 +52,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given,
+    input: BoardFlags,
     /// State the aim, draw the presses and list them
     #[arg(long, conflicts_with_all = ["json", "check"])]
     show: bool,
@@ -86,7 +90,7 @@ pub struct Args {
 }
 
 impl Args {
-    /// Whether a bound is as good an answer as was asked for.
+    /// Whether any solution will do, so that an unproved one is not a failure.
     fn needs_no_proof(&self) -> bool {
         self.any && !self.all_solutions
     }
@@ -115,14 +119,15 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     };
 
     match session.read_inputs(&settings) {
-        // Nobody reads the rest, but the exit status still tells of the answers so far.
+        // The output's reader has gone. Stop, but let the exit status reflect the answers so far.
         Err(error) if output::is_closed_pipe(&error) => {}
         result => result?,
     }
     session.finish()
 }
 
-/// Runs the search that a file has, or is to have. Returns its answer, and whether its part is done.
+/// Starts or resumes the search in a checkpoint file. Returns its answer, and whether the search,
+/// or this shard of it, is finished.
 fn resume(
     path: &Path,
     shard: Option<Shard>,
@@ -153,11 +158,13 @@ fn resume(
     Ok((answer, is_done))
 }
 
+/// The state of one `douse solve`, across all of its inputs.
 struct Session<'a> {
     args: &'a Args,
     out: &'a mut Output,
     control: Control,
-    /// That of the next board, if its puzzle has been prepared before the board was made.
+    /// The control for the next board, if its clock is already running. With `--lit`, the solver is
+    /// prepared before the board is built, and that counts towards the board's time limit.
     started: Option<Control>,
     signals: Signals,
     picture: Option<Picture>,
@@ -170,22 +177,24 @@ struct Session<'a> {
 impl Session<'_> {
     fn read_inputs(&mut self, settings: &Settings) -> Result<()> {
         let args = self.args;
-        // Past what any engine takes, a board would only fill the memory.
+        // Prepare the solver first, to reject a puzzle that is too large before allocating its
+        // board.
         let check = |puzzle: &Puzzle| {
             let control = self.started.insert(self.control.clone().started()).clone();
             self.prepare(puzzle, &control).map(drop)
         };
         if args.checkpoint.is_some() {
-            let (entry, place) = args.given.only("--checkpoint", &args.puzzle, settings, check)?;
+            let (entry, place) =
+                args.input.single_board("--checkpoint", &args.puzzle, settings, check)?;
             return self.answer(&entry, &place).map(drop);
         }
-        if let Some((entry, flag)) = args.given.by_flag(&args.puzzle, settings, check)? {
+        if let Some((entry, flag)) = args.input.by_flag(&args.puzzle, settings, check)? {
             return self.answer(&entry, flag).map(drop);
         }
-        if let Some(board) = &args.given.board {
+        if let Some(board) = &args.input.board {
             return self.read(Reader::new(board.as_bytes(), settings)?, None, "--board").map(drop);
         }
-        for path in &args.given.files() {
+        for path in &args.input.files() {
             let (file, name) = output::open(path)?;
             let reader = Reader::new(output::reader(&file), settings)?;
             if file.is_terminal() {
@@ -222,7 +231,7 @@ impl Session<'_> {
         if let Some(file) = file {
             pipeline = pipeline.from_file(file);
         }
-        // Nobody needs to be told of the wait for their own typing, or for a pipe.
+        // Show progress while parsing stored input, but not while waiting for a terminal or a pipe.
         let is_stored =
             file.is_none_or(|file| file.metadata().is_ok_and(|metadata| metadata.is_file()));
         while let Some(entry) =
@@ -258,6 +267,7 @@ impl Session<'_> {
         Ok(ControlFlow::Continue(()))
     }
 
+    /// Gets the solver for a puzzle. With a checkpoint, the time limit does not apply to this step.
     fn prepare(&mut self, puzzle: &Puzzle, control: &Control) -> crate::Result<Solver> {
         if self.args.checkpoint.is_some() {
             return progress::during(|| self.solvers.get(puzzle).cloned());
@@ -265,10 +275,11 @@ impl Session<'_> {
         self.signals.searching(|| self.solvers.get_with(puzzle, control).cloned())
     }
 
-    /// Solves and prints one board, which `place` names in messages.
+    /// Solves and prints one board, and returns its solver. `place` is its location, for messages.
     fn answer(&mut self, entry: &Entry, place: &str) -> Result<Solver> {
         let (args, here) = (self.args, || place.to_owned());
-        // A saved search must get to its new work, so its time starts only then.
+        // A resumed search must make progress on every run, so its clock starts only when it
+        // reaches new work.
         let control = &match args.checkpoint {
             Some(_) => self.control.clone(),
             None => self.started.take().unwrap_or_else(|| self.control.clone().started()),
@@ -304,9 +315,9 @@ impl Session<'_> {
             let solve = if args.closest { Solver::closest } else { Solver::solve_with };
             (self.signals.searching(|| solve(&solver, board, control)).with_context(here)?, None)
         };
-        // A part says for itself how far it has come.
-        let range =
-            answer::range(&answer).filter(|_| !args.needs_no_proof() && args.shard.is_none());
+        // A shard has already reported its own state, and its bounds cover only its part.
+        let range = answer::describe_bounds(&answer)
+            .filter(|_| !args.needs_no_proof() && args.shard.is_none());
         self.unproved |= range.is_some();
         if self.boards > 1 && args.show {
             writeln!(self.out)?;
@@ -326,6 +337,7 @@ impl Session<'_> {
         Ok(solver)
     }
 
+    /// Records the result of `--check` for one level.
     fn tally(
         &mut self,
         level: &Entry,
@@ -334,7 +346,8 @@ impl Session<'_> {
     ) -> Result<()> {
         let mut moves = checked.1.presses();
         if self.args.json && level.puzzle.costs().is_some() {
-            // The check knows only the cost.
+            // The check found the cost, but JSON also gives the number of moves, which takes a
+            // solution.
             let solver = self.solvers.get(&level.puzzle)?;
             let answer =
                 self.signals.searching(|| solver.solve_with(&level.board, &self.control))?;

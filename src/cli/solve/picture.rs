@@ -1,4 +1,4 @@
-//! `--picture`.
+//! `douse solve --picture`: saves a board and its answer as an SVG or PNG file.
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
@@ -27,7 +27,7 @@ impl Picture {
         Ok(Self { path: path.to_owned(), png: is("png") })
     }
 
-    /// Draws in memory, so that nothing is on the disk until there is a whole picture.
+    /// Draws the picture in memory and then saves it, so that an error leaves no partial file.
     pub fn write(&self, entry: &Entry, answer: &Answer, signals: &Signals) -> Result<()> {
         let mut bytes = Vec::new();
         let drawn = match self.png {
@@ -39,7 +39,8 @@ impl Picture {
     }
 }
 
-/// Does what a plain write would, except that a failure leaves things as they were.
+/// Replaces a regular file atomically. A device or a pipe is written directly, and a read-only file
+/// is an error, as with a plain write.
 fn save(path: &Path, bytes: &[u8], signals: &Signals) -> Result<()> {
     match File::options().write(true).open(path) {
         Ok(mut file) if !file.metadata()?.is_file() => return Ok(file.write_all(bytes)?),
@@ -47,7 +48,7 @@ fn save(path: &Path, bytes: &[u8], signals: &Signals) -> Result<()> {
         _ => {}
     }
     Ok(signals.shield(|| match replace_file(path, bytes) {
-        // The file may be written, though its folder may not.
+        // Atomic replacement needs a writable folder. Without one, overwrite the file in place.
         Err(error) if error.kind() == ErrorKind::PermissionDenied => std::fs::write(path, bytes),
         replaced => replaced,
     })?)

@@ -1,4 +1,4 @@
-//! What the inputs that passed had in them.
+//! Records what the passing cases covered (pars, sizes and batch lengths), for the summary line.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -6,31 +6,32 @@ use std::fmt;
 use crate::Puzzle;
 use crate::cli::output::counted;
 
-/// Pars below this are marked in a list, which is quicker than a set.
-const LISTED: u64 = 1 << 20;
-/// The most ranges of pars that are spelled out.
-const SHOWN: usize = 6;
+/// Pars below this are recorded in a table of flags, which is faster than a set.
+const TABLE_PARS: u64 = 1 << 20;
+/// List at most this many ranges of pars. With more, print only a count.
+const MAX_RANGES: usize = 6;
 
 #[derive(Default)]
 pub struct Coverage {
-    /// The highest par that there is, if that is known.
+    /// The puzzle's highest par, if it is known.
     pub highest_par: Option<u64>,
     boards: u64,
     unsolvable: u64,
     has_par: Vec<bool>,
     high_pars: BTreeSet<u64>,
-    /// Each with its number of cells, which orders them.
+    /// The name of each size, after its number of cells, by which the sizes are sorted.
     sizes: BTreeSet<(usize, String)>,
     /// The number of boards in the longest input or call.
     max_length: usize,
 }
 
 impl Coverage {
+    /// Records a board. Its par is `None` if it is unsolvable.
     pub fn add_board(&mut self, par: Option<u64>) {
         self.boards += 1;
         match par {
             None => self.unsolvable += 1,
-            Some(par @ LISTED..) => _ = self.high_pars.insert(par),
+            Some(par @ TABLE_PARS..) => _ = self.high_pars.insert(par),
             Some(par) => {
                 self.has_par.resize(self.has_par.len().max(par as usize + 1), false);
                 self.has_par[par as usize] = true;
@@ -61,7 +62,7 @@ impl Coverage {
         let runs: Vec<String> = pars.chunk_by(|a, b| a + 1 == *b).map(range).collect();
         let seen = match runs.len() {
             0 => return "no par".into(),
-            1..=SHOWN => {
+            1..=MAX_RANGES => {
                 format!("{} {}", if pars.len() == 1 { "par" } else { "pars" }, runs.join(", "))
             }
             _ => format!("{} pars from {}", pars.len(), range(&pars)),

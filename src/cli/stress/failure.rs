@@ -1,4 +1,8 @@
-//! An input on which the subject is wrong: how it is shrunk, and how it is told.
+//! Shrinks an input on which the subject fails, and reports it.
+//!
+//! Shrinking is greedy, in the manner of delta debugging. It removes chunks of boards, replaces
+//! chunks with solved boards, and simplifies single boards. An edit is kept if the subject still
+//! fails in the same way.
 
 use std::io::Write;
 use std::mem::discriminant;
@@ -13,11 +17,12 @@ use crate::cli::program::{Fault, clipped};
 use crate::cli::subject::{Subject, Trial};
 use crate::study::Random;
 
-const SHRINK_FOR: Duration = Duration::from_secs(8);
-/// The most stretches of one length that are tried.
-const STRETCHES: usize = 32;
-/// The most boards that are printed.
-const PRINTED: usize = 1100;
+/// Stop shrinking after this long.
+const SHRINK_TIME: Duration = Duration::from_secs(8);
+/// Try at most this many chunks of each length.
+const MAX_CHUNKS: usize = 32;
+/// Print an input only if it has at most this many boards.
+const MAX_PRINTED_BOARDS: usize = 1100;
 
 /// The result of one run of the subject, or of all of them.
 pub enum Verdict {
@@ -36,15 +41,15 @@ pub struct Failure {
     input: Input,
     trial: Trial,
     /// Whether the input passed when it was tried again.
-    is_fickle: bool,
+    is_flaky: bool,
 }
 
 impl Failure {
     pub fn new(case: u64, cases_to_repeat: u64, input: Input, trial: Trial) -> Self {
-        Self { case, cases_to_repeat, input, trial, is_fickle: false }
+        Self { case, cases_to_repeat, input, trial, is_flaky: false }
     }
 
-    /// With the fewest boards that fail in the same way, and the simplest.
+    /// Reduces the input to the fewest and simplest boards that fail in the same way.
     pub fn shrunk(self, inputs: &Inputs, subject: &Subject, seed: u64) -> Result<Self> {
         let mut shrinker = Shrinker { inputs, subject, failure: self, start: Instant::now() };
         shrinker.shrink(&mut Random::new(seed))?;
@@ -56,7 +61,7 @@ impl Failure {
         let (fault, wrong) =
             (run.fault.unwrap_or(Fault::Wrong), self.trial.wrong_board(input.len()));
         writeln!(out, "FAILED on case {case}: {fault}")?;
-        if self.is_fickle {
+        if self.is_flaky {
             writeln!(
                 out,
                 "This input passes when it is run again by itself, so look for state that is left over, or a race."
@@ -77,7 +82,7 @@ impl Failure {
                 None => writeln!(out)?,
             }
         }
-        if input.len() <= PRINTED {
+        if input.len() <= MAX_PRINTED_BOARDS {
             writeln!(out, "\ninput:\n{}", inputs.text(input).trim_end())?;
             writeln!(out, "\nexpected output:\n{}", expected.trim_end())?;
             writeln!(out, "\nactual output:\n{}", clipped(&run.output))?;
@@ -88,7 +93,7 @@ impl Failure {
         writeln!(
             out,
             "\nbehind the expected output:\n{}",
-            inputs.reasons(input, wrong)?.trim_end()
+            inputs.explain(input, wrong)?.trim_end()
         )?;
         Ok(writeln!(out, "\nseed: {seed} (repeat with --seed {seed} --cases {cases_to_repeat})")?)
     }
@@ -102,21 +107,23 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
+    /// First tries the wrong board alone. If neither that nor the whole input fails again, the
+    /// failure is flaky and is left as it is.
     fn shrink(&mut self, random: &mut Random) -> Result<()> {
         let (inputs, all) = (self.inputs, self.failure.input.clone());
         let wrong = self.failure.trial.wrong_board(all.len());
         if all.len() > 1 && !self.accept(all[wrong..=wrong].to_vec())? && !self.accept(all)? {
-            self.failure.is_fickle = !self.is_late();
+            self.failure.is_flaky = !self.is_out_of_time();
             return Ok(());
         }
         loop {
-            while self.edit_stretches(|input, stretch| {
-                stretch.len() < input.len() && input.drain(stretch).count() > 0
+            while self.edit_chunks(|input, chunk| {
+                chunk.len() < input.len() && input.drain(chunk).count() > 0
             })? {}
-            // Boards that only fill a place may as well be solved ones.
-            self.edit_stretches(|input, stretch| {
+            // A board that only keeps another in its SIMD lane can be a solved one.
+            self.edit_chunks(|input, chunk| {
                 let mut is_changed = false;
-                for case in &mut input[stretch] {
+                for case in &mut input[chunk] {
                     let solved = inputs.solved(&case.puzzle);
                     is_changed |= solved.board != case.board;
                     (case.board, case.counters) = (solved.board, solved.counters);
@@ -135,13 +142,15 @@ impl Shrinker<'_> {
         }
     }
 
-    fn is_late(&self) -> bool {
-        self.start.elapsed() >= SHRINK_FOR
+    fn is_out_of_time(&self) -> bool {
+        self.start.elapsed() >= SHRINK_TIME
     }
 
-    /// Takes an input in place of the old one, if it fails in the same way.
+    /// Keeps an input in place of the current one if it fails in the same way. Returns whether it
+    /// did.
     fn accept(&mut self, input: Input) -> Result<bool> {
-        let trial = if self.is_late() { None } else { self.subject.test(self.inputs, &input)? };
+        let trial =
+            if self.is_out_of_time() { None } else { self.subject.test(self.inputs, &input)? };
         let kind = |trial: &Trial| trial.run.fault.as_ref().map(discriminant);
         let Some(trial) = trial.filter(|trial| kind(trial) == kind(&self.failure.trial)) else {
             return Ok(false);
@@ -150,36 +159,40 @@ impl Shrinker<'_> {
         Ok(true)
     }
 
-    /// Tries an edit on ever shorter stretches of boards, and returns whether any was kept. The edit says whether it
-    /// changed anything. Lengths are powers of two, so that dropping a long one leaves each board in its lane.
-    fn edit_stretches(&mut self, edit: impl Fn(&mut Input, Range<usize>) -> bool) -> Result<bool> {
+    /// Tries an edit on shorter and shorter chunks of boards, and returns whether any was kept.
+    /// `edit` returns whether it changed anything.
+    ///
+    /// Lengths are powers of two, so that removing a long chunk leaves each later board in the same
+    /// SIMD lane.
+    fn edit_chunks(&mut self, edit: impl Fn(&mut Input, Range<usize>) -> bool) -> Result<bool> {
         let mut is_edited = false;
         for len in
             (0..=self.failure.input.len().next_power_of_two().ilog2()).rev().map(|bits| 1 << bits)
         {
             let boards = self.failure.input.len();
-            let starts = (0..boards).step_by(len).take(STRETCHES).rev();
+            let starts = (0..boards).step_by(len).take(MAX_CHUNKS).rev();
             for start in [boards.saturating_sub(len)].into_iter().chain(starts) {
-                if self.is_late() {
+                if self.is_out_of_time() {
                     return Ok(false);
                 }
                 let mut input = self.failure.input.clone();
-                let stretch = start.min(input.len())..(start + len).min(input.len());
-                is_edited |= edit(&mut input, stretch) && self.accept(input)?;
+                let chunk = start.min(input.len())..(start + len).min(input.len());
+                is_edited |= edit(&mut input, chunk) && self.accept(input)?;
             }
         }
         Ok(is_edited)
     }
 
-    /// Takes the first smaller version of one case that fails too. Returns whether there is one.
+    /// Replaces one case with its first smaller variant that still fails. Returns whether there was
+    /// one.
     fn simplify(&mut self, index: usize, random: &mut Random) -> Result<bool> {
-        if self.is_late() {
+        if self.is_out_of_time() {
             return Ok(false);
         }
         let (inputs, old) = (self.inputs, self.failure.input[index].clone());
         let size = inputs.size(&old)?;
         for variant in inputs.variants(&old, random)? {
-            if self.is_late() {
+            if self.is_out_of_time() {
                 break;
             }
             if inputs.size(&variant)? < size {

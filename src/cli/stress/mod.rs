@@ -1,4 +1,8 @@
-//! `douse stress`.
+//! `douse stress`: differential testing of a user's solver against douse.
+//!
+//! `driver.rs` runs the solver on one case after another, and `batches.rs` groups the cases for a
+//! solver that takes many boards at once. `failure.rs` shrinks and reports a failure, and
+//! `coverage.rs` summarises a run that passes.
 
 mod batches;
 mod coverage;
@@ -59,7 +63,8 @@ pub struct Args {
     /// Stop after this many cases, however long they take. With --stream or --library, a case is a board
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
-    /// Stop after this long, once every edge case and 20 random ones have run [default: 3]
+    /// Stop after this long. The edge cases and 20 random ones always run, and a board of every par
+    /// gets ten times as long [default: 3]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     duration: Option<Duration>,
     /// The same seed gives the same cases [default: a fresh one]
@@ -71,7 +76,7 @@ pub struct Args {
     pub run: RunFlags,
 }
 
-/// `douse` starts this command again.
+/// `douse` is the command line that starts douse again, which `--library` needs.
 pub fn run(args: &Args, douse: Option<Vec<OsString>>, out: &mut Output) -> Result<Outcome> {
     out.outlive_reader();
     let options = args.run.options()?;
