@@ -10,10 +10,10 @@
 mod case;
 mod format;
 mod formatter;
-mod group;
 mod lines;
 pub mod machine;
 mod replies;
+mod size_batch;
 mod symbols;
 mod table;
 

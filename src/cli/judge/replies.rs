@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 
 use super::case::Case;
 use super::formatter::{Formatter, NO_SOLUTION};
-use super::group::SizeBatch;
 use super::machine::{self, Machine};
+use super::size_batch::SizeBatch;
 use super::table::{Framing, Judge, Reply, Sizing};
 use crate::cli::outcome::OnlyBound;
 use crate::cli::output::{as_flag, counted};
