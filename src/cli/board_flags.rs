@@ -8,7 +8,15 @@ use anyhow::{Context, Result, bail};
 use super::flags::{self, PuzzleFlags};
 use super::output;
 use crate::text::{Reader, Settings};
-use crate::{Entry, Puzzle};
+use crate::{Entry, Puzzle, Solver};
+
+/// The error for an input that has no board, after the input's name.
+pub const EMPTY_INPUT: &str = "line 1: the input is empty; expected a board, a row a line";
+
+/// Rejects a huge puzzle that no engine can solve, before a board of it fills the memory.
+pub fn check_size(puzzle: &Puzzle) -> crate::Result<()> {
+    if puzzle.places() > 1 << 22 { Solver::new(puzzle).map(drop) } else { Ok(()) }
+}
 
 #[derive(clap::Args)]
 pub struct BoardFlags {
@@ -89,7 +97,7 @@ impl BoardFlags {
                 (found, is_empty) = (Some((entry, place)), false);
             }
             if is_empty {
-                bail!("{name}: line 1: the input is empty; expected a board, a row a line");
+                bail!("{name}: {EMPTY_INPUT}");
             }
             Ok(())
         };

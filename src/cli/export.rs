@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 
-use super::board_flags::BoardFlags;
+use super::board_flags::{BoardFlags, check_size};
 use super::flags::PuzzleFlags;
 use super::outcome::Outcome;
 use super::output::Output;
-use crate::{Solver, export};
+use crate::export;
 
 const EXAMPLES: &str = "\
 The optimum is douse's answer, and an unsolvable board is infeasible.
@@ -35,12 +35,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
-    // Past what any engine takes, a board would only fill the memory.
-    let check = |puzzle: &crate::Puzzle| {
-        if puzzle.places() > 1 << 22 { Solver::new(puzzle).map(drop) } else { Ok(()) }
-    };
     let (entry, place) =
-        args.input.single_board("export", &args.puzzle, &args.puzzle.settings()?, check)?;
+        args.input.single_board("export", &args.puzzle, &args.puzzle.settings()?, check_size)?;
     match args.format {
         Format::Lp => export::write_lp(&entry.puzzle, &entry.board, out),
         Format::Wcnf => export::write_wcnf(&entry.puzzle, &entry.board, out),

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::cli::board_flags::check_size;
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Inputs};
 use crate::cli::outcome::Outcome;
@@ -103,10 +104,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Outcome> {
     let puzzle = args.puzzle.puzzle()?;
     let count = args.count.unwrap_or(1);
     if args.random {
-        // Past what any engine takes, a board would only fill the memory.
-        if puzzle.places() > 1 << 22 {
-            Solver::new(&puzzle)?;
-        }
+        check_size(&puzzle)?;
         match args.symmetry {
             Some(symmetry) => print_many(
                 &puzzle,

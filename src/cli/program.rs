@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 
 use super::output::shown;
 use super::reaper::Reaper;
-use crate::cli::signals::{Interrupted, Signals};
+use super::signals::{Interrupted, Signals};
 use crate::text::printable;
 
 /// A program may print this many bytes, plus four times the size of its input.

@@ -1,4 +1,4 @@
-//! `douse judge` on many boards.
+//! `douse judge` on many boards: batching must not change an answer, an error or when it is printed.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -46,13 +46,13 @@ fn many_cases_are_answered_as_each_is_by_itself() {
             last.inspect(|&last| cases[699] = last.into());
             let text = (head.to_owned() + &cases.concat()).replace('\n', ending);
             std::fs::write(folder.path().join("in"), text).unwrap();
-            let [bulk, singly] = ["auto", "direct"].map(|engine| {
+            let [batched, one_by_one] = ["auto", "direct"].map(|engine| {
                 let ran =
                     run_in(folder.path(), &format!("douse judge {judge} in --engine {engine}"));
                 (ran.code, ran.out, ran.err)
             });
-            assert_eq!(bulk, singly);
-            assert_eq!(bulk.0, code, "{judge}: {}", bulk.2);
+            assert_eq!(batched, one_by_one);
+            assert_eq!(batched.0, code, "{judge}: {}", batched.2);
         }
     }
 }

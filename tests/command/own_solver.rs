@@ -8,7 +8,7 @@ static PROGRAM: LazyLock<String> = LazyLock::new(|| format!("-- {}", fixture("pl
 static LIBRARY: LazyLock<String> =
     LazyLock::new(|| format!("--library {}", fixture("planted", "cdylib")));
 
-fn in_bulk() -> [String; 2] {
+fn batched_modes() -> [String; 2] {
     [format!("--stream {}", *PROGRAM), LIBRARY.clone()]
 }
 
@@ -22,7 +22,7 @@ fn found(fault: &str, flags: &str) -> (String, Vec<String>) {
 
 #[test]
 fn one_wrong_par_is_found_and_can_be_repeated() {
-    for how in in_bulk().iter().chain([&*PROGRAM]) {
+    for how in batched_modes().iter().chain([&*PROGRAM]) {
         let (report, expected) = found("par", how);
         assert_eq!(expected, ["87"], "{report}");
         let flags = report.split("repeat with ").nth(1).unwrap().trim_end_matches([')', '\n']);
@@ -53,14 +53,14 @@ fn a_count_of_cases_covers_every_par() {
 
 #[test]
 fn one_board_in_a_million_is_found() {
-    for how in in_bulk() {
+    for how in batched_modes() {
         assert_eq!(found("million", &how).1.len(), 1);
     }
 }
 
 #[test]
 fn a_fault_of_one_lane_shrinks_to_the_fewest_simplest_boards() {
-    for how in in_bulk() {
+    for how in batched_modes() {
         let (report, expected) = found("lane", &how);
         assert_eq!(expected, [vec!["0"; 63], vec!["1"]].concat(), "{report}");
         assert!(report.contains("Board 64 is wrong: expected 1, but got 2."), "{report}");

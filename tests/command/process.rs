@@ -26,8 +26,8 @@ fn a_closed_pipe_hides_no_fault() {
 
 #[test]
 fn children_that_were_there_first_are_spared() {
-    let ran = run("sh -c 'sleep 100 > /dev/null 2>&1 & echo $! > elder; exec douse stress safe --cases 2 -- douse judge safe'
-        grep -c '^State:.[SR]' /proc/$(cat elder)/status; kill $(cat elder)");
+    let ran = run("sh -c 'sleep 100 > /dev/null 2>&1 & echo $! > earlier; exec douse stress safe --cases 2 -- douse judge safe'
+        grep -c '^State:.[SR]' /proc/$(cat earlier)/status; kill $(cat earlier)");
     assert!(!cfg!(target_os = "linux") || ran.out.ends_with(")\n1\n"), "{}", ran.out);
 }
 

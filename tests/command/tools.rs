@@ -111,7 +111,7 @@ fn a_ramp_is_named_and_reads_back() {
 }
 
 #[test]
-fn check_remarks_on_twins_and_solved_levels_without_failing() {
+fn check_remarks_on_duplicates_and_solved_levels_without_failing() {
     let pack = r#"printf '%s\n' 'a 1 110/100/000' 'b 0 000/000/000' 'c 1 000/001/011' 'd 1 110/100/000' \
         '{"board":"110/100/000","target":1}' > pack; douse solve --check pack"#;
     let ran = run(pack);
@@ -119,9 +119,9 @@ fn check_remarks_on_twins_and_solved_levels_without_failing() {
         douse: pack: line 3: c: a duplicate of level 1, turned or mirrored\n\
         douse: pack: line 4: d: a duplicate of level 1\n";
     assert_eq!((ran.code, &*ran.err), (0, remarks));
-    let twin = |line: &str| json(line)["duplicate_of"].as_u64();
-    let twins: Vec<_> = output(&format!("{pack} --json")).lines().map(twin).collect();
-    assert_eq!(twins, [None, None, Some(1), Some(1), None]);
+    let original = |line: &str| json(line)["duplicate_of"].as_u64();
+    let originals: Vec<_> = output(&format!("{pack} --json")).lines().map(original).collect();
+    assert_eq!(originals, [None, None, Some(1), Some(1), None]);
 }
 
 #[test]

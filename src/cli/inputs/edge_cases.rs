@@ -7,8 +7,7 @@ use anyhow::Result;
 
 use super::source::{Input, Inputs, MAX_PRESSES, counter_case, pressed, with_cell};
 use crate::cli::judge::Case;
-use crate::study::Random;
-use crate::study::hard_board;
+use crate::study::{Random, hard_board};
 use crate::{Puzzle, study};
 
 /// Picks the sizes that are most likely to expose a bug: the smallest, the largest, two squares

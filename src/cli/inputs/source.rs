@@ -6,9 +6,7 @@ use anyhow::{Result, bail};
 use crate::cli::judge::{Case, Framing, Judge, Replies, Reply, Sizing, machine};
 use crate::cli::outcome::is_unproved;
 use crate::cli::output::as_flag;
-use crate::study::Random;
-use crate::study::count_up;
-use crate::study::solvable_board;
+use crate::study::{Random, count_up, solvable_board};
 use crate::{Board, Control, Entry, Options, Puzzle, Report, Solver, Wiring, study};
 
 /// A machine's counters come from at most this many presses of each button, as in the judge's own

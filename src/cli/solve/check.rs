@@ -8,8 +8,7 @@ use anyhow::Result;
 
 use super::duplicates::{Duplicate, Duplicates};
 use crate::cli::outcome::Outcome;
-use crate::cli::output::counted;
-use crate::cli::output::{Output, say};
+use crate::cli::output::{Output, counted, say};
 use crate::study::Verdict;
 use crate::text::printable;
 use crate::{Count, Entry};
@@ -34,6 +33,7 @@ struct CheckJson<'a> {
 pub struct Tally {
     by_par: BTreeMap<u64, u64>,
     levels: u64,
+    sound: u64,
     unsolvable: u64,
     wrong: u64,
     unproved: u64,
@@ -57,24 +57,19 @@ impl Tally {
         if let Some(par) = count.minimum() {
             *self.by_par.entry(par).or_default() += 1;
         }
-        let (fault, total) = match verdict {
-            Verdict::Sound => (String::new(), None),
-            Verdict::Unsolvable => ("unsolvable".into(), Some(&mut self.unsolvable)),
+        let (total, fault) = match verdict {
+            Verdict::Sound => (&mut self.sound, String::new()),
+            Verdict::Unsolvable => (&mut self.unsolvable, "unsolvable".into()),
             Verdict::WrongPar => {
                 let par = level.par.unwrap_or(0);
-                (
-                    format!("wrong par: stated {par}, but the minimum is {count}"),
-                    Some(&mut self.wrong),
-                )
+                (&mut self.wrong, format!("wrong par: stated {par}, but the minimum is {count}"))
             }
             Verdict::WrongPresses => {
-                ("the stated presses do not solve it in par".into(), Some(&mut self.wrong))
+                (&mut self.wrong, "the stated presses do not solve it in par".into())
             }
-            _ => (format!("not proved: the minimum is {count}"), Some(&mut self.unproved)),
+            _ => (&mut self.unproved, format!("not proved: the minimum is {count}")),
         };
-        if let Some(total) = total {
-            *total += 1;
-        }
+        *total += 1;
         let duplicate = self.duplicates.add(level, self.levels);
         let already_solved = count.minimum() == Some(0) && level.puzzle.is_solved(&level.board);
         let name =
@@ -112,7 +107,7 @@ impl Tally {
     /// Prints the summary and returns the exit status. `cut_short` says that a signal stopped the
     /// check.
     pub fn finish(self, out: &mut Output, json: bool, cut_short: bool) -> Result<Outcome> {
-        let Self { by_par, levels, unsolvable, wrong, unproved, .. } = self;
+        let Self { by_par, levels, sound, unsolvable, wrong, unproved, .. } = self;
         if !json {
             for (par, levels) in by_par {
                 writeln!(out, "par {par}: {levels}")?;
@@ -124,7 +119,7 @@ impl Tally {
                 .filter(|fault| fault.0 > 0)
                 .map(|(count, what)| format!("{count} {what}"))
                 .collect();
-            let summary = match (faults.is_empty(), cut_short) {
+            let summary = match (sound == levels, cut_short) {
                 (true, false) => "all sound".into(),
                 (true, true) => "sound, but the check was stopped".into(),
                 (false, _) => faults.join(", "),

@@ -18,11 +18,10 @@ use anyhow::{Context, Result, bail};
 
 use self::check::Tally;
 use self::picture::Picture;
-use crate::cli::board_flags::BoardFlags;
+use crate::cli::board_flags::{BoardFlags, EMPTY_INPUT};
 use crate::cli::flags::{PuzzleFlags, RunFlags};
 use crate::cli::outcome::Outcome;
-use crate::cli::output::counted;
-use crate::cli::output::{self, Output, say};
+use crate::cli::output::{self, Output, counted, say};
 use crate::cli::signals::Signals;
 use crate::cli::{answer, progress};
 use crate::search::{Checkpoint, Shard};
@@ -262,7 +261,7 @@ impl Session<'_> {
             }
         }
         if self.boards == before {
-            bail!("{name}: line 1: the input is empty; expected a board, a row a line");
+            bail!("{name}: {EMPTY_INPUT}");
         }
         Ok(ControlFlow::Continue(()))
     }
