@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from _douse import native
 
+from ._json import MAX_ENTRIES
 from ._labels import have_natural_order
-from ._values import MAX_ENTRIES
 
 #: A name is made of the first kind of run. If two nodes then share it, it is made of the second.
 _WORD: re.Pattern[str] = re.compile(r"[\w.-]*\w")

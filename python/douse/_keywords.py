@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from _douse import native
 
 from ._arrays import Matrix, as_numbers
-from ._values import digits_as_json, to_json
+from ._json import digits_as_json, to_json
 
 File: TypeAlias = os.PathLike[str]
 Board: TypeAlias = str | bytes | File | ArrayLike | Sequence[Any] | Mapping[Any, Any]

@@ -16,9 +16,9 @@ from _douse import native
 
 from ._arrays import Matrix
 from ._graphs import Nodes, read_graph
+from ._json import to_json
 from ._keywords import MATRICES, Options, Settings, split
 from ._labels import arrange, has_labels, is_labelled, matrix_labels
-from ._values import to_json
 
 #: The keywords that may have a value for each cell, or for each button.
 _FOR_EACH: tuple[str, ...] = ("target", "costs", "shape", "pressable")

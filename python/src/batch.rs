@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use douse::{Batch, Count, Puzzle, Solver};
 use rayon::prelude::*;
 
-use crate::numbers::Numbers;
-use crate::running::Job;
+use crate::array_view::Numbers;
+use crate::runner::Job;
 
 /// The most bytes of boards in a piece. With their packed form and their answers, they fit the
 /// second-level cache.

@@ -6,10 +6,10 @@ use numpy::{PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyTuple};
 
+use crate::array_view::Numbers;
 use crate::batch::in_pieces;
-use crate::numbers::Numbers;
 use crate::puzzle::Puzzle;
-use crate::running::Running;
+use crate::runner::Running;
 
 /// Rows and columns, if boards are a rectangle.
 pub fn rectangle(puzzle: &douse::Puzzle) -> Option<[usize; 2]> {

@@ -4,11 +4,11 @@ use douse::{Report, Solution, Turns, picture};
 use numpy::PyArrayDyn;
 use pyo3::prelude::*;
 
+use crate::array_view::integers;
 use crate::boards::rectangle;
-use crate::numbers::integers;
+use crate::errors::{as_keyword, exception};
 use crate::puzzle::{Flat, Given, Puzzle, board, check_room, flat};
-use crate::running::Running;
-use crate::wording::{as_keyword, exception};
+use crate::runner::Running;
 
 /// What a writer of the library writes, which is always UTF-8.
 fn written(write: impl FnOnce(&mut Vec<u8>) -> douse::Result<()>) -> douse::Result<String> {

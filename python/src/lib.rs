@@ -1,17 +1,17 @@
 //! The native half of the Python package: the library's public API, with boards as flat arrays of
 //! bytes. `douse/` makes it Pythonic, and `_douse/native.pyi` has its types.
 
+mod array_view;
 mod batch;
 mod boards;
 mod entry;
-mod numbers;
+mod errors;
 mod puzzle;
-mod running;
+mod runner;
 mod search;
 mod settings;
 mod solver;
 mod stored;
-mod wording;
 
 #[pyo3::pymodule]
 mod native {
@@ -24,7 +24,7 @@ mod native {
         boards::Images,
         entry::{Answer, Entry},
         puzzle::Puzzle,
-        running::Running,
+        runner::Running,
         search::{Checkpoint, advance, merge},
         settings::{Matrix, Settings, natural_order},
         solver::Solver,

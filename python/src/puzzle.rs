@@ -6,12 +6,12 @@ use numpy::{PyArray1, PyArrayDyn, PyReadonlyArray1, PyReadwriteArray1, PyUntyped
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::array_view::{Numbers, integers};
 use crate::batch::in_pieces;
 use crate::boards;
 use crate::entry::Entry;
-use crate::numbers::{Numbers, integers};
-use crate::running::Running;
-use crate::wording::exception;
+use crate::errors::exception;
+use crate::runner::Running;
 
 /// The most entries of an array that is made. As `int64`, they take 2 GiB.
 const MAX_ENTRIES: usize = 1 << 28;

@@ -10,9 +10,9 @@ use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::entry::{Answer, Entry};
-use crate::running::Running;
+use crate::errors::as_keyword;
+use crate::runner::Running;
 use crate::solver::Solver;
-use crate::wording::as_keyword;
 
 /// An error about a file, with its name.
 fn about(path: &Path) -> impl Fn(douse::Error) -> PyErr {

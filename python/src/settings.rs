@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyIterator;
 
 use crate::entry::Entry;
+use crate::errors::{as_keyword, exception};
 use crate::puzzle::Puzzle;
-use crate::running::Running;
+use crate::runner::Running;
 use crate::stored;
-use crate::wording::{as_keyword, exception};
 
 /// The setting `matrix` or `equations`, from numbers.
 #[pyclass(frozen, module = "_douse.native")]

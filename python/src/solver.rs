@@ -6,11 +6,11 @@ use douse::{Board, Options, study};
 use numpy::{PyArray1, PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
 
+use crate::array_view::Numbers;
 use crate::batch::{self, Work};
 use crate::entry::{Answer, Entry};
-use crate::numbers::Numbers;
 use crate::puzzle::{Flat, MAX_DIGITS, Puzzle, check_room, flat};
-use crate::running::Running;
+use crate::runner::Running;
 
 /// Whether any board takes so little time that it is not worth another thread, nor watching for Ctrl-C.
 fn is_quick(solver: &douse::Solver) -> bool {

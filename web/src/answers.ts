@@ -1,6 +1,6 @@
 /** The best answer for the board on show, and never for any other. */
 
-import type { Background } from "./background";
+import type { Background } from "./worker-client";
 import { ask } from "./engine";
 import type { Found, History } from "./history";
 import type { Answer, Move, Question } from "./protocol";

@@ -1,6 +1,6 @@
 /** Starts the engine, and opens what the tab was showing, or its link, or the first board. */
 
-import { Background } from "./background";
+import { Background } from "./worker-client";
 import { part, setText } from "./dom";
 import { start } from "./engine";
 import { GALLERY, scrambled } from "./gallery";

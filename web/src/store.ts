@@ -2,7 +2,7 @@
 
 import { setAddress } from "./address";
 import { Answers } from "./answers";
-import { Background } from "./background";
+import { Background } from "./worker-client";
 import type { History } from "./history";
 import { toLink } from "./link";
 import { betweenClicks } from "./pointer";

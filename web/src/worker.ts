@@ -1,4 +1,4 @@
-/** The engine on a thread of its own. `background.ts` starts and stops it. */
+/** The engine on a thread of its own. `worker-client.ts` starts and stops it. */
 
 import { call, initSync } from "../generated/engine.js";
 import type { FromWorker, ToWorker } from "./protocol";

@@ -2,23 +2,23 @@
 //! `../src/protocol.ts` has the same types for the other side. The JavaScript module has its own way
 //! in, `module.rs`.
 
+mod errors;
 mod module;
-mod reading;
+mod paste;
 mod rules;
 mod solving;
 #[path = "../../../python/src/stored.rs"]
 mod stored;
 mod timing;
 mod wiring;
-mod wording;
 
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::errors::Result;
 use crate::rules::Flags;
 use crate::solving::Question;
 use crate::wiring::Wiring;
-use crate::wording::Result;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -53,8 +53,8 @@ fn reply(request: &str) -> Result<String> {
         Request::Level { settings, par, seed } => {
             json(solving::level(&settings.puzzle()?, par, seed)?)
         }
-        Request::Read { settings, text } => json(reading::read(&settings, &text)?),
-        Request::Adopt { settings } => json(reading::adopt(settings)?),
+        Request::Read { settings, text } => json(paste::read(&settings, &text)?),
+        Request::Adopt { settings } => json(paste::adopt(settings)?),
         Request::Wire { wiring } => json(wiring.text()?),
         Request::Time { engine } => json(timing::time(engine.parse()?)?),
     }

@@ -7,9 +7,9 @@ use douse::{Board, Entry, ErrorKind, Puzzle, Rule, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::errors::{Refusal, Result, past_limit};
 use crate::stored;
 use crate::wiring::Wiring;
-use crate::wording::{Refusal, Result, past_limit};
 
 /// The most places of a board. Each is an element of the page.
 const MAX_PLACES: usize = 64 * 64;
@@ -17,7 +17,7 @@ const MAX_PLACES: usize = 64 * 64;
 const MAX_WIRED: usize = 400;
 
 /// The command's puzzle flags, each with its value. Links hold them, so a text keeps the meaning that it had in the
-/// first release. [`crate::reading::adopt`] checks new text.
+/// first release. [`crate::paste::adopt`] checks new text.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Flags(pub BTreeMap<String, String>);
 

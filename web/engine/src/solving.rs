@@ -7,8 +7,8 @@ use douse::{Board, Control, Entry, Puzzle, Report, Solver, Solvers, study};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::errors::{Result, as_control};
 use crate::rules::Flags;
-use crate::wording::{Result, as_control};
 
 /// A quarter of a frame.
 const GLANCE: Duration = Duration::from_millis(4);

@@ -6,7 +6,7 @@ use douse::{Backend, Batch, Count, Engine, Options, Puzzle, Solver, study};
 use serde::Serialize;
 use web_time::Instant;
 
-use crate::wording::Result;
+use crate::errors::Result;
 
 /// A browser blurs its clock by up to a millisecond, so a round is far longer.
 const ROUND: Duration = Duration::from_millis(100);

@@ -3,8 +3,8 @@
 use douse::Puzzle;
 use serde::{Deserialize, Serialize};
 
+use crate::errors::{Refusal, Result};
 use crate::rules::{Flags, json_keys};
-use crate::wording::{Refusal, Result};
 
 #[derive(Deserialize, Serialize, PartialEq)]
 pub struct Wiring {

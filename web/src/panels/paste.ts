@@ -4,7 +4,7 @@ import { byId, part, setText } from "../dom";
 import { only } from "../drawing";
 import { withBoard, withNewWiring } from "../edits";
 import { ask } from "../engine";
-import { readBoards } from "../pasting";
+import { readBoards } from "../paste-rules";
 import { LAYOUT_KEYS, type Pasted, type Typing } from "../protocol";
 import { newSheet } from "../sheet";
 import type { Store } from "../store";

@@ -1,6 +1,6 @@
 /** Times the three engines on 10×10 boards, in this browser. */
 
-import type { Background } from "../background";
+import type { Background } from "../worker-client";
 import { part, setEnabled, setText } from "../dom";
 import type { Engine, Timing } from "../protocol";
 import type { Store } from "../store";

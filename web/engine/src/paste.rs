@@ -4,9 +4,9 @@ use douse::text::{Reader, Settings};
 use douse::{Entry, Puzzle};
 use serde::Serialize;
 
+use crate::errors::{Refusal, Result, as_control, past_limit};
 use crate::rules::{Flags, check_limits, json_keys};
 use crate::wiring::Wiring;
-use crate::wording::{Refusal, Result, as_control, past_limit};
 
 /// Reading holds up the page, so it is kept short.
 const MAX_BYTES: usize = 1 << 20;

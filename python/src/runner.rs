@@ -18,7 +18,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::wording::exception;
+use crate::errors::exception;
 
 /// How often Python gets to handle its signals.
 const POLL: Duration = Duration::from_millis(20);
