@@ -15,8 +15,8 @@ from _douse.native import VERSION as __version__
 from ._answer import Answer
 from ._functions import check, read, solve, solve_batch
 from ._keywords import Note
-from ._puzzle import Puzzle
-from ._results import Analysis, Batch, Check, Distribution, Level, Solutions
+from ._puzzle import Check, Level, Puzzle
+from ._result_types import Analysis, Batch, Distribution, Solutions
 
 __all__ = [
     "Analysis",

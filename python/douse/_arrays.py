@@ -151,7 +151,7 @@ class Arrays:
 
     def holes(self) -> NDArray[np.bool_]:
         """Which places have no cell."""
-        return np.logical_not(self.puzzle.all_on().board())
+        return np.logical_not(native.Entry.all_on(self.puzzle).board())
 
     def states(self, name: str, array: NDArray[Any]) -> Flat:
         """One board or several of the right shape, as states."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from _douse import native
 
 from ._arrays import Arrays
-from ._results import Batch
+from ._result_types import Batch
 
 
 def solve_each(

@@ -55,7 +55,7 @@ class Boards:
 
     def entry(self, board: Any) -> tuple[native.Entry, Shape]:
         """A board in any form, and the shape of the arrays that go with it."""
-        if self.is_plain and (entry := self._puzzle.entry(board)) is not None:
+        if self.is_plain and (entry := native.Entry.from_array(self._puzzle, board)) is not None:
             return entry, board.shape
         board, is_by_name = self._source.arranged("board", board, self._puzzle)
         entry, shape = self._read(board)
@@ -96,7 +96,7 @@ class Boards:
             states = self._arrays.states("board", array)
             return native.Entry(self._puzzle, states, columns), array.shape
         if self._source.record is not None:
-            entry = self._puzzle.parse(as_text(board))
+            entry = native.Entry.parse(self._puzzle, as_text(board))
         else:
             entry, _ = self._source.read_one(board)
         if entry.puzzle() != self._puzzle:
@@ -114,13 +114,13 @@ class Boards:
     def lit(self, cells: str | Iterable[Hashable]) -> native.Entry:
         """The board with some cells or nodes at 1."""
         if isinstance(cells, str):
-            return self._puzzle.lit(cells)
+            return native.Entry.lit(self._puzzle, cells)
         given, nodes = list(cells), self._source.nodes
         if nodes and len(nodes.places.keys() & given) == len(given):
             states = np.zeros(self._arrays.places, np.uint8)
             states[[nodes.places[node] for node in given]] = 1
             return native.Entry(self._puzzle, states, None)
-        return self._puzzle.lit(",".join(map(str, given)))
+        return native.Entry.lit(self._puzzle, ",".join(map(str, given)))
 
     def slot(self, board: Board, button: Any, shape: Shape) -> int:
         """The flat index of a button, among presses of a shape."""

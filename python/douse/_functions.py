@@ -13,8 +13,8 @@ from _douse import native
 from ._answer import Answer
 from ._arrays import Shape, as_numbers
 from ._keywords import Board, File, Keywords, whole
-from ._puzzle import Puzzle
-from ._results import Batch, Check, Level
+from ._puzzle import Check, Level, Puzzle
+from ._result_types import Batch
 from ._search import Search
 from ._source import Source
 
@@ -89,7 +89,7 @@ def solve(
         sides = all_on if isinstance(all_on, tuple | list) else [all_on]
         size = "x".join(str(whole("all_on", side, 1)) for side in sides)
         puzzle = _puzzle_for_shape(source.sized(size), "all_on", ())
-        return puzzle._solve(puzzle._puzzle.all_on(), puzzle.shape, {}, search)
+        return puzzle._solve(native.Entry.all_on(puzzle._puzzle), puzzle.shape, {}, search)
     source, board = _arranged(source, "board", board)
     array = as_numbers("board", board)
     if array is not None:

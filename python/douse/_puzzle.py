@@ -6,20 +6,20 @@ import random
 import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import replace
-from typing import Any, Self, Unpack
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from _douse import native
 
-from ._answer import Answer
+from ._answer import Answer, Status
 from ._arrays import Arrays, Flat, Integers, Shape
 from ._batches import apply_each, solve_each
 from ._boards import Boards
 from ._keywords import Board, File, Keywords, RunKeywords, whole
-from ._results import Analysis, Batch, Distribution, Level, Solutions
+from ._result_types import Analysis, Batch, Distribution, Solutions
 from ._search import Search
 from ._source import Source
 
@@ -79,7 +79,7 @@ class Puzzle:
         if self._source.puzzle() == self._puzzle:
             return (self._source,)
         # A typed board gave it its size or its holes.
-        return (Source({}, self._source.options, self._puzzle.all_on().json()),)
+        return (Source({}, self._source.options, native.Entry.all_on(self._puzzle).json()),)
 
     def __setstate__(self, state: tuple[Source] | Source) -> None:
         # douse 0.1 pickled the bare source.
@@ -139,7 +139,7 @@ class Puzzle:
 
     def all_on(self) -> NDArray[Any]:
         """The board with every cell at 1."""
-        return self._arrays.board(self._puzzle.all_on().board(), self.shape)
+        return self._arrays.board(native.Entry.all_on(self._puzzle).board(), self.shape)
 
     def lit(self, cells: str | Iterable[Hashable]) -> NDArray[Any]:
         """The board with the named cells at 1, such as "r1c2,r3c3", and the others at 0."""
@@ -238,7 +238,7 @@ class Puzzle:
 
     def is_solved(self, board: Board) -> Any:
         """Whether a board meets the target. For an array of many, an array of `bool`."""
-        entry = self._puzzle.entry(board) if self._boards.is_plain else None
+        entry = native.Entry.from_array(self._puzzle, board) if self._boards.is_plain else None
         boards = None if entry else self._boards.batch(board, may_be_one=True)
         if boards is None:
             return (entry or self._boards.entry(board)[0]).is_solved()
@@ -428,3 +428,66 @@ class Puzzle:
 
     def _apply_each(self, states: NDArray[Any], amounts: NDArray[np.uint8]) -> NDArray[Any]:
         return apply_each(self._source.options.running(), self._arrays, states, amounts)
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """A board with its puzzle, and what is claimed of it.
+
+    Attributes:
+        par: The minimum that is claimed: with `costs`, a cost.
+        presses: The solution that is claimed.
+        line: The line on which it was read, from 1; otherwise 0.
+    """
+
+    puzzle: Puzzle
+    board: NDArray[Any]
+    name: str | None = None
+    par: int | None = None
+    presses: Integers | None = None
+    line: int = 0
+
+    def solve(self, **options: Unpack[RunKeywords]) -> Answer:
+        """Solves the board."""
+        return self.puzzle._solve(self._entry(), np.shape(self.board), options, Search())
+
+    def check(self, **options: Unpack[RunKeywords]) -> Check:
+        """Solves the board, and compares what is claimed."""
+        solver, running = self.puzzle._prepared_for_minima("check", options)
+        verdict, status, least = solver.check(self._entry(), running)
+        if not self.puzzle._puzzle.has_costs():
+            return Check(self, verdict, status, least)
+        moves = solver.solve(self._entry(), False, running).count()
+        return Check(self, verdict, status, moves, least)
+
+    def to_json(self) -> str:
+        """A line that `douse.read` and the command take back with no settings."""
+        return self._entry().json()
+
+    def _entry(self) -> native.Entry:
+        boards = self.puzzle._boards
+        entry, _ = boards.entry(self.board)
+        par = None if self.par is None else whole("par", self.par, 0)
+        presses = None if self.presses is None else boards.amounts(self.presses, is_claim=True)
+        return entry.with_claims(self.name, par, presses)
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """What a check found of one level. It is true only if the level is sound.
+
+    Attributes:
+        verdict: "ok", or what is wrong.
+        status: As for an `Answer`.
+        count: As for an `Answer`.
+        cost: As for an `Answer`.
+    """
+
+    level: Level
+    verdict: Literal["ok", "unsolvable", "wrong_par", "wrong_presses", "unproved"]
+    status: Status
+    count: int | None
+    cost: int | None = None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "ok"

@@ -82,7 +82,7 @@ class Source:
         source = replace(self, settings=self.settings | settings)
         unnamed = [key for key, (_, is_by_name) in arranged.items() if not is_by_name]
         if unnamed and self.nodes and self.nodes.has_two_orders and (puzzle := source.puzzle()):
-            written = json.loads(puzzle.all_on().json())
+            written = json.loads(native.Entry.all_on(puzzle).json())
             for key in unnamed:
                 if isinstance(written.get(key), list):
                     self.nodes.check_order(key, np.array(written[key]))

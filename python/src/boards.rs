@@ -1,15 +1,38 @@
 //! One board as an array, on the shortest way in and out; and the first images of many.
 
-use douse::{Board, study};
+use douse::Board;
 use numpy::prelude::*;
-use numpy::{PyReadwriteArray1, PyUntypedArray};
+use numpy::{PyArray1, PyReadonlyArray1, PyUntypedArray};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyTuple};
 
 use crate::array_view::Numbers;
-use crate::batch::in_pieces;
-use crate::puzzle::Puzzle;
-use crate::runner::Running;
+
+/// The most entries of an array that is made. As `int64`, they take 2 GiB.
+pub const MAX_ENTRIES: usize = 1 << 28;
+
+/// A board or some presses on their way out, and on their way in.
+pub type Flat<'py> = Bound<'py, PyArray1<u8>>;
+pub type Given<'py> = PyReadonlyArray1<'py, u8>;
+
+pub fn check_room(rows: usize, columns: usize) -> PyResult<()> {
+    let entries = rows.saturating_mul(columns);
+    if entries > MAX_ENTRIES {
+        let message = format!("the array would have {entries} entries, past the limit of 2^28");
+        return Err(PyValueError::new_err(message));
+    }
+    Ok(())
+}
+
+pub fn flat<'py>(py: Python<'py>, board: &Board) -> PyResult<Flat<'py>> {
+    check_room(1, board.len())?;
+    Ok(PyArray1::from_vec(py, board.to_vec()))
+}
+
+pub fn board(values: &Given) -> PyResult<Board> {
+    Ok(values.as_slice()?.into())
+}
 
 /// Rows and columns, if boards are a rectangle.
 pub fn rectangle(puzzle: &douse::Puzzle) -> Option<[usize; 2]> {
@@ -44,33 +67,4 @@ pub fn slot(puzzle: &douse::Puzzle, button: &Bound<PyAny>) -> Option<usize> {
     let [rows, columns] = rectangle(puzzle).filter(|_| pair.len() == 2)?;
     let part = |at: usize, len: usize| index(&pair.get_item(at).ok()?).filter(|&part| part < len);
     Some(part(0, rows)? * columns + part(1, columns)?)
-}
-
-/// The symmetries of a puzzle's rules.
-#[pyclass(frozen, module = "_douse.native")]
-pub struct Images(douse::Puzzle, study::Images);
-
-#[pymethods]
-impl Images {
-    #[new]
-    fn new(py: Python, puzzle: &Puzzle, running: &Running) -> PyResult<Self> {
-        Ok(Self(puzzle.0.clone(), running.run(py, |_| study::Images::of_rules(&puzzle.0))?))
-    }
-
-    /// Fills `out` with the first image of each board.
-    fn first_of_each(
-        &self,
-        boards: &Bound<PyUntypedArray>,
-        mut out: PyReadwriteArray1<u8>,
-        running: &Running,
-    ) -> PyResult<()> {
-        let (Self(puzzle, images), out) = (self, out.as_slice_mut()?);
-        let numbers = Numbers::many(boards, out.len() / puzzle.places(), puzzle.places())?;
-        running.run(boards.py(), |job| {
-            in_pieces(puzzle, out, puzzle.places(), job, |range, out, _| {
-                numbers.write(range, out);
-                images.first_of_each(out)
-            })
-        })
-    }
 }

@@ -1,6 +1,7 @@
 //! The native half of the Python package: the library's public API, with boards as flat arrays of
 //! bytes. `douse/` makes it Pythonic, and `_douse/native.pyi` has its types.
 
+mod answer;
 mod array_view;
 mod batch;
 mod boards;
@@ -12,6 +13,7 @@ mod search;
 mod settings;
 mod solver;
 mod stored;
+mod symmetries;
 
 #[pyo3::pymodule]
 mod native {
@@ -21,13 +23,14 @@ mod native {
 
     #[pymodule_export]
     use crate::{
-        boards::Images,
-        entry::{Answer, Entry},
+        answer::Answer,
+        entry::Entry,
         puzzle::Puzzle,
         runner::Running,
         search::{Checkpoint, advance, merge},
         settings::{Matrix, Settings, natural_order},
         solver::Solver,
+        symmetries::Images,
     };
 
     #[pymodule_export]

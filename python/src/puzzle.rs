@@ -1,44 +1,17 @@
 //! The rules of a puzzle, and its boards as arrays.
 
-use douse::text::Lines;
-use douse::{Board, study};
-use numpy::{PyArray1, PyArrayDyn, PyReadonlyArray1, PyReadwriteArray1, PyUntypedArray};
-use pyo3::exceptions::PyValueError;
+use douse::study;
+use numpy::{PyArray1, PyArrayDyn, PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
 
 use crate::array_view::{Numbers, integers};
 use crate::batch::in_pieces;
-use crate::boards;
-use crate::entry::Entry;
+use crate::boards::{self, Flat, Given, MAX_ENTRIES, board, check_room};
 use crate::errors::exception;
 use crate::runner::Running;
 
-/// The most entries of an array that is made. As `int64`, they take 2 GiB.
-const MAX_ENTRIES: usize = 1 << 28;
 /// The most digits of a count. Python converts up to 4,300.
 pub const MAX_DIGITS: usize = 4000;
-
-/// A board or some presses on their way out, and on their way in.
-pub type Flat<'py> = Bound<'py, PyArray1<u8>>;
-pub type Given<'py> = PyReadonlyArray1<'py, u8>;
-
-pub fn check_room(rows: usize, columns: usize) -> PyResult<()> {
-    let entries = rows.saturating_mul(columns);
-    if entries > MAX_ENTRIES {
-        let message = format!("the array would have {entries} entries, past the limit of 2^28");
-        return Err(PyValueError::new_err(message));
-    }
-    Ok(())
-}
-
-pub fn flat<'py>(py: Python<'py>, board: &Board) -> PyResult<Flat<'py>> {
-    check_room(1, board.len())?;
-    Ok(PyArray1::from_vec(py, board.to_vec()))
-}
-
-pub fn board(values: &Given) -> PyResult<Board> {
-    Ok(values.as_slice()?.into())
-}
 
 /// What `analyze` finds: the rank, the nullity, the size of a basis, and three counts in decimal.
 type Analysis = (Option<u64>, Option<u64>, u64, [Option<String>; 3]);
@@ -77,10 +50,6 @@ impl Puzzle {
         self.0.costs().is_some()
     }
 
-    fn lit(&self, names: &str) -> PyResult<Entry> {
-        Ok(Entry(douse::Entry::new(self.0.clone(), self.0.lit(names).map_err(exception)?)))
-    }
-
     fn check_cell_order(&self, cells: Option<Given>) -> PyResult<()> {
         self.0.check_cell_order(cells.as_ref().map(board).transpose()?.as_ref()).map_err(exception)
     }
@@ -109,19 +78,6 @@ impl Puzzle {
 
     fn button_name(&self, slot: usize) -> String {
         self.0.button_name(slot)
-    }
-
-    fn parse(&self, text: &[u8]) -> PyResult<Entry> {
-        let board = Lines::new(text).into_text().and_then(|text| self.0.parse(&text));
-        Ok(Entry(douse::Entry::new(self.0.clone(), board.map_err(exception)?)))
-    }
-
-    /// `None` unless the value is a plain array that holds a board.
-    fn entry(&self, value: &Bound<PyAny>) -> Option<Entry> {
-        let (board, shape) = boards::plain(&self.0, value)?;
-        let mut entry = douse::Entry::new(self.0.clone(), board);
-        entry.columns = shape.get(1).copied().filter(|_| self.0.is_wiring());
-        Some(Entry(entry))
     }
 
     /// `None` unless the board is a plain array, and the others are whole numbers that fit.
@@ -173,10 +129,6 @@ impl Puzzle {
                 puzzle.judge_each(cells.by_records(range, room), out)
             })
         })
-    }
-
-    fn all_on(&self) -> Entry {
-        Entry(douse::Entry::new(self.0.clone(), self.0.all_on()))
     }
 
     /// A row for each slot, and a column for each place.

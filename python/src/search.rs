@@ -9,7 +9,8 @@ use douse::{ErrorKind, Options};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::entry::{Answer, Entry};
+use crate::answer::Answer;
+use crate::entry::Entry;
 use crate::errors::as_keyword;
 use crate::runner::Running;
 use crate::solver::Solver;

@@ -6,10 +6,12 @@ use douse::{Board, Options, study};
 use numpy::{PyArray1, PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
 
+use crate::answer::Answer;
 use crate::array_view::Numbers;
 use crate::batch::{self, Work};
-use crate::entry::{Answer, Entry};
-use crate::puzzle::{Flat, MAX_DIGITS, Puzzle, check_room, flat};
+use crate::boards::{Flat, check_room, flat};
+use crate::entry::Entry;
+use crate::puzzle::{MAX_DIGITS, Puzzle};
 use crate::runner::Running;
 
 /// Whether any board takes so little time that it is not worth another thread, nor watching for Ctrl-C.

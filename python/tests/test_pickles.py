@@ -24,3 +24,10 @@ def test_it_opens_with_the_same_meaning(case):
         assert puzzle.cell_names == case["cells"]
         assert puzzle.matrix().tolist() == expected.puzzle.matrix().tolist()
         assert repr(puzzle.solve(board)) == repr(expected.puzzle.solve(board))
+
+
+@pytest.mark.parametrize(
+    "name", ["Analysis", "Batch", "Check", "Distribution", "Level", "Solutions"]
+)
+def test_a_result_is_found_under_its_old_module(name):
+    assert pickle.loads(f"cdouse._results\n{name}\n.".encode()) is getattr(douse, name)

@@ -6,20 +6,11 @@
  * puzzle. Only what is laid is ever solved.
  */
 
-import { ask } from "./engine";
-import {
-  type Form,
-  type Key,
-  LAYOUT_KEYS,
-  type Rules,
-  type Settings,
-  type Wiring,
-} from "./protocol";
-import type { Sheet, View } from "./sheet";
-import { NO_BUTTONS, overlaid } from "./wirings";
+import type { Form, Rules, Settings, Wiring } from "./protocol";
+import { NO_BUTTONS } from "./wirings";
 
 /** Something for each cell or button, by its address. */
-type Layer<T> = Readonly<Record<string, T>>;
+export type Layer<T> = Readonly<Record<string, T>>;
 
 export interface Drawing {
   readonly values: Layer<number>;
@@ -53,22 +44,6 @@ export const BLANK: Drawing = {
   stateNames: [],
 };
 
-/** The settings that each form of board has for itself. */
-export const FORM_KEYS: readonly Key[] = [...LAYOUT_KEYS, "costs"];
-
-/** Settings with new values. An empty one is removed. */
-export function patched(settings: Settings, patch: Settings): Settings {
-  return Object.fromEntries(Object.entries({ ...settings, ...patch }).filter(([, text]) => text));
-}
-
-export function without(settings: Settings, keys: readonly Key[]): Settings {
-  return patched(settings, Object.fromEntries(keys.map((key) => [key, ""])));
-}
-
-export function only(settings: Settings, keys: readonly Key[]): Settings {
-  return patched({}, Object.fromEntries(keys.map((key) => [key, settings[key]])));
-}
-
 /** Splits a list with an item for each place into rows of these lengths. */
 export function inRows<T>(items: readonly T[], lengths: readonly number[]): T[][] {
   let end = 0;
@@ -87,121 +62,11 @@ export function addresses({ form, rows }: Rules): string[] {
   });
 }
 
-function buttonAddresses(rules: Rules): string[] {
+export function buttonAddresses(rules: Rules): string[] {
   return rules.wiring ? rules.buttons.map((_, slot) => `wiring ${slot}`) : addresses(rules);
 }
 
 /** A layer with nothing on one form of board. */
 export function erased<T>(layer: Layer<T>, form: Form): Layer<T> {
   return Object.fromEntries(Object.entries(layer).filter(([at]) => !at.startsWith(form)));
-}
-
-/** A layer with what is `seen` at each address, which is undefined where the puzzle hides it. */
-function traced<T>(
-  layer: Layer<T>,
-  at: string[],
-  usual: T | undefined,
-  seen: (index: number, old: T | undefined) => T | undefined,
-): Layer<T> {
-  const result = { ...layer };
-  at.forEach((address, index) => {
-    const value = seen(index, layer[address]) ?? layer[address];
-    if (value === undefined || value === usual) delete result[address];
-    else result[address] = value;
-  });
-  return result;
-}
-
-/** The sheet's drawing, brought up to date with all that the puzzle shows. */
-export function lift({ sheet: { drawing, settings }, rules, position }: View): Drawing {
-  const { cells, buttons, symbols, target } = rules;
-  const at = addresses(rules);
-  /** A value past the last state shows as a lower one, and stands until that is changed. */
-  const unreduced = (seen: number, old?: number | "any"): number =>
-    typeof old === "number" && old % symbols.length === seen ? old : seen;
-  const own = { ...only(settings, FORM_KEYS), ...(!rules.wiring && { size: rules.size }) };
-  const names = settings.states ? symbols : [];
-
-  return {
-    values: traced(drawing.values, at, 0, (place, old) =>
-      cells[place]?.exists ? unreduced(position.board[place] ?? 0, old) : undefined,
-    ),
-    holes: traced(drawing.holes, at, false, (place) => !cells[place]?.exists),
-    fixed: traced(drawing.fixed, at, false, (place) =>
-      !rules.wiring && buttons[place]?.fits ? !buttons[place].exists : undefined,
-    ),
-    aims: traced(drawing.aims, at, undefined, (place, old) => {
-      const cell = cells[place];
-      if (target !== "board" || !cell?.exists) return undefined;
-      return cell.aim === null ? "any" : unreduced(cell.aim, old);
-    }),
-    costs: traced(
-      drawing.costs,
-      buttonAddresses(rules),
-      1,
-      (slot) => buttons[slot]?.cost ?? undefined,
-    ),
-    target,
-    aim: target === "value" ? unreduced(commonAim(rules), drawing.aim) : drawing.aim,
-    forms: { ...drawing.forms, [rules.form]: own },
-    patterns: { ...drawing.patterns, ...only(settings, ["stencil", "stamp"]) },
-    wiring: overlaid(rules.wiring ?? NO_BUTTONS, drawing.wiring),
-    stateNames: [...names, ...drawing.stateNames.slice(names.length)],
-  };
-}
-
-/** The value that every cell must reach, if the target is one. */
-export function commonAim({ cells }: Rules): number {
-  return cells.find((cell) => cell.exists)?.aim ?? 0;
-}
-
-/** The text of a mask, or none if it would hold only ones. */
-function mask(lacks: Layer<boolean>, at: string[], rules: Rules): string {
-  const digits = at.map((address) => (lacks[address] ? 0 : 1));
-  const rows = inRows(digits, rules.rows).map((row) => row.join(""));
-  return digits.includes(0) ? rows.join("/") : "";
-}
-
-function targetText({ target, aim, aims, holes }: Drawing, at: string[], rules: Rules): string {
-  const symbol = (value: number): string => rules.symbols[value % rules.symbols.length] ?? "";
-  if (target === "uniform") return target;
-  if (target === "value") {
-    // The point keeps a number from being read as a digit for each cell.
-    return symbol(aim) === symbol(0) ? "" : symbol(aim).replace(/^\d\d+$/, "$&.");
-  }
-  const words = at.map((address) => {
-    const own = aims[address] ?? aim;
-    return holes[address] ? "_" : own === "any" ? "?" : symbol(own);
-  });
-  const lists = inRows(words, rules.rows).map((row) => `[${row.join(", ")}]`);
-  return rules.form === "grid" || rules.form === "hex" ? `[${lists.join(", ")}]` : lists.join();
-}
-
-/** A cost for each button, as the setting has them. */
-export function costsText(costs: readonly (number | null)[], rules: Rules): string {
-  const rows = rules.wiring ? [costs] : inRows(costs, rules.rows);
-  return rows.map((row) => row.join(" ")).join(" / ");
-}
-
-/** Lays a drawing on the puzzle of some settings. Their masks, target and costs are the drawing's. */
-export function lay(sheet: Sheet, drawing: Drawing, settings: Settings): Sheet {
-  const bare = without(settings, ["shape", "pressable", "target", "costs"]);
-  const rules = ask("describe", { settings: bare });
-  const at = addresses(rules);
-  const costs = buttonAddresses(rules).map((address) => drawing.costs[address] ?? 1);
-  const value = (address: string): number => (drawing.values[address] ?? 0) % rules.symbols.length;
-  return {
-    ...sheet,
-    settings: patched(bare, {
-      shape: mask(drawing.holes, at, rules),
-      pressable: mask(drawing.fixed, at, rules),
-      target: targetText(drawing, at, rules),
-      costs: settings.costs && costsText(costs, rules),
-    }),
-    board: at.map((address) => (drawing.holes[address] ? 0 : value(address))),
-    moves: [],
-    par: null,
-    closest: false,
-    drawing,
-  };
 }

@@ -1,6 +1,8 @@
 /** Changes to a puzzle. Each keeps what was drawn, as `drawing.ts` describes. */
 
-import { type Drawing, FORM_KEYS, addresses, erased, lay, lift, patched, without } from "./drawing";
+import { type Drawing, addresses, erased } from "./drawing";
+import { lay, lift } from "./drawing-sync";
+import { FORM_KEYS, patched, without } from "./settings";
 import { ask } from "./engine";
 import type { Form, Key, Settings, Wiring } from "./protocol";
 import type { Sheet, View } from "./sheet";

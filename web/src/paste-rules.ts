@@ -1,6 +1,6 @@
 /** Which rules a pasted text is read under. The reading itself is the library's. */
 
-import { without } from "./drawing";
+import { without } from "./settings";
 import { ask } from "./engine";
 import type { Key, Pasted, Settings, Typing } from "./protocol";
 import type { View } from "./sheet";

@@ -3,6 +3,7 @@
 //! in, `module.rs`.
 
 mod errors;
+mod flags;
 mod module;
 mod paste;
 mod rules;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::errors::Result;
-use crate::rules::Flags;
+use crate::flags::Flags;
 use crate::solving::Question;
 use crate::wiring::Wiring;
 

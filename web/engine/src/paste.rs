@@ -5,7 +5,7 @@ use douse::{Entry, Puzzle};
 use serde::Serialize;
 
 use crate::errors::{Refusal, Result, as_control, past_limit};
-use crate::rules::{Flags, check_limits, json_keys};
+use crate::flags::{Flags, check_limits, json_keys};
 use crate::wiring::Wiring;
 
 /// Reading holds up the page, so it is kept short.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::errors::{Result, as_control};
-use crate::rules::Flags;
+use crate::flags::Flags;
 
 /// A quarter of a frame.
 const GLANCE: Duration = Duration::from_millis(4);

@@ -4,7 +4,7 @@ use douse::Puzzle;
 use serde::{Deserialize, Serialize};
 
 use crate::errors::{Refusal, Result};
-use crate::rules::{Flags, json_keys};
+use crate::flags::{Flags, json_keys};
 
 #[derive(Deserialize, Serialize, PartialEq)]
 pub struct Wiring {

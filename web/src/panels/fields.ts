@@ -1,6 +1,6 @@
 /** What each control of the rules shows, and how it edits the sheet. The library judges each value. */
 
-import { commonAim, costsText, lift } from "../drawing";
+import { commonAim, costsText, lift } from "../drawing-sync";
 import {
   withCosts,
   withModulus,

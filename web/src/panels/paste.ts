@@ -1,7 +1,7 @@
 /** The dialog for pasted text. Pasting anywhere on the page uses it too. */
 
 import { byId, part, setText } from "../dom";
-import { only } from "../drawing";
+import { only } from "../settings";
 import { withBoard, withNewWiring } from "../edits";
 import { ask } from "../engine";
 import { readBoards } from "../paste-rules";

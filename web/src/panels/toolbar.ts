@@ -1,7 +1,7 @@
 /** The modes, their tools, and the buttons that act on the whole board. */
 
 import { byId, part, setEnabled, setText } from "../dom";
-import { commonAim } from "../drawing";
+import { commonAim } from "../drawing-sync";
 import { withBoard } from "../edits";
 import { ask } from "../engine";
 import type { Move, Rules } from "../protocol";
