@@ -133,9 +133,3 @@ class Answer:
         numbers = ["count", "cost", "lower_bound", "left", "left_lower_bound", "target"]
         others = ["status", "presses", "presses_by_node", "witness", "_words", "_json", "_svg"]
         return {name: getattr(self, name) for name in numbers + others}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # An earlier release pickled none of these.
-        vars(self).update(
-            dict.fromkeys(["cost", "left", "left_lower_bound", "presses_by_node"]), **state
-        )
