@@ -400,7 +400,7 @@ class Puzzle:
         self, entry: native.Entry, shape: Shape, options: Mapping[str, Any], search: Search
     ) -> Answer:
         solver, running = self._prepared(options)
-        answer = search.solve(solver, entry, self._source.options.updated(options))
+        answer = search.solve(solver, running, entry, self._source.options.updated(options))
         return Answer(answer, self._arrays, shape, running)
 
     def _level(self, entry: native.Entry) -> Level:

@@ -64,10 +64,12 @@ class Search:
                 "`executor` must be a concurrent.futures.Executor; for Dask, client.get_executor()"
             )
 
-    def solve(self, solver: native.Solver, entry: native.Entry, options: Options) -> native.Answer:
-        """The answer for one board."""
+    def solve(
+        self, solver: native.Solver, running: native.Running, entry: native.Entry, options: Options
+    ) -> native.Answer:
+        """Solves one board. `running` has the time that is left after preparing `solver`."""
         if self.checkpoint is None and self.executor is None:
-            return solver.solve(entry, options.closest, options.running())
+            return solver.solve(entry, options.closest, running)
         if options.any or options.closest or options.engine == "naive":
             raise ValueError("`checkpoint` and `executor` take no `any`, `closest` or naive engine")
         with contextlib.ExitStack() as stack:
