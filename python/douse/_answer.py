@@ -1,4 +1,4 @@
-"""The answer for one board."""
+"""The `Answer` class. Each attribute is fetched from the library when it is first read."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
@@ -7,14 +7,14 @@ import numpy as np
 
 from _douse import native
 
-from ._arrays import Arrays, Integers, Shape
+from ._arrays import ArrayConverter, Integers, Shape
 
 Status: TypeAlias = Literal["minimum", "bound", "unsolvable"]
 _Value = TypeVar("_Value")
 
 
-class _Lazy(Generic[_Value]):
-    """`functools.cached_property`, less the lock that takes longer than a solve in Python 3.11."""
+class _CachedProperty(Generic[_Value]):
+    """Like `functools.cached_property`, whose lock in Python 3.11 takes longer than a solve."""
 
     def __init__(self, compute: Callable[[Any], _Value]) -> None:
         self._compute = compute
@@ -33,85 +33,85 @@ class Answer:
     """The answer for one board. It prints as `--show` does, and draws itself in a notebook."""
 
     def __init__(
-        self, answer: native.Answer, arrays: Arrays, shape: Shape, running: native.Running
+        self, answer: native.Answer, arrays: ArrayConverter, shape: Shape, runner: native.Runner
     ) -> None:
         self._answer = answer
         self._arrays = arrays
         self._shape = shape
-        self._running = running
+        self._runner = runner
 
-    @_Lazy
+    @_CachedProperty
     def status(self) -> Status:
         """It is "minimum" if the count is proved least, "bound" if not, or "unsolvable"."""
         return self._answer.status()
 
-    @_Lazy
+    @_CachedProperty
     def count(self) -> int | None:
         """The moves of the solution; None if there is none."""
         return self._answer.count()
 
-    @_Lazy
+    @_CachedProperty
     def cost(self) -> int | None:
-        """With `costs`, what those moves cost, which is then what is least; otherwise None."""
+        """With `costs`, the total cost, which is minimised instead of the count; otherwise None."""
         return self._answer.cost()
 
-    @_Lazy
+    @_CachedProperty
     def lower_bound(self) -> int | None:
-        """With "bound", what was proved of the count or the cost; otherwise None."""
+        """With "bound", a proved lower bound on the count or the cost; otherwise None."""
         return self._answer.lower_bound()
 
-    @_Lazy
+    @_CachedProperty
     def left(self) -> int | None:
         """With `closest`, the cells that stay off their target; otherwise None."""
         return self._answer.left()
 
-    @_Lazy
+    @_CachedProperty
     def left_lower_bound(self) -> int | None:
-        """With `closest` and "bound", what was proved of those; otherwise None."""
+        """With `closest` and "bound", a proved lower bound on `left`; otherwise None."""
         return self._answer.left_lower_bound()
 
-    @_Lazy
+    @_CachedProperty
     def target(self) -> int | None:
         """With target="uniform", the state that every cell ends at, counted from 0."""
         return self._answer.target()
 
-    @_Lazy
+    @_CachedProperty
     def presses(self) -> Integers | None:
         """How often to press each button, shaped like the board; for a wiring, a flat array.
 
         They are signed under turns="both". None if there is no solution.
         """
-        return self._answer.presses(len(self._shape) == 1, self._running)
+        return self._answer.presses(len(self._shape) == 1, self._runner)
 
-    @_Lazy
+    @_CachedProperty
     def presses_by_node(self) -> dict[Hashable, int] | None:
-        """The same for each node, if `graph` was an object or a list; otherwise None."""
+        """The presses as a dict by node, if `graph` was an object or a list; otherwise None."""
         nodes = self._arrays.nodes
         if nodes is None or self.presses is None:
             return None
         return dict(zip(nodes.names, self.presses.tolist(), strict=True))
 
-    @_Lazy
+    @_CachedProperty
     def witness(self) -> Integers | None:
         """The proof that there is no solution: a weight for each cell, shaped like the board.
 
         No press changes the weighted sum, and the board's differs from the target's. None if there
         is a solution, or the target is "uniform".
         """
-        weights = self._answer.witness(self._running)
+        weights = self._answer.witness(self._runner)
         return None if weights is None else weights.astype(np.int64).reshape(self._shape)
 
-    @_Lazy
+    @_CachedProperty
     def _words(self) -> str:
-        return self._answer.words(self._running)
+        return self._answer.words(self._runner)
 
-    @_Lazy
+    @_CachedProperty
     def _json(self) -> str:
-        return self._answer.json(self._running)
+        return self._answer.json(self._runner)
 
-    @_Lazy
+    @_CachedProperty
     def _svg(self) -> str | None:
-        return self._answer.svg(self._running)
+        return self._answer.svg(self._runner)
 
     def to_json(self) -> str:
         """The line that the command prints under `--json`."""
@@ -129,7 +129,7 @@ class Answer:
         return self._svg
 
     def __getstate__(self) -> dict[str, Any]:
-        # The solver stays behind, so whatever would need it is worked out now.
+        # The native answer cannot be pickled, so every lazy attribute is computed now.
         numbers = ["count", "cost", "lower_bound", "left", "left_lower_bound", "target"]
         others = ["status", "presses", "presses_by_node", "witness", "_words", "_json", "_svg"]
         return {name: getattr(self, name) for name in numbers + others}

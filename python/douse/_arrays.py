@@ -1,4 +1,7 @@
-"""NumPy arrays to and from the library's flat bytes. Numbers never pass through text."""
+"""Validates NumPy arrays, and converts them to and from the library's flat bytes.
+
+Numbers never pass through text. An error names the index of the first wrong value.
+"""
 
 import os
 import re
@@ -13,18 +16,19 @@ from _douse import native
 from ._graphs import Nodes
 from ._labels import refuse_labels
 
-Flat: TypeAlias = NDArray[np.uint8]
+Bytes: TypeAlias = NDArray[np.uint8]
 Integers: TypeAlias = NDArray[np.int64]
 Shape: TypeAlias = tuple[int, ...]
 
 _NUMERAL: re.Pattern[str] = re.compile(r"[-+]?[0-9]{1,18}")
-#: The most steps of a matrix that are converted at a time, and the largest.
+#: A matrix is converted this many entries at a time, so that no full-size copy is made.
 _BLOCK: int = 1 << 16
+#: The largest magnitude of a matrix entry.
 _MAX_STEPS: int = 2**31 - 1
 
 
-def _check_plain(name: str, value: Any, depth: int = 3) -> None:
-    """Raises if an array, or one in some lists, has a mask or labels. `asarray` would drop them."""
+def _refuse_masks_and_labels(name: str, value: Any, depth: int = 3) -> None:
+    """Raises for masked values or pandas labels, even inside lists, since `asarray` drops them."""
     if isinstance(value, np.ndarray):
         if type(value) is not np.ndarray and np.ma.is_masked(value):
             raise ValueError(f"`{name}` has masked values; fill them, and give holes as `shape`")
@@ -35,14 +39,14 @@ def _check_plain(name: str, value: Any, depth: int = 3) -> None:
         return refuse_labels(name, value)
     if depth > 0 and not set(map(type, value)) <= {int, bool, float, str}:
         for item in value:
-            _check_plain(name, item, depth - 1)
+            _refuse_masks_and_labels(name, item, depth - 1)
 
 
 def as_numbers(name: str, value: Any) -> NDArray[Any] | None:
     """The value as an array of numbers, or None if it is text, is ragged, or has words or holes."""
     if isinstance(value, str | bytes | os.PathLike):
         return None
-    _check_plain(name, value)
+    _refuse_masks_and_labels(name, value)
     try:
         array = np.asarray(value)
         if array.dtype == object and array.ndim > 0:
@@ -56,10 +60,10 @@ def as_numbers(name: str, value: Any) -> NDArray[Any] | None:
     return array
 
 
-def _refuse(
+def _raise_at_first(
     name: str, array: NDArray[Any], is_wrong: NDArray[np.bool_], cause: str, first: int = 0
 ) -> None:
-    """Raises for the first wrong value, if there is one. The array starts at the row `first`."""
+    """Raises for the first value that `is_wrong`. `first` is added to the row in the message."""
     if is_wrong.any():
         place = np.unravel_index(is_wrong.argmax(), array.shape)
         index = ", ".join(map(str, [first + place[0], *place[1:]]))
@@ -70,9 +74,9 @@ def _check_range(
     name: str, array: NDArray[Any], least: int, most: int, cause: str, first: int = 0
 ) -> None:
     if array.dtype.kind == "f":
-        _refuse(name, array, array != np.floor(array), "which is not a whole number", first)
+        _raise_at_first(name, array, array != np.floor(array), "which is not a whole number", first)
     if array.size and not (least <= array.min().item() and array.max().item() <= most):
-        _refuse(name, array, (array < least) | (array > most), cause, first)
+        _raise_at_first(name, array, (array < least) | (array > most), cause, first)
 
 
 class Matrix:
@@ -102,8 +106,8 @@ class Matrix:
         return type(self), (steps.astype(narrowest), self.keyword)
 
 
-class Arrays:
-    """The arrays of one puzzle."""
+class ArrayConverter:
+    """Converts the boards and presses of one puzzle between NumPy arrays and flat bytes."""
 
     def __init__(self, puzzle: native.Puzzle, nodes: Nodes | None) -> None:
         self.puzzle = puzzle
@@ -113,7 +117,7 @@ class Arrays:
         self.shape: Shape = tuple(puzzle.shape())
         self.signed: Integers = np.array(puzzle.signed_amounts(), np.int64)
         symbols = puzzle.symbols()
-        #: The state that each number stands for, if some number is not its own.
+        #: If `states` are numbers such as [12, 3, 6, 9], the state of each. Otherwise empty.
         self.numerals = {
             int(text): state for state, text in enumerate(symbols) if _NUMERAL.fullmatch(text)
         }
@@ -128,14 +132,14 @@ class Arrays:
         return (self.puzzle.slots(),) if self.puzzle.is_wiring() else board_shape
 
     def fits(self, shape: Shape) -> bool:
-        """Whether it is the shape of a board. One may be flat, and a wiring's any rectangle."""
+        """Whether a board can have this shape: its own, flat, or for a wiring any rectangle."""
         is_folded = (
             self.puzzle.is_wiring() and len(shape) == 2 and shape[0] * shape[1] == self.places
         )
         return shape in (self.shape, (self.places,)) or is_folded
 
     def as_batch(self, boards: Any) -> NDArray[Any] | None:
-        """Many boards as numbers. None for anything else, and for whatever could be one board."""
+        """Returns an array of many boards, or None if the value is not one or is a single board."""
         array = as_numbers("board", boards)
         if array is None or self.fits(array.shape) or not self.fits(array.shape[1:]):
             return None
@@ -153,29 +157,29 @@ class Arrays:
         """Which places have no cell."""
         return np.logical_not(native.Entry.all_on(self.puzzle).board())
 
-    def states(self, name: str, array: NDArray[Any]) -> Flat:
-        """One board or several of the right shape, as states."""
+    def states(self, name: str, array: NDArray[Any]) -> Bytes:
+        """Validates the values of one board or many, and returns them as flat states."""
         holes: NDArray[np.bool_] = np.zeros((), np.bool_)
         if self.puzzle.cells() < self.places:
             holes = np.resize(self.holes(), array.shape)
-            _refuse(name, array, holes & (array != 0), "but that is a hole")
+            _raise_at_first(name, array, holes & (array != 0), "but that is a hole")
         if not self.numerals:
             cause = f"but the states of mod={self.modulus} are 0 to {self.modulus - 1}"
             _check_range(name, array, 0, self.modulus - 1, cause)
             return array.astype(np.uint8, order="C", copy=False).ravel()
         is_known = holes | np.isin(array, list(self.numerals))
-        _refuse(name, array, ~is_known, "which is not one of `states`")
+        _raise_at_first(name, array, ~is_known, "which is not one of `states`")
         states = np.zeros(array.shape, np.uint8)
         for number, state in self.numerals.items():
             states[(array == number) & ~holes] = state
         return states.ravel()
 
     def boards(self, states: NDArray[np.uint8]) -> NDArray[Any]:
-        """Many boards, which stay bytes unless the states are other numbers."""
+        """Converts many boards for the user. They stay `uint8` unless `states` are numbers."""
         return self.board(states.ravel(), states.shape) if self.numerals else states
 
-    def board(self, states: Flat, shape: Shape) -> NDArray[Any]:
-        """One board or several, in the form that `states` takes back."""
+    def board(self, states: Bytes, shape: Shape) -> NDArray[Any]:
+        """Converts flat states to an array for the user. It is the inverse of `states`."""
         if not self.numerals:
             return states.astype(np.int64).reshape(shape)
         board: NDArray[Any] = self.symbols[states].reshape(shape)
@@ -185,7 +189,7 @@ class Arrays:
     def amounts(
         self, presses: Any, may_be_many: bool = False, is_claim: bool = False
     ) -> NDArray[np.uint8]:
-        """Presses as amounts forward: flat, or a flat row for each of many boards.
+        """Validates presses, and returns how far each button turns forward: a row for each board.
 
         A level's claim may press a button all the way round, as it may in the command.
         """
@@ -206,11 +210,11 @@ class Arrays:
         least = 0 if is_up else -most
         _check_range("presses", array, least, most, f"but a button takes {least} to {most}")
         if least < 0 and array.dtype.kind in "if":
-            # A negative index counts from the end.
+            # This reduces mod M, since a negative index counts from the end.
             array = np.arange(self.modulus, dtype=np.uint8)[array.astype(np.int16)]
         amounts = array.astype(np.uint8, order="C", copy=False)
         return amounts.reshape((len(array), slots) if is_many else slots)
 
-    def presses(self, amounts: Flat, shape: Shape) -> Integers:
-        """Amounts as they are told: signed, if buttons turn both ways."""
+    def presses(self, amounts: Bytes, shape: Shape) -> Integers:
+        """Converts forward amounts for the user: signed, if buttons turn both ways."""
         return self.signed[amounts].reshape(shape)

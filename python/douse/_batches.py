@@ -1,4 +1,4 @@
-"""Many boards at a time: the arrays that the library fills for them."""
+"""Solves or presses many boards: allocates the output arrays, and has the library fill them."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from _douse import native
 
-from ._arrays import Arrays
+from ._arrays import ArrayConverter
 from ._result_types import Batch
 
 
 def solve_each(
     solver: native.Solver,
-    running: native.Running,
-    arrays: Arrays,
+    runner: native.Runner,
+    arrays: ArrayConverter,
     states: NDArray[Any],
     with_presses: bool,
     is_closest: bool,
@@ -25,10 +25,10 @@ def solve_each(
     left = np.empty(boards if is_closest else 0, np.int64)
     least = np.empty(boards, np.int64)
     proved = np.zeros(boards, np.bool_)
-    # With costs, only the presses tell the moves.
+    # With costs, the library returns each cost, so the moves must be counted from the presses.
     pressed = boards if with_presses or puzzle.has_costs() else 0
     presses = np.empty((pressed, *arrays.press_shape(states.shape[1:])), np.uint8)
-    solver.solve_batch(states, (left, least), proved, presses.ravel(), running)
+    solver.solve_batch(states, (left, least), proved, presses.ravel(), runner)
 
     batch = Batch(least, proved, None, left=left if is_closest else None)
     if puzzle.has_costs():
@@ -44,12 +44,12 @@ def solve_each(
 
 
 def apply_each(
-    running: native.Running, arrays: Arrays, states: NDArray[Any], amounts: NDArray[np.uint8]
+    runner: native.Runner, arrays: ArrayConverter, states: NDArray[Any], amounts: NDArray[np.uint8]
 ) -> NDArray[Any]:
-    """An array of boards after a row of presses each, or after the same flat ones."""
+    """Presses every board. `amounts` has a row for each board, or is one row for all of them."""
     if amounts.ndim == 2 and len(amounts) != len(states):
         raise ValueError(f"there are {len(states)} boards, but presses for {len(amounts)}")
     amounts = np.broadcast_to(amounts, (len(states), arrays.puzzle.slots()))
     after = np.empty(states.shape, np.uint8)
-    arrays.puzzle.apply_each(states, amounts, after.ravel(), running)
+    arrays.puzzle.apply_each(states, amounts, after.ravel(), runner)
     return arrays.boards(after)

@@ -1,4 +1,8 @@
-"""A puzzle's boards and buttons, from any of the forms that they may be given in."""
+"""Reads a puzzle's boards, presses and buttons from any form that the user may give.
+
+A graph, or a wiring with named cells, can have two plausible orders of its cells: as they were
+given, and sorted. Values that come without names are refused if the two orders would differ.
+"""
 
 import contextlib
 import math
@@ -11,36 +15,38 @@ from numpy.typing import NDArray
 
 from _douse import native
 
-from ._arrays import Arrays, Flat, Shape, as_numbers
-from ._keywords import Board, whole
+from ._arrays import ArrayConverter, Bytes, Shape, as_numbers
+from ._keywords import Board, check_int
 from ._labels import is_labelled
 from ._source import Source, as_text
 
 _Result = TypeVar("_Result")
 
 
-def _has_two_orders(source: Source, puzzle: native.Puzzle) -> bool:
+def _has_ambiguous_order(source: Source, puzzle: native.Puzzle) -> bool:
     try:
         puzzle.check_cell_order(None)
     except ValueError:
         return True
-    return source.nodes is not None and source.nodes.has_two_orders
+    return source.nodes is not None and source.nodes.has_ambiguous_order
 
 
-class Boards:
+class BoardReader:
     """Reads the boards of one puzzle."""
 
-    def __init__(self, source: Source, arrays: Arrays) -> None:
+    def __init__(self, source: Source, arrays: ArrayConverter) -> None:
         self._source = source
         self._arrays = arrays
         self._puzzle = arrays.puzzle
         #: Whether values with no names could be meant in another order than that of the cells.
-        self.has_two_orders = not source.is_ordered and _has_two_orders(source, self._puzzle)
-        #: Whether the library may read an array with no word from here.
-        self.is_plain = not arrays.numerals and not self.has_two_orders
+        self.has_ambiguous_order = not source.is_ordered and _has_ambiguous_order(
+            source, self._puzzle
+        )
+        #: Whether arrays need no conversion or order check, so the native fast path can read them.
+        self.has_fast_path = not arrays.numerals and not self.has_ambiguous_order
 
     def _check_order(self, name: str, states: NDArray[np.uint8]) -> None:
-        """Raises unless each of some boards means the same in both orders."""
+        """Raises unless every board means the same in both orders of the cells."""
         rows = states.reshape(-1, self._arrays.places)
         if self._source.nodes:
             return self._source.nodes.check_order(name, rows)
@@ -49,42 +55,45 @@ class Boards:
 
     def _check_shape(self, name: str, shape: Shape, leading: int = 0) -> None:
         if not self._arrays.fits(shape[leading:]) and self._puzzle.is_wiring():
-            # If the transposed matrix would fit, the library says so.
+            # If the transposed matrix would fit the board, this raises a more helpful error.
             replace(self._source, cells=math.prod(shape[leading:])).puzzle()
         self._arrays.check_shape(name, shape, leading)
 
     def entry(self, board: Any) -> tuple[native.Entry, Shape]:
         """A board in any form, and the shape of the arrays that go with it."""
-        if self.is_plain and (entry := native.Entry.from_array(self._puzzle, board)) is not None:
+        if (
+            self.has_fast_path
+            and (entry := native.Entry.from_array(self._puzzle, board)) is not None
+        ):
             return entry, board.shape
-        board, is_by_name = self._source.arranged("board", board, self._puzzle)
+        board, is_by_name = self._source.without_labels("board", board, self._puzzle)
         entry, shape = self._read(board)
         return (entry if is_by_name else self.checked(entry)), shape
 
     def checked(self, entry: native.Entry) -> native.Entry:
-        """A board that came with no names, unless its order is in doubt."""
-        if self.has_two_orders:
+        """Returns a board that came without names, or raises if its order is ambiguous."""
+        if self.has_ambiguous_order:
             self._check_order("board", entry.board())
         return entry
 
     def batch(self, boards: Any, may_be_one: bool = False) -> NDArray[Any] | None:
         """Many boards as numbers, in the order of the cells. None for anything else."""
         name = "board" if may_be_one else "boards"
-        boards, is_by_name = self._source.arranged(name, boards, self._puzzle)
+        boards, is_by_name = self._source.without_labels(name, boards, self._puzzle)
         array = self._arrays.as_batch(boards) if may_be_one else as_numbers(name, boards)
         if array is None or array.shape == (0,):
             return None
         self._check_shape(name, array.shape, leading=1)
-        if self.has_two_orders and not is_by_name:
+        if self.has_ambiguous_order and not is_by_name:
             self._check_order(name, self._arrays.states("boards", array))
         return array
 
     def amounts(self, presses: Any, **kind: bool) -> NDArray[np.uint8]:
-        """Presses in any form, as `Arrays.amounts` gives them."""
-        presses, is_by_name = self._source.arranged("presses", presses, self._puzzle)
+        """Presses in any form, as `ArrayConverter.amounts` gives them."""
+        presses, is_by_name = self._source.without_labels("presses", presses, self._puzzle)
         amounts = self._arrays.amounts(presses, **kind)
         # Only a graph's buttons are in the order of its cells.
-        if self.has_two_orders and not is_by_name and "graph" in self._source.settings:
+        if self.has_ambiguous_order and not is_by_name and "graph" in self._source.settings:
             self._check_order("presses", amounts)
         return amounts
 
@@ -135,11 +144,11 @@ class Boards:
                 raise ValueError(f"no button is named {button!r}; see `button_names`")
             return names.index(button)
         if isinstance(button, tuple | list) and len(button) == len(shape) == 2:
-            row = whole("row", button[0], 0, shape[0] - 1)
-            return row * shape[1] + whole("column", button[1], 0, shape[1] - 1)
-        return whole("button", button, 0, self._puzzle.slots() - 1)
+            row = check_int("row", button[0], 0, shape[0] - 1)
+            return row * shape[1] + check_int("column", button[1], 0, shape[1] - 1)
+        return check_int("button", button, 0, self._puzzle.slots() - 1)
 
-    def stack(self, boards: Any) -> Flat:
+    def stack(self, boards: Any) -> Bytes:
         """The states of a list of boards, each in any form."""
         if isinstance(boards, str | bytes | Mapping) or not hasattr(boards, "__iter__"):
             raise TypeError(
@@ -155,12 +164,12 @@ class Boards:
                 raise ValueError(f"boards[{index}]: {error}") from None
         return np.concatenate(states).reshape(-1, *self._arrays.shape)
 
-    def on_states(
+    def call_with_states(
         self, boards: NDArray[Any], work: Callable[[NDArray[Any]], _Result], in_place: bool = True
     ) -> _Result:
-        """Has the library work on an array of boards, `in_place` if it can, or else on a copy."""
+        """Calls `work` on the array itself if `in_place` allows, and else on a validated copy."""
         if in_place and not self._arrays.numerals:
-            # It checks the values as it reads them. After a fault, `states` says where that is.
+            # The library validates as it reads. If it fails, `states` below finds the wrong index.
             with contextlib.suppress(ValueError):
                 return work(boards)
         return work(self._arrays.states("boards", boards).reshape(boards.shape))

@@ -1,4 +1,4 @@
-"""One call for one job, where a board or a text may give the puzzle its size."""
+"""The module-level functions. Each makes a `Puzzle` for one call, sized by its input if need be."""
 
 import math
 from collections.abc import Hashable, Iterable
@@ -12,10 +12,10 @@ from _douse import native
 
 from ._answer import Answer
 from ._arrays import Shape, as_numbers
-from ._keywords import Board, File, Keywords, whole
+from ._keywords import Board, File, Keywords, check_int
 from ._puzzle import Check, Level, Puzzle
 from ._result_types import Batch
-from ._search import Search
+from ._search import SearchPlan
 from ._source import Source
 
 
@@ -34,22 +34,23 @@ def _puzzle_for_shape(source: Source, name: str, shape: Shape) -> Puzzle:
         # Lists of indices do not show a last cell that no button turns.
         source = source.sized(math.prod(shape))
     puzzle = Puzzle.__new__(Puzzle)
-    puzzle._settle(replace(source, cells=math.prod(shape)) if shape else source, size)
+    puzzle._init_from_source(replace(source, cells=math.prod(shape)) if shape else source, size)
     return puzzle
 
 
-def _arranged(source: Source, name: str, boards: Any) -> tuple[Source, Any]:
-    """One board or many without their names, and the source of a puzzle that will take them so."""
-    boards, is_by_name = source.arranged(name, boards)
+def _without_labels(source: Source, name: str, boards: Any) -> tuple[Source, Any]:
+    """Strips labels from boards. If those fixed the order, the returned source records that."""
+    boards, is_by_name = source.without_labels(name, boards)
     return (replace(source, is_ordered=True) if is_by_name else source), boards
 
 
 def _puzzle_of(source: Source, entry: native.Entry, record: str | None) -> Puzzle:
-    # A JSON object may have brought rules in place of the graph.
+    """The puzzle of an entry that was read from text."""
+    # A JSON object can override the graph with rules of its own. The nodes then no longer apply.
     made = source.nodes and source.puzzle()
     nodes = source.nodes if made == entry.puzzle() else None
     source = replace(source, record=record, nodes=nodes, cells=entry.puzzle().places())
-    return Puzzle.__new__(Puzzle)._adopt(source, entry.puzzle())
+    return Puzzle.__new__(Puzzle)._init_from_native(source, entry.puzzle())
 
 
 def solve(
@@ -75,7 +76,7 @@ def solve(
     Answer(status='minimum', count=1, cost=9)
     """
     source = Source.of(keywords)
-    search = Search(checkpoint, executor, shards)
+    search = SearchPlan(checkpoint, executor, shards)
     if sum(given is not None for given in (board, all_on, lit)) != 1:
         raise TypeError("give one of `board` and `all_on`, or else `lit`")
     if lit is not None:
@@ -87,10 +88,10 @@ def solve(
         if "size" in source.settings:
             raise TypeError("`all_on` is the size; drop `size`")
         sides = all_on if isinstance(all_on, tuple | list) else [all_on]
-        size = "x".join(str(whole("all_on", side, 1)) for side in sides)
+        size = "x".join(str(check_int("all_on", side, 1)) for side in sides)
         puzzle = _puzzle_for_shape(source.sized(size), "all_on", ())
         return puzzle._solve(native.Entry.all_on(puzzle._puzzle), puzzle.shape, {}, search)
-    source, board = _arranged(source, "board", board)
+    source, board = _without_labels(source, "board", board)
     array = as_numbers("board", board)
     if array is not None:
         puzzle = _puzzle_for_shape(source, "board", array.shape)
@@ -107,7 +108,7 @@ def solve_batch(
 
     Unless the keywords give a size, an array of shape (N, rows, columns) does.
     """
-    source, boards = _arranged(Source.of(keywords), "boards", boards)
+    source, boards = _without_labels(Source.of(keywords), "boards", boards)
     array = as_numbers("boards", boards)
     shape = () if array is None else array.shape[1:]
     puzzle = _puzzle_for_shape(source, "boards[0]", shape)

@@ -1,4 +1,7 @@
-"""A graph's nodes, which may be any hashable values, as the library's cells."""
+"""Maps a graph's nodes, which may be any hashable values, to the library's named cells.
+
+Each node gets a distinct name that is safe in the library's edge lists, and cells are sorted by it.
+"""
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
@@ -15,8 +18,9 @@ from _douse import native
 from ._json import MAX_ENTRIES
 from ._labels import have_natural_order
 
-#: A name is made of the first kind of run. If two nodes then share it, it is made of the second.
+#: A node's name is the words of its `str()`, joined by underscores.
 _WORD: re.Pattern[str] = re.compile(r"[\w.-]*\w")
+#: If two nodes would share a name, as "C" and "C++" do, these symbols are kept too.
 _SYMBOLS: re.Pattern[str] = re.compile(r"[\w.+*!?@$&=~^\u2600-\u27bf\U0001f000-\U0001faff-]+")
 #: How programs write a missing value.
 _MISSING: re.Pattern[str] = re.compile(r"NaN|nan|NA|<NA>|#?N/A|n/a|null|NULL|None")
@@ -41,7 +45,7 @@ class Nodes:
         return {node: place for place, node in enumerate(self.names)}
 
     @cached_property
-    def has_two_orders(self) -> bool:
+    def has_ambiguous_order(self) -> bool:
         """Whether the graph's own order differs from that of the cells."""
         return self.own_order is not None and self.own_order != list(self.names)
 
@@ -60,7 +64,7 @@ class Nodes:
             )
 
     def text(self, edges: list[list[str]]) -> str:
-        """The graph as the library reads it, with nothing left for that to doubt."""
+        """Writes the graph for the library, with a `cells:` line that fixes the order."""
         lines = [f"cells: {' '.join(self.names.values())}", *map(" -- ".join, edges)]
         text = "\n".join(lines)
         # Among whole numbers, the library takes `1.0` for the vertex `1`.

@@ -1,4 +1,4 @@
-"""Python's values as the JSON that the library reads."""
+"""Converts Python values to the JSON in which the library takes settings and boards."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ MAX_ENTRIES: int = 1 << 27
 
 
 def digits_as_json(array: NDArray[Any]) -> str | None:
-    """Rows of numbers as JSON with no lists on the way, if each is one digit."""
+    """The fast path for a 2-D array of single digits, which builds no lists. Otherwise None."""
     if array.ndim != 2 or array.dtype.kind not in "biu" or not 0 < array.size <= MAX_ENTRIES:
         return None
     if array.min() < 0 or array.max() > 9:
@@ -26,7 +26,7 @@ def digits_as_json(array: NDArray[Any]) -> str | None:
 
 
 def to_json(name: str, value: object) -> str:
-    """The value of the argument `name` as JSON. Arrays, sets and iterators become lists."""
+    """The value of the argument `name` as JSON. ArrayConverter, sets and iterators become lists."""
 
     def plain(item: Any) -> object:
         if hasattr(item, "__array__"):

@@ -1,4 +1,4 @@
-"""Keywords: their types, and their way to the library."""
+"""Declares and validates the keyword arguments, and converts them to the library's settings."""
 
 import dataclasses
 import difflib
@@ -25,7 +25,7 @@ MATRICES: tuple[str, str] = ("matrix", "equations")
 
 
 class RunKeywords(TypedDict, total=False):
-    """How a puzzle is solved."""
+    """The keywords that say how to run a search."""
 
     engine: Literal["auto", "naive", "sweep", "direct"]
     simd: Literal["auto", "scalar", "avx2", "avx512", "neon"]
@@ -36,7 +36,7 @@ class RunKeywords(TypedDict, total=False):
 
 
 class Keywords(RunKeywords, total=False):
-    """What a puzzle is, too. None is as good as no keyword."""
+    """All keywords, with those that describe the puzzle. None is the same as leaving one out."""
 
     preset: str | None
     size: int | Sequence[int] | str | None
@@ -65,8 +65,8 @@ class Note(UserWarning):
     """A warning that a checkpoint's work must be done again."""
 
 
-def whole(name: str, value: Any, least: int, most: int = 2**64 - 1) -> int:
-    """An argument that must be a whole number in a range."""
+def check_int(name: str, value: Any, least: int, most: int = 2**64 - 1) -> int:
+    """Returns an argument as an `int`, or raises unless it is an integer from `least` to `most`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise TypeError(f"`{name}` must be a whole number, not {value!r}")
     if not least <= int(value) <= most:
@@ -101,7 +101,7 @@ class Options:
             if not isinstance(value, str):
                 raise TypeError(f"`{name}` must be a name, not {value!r}")
         if self.threads is not None:
-            whole("threads", self.threads, 1, 1024)
+            check_int("threads", self.threads, 1, 1024)
         for name, switch in [("any", self.any), ("closest", self.closest)]:
             if switch not in (False, True):
                 raise TypeError(f"`{name}` must be True or False, not {switch!r}")
@@ -115,9 +115,9 @@ class Options:
         _refuse_unknown(keywords, _OPTION_KEYS)
         return dataclasses.replace(self, **keywords) if keywords else self
 
-    def running(self) -> native.Running:
+    def runner(self) -> native.Runner:
         """The threads and the time limit."""
-        return native.Running(self.threads or 0, self.time_limit or 0)
+        return native.Runner(self.threads or 0, self.time_limit or 0)
 
 
 _OPTION_KEYS: list[str] = [field.name for field in dataclasses.fields(Options)]
@@ -145,7 +145,7 @@ def _setting(keyword: str, value: Any) -> str | bytes | Matrix:
 
 
 def split(keywords: Mapping[str, Any]) -> tuple[Settings, Options]:
-    """Parts what describes the puzzle from what describes the run."""
+    """Splits keywords into the settings of the puzzle and the options of the run."""
     _refuse_unknown(keywords, [*_SETTING_KEYS, *_OPTION_KEYS])
     if all(keywords.get(keyword) is not None for keyword in MATRICES):
         raise ValueError("`matrix` and `equations` both describe the buttons; drop one of them")

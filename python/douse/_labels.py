@@ -1,4 +1,8 @@
-"""A pandas Series or DataFrame is read by its labels, or by position if they say nothing else."""
+"""Reads a pandas Series or DataFrame by its labels.
+
+If the labels are the puzzle's names, they give the order. If they only count up, the values are
+read by position. Any other labels are an error, since ignoring them could give a wrong answer.
+"""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -38,13 +42,13 @@ def _count_up(labels: Sequence[Hashable]) -> bool:
     return is_sorted and have_natural_order(names)
 
 
-def _start(labels: Sequence[Hashable]) -> str:
+def _preview(labels: Sequence[Hashable]) -> str:
     return ", ".join(map(repr, labels[:5])) + (", …" if len(labels) > 5 else "")
 
 
-def _unknown(name: str, labels: Sequence[Hashable], cause: str) -> ValueError:
+def _label_error(name: str, labels: Sequence[Hashable], cause: str) -> ValueError:
     return ValueError(
-        f"`{name}` has the labels {_start(labels)}, {cause}; "
+        f"`{name}` has the labels {_preview(labels)}, {cause}; "
         "to read it by position, give `.to_numpy()`"
     )
 
@@ -53,19 +57,19 @@ def refuse_labels(name: str, value: Any) -> None:
     """Raises if the value has labels of its own, in a place where they cannot be read."""
     for axis in value.axes if is_labelled(value) else []:
         if not is_default(axis.tolist()):
-            raise _unknown(name, axis.tolist(), "which are not read here")
+            raise _label_error(name, axis.tolist(), "which are not read here")
 
 
 def matrix_labels(name: str, frame: Any) -> list[list[Hashable] | None]:
     """The labels of a DataFrame's rows and of its columns, where it has its own."""
     labels = [axis.tolist() for axis in frame.axes]
     if "Unnamed: 0" in labels[-1]:
-        raise _unknown(name, labels[-1], "so a column may be its index (see `index_col`)")
+        raise _label_error(name, labels[-1], "so a column may be its index (see `index_col`)")
     return [None if is_default(axis) else axis for axis in labels]
 
 
 def _positions(labels: list[Hashable], spellings: list[list[Any]]) -> list[int] | None:
-    """Where each name is among the labels, if those are just the names."""
+    """If the labels are a permutation of one of `spellings`, returns the index of each name."""
     for names in spellings:
         for keys in (labels, map(str, labels)):
             found = {key: place for place, key in enumerate(keys)}
@@ -74,15 +78,17 @@ def _positions(labels: list[Hashable], spellings: list[list[Any]]) -> list[int] 
     return None
 
 
-def arrange(name: str, value: Any, spellings: list[list[Any]], are_own: bool) -> tuple[Any, bool]:
-    """A value that `has_labels`, without them; and whether they put it in order.
+def strip_labels(
+    name: str, value: Any, spellings: list[list[Any]], are_own: bool
+) -> tuple[Any, bool]:
+    """Strips the labels from a value. Returns it, and whether the labels decided its order.
 
     Each of `spellings` names every cell, or every button, in order. If they `are_own`, the user
     chose them, and no other labels will do.
     """
     if not is_labelled(value):
         items = [
-            arrange(name, item, spellings, are_own) if is_labelled(item) else (item, False)
+            strip_labels(name, item, spellings, are_own) if is_labelled(item) else (item, False)
             for item in value
         ]
         return [item for item, _ in items], all(is_by_name for _, is_by_name in items)
@@ -99,7 +105,9 @@ def arrange(name: str, value: Any, spellings: list[list[Any]], are_own: bool) ->
     has_whole_rows = spellings and len(axes[-1]) == len(spellings[0])
     for labels in axes[-1:] if has_whole_rows else axes:
         if are_own and not is_default(labels):
-            raise _unknown(name, labels, f"but the names are {_start(spellings[0])}")
+            raise _label_error(name, labels, f"but the names are {_preview(spellings[0])}")
         if not _count_up(labels):
-            raise _unknown(name, labels, "which are not the puzzle's names, and do not count up")
+            raise _label_error(
+                name, labels, "which are not the puzzle's names, and do not count up"
+            )
     return array, False

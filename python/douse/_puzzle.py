@@ -1,4 +1,8 @@
-"""A puzzle, prepared once for any number of boards."""
+"""The `Puzzle` class, and the `Level` and `Check` classes that refer back to one.
+
+A `Puzzle` holds its settings (`_source.py`), reads boards (`_boards.py`), converts arrays
+(`_arrays.py`), and caches a native solver for each set of options.
+"""
 
 from __future__ import annotations
 
@@ -15,28 +19,28 @@ from numpy.typing import ArrayLike, NDArray
 from _douse import native
 
 from ._answer import Answer, Status
-from ._arrays import Arrays, Flat, Integers, Shape
+from ._arrays import ArrayConverter, Bytes, Integers, Shape
 from ._batches import apply_each, solve_each
-from ._boards import Boards
-from ._keywords import Board, File, Keywords, RunKeywords, whole
+from ._boards import BoardReader
+from ._keywords import Board, File, Keywords, RunKeywords, check_int
 from ._result_types import Analysis, Batch, Distribution, Solutions
-from ._search import Search
+from ._search import SearchPlan
 from ._source import Source
 
 #: The side of a puzzle whose settings give no size, as in the command.
-_HOME_SIDE: int = 10
+_DEFAULT_SIDE: int = 10
 
 
 def _seed(seed: int | None) -> int:
-    return random.SystemRandom().getrandbits(32) if seed is None else whole("seed", seed, 0)
+    return random.SystemRandom().getrandbits(32) if seed is None else check_int("seed", seed, 0)
 
 
 def _pars(par: int | tuple[int, int] | range) -> tuple[int, int]:
-    """The lowest and the highest."""
+    """Returns the lowest and the highest par, both included."""
     if isinstance(par, range) and par.step == 1:
         par = (par.start, par.stop - 1)
     low, high = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
-    return whole("par", low, 0), whole("par", high, 0)
+    return check_int("par", low, 0), check_int("par", high, 0)
 
 
 class Puzzle:
@@ -52,41 +56,42 @@ class Puzzle:
     """
 
     def __init__(self, **keywords: Unpack[Keywords]) -> None:
-        self._settle(Source.of(keywords), lambda: _HOME_SIDE)
+        self._init_from_source(Source.of(keywords), lambda: _DEFAULT_SIDE)
 
-    def _settle(self, source: Source, size: Callable[[], object]) -> None:
-        """Makes the puzzle of some settings. If they have no size, `size()` gives one."""
+    def _init_from_source(self, source: Source, size: Callable[[], object]) -> None:
+        """Initialises from settings. If they give no size, it calls `size()` for one."""
         made = source.puzzle()
         if made is None:
             source = source.sized(size())
             made = source.puzzle()
         assert made is not None
-        self._adopt(source, made)
+        self._init_from_native(source, made)
 
-    def _adopt(self, source: Source, puzzle: native.Puzzle) -> Self:
+    def _init_from_native(self, source: Source, puzzle: native.Puzzle) -> Self:
         self._source = source
         self._puzzle = puzzle
-        self._arrays = Arrays(puzzle, source.nodes)
-        self._boards = Boards(source, self._arrays)
+        self._arrays = ArrayConverter(puzzle, source.nodes)
+        self._boards = BoardReader(source, self._arrays)
+        #: A copy that takes arrays to be in the order of its cells. Levels are given this one.
         self._ordered: Puzzle | None = None
-        self._images: native.Images | None = None
-        #: What `_prepared` gives for no keywords, once it has.
-        self._usual: tuple[native.Solver, native.Running] | None = None
+        self._symmetries: native.Symmetries | None = None
+        #: The cached result of `_prepared({})`, which keeps the common call of `solve` fast.
+        self._default_solver: tuple[native.Solver, native.Runner] | None = None
         self._solvers: dict[tuple[str, str, bool], native.Solver] = {}
         return self
 
     def __getstate__(self) -> tuple[Source]:
         if self._source.puzzle() == self._puzzle:
             return (self._source,)
-        # A typed board gave it its size or its holes.
+        # Its size or its holes came from a board and are not in the settings, so store it as JSON.
         return (Source({}, self._source.options, native.Entry.all_on(self._puzzle).json()),)
 
     def __setstate__(self, state: tuple[Source] | Source) -> None:
-        # douse 0.1 pickled the bare source.
+        # douse 0.1.1 pickled the source without a tuple, and its text may need migrating.
         source = state.upgraded() if isinstance(state, Source) else state[0]
         made = source.puzzle()
         assert made is not None
-        self._adopt(source, made)
+        self._init_from_native(source, made)
 
     def __eq__(self, other: object) -> bool:
         return self._puzzle == other._puzzle if isinstance(other, Puzzle) else NotImplemented
@@ -162,10 +167,10 @@ class Puzzle:
         """
         entry, shape = self._boards.entry(board)
         if options or checkpoint is not None or executor is not None or shards is not None:
-            return self._solve(entry, shape, options, Search(checkpoint, executor, shards))
-        solver, running = self._usual or self._prepared({})
-        answer = solver.solve(entry, bool(self._source.options.closest), running)
-        return Answer(answer, self._arrays, shape, running)
+            return self._solve(entry, shape, options, SearchPlan(checkpoint, executor, shards))
+        solver, runner = self._default_solver or self._prepared({})
+        answer = solver.solve(entry, bool(self._source.options.closest), runner)
+        return Answer(answer, self._arrays, shape, runner)
 
     def solve_batch(
         self,
@@ -181,9 +186,9 @@ class Puzzle:
         array = self._boards.batch(boards)
         if array is None:
             return self._solve_each(self._boards.stack(boards), presses, options)
-        # A fault must not wait for the searches before it.
+        # If boards are slow to solve, validate them all first, so that an error is raised at once.
         in_place = self._prepared(options)[0].is_quick()
-        return self._boards.on_states(
+        return self._boards.call_with_states(
             array, lambda states: self._solve_each(states, presses, options), in_place
         )
 
@@ -210,7 +215,9 @@ class Puzzle:
         nodes = self._source.nodes
         boards = self._boards.batch(board, may_be_one=True)
         if boards is not None:
-            return self._boards.on_states(boards, lambda states: self._apply_each(states, amounts))
+            return self._boards.call_with_states(
+                boards, lambda states: self._apply_each(states, amounts)
+            )
         entry, shape = self._boards.entry(board)
         if amounts.ndim == 2:
             copies = np.broadcast_to(entry.board().reshape(shape), (len(amounts), *shape))
@@ -226,25 +233,25 @@ class Puzzle:
         If the board is a dict or a Series by node, the button is a node. A dict gives a dict.
         """
         if (
-            self._boards.is_plain
+            self._boards.has_fast_path
             and (after := self._puzzle.press(board, button, times)) is not None
         ):
             return after
         presses = np.zeros(self._arrays.press_shape(self.shape), np.int64)
         least = 0 if self._puzzle.turns() == "up" else -sys.maxsize
-        amount = whole("times", times, least, sys.maxsize) % self.mod
+        amount = check_int("times", times, least, sys.maxsize) % self.mod
         presses.flat[self._boards.slot(board, button, presses.shape)] = amount
         return self._apply(board, self._arrays.amounts(presses))
 
     def is_solved(self, board: Board) -> Any:
         """Whether a board meets the target. For an array of many, an array of `bool`."""
-        entry = native.Entry.from_array(self._puzzle, board) if self._boards.is_plain else None
+        entry = native.Entry.from_array(self._puzzle, board) if self._boards.has_fast_path else None
         boards = None if entry else self._boards.batch(board, may_be_one=True)
         if boards is None:
             return (entry or self._boards.entry(board)[0]).is_solved()
-        solved, running = np.zeros(len(boards), np.bool_), self._source.options.running()
-        self._boards.on_states(
-            boards, lambda states: self._puzzle.judge_each(states, solved, running)
+        solved, runner = np.zeros(len(boards), np.bool_), self._source.options.runner()
+        self._boards.call_with_states(
+            boards, lambda states: self._puzzle.is_solved_each(states, solved, runner)
         )
         return solved
 
@@ -258,19 +265,19 @@ class Puzzle:
         array([[0, 0],
                [0, 1]])
         """
-        running = self._source.options.running()
-        images = self._images = self._images or native.Images(self._puzzle, running)
+        runner = self._source.options.runner()
+        symmetries = self._symmetries = self._symmetries or native.Symmetries(self._puzzle, runner)
         array = self._boards.batch(boards, may_be_one=True)
         if array is None:
             entry, shape = self._boards.entry(boards)
-            first = np.empty(self._arrays.places, np.uint8)
-            images.first_of_each(entry.board()[np.newaxis], first, running)
-            return self._arrays.board(first, shape)
-        firsts = np.empty(array.shape, np.uint8)
-        self._boards.on_states(
-            array, lambda states: images.first_of_each(states, firsts.ravel(), running)
+            form = np.empty(self._arrays.places, np.uint8)
+            symmetries.canonicalize(entry.board()[np.newaxis], form, runner)
+            return self._arrays.board(form, shape)
+        forms = np.empty(array.shape, np.uint8)
+        self._boards.call_with_states(
+            array, lambda states: symmetries.canonicalize(states, forms.ravel(), runner)
         )
-        return self._arrays.boards(firsts)
+        return self._arrays.boards(forms)
 
     def matrix(self) -> Integers:
         """The steps of a press: a row for each button and a column for each cell, as `matrix=`.
@@ -283,20 +290,20 @@ class Puzzle:
 
     def analyze(self) -> Analysis:
         """Counts the puzzle's solutions and solvable boards."""
-        rank, nullity, basis_size, counts = self._puzzle.analyze(self._source.options.running())
+        rank, nullity, basis_size, counts = self._puzzle.analyze(self._source.options.runner())
         each, solvable, one_in = (None if digits is None else int(digits) for digits in counts)
         return Analysis(rank, nullity, basis_size, each, solvable, one_in)
 
     def quiet_patterns(self, limit: int | None = None) -> Integers:
         """A basis of the presses that change no cell that counts, along the first axis.
 
-        It is whole unless `limit` cuts it.
+        The basis is complete unless `limit` is given.
         """
         wanted = self.analyze().basis_size
         if limit is not None:
-            wanted = min(wanted, whole("limit", limit, 0))
-        solver, running = self._prepared({})
-        patterns = self._stacked_presses(solver.quiet_patterns(wanted, running), self.shape)
+            wanted = min(wanted, check_int("limit", limit, 0))
+        solver, runner = self._prepared({})
+        patterns = self._stacked_presses(solver.quiet_patterns(wanted, runner), self.shape)
         if len(patterns) < wanted:
             raise ValueError(
                 f"there is room for {len(patterns)} of the {wanted} quiet patterns; give a `limit`"
@@ -308,16 +315,16 @@ class Puzzle:
 
         With `closest`, it counts all boards by the cells that must stay wrong.
         """
-        solver, running = self._prepared(options)
+        solver, runner = self._prepared(options)
         if self._is_closest(options):
-            digits, hardest = solver.remoteness(running)
+            digits, hardest = solver.distance_distribution(runner)
             if digits is None:
                 raise ValueError(
                     "the counts have over 4,000 digits; the command gives a worst board"
                 )
             counts = [int(count) for count in digits]
         else:
-            counts, hardest = solver.distribution(running)
+            counts, hardest = solver.distribution(runner)
         return Distribution(counts, self._arrays.board(hardest, self.shape))
 
     def levels(
@@ -337,9 +344,9 @@ class Puzzle:
         `symmetry` are its flags too.
         """
         pars = _pars(par)
-        solver, running = self._prepared_for_minima("levels", options)
+        solver, runner = self._prepared_for_minima("levels", options)
         pack = (bool(ramp), bool(unique), None if symmetry is None else str(symmetry))
-        entries = solver.levels(pars, whole("count", count, 0), _seed(seed), pack, running)
+        entries = solver.levels(pars, check_int("count", count, 0), _seed(seed), pack, runner)
         return [self._level(entry) for entry in entries]
 
     def random_boards(
@@ -357,31 +364,33 @@ class Puzzle:
         """
         if solvable not in (False, True):
             raise TypeError(f"`solvable` must be True or False, not {solvable!r}")
-        boards = np.empty((whole("count", count, 0), *self.shape), np.uint8)
+        boards = np.empty((check_int("count", count, 0), *self.shape), np.uint8)
         if par is None:
-            running = self._source.options.running()
-            self._puzzle.random_boards(_seed(seed), bool(solvable), boards.ravel(), running)
+            runner = self._source.options.runner()
+            self._puzzle.random_boards(_seed(seed), bool(solvable), boards.ravel(), runner)
         else:
-            solver, running = self._prepared({"any": False})
-            solver.fill_by_par(_pars(par), _seed(seed), boards.ravel(), running)
+            solver, runner = self._prepared({"any": False})
+            solver.fill_by_par(_pars(par), _seed(seed), boards.ravel(), runner)
         return self._arrays.boards(boards)
 
-    def _prepared(self, keywords: Mapping[str, Any]) -> tuple[native.Solver, native.Running]:
+    def _prepared(self, keywords: Mapping[str, Any]) -> tuple[native.Solver, native.Runner]:
+        """Returns the solver for these run keywords, preparing it at the first use."""
         options = self._source.options.updated(keywords)
-        running = options.running()
+        runner = options.runner()
         key = (options.engine, options.simd, bool(options.any))
         if key not in self._solvers:
-            self._solvers[key] = native.Solver(self._puzzle, *key, running)
+            self._solvers[key] = native.Solver(self._puzzle, *key, runner)
         if not keywords:
-            self._usual = self._solvers[key], running
-        return self._solvers[key], running
+            self._default_solver = self._solvers[key], runner
+        return self._solvers[key], runner
 
     def _is_closest(self, keywords: Mapping[str, Any]) -> bool:
         return bool(keywords.get("closest", self._source.options.closest))
 
     def _prepared_for_minima(
         self, work: str, keywords: Mapping[str, Any]
-    ) -> tuple[native.Solver, native.Running]:
+    ) -> tuple[native.Solver, native.Runner]:
+        """Like `_prepared`, for work that needs true minima, so neither `any` nor `closest`."""
         if self._is_closest(keywords):
             raise ValueError(f"{work} cannot honour `closest`; give closest=False")
         return self._prepared({**keywords, "any": False})
@@ -390,26 +399,26 @@ class Puzzle:
         self, board: Board, only_least: bool, limit: int, options: Mapping[str, Any]
     ) -> Solutions:
         entry, shape = self._boards.entry(board)
-        solver, running = self._prepared_for_minima("a list of solutions", options)
-        limit = whole("limit", limit, 1, sys.maxsize)
-        answer, amounts, complete = solver.all_solutions(entry, only_least, limit, running)
+        solver, runner = self._prepared_for_minima("a list of solutions", options)
+        limit = check_int("limit", limit, 1, sys.maxsize)
+        answer, amounts, complete = solver.all_solutions(entry, only_least, limit, runner)
         presses = self._stacked_presses(amounts, shape)
-        return Solutions(Answer(answer, self._arrays, shape, running), presses, complete)
+        return Solutions(Answer(answer, self._arrays, shape, runner), presses, complete)
 
     def _solve(
-        self, entry: native.Entry, shape: Shape, options: Mapping[str, Any], search: Search
+        self, entry: native.Entry, shape: Shape, options: Mapping[str, Any], search: SearchPlan
     ) -> Answer:
-        solver, running = self._prepared(options)
-        answer = search.solve(solver, running, entry, self._source.options.updated(options))
-        return Answer(answer, self._arrays, shape, running)
+        solver, runner = self._prepared(options)
+        answer = search.solve(solver, runner, entry, self._source.options.updated(options))
+        return Answer(answer, self._arrays, shape, runner)
 
     def _level(self, entry: native.Entry) -> Level:
         shape = self._boards.shape_of(entry)
         board = self._arrays.board(entry.board(), shape)
-        if self._boards.has_two_orders and self._ordered is None:
+        if self._boards.has_ambiguous_order and self._ordered is None:
             # A level's puzzle must take back its board, which is in the order of the cells.
             source = replace(self._source, is_ordered=True)
-            self._ordered = Puzzle.__new__(Puzzle)._adopt(source, self._puzzle)
+            self._ordered = Puzzle.__new__(Puzzle)._init_from_native(source, self._puzzle)
         level = Level(self._ordered or self, board, entry.name(), entry.par(), line=entry.line())
         amounts = entry.presses()
         if amounts is None:
@@ -418,16 +427,16 @@ class Puzzle:
             level, presses=self._arrays.presses(amounts, self._arrays.press_shape(shape))
         )
 
-    def _stacked_presses(self, amounts: Flat, board_shape: Shape) -> Integers:
+    def _stacked_presses(self, amounts: Bytes, board_shape: Shape) -> Integers:
         count = len(amounts) // max(self._puzzle.slots(), 1)
         return self._arrays.presses(amounts, (count, *self._arrays.press_shape(board_shape)))
 
     def _solve_each(self, states: NDArray[Any], presses: bool, options: Mapping[str, Any]) -> Batch:
-        solver, running = self._prepared(options)
-        return solve_each(solver, running, self._arrays, states, presses, self._is_closest(options))
+        solver, runner = self._prepared(options)
+        return solve_each(solver, runner, self._arrays, states, presses, self._is_closest(options))
 
     def _apply_each(self, states: NDArray[Any], amounts: NDArray[np.uint8]) -> NDArray[Any]:
-        return apply_each(self._source.options.running(), self._arrays, states, amounts)
+        return apply_each(self._source.options.runner(), self._arrays, states, amounts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -449,15 +458,15 @@ class Level:
 
     def solve(self, **options: Unpack[RunKeywords]) -> Answer:
         """Solves the board."""
-        return self.puzzle._solve(self._entry(), np.shape(self.board), options, Search())
+        return self.puzzle._solve(self._entry(), np.shape(self.board), options, SearchPlan())
 
     def check(self, **options: Unpack[RunKeywords]) -> Check:
         """Solves the board, and compares what is claimed."""
-        solver, running = self.puzzle._prepared_for_minima("check", options)
-        verdict, status, least = solver.check(self._entry(), running)
+        solver, runner = self.puzzle._prepared_for_minima("check", options)
+        verdict, status, least = solver.check(self._entry(), runner)
         if not self.puzzle._puzzle.has_costs():
             return Check(self, verdict, status, least)
-        moves = solver.solve(self._entry(), False, running).count()
+        moves = solver.solve(self._entry(), False, runner).count()
         return Check(self, verdict, status, moves, least)
 
     def to_json(self) -> str:
@@ -467,7 +476,7 @@ class Level:
     def _entry(self) -> native.Entry:
         boards = self.puzzle._boards
         entry, _ = boards.entry(self.board)
-        par = None if self.par is None else whole("par", self.par, 0)
+        par = None if self.par is None else check_int("par", self.par, 0)
         presses = None if self.presses is None else boards.amounts(self.presses, is_claim=True)
         return entry.with_claims(self.name, par, presses)
 

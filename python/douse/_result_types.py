@@ -1,4 +1,4 @@
-"""Plain records: what is read, and what is found."""
+"""The dataclasses that the methods of `Puzzle` return."""
 
 from dataclasses import dataclass
 from typing import Any

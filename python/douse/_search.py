@@ -1,4 +1,8 @@
-"""A long search: saved in a file, or spread over the workers of an executor."""
+"""Long searches: saved in a checkpoint file, or split into shards for an executor's workers.
+
+A worker gets a shard's state as bytes, runs it for a short slice of time, and returns the new
+state. So workers need no shared disk, and an interrupt loses only the slices that are running.
+"""
 
 import contextlib
 import dataclasses
@@ -13,11 +17,11 @@ from pathlib import Path
 
 from _douse import native
 
-from ._keywords import File, Note, Options, whole
+from ._keywords import File, Note, Options, check_int
 
-_USUAL_SHARDS: int = 16
+_DEFAULT_SHARDS: int = 16
 #: The seconds of work in one job, and so about what an interrupt or a lost worker costs.
-_SLICE: float = 2.0
+_SLICE_SECONDS: float = 2.0
 
 
 def _advance(
@@ -29,11 +33,11 @@ def _advance(
     """
     start, seconds = time.monotonic(), min(seconds, left)
     # The executor decides how many run at once, so each takes one thread.
-    running = native.Running(options.threads or 1, seconds)
-    later, is_out_of_reach = native.advance(state, options.simd, running)
+    runner = native.Runner(options.threads or 1, seconds)
+    later, is_out_of_reach = native.advance(state, options.simd, runner)
     # Every slice prepares the puzzle and copies the state again, which must stay a small share.
     overhead = time.monotonic() - start - seconds
-    following = 2 * seconds if later == state else max(_SLICE, 5 * overhead)
+    following = 2 * seconds if later == state else max(_SLICE_SECONDS, 5 * overhead)
     return later, following, 0 if is_out_of_reach and left == math.inf else left - seconds
 
 
@@ -47,7 +51,7 @@ def _opened(path: Path, entry: native.Entry, part: int, parts: int) -> Iterator[
 
 
 @dataclasses.dataclass(frozen=True)
-class Search:
+class SearchPlan:
     """The keywords that say where a search is kept and who does it."""
 
     checkpoint: str | File | None = None
@@ -56,7 +60,7 @@ class Search:
 
     def __post_init__(self) -> None:
         if self.shards is not None:
-            whole("shards", self.shards, 1, 100_000)
+            check_int("shards", self.shards, 1, 100_000)
             if self.executor is None:
                 raise TypeError("`shards` needs an `executor` to run them")
         if self.executor is not None and not isinstance(self.executor, Executor):
@@ -65,11 +69,11 @@ class Search:
             )
 
     def solve(
-        self, solver: native.Solver, running: native.Running, entry: native.Entry, options: Options
+        self, solver: native.Solver, runner: native.Runner, entry: native.Entry, options: Options
     ) -> native.Answer:
-        """Solves one board. `running` has the time that is left after preparing `solver`."""
+        """Solves one board. `runner` has the time that is left after preparing `solver`."""
         if self.checkpoint is None and self.executor is None:
-            return solver.solve(entry, options.closest, running)
+            return solver.solve(entry, options.closest, runner)
         if options.any or options.closest or options.engine == "naive":
             raise ValueError("`checkpoint` and `executor` take no `any`, `closest` or naive engine")
         with contextlib.ExitStack() as stack:
@@ -78,18 +82,18 @@ class Search:
             else:
                 path = Path(self.checkpoint)
             if self.executor is None:
-                return stack.enter_context(_opened(path, entry, 1, 1)).run(
-                    solver, options.running()
-                )
+                return stack.enter_context(_opened(path, entry, 1, 1)).run(solver, options.runner())
             if path.is_file():
                 raise ValueError(f"{path}: with an `executor`, `checkpoint` is a folder of parts")
             path.mkdir(exist_ok=True)
-            paths = [path / f"part-{part + 1}" for part in range(self.shards or _USUAL_SHARDS)]
-            _spread(self.executor, paths, entry, options)
-            return native.merge(solver, entry, paths, options.running())
+            paths = [path / f"part-{part + 1}" for part in range(self.shards or _DEFAULT_SHARDS)]
+            _run_shards(self.executor, paths, entry, options)
+            return native.merge(solver, entry, paths, options.runner())
 
 
-def _spread(executor: Executor, paths: list[Path], entry: native.Entry, options: Options) -> None:
+def _run_shards(
+    executor: Executor, paths: list[Path], entry: native.Entry, options: Options
+) -> None:
     """Runs each part in slices until it is done or out of time, and saves it after each."""
     parts: dict[Future[tuple[bytes, float, float]], int] = {}
     returned: queue.SimpleQueue[Future[tuple[bytes, float, float]]] = queue.SimpleQueue()
@@ -99,13 +103,13 @@ def _spread(executor: Executor, paths: list[Path], entry: native.Entry, options:
         first = stack.enter_context(_opened(paths[0], entry, 1, len(paths)))
         stack.callback(lambda: [future.cancel() for future in parts])
 
-        def go_on(part: int, state: bytes | None, seconds: float, left: float) -> None:
+        def save_and_resubmit(part: int, state: bytes | None, seconds: float, left: float) -> None:
             with contextlib.ExitStack() as own:
                 opened = _opened(paths[part - 1], entry, part, len(paths))
                 checkpoint = first if part == 1 else own.enter_context(opened)
                 if state is not None:
                     checkpoint.store(state)
-                if failures or left <= 0 or (state := checkpoint.work()) is None:
+                if failures or left <= 0 or (state := checkpoint.unfinished_state()) is None:
                     return
             try:
                 future = executor.submit(_advance, state, options, seconds, left)
@@ -116,13 +120,13 @@ def _spread(executor: Executor, paths: list[Path], entry: native.Entry, options:
                 future.add_done_callback(returned.put)
 
         for part in range(1, len(paths) + 1):
-            go_on(part, None, _SLICE, options.time_limit or math.inf)
-        # One slice that fails costs none of the others.
+            save_and_resubmit(part, None, _SLICE_SECONDS, options.time_limit or math.inf)
+        # If a slice fails, the others that are running are still collected and saved.
         while parts:
             part = parts.pop(future := returned.get())
             if (failure := future.exception()) is not None:
                 failures.append(failure)
             else:
-                go_on(part, *future.result())
+                save_and_resubmit(part, *future.result())
     if failures:
         raise failures[0]

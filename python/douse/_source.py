@@ -1,4 +1,4 @@
-"""Where a puzzle came from: enough to read more of its boards, and to make it again."""
+"""The settings that a puzzle was made from. They are kept to read its boards, and to pickle it."""
 
 import contextlib
 import json
@@ -18,10 +18,10 @@ from ._arrays import Matrix
 from ._graphs import Nodes, read_graph
 from ._json import to_json
 from ._keywords import MATRICES, Options, Settings, split
-from ._labels import arrange, has_labels, is_labelled, matrix_labels
+from ._labels import has_labels, is_labelled, matrix_labels, strip_labels
 
 #: The keywords that may have a value for each cell, or for each button.
-_FOR_EACH: tuple[str, ...] = ("target", "costs", "shape", "pressable")
+_PER_CELL_KEYWORDS: tuple[str, ...] = ("target", "costs", "shape", "pressable")
 
 
 def as_text(value: Any) -> bytes:
@@ -42,10 +42,10 @@ class Source:
     """Settings, and the JSON object or Flip ID that completes them, if there is one.
 
     Attributes:
-        button_labels: Those of a DataFrame that was given as the matrix.
-        cell_labels: Likewise.
+        button_labels: The labels of the buttons, if the matrix was a DataFrame that has them.
+        cell_labels: The labels of the cells, in the same case.
         is_ordered: Whether arrays are known to be in the order of the cells.
-        cells: Those of a board that came with the settings. They may settle what those mean.
+        cells: The size of a board that came with the settings. It can resolve an ambiguous one.
     """
 
     settings: Settings
@@ -69,19 +69,26 @@ class Source:
                 rows, columns = matrix_labels(key, keywords[key])
                 buttons, cells = (rows, columns) if key == "matrix" else (columns, rows)
                 keywords[key] = np.asarray(keywords[key])
-        for_each = {key: keywords.pop(key) for key in _FOR_EACH if keywords.get(key) is not None}
+        for_each = {
+            key: keywords.pop(key) for key in _PER_CELL_KEYWORDS if keywords.get(key) is not None
+        }
         for key in [key for key, value in keywords.items() if has_labels(value)]:
-            keywords[key], _ = arrange(key, keywords[key], [], False)
+            keywords[key], _ = strip_labels(key, keywords[key], [], False)
         source = cls(*split(keywords), None, nodes, buttons, cells)
         return source._with_values(for_each) if for_each else source
 
     def _with_values(self, keywords: Mapping[str, Any]) -> Self:
-        """The same, with keywords that have a value for each cell or button."""
-        arranged = {key: self.arranged(key, value) for key, value in keywords.items()}
+        """Returns a copy with more keywords, each of which has a value for every cell or button."""
+        arranged = {key: self.without_labels(key, value) for key, value in keywords.items()}
         settings, _ = split({key: value for key, (value, _) in arranged.items()})
         source = replace(self, settings=self.settings | settings)
         unnamed = [key for key, (_, is_by_name) in arranged.items() if not is_by_name]
-        if unnamed and self.nodes and self.nodes.has_two_orders and (puzzle := source.puzzle()):
+        if (
+            unnamed
+            and self.nodes
+            and self.nodes.has_ambiguous_order
+            and (puzzle := source.puzzle())
+        ):
             written = json.loads(native.Entry.all_on(puzzle).json())
             for key in unnamed:
                 if isinstance(written.get(key), list):
@@ -119,44 +126,44 @@ class Source:
         settings = settings | {key: to_json(key, text) for key, text in rewritten.items()}
         return replace(self, settings=settings, record=None, is_ordered=True)
 
-    def arranged(
+    def without_labels(
         self, name: str, value: Any, puzzle: native.Puzzle | None = None
     ) -> tuple[Any, bool]:
-        """An argument without its keys or labels, and whether those put it in order."""
+        """Strips dict keys or pandas labels. Returns the values, and whether names ordered them."""
         is_level = name == "board" and isinstance(value, Mapping) and "board" in value
         if self.nodes and isinstance(value, Mapping) and name != "boards" and not is_level:
             return self.nodes.listed(name, value), True
         if not has_labels(value):
             return value, False
         if name == "boards" and is_labelled(value) and value.ndim == 1:
-            return self.arranged(name, value.tolist(), puzzle)
+            return self.without_labels(name, value.tolist(), puzzle)
         if puzzle is None:
             cells = value.shape[-1] if is_labelled(value) and name != "costs" else None
             puzzle = replace(self, cells=cells).puzzle()
         if puzzle is None:
-            return arrange(name, value, [], False)
+            return strip_labels(name, value, [], False)
         if name in ("presses", "costs"):
             own, names = self.button_labels, list(map(puzzle.button_name, range(puzzle.slots())))
         else:
             own, names = self.cell_labels, list(map(puzzle.cell_name, range(puzzle.places())))
         own = list(self.nodes.names) if self.nodes else own
         are_own = own is not None or (puzzle.is_wiring() and names[0] != "#0")
-        return arrange(name, value, [own, names] if own else [names], are_own)
+        return strip_labels(name, value, [own, names] if own else [names], are_own)
 
     def sized(self, size: object) -> Self:
-        """The same, with a size."""
+        """Returns a copy with a size."""
         return replace(self, settings=self.settings | {"size": to_json("size", size)})
 
     def puzzle(self) -> native.Puzzle | None:
         """The puzzle, if its size is fixed."""
         if self.record is None:
-            return self._native.puzzle(self.cells, self.options.running())
+            return self._native.puzzle(self.cells, self.options.runner())
         [(entry, _)] = self.read(self.record)
         return entry.puzzle()
 
     def read(self, text: Any, most: int = sys.maxsize) -> list[tuple[native.Entry, str | None]]:
         """The entries of a text, each with its record. It must have one at least."""
-        entries = self._native.read(as_text(text), most, self.options.running())
+        entries = self._native.read(as_text(text), most, self.options.runner())
         if not entries:
             raise ValueError("the input is empty; expected a board, a row a line")
         return entries

@@ -5,18 +5,18 @@ use douse::{Report, Solution, Turns, picture};
 use numpy::PyArrayDyn;
 use pyo3::prelude::*;
 
-use crate::array_view::integers;
-use crate::boards::{Flat, check_room, flat, rectangle};
-use crate::entry::written;
+use crate::array_view::int64_array;
+use crate::boards::{ByteArray, check_array_size, rectangle, to_array};
+use crate::entry::write_to_string;
 use crate::errors::as_keyword;
-use crate::runner::Running;
+use crate::runner::Runner;
 
-/// Presses and witnesses are worked out when they are asked for, which can take threads.
+/// The methods that take a `runner` may start threads, since they compute their result on demand.
 #[pyclass(frozen, module = "_douse.native")]
 pub struct Answer {
     pub entry: douse::Entry,
     pub answer: douse::Answer,
-    /// Whether its solver is.
+    /// Whether the puzzle is so small that its presses can be computed on the calling thread.
     pub is_quick: bool,
 }
 
@@ -56,44 +56,47 @@ impl Answer {
         self.answer.solution()?.target()
     }
 
-    /// Signed. They are flat for a wiring, and otherwise have the board's shape.
+    /// The presses, negative for a turn backwards. They have the board's shape, unless `is_flat` is
+    /// set or the board is no rectangle.
     fn presses<'py>(
         &self,
         py: Python<'py>,
         is_flat: bool,
-        running: &Running,
+        runner: &Runner,
     ) -> PyResult<Option<Bound<'py, PyArrayDyn<i64>>>> {
         let (Some(solution), puzzle) = (self.answer.solution(), &self.entry.puzzle) else {
             return Ok(None);
         };
-        check_room(1, puzzle.slots())?;
-        let amounts = running.run_unless(self.is_quick, py, |_| Ok(solution.presses().to_vec()))?;
+        check_array_size(1, puzzle.slots())?;
+        let amounts =
+            runner.run_unless_quick(self.is_quick, py, |_| Ok(solution.presses().to_vec()))?;
         let (rectangle, flat) = (rectangle(puzzle).filter(|_| !is_flat), [amounts.len()]);
         let shape = rectangle.as_ref().map_or(&flat[..], |shape| shape);
         Ok(Some(match puzzle.turns() {
-            Turns::Up => integers(py, shape, &amounts, i64::from),
-            _ => integers(py, shape, &amounts, |amount| puzzle.signed(amount).into()),
+            Turns::Up => int64_array(py, shape, &amounts, i64::from),
+            _ => int64_array(py, shape, &amounts, |amount| puzzle.signed(amount).into()),
         }))
     }
 
-    fn witness<'py>(&self, py: Python<'py>, running: &Running) -> PyResult<Option<Flat<'py>>> {
+    fn witness<'py>(&self, py: Python<'py>, runner: &Runner) -> PyResult<Option<ByteArray<'py>>> {
         let douse::Answer::Unsolvable(witness) = &self.answer else { return Ok(None) };
-        let weights = running.run_unless(self.is_quick, py, |_| Ok(witness.weights()))?;
-        weights.map(|weights| flat(py, &weights)).transpose()
+        let weights = runner.run_unless_quick(self.is_quick, py, |_| Ok(witness.weights()))?;
+        weights.map(|weights| to_array(py, &weights)).transpose()
     }
 
-    fn words(&self, py: Python, running: &Running) -> PyResult<String> {
-        running.run(py, |_| Ok(self.report()?.to_string().trim_end().to_owned()))
+    fn words(&self, py: Python, runner: &Runner) -> PyResult<String> {
+        runner.run(py, |_| Ok(self.report()?.to_string().trim_end().to_owned()))
     }
 
-    fn json(&self, py: Python, running: &Running) -> PyResult<String> {
-        check_room(1, self.entry.puzzle.slots())?;
-        running.run(py, |_| written(|out| self.report()?.write_json(out)))
+    fn json(&self, py: Python, runner: &Runner) -> PyResult<String> {
+        check_array_size(1, self.entry.puzzle.slots())?;
+        runner.run(py, |_| write_to_string(|out| self.report()?.write_json(out)))
     }
 
     /// `None` if the board is too large to draw.
-    fn svg(&self, py: Python, running: &Running) -> PyResult<Option<String>> {
-        running
-            .run(py, |_| Ok(written(|out| picture::write_svg(&self.entry, &self.answer, out)).ok()))
+    fn svg(&self, py: Python, runner: &Runner) -> PyResult<Option<String>> {
+        running.run(py, |_| {
+            Ok(write_to_string(|out| picture::write_svg(&self.entry, &self.answer, out)).ok())
+        })
     }
 }

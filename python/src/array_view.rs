@@ -1,4 +1,5 @@
-//! NumPy's arrays as they lie in memory, of any type, order and strides. All of the package's `unsafe` is here.
+//! Reads a NumPy array in place, whatever its dtype, order and strides, and narrows its items to
+//! bytes. All of the package's `unsafe` code is here.
 #![allow(
     unsafe_code,
     reason = "the safe views want one type and aligned strides, and take as long as a solve"
@@ -14,19 +15,20 @@ use numpy::{PyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// No state of any puzzle, so the library refuses it.
+/// Stands for a value that does not fit in a byte. No puzzle has this state, so the library reports
+/// an error.
 const INVALID: u8 = u8::MAX;
 
-/// A number of items, and the bytes from each to the next.
+/// An axis's length, and its stride in bytes.
 type Axis = (usize, isize);
-/// Reads some axes, of which the last is the quickest, from a pointer into bytes.
+/// Copies the items along three axes into bytes, with the last axis varying fastest.
 type Narrow = unsafe fn(*const u8, [Axis; 3], &mut [u8]);
 
-/// A type of an array's items. Any bytes must be a value of it.
+/// An array's item type. Every bit pattern must be a valid value of it.
 trait Number: Copy {
     type Bits: Copy + Default + BitOrAssign + Into<u64>;
 
-    /// The value, if that is a whole number below 256, and otherwise something larger.
+    /// Returns the value if it is an integer from 0 to 255, and otherwise something above 255.
     fn bits(self) -> Self::Bits;
 }
 
@@ -49,8 +51,10 @@ macro_rules! numbers {
     )*};
 }
 
-/// Adding 2 to the power of the fraction's bits leaves a small whole number in the lowest of them.
-macro_rules! of_float {
+/// Converts a float to an integer by the magic-number trick, which vectorises. Adding 2^23 to an
+/// `f32`, or 2^52 to an `f64`, leaves a small integer in the low bits of the mantissa. A value with a
+/// fraction does not survive subtracting that again, and gets bit 8 set.
+macro_rules! float_bits {
     ($value:ident, $power:expr) => {{
         let sum = $value + $power;
         sum.to_bits() ^ $power.to_bits() | if sum - $power == $value { 0 } else { 256 }
@@ -65,11 +69,11 @@ numbers! {
     u16 => u16: |value| value;
     u32 => u32: |value| value;
     u64 => u64: |value| value;
-    f32 => u32: |value| of_float!(value, 8_388_608_f32);
-    f64 => u64: |value| of_float!(value, 4_503_599_627_370_496_f64);
+    f32 => u32: |value| float_bits!(value, 8_388_608_f32);
+    f64 => u64: |value| float_bits!(value, 4_503_599_627_370_496_f64);
 }
 
-/// Fills a line with the low bytes of some items, and returns whether that is all of them.
+/// Fills `line` with the low byte of each item, and returns whether every item fitted in a byte.
 ///
 /// # Safety
 ///
@@ -87,7 +91,7 @@ unsafe fn narrow_line<T: Number>(start: *const u8, stride: isize, line: &mut [u8
     any.into() < 256
 }
 
-/// The [`Narrow`] of a type.
+/// The [`Narrow`] function for items of type `T`.
 ///
 /// # Safety
 ///
@@ -112,25 +116,27 @@ unsafe fn narrow<T: Number>(start: *const u8, axes: [Axis; 3], out: &mut [u8]) {
     }
 }
 
-/// Some boards or presses in an array.
+/// A view of an array as a sequence of records, each of which is a board or a board's presses.
 #[derive(Clone, Copy)]
-pub struct Numbers<'a> {
+pub struct ArrayView<'a> {
     start: *const u8,
-    /// Along the records, the rows and the columns.
+    /// The axes of records, rows and columns. One that the array lacks has length 1.
     axes: [Axis; 3],
     narrow: Narrow,
+    /// Whether the dtype is `uint8`, so that contiguous items need no copy.
     are_bytes: bool,
     array: PhantomData<&'a [u8]>,
 }
 
 // SAFETY: it only reads, and the array outlives it. As with NumPy's own loops that release the GIL, a program
 // must not change the array meanwhile.
-unsafe impl Send for Numbers<'_> {}
+unsafe impl Send for ArrayView<'_> {}
 // SAFETY: as above.
-unsafe impl Sync for Numbers<'_> {}
+unsafe impl Sync for ArrayView<'_> {}
 
-impl<'a> Numbers<'a> {
-    /// `None` for a type that has no reader here. Unless there are `many` records, there is no axis for them.
+impl<'a> ArrayView<'a> {
+    /// If `many` is set, the first axis counts records; otherwise the array is one record. Returns
+    /// `None` for an unsupported dtype or number of dimensions.
     pub fn new(array: &'a Bound<PyUntypedArray>, many: bool) -> Option<Self> {
         let dtype = array.dtype();
         let (kind, size) = (dtype.kind(), dtype.itemsize());
@@ -160,14 +166,14 @@ impl<'a> Numbers<'a> {
         Some(Self { start, axes, narrow, are_bytes: size == 1 && kind == b'u', array: PhantomData })
     }
 
-    /// So many records of `len` values each.
+    /// A view of an array that must have `count` records of `len` values each.
     pub fn many(array: &'a Bound<PyUntypedArray>, count: usize, len: usize) -> PyResult<Self> {
         let fits = |numbers: &Self| (numbers.axes[0].0, numbers.len()) == (count, len);
         let error = || PyValueError::new_err("the array has an unusual type, or the wrong shape");
         Self::new(array, true).filter(fits).ok_or_else(error)
     }
 
-    /// The values of a record.
+    /// The number of values in one record.
     pub fn len(&self) -> usize {
         self.axes[1].0 * self.axes[2].0
     }
@@ -178,37 +184,40 @@ impl<'a> Numbers<'a> {
         records != 0 && records.abs() < columns.abs()
     }
 
-    /// Writes some records as bytes, one after another. If a value is no byte, they are all [`INVALID`].
+    /// Writes records as bytes, one after another. If any value does not fit in a byte, all of `out`
+    /// becomes [`INVALID`].
     pub fn write(&self, records: Range<usize>, out: &mut [u8]) {
-        let (start, axes) = self.cut(records);
+        let (start, axes) = self.slice(records);
         self.read(start, axes, out);
     }
 
-    /// The same bytes, which are copied into `room` only if they must be.
-    pub fn by_records<'b>(&self, records: Range<usize>, room: &'b mut Vec<u8>) -> &'b [u8]
+    /// The bytes that [`Self::write`] would give. They are borrowed from the array if possible, and
+    /// otherwise copied into `scratch`.
+    pub fn by_records<'b>(&self, records: Range<usize>, scratch: &'b mut Vec<u8>) -> &'b [u8]
     where
         'a: 'b,
     {
         let len = records.len() * self.len();
-        let (start, axes) = self.cut(records.clone());
-        if self.are_bytes && len > 0 && merged(axes)[2] == (len, 1) {
+        let (start, axes) = self.slice(records.clone());
+        if self.are_bytes && len > 0 && merge_axes(axes)[2] == (len, 1) {
             // SAFETY: these are `len` items of the array, a byte each and side by side.
             return unsafe { std::slice::from_raw_parts(start, len) };
         }
-        room.resize(len, 0);
-        self.write(records, room);
-        room
+        scratch.resize(len, 0);
+        self.write(records, scratch);
+        scratch
     }
 
-    /// The first value of each of some records, then the second, and so on.
-    pub fn by_places<'b>(&self, records: Range<usize>, room: &'b mut Vec<u8>) -> &'b [u8] {
-        room.resize(records.len() * self.len(), 0);
-        let (start, [records, rows, columns]) = self.cut(records);
-        self.read(start, [rows, columns, records], room);
-        room
+    /// The transpose: the first value of every record, then the second of every record, and so on.
+    pub fn by_places<'b>(&self, records: Range<usize>, scratch: &'b mut Vec<u8>) -> &'b [u8] {
+        scratch.resize(records.len() * self.len(), 0);
+        let (start, [records, rows, columns]) = self.slice(records);
+        self.read(start, [rows, columns, records], scratch);
+        scratch
     }
 
-    fn cut(&self, records: Range<usize>) -> (*const u8, [Axis; 3]) {
+    /// The start and the axes of a range of records.
+    fn slice(&self, records: Range<usize>) -> (*const u8, [Axis; 3]) {
         let [(count, stride), rows, columns] = self.axes;
         assert!(records.end <= count);
         let start = self.start.wrapping_offset(records.start as isize * stride);
@@ -218,14 +227,14 @@ impl<'a> Numbers<'a> {
     fn read(&self, start: *const u8, axes: [Axis; 3], out: &mut [u8]) {
         assert_eq!(out.len(), axes.iter().map(|axis| axis.0).product::<usize>());
         if !out.is_empty() {
-            // SAFETY: `cut` gives only items of the array, and `out` has room for no more.
-            unsafe { (self.narrow)(start, merged(axes), out) }
+            // SAFETY: `slice` gives only items of the array, and `out` has room for no more.
+            unsafe { (self.narrow)(start, merge_axes(axes), out) }
         }
     }
 }
 
-/// The same items in the same order, with the last axis as long as it can be.
-fn merged(mut axes: [Axis; 3]) -> [Axis; 3] {
+/// Merges axes that are contiguous with the last one, so that the inner loop is as long as possible.
+fn merge_axes(mut axes: [Axis; 3]) -> [Axis; 3] {
     for _ in 0..2 {
         axes = match axes {
             [outer, middle, (1, _)] => [(1, 0), outer, middle],
@@ -238,8 +247,8 @@ fn merged(mut axes: [Axis; 3]) -> [Axis; 3] {
     axes
 }
 
-/// A new array of some shape, with a number for each of as many bytes.
-pub fn integers<'py>(
+/// Makes an `int64` array of the given shape by applying `number` to each byte.
+pub fn int64_array<'py>(
     py: Python<'py>,
     shape: &[usize],
     bytes: &[u8],

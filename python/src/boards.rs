@@ -1,4 +1,8 @@
-//! One board as an array, on the shortest way in and out; and the first images of many.
+//! Converts one board or one button between Python and the library.
+//!
+//! A training loop calls `solve` or `press` millions of times, so the common argument types are read
+//! here with no Python code in between. Anything unusual gives `None`, and takes the slow path in
+//! `douse/_boards.py`, which also words the errors.
 
 use douse::Board;
 use numpy::prelude::*;
@@ -7,16 +11,18 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyTuple};
 
-use crate::array_view::Numbers;
+use crate::array_view::ArrayView;
 
-/// The most entries of an array that is made. As `int64`, they take 2 GiB.
+/// An array that is returned to Python has at most this many entries: 2 GiB as `int64`.
 pub const MAX_ENTRIES: usize = 1 << 28;
 
-/// A board or some presses on their way out, and on their way in.
-pub type Flat<'py> = Bound<'py, PyArray1<u8>>;
-pub type Given<'py> = PyReadonlyArray1<'py, u8>;
+/// A board or its presses, as returned to Python.
+pub type ByteArray<'py> = Bound<'py, PyArray1<u8>>;
+/// A board or its presses, as passed from Python.
+pub type ByteArrayRef<'py> = PyReadonlyArray1<'py, u8>;
 
-pub fn check_room(rows: usize, columns: usize) -> PyResult<()> {
+/// Fails if an array of this shape would have more than [`MAX_ENTRIES`].
+pub fn check_array_size(rows: usize, columns: usize) -> PyResult<()> {
     let entries = rows.saturating_mul(columns);
     if entries > MAX_ENTRIES {
         let message = format!("the array would have {entries} entries, past the limit of 2^28");
@@ -25,38 +31,42 @@ pub fn check_room(rows: usize, columns: usize) -> PyResult<()> {
     Ok(())
 }
 
-pub fn flat<'py>(py: Python<'py>, board: &Board) -> PyResult<Flat<'py>> {
-    check_room(1, board.len())?;
+pub fn to_array<'py>(py: Python<'py>, board: &Board) -> PyResult<ByteArray<'py>> {
+    check_array_size(1, board.len())?;
     Ok(PyArray1::from_vec(py, board.to_vec()))
 }
 
-pub fn board(values: &Given) -> PyResult<Board> {
+pub fn to_board(values: &ByteArrayRef) -> PyResult<Board> {
     Ok(values.as_slice()?.into())
 }
 
-/// Rows and columns, if boards are a rectangle.
+/// The numbers of rows and columns, if the puzzle's boards are rectangles.
 pub fn rectangle(puzzle: &douse::Puzzle) -> Option<[usize; 2]> {
     let (rows, columns) = (puzzle.rows().len(), puzzle.columns());
     (!puzzle.is_list() && rows * columns == puzzle.places()).then_some([rows, columns])
 }
 
-/// The board and its shape, if a value is a plain array that holds one. Python sees to any other, and to faults.
-pub fn plain<'a>(puzzle: &douse::Puzzle, value: &'a Bound<PyAny>) -> Option<(Board, &'a [usize])> {
+/// Reads a board and its shape. Returns `None` unless `value` is exactly an `ndarray`, not a
+/// subclass such as a masked array, and holds a valid board of `puzzle`.
+pub fn read_array<'a>(
+    puzzle: &douse::Puzzle,
+    value: &'a Bound<PyAny>,
+) -> Option<(Board, &'a [usize])> {
     let array = value.cast_exact::<PyUntypedArray>().ok()?;
-    let (numbers, shape) = (Numbers::new(array, false)?, array.shape());
+    let (numbers, shape) = (ArrayView::new(array, false)?, array.shape());
     let is_shaped =
         shape.len() == 1 || puzzle.is_wiring() || rectangle(puzzle).is_some_and(|own| own == shape);
     (is_shaped && numbers.len() == puzzle.places()).then_some(())?;
 
-    let mut room = Vec::new();
-    let cells = numbers.by_records(0..1, &mut room);
+    let mut scratch = Vec::new();
+    let cells = numbers.by_records(0..1, &mut scratch);
     let are_states = cells.iter().fold(0, |most, &value| value.max(most)) < puzzle.modulus();
     let fits = |(place, &value): (usize, &u8)| value == 0 || puzzle.has_cell(place);
     let misses_holes = puzzle.cells() == cells.len() || cells.iter().enumerate().all(fits);
     (are_states && misses_holes).then(|| (cells.into(), shape))
 }
 
-/// A whole number that is no `bool`.
+/// Reads a non-negative integer. Python counts `True` as one, but this does not.
 pub fn index(value: &Bound<PyAny>) -> Option<usize> {
     (!value.is_instance_of::<PyBool>()).then(|| value.extract().ok())?
 }

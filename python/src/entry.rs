@@ -1,14 +1,16 @@
-//! A board with its puzzle and its claims, and the answer to one.
+//! An entry: one board with its puzzle, and with the name, par and presses that a level claims.
 
 use douse::text::Lines;
 use pyo3::prelude::*;
 
-use crate::boards::{self, Flat, Given, board, flat};
+use crate::boards::{self, ByteArray, ByteArrayRef, to_array, to_board};
 use crate::errors::exception;
 use crate::puzzle::Puzzle;
 
-/// What a writer of the library writes, which is always UTF-8.
-pub fn written(write: impl FnOnce(&mut Vec<u8>) -> douse::Result<()>) -> douse::Result<String> {
+/// Collects the output of one of the library's writers, without its final newline.
+pub fn write_to_string(
+    write: impl FnOnce(&mut Vec<u8>) -> douse::Result<()>,
+) -> douse::Result<String> {
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     Ok(String::from_utf8_lossy(bytes.trim_ascii_end()).into_owned())
@@ -20,8 +22,8 @@ pub struct Entry(pub douse::Entry);
 #[pymethods]
 impl Entry {
     #[new]
-    fn new(puzzle: &Puzzle, cells: Given, columns: Option<usize>) -> PyResult<Self> {
-        let mut entry = douse::Entry::new(puzzle.0.clone(), board(&cells)?);
+    fn new(puzzle: &Puzzle, cells: ByteArrayRef, columns: Option<usize>) -> PyResult<Self> {
+        let mut entry = douse::Entry::new(puzzle.0.clone(), to_board(&cells)?);
         entry.columns = columns;
         Ok(Self(entry))
     }
@@ -30,7 +32,7 @@ impl Entry {
     /// invalid board, which the Python side then converts or reports.
     #[staticmethod]
     fn from_array(puzzle: &Puzzle, value: &Bound<PyAny>) -> Option<Self> {
-        let (board, shape) = boards::plain(&puzzle.0, value)?;
+        let (board, shape) = boards::read_array(&puzzle.0, value)?;
         let mut entry = douse::Entry::new(puzzle.0.clone(), board);
         entry.columns = shape.get(1).copied().filter(|_| puzzle.0.is_wiring());
         Some(Self(entry))
@@ -57,12 +59,12 @@ impl Entry {
         &self,
         name: Option<String>,
         par: Option<u64>,
-        presses: Option<Given>,
+        presses: Option<ByteArrayRef>,
     ) -> PyResult<Self> {
         let mut entry = self.0.clone();
         entry.name = name;
         entry.par = par;
-        entry.presses = presses.as_ref().map(board).transpose()?;
+        entry.presses = presses.as_ref().map(to_board).transpose()?;
         Ok(Self(entry))
     }
 
@@ -70,12 +72,12 @@ impl Entry {
         Puzzle(self.0.puzzle.clone())
     }
 
-    fn board<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py>> {
-        flat(py, &self.0.board)
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<ByteArray<'py>> {
+        to_array(py, &self.0.board)
     }
 
-    fn presses<'py>(&self, py: Python<'py>) -> PyResult<Option<Flat<'py>>> {
-        self.0.presses.as_ref().map(|presses| flat(py, presses)).transpose()
+    fn presses<'py>(&self, py: Python<'py>) -> PyResult<Option<ByteArray<'py>>> {
+        self.0.presses.as_ref().map(|presses| to_array(py, presses)).transpose()
     }
 
     fn name(&self) -> Option<&str> {
@@ -94,8 +96,8 @@ impl Entry {
         self.0.columns
     }
 
-    fn apply<'py>(&self, py: Python<'py>, presses: Given) -> PyResult<Flat<'py>> {
-        flat(py, &self.0.puzzle.apply(&self.0.board, &board(&presses)?).map_err(exception)?)
+    fn apply<'py>(&self, py: Python<'py>, presses: ByteArrayRef) -> PyResult<ByteArray<'py>> {
+        to_array(py, &self.0.puzzle.apply(&self.0.board, &to_board(&presses)?).map_err(exception)?)
     }
 
     fn is_solved(&self) -> bool {
@@ -103,6 +105,6 @@ impl Entry {
     }
 
     fn json(&self) -> PyResult<String> {
-        written(|out| self.0.write_json(out)).map_err(exception)
+        write_to_string(|out| self.0.write_json(out)).map_err(exception)
     }
 }

@@ -1,10 +1,10 @@
-//! The library's errors and messages, in Python's terms.
+//! Turns the library's errors into Python exceptions, whose messages name keywords instead of flags.
 
 use douse::ErrorKind;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyTimeoutError, PyValueError};
 
-/// A setting as a keyword. It is a [`douse::Spelling`].
+/// Writes a setting as a keyword argument, such as `mod=3`. It is a [`douse::Spelling`].
 pub fn as_keyword(key: &str, value: Option<&str>) -> String {
     let keyword = key.replace('-', "_");
     match (key, value) {

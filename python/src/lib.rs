@@ -1,5 +1,6 @@
-//! The native half of the Python package: the library's public API, with boards as flat arrays of
-//! bytes. `douse/` makes it Pythonic, and `_douse/native.pyi` has its types.
+//! The native half of the Python package, built with PyO3. It exposes the library's public API, with
+//! boards as flat arrays of bytes. `python/douse/` wraps it in the API that users see, and
+//! `python/_douse/native.pyi` declares its types.
 
 mod answer;
 mod array_view;
@@ -26,11 +27,11 @@ mod native {
         answer::Answer,
         entry::Entry,
         puzzle::Puzzle,
-        runner::Running,
+        runner::Runner,
         search::{Checkpoint, advance, merge},
         settings::{Matrix, Settings, natural_order},
         solver::Solver,
-        symmetries::Images,
+        symmetries::Symmetries,
     };
 
     #[pymodule_export]

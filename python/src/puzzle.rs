@@ -1,16 +1,16 @@
-//! The rules of a puzzle, and its boards as arrays.
+//! A puzzle's rules, and the operations on its boards that need no solver.
 
 use douse::study;
 use numpy::{PyArray1, PyArrayDyn, PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
 
-use crate::array_view::{Numbers, integers};
-use crate::batch::in_pieces;
-use crate::boards::{self, Flat, Given, MAX_ENTRIES, board, check_room};
+use crate::array_view::{ArrayView, int64_array};
+use crate::batch::for_each_chunk;
+use crate::boards::{self, ByteArray, ByteArrayRef, MAX_ENTRIES, check_array_size, to_board};
 use crate::errors::exception;
-use crate::runner::Running;
+use crate::runner::Runner;
 
-/// The most digits of a count. Python converts up to 4,300.
+/// A count is passed to Python only up to this many digits, since `int()` refuses over 4,300.
 pub const MAX_DIGITS: usize = 4000;
 
 /// What `analyze` finds: the rank, the nullity, the size of a basis, and three counts in decimal.
@@ -50,15 +50,17 @@ impl Puzzle {
         self.0.costs().is_some()
     }
 
-    fn check_cell_order(&self, cells: Option<Given>) -> PyResult<()> {
-        self.0.check_cell_order(cells.as_ref().map(board).transpose()?.as_ref()).map_err(exception)
+    fn check_cell_order(&self, cells: Option<ByteArrayRef>) -> PyResult<()> {
+        self.0
+            .check_cell_order(cells.as_ref().map(to_board).transpose()?.as_ref())
+            .map_err(exception)
     }
 
     fn is_wiring(&self) -> bool {
         self.0.is_wiring()
     }
 
-    /// Rows and columns for a rectangle, and otherwise the places.
+    /// The NumPy shape of a board: rows and columns for a rectangle, and otherwise flat.
     fn shape(&self) -> Vec<usize> {
         boards::rectangle(&self.0).map_or_else(|| vec![self.0.places()], Vec::from)
     }
@@ -67,7 +69,8 @@ impl Puzzle {
         (0..self.0.modulus()).map(|value| self.0.symbol(value)).collect()
     }
 
-    /// For every byte, since a level may claim more presses of a button than there are states.
+    /// A table from a forward amount to its signed form. It covers every byte, since a level may
+    /// claim more presses of a button than there are states.
     fn signed_amounts(&self) -> Vec<i16> {
         (0..=u8::MAX).map(|amount| self.0.signed(amount)).collect()
     }
@@ -80,19 +83,20 @@ impl Puzzle {
         self.0.button_name(slot)
     }
 
-    /// `None` unless the board is a plain array, and the others are whole numbers that fit.
+    /// The fast path of `Puzzle.press`. Returns `None` unless the board is a valid NumPy array, and
+    /// `button` and `times` are integers in range.
     fn press<'py>(
         &self,
         board: &Bound<'py, PyAny>,
         button: &Bound<PyAny>,
         times: &Bound<PyAny>,
     ) -> Option<Bound<'py, PyArrayDyn<i64>>> {
-        let (mut cells, shape) = boards::plain(&self.0, board)?;
+        let (mut cells, shape) = boards::read_array(&self.0, board)?;
         let slot = boards::slot(&self.0, button).filter(|&slot| self.0.has_button(slot))?;
         let times = boards::index(times).filter(|&times| times < self.0.modulus().into())?;
         (0..times).try_for_each(|_| self.0.press(&mut cells, slot)).ok()?;
         (cells.len() <= MAX_ENTRIES)
-            .then(|| integers(board.py(), shape, &cells.to_vec(), i64::from))
+            .then(|| int64_array(board.py(), shape, &cells.to_vec(), i64::from))
     }
 
     /// Fills `out` with each board after its presses.
@@ -101,40 +105,40 @@ impl Puzzle {
         boards: &Bound<PyUntypedArray>,
         presses: &Bound<PyUntypedArray>,
         mut out: PyReadwriteArray1<u8>,
-        running: &Running,
+        runner: &Runner,
     ) -> PyResult<()> {
         let (puzzle, out) = (&self.0, out.as_slice_mut()?);
         let count = out.len() / puzzle.places();
-        let cells = Numbers::many(boards, count, puzzle.places())?;
-        let amounts = Numbers::many(presses, count, puzzle.slots())?;
-        running.run(boards.py(), |job| {
-            in_pieces(puzzle, out, puzzle.places(), job, |range, out, room| {
+        let cells = ArrayView::many(boards, count, puzzle.places())?;
+        let amounts = ArrayView::many(presses, count, puzzle.slots())?;
+        runner.run(boards.py(), |job| {
+            for_each_chunk(puzzle, out, puzzle.places(), job, |range, out, scratch| {
                 cells.write(range.clone(), out);
-                puzzle.apply_each(out, amounts.by_records(range, room))
+                puzzle.apply_each(out, amounts.by_records(range, scratch))
             })
         })
     }
 
     /// Fills `out` with whether each board is solved.
-    fn judge_each(
+    fn is_solved_each(
         &self,
         boards: &Bound<PyUntypedArray>,
         mut out: PyReadwriteArray1<bool>,
-        running: &Running,
+        runner: &Runner,
     ) -> PyResult<()> {
         let (puzzle, out) = (&self.0, out.as_slice_mut()?);
-        let cells = Numbers::many(boards, out.len(), puzzle.places())?;
-        running.run(boards.py(), |job| {
-            in_pieces(puzzle, out, 1, job, |range, out, room| {
-                puzzle.judge_each(cells.by_records(range, room), out)
+        let cells = ArrayView::many(boards, out.len(), puzzle.places())?;
+        runner.run(boards.py(), |job| {
+            for_each_chunk(puzzle, out, 1, job, |range, out, scratch| {
+                puzzle.judge_each(cells.by_records(range, scratch), out)
             })
         })
     }
 
-    /// A row for each slot, and a column for each place.
-    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py>> {
+    /// The press matrix in row-major order, with a row for each slot and a column for each place.
+    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<ByteArray<'py>> {
         let places = self.0.places();
-        check_room(self.0.slots(), places)?;
+        check_array_size(self.0.slots(), places)?;
         let mut matrix = vec![0; self.0.slots() * places];
         for (slot, row) in matrix.chunks_mut(places).enumerate() {
             for (place, steps) in self.0.reached(slot) {
@@ -144,8 +148,8 @@ impl Puzzle {
         Ok(PyArray1::from_vec(py, matrix))
     }
 
-    fn analyze(&self, py: Python, running: &Running) -> PyResult<Analysis> {
-        let found = running.run(py, |_| study::analyze(&self.0))?;
+    fn analyze(&self, py: Python, runner: &Runner) -> PyResult<Analysis> {
+        let found = runner.run(py, |_| study::analyze(&self.0))?;
         let counts = [found.solutions_per_board, found.solvable_boards, found.solvable_one_in];
         let counts = counts.map(|count| count.decimal(MAX_DIGITS));
         Ok((found.rank, found.nullity, found.basis_size, counts))
@@ -158,10 +162,10 @@ impl Puzzle {
         seed: u64,
         solvable: bool,
         mut out: PyReadwriteArray1<u8>,
-        running: &Running,
+        runner: &Runner,
     ) -> PyResult<()> {
         let out = out.as_slice_mut()?;
-        running.run(py, |job| {
+        runner.run(py, |job| {
             if solvable {
                 return study::fill_solvable(&self.0, seed, out, &job.control);
             }

@@ -2,7 +2,7 @@
 //! watches for Ctrl-C.
 //!
 //! Rayon's global pool is never used, since it does not survive a fork. Whatever might start threads
-//! must therefore go through [`Running::run`].
+//! must therefore go through [`Runner::run`].
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -25,15 +25,15 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// The threads and the time that a call may take.
 #[pyclass(frozen, module = "_douse.native")]
-pub struct Running {
-    /// 0 stands for all cores.
+pub struct Runner {
+    /// The number of threads, or 0 for one on each core.
     threads: usize,
     time_limit: Option<Duration>,
-    /// What preparing a puzzle has just used of that time.
-    pub used: Mutex<Duration>,
+    /// The time that preparing the puzzle took. The next run subtracts it from the limit, once.
+    pub preparation_time: Mutex<Duration>,
 }
 
-/// What running work is given.
+/// The time limit and the cancellation flag of one run.
 pub struct Job {
     pub control: Control,
     cancel: Arc<AtomicBool>,
@@ -47,18 +47,18 @@ impl Job {
 }
 
 #[pymethods]
-impl Running {
+impl Runner {
     #[new]
     fn new(threads: usize, seconds: f64) -> Self {
         let time_limit = Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds > 0.0);
-        Self { threads, time_limit, used: Mutex::default() }
+        Self { threads, time_limit, preparation_time: Mutex::default() }
     }
 }
 
-impl Running {
-    /// Like [`Self::run`], unless the work is so quick that waking another thread would take longer. It then
-    /// has no time limit.
-    pub fn run_unless<T: Send>(
+impl Runner {
+    /// Like [`Self::run`], but if `is_quick`, does the work on the calling thread with no time limit,
+    /// since waking another thread would take longer than the work.
+    pub fn run_unless_quick<T: Send>(
         &self,
         is_quick: bool,
         py: Python,
@@ -70,7 +70,8 @@ impl Running {
         }
     }
 
-    /// If a signal's handler raises, the work is cancelled and that exception is returned.
+    /// Runs `work` in the pool, and waits for it. If a signal handler raises an exception meanwhile,
+    /// as for Ctrl-C, this cancels the work and returns the exception.
     pub fn run<T: Send>(
         &self,
         py: Python,
@@ -79,13 +80,16 @@ impl Running {
         let cancel = Arc::new(AtomicBool::new(false));
         let mut control = Control::new().cancel_on(Arc::clone(&cancel));
         if let Some(limit) = self.time_limit {
-            let used =
-                self.used.lock().map_or(Duration::ZERO, |mut used| std::mem::take(&mut *used));
+            let used = self
+                .preparation_time
+                .lock()
+                .map_or(Duration::ZERO, |mut used| std::mem::take(&mut *used));
             control = control.time_limit(limit.saturating_sub(used));
         }
         let job = &Job { control, cancel };
 
-        // Any other thread has no reason to enter Python, which may by then be shutting down.
+        // Only the main thread handles signals. Other threads must not re-enter the interpreter while
+        // they wait, since it may be shutting down.
         let gets_signals = is_main_thread(py)?;
         py.detach(|| {
             let (sender, receiver) = sync_channel(1);
@@ -125,16 +129,17 @@ fn is_main_thread(py: Python) -> PyResult<bool> {
         .eq(threading.call_method0("get_ident")?)
 }
 
-/// A pool, with what it was asked to be and the process that has its threads.
-struct Kept {
+/// A thread pool, with the number of threads that was asked for and the id of the process that made it.
+struct CachedPool {
     pool: Rc<ThreadPool>,
     threads: usize,
     process: u32,
 }
 
-impl Drop for Kept {
+impl Drop for CachedPool {
     fn drop(&mut self) {
-        // After a fork its threads are gone, perhaps with locks held, so it must not be shut down.
+        // In a forked child the pool's threads are gone, perhaps with locks held. Shutting it down
+        // could deadlock, so it is leaked.
         if self.process != std::process::id() {
             std::mem::forget(Rc::clone(&self.pool));
         }
@@ -143,17 +148,17 @@ impl Drop for Kept {
 
 /// The calling thread's own pool, so that one Python thread's search never holds up another's.
 fn pool(threads: usize) -> PyResult<Rc<ThreadPool>> {
-    thread_local!(static KEPT: RefCell<Option<Kept>> = const { RefCell::new(None) });
+    thread_local!(static CACHED: RefCell<Option<CachedPool>> = const { RefCell::new(None) });
     let process = std::process::id();
-    KEPT.with_borrow_mut(|kept| {
-        if let Some(kept) = kept
-            && (kept.threads, kept.process) == (threads, process)
+    CACHED.with_borrow_mut(|cached| {
+        if let Some(cached) = cached
+            && (cached.threads, cached.process) == (threads, process)
         {
-            return Ok(Rc::clone(&kept.pool));
+            return Ok(Rc::clone(&cached.pool));
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
             PyOSError::new_err(format!("cannot start threads; try fewer `threads`: {error}"))
         })?;
-        Ok(Rc::clone(&kept.insert(Kept { pool: Rc::new(pool), threads, process }).pool))
+        Ok(Rc::clone(&cached.insert(CachedPool { pool: Rc::new(pool), threads, process }).pool))
     })
 }

@@ -1,4 +1,5 @@
-//! Searches that are saved, and their parts.
+//! Long searches: checkpoint files, the slices that an executor's workers run, and the final merge.
+//! `douse/_search.py` drives them.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -12,11 +13,11 @@ use pyo3::prelude::*;
 use crate::answer::Answer;
 use crate::entry::Entry;
 use crate::errors::as_keyword;
-use crate::runner::Running;
+use crate::runner::Runner;
 use crate::solver::Solver;
 
-/// An error about a file, with its name.
-fn about(path: &Path) -> impl Fn(douse::Error) -> PyErr {
+/// Converts an error to an exception whose message starts with the file's path.
+fn file_error(path: &Path) -> impl Fn(douse::Error) -> PyErr {
     move |error| {
         let message = format!("{}: {}", path.display(), error.spelled(as_keyword));
         if error.kind() == ErrorKind::Io {
@@ -27,12 +28,12 @@ fn about(path: &Path) -> impl Fn(douse::Error) -> PyErr {
     }
 }
 
-fn bytes(search: &Search) -> douse::Result<Vec<u8>> {
+fn serialize(search: &Search) -> douse::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     search.write(&mut bytes).map(|()| bytes)
 }
 
-/// The file of one part, which it holds until it is closed.
+/// The checkpoint file of one shard. It stays locked until it is closed.
 #[pyclass(frozen, module = "_douse.native")]
 pub struct Checkpoint {
     path: PathBuf,
@@ -50,7 +51,7 @@ impl Checkpoint {
     ) -> PyResult<T> {
         let mut file = self.file();
         work(file.as_mut().ok_or_else(|| PyValueError::new_err("it is closed"))?)
-            .map_err(about(&self.path))
+            .map_err(file_error(&self.path))
     }
 }
 
@@ -60,27 +61,28 @@ impl Checkpoint {
     fn new(py: Python, path: PathBuf, entry: &Entry, number: u32, count: u32) -> PyResult<Self> {
         let file =
             py.detach(|| search::Checkpoint::open(&path, &entry.0, Shard::new(number, count)?));
-        Ok(Self { file: Mutex::new(Some(file.map_err(about(&path))?)), path })
+        Ok(Self { file: Mutex::new(Some(file.map_err(file_error(&path))?)), path })
     }
 
+    /// Whether another release saved the file, so that its work must be done again.
     fn is_redone(&self) -> PyResult<bool> {
         self.with(|file| Ok(file.search().is_redone()))
     }
 
-    /// Its search as bytes, unless that is done.
-    fn work(&self) -> PyResult<Option<Vec<u8>>> {
-        self.with(|file| (!file.search().is_done()).then(|| bytes(file.search())).transpose())
+    /// The serialised search for a worker to continue, or `None` if it has finished.
+    fn unfinished_state(&self) -> PyResult<Option<Vec<u8>>> {
+        self.with(|file| (!file.search().is_done()).then(|| serialize(file.search())).transpose())
     }
 
     fn store(&self, py: Python, state: &[u8]) -> PyResult<()> {
         py.detach(|| self.with(|file| file.store(Search::read(state)?)))
     }
 
-    fn run(&self, py: Python, solver: &Solver, running: &Running) -> PyResult<Answer> {
-        running.run(py, |job| {
+    fn run(&self, py: Python, solver: &Solver, runner: &Runner) -> PyResult<Answer> {
+        runner.run(py, |job| {
             Ok(self.with(|file| {
                 Ok(Answer {
-                    answer: file.run(&solver.0, &job.control)?,
+                    answer: file.run(&solver.inner, &job.control)?,
                     entry: file.search().entry().clone(),
                     is_quick: false,
                 })
@@ -93,37 +95,33 @@ impl Checkpoint {
     }
 }
 
-/// Runs a search from bytes to bytes. Also returns whether a proof is out of reach.
+/// Continues a serialised search until the time limit. Returns its new state, and whether it found
+/// that no exact method can finish.
 #[pyfunction]
-pub fn advance(
-    py: Python,
-    state: &[u8],
-    simd: &str,
-    running: &Running,
-) -> PyResult<(Vec<u8>, bool)> {
-    running.run(py, |job| {
+pub fn advance(py: Python, state: &[u8], simd: &str, runner: &Runner) -> PyResult<(Vec<u8>, bool)> {
+    runner.run(py, |job| {
         let mut search = Search::read(state)?;
         let options =
             if simd == "auto" { Options::new() } else { Options::new().backend(simd.parse()?) };
         let solver = douse::Solver::with_options(&search.entry().puzzle, &options)?;
         search.run(&solver, &job.control, |_| Ok(()))?;
-        Ok((bytes(&search)?, search.is_out_of_reach()))
+        Ok((serialize(&search)?, search.is_out_of_reach()))
     })
 }
 
-/// The answer from the files of all parts.
+/// Merges the checkpoints of all shards into one answer.
 #[pyfunction]
 pub fn merge(
     py: Python,
     solver: &Solver,
     entry: &Entry,
     paths: Vec<PathBuf>,
-    running: &Running,
+    runner: &Runner,
 ) -> PyResult<Answer> {
     let mut merge = Merge::new();
     for path in &paths {
-        py.detach(|| merge.add(Search::read(File::open(path)?)?)).map_err(about(path))?;
+        py.detach(|| merge.add(Search::read(File::open(path)?)?)).map_err(file_error(path))?;
     }
-    let answer = running.run(py, |job| merge.answer(&solver.0, &job.control))?;
+    let answer = runner.run(py, |job| merge.answer(&solver.inner, &job.control))?;
     Ok(Answer { entry: entry.0.clone(), answer, is_quick: false })
 }

@@ -1,4 +1,4 @@
-//! A puzzle's settings, and text that is read with them.
+//! The keyword arguments that describe a puzzle, and the reading of text under them.
 
 use douse::text::Reader;
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
@@ -9,16 +9,16 @@ use pyo3::types::PyIterator;
 use crate::entry::Entry;
 use crate::errors::{as_keyword, exception};
 use crate::puzzle::Puzzle;
-use crate::runner::Running;
+use crate::runner::Runner;
 use crate::stored;
 
-/// The setting `matrix` or `equations`, from numbers.
+/// The setting `matrix` or `equations`, copied from an array without going through text.
 #[pyclass(frozen, module = "_douse.native")]
 pub struct Matrix(douse::text::Settings);
 
 #[pymethods]
 impl Matrix {
-    /// `blocks` gives the steps, in flat arrays of whole rows.
+    /// `blocks` yields the entries as flat arrays of whole rows, so no full-size copy is needed.
     #[new]
     fn new(
         rows: usize,
@@ -27,7 +27,7 @@ impl Matrix {
         is_equations: bool,
     ) -> PyResult<Self> {
         let (mut block, mut used) = (Vec::new(), 0);
-        let mut fault = None;
+        let mut error = None;
         let mut next_row = |steps: &mut [i32]| -> PyResult<()> {
             if used == block.len() {
                 let next =
@@ -38,12 +38,12 @@ impl Matrix {
             used += columns;
             Ok(())
         };
-        let row = |_, steps: &mut [i32]| fault = fault.take().or_else(|| next_row(steps).err());
+        let row = |_, steps: &mut [i32]| error = error.take().or_else(|| next_row(steps).err());
         let settings = match is_equations {
             true => douse::text::Settings::new().set_equations(rows, columns, row),
             false => douse::text::Settings::new().set_matrix(rows, columns, row),
         };
-        fault.map_or_else(|| settings.map(Self).map_err(exception), Err)
+        error.map_or_else(|| settings.map(Self).map_err(exception), Err)
     }
 
     fn steps<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i32>> {
@@ -51,7 +51,7 @@ impl Matrix {
     }
 }
 
-/// The indices of some names of cells, in the order that the library puts those.
+/// The permutation that sorts names as the library sorts cells: `c2` comes before `c10`.
 #[pyfunction]
 pub fn natural_order(names: Vec<String>) -> Vec<usize> {
     douse::internals::natural_order(&Vec::from_iter(names.iter().map(String::as_str)))
@@ -89,15 +89,16 @@ impl Settings {
         douse::text::Settings::keys().collect()
     }
 
-    /// The puzzle, if the settings fix its size. A board's number of `cells` may settle what they mean.
+    /// The puzzle, or `None` if the settings give no size. If a board is at hand, its number of
+    /// `cells` can decide between two readings of the settings.
     fn puzzle(
         &self,
         py: Python,
         cells: Option<usize>,
-        running: &Running,
+        runner: &Runner,
     ) -> PyResult<Option<Puzzle>> {
         let puzzle = || cells.map_or_else(|| self.0.puzzle(), |cells| self.0.puzzle_for(cells));
-        running.run(py, |_| self.0.has_size()?.then(|| puzzle().map(Puzzle)).transpose())
+        runner.run(py, |_| self.0.has_size()?.then(|| puzzle().map(Puzzle)).transpose())
     }
 
     /// The text of each setting of a pickle from douse 0.1, rewritten to keep its meaning.
@@ -109,15 +110,15 @@ impl Settings {
         texts
     }
 
-    /// Up to `most` entries of a text, each with its record if it has one.
+    /// Reads up to `most` entries. Each comes with its JSON object or Flip ID, if it was given as one.
     fn read(
         &self,
         py: Python,
         text: &[u8],
         most: usize,
-        running: &Running,
+        runner: &Runner,
     ) -> PyResult<Vec<(Entry, Option<String>)>> {
-        running.run(py, |job| {
+        runner.run(py, |job| {
             let mut reader = Reader::new(text, &self.0)?;
             let mut entries = Vec::new();
             while entries.len() < most && !job.is_cancelled() {

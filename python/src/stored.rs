@@ -1,5 +1,8 @@
-//! Settings that douse 0.1 stored as they were typed, in a pickle or in a link. Where a text has two meanings, it
-//! took one; this rewrites the text so that it has only that one. The page's engine uses this file too.
+//! Migrates settings that douse 0.1 stored as text, in a pickle or in a link.
+//!
+//! Where a text could be read in two ways, 0.1 picked one, but the library now refuses it. Each
+//! function here recognises one such form, and rewrites it in a syntax that can only mean what 0.1
+//! took it for. The page's engine includes this file too.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +17,7 @@ fn puzzle<'a>(texts: impl IntoIterator<Item = (&'a String, &'a String)>) -> Opti
     texts.try_fold(Settings::new(), |all, (key, text)| all.set(key, text)).ok()?.puzzle().ok()
 }
 
-/// The words of each line that has any before a comment, with the line.
+/// Splits each line into words, ignoring comments and blank lines. Returns the words with their line.
 fn rows(text: &str) -> Vec<(Vec<&str>, &str)> {
     let row = |line| {
         let content = ["#", "%", "//", "```"]
@@ -30,8 +33,9 @@ fn is_digits(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A table of numbers had no labels. Nested lists say so.
-fn table(text: &str) -> Option<String> {
+/// 0.1 never took the first row or column of a table of numbers for labels. This rewrites such a
+/// table as nested lists, which cannot have labels.
+fn unlabelled_table(text: &str) -> Option<String> {
     let rows = rows(text);
     let width = rows.first()?.0.len();
     let is_plain = |(words, line): &(Vec<&str>, &str)| {
@@ -43,7 +47,8 @@ fn table(text: &str) -> Option<String> {
         .then(|| format!("[{}]", Vec::from_iter(lists).join(",")))
 }
 
-/// `110 111` was two rows of packed digits, unless each number could be a step.
+/// 0.1 read `110 111` as two rows of packed digits, unless both numbers were below the modulus, in
+/// which case they were one row. This rewrites it as `110/111` or `[[110,111]]`.
 fn packed_rows(text: &str, modulus: u8) -> Option<String> {
     let [(words, line)] = &rows(text)[..] else { return None };
     let is_row = |word: &&str| {
@@ -59,8 +64,9 @@ fn packed_rows(text: &str, modulus: u8) -> Option<String> {
     })
 }
 
-/// An edge list without its header, or with a dash in a first edge that could be taken for one.
-fn edges(text: &str) -> Option<String> {
+/// The first line of an edge list can be a header or an edge. If 0.1 took it for the numbers of
+/// vertices and edges, this removes it. If 0.1 took it for an edge, this writes it as `a -- b`.
+fn edge_list(text: &str) -> Option<String> {
     let rows = rows(text);
     let ((first, line), rest) = rows.split_first()?;
     let below = Vec::from_iter(first.iter().skip(2).chain(rest.iter().flat_map(|row| &row.0)));
@@ -80,7 +86,7 @@ fn edges(text: &str) -> Option<String> {
         (before.trim_end_matches(['"', '\'']), after.trim_start_matches(['"', '\'']));
     match [a, b].map(str::parse::<usize>) {
         [Ok(count), Ok(edges)] if edges == below.len() / 2 && count >= vertices.len() => {
-            // It may count vertices that have no edge.
+            // The header may count isolated vertices. Each is kept by joining it to itself.
             let start = usize::from(!vertices.contains("0"));
             let all = numbers.filter(|_| count > vertices.len()).map(|_| start..start + count);
             let lone = all
@@ -101,7 +107,8 @@ fn edges(text: &str) -> Option<String> {
     }
 }
 
-/// Lists of indices counted from 0, and were no matrix.
+/// 0.1 read lists of integers under `key` as cell indices from 0, never as the rows of a matrix.
+/// This adds the `size` that says so, or else writes the matrix out.
 fn index_lists(texts: &mut Texts, key: &str) -> Option<()> {
     let words = rows(texts.get(key)?).into_iter().flat_map(|row| row.0);
     let indices = Option::<Vec<u32>>::from_iter(words.map(|word| word.parse().ok()))?;
@@ -121,16 +128,16 @@ fn index_lists(texts: &mut Texts, key: &str) -> Option<()> {
     Some(())
 }
 
-/// Rewrites whatever has two meanings, but for the order of the cells.
+/// Rewrites every ambiguous setting. The order of the cells is left to [`list_cells`].
 pub fn upgrade(texts: &mut Texts) {
     let states = texts.iter().filter(|(key, _)| ["mod", "states"].contains(&key.as_str()));
     let modulus =
         puzzle(states.chain([(&"size".into(), &"1".into())])).map_or(2, |one| one.modulus());
     for (key, text) in texts.iter_mut() {
         let rewritten = match key.as_str() {
-            "matrix" => table(text).or_else(|| packed_rows(text, modulus)),
-            "costs" => table(text),
-            "graph" => edges(text),
+            "matrix" => unlabelled_table(text).or_else(|| packed_rows(text, modulus)),
+            "costs" => unlabelled_table(text),
+            "graph" => edge_list(text),
             _ => None,
         };
         if let Some(rewritten) = rewritten {
@@ -140,7 +147,7 @@ pub fn upgrade(texts: &mut Texts) {
     for key in ["wiring", "buttons"] {
         index_lists(texts, key);
     }
-    // A target of as many digits as there are cells had one for each.
+    // If a target had as many digits as there were cells, 0.1 read one digit for each cell.
     if let Some(digits) = texts.get("target").filter(|text| is_digits(text) && text.len() <= 3)
         && puzzle(texts.iter().filter(|(key, _)| *key != "target"))
             .is_some_and(|puzzle| puzzle.places() == digits.len())
@@ -152,7 +159,8 @@ pub fn upgrade(texts: &mut Texts) {
 
 /// Adds a `cells:` entry in natural order, if the order of the cells is in doubt, or one has a name such as `None`.
 pub fn list_cells(texts: &mut Texts) {
-    /// It hides a name from the check for missing values, and sorts before any letter.
+    /// A suffix that hides a name from the check for missing values. It sorts before any letter, so it
+    /// leaves the order unchanged.
     const MARK: &str = "!!";
     const MISSING: [&str; 8] = ["NaN", "nan", "NA", "N/A", "n/a", "null", "NULL", "None"];
     for key in ["wiring", "graph"].map(String::from) {

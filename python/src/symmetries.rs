@@ -5,33 +5,33 @@ use douse::study;
 use numpy::{PyReadwriteArray1, PyUntypedArray};
 use pyo3::prelude::*;
 
-use crate::array_view::Numbers;
-use crate::batch::in_pieces;
+use crate::array_view::ArrayView;
+use crate::batch::for_each_chunk;
 use crate::puzzle::Puzzle;
-use crate::runner::Running;
+use crate::runner::Runner;
 
 /// The symmetries of a puzzle's rules.
 #[pyclass(frozen, module = "_douse.native")]
-pub struct Images(douse::Puzzle, study::Images);
+pub struct Symmetries(douse::Puzzle, study::Images);
 
 #[pymethods]
-impl Images {
+impl Symmetries {
     #[new]
-    fn new(py: Python, puzzle: &Puzzle, running: &Running) -> PyResult<Self> {
-        Ok(Self(puzzle.0.clone(), running.run(py, |_| study::Images::of_rules(&puzzle.0))?))
+    fn new(py: Python, puzzle: &Puzzle, runner: &Runner) -> PyResult<Self> {
+        Ok(Self(puzzle.0.clone(), runner.run(py, |_| study::Images::of_rules(&puzzle.0))?))
     }
 
-    /// Fills `out` with the first image of each board.
-    fn first_of_each(
+    /// Fills `out` with the canonical form of each board.
+    fn canonicalize(
         &self,
         boards: &Bound<PyUntypedArray>,
         mut out: PyReadwriteArray1<u8>,
-        running: &Running,
+        runner: &Runner,
     ) -> PyResult<()> {
         let (Self(puzzle, images), out) = (self, out.as_slice_mut()?);
-        let numbers = Numbers::many(boards, out.len() / puzzle.places(), puzzle.places())?;
-        running.run(boards.py(), |job| {
-            in_pieces(puzzle, out, puzzle.places(), job, |range, out, _| {
+        let numbers = ArrayView::many(boards, out.len() / puzzle.places(), puzzle.places())?;
+        runner.run(boards.py(), |job| {
+            for_each_chunk(puzzle, out, puzzle.places(), job, |range, out, _| {
                 numbers.write(range, out);
                 images.first_of_each(out)
             })

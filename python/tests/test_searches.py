@@ -113,7 +113,7 @@ def test_an_interrupt_keeps_the_slices_that_came_back(tmp_path, monkeypatch, req
 def test_slices_add_up_to_the_time_limit(monkeypatch):
     given = []
     monkeypatch.setattr(_search.native, "advance", lambda state, *_: (state, False))
-    monkeypatch.setattr(_search.native, "Running", lambda _, seconds: given.append(seconds))
+    monkeypatch.setattr(_search.native, "Runner", lambda _, seconds: given.append(seconds))
     seconds, left = 2, 9
     while left > 0:
         _, seconds, left = _search._advance(b"", _search.Options(), seconds, left)
