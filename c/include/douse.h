@@ -38,8 +38,8 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits the
- * search for each board, and 0 is no limit. Sets `*solver`, to null if it fails.
+ * Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits this
+ * call, and then the search for each board; 0 is no limit. Sets `*solver` to the new solver, or to null on failure.
  *
  * # Safety
  *
@@ -50,12 +50,12 @@ int douse_prepare(const char *json,
                   struct douse_solver **solver);
 
 /**
- * The bytes of a board: one for each cell or hole, in reading order. It is 0 for null.
+ * The number of bytes in a board: one for each cell or hole, in reading order. It is 0 for null.
  */
 size_t douse_places(const struct douse_solver *solver);
 
 /**
- * The bytes of a board's presses: one for each place of a grid, or each button of a wiring. It is 0 for null.
+ * The number of bytes in a board's presses: one for each place of a grid, or each button of a wiring. It is 0 for null.
  */
 size_t douse_slots(const struct douse_solver *solver);
 
@@ -73,7 +73,7 @@ const char *douse_notes(const struct douse_solver *_solver);
  *
  * # Safety
  *
- * Each buffer is as long as is said, and no two overlap.
+ * Each buffer has at least its stated length, and no two buffers overlap.
  */
 int douse_solve(const struct douse_solver *solver,
                 const uint8_t *board,
@@ -87,7 +87,7 @@ int douse_solve(const struct douse_solver *solver,
  *
  * # Safety
  *
- * Each buffer is as long as is said, and no two overlap.
+ * Each buffer has at least its stated length, and no two buffers overlap.
  */
 int douse_solve_batch(const struct douse_solver *solver,
                       const uint8_t *boards,

@@ -1,4 +1,5 @@
-//! The border with C: pointers are checked on the way in, and errors and panics stopped on the way out.
+//! The checks at the boundary with C. Raw pointers become slices only after they are validated, and
+//! errors and panics become status codes, with a message for `douse_error`.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_int};
@@ -20,13 +21,13 @@ thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
-/// The status of a call whose cause has been noted for [`last_error`].
+/// The status code of a failed call. Making one stores its message for [`last_error`].
 pub struct Failure(c_int);
 
 #[cold]
 fn failure(status: c_int, cause: impl Display) -> Failure {
-    // A thread that is ending has nowhere to keep it.
-    _ = LAST_ERROR.try_with(|last| last.replace(for_c(cause.to_string())));
+    // This fails only while the thread's locals are being destroyed. The message is then dropped.
+    _ = LAST_ERROR.try_with(|last| last.replace(to_c_string(cause.to_string())));
     Failure(status)
 }
 
@@ -53,11 +54,11 @@ pub fn last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-fn for_c(text: String) -> CString {
+fn to_c_string(text: String) -> CString {
     CString::new(text.replace('\0', "\\0")).unwrap_or_default()
 }
 
-/// The status of a call, however it ends.
+/// Runs `call`, and turns its result or its panic into a status code.
 #[inline(always)]
 pub fn guarded(call: impl FnOnce() -> Result<c_int, Failure>) -> c_int {
     let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
@@ -71,7 +72,8 @@ pub fn guarded(call: impl FnOnce() -> Result<c_int, Failure>) -> c_int {
     outcome.unwrap_or_else(|failure| failure.0)
 }
 
-/// A pointer from which a slice of `len` can be made, as far as that can be told.
+/// Checks those preconditions of `slice::from_raw_parts` that can be checked: the pointer is not
+/// null, it is aligned, and the length does not overflow. An empty slice needs no valid pointer.
 #[inline(always)]
 fn checked<T>(name: &str, start: *const T, len: usize) -> Result<*const T, Failure> {
     match () {
@@ -85,6 +87,8 @@ fn checked<T>(name: &str, start: *const T, len: usize) -> Result<*const T, Failu
     }
 }
 
+/// Borrows the argument called `name` for reading.
+///
 /// # Safety
 ///
 /// Unless it is null, `start` has `len` items, which nothing changes for `'a`.
@@ -94,6 +98,8 @@ pub unsafe fn input<'a, T>(name: &str, start: *const T, len: usize) -> Result<&'
     checked(name, start, len).map(|start| unsafe { std::slice::from_raw_parts(start, len) })
 }
 
+/// Borrows the argument called `name` for writing.
+///
 /// # Safety
 ///
 /// Unless it is null, `start` has room for `len` items, which nothing else uses for `'a`.
@@ -104,6 +110,8 @@ pub unsafe fn output<'a, T>(name: &str, start: *mut T, len: usize) -> Result<&'a
         .map(|start| unsafe { std::slice::from_raw_parts_mut(start.cast_mut(), len) })
 }
 
+/// Borrows the argument called `name` as UTF-8 text.
+///
 /// # Safety
 ///
 /// Unless it is null, `start` leads to a zero byte, and nothing changes those before it for `'a`.

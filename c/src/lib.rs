@@ -20,14 +20,19 @@ pub struct Prepared {
     control: Control,
     places: usize,
     slots: usize,
-    /// Memory that one batch at a time can reuse.
+    /// Buffers that are reused from one batch to the next, to save allocating them.
     scratch: Mutex<(Batch, Vec<Count>)>,
 }
 
 impl Prepared {
-    /// Refuses buffers that are not for just so many `boards`.
+    /// Checks that the buffers of cells and presses have exactly the lengths for `boards` boards.
     #[inline(always)]
-    fn check(&self, boards: usize, cells: usize, presses: Option<usize>) -> Result<(), Failure> {
+    fn check_lengths(
+        &self,
+        boards: usize,
+        cells: usize,
+        presses: Option<usize>,
+    ) -> Result<(), Failure> {
         #[cold]
         fn wrong(what: &str, len: usize, boards: usize, each: usize) -> Result<(), Failure> {
             Err(refused(format_args!(
@@ -44,10 +49,11 @@ impl Prepared {
     }
 }
 
-/// Hands some counts over, and returns their status.
+/// Writes the counts as C integers, and returns `DOUSE_UNPROVED` if any is only a bound.
 #[inline(always)]
-fn deliver(counts: &[Count], numbers: &mut [i64]) -> c_int {
-    // Only a bound is below -1. This way of asking vectorises.
+fn write_counts(counts: &[Count], numbers: &mut [i64]) -> c_int {
+    // Only a bound is below -1, so only a bound is negative after adding 1. Collecting the sign bits
+    // needs no branch, so the loop vectorises.
     let mut signs = 0;
     for (number, &count) in numbers.iter_mut().zip(counts) {
         *number = count.into();
@@ -56,8 +62,8 @@ fn deliver(counts: &[Count], numbers: &mut [i64]) -> c_int {
     if signs < 0 { DOUSE_UNPROVED } else { DOUSE_OK }
 }
 
-/// Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits the
-/// search for each board, and 0 is no limit. Sets `*solver`, to null if it fails.
+/// Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits this
+/// call, and then the search for each board; 0 is no limit. Sets `*solver` to the new solver, or to null on failure.
 ///
 /// # Safety
 ///
@@ -81,7 +87,7 @@ pub unsafe extern "C" fn douse_prepare(
             }
         };
         let puzzle = Settings::from_json(json?)?.puzzle()?;
-        // Boards come as bare bytes, so nothing else can settle their order.
+        // Boards come as bytes with no names, so the settings alone must fix the order of the cells.
         puzzle.check_cell_order(None)?;
         *made = Box::into_raw(Box::new(Prepared {
             solver: Solver::prepare(&puzzle, &Options::new(), &control)?,
@@ -94,13 +100,13 @@ pub unsafe extern "C" fn douse_prepare(
     })
 }
 
-/// The bytes of a board: one for each cell or hole, in reading order. It is 0 for null.
+/// The number of bytes in a board: one for each cell or hole, in reading order. It is 0 for null.
 #[unsafe(no_mangle)]
 pub extern "C" fn douse_places(solver: Option<&Prepared>) -> usize {
     solver.map_or(0, |prepared| prepared.places)
 }
 
-/// The bytes of a board's presses: one for each place of a grid, or each button of a wiring. It is 0 for null.
+/// The number of bytes in a board's presses: one for each place of a grid, or each button of a wiring. It is 0 for null.
 #[unsafe(no_mangle)]
 pub extern "C" fn douse_slots(solver: Option<&Prepared>) -> usize {
     solver.map_or(0, |prepared| prepared.slots)
@@ -120,7 +126,7 @@ pub extern "C" fn douse_notes(_solver: Option<&Prepared>) -> *const c_char {
 ///
 /// # Safety
 ///
-/// Each buffer is as long as is said, and no two overlap.
+/// Each buffer has at least its stated length, and no two buffers overlap.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn douse_solve(
     solver: Option<&Prepared>,
@@ -133,7 +139,7 @@ pub unsafe extern "C" fn douse_solve(
     guarded(|| {
         let prepared @ Prepared { solver, control, .. } =
             solver.ok_or_else(|| guard::null("solver"))?;
-        prepared.check(
+        prepared.check_lengths(
             1,
             board_len,
             (!presses.is_null() || presses_len > 0).then_some(presses_len),
@@ -155,7 +161,7 @@ pub unsafe extern "C" fn douse_solve(
                 .for_each(|(to, amount)| *to = amount),
             None => presses.fill(0),
         }
-        Ok(deliver(&[answer.count()], count))
+        Ok(write_counts(&[answer.count()], count))
     })
 }
 
@@ -163,7 +169,7 @@ pub unsafe extern "C" fn douse_solve(
 ///
 /// # Safety
 ///
-/// Each buffer is as long as is said, and no two overlap.
+/// Each buffer has at least its stated length, and no two buffers overlap.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn douse_solve_batch(
     solver: Option<&Prepared>,
@@ -177,7 +183,7 @@ pub unsafe extern "C" fn douse_solve_batch(
     guarded(|| {
         let prepared @ Prepared { solver, control, scratch, .. } =
             solver.ok_or_else(|| guard::null("solver"))?;
-        prepared.check(
+        prepared.check_lengths(
             counts_len,
             boards_len,
             (!presses.is_null() || presses_len > 0).then_some(presses_len),
@@ -190,7 +196,7 @@ pub unsafe extern "C" fn douse_solve_batch(
                 guard::output("presses", presses, presses_len)?,
             )
         };
-        // No thread waits for another.
+        // If another thread has the shared buffers, this one allocates its own instead of waiting.
         let (mut shared, mut own) = (scratch.try_lock().ok(), None);
         let (batch, counts) = match &mut shared {
             Some(shared) => &mut **shared,
@@ -203,7 +209,7 @@ pub unsafe extern "C" fn douse_solve_batch(
             [] => solver.solve_batch_with(batch, counts, control)?,
             _ => solver.solve_batch_presses(batch, counts, presses, control)?,
         }
-        Ok(deliver(counts, numbers))
+        Ok(write_counts(counts, numbers))
     })
 }
 
