@@ -134,7 +134,7 @@ export class DouseError extends Error {
 /** `assemble.ts` fills it in. */
 declare const PACKAGE_VERSION: string;
 
-/** That of douse, such as "1.2.3". */
+/** The version of douse, such as "1.2.3". */
 export const VERSION: string = PACKAGE_VERSION;
 
 const DEFAULT_SECONDS: number = 60;
@@ -199,8 +199,8 @@ function searchOf(search: Search): [seconds: number, closest: boolean] {
   return [timeLimit, closest];
 }
 
-/** Reads some input, or only the settings, and hands both it and the search's options to `use`. */
-async function opened<T>(
+/** Starts the engine, reads the input and the settings into a game, and calls `use` with it. */
+async function withGame<T>(
   input: [Board | Level] | [],
   options: Options,
   use: (game: Game, search: Search) => T,
@@ -212,8 +212,8 @@ async function opened<T>(
   return guarded(() => use(game, { timeLimit, closest }));
 }
 
-/** The reply of a game that is then no longer needed. */
-function last<T>(game: Game, reply: () => string): T {
+/** Gets one reply from a game, and then frees the game. */
+function replyAndFree<T>(game: Game, reply: () => string): T {
   const json = reply();
   game.free();
   return JSON.parse(json) as T;
@@ -221,17 +221,17 @@ function last<T>(game: Game, reply: () => string): T {
 
 /** Finds the fewest presses for one board. Unless the settings give a size, the board does. */
 export function solve(input: Board | Level, options: Options = {}): Promise<Answer> {
-  return opened([input], options, (game, search) =>
-    last(game, () => game.solve(...searchOf(search))),
+  return withGame([input], options, (game, search) =>
+    replyAndFree(game, () => game.solve(...searchOf(search))),
   );
 }
 
 /** Checks that a level is solvable, and that its `par` and `presses`, if it has them, are right. */
 export function check(level: Level | string, options: Options = {}): Promise<Check> {
-  return opened([level], options, (game, search) => {
+  return withGame([level], options, (game, search) => {
     const [seconds, closest] = searchOf(search);
     if (closest) throw new DouseError("a level is not checked under `closest`");
-    return last(game, () => game.check(seconds));
+    return replyAndFree(game, () => game.check(seconds));
   });
 }
 
@@ -247,12 +247,12 @@ function wholeNumber(name: string, value: number, least: number): number {
 export function prepare(rules: Board | Level | Options, options: Options = {}): Promise<Puzzle> {
   const isInput = typeof rules === "string" || isList(rules) || isLevel(rules);
   const all: Options = isInput ? options : { ...options, ...rules };
-  return opened(isInput ? [rules] : [], all, (game, usual) => {
+  return withGame(isInput ? [rules] : [], all, (game, usual) => {
     if (all.on ?? (isLevel(rules) && rules.on)) {
       throw new DouseError("a prepared puzzle takes no `on`; name both symbols in `states`");
     }
     searchOf(usual);
-    function on<T>(board: Board, work: () => T): T {
+    function onBoard<T>(board: Board, work: () => T): T {
       return guarded(() => {
         if (typeof board !== "string" && !isList(board)) {
           throw new DouseError("expected text or an array of cells; of a level, give its `board`");
@@ -263,17 +263,19 @@ export function prepare(rules: Board | Level | Options, options: Options = {}): 
     }
     const asked = (search?: Search): [number, boolean] => searchOf({ ...usual, ...search });
     return {
-      solve: (board, search) => on(board, () => JSON.parse(game.solve(...asked(search))) as Answer),
-      hint: (board, search) => on(board, () => JSON.parse(game.hint(...asked(search))) as Hint),
+      solve: (board, search) =>
+        onBoard(board, () => JSON.parse(game.solve(...asked(search))) as Answer),
+      hint: (board, search) =>
+        onBoard(board, () => JSON.parse(game.hint(...asked(search))) as Hint),
       press: (board, button, amount = 1) =>
-        on(board, () => {
+        onBoard(board, () => {
           const turn = [
             wholeNumber("button", button, 0),
             wholeNumber("amount", amount, -(2 ** 31)),
           ] as const;
           return (JSON.parse(game.press(...turn)) as { board: Shaped<Cell> }).board;
         }),
-      isSolved: (board) => on(board, () => game.is_solved()),
+      isSolved: (board) => onBoard(board, () => game.is_solved()),
     };
   });
 }

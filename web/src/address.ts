@@ -7,8 +7,8 @@ const RETRY_MS: number = 1000;
 let waiting: number | undefined;
 
 /**
- * Sets the part from `#` on, or clears it if the link is too long. After very many changes a
- * browser refuses more for a while, with an exception or without, so it is asked until it agrees.
+ * Sets the part from `#` on, or clears it if the link is too long. Browsers limit the rate of
+ * such changes, some by throwing and some silently, so this retries until the address matches.
  */
 export function setAddress(link: string): void {
   const hash = link.length > MAX_LENGTH ? "" : link;
@@ -16,7 +16,7 @@ export function setAddress(link: string): void {
   try {
     if (location.hash !== hash) history.replaceState(null, "", hash || "#");
   } catch {
-    // The test below sees it.
+    // The comparison below notices the failure.
   }
   if (location.hash !== hash) waiting = window.setTimeout(() => setAddress(link), RETRY_MS);
 }

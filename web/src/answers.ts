@@ -1,13 +1,16 @@
-/** The best answer for the board on show, and never for any other. */
+/**
+ * Keeps the best known answer for the board on show. It reuses answers from the history, tries a
+ * quick search on the main thread, and starts a worker if neither gives a proof.
+ */
 
-import type { Background } from "./worker-client";
+import type { WorkerClient } from "./worker-client";
 import { ask } from "./engine";
-import type { Found, History } from "./history";
+import type { SavedAnswer, History } from "./history";
 import type { Answer, Move, Question } from "./protocol";
 import { type Sheet, type View, hasCosts } from "./sheet";
 
 /** Up to this size, preparing a puzzle fits in a frame, so the first try needs no worker. */
-const MAX_GLANCED_CELLS: number = 128;
+const MAX_QUICK_SEARCH_CELLS: number = 128;
 
 const NO_PRESSES: Answer = {
   status: "minimum",
@@ -24,8 +27,8 @@ function questionOf({ sheet: { settings, closest }, position }: View): Question 
   return { settings, board: position.board, closest };
 }
 
-/** Whether a sheet, with a board of this text, asks what a view does. */
-function asksAs(view: View, { settings, closest }: Sheet, board: string): boolean {
+/** Whether a sheet with this board has the same puzzle, position and goal as a view. */
+function isSameQuestion(view: View, { settings, closest }: Sheet, board: string): boolean {
   if (board !== view.position.text || closest !== view.sheet.closest) return false;
   return JSON.stringify(settings) === JSON.stringify(view.sheet.settings);
 }
@@ -63,53 +66,54 @@ function better(first: Answer, second: Answer): Answer {
   return { ...(first.cost <= second.cost ? first : second), lowerBound };
 }
 
-/** For a board that is not solved, and so needs at least one move. */
+/** An unsolved board needs at least one move, so this raises its lower bound to 1 where it can. */
 function tightened(answer: Answer, { sheet, rules }: View): Answer {
   if (answer.status !== "bound" || sheet.closest) return answer;
   const lowerBound = Math.max(answer.lowerBound, hasCosts(rules) ? 0 : 1);
   return { ...answer, lowerBound, status: lowerBound >= answer.cost ? "minimum" : "bound" };
 }
 
-/** It keeps each answer in the history, beside its sheet. */
+/** Each answer is stored in the history beside its sheet, so Undo needs no new search. */
 export class Answers {
   private view: View | null = null;
   best: Answer | null = null;
 
   constructor(
     private readonly history: History,
-    private readonly background: Background,
+    private readonly worker: WorkerClient,
     private readonly onChange: () => void,
     private readonly onError: (error: unknown) => void,
   ) {}
 
   get searching(): boolean {
-    return this.background.busy;
+    return this.worker.busy;
   }
 
-  /** Turns to the history's present. If a move of the answer led there, the rest of it stands. */
+  /** Follows the page to a new view. If `move` was part of the answer, the rest of that is kept. */
   track(view: View, move?: Move): void {
     const { best: before, history } = this;
-    const isSame = this.view !== null && asksAs(view, this.view.sheet, this.view.position.text);
-    if (!isSame) this.background.stop();
+    const isSame =
+      this.view !== null && isSameQuestion(view, this.view.sheet, this.view.position.text);
+    if (!isSame) this.worker.stop();
     this.view = view;
     this.best = null;
 
     if (view.position.solved) return this.keep(NO_PRESSES, true);
     const known = [history.present, ...history.steps.reverse()].flatMap(({ sheet, found }) =>
-      found && asksAs(view, sheet, found.board) ? [found] : [],
+      found && isSameQuestion(view, sheet, found.board) ? [found] : [],
     );
     if (before && move && plannedMove(before, view, move[0])?.[1] === move[1]) {
       this.keep(rest(before, move, view), true);
     }
     for (const { answer, isSettled } of known) this.keep(answer, isSettled);
     // The first closest board may need a table, which takes far longer than a frame.
-    if (!this.found && !view.sheet.closest && view.rules.cells.length <= MAX_GLANCED_CELLS) {
-      this.keep(ask("glance", questionOf(view)), false);
+    if (!this.found && !view.sheet.closest && view.rules.cells.length <= MAX_QUICK_SEARCH_CELLS) {
+      this.keep(ask("quickSearch", questionOf(view)), false);
     }
     if (!this.found?.isSettled && !this.searching) this.search();
   }
 
-  /** A search that starts again does not undo what the last one found. */
+  /** Starts the full search. Its results replace the best answer only if they are better. */
   search(): void {
     if (!this.view) return;
     const report = (answer: Answer, isSettled: boolean): void => {
@@ -122,11 +126,11 @@ export class Answers {
   }
 
   stop(): void {
-    this.background.stop();
+    this.worker.stop();
     if (this.best) this.keep(this.best, true);
   }
 
-  private get found(): Found | null {
+  private get found(): SavedAnswer | null {
     return this.history.present.found;
   }
 

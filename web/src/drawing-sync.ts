@@ -12,8 +12,11 @@ import { FORM_KEYS, only, patched, without } from "./settings";
 import type { Sheet, View } from "./sheet";
 import { NO_BUTTONS, overlaid } from "./wirings";
 
-/** A layer with what is `seen` at each address, which is undefined where the puzzle hides it. */
-function traced<T>(
+/**
+ * Copies a layer with the value of `seen` at each address. Where that is undefined, the puzzle hides
+ * the value, so the old one stays. Values equal to `usual` are not stored.
+ */
+function updatedLayer<T>(
   layer: Layer<T>,
   at: string[],
   usual: T | undefined,
@@ -29,29 +32,29 @@ function traced<T>(
 }
 
 /** The sheet's drawing, brought up to date with all that the puzzle shows. */
-export function lift({ sheet: { drawing, settings }, rules, position }: View): Drawing {
+export function captureDrawing({ sheet: { drawing, settings }, rules, position }: View): Drawing {
   const { cells, buttons, symbols, target } = rules;
   const at = addresses(rules);
-  /** A value past the last state shows as a lower one, and stands until that is changed. */
+  /** A value past the last state is shown mod M. It is kept until the user changes that cell. */
   const unreduced = (seen: number, old?: number | "any"): number =>
     typeof old === "number" && old % symbols.length === seen ? old : seen;
   const own = { ...only(settings, FORM_KEYS), ...(!rules.wiring && { size: rules.size }) };
   const names = settings.states ? symbols : [];
 
   return {
-    values: traced(drawing.values, at, 0, (place, old) =>
+    values: updatedLayer(drawing.values, at, 0, (place, old) =>
       cells[place]?.exists ? unreduced(position.board[place] ?? 0, old) : undefined,
     ),
-    holes: traced(drawing.holes, at, false, (place) => !cells[place]?.exists),
-    fixed: traced(drawing.fixed, at, false, (place) =>
+    holes: updatedLayer(drawing.holes, at, false, (place) => !cells[place]?.exists),
+    fixed: updatedLayer(drawing.fixed, at, false, (place) =>
       !rules.wiring && buttons[place]?.fits ? !buttons[place].exists : undefined,
     ),
-    aims: traced(drawing.aims, at, undefined, (place, old) => {
+    aims: updatedLayer(drawing.aims, at, undefined, (place, old) => {
       const cell = cells[place];
       if (target !== "board" || !cell?.exists) return undefined;
       return cell.aim === null ? "any" : unreduced(cell.aim, old);
     }),
-    costs: traced(
+    costs: updatedLayer(
       drawing.costs,
       buttonAddresses(rules),
       1,
@@ -82,7 +85,7 @@ function targetText({ target, aim, aims, holes }: Drawing, at: string[], rules: 
   const symbol = (value: number): string => rules.symbols[value % rules.symbols.length] ?? "";
   if (target === "uniform") return target;
   if (target === "value") {
-    // The point keeps a number from being read as a digit for each cell.
+    // A final point keeps a number from being read as a digit for each cell.
     return symbol(aim) === symbol(0) ? "" : symbol(aim).replace(/^\d\d+$/, "$&.");
   }
   const words = at.map((address) => {
@@ -99,8 +102,8 @@ export function costsText(costs: readonly (number | null)[], rules: Rules): stri
   return rows.map((row) => row.join(" ")).join(" / ");
 }
 
-/** Lays a drawing on the puzzle of some settings. Their masks, target and costs are the drawing's. */
-export function lay(sheet: Sheet, drawing: Drawing, settings: Settings): Sheet {
+/** Makes a sheet from settings, with the board, masks, target and costs taken from a drawing. */
+export function applyDrawing(sheet: Sheet, drawing: Drawing, settings: Settings): Sheet {
   const bare = without(settings, ["shape", "pressable", "target", "costs"]);
   const rules = ask("describe", { settings: bare });
   const at = addresses(rules);

@@ -1,15 +1,14 @@
 /**
- * All that the user has drawn, whether or not the present puzzle shows it.
+ * Everything that the user has drawn, whether or not the present puzzle shows it.
  *
- * A smaller size, a hole, fewer states or another rule each hide something. So an edit first lifts
- * the puzzle onto the drawing, which keeps what is hidden, and then lays the drawing on the new
- * puzzle. Only what is laid is ever solved.
+ * A smaller size, a hole, fewer states or another rule can each hide something. The drawing keeps
+ * it, by coordinates that do not depend on the size, so that it comes back when the edit is reversed.
  */
 
 import type { Form, Rules, Settings, Wiring } from "./protocol";
 import { NO_BUTTONS } from "./wirings";
 
-/** Something for each cell or button, by its address. */
+/** A value for each cell or button, keyed by the strings that `addresses` gives. */
 export type Layer<T> = Readonly<Record<string, T>>;
 
 export interface Drawing {
@@ -66,7 +65,7 @@ export function buttonAddresses(rules: Rules): string[] {
   return rules.wiring ? rules.buttons.map((_, slot) => `wiring ${slot}`) : addresses(rules);
 }
 
-/** A layer with nothing on one form of board. */
+/** Copies a layer without its entries for one form of board. */
 export function erased<T>(layer: Layer<T>, form: Form): Layer<T> {
   return Object.fromEntries(Object.entries(layer).filter(([at]) => !at.startsWith(form)));
 }

@@ -1,15 +1,15 @@
-/** Changes to a puzzle. Each keeps what was drawn, as `drawing.ts` describes. */
+/** Each edit of a puzzle, as a function from a view to a new sheet. See `drawing-sync.ts`. */
 
 import { type Drawing, addresses, erased } from "./drawing";
-import { lay, lift } from "./drawing-sync";
+import { applyDrawing, captureDrawing } from "./drawing-sync";
 import { FORM_KEYS, patched, without } from "./settings";
 import { ask } from "./engine";
 import type { Form, Key, Settings, Wiring } from "./protocol";
 import type { Sheet, View } from "./sheet";
-import { NO_BUTTONS, fitted, resized } from "./wirings";
+import { NO_BUTTONS, distinctNames, resized } from "./wirings";
 
 /** The settings that each say which cells a press turns. */
-const REACHES: readonly Key[] = [
+const PRESS_RULE_KEYS: readonly Key[] = [
   "rule",
   "stencil",
   "stamp",
@@ -20,38 +20,47 @@ const REACHES: readonly Key[] = [
 ];
 
 /** Changes settings other than the masks, the target and the costs. An empty one is removed. */
-export function withSettings(view: View, patch: Settings, drawing: Drawing = lift(view)): Sheet {
+export function withSettings(
+  view: View,
+  patch: Settings,
+  drawing: Drawing = captureDrawing(view),
+): Sheet {
   const common = without(view.sheet.settings, FORM_KEYS);
-  return lay(view.sheet, drawing, patched({ ...common, ...drawing.forms[view.rules.form] }, patch));
+  return applyDrawing(
+    view.sheet,
+    drawing,
+    patched({ ...common, ...drawing.forms[view.rules.form] }, patch),
+  );
 }
 
 function withDrawing(view: View, change: (drawing: Drawing) => Partial<Drawing>): Sheet {
-  const drawing = lift(view);
+  const drawing = captureDrawing(view);
   return withSettings(view, {}, { ...drawing, ...change(drawing) });
 }
 
 /** The settings of a form of board that is met for the first time. */
 function firstSettings(form: Form): Settings {
-  if (form === "wiring") return { wiring: ask("wire", { wiring: resized(NO_BUTTONS, 4, 4) }) };
+  if (form === "wiring")
+    return { wiring: ask("wiringText", { wiring: resized(NO_BUTTONS, 4, 4) }) };
   return form === "grid" ? { size: "5x5" } : { rule: form, size: form === "hex" ? "4" : "10" };
 }
 
 /** Changes to a named rule, or to `stencil`, `stamp` or `wiring`, each as it was last left. */
 export function withRule(view: View, rule: string): Sheet {
-  const drawing = lift(view);
+  const drawing = captureDrawing(view);
   const form = rule === "hex" || rule === "ring" || rule === "wiring" ? rule : "grid";
   let own = drawing.forms[form] ?? firstSettings(form);
   if (form === "grid") {
     const patterns = { stencil: "010/111/010", stamp: "11/11", ...drawing.patterns };
     const reach = rule === "stencil" || rule === "stamp" ? { [rule]: patterns[rule] } : { rule };
-    own = { ...without(own, REACHES), ...reach };
+    own = { ...without(own, PRESS_RULE_KEYS), ...reach };
   }
-  return lay(view.sheet, drawing, { ...without(view.sheet.settings, FORM_KEYS), ...own });
+  return applyDrawing(view.sheet, drawing, { ...without(view.sheet.settings, FORM_KEYS), ...own });
 }
 
 /** Changes to a new wiring, matrix or graph, on which the last one's cells would mean nothing. */
 export function withNewWiring(view: View, own: Settings): Sheet {
-  const old = lift(view);
+  const old = captureDrawing(view);
   const drawing: Drawing = {
     ...old,
     values: erased(old.values, "wiring"),
@@ -60,7 +69,7 @@ export function withNewWiring(view: View, own: Settings): Sheet {
     wiring: NO_BUTTONS,
   };
   const settings = { ...without(view.sheet.settings, FORM_KEYS), ...own };
-  return { ...lay(view.sheet, drawing, settings), name: null, columns: null, selected: 0 };
+  return { ...applyDrawing(view.sheet, drawing, settings), name: null, columns: null, selected: 0 };
 }
 
 export function withWiring(view: View, wiring: Wiring): Sheet {
@@ -69,21 +78,22 @@ export function withWiring(view: View, wiring: Wiring): Sheet {
     equations: "",
     graph: "",
     size: "",
-    wiring: ask("wire", { wiring }),
+    wiring: ask("wiringText", { wiring }),
   });
 }
 
 /** If the states have names, as many are used as are needed. */
 export function withModulus(view: View, mod: string): Sheet {
-  const drawing = lift(view);
+  const drawing = captureDrawing(view);
   const { length } = ask("describe", { settings: { size: "1", mod } }).symbols;
-  const states = view.sheet.settings.states && fitted(drawing.stateNames, length, String).join();
+  const states =
+    view.sheet.settings.states && distinctNames(drawing.stateNames, length, String).join();
   return withSettings(view, { mod, states }, drawing);
 }
 
 export function withStateNames(view: View, states: string): Sheet {
   const mod = states ? "" : String(view.rules.symbols.length);
-  return withSettings(view, { states, mod }, { ...lift(view), stateNames: [] });
+  return withSettings(view, { states, mod }, { ...captureDrawing(view), stateNames: [] });
 }
 
 export function withCosts(view: View, costs: string): Sheet {
@@ -127,7 +137,7 @@ export function withValue(view: View, place: number, value: number): Sheet {
 
 /** Starts afresh from another board of the same puzzle. */
 export function withBoard(view: View, board: readonly number[]): Sheet {
-  const old = lift(view);
+  const old = captureDrawing(view);
   const drawing = { ...old, values: erased(old.values, view.rules.form) };
   return { ...view.sheet, board, moves: [], par: null, name: null, closest: false, drawing };
 }

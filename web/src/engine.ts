@@ -1,4 +1,4 @@
-/** The engine on the caller's own thread. The page asks it whatever takes less than a frame. */
+/** Loads the WebAssembly engine, and calls it synchronously for work that takes under a frame. */
 
 import instantiate, { call } from "../generated/engine.js";
 import type { Kind, Reply, Request } from "./protocol";

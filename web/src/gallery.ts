@@ -4,7 +4,7 @@ import { ask } from "./engine";
 import type { Move, Settings } from "./protocol";
 import { type Sheet, newSheet } from "./sheet";
 
-export interface Exhibit {
+export interface GalleryItem {
   title: string;
   about: string;
   settings: Settings;
@@ -12,7 +12,7 @@ export interface Exhibit {
   scramble: number[];
 }
 
-export const GALLERY: [Exhibit, ...Exhibit[]] = [
+export const GALLERY: [GalleryItem, ...GalleryItem[]] = [
   {
     title: "10×10",
     about: "Lights Out",

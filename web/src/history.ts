@@ -6,7 +6,7 @@ import type { Sheet } from "./sheet";
 const MAX_STEPS: number = 1000;
 
 /** The best answer that is known for a sheet. */
-export interface Found {
+export interface SavedAnswer {
   /** The text of the sheet's position. */
   readonly board: string;
   readonly answer: Answer;
@@ -16,7 +16,7 @@ export interface Found {
 
 export interface Step {
   sheet: Sheet;
-  found: Found | null;
+  found: SavedAnswer | null;
 }
 
 export class History {

@@ -1,6 +1,6 @@
 /** Starts the engine, and opens what the tab was showing, or its link, or the first board. */
 
-import { Background } from "./worker-client";
+import { WorkerClient } from "./worker-client";
 import { part, setText } from "./dom";
 import { start } from "./engine";
 import { GALLERY, scrambled } from "./gallery";
@@ -18,9 +18,9 @@ import { mountSpeed } from "./panels/speed";
 import { mountToolbar } from "./panels/toolbar";
 import { mountVerdict } from "./panels/verdict";
 import { load, save } from "./session";
-import { type Sheet, look, newSheet } from "./sheet";
+import { type Sheet, viewOf, newSheet } from "./sheet";
 import { Store } from "./store";
-import { causeOf } from "./words";
+import { errorMessage } from "./words";
 
 function firstSheet(): Sheet {
   const [{ settings, scramble }] = GALLERY;
@@ -28,12 +28,12 @@ function firstSheet(): Sheet {
 }
 
 /** The sheet that the address asks for, or why there is none. */
-function addressed(): Sheet | string {
+function sheetFromAddress(): Sheet | string {
   if (!location.hash) return firstSheet();
   try {
-    return look({ ...newSheet({}, []), ...fromLink(location.hash) }).sheet;
+    return viewOf({ ...newSheet({}, []), ...fromLink(location.hash) }).sheet;
   } catch (error) {
-    return causeOf(error);
+    return errorMessage(error);
   }
 }
 
@@ -56,7 +56,8 @@ function open(store: Store, sheet: Sheet | string): void {
 
 function run(module: WebAssembly.Module): void {
   const session = load();
-  const sheet = session?.address === location.hash ? session.history.present.sheet : addressed();
+  const sheet =
+    session?.address === location.hash ? session.history.present.sheet : sheetFromAddress();
   const store = new Store(
     module,
     session?.history ??
@@ -71,7 +72,7 @@ function run(module: WebAssembly.Module): void {
   mountPaste(store);
   mountRules(store);
   mountShare(store);
-  mountSpeed(store, new Background(module));
+  mountSpeed(store, new WorkerClient(module));
   mountToolbar(store);
   mountVerdict(store);
   open(store, sheet);
@@ -83,7 +84,7 @@ function run(module: WebAssembly.Module): void {
   };
   addEventListener("pagehide", leave);
   document.addEventListener("visibilitychange", () => document.hidden && leave());
-  addEventListener("hashchange", () => open(store, addressed()));
+  addEventListener("hashchange", () => open(store, sheetFromAddress()));
   // A browser that brings a page back may put its own values in the controls.
   addEventListener("pageshow", () => store.act(() => undefined));
 }

@@ -1,8 +1,8 @@
-/** Which rules a pasted text is read under. The reading itself is the library's. */
+/** Decides which of the page's rules apply to a pasted text. The library does the parsing. */
 
 import { without } from "./settings";
 import { ask } from "./engine";
-import type { Key, Pasted, Settings, Typing } from "./protocol";
+import type { Key, Pasted, Settings, TextOptions } from "./protocol";
 import type { View } from "./sheet";
 
 const DROPPED: string =
@@ -10,11 +10,11 @@ const DROPPED: string =
 
 type Attempt = Pasted[] | Error;
 
-/** The boards in a text. Unless `view` is null, those that bring no rules of their own take its. */
-export function readBoards(text: string, typing: Typing, view: View | null): Pasted[] {
+/** Reads the boards in a text. Those with no rules of their own take the rules of `view`, if any. */
+export function readBoards(text: string, textOptions: TextOptions, view: View | null): Pasted[] {
   const read = (settings: Settings): Attempt => {
     try {
-      return ask("read", { settings: { ...settings, ...typing }, text });
+      return ask("read", { settings: { ...settings, ...textOptions }, text });
     } catch (error) {
       return error instanceof Error ? error : new Error(String(error));
     }

@@ -29,7 +29,7 @@ export const KEYS = [
 export type Key = (typeof KEYS)[number];
 export type Settings = Readonly<Partial<Record<Key, string>>>;
 /** Flags that describe a text, and not its puzzle. */
-export type Typing = Readonly<Partial<Record<"on" | "ignore-keys", string>>>;
+export type TextOptions = Readonly<Partial<Record<"on" | "ignore-keys", string>>>;
 export type Move = readonly [slot: number, amount: number];
 export type Engine = "naive" | "sweep" | "direct";
 
@@ -43,7 +43,7 @@ export type Form = "grid" | "hex" | "ring" | "wiring";
 
 export interface Rules {
   form: Form;
-  /** As the setting has it. */
+  /** The value of the setting `size`. */
   size: string;
   /** The number of places in each row. */
   rows: number[];
@@ -56,7 +56,7 @@ export interface Rules {
   /** A button `fits` if it would exist but for `pressable`. Either all have a `cost`, or none. */
   buttons: { name: string; exists: boolean; fits: boolean; cost: number | null }[];
   wiring: Wiring | null;
-  /** The settings, as the command must be given them. */
+  /** The settings in an unambiguous form, for “Copy command”. */
   flags: Settings;
 }
 
@@ -72,7 +72,7 @@ export interface Answer {
   count: number;
   /** Without costs, it is the count. */
   cost: number;
-  /** Of the cost. */
+  /** A proved lower bound on the cost. */
   lowerBound: number;
   /** Signed, for each button. Empty if there is no solution. */
   presses: number[];
@@ -95,7 +95,7 @@ export interface Pasted {
 }
 
 export interface Timing {
-  /** For one board. */
+  /** The time for one board. */
   nanoseconds: number;
   backend: string;
   /** The first answers, which must be the same for every engine. */
@@ -113,12 +113,12 @@ interface Calls {
   describe: [{ settings: Settings }, Rules];
   reach: [{ settings: Settings; slot: number }, [place: number, steps: number][]];
   play: [{ settings: Settings; board: readonly number[]; moves: readonly Move[] }, Position];
-  glance: [Question, Answer];
+  quickSearch: [Question, Answer];
   search: [Question, Answer];
   level: [{ settings: Settings; par: number; seed: number }, number[]];
-  read: [{ settings: Settings & Typing; text: string }, Pasted[]];
-  adopt: [{ settings: Settings }, Settings];
-  wire: [{ wiring: Wiring }, string];
+  read: [{ settings: Settings & TextOptions; text: string }, Pasted[]];
+  validateSettings: [{ settings: Settings }, Settings];
+  wiringText: [{ wiring: Wiring }, string];
   time: [{ engine: Engine }, Timing];
 }
 

@@ -10,7 +10,7 @@ const KEY: string = "douse session 1";
 export interface Switches {
   /** Whether a plain click turns backwards. */
   backwards: boolean;
-  /** As typed. */
+  /** The par for new levels, as it was typed. */
   par: string;
 }
 
@@ -26,7 +26,7 @@ type Change = Omit<Step, "sheet"> & { sheet: Partial<Sheet> };
 
 interface Stored extends Omit<Session, "history"> {
   present: Step;
-  /** Each runs away from the present. */
+  /** Both lists start with the step that is next to the present. */
   past: Change[];
   future: Change[];
 }

@@ -1,4 +1,7 @@
-/** What the user has made, and what the engine says of it. */
+/**
+ * The page's two main types. A `Sheet` is the document: a puzzle, a board and the moves made on it.
+ * A `View` is a sheet together with what the engine has computed from it.
+ */
 
 import { BLANK, type Drawing } from "./drawing";
 import { ask } from "./engine";
@@ -66,8 +69,8 @@ export function toolsOf(mode: Mode, rules: Rules): [Tool, ...Tool[]] {
   return rules.wiring ? ["wiring", "target"] : ["holes", "buttons", "target"];
 }
 
-/** Has the engine check a sheet, and throws its refusal. The view before saves some work. */
-export function look(sheet: Sheet, before?: View): View {
+/** Computes a sheet's view, or throws the engine's error. It reuses the rules of `before` if it can. */
+export function viewOf(sheet: Sheet, before?: View): View {
   const { settings, board, moves, tool } = sheet;
   const rules = before?.sheet.settings === settings ? before.rules : ask("describe", { settings });
   const tools = toolsOf(TOOLS[tool], rules);

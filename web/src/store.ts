@@ -2,14 +2,14 @@
 
 import { setAddress } from "./address";
 import { Answers } from "./answers";
-import { Background } from "./worker-client";
+import { WorkerClient } from "./worker-client";
 import type { History } from "./history";
 import { toLink } from "./link";
 import { betweenClicks } from "./pointer";
 import type { Move } from "./protocol";
 import type { Switches } from "./session";
-import { type Sheet, type Tool, type View, isMidGame, look, turned } from "./sheet";
-import { causeOf } from "./words";
+import { type Sheet, type Tool, type View, isMidGame, viewOf, turned } from "./sheet";
+import { errorMessage } from "./words";
 
 export interface Message {
   text: string;
@@ -20,7 +20,7 @@ export class Store {
   view: View;
   readonly answers: Answers;
   /** Makes levels. Any other change of the sheet stops it. */
-  readonly maker: Background;
+  readonly levelWorker: WorkerClient;
   message: Message | null = null;
   /** Why the link in the address does not open. Meanwhile no board is shown. */
   badLink: string | null = null;
@@ -39,11 +39,11 @@ export class Store {
     readonly history: History,
     readonly switches: Switches,
   ) {
-    this.maker = new Background(module);
-    this.answers = new Answers(history, new Background(module), this.paint, (error) =>
+    this.levelWorker = new WorkerClient(module);
+    this.answers = new Answers(history, new WorkerClient(module), this.paint, (error) =>
       this.fail(error),
     );
-    this.view = look(history.present.sheet);
+    this.view = viewOf(history.present.sheet);
     this.answers.track(this.view);
   }
 
@@ -70,14 +70,14 @@ export class Store {
   }
 
   fail(error: unknown): void {
-    this.message = { text: causeOf(error), isError: true };
+    this.message = { text: errorMessage(error), isError: true };
     this.paint();
   }
 
   /** Goes to another sheet, in a step that can be undone. Throws if the engine refuses it. */
   change(sheet: Sheet, move?: Move): void {
-    const view = look(sheet, this.view);
-    // A step that Undo could not be seen to take back is left out.
+    const view = viewOf(sheet, this.view);
+    // If nothing visible changes, no step is added, since undoing it would seem to do nothing.
     const { tool, selected } = view.sheet;
     if (toLink(view.sheet) === toLink({ ...this.view.sheet, tool }))
       return this.pick(tool, selected);
@@ -90,7 +90,7 @@ export class Store {
 
   /** Changes what a click does. That alters no puzzle, so it is no step of its own. */
   pick(tool: Tool, selected: number = this.view.sheet.selected): void {
-    const view = look({ ...this.view.sheet, tool, selected }, this.view);
+    const view = viewOf({ ...this.view.sheet, tool, selected }, this.view);
     this.history.present.sheet = view.sheet;
     this.show(view);
   }
@@ -120,14 +120,14 @@ export class Store {
   }
 
   showPresent(): void {
-    this.show(look(this.history.present.sheet, this.view));
+    this.show(viewOf(this.history.present.sheet, this.view));
   }
 
   private show(view: View, move?: Move): void {
     this.view = view;
     this.badLink = null;
     this.hinted = false;
-    this.maker.stop();
+    this.levelWorker.stop();
     setAddress(toLink(view.sheet));
     this.answers.track(view, move);
   }

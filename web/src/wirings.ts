@@ -9,8 +9,8 @@ function letter(index: number): string {
   return String.fromCharCode(65 + (index % 26)) + (Math.floor(index / 26) || "");
 }
 
-/** So many distinct names. One that is missing or repeated is the next `nth` that is free. */
-export function fitted(
+/** Returns `length` distinct names. A missing or repeated one is replaced by the next free `nth`. */
+export function distinctNames(
   names: readonly string[],
   length: number,
   nth: (index: number) => string,
@@ -28,15 +28,15 @@ export function fitted(
 export function resized(wiring: Wiring, cells: number, buttons: number): Wiring {
   const names = wiring.buttons.map((button) => button.name);
   return {
-    cells: fitted(wiring.cells, cells, letter),
-    buttons: fitted(names, buttons, (index) => String(index + 1)).map((name, slot) => ({
+    cells: distinctNames(wiring.cells, cells, letter),
+    buttons: distinctNames(names, buttons, (index) => String(index + 1)).map((name, slot) => ({
       name,
       steps: Array.from({ length: cells }, (_, cell) => wiring.buttons[slot]?.steps[cell] ?? 0),
     })),
   };
 }
 
-/** One wiring, with whatever cells and buttons of another lie beyond its own. */
+/** Extends `top` with the cells and buttons of `below` that lie beyond its size. */
 export function overlaid(top: Wiring, below: Wiring): Wiring {
   const over = <T>(upper: T[], lower: T[] = []): T[] => [...upper, ...lower.slice(upper.length)];
   const buttons = top.buttons.map(({ name, steps }, slot) => ({

@@ -46,6 +46,6 @@ export function sentence(text: string): string {
   return text.replace(/^[a-z](?=[a-z']*[ ,:])/, (first) => first.toUpperCase()) + stop;
 }
 
-export function causeOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-/** Long work, in a worker. */
+/** The main thread's handle on a Web Worker, which runs requests that would block the page. */
 
 import type { Answer, FromWorker, Kind, Reply, Request, ToWorker } from "./protocol";
 
@@ -10,13 +10,13 @@ const WORKER_URL: string = URL.createObjectURL(
 );
 
 /** Runs one request at a time. */
-export class Background {
+export class WorkerClient {
   private worker: Worker | null = null;
   busy: boolean = false;
 
   constructor(private readonly module: WebAssembly.Module) {}
 
-  /** Starts a request in place of the one before, of which nothing more is ever heard. */
+  /** Starts a request, and cancels any that is running. A cancelled request never settles. */
   run<K extends Kind>(
     kind: K,
     request: Request<K>,

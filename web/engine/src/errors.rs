@@ -1,28 +1,28 @@
-//! The library's errors and messages, in the words of the page's controls.
+//! Errors for the page. Their messages name the page's controls instead of the command's flags.
 
 /// Why a request was refused, as a sentence for the user.
-pub struct Refusal(pub String);
+pub struct PageError(pub String);
 
-pub type Result<T> = std::result::Result<T, Refusal>;
+pub type Result<T> = std::result::Result<T, PageError>;
 
-impl From<douse::Error> for Refusal {
+impl From<douse::Error> for PageError {
     fn from(error: douse::Error) -> Self {
         Self(error.spelled(as_control))
     }
 }
 
-impl From<serde_json::Error> for Refusal {
+impl From<serde_json::Error> for PageError {
     fn from(error: serde_json::Error) -> Self {
         Self(error.to_string())
     }
 }
 
-/// Refuses what only the command can take.
-pub fn past_limit(what: &str) -> Refusal {
-    Refusal(format!("this page takes {what}; the douse command takes far more"))
+/// The error for input that is too large for the page. `what` states the limit.
+pub fn past_limit(what: &str) -> PageError {
+    PageError(format!("this page takes {what}; the douse command takes far more"))
 }
 
-/// A setting in the words of the page's controls. It is a [`douse::Spelling`].
+/// Writes a setting as the label of its control on the page. It is a [`douse::Spelling`].
 pub fn as_control(key: &str, value: Option<&str>) -> String {
     let label = match (key, value) {
         ("preset", Some("safe")) => return "“The safe” under “Puzzles”".into(),
@@ -51,7 +51,7 @@ pub fn as_control(key: &str, value: Option<&str>) -> String {
         ("turns", _) => "One move is",
         ("wiring", _) => "a wiring",
         ("wrap", _) => "Wrap the edges",
-        // Any other came as a key of pasted JSON.
+        // Any other setting has no control, so it came from pasted JSON and keeps its key.
         (key, _) => key,
     };
     match value {

@@ -7,16 +7,16 @@ use douse::{Entry, ErrorKind, Puzzle};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::errors::{Refusal, Result, past_limit};
+use crate::errors::{PageError, Result, past_limit};
 use crate::stored;
 
-/// The most places of a board. Each is an element of the page.
+/// A board has at most this many places, since each is a DOM element.
 const MAX_PLACES: usize = 64 * 64;
-/// The most cells, and buttons, of a wiring. A dense one must still fit in a link.
+/// A wiring has at most this many cells and this many buttons, so that a dense one fits in a link.
 const MAX_WIRED: usize = 400;
 
-/// The command's puzzle flags, each with its value. Links hold them, so a text keeps the meaning that it had in the
-/// first release. [`crate::paste::adopt`] checks new text.
+/// The command's puzzle flags, each with its value. Links store them, so ambiguous text keeps
+/// the meaning that douse 0.1 gave it. Newly typed text is checked by `paste::validate_settings`.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Flags(pub BTreeMap<String, String>);
 
@@ -25,8 +25,9 @@ impl Flags {
         self.0.iter().try_fold(Settings::new(), |settings, (key, value)| settings.set(key, value))
     }
 
-    /// The same, with only one meaning. Unless `lists_cells`, a typed board may still be in either of two orders.
-    pub fn explicit(&self, lists_cells: bool) -> Self {
+    /// Returns a copy in which ambiguous text is rewritten. With `lists_cells`, it also fixes the
+    /// order of named cells; without, a pasted board whose order is in doubt is still refused.
+    pub fn unambiguous(&self, lists_cells: bool) -> Self {
         let mut texts = self.0.clone();
         stored::upgrade(&mut texts);
         if lists_cells {
@@ -36,7 +37,7 @@ impl Flags {
     }
 
     pub fn puzzle(&self) -> Result<Puzzle> {
-        let puzzle = match self.explicit(true).settings()?.puzzle() {
+        let puzzle = match self.unambiguous(true).settings()?.puzzle() {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Err(too_many_cells()),
             puzzle => puzzle?,
         };
@@ -45,7 +46,7 @@ impl Flags {
     }
 }
 
-fn too_many_cells() -> Refusal {
+fn too_many_cells() -> PageError {
     past_limit(&format!("boards of up to {MAX_PLACES} cells"))
 }
 
@@ -59,7 +60,7 @@ pub fn check_limits(puzzle: &Puzzle) -> Result<()> {
     Ok(())
 }
 
-/// The keys that the library writes for a puzzle, with their values.
+/// The puzzle as the library writes it in JSON.
 pub fn json_keys(puzzle: &Puzzle) -> Result<Map<String, Value>> {
     let mut json = Vec::new();
     Entry::new(puzzle.clone(), puzzle.all_on()).write_json(&mut json)?;

@@ -1,6 +1,7 @@
-//! The page's way into the library: one function from a request to its reply, both in JSON.
-//! `../src/protocol.ts` has the same types for the other side. The JavaScript module has its own way
-//! in, `module.rs`.
+//! The library compiled to WebAssembly, for the web page and the JavaScript module.
+//!
+//! The page uses one function, [`call`], which takes a request and returns a reply, both in JSON.
+//! `web/src/protocol.ts` declares the same types in TypeScript. The module's bindings are in `module.rs`.
 
 mod errors;
 mod flags;
@@ -27,19 +28,19 @@ enum Request {
     Describe { settings: Flags },
     Reach { settings: Flags, slot: usize },
     Play { settings: Flags, board: Vec<u8>, moves: Vec<(usize, i16)> },
-    Glance(Question),
+    QuickSearch(Question),
     Search(Question),
     Level { settings: Flags, par: u64, seed: u64 },
     Read { settings: Flags, text: String },
-    Adopt { settings: Flags },
-    Wire { wiring: Wiring },
+    ValidateSettings { settings: Flags },
+    WiringText { wiring: Wiring },
     Time { engine: String },
 }
 
 /// Answers a request, or throws an error whose message is for the user.
 #[wasm_bindgen]
 pub fn call(request: &str) -> std::result::Result<String, JsError> {
-    reply(request).map_err(|refusal| JsError::new(&refusal.0))
+    reply(request).map_err(|error| JsError::new(&error.0))
 }
 
 fn reply(request: &str) -> Result<String> {
@@ -49,14 +50,14 @@ fn reply(request: &str) -> Result<String> {
         Request::Play { settings, board, moves } => {
             json(rules::play(&settings.puzzle()?, board.into(), &moves)?)
         }
-        Request::Glance(question) => json(question.glance()?),
+        Request::QuickSearch(question) => json(question.quick_search()?),
         Request::Search(question) => json(question.search()?),
         Request::Level { settings, par, seed } => {
             json(solving::level(&settings.puzzle()?, par, seed)?)
         }
         Request::Read { settings, text } => json(paste::read(&settings, &text)?),
-        Request::Adopt { settings } => json(paste::adopt(settings)?),
-        Request::Wire { wiring } => json(wiring.text()?),
+        Request::ValidateSettings { settings } => json(paste::validate_settings(settings)?),
+        Request::WiringText { wiring } => json(wiring.text()?),
         Request::Time { engine } => json(timing::time(engine.parse()?)?),
     }
 }

@@ -1,4 +1,4 @@
-//! The JavaScript module's way into the library. `../module/douse.ts` wraps it.
+//! The bindings of the JavaScript module. `web/module/douse.ts` wraps them in its public API.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -10,30 +10,30 @@ use wasm_bindgen::prelude::*;
 
 use crate::solving::solver;
 
-/// It is thrown as an `Error`.
-pub struct Fault(String);
+/// A message that JavaScript receives as a thrown `Error`.
+pub struct ModuleError(String);
 
-type Result<T> = std::result::Result<T, Fault>;
+type Result<T> = std::result::Result<T, ModuleError>;
 
-impl From<douse::Error> for Fault {
+impl From<douse::Error> for ModuleError {
     fn from(error: douse::Error) -> Self {
         Self(error.spelled(as_option))
     }
 }
 
-impl From<serde_json::Error> for Fault {
+impl From<serde_json::Error> for ModuleError {
     fn from(error: serde_json::Error) -> Self {
         Self(error.to_string())
     }
 }
 
-impl From<Fault> for JsValue {
-    fn from(fault: Fault) -> Self {
-        JsError::new(&fault.0).into()
+impl From<ModuleError> for JsValue {
+    fn from(error: ModuleError) -> Self {
+        JsError::new(&error.0).into()
     }
 }
 
-/// A setting as it stands among the options. It is a [`douse::Spelling`].
+/// Writes a setting as a JavaScript option, such as `mod: 3`. It is a [`douse::Spelling`].
 fn as_option(key: &str, value: Option<&str>) -> String {
     let key = if key == "time-limit" { "timeLimit" } else { key };
     match value {
@@ -64,15 +64,17 @@ impl Game {
                 let puzzle = settings.puzzle()?;
                 Entry::new(puzzle.clone(), puzzle.solved_board())
             }
-            None => return Err(Fault("the puzzle has no size; give `size`, or a level".into())),
+            None => {
+                return Err(ModuleError("the puzzle has no size; give `size`, or a level".into()));
+            }
         };
         Ok(Self { solver: solver(&entry.puzzle)?, entry })
     }
 
-    /// Turns to another board, which has no name and no claims.
+    /// Replaces the board by one that is parsed from `text`, and has no name, par or presses.
     pub fn set(&mut self, text: &str) -> Result<()> {
         let puzzle = self.solver.puzzle();
-        self.entry = Entry::new(puzzle.clone(), puzzle.parse(without_mark(text))?);
+        self.entry = Entry::new(puzzle.clone(), puzzle.parse(without_bom(text))?);
         Ok(())
     }
 
@@ -84,7 +86,7 @@ impl Game {
     /// The line of `douse solve --json`.
     pub fn solve(&self, seconds: f64, closest: bool) -> Result<String> {
         let answer = self.answer(seconds, closest)?;
-        written(|out| Report::new(&self.entry, &answer)?.write_json(out))
+        write_to_string(|out| Report::new(&self.entry, &answer)?.write_json(out))
     }
 
     /// The first move of the answer, in JSON.
@@ -109,22 +111,22 @@ impl Game {
     pub fn check(&self, seconds: f64) -> Result<String> {
         let (verdict, least) = study::check(&self.solver, &self.entry, &control(seconds))?;
         let Entry { puzzle, name, par, .. } = &self.entry;
-        let mut told =
+        let mut reply =
             json!({"check": verdict.name(), "name": name, "par": par, "status": least.status()});
-        told[if puzzle.costs().is_some() { "cost" } else { "count" }] = least.presses().into();
-        Ok(told.to_string())
+        reply[if puzzle.costs().is_some() { "cost" } else { "count" }] = least.presses().into();
+        Ok(reply.to_string())
     }
 
     /// The level after one button has turned by an amount, in JSON.
     pub fn press(&self, button: usize, amount: i32) -> Result<String> {
         let Entry { puzzle, board, .. } = &self.entry;
         if !puzzle.has_button(button) {
-            return Err(Fault(format!("there is no button {button}")));
+            return Err(ModuleError(format!("there is no button {button}")));
         }
         let mut presses = Board::filled(puzzle.slots(), 0);
         presses.set(button, amount.rem_euclid(puzzle.modulus().into()) as u8);
         let after = Entry::new(puzzle.clone(), puzzle.apply(board, &presses)?);
-        written(|out| after.write_json(out))
+        write_to_string(|out| after.write_json(out))
     }
 
     fn answer(&self, seconds: f64, closest: bool) -> douse::Result<Answer> {
@@ -142,22 +144,22 @@ fn control(seconds: f64) -> Control {
 }
 
 /// A file that was read into a string may still have its byte order mark.
-fn without_mark(text: &str) -> &str {
+fn without_bom(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
 
 fn only_entry(text: &str, settings: &Settings) -> Result<Entry> {
-    let mut reader = Reader::new(without_mark(text).as_bytes(), settings)?;
+    let mut reader = Reader::new(without_bom(text).as_bytes(), settings)?;
     match (reader.next().transpose()?, reader.next().transpose()?) {
         (Some(entry), None) => Ok(entry),
-        (None, _) => Err(Fault("the text holds no board".into())),
+        (None, _) => Err(ModuleError("the text holds no board".into())),
         (_, Some(Entry { line, .. })) => {
-            Err(Fault(format!("a second board starts on line {line}; give one at a time")))
+            Err(ModuleError(format!("a second board starts on line {line}; give one at a time")))
         }
     }
 }
 
-fn written(write: impl FnOnce(&mut Vec<u8>) -> douse::Result<()>) -> Result<String> {
+fn write_to_string(write: impl FnOnce(&mut Vec<u8>) -> douse::Result<()>) -> Result<String> {
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

@@ -1,21 +1,21 @@
-//! Pasted text, as boards with the settings of their puzzles.
+//! Reads pasted text: either boards, each with the settings of its puzzle, or a new wiring.
 
 use douse::text::{Reader, Settings};
 use douse::{Entry, Puzzle};
 use serde::Serialize;
 
-use crate::errors::{Refusal, Result, as_control, past_limit};
+use crate::errors::{PageError, Result, as_control, past_limit};
 use crate::flags::{Flags, check_limits, json_keys};
 use crate::wiring::Wiring;
 
-/// Reading holds up the page, so it is kept short.
+/// Reading blocks the page's main thread, so the size of a paste is limited.
 const MAX_BYTES: usize = 1 << 20;
 const MAX_BOARDS: usize = 1000;
 
 /// The settings that describe a text, and not its puzzle.
-const TYPING: [&str; 2] = ["on", "ignore-keys"];
-/// The settings that a bare board brings with it.
-const OUTLINE: [&str; 2] = ["size", "shape"];
+const TEXT_KEYS: [&str; 2] = ["on", "ignore-keys"];
+/// The settings that can be seen from a board alone.
+const OUTLINE_KEYS: [&str; 2] = ["size", "shape"];
 
 #[derive(Serialize)]
 pub struct Pasted {
@@ -33,7 +33,7 @@ pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
     }
     let mut reader = Reader::new(
         text.trim_start_matches('\u{feff}').as_bytes(),
-        &flags.explicit(false).settings()?,
+        &flags.unambiguous(false).settings()?,
     )?;
     let mut boards = Vec::new();
     while let Some(entry) = reader.next() {
@@ -43,19 +43,19 @@ pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
         boards.push(pasted(flags, entry?, reader.record().is_some())?);
     }
     if boards.is_empty() {
-        return Err(Refusal("the text holds no board".into()));
+        return Err(PageError("the text holds no board".into()));
     }
     Ok(boards)
 }
 
-/// Refuses a new wiring, matrix or graph that has two meanings. Otherwise gives the flags to store, which are
-/// the same unless a link would read them in another way.
-pub fn adopt(typed: Flags) -> Result<Flags> {
+/// Checks a newly typed wiring, matrix or graph, and refuses an ambiguous one. Returns the flags to
+/// store: those that were typed, or an explicit wiring if a link would read them differently.
+pub fn validate_settings(typed: Flags) -> Result<Flags> {
     let spelling = |key: &str, value: Option<&str>| match (key, value) {
         ("size", Some(cells)) => format!("it in a JSON level whose board has {cells} cells"),
         _ => as_control(key, value),
     };
-    let puzzle = typed.settings()?.puzzle().map_err(|error| Refusal(error.spelled(spelling)))?;
+    let puzzle = typed.settings()?.puzzle().map_err(|error| PageError(error.spelled(spelling)))?;
     check_limits(&puzzle)?;
     match typed.puzzle() {
         Ok(stored) if Wiring::of(&stored)? == Wiring::of(&puzzle)? => Ok(typed),
@@ -63,6 +63,7 @@ pub fn adopt(typed: Flags) -> Result<Flags> {
     }
 }
 
+/// Converts an entry that was read under the flags `given`.
 fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
     let Entry { puzzle, board, name, columns, .. } = entry;
     check_limits(&puzzle)?;
@@ -70,9 +71,9 @@ fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
     // A Flip game is a wiring on a grid.
     let is_flip = settings.0.contains_key("wiring") && !puzzle.is_list();
     if !record {
-        settings.0.retain(|key, _| OUTLINE.contains(&key.as_str()));
+        settings.0.retain(|key, _| OUTLINE_KEYS.contains(&key.as_str()));
         settings.0.extend(given.0.clone());
-        settings.0.retain(|key, _| !TYPING.contains(&key.as_str()));
+        settings.0.retain(|key, _| !TEXT_KEYS.contains(&key.as_str()));
     }
     Ok(Pasted {
         settings,

@@ -1,18 +1,20 @@
-//! A puzzle from the page's settings, and what the page needs to draw and play it.
+//! Describes a puzzle for the page to draw, and plays moves on its boards. The TypeScript side has no
+//! rules of its own.
 
 use douse::{Board, Puzzle, Rule, Target};
 use serde::Serialize;
 
-use crate::errors::{Refusal, Result};
+use crate::errors::{PageError, Result};
 use crate::flags::Flags;
 use crate::wiring::Wiring;
 
 #[derive(Serialize)]
 pub struct Rules {
+    /// `grid`, `hex`, `ring` or `wiring`.
     form: &'static str,
-    /// As the setting `size` has it.
+    /// The value of the setting `size`.
     size: String,
-    /// The places of each row.
+    /// The number of places in each row.
     rows: Vec<usize>,
     symbols: Vec<String>,
     turns: String,
@@ -20,7 +22,7 @@ pub struct Rules {
     cells: Vec<Cell>,
     buttons: Vec<Button>,
     wiring: Option<Wiring>,
-    /// The settings, as the command must be given them.
+    /// The settings in an unambiguous form, for “Copy command”.
     flags: Flags,
 }
 
@@ -36,7 +38,7 @@ struct Cell {
 struct Button {
     name: String,
     exists: bool,
-    /// Whether it would exist if no button had been taken away.
+    /// Whether the button would exist without the setting `pressable`.
     fits: bool,
     cost: Option<u32>,
 }
@@ -99,7 +101,7 @@ pub fn describe(flags: &Flags) -> Result<Rules> {
         cells: (0..puzzle.places()).map(cell).collect(),
         buttons: (0..puzzle.slots()).map(button).collect(),
         wiring: if puzzle.is_wiring() { Wiring::of(&puzzle)? } else { None },
-        flags: flags.explicit(true),
+        flags: flags.unambiguous(true),
     })
 }
 
@@ -116,7 +118,7 @@ pub fn play(puzzle: &Puzzle, start: Board, moves: &[(usize, i16)]) -> Result<Pos
     let mut presses = vec![0_u8; puzzle.slots()];
     for &(slot, amount) in moves {
         let Some(total) = presses.get_mut(slot) else {
-            return Err(Refusal(format!("there is no button {slot}")));
+            return Err(PageError(format!("there is no button {slot}")));
         };
         *total = (i32::from(*total) + i32::from(amount)).rem_euclid(puzzle.modulus().into()) as u8;
     }

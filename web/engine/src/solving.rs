@@ -1,4 +1,7 @@
-//! The page's answers and levels.
+//! Solves the page's boards and makes its levels.
+//!
+//! The page first tries a very short search on its main thread. If that proves nothing, a worker runs
+//! the full search, and posts each improvement as it finds it.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -10,11 +13,12 @@ use wasm_bindgen::prelude::*;
 use crate::errors::{Result, as_control};
 use crate::flags::Flags;
 
-/// A quarter of a frame.
-const GLANCE: Duration = Duration::from_millis(4);
-/// As the command has it.
-const SEARCH: Duration = Duration::from_secs(60);
-const LEVEL: Duration = Duration::from_secs(15);
+/// The time for a search on the main thread: a quarter of a frame at 60 Hz.
+const QUICK_LIMIT: Duration = Duration::from_millis(4);
+/// The time for a search in a worker, which is the command's default.
+const SEARCH_LIMIT: Duration = Duration::from_secs(60);
+/// The time for making a level.
+const LEVEL_LIMIT: Duration = Duration::from_secs(15);
 
 #[wasm_bindgen]
 extern "C" {
@@ -39,7 +43,7 @@ pub struct Answer {
     /// Without costs, it is the count.
     cost: u64,
     lower_bound: u64,
-    /// Signed, for each slot. Empty if there is no solution.
+    /// The amount for each slot, negative for a turn backwards. Empty if there is no solution.
     presses: Vec<i16>,
     /// The places that a closest board leaves off their target.
     wrong: Vec<usize>,
@@ -49,7 +53,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    fn found(puzzle: &Puzzle, presses: &Board, lower_bound: u64) -> Self {
+    /// An answer with these presses, which are not proved least.
+    fn unproved(puzzle: &Puzzle, presses: &Board, lower_bound: u64) -> Self {
         Self {
             status: "bound",
             count: puzzle.moves(presses),
@@ -65,13 +70,14 @@ impl Answer {
     }
 }
 
-/// A puzzle's solver, which is kept for the next call.
+/// Returns the puzzle's solver from a cache, and prepares it if it is not there.
 pub fn solver(puzzle: &Puzzle) -> douse::Result<Solver> {
-    thread_local!(static KEPT: Cell<Solvers> = Cell::default());
-    // They are taken out and not borrowed, since running out of memory would never end a borrow.
-    let mut solvers = KEPT.take();
+    thread_local!(static CACHE: Cell<Solvers> = Cell::default());
+    // The cache is moved out and back. Running out of memory traps without unwinding, which would
+    // leave a `RefCell` borrowed for ever.
+    let mut solvers = CACHE.take();
     let solver = solvers.get(puzzle).cloned();
-    KEPT.set(solvers);
+    CACHE.set(solvers);
     solver
 }
 
@@ -85,45 +91,46 @@ impl Question {
         let entry = Entry::new(self.settings.puzzle()?, self.board.clone().into());
         let solve = if self.closest { Solver::closest } else { Solver::solve_with };
         let answer = solve(&solver(&entry.puzzle)?, &entry.board, control)?;
-        let mut told = Answer::default();
+        let mut reply = Answer::default();
         if let Some(solution) = answer.solution() {
-            told = Answer::found(&entry.puzzle, &solution.presses(), solution.lower_bound());
+            reply = Answer::unproved(&entry.puzzle, &solution.presses(), solution.lower_bound());
             if self.closest {
-                told.wrong = left_wrong(&entry, &solution.presses());
+                reply.wrong = left_wrong(&entry, &solution.presses());
             }
         }
         if let douse::Answer::Unsolvable(witness) = &answer {
-            told.witness = witness.weights().map_or_else(Vec::new, |weights| weights.to_vec());
-            told.reason = Report::new(&entry, &answer)?.spelled(as_control).reason();
+            reply.witness = witness.weights().map_or_else(Vec::new, |weights| weights.to_vec());
+            reply.reason = Report::new(&entry, &answer)?.spelled(as_control).reason();
         }
-        Ok(Answer { status: answer.count().status(), ..told })
+        Ok(Answer { status: answer.count().status(), ..reply })
     }
 
-    /// The best answer that can be had at once.
-    pub fn glance(&self) -> Result<Answer> {
-        self.solve(&Control::new().time_limit(GLANCE))
+    /// The best answer that a few milliseconds can find.
+    pub fn quick_search(&self) -> Result<Answer> {
+        self.solve(&Control::new().time_limit(QUICK_LIMIT))
     }
 
     /// The full search, for a worker. It posts its best answer as it goes.
     pub fn search(&self) -> Result<Answer> {
-        let first = self.glance()?;
+        let first = self.quick_search()?;
         if first.status != "bound" {
             return Ok(first);
         }
         first.post();
         let entry = Entry::new(self.settings.puzzle()?, self.board.clone().into());
-        let control = Control::new().time_limit(SEARCH);
+        let control = Control::new().time_limit(SEARCH_LIMIT);
         self.solve(&control.on_progress_with_presses(move |progress, presses| {
             let presses = presses();
             let wrong = progress.left.map_or(Vec::new(), |_| left_wrong(&entry, &presses));
-            Answer { wrong, ..Answer::found(&entry.puzzle, &presses, progress.lower_bound) }.post()
+            Answer { wrong, ..Answer::unproved(&entry.puzzle, &presses, progress.lower_bound) }
+                .post()
         }))
     }
 }
 
 /// A board whose proved minimum is `par`.
 pub fn level(puzzle: &Puzzle, par: u64, seed: u64) -> Result<Vec<u8>> {
-    let control = Control::new().time_limit(LEVEL);
+    let control = Control::new().time_limit(LEVEL_LIMIT);
     let mut levels = study::levels(&solver(puzzle)?, par..=par, 1, seed, &control)?;
     Ok(levels.next().expect("one level was asked for")?.board.to_vec())
 }

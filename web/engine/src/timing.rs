@@ -1,4 +1,4 @@
-//! The speed of an engine on 10×10 boards.
+//! The page's benchmark: times one engine on random 10×10 boards, and keeps the best of five rounds.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::errors::Result;
 /// A browser blurs its clock by up to a millisecond, so a round is far longer.
 const ROUND: Duration = Duration::from_millis(100);
 const ROUNDS: usize = 5;
-/// The boards that every engine answers.
+/// Every engine solves at least this many boards, whose answers the page compares.
 const COMMON: usize = 16;
 
 #[derive(Serialize)]

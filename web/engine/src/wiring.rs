@@ -1,9 +1,9 @@
-//! A wiring as the page edits it, and as the text of its setting.
+//! Converts a wiring between the table that the page edits and the text of the setting `wiring`.
 
 use douse::Puzzle;
 use serde::{Deserialize, Serialize};
 
-use crate::errors::{Refusal, Result};
+use crate::errors::{PageError, Result};
 use crate::flags::{Flags, json_keys};
 
 #[derive(Deserialize, Serialize, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Wiring {
 #[derive(Deserialize, Serialize, PartialEq)]
 struct Button {
     name: String,
-    /// For each cell. They are kept as typed, and not reduced, since the modulus may yet change.
+    /// How far a press turns each cell. These are not reduced, since the user may change the modulus.
     steps: Vec<i64>,
 }
 
@@ -42,7 +42,8 @@ impl Wiring {
         }))
     }
 
-    /// The text, such as `cells: A B; 1: A -B`. It is read back, so that no name can change its meaning.
+    /// Writes the setting, such as `cells: A B; 1: A -B`. It then parses that again, and fails if
+    /// punctuation in a name has changed the meaning.
     pub fn text(&self) -> Result<String> {
         let mut text = format!("cells: {}", self.cells.join(" "));
         for Button { name, steps } in &self.buttons {
@@ -59,7 +60,7 @@ impl Wiring {
         let flags = Flags([("wiring".into(), text.clone())].into());
         if Self::of(&flags.puzzle()?)?.as_ref() != Some(self) {
             let advice = "a name would be misread; keep names short, with no punctuation";
-            return Err(Refusal(advice.into()));
+            return Err(PageError(advice.into()));
         }
         Ok(text)
     }

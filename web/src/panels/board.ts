@@ -32,7 +32,7 @@ function arrangement({ sheet, rules }: View): { shape: string; rows: number[] } 
 export function mountBoard(store: Store): void {
   const board = part("board");
   const strip = part("strip");
-  /** It lags behind the store's during a click. */
+  /** The view that is on the screen. During a click it can be older than the store's. */
   let drawn = store.view;
   let wasHinted = false;
 

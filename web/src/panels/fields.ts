@@ -1,6 +1,6 @@
-/** What each control of the rules shows, and how it edits the sheet. The library judges each value. */
+/** What each control of the rules shows, and how it edits the sheet. The library validates each value. */
 
-import { commonAim, costsText, lift } from "../drawing-sync";
+import { commonAim, costsText, captureDrawing } from "../drawing-sync";
 import {
   withCosts,
   withModulus,
@@ -20,7 +20,7 @@ export interface Field {
   edit: (view: View, text: string) => Sheet;
 }
 
-/** Far past the engine's limits, which then refuses it in its own words. */
+/** Typed sizes are capped at this. It is past the engine's limit, so the engine words the error. */
 const MAX_TYPED: number = 999;
 
 function required(text: string): string {
@@ -68,7 +68,11 @@ function ofWiring(
 
 /** The wiring with so many cells and buttons, some of which may have been hidden. */
 function regrown(view: View, cells: number, buttons: number): Wiring {
-  return resized(lift(view).wiring, Math.min(cells, MAX_TYPED), Math.min(buttons, MAX_TYPED));
+  return resized(
+    captureDrawing(view).wiring,
+    Math.min(cells, MAX_TYPED),
+    Math.min(buttons, MAX_TYPED),
+  );
 }
 
 /** By the id of the control. */

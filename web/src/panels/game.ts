@@ -35,7 +35,7 @@ function hintText(store: Store): string {
 function makeLevel(store: Store, par: number): void {
   const { settings } = store.view.sheet;
   const seed = Math.floor(Math.random() * 2 ** 32);
-  store.maker.run("level", { settings, par, seed }).then(
+  store.levelWorker.run("level", { settings, par, seed }).then(
     (board) => store.act(() => store.change({ ...withBoard(store.view, board), par })),
     (error: unknown) => store.fail(error),
   );
@@ -43,19 +43,19 @@ function makeLevel(store: Store, par: number): void {
 
 export function mountGame(store: Store): void {
   const par = byId("par", HTMLInputElement);
-  /** A click means what the button said, even if the level has come since. */
+  /** A click does what the button's label said, even if the level has arrived since it was drawn. */
   let saysStop = false;
   par.oninput = () => (store.switches.par = par.value);
   part("level").onsubmit = (event) => {
     event.preventDefault();
-    store.act(() => (saysStop ? store.maker.stop() : makeLevel(store, par.valueAsNumber)));
+    store.act(() => (saysStop ? store.levelWorker.stop() : makeLevel(store, par.valueAsNumber)));
   };
   part("hint").onclick = () => store.act(() => (store.hinted = true));
   part("restart").onclick = () => store.act(() => store.change({ ...store.view.sheet, moves: [] }));
 
   store.watch(() => {
     const isHinting = store.hinted && store.view.sheet.tool === "press";
-    saysStop = store.maker.busy;
+    saysStop = store.levelWorker.busy;
     if (par.value !== store.switches.par) par.value = store.switches.par;
     setText(part("make"), saysStop ? "Stop making it" : "New level");
     setText(part("hint-text"), isHinting ? hintText(store) : "");

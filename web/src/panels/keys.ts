@@ -11,7 +11,7 @@ export function mountKeys(store: Store): void {
   addEventListener("keydown", (event) => {
     const { target, ctrlKey, metaKey, altKey, shiftKey } = event;
     if (altKey || target === typedIn || document.querySelector("dialog[open]")) return;
-    // On a keyboard with no Latin letters, the key's place stands for one.
+    // On a keyboard with no Latin letters, the key's physical position is used instead.
     const letter = /^[ -~]$/.test(event.key)
       ? event.key.toUpperCase()
       : event.code.replace(/^Key/, "");

@@ -5,10 +5,10 @@ import { only } from "../settings";
 import { withBoard, withNewWiring } from "../edits";
 import { ask } from "../engine";
 import { readBoards } from "../paste-rules";
-import { LAYOUT_KEYS, type Pasted, type Typing } from "../protocol";
+import { LAYOUT_KEYS, type Pasted, type TextOptions } from "../protocol";
 import { newSheet } from "../sheet";
 import type { Store } from "../store";
-import { causeOf, sentence } from "../words";
+import { errorMessage, sentence } from "../words";
 
 export function mountPaste(store: Store): void {
   const dialog = byId("paste", HTMLDialogElement);
@@ -27,8 +27,10 @@ export function mountPaste(store: Store): void {
 
   function boards(): Pasted[] {
     const given = { on: input("paste-on").value, "ignore-keys": input("paste-keys").value };
-    const typing: Typing = Object.fromEntries(Object.entries(given).filter(([, value]) => value));
-    return readBoards(text.value, typing, input("paste-rules").checked ? store.view : null);
+    const textOptions: TextOptions = Object.fromEntries(
+      Object.entries(given).filter(([, value]) => value),
+    );
+    return readBoards(text.value, textOptions, input("paste-rules").checked ? store.view : null);
   }
 
   /** Loads the text. False if it has several boards, of which the user has yet to pick one. */
@@ -36,7 +38,7 @@ export function mountPaste(store: Store): void {
     if (kind.value !== "boards") {
       if (!text.value.trim()) throw new Error("the text is empty");
       const states = only(store.view.sheet.settings, ["mod", "states"]);
-      const own = ask("adopt", { settings: { ...states, [kind.value]: text.value } });
+      const own = ask("validateSettings", { settings: { ...states, [kind.value]: text.value } });
       store.change({ ...withNewWiring(store.view, only(own, LAYOUT_KEYS)), tool: "set" });
       return true;
     }
@@ -63,7 +65,7 @@ export function mountPaste(store: Store): void {
       try {
         if (load()) return dialog.close();
       } catch (error) {
-        setText(part("paste-error"), sentence(causeOf(error)));
+        setText(part("paste-error"), sentence(errorMessage(error)));
       }
       if (!dialog.open) dialog.showModal();
       (choice.length > 0 ? choice : text).focus();

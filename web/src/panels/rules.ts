@@ -3,7 +3,7 @@
 import { byId } from "../dom";
 import type { Rules } from "../protocol";
 import type { Store } from "../store";
-import { causeOf, stateText } from "../words";
+import { errorMessage, stateText } from "../words";
 import { FIELDS } from "./fields";
 
 type Control = HTMLInputElement | HTMLSelectElement;
@@ -39,7 +39,7 @@ export function mountRules(store: Store): void {
     try {
       if (field) store.change(field.edit(store.view, text));
     } catch (error) {
-      refused = { control, text: `“${labelOf(control)}” was not changed: ${causeOf(error)}` };
+      refused = { control, text: `“${labelOf(control)}” was not changed: ${errorMessage(error)}` };
       throw new Error(refused.text);
     }
   }

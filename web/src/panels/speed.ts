@@ -1,6 +1,6 @@
 /** Times the three engines on 10×10 boards, in this browser. */
 
-import type { Background } from "../worker-client";
+import type { WorkerClient } from "../worker-client";
 import { part, setEnabled, setText } from "../dom";
 import type { Engine, Timing } from "../protocol";
 import type { Store } from "../store";
@@ -16,10 +16,10 @@ function duration(nanoseconds: number): string {
   return nanoseconds >= 1e3 ? `${rounded(nanoseconds / 1e3)} µs` : `${rounded(nanoseconds)} ns`;
 }
 
-async function measure(background: Background): Promise<string> {
+async function measure(worker: WorkerClient): Promise<string> {
   let naive: Timing | undefined;
   for (const engine of ENGINES) {
-    const timing = await background.run("time", { engine });
+    const timing = await worker.run("time", { engine });
     naive ??= timing;
     if (timing.counts.join() !== naive.counts.join()) throw new Error("the engines disagree");
     part(`time-${engine}`).dataset.nanoseconds = String(timing.nanoseconds);
@@ -29,13 +29,13 @@ async function measure(background: Background): Promise<string> {
   return `All three gave the same answers, on one thread, with ${naive?.backend}.`;
 }
 
-export function mountSpeed(store: Store, background: Background): void {
+export function mountSpeed(store: Store, worker: WorkerClient): void {
   const button = part("measure");
   button.onclick = async () => {
-    if (background.busy) return;
+    if (worker.busy) return;
     setEnabled(button, false);
     setText(part("speed-note"), "Timing…");
-    const note = await measure(background).catch((error: unknown) => store.fail(error));
+    const note = await measure(worker).catch((error: unknown) => store.fail(error));
     setText(part("speed-note"), note ?? "");
     setEnabled(button, true);
   };

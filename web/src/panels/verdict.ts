@@ -7,7 +7,7 @@ import { type View, hasCosts } from "../sheet";
 import type { Store } from "../store";
 import { amountText, answerText, counted, movesText, placeText } from "../words";
 
-/** Until all are asked for. */
+/** The list of presses is cut to this length until the user asks for all of them. */
 const MAX_LISTED: number = 40;
 
 interface Verdict {
