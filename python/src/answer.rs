@@ -95,7 +95,7 @@ impl Answer {
 
     /// `None` if the board is too large to draw.
     fn svg(&self, py: Python, runner: &Runner) -> PyResult<Option<String>> {
-        running.run(py, |_| {
+        runner.run(py, |_| {
             Ok(write_to_string(|out| picture::write_svg(&self.entry, &self.answer, out)).ok())
         })
     }

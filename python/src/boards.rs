@@ -13,7 +13,7 @@ use pyo3::types::{PyBool, PyTuple};
 
 use crate::array_view::ArrayView;
 
-/// An array that is returned to Python has at most this many entries: 2 GiB as `int64`.
+/// An array that this module allocates has at most this many entries: 2 GiB as `int64`.
 pub const MAX_ENTRIES: usize = 1 << 28;
 
 /// A board or its presses, as returned to Python.
