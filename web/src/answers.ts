@@ -3,11 +3,11 @@
  * quick search on the main thread, and starts a worker if neither gives a proof.
  */
 
-import type { WorkerClient } from "./worker-client";
 import { ask } from "./engine";
-import type { SavedAnswer, History } from "./history";
+import type { History, SavedAnswer } from "./history";
 import type { Answer, Move, Question } from "./protocol";
 import { type Sheet, type View, hasCosts } from "./sheet";
+import type { WorkerClient } from "./worker-client";
 
 /** Up to this size, preparing a puzzle fits in a frame, so the first try needs no worker. */
 const MAX_QUICK_SEARCH_CELLS: number = 128;
@@ -120,7 +120,7 @@ export class Answers {
       this.keep(answer, isSettled);
       this.onChange();
     };
-    this.background
+    this.worker
       .run("search", questionOf(this.view), (answer) => report(answer, false))
       .then((answer) => report(answer, true), this.onError);
   }

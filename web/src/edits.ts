@@ -2,9 +2,9 @@
 
 import { type Drawing, addresses, erased } from "./drawing";
 import { applyDrawing, captureDrawing } from "./drawing-sync";
-import { FORM_KEYS, patched, without } from "./settings";
 import { ask } from "./engine";
 import type { Form, Key, Settings, Wiring } from "./protocol";
+import { FORM_KEYS, patched, without } from "./settings";
 import type { Sheet, View } from "./sheet";
 import { NO_BUTTONS, distinctNames, resized } from "./wirings";
 

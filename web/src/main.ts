@@ -1,6 +1,5 @@
 /** Starts the engine, and opens what the tab was showing, or its link, or the first board. */
 
-import { WorkerClient } from "./worker-client";
 import { part, setText } from "./dom";
 import { start } from "./engine";
 import { GALLERY, scrambled } from "./gallery";
@@ -18,9 +17,10 @@ import { mountSpeed } from "./panels/speed";
 import { mountToolbar } from "./panels/toolbar";
 import { mountVerdict } from "./panels/verdict";
 import { load, save } from "./session";
-import { type Sheet, viewOf, newSheet } from "./sheet";
+import { type Sheet, newSheet, viewOf } from "./sheet";
 import { Store } from "./store";
 import { errorMessage } from "./words";
+import { WorkerClient } from "./worker-client";
 
 function firstSheet(): Sheet {
   const [{ settings, scramble }] = GALLERY;

@@ -1,8 +1,8 @@
 /** Decides which of the page's rules apply to a pasted text. The library does the parsing. */
 
-import { without } from "./settings";
 import { ask } from "./engine";
 import type { Key, Pasted, Settings, TextOptions } from "./protocol";
+import { without } from "./settings";
 import type { View } from "./sheet";
 
 const DROPPED: string =

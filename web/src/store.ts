@@ -2,14 +2,14 @@
 
 import { setAddress } from "./address";
 import { Answers } from "./answers";
-import { WorkerClient } from "./worker-client";
 import type { History } from "./history";
 import { toLink } from "./link";
 import { betweenClicks } from "./pointer";
 import type { Move } from "./protocol";
 import type { Switches } from "./session";
-import { type Sheet, type Tool, type View, isMidGame, viewOf, turned } from "./sheet";
+import { type Sheet, type Tool, type View, isMidGame, turned, viewOf } from "./sheet";
 import { errorMessage } from "./words";
+import { WorkerClient } from "./worker-client";
 
 export interface Message {
   text: string;

@@ -1,6 +1,6 @@
 /** What each control of the rules shows, and how it edits the sheet. The library validates each value. */
 
-import { commonAim, costsText, captureDrawing } from "../drawing-sync";
+import { captureDrawing, commonAim, costsText } from "../drawing-sync";
 import {
   withCosts,
   withModulus,

@@ -1,11 +1,11 @@
 /** The dialog for pasted text. Pasting anywhere on the page uses it too. */
 
 import { byId, part, setText } from "../dom";
-import { only } from "../settings";
 import { withBoard, withNewWiring } from "../edits";
 import { ask } from "../engine";
 import { readBoards } from "../paste-rules";
 import { LAYOUT_KEYS, type Pasted, type TextOptions } from "../protocol";
+import { only } from "../settings";
 import { newSheet } from "../sheet";
 import type { Store } from "../store";
 import { errorMessage, sentence } from "../words";

@@ -1,9 +1,9 @@
 /** Times the three engines on 10×10 boards, in this browser. */
 
-import type { WorkerClient } from "../worker-client";
 import { part, setEnabled, setText } from "../dom";
 import type { Engine, Timing } from "../protocol";
 import type { Store } from "../store";
+import type { WorkerClient } from "../worker-client";
 
 const ENGINES: Engine[] = ["naive", "sweep", "direct"];
 
