@@ -78,7 +78,7 @@ impl Run {
 }
 
 /// A program's input. It can be large, so it is shared with the thread that writes it.
-pub type Fed = Arc<Vec<u8>>;
+pub type SharedBytes = Arc<Vec<u8>>;
 
 /// Runs one program at a time.
 pub struct Runner {
@@ -94,7 +94,7 @@ impl Runner {
     }
 
     /// Runs a program, with its arguments, on one input. At a signal, this kills it and fails.
-    pub fn run(&self, words: &[OsString], input: Fed) -> Result<Run> {
+    pub fn run(&self, words: &[OsString], input: SharedBytes) -> Result<Run> {
         let run = self.signals.shield(|| self.supervise(words, input));
         if self.signals.raised() {
             return Err(Interrupted.into());
@@ -102,7 +102,7 @@ impl Runner {
         run
     }
 
-    fn supervise(&self, words: &[OsString], input: Fed) -> Result<Run> {
+    fn supervise(&self, words: &[OsString], input: SharedBytes) -> Result<Run> {
         let mut command = Command::new(&words[0]);
         command
             .args(&words[1..])

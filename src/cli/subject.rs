@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use super::child;
 use super::inputs::{Boards, Format, Input, Inputs};
 use super::outcome::Outcome;
-use super::program::{Fault, Fed, Run, Runner};
+use super::program::{Fault, Run, Runner, SharedBytes};
 use crate::Puzzle;
 
 pub struct Subject<'a> {
@@ -55,7 +55,7 @@ impl<'a> Subject<'a> {
         let (file, places) =
             (std::path::absolute(file)?.into(), puzzle.places().to_string().into());
         words.extend([child::MARK.into(), "call".into(), file, places]);
-        let run = runner.run(&words, Fed::default())?;
+        let run = runner.run(&words, SharedBytes::default())?;
         if matches!(run.fault, Some(Fault::Crash(status)) if status.code() == Some(Outcome::Refused as i32))
         {
             bail!("{}", super::program::clipped(run.errors.trim_start_matches("douse: ")));

@@ -24,9 +24,9 @@ pub enum Work {
     Batch(Engine),
     /// A call of `Solver::solve` for each board.
     OneByOne,
-    /// The fast reader, from text to a batch.
+    /// A record template, from text to a batch.
     Parse,
-    /// The forgiving reader alone.
+    /// The parser alone.
     ParseForgiving,
     /// Preparing the solver, and then a batch.
     PrepareAndBatch,
@@ -259,7 +259,7 @@ impl Job {
             }
             Work::Parse => {
                 self.batch.clear();
-                let fixed = self.kind.as_ref().and_then(|kind| kind.skeleton.bare());
+                let fixed = self.kind.as_ref().and_then(|kind| kind.template.fixed_width());
                 fixed.map(|fixed| fixed.push(self.solver.cpu(), &self.text, &mut self.batch));
             }
             Work::ParseForgiving => {

@@ -18,7 +18,3 @@ pub mod picture;
 mod snippet;
 
 pub use answer::Report;
-
-// These only re-export, under the names that src/pipeline/ imports.
-pub(crate) mod lines;
-pub(crate) mod teller;

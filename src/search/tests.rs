@@ -73,7 +73,7 @@ fn check(entry: &Entry, policy: &Policy, counts: &[u32]) -> (usize, bool) {
         assert_eq!(verify(&entry.puzzle, &entry.board, &merged), Ok(()));
         assert_eq!(merged.minimum(), Some(minimum), "{count} parts of {entry:?} under {policy:?}");
         // A search that is stopped just as it meets a bound may have other presses.
-        if most_runs == 1 || minimum > solvers[0].problem().floor(&entry.board) + 2 {
+        if most_runs == 1 || minimum > solvers[0].problem().lower_bound(&entry.board) + 2 {
             assert_eq!(
                 outcome(&merged),
                 outcome(&long),

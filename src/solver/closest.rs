@@ -140,7 +140,7 @@ impl Solver {
     /// SIMD batches.
     fn prepare_closest(&self) -> bool {
         if matches!(self.method(), Method::Fast(_)) {
-            self.mendings();
+            self.coset_leaders();
         }
         self.has_lanes()
     }
@@ -185,7 +185,7 @@ impl Solver {
     /// Solves each corrected board in turn, and returns the cheapest solution. They share one time
     /// limit.
     fn correct_one_by_one(&self, board: &[u8], control: &Control) -> Result<(Listing, Solution)> {
-        let leaders = self.mendings();
+        let leaders = self.coset_leaders();
         let unobserved = control.unobserved();
         let (clock, observed) = (Clock::new(&unobserved), Clock::new(control));
         let report = |clock: &Clock, changes: &[Change]| self.report(clock, board, changes);
@@ -222,7 +222,7 @@ impl Solver {
         unsolvable: &[usize],
         control: &Control,
     ) -> Result<Vec<Listing>> {
-        let (places, leaders) = (self.puzzle().places(), self.mendings());
+        let (places, leaders) = (self.puzzle().places(), self.coset_leaders());
         let mut candidates = Candidates {
             solver: self,
             bytes: Vec::new(),

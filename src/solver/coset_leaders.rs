@@ -16,10 +16,10 @@ use std::sync::OnceLock;
 
 use super::reducer::Reducer;
 use super::sparse_leader::{SparseLeader, changes};
-use super::syndromes::{Change, Sums, Visit};
+use super::syndromes::{Change, ParityChecks, Visit};
 use crate::general::algebra::shortest_paths::{self, Pass};
 use crate::general::minimise::{Enumerator, Hints, Policy};
-use crate::general::problem::{Costs, MAX_PLACES, Problem, Tariff};
+use crate::general::problem::{CostModel, Costs, MAX_PLACES, Problem};
 use crate::model::{Bounds, Clock, Lazy};
 use crate::simd::Cpu;
 use crate::{Control, Error, ErrorKind, Result};
@@ -43,7 +43,7 @@ const LEADERS_PER_POLL: usize = 16;
 
 /// The prepared method that finds one puzzle's coset leaders.
 #[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
-pub(super) enum Mendings {
+pub(super) enum CosetLeaders {
     Table(SyndromeTable),
     Search(Enumerator),
     Sparse(SparseLeader),
@@ -53,7 +53,7 @@ pub(super) enum Mendings {
 
 /// The number of cells to change for each syndrome, from which its leaders can be listed.
 pub(super) struct SyndromeTable {
-    checks: Sums,
+    checks: ParityChecks,
     lengths: Vec<u16>,
     /// For each syndrome that has been met, its leaders one after another, or `None` if they are
     /// too many to keep. Empty unless there are [`FEW_SYNDROMES`].
@@ -69,7 +69,7 @@ pub(super) struct Listing {
     pub(super) complete: bool,
 }
 
-impl Mendings {
+impl CosetLeaders {
     pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem, reducer: &Reducer) -> Self {
         let can_search = problem.places().max(problem.slots()) <= problem.max_dense();
         let log2 = |order: u8| f64::from(order).log2();
@@ -82,12 +82,12 @@ impl Mendings {
                 .then(|| SparseLeader::new(cpu, policy, problem, rival_log2.min(MAX_SPARSE_LOG2)))?
                 .map(Self::Sparse)
         };
-        let prefers_search = |checks: &Sums| {
+        let prefers_search = |checks: &ParityChecks| {
             can_search
                 && (policy.is_trial()
                     || checks.syndromes.len() > FEW_SYNDROMES && code_size_log2 <= SMALL_CODE_LOG2)
         };
-        let checks = Sums::new(problem, reducer, MAX_SYNDROMES_LOG2)
+        let checks = ParityChecks::new(problem, reducer, MAX_SYNDROMES_LOG2)
             .filter(|checks| !prefers_search(checks));
         if let Some(checks) = checks
             && let passes = checks.passes()
@@ -110,12 +110,12 @@ impl Mendings {
         }
         // Minimise the Hamming weight: any nonzero change to a cell costs 1.
         let moves = Costs::new(problem.ring.modulus(), |amount| amount.min(1));
-        let tariff = Tariff { moves, weights: None };
+        let cost_model = CostModel { moves, weights: None };
         Self::Search(Enumerator::new(
             cpu,
             policy,
-            problem.free_and_pressed(),
-            &tariff,
+            problem.matrix_with_aim_step(),
+            &cost_model,
             Hints { width: problem.width, equations: None },
         ))
     }
@@ -158,13 +158,13 @@ impl Mendings {
 impl SyndromeTable {
     /// The base-2 logarithm of the nanoseconds that building the table takes. Relaxing one entry
     /// takes about a nanosecond, or an eighth of one in a binary table.
-    fn build_log2(checks: &Sums, passes: &[Pass]) -> f64 {
+    fn build_log2(checks: &ParityChecks, passes: &[Pass]) -> f64 {
         let steps =
             passes.iter().map(Vec::len).sum::<usize>() as f64 * checks.syndromes.len() as f64;
         steps.log2() - if checks.syndromes.is_binary() { 3.0 } else { 0.0 }
     }
 
-    fn new(cpu: Cpu, checks: Sums, passes: Vec<Pass>) -> Self {
+    fn new(cpu: Cpu, checks: ParityChecks, passes: Vec<Pass>) -> Self {
         let lengths = shortest_paths::lengths(cpu, &checks.syndromes, passes, &|| false)
             .expect("nothing stops it");
         let entries = lengths.len();
@@ -204,7 +204,7 @@ impl SyndromeTable {
         let cached = self.cache.get(syndrome).map(|all| all.get_or_init(|| self.collect(syndrome)));
         let flow = match cached.and_then(Option::as_ref) {
             Some(leaders) => leaders.chunks(left.into()).try_for_each(visit),
-            None => self.checks.for_each_mending(&self.lengths, syndrome, &mut visit),
+            None => self.checks.for_each_leader(&self.lengths, syndrome, &mut visit),
         };
         Listing { left: Bounds::exact(left.into()), complete: flow.is_continue() }
     }
@@ -213,7 +213,7 @@ impl SyndromeTable {
     fn collect(&self, syndrome: usize) -> Option<Box<[Change]>> {
         let limit = (MAX_CACHED_CHANGES / self.cache.len()).min(FEW_SYNDROMES);
         let mut all = Vec::new();
-        let flow = self.checks.for_each_mending(&self.lengths, syndrome, &mut |changes| {
+        let flow = self.checks.for_each_leader(&self.lengths, syndrome, &mut |changes| {
             all.extend_from_slice(changes);
             if all.len() > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });

@@ -92,11 +92,11 @@ impl Fast {
                 }
                 Some((Found::Workspace, general.minimise(problem, watch, work)?))
             }
-            Self::Reducer(Reducer::Giant(giant)) => {
-                let lit = giant.plus.orient(problem.need(board, aim));
-                let Some(first) = giant.plus.first_row(&lit) else { return Ok(None) };
+            Self::Reducer(Reducer::LargeLights(giant)) => {
+                let lit = giant.chase.orient(problem.need(board, aim));
+                let Some(first) = giant.chase.first_row(&lit) else { return Ok(None) };
                 let (first, bounds) =
-                    giant.minimise(&lit, first, &|| problem.floor(&lit), watch)?;
+                    giant.minimise(&lit, first, &|| problem.lower_bound(&lit), watch)?;
                 Some((Found::FirstRow(lit, first), bounds))
             }
         })
@@ -108,7 +108,7 @@ impl Fast {
             (Found::Lights(shape, rows), _) => shape.unpack(rows),
             (Found::Dials(presses), _) => dials::unpack(*presses, problem.slots()),
             (Found::Workspace, _) => kept.into(),
-            (Found::FirstRow(lit, first), Self::Reducer(Reducer::Giant(giant))) => {
+            (Found::FirstRow(lit, first), Self::Reducer(Reducer::LargeLights(giant))) => {
                 giant.presses(lit, first)
             }
             (Found::FirstRow(..), _) => unreachable!("only the giant engine finds first rows"),

@@ -84,13 +84,13 @@ impl General {
         let Workspace { need, presses, minimise, .. } = work;
         let is_unique = self.chase.generators() == 0;
         let Some(watch) = watch.filter(|_| !is_unique) else {
-            return Ok(Bounds::exact_if(is_unique, problem.tariff.total(presses)));
+            return Ok(Bounds::exact_if(is_unique, problem.cost_model.total(presses)));
         };
 
         let choose = || self.search.get_or_init(|| self.choose_search(problem));
         let (plan, is_whole) =
             match self.search.get().or_else(|| watch.clock.unless_overdue(choose)) {
-                None => return Ok(Bounds::at_most(problem.tariff.total(presses))),
+                None => return Ok(Bounds::at_most(problem.cost_model.total(presses))),
                 Some(Search::Kernel(plan, is_whole)) => (plan, is_whole),
                 Some(Search::Deduplicated(inner)) => {
                     let (deduplicated, general) = &**inner;
@@ -99,18 +99,18 @@ impl General {
                 }
                 Some(Search::Sparse(sparse)) => {
                     let (first, known) =
-                        (presses.clone(), Bounds::at_most(problem.tariff.total(presses)));
+                        (presses.clone(), Bounds::at_most(problem.cost_model.total(presses)));
                     let stopped = || watch.poll(known, &|| first[..].into());
-                    let cost = |slot, amount| problem.tariff.of(slot, amount);
+                    let cost = |slot, amount| problem.cost_model.of(slot, amount);
                     let minimise = || sparse.minimise(presses, &cost, watch.clock, &stopped);
                     let complete = watch.clock.unless_overdue(minimise).unwrap_or(Ok(false))?;
-                    return Ok(Bounds::exact_if(complete, problem.tariff.total(presses)));
+                    return Ok(Bounds::exact_if(complete, problem.cost_model.total(presses)));
                 }
             };
         // If the plan covers only part of the kernel, its lower bound does not hold for the board.
         let sound = |bounds: Bounds| if *is_whole { bounds } else { Bounds::at_most(bounds.best) };
         let tell = |bounds, best: Lazy<Vec<u8>>| watch.tell(sound(bounds), &|| best().into());
-        let lower_bound = || problem.floor(&need[..].into());
+        let lower_bound = || problem.lower_bound(&need[..].into());
         plan.minimise(presses, &lower_bound, &watch.relay(&tell), minimise).map(sound)
     }
 
@@ -125,7 +125,7 @@ impl General {
             hints.equations.as_ref().and_then(|equations| Deduplicated::new(problem, equations));
         let rival_log2 =
             if deduplicated.is_some() { rival_log2.min(DEDUPLICATING_LOG2) } else { rival_log2 };
-        let cost = |slot, amount| problem.tariff.of(slot, amount);
+        let cost = |slot, amount| problem.cost_model.of(slot, amount);
         let sparse = |equations| Sparse::new(self.cpu, &self.policy, equations, &cost, rival_log2);
         if let Some(sparse) = hints.equations.as_deref().and_then(sparse) {
             return Search::Sparse(sparse);
@@ -136,7 +136,7 @@ impl General {
             return Search::Deduplicated(Box::new((deduplicated, general)));
         }
         let kernel = self.chase.kernel(usize::MAX);
-        let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.tariff, &hints);
+        let plan = Plan::new(self.cpu, &self.policy, &kernel, &problem.cost_model, &hints);
         Search::Kernel(plan, kernel.rows() == self.chase.generators())
     }
 }

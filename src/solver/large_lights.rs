@@ -15,7 +15,7 @@ use crate::{Board, Result};
 pub(super) struct LargeLights {
     cpu: Cpu,
     policy: Policy,
-    pub(super) plus: FibonacciChase,
+    pub(super) chase: FibonacciChase,
     /// The tile, and the search of its quiet patterns. It is prepared on first use, and is `None`
     /// if no tile is small enough.
     search: OnceLock<Option<(Tile, Flips)>>,
@@ -26,7 +26,7 @@ impl LargeLights {
         Self {
             cpu,
             policy: policy.clone(),
-            plus: FibonacciChase::new(cpu, rows, cols),
+            chase: FibonacciChase::new(cpu, rows, cols),
             search: OnceLock::new(),
         }
     }
@@ -34,7 +34,7 @@ impl LargeLights {
     /// The presses that follow from a first row. `lit` is [oriented](FibonacciChase::orient), and
     /// the result is turned back to match the puzzle.
     pub(super) fn presses(&self, lit: &Board, first: &[u64]) -> Board {
-        self.plus.restore(self.plus.presses(lit, first))
+        self.chase.restore(self.chase.presses(lit, first))
     }
 
     /// Given the first row of any solution of an oriented board, returns that of the best solution
@@ -46,30 +46,30 @@ impl LargeLights {
         lower_bound: Lazy<u64>,
         watch: Option<&Watch<Board>>,
     ) -> Result<(Vec<u64>, Bounds)> {
-        let plus = &self.plus;
-        let is_unique = plus.nullity() == 0;
+        let chase = &self.chase;
+        let is_unique = chase.nullity() == 0;
         let search = watch
             .filter(|_| !is_unique)
             .and_then(|watch| Some((watch, watch.clock.unless_overdue(|| self.search())??)));
         let Some((watch, (tile, flips))) = search else {
-            let count = plus.count(lit, &first);
+            let count = chase.count(lit, &first);
             return Ok((first, Bounds::exact_if(is_unique, count)));
         };
 
         let unfold = |choice: &[u8]| {
             let mut first = first.clone();
-            tile.unfold(plus, &flips.buttons(choice).collect::<Vec<_>>(), &mut first);
+            tile.unfold(chase, &flips.buttons(choice).collect::<Vec<_>>(), &mut first);
             first
         };
         // If the tile has only some of the quiet patterns, its lower bound does not hold for the
         // board.
-        let is_whole = tile.kernel.rows() == plus.nullity();
+        let is_whole = tile.kernel.rows() == chase.nullity();
         let sound = |bounds: Bounds| if is_whole { bounds } else { Bounds::at_most(bounds.best) };
         let tell = |bounds, choice: Lazy<Vec<u8>>| {
             watch.tell(sound(bounds), &|| self.presses(lit, &unfold(&choice())));
         };
 
-        let (count, flip_costs) = tile.fold(plus, lit, &first);
+        let (count, flip_costs) = tile.fold(chase, lit, &first);
         let mut work = Workspace::default();
         let (choice, bounds) = flips.minimise(
             count,
@@ -83,7 +83,7 @@ impl LargeLights {
 
     fn search(&self) -> Option<&(Tile, Flips)> {
         let prepare = || {
-            let tile = Tile::new(&self.plus)?;
+            let tile = Tile::new(&self.chase)?;
             let flips = Flips::new(
                 self.cpu,
                 &self.policy,

@@ -32,8 +32,5 @@ pub use cache::Solvers;
 pub use options::{Engine, Options};
 pub use prepared::Solver;
 pub use small_wiring::count_in_words;
-pub(crate) use solution_count::Census;
+pub(crate) use solution_count::SolutionCount;
 pub use solutions::Solutions;
-
-// `prepared.rs` imports these two modules under these names.
-use {coset_leaders as mendings, syndromes as sums};

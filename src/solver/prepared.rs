@@ -3,15 +3,15 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use super::coset_leaders::CosetLeaders;
 use super::engines::{Fast, Found};
 use super::general::Workspace;
-use super::mendings::Mendings;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
-use super::sums::Sums;
+use super::syndromes::ParityChecks;
 use crate::dials;
 use crate::general::algebra::Matrix;
-use crate::general::circuit::{Circuit, Quiet};
+use crate::general::circuit::{Circuit, QuietPatterns};
 use crate::general::minimise::Policy;
 use crate::general::problem::{MAX_PLACES, Problem};
 use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
@@ -43,11 +43,11 @@ struct Prepared {
     /// For the methods that cannot give witnesses and kernels themselves.
     reducer: OnceLock<Reducer>,
     /// Made by the first batch or the first presses that need it.
-    quiet: OnceLock<Option<Arc<Quiet>>>,
+    quiet: OnceLock<Option<Arc<QuietPatterns>>>,
     /// Made by the first batch that could use it.
     circuit: OnceLock<Option<Circuit>>,
     /// Made by the first unsolvable board whose closest is asked for.
-    mendings: OnceLock<Mendings>,
+    coset_leaders: OnceLock<CosetLeaders>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
@@ -97,7 +97,7 @@ impl Solver {
             reducer: OnceLock::new(),
             quiet: OnceLock::new(),
             circuit: OnceLock::new(),
-            mendings: OnceLock::new(),
+            coset_leaders: OnceLock::new(),
         })))
     }
 
@@ -229,7 +229,7 @@ impl Solver {
                 let best = best.ok_or_else(Clock::stopped_early)?;
                 return Ok(Some(Best { bounds: Bounds::at_most(best.bounds.best), ..best }));
             }
-            let floor = || problem.floor(&problem.need(board, &aim));
+            let floor = || problem.lower_bound(&problem.need(board, &aim));
             let tell = |bounds: Bounds, presses: Lazy<Board>| match &best {
                 None if !problem.has_choice_of_aims => {
                     watch.tell(bounds.raised_to(floor()), presses)
@@ -336,7 +336,7 @@ impl Solver {
     }
 
     /// Every quiet pattern, if the lane engine could weigh them all and the options ask for no other.
-    pub(super) fn quiet(&self) -> Option<&Arc<Quiet>> {
+    pub(super) fn quiet(&self) -> Option<&Arc<QuietPatterns>> {
         let problem = self.problem();
         let list = || {
             let takes_lanes = match self.method() {
@@ -349,7 +349,7 @@ impl Solver {
             if self.0.options.any && !orders.is_empty() {
                 return None;
             }
-            Quiet::new(&problem.ring, problem.slots(), &orders, || self.kernel(usize::MAX))
+            QuietPatterns::new(&problem.ring, problem.slots(), &orders, || self.kernel(usize::MAX))
                 .map(Arc::new)
         };
         self.0.quiet.get_or_init(list).as_ref()
@@ -361,13 +361,13 @@ impl Solver {
     }
 
     /// The sums that no press changes, unless they have more than 2^`max_log2` values.
-    pub(crate) fn sums(&self, max_log2: u32) -> Option<Sums> {
-        Sums::new(self.problem(), self.reducer(), max_log2)
+    pub(crate) fn parity_checks(&self, max_log2: u32) -> Option<ParityChecks> {
+        ParityChecks::new(self.problem(), self.reducer(), max_log2)
     }
 
-    pub(super) fn mendings(&self) -> &Mendings {
-        self.0.mendings.get_or_init(|| {
-            Mendings::new(self.cpu(), self.policy(), self.problem(), self.reducer())
+    pub(super) fn coset_leaders(&self) -> &CosetLeaders {
+        self.0.coset_leaders.get_or_init(|| {
+            CosetLeaders::new(self.cpu(), self.policy(), self.problem(), self.reducer())
         })
     }
 
@@ -379,7 +379,7 @@ impl Solver {
         let presses = fast.presses(self.problem(), found, kept);
         let Some(quiet) = self.quiet() else { return presses };
         let mut presses = presses.to_vec();
-        quiet.settle_tie(self.problem(), &mut presses);
+        quiet.break_tie(self.problem(), &mut presses);
         presses.into()
     }
 

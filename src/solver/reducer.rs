@@ -12,7 +12,7 @@ use crate::{Board, Result};
 
 #[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
 pub(super) enum Reducer {
-    Giant(LargeLights),
+    LargeLights(LargeLights),
     General(General),
 }
 
@@ -20,7 +20,7 @@ impl Reducer {
     pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem) -> Result<Self> {
         Ok(match problem.class {
             Class::Lights { rows, cols } | Class::Plus { rows, cols } => {
-                Self::Giant(LargeLights::new(cpu, policy, rows, cols))
+                Self::LargeLights(LargeLights::new(cpu, policy, rows, cols))
             }
             Class::Torus { .. } | Class::Dials | Class::General => {
                 Self::General(General::new(cpu, policy, problem)?)
@@ -31,8 +31,8 @@ impl Reducer {
     /// Whether any presses take `board` to `aim`. On a large board this avoids writing them out.
     pub(super) fn can_reach(&self, problem: &Problem, board: &Board, aim: &Board) -> bool {
         match self {
-            Self::Giant(LargeLights { plus, .. }) => {
-                plus.first_row(&plus.orient(problem.need(board, aim))).is_some()
+            Self::LargeLights(LargeLights { chase, .. }) => {
+                chase.first_row(&chase.orient(problem.need(board, aim))).is_some()
             }
             Self::General(_) => self.any_presses(problem, board, aim).is_some(),
         }
@@ -46,9 +46,9 @@ impl Reducer {
         aim: &Board,
     ) -> Option<Board> {
         match self {
-            Self::Giant(lights) => {
-                let lit = lights.plus.orient(problem.need(board, aim));
-                Some(lights.presses(&lit, &lights.plus.first_row(&lit)?))
+            Self::LargeLights(lights) => {
+                let lit = lights.chase.orient(problem.need(board, aim));
+                Some(lights.presses(&lit, &lights.chase.first_row(&lit)?))
             }
             Self::General(general) => {
                 let mut work = Workspace::default();
@@ -60,7 +60,7 @@ impl Reducer {
     /// The order of each generator of the kernel. Their product is the solutions for one aim.
     pub(super) fn orders(&self) -> Vec<u8> {
         match self {
-            Self::Giant(lights) => vec![2; lights.plus.nullity()],
+            Self::LargeLights(lights) => vec![2; lights.chase.nullity()],
             Self::General(general) => general.chase.orders().collect(),
         }
     }
@@ -68,7 +68,7 @@ impl Reducer {
     /// Up to `limit` generators of the kernel, or fewer if they would take too much memory.
     pub(super) fn kernel(&self, limit: usize) -> Matrix {
         match self {
-            Self::Giant(lights) => lights.plus.kernel(limit),
+            Self::LargeLights(lights) => lights.chase.kernel(limit),
             Self::General(general) => general.chase.kernel(limit),
         }
     }
@@ -77,10 +77,10 @@ impl Reducer {
     /// parity checks of the puzzle.
     pub(super) fn witnesses(&self, problem: &Problem, limit: usize) -> Vec<Vec<u8>> {
         match self {
-            Self::Giant(LargeLights { plus, .. }) => plus
+            Self::LargeLights(LargeLights { chase, .. }) => chase
                 .witnesses(problem.places())
                 .take(limit)
-                .map(|weights| plus.restore(weights).to_vec())
+                .map(|weights| chase.restore(weights).to_vec())
                 .collect(),
             Self::General(general) => general.chase.witnesses(problem).take(limit).collect(),
         }
@@ -90,8 +90,8 @@ impl Reducer {
     /// `need` does not. `None` if it is solvable.
     pub(super) fn witness(&self, problem: &Problem, need: Board) -> Option<Board> {
         match self {
-            Self::Giant(LargeLights { plus, .. }) => {
-                Some(plus.restore(plus.witness(&plus.orient(need))?))
+            Self::LargeLights(LargeLights { chase, .. }) => {
+                Some(chase.restore(chase.witness(&chase.orient(need))?))
             }
             Self::General(general) => Some(general.chase.witness(problem, &need.to_vec())?.into()),
         }

@@ -10,16 +10,16 @@ use crate::simd::Cpu;
 use crate::{Board, Puzzle, Result};
 
 /// The factors of the number of solutions, which may itself be too large for an integer.
-pub(crate) struct Census {
+pub(crate) struct SolutionCount {
     /// The order of each generator of the kernel. Their product is the solutions for one aim.
     pub(crate) orders: Vec<u8>,
     /// The number of boards that meet the target.
     pub(crate) aims: u8,
     /// The number of those that any one of them can reach, including itself.
-    pub(crate) linked_aims: u8,
+    pub(crate) reachable_aims: u8,
 }
 
-impl Census {
+impl SolutionCount {
     /// Counts for a puzzle. A plus-rule torus mod 2 has a formula; any other needs a solver
     /// prepared.
     pub(crate) fn new(puzzle: &Puzzle) -> Result<Self> {
@@ -27,7 +27,7 @@ impl Census {
             return Ok(Self::of(&Solver::new(puzzle)?));
         };
         let orders = vec![2; torus_nullity(Cpu::best(), rows, cols)];
-        Ok(Self { orders, aims: 1, linked_aims: 1 })
+        Ok(Self { orders, aims: 1, reachable_aims: 1 })
     }
 
     /// Counts with a solver that is already prepared.
@@ -39,7 +39,7 @@ impl Census {
         Self {
             orders: reducer.orders(),
             aims: aims.len() as u8,
-            linked_aims: 1 + linked.count() as u8,
+            reachable_aims: 1 + linked.count() as u8,
         }
     }
 }

@@ -129,7 +129,8 @@ impl Solver {
         }
 
         let hints = Hints::new(problem, self.policy(), reducer.orders());
-        let enumerator = Enumerator::new(self.cpu(), self.policy(), kernel, &problem.tariff, hints);
+        let enumerator =
+            Enumerator::new(self.cpu(), self.policy(), kernel, &problem.cost_model, hints);
         let costs = least.cost()..=if only_least { least.cost() } else { u64::MAX };
         let mut found = Vec::new();
         clock.watch(|watch| {
@@ -150,7 +151,7 @@ impl Solver {
                         if found.len() == full {
                             return ControlFlow::Break(());
                         }
-                        found.push((problem.tariff.total(&presses), presses));
+                        found.push((problem.cost_model.total(&presses), presses));
                         ControlFlow::Continue(())
                     },
                 )?;

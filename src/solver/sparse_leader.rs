@@ -24,7 +24,11 @@ pub(super) struct SparseLeader {
 fn cost(problem: &Problem, penalty: u64) -> impl Fn(usize, u8) -> u64 {
     let slots = problem.slots();
     move |col, amount| {
-        if col < slots { problem.tariff.of(col, amount) } else { penalty * u64::from(amount > 0) }
+        if col < slots {
+            problem.cost_model.of(col, amount)
+        } else {
+            penalty * u64::from(amount > 0)
+        }
     }
 }
 
@@ -42,9 +46,11 @@ impl SparseLeader {
             equations
                 .push(problem.position(place), &mut [(place as u32, problem.counts(place).into())]);
         }
-        let max_moves = problem.tariff.moves.highest();
+        let max_moves = problem.cost_model.moves.highest();
         let penalty = 1
-            + (0..problem.slots()).map(|slot| max_moves * problem.tariff.weight(slot)).sum::<u64>();
+            + (0..problem.slots())
+                .map(|slot| max_moves * problem.cost_model.weight(slot))
+                .sum::<u64>();
         penalty.checked_mul(2 * (problem.places() as u64 + 1))?;
         Some(Self {
             sparse: Sparse::new(cpu, policy, &equations, &cost(problem, penalty), rival_log2)?,

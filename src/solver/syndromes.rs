@@ -22,7 +22,7 @@ pub(crate) type Change = (u32, u8);
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[Change]) -> ControlFlow<()>;
 
 /// The parity-check matrix of a puzzle.
-pub(crate) struct Sums {
+pub(crate) struct ParityChecks {
     modulus: u8,
     pub(crate) syndromes: Syndromes,
     checks: Vec<Check>,
@@ -62,7 +62,7 @@ impl Check {
     }
 }
 
-impl Sums {
+impl ParityChecks {
     /// `None` if there are more than 2^`max_log2` syndromes, or too many places to list.
     pub(super) fn new(problem: &Problem, reducer: &Reducer, max_log2: u32) -> Option<Self> {
         let modulus = problem.ring.modulus();
@@ -105,7 +105,7 @@ impl Sums {
 
     /// Calls `visit` with each coset leader of a syndrome, in lexicographic order of their changes.
     /// `lengths` has the shortest paths under [`Self::passes`].
-    pub(crate) fn for_each_mending(
+    pub(crate) fn for_each_leader(
         &self,
         lengths: &[u16],
         syndrome: usize,

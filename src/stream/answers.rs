@@ -8,8 +8,9 @@ use std::io::Write;
 
 use crate::general::problem::Costs;
 use crate::model::Bounds;
-use crate::report::lines::{CHUNK, JsonLines};
-use crate::report::teller::{Solved, Teller, Told, Weighed};
+use crate::report::answer_json::{CHUNK, JsonLines};
+use crate::report::explain::Explainer;
+use crate::report::outcome::{Outcome, Solved, WitnessSums};
 use crate::simd::Cpu;
 use crate::{Answer, Batch, Count, Entry, Report, Result, Solver, Spelling, Target};
 
@@ -53,7 +54,7 @@ impl Printing {
 #[expect(clippy::large_enum_variant, reason = "there is one for each kind of record")]
 enum Format {
     Json(JsonLines),
-    Words(Teller),
+    Words(Explainer),
 }
 
 /// Solves batches of one puzzle, and writes each answer with its presses, or with a witness that
@@ -94,7 +95,7 @@ impl AnswerWriter {
             .then(|| solver.witnesses())??;
         let format = match printing {
             Printing::Words { coloured, spelling } => {
-                Format::Words(Teller::new(puzzle, coloured, fold, spelling))
+                Format::Words(Explainer::new(puzzle, coloured, fold, spelling))
             }
             _ => Format::Json(JsonLines::new(puzzle, &witnesses).ok()?),
         };
@@ -117,7 +118,7 @@ impl AnswerWriter {
         Some(Self {
             format,
             modulus: puzzle.modulus().into(),
-            moves: puzzle.costs().map(|_| solver.problem().tariff.moves.clone()),
+            moves: puzzle.costs().map(|_| solver.problem().cost_model.moves.clone()),
             witnesses: witnesses.into_iter().map(with_sum).collect(),
             probe: (*puzzle.target() == Target::Uniform).then(probe).flatten(),
             presses: Vec::new(),
@@ -161,7 +162,7 @@ impl AnswerWriter {
             text.push(b'\n');
         }
         let Some(minimum) = count.minimum() else {
-            let sums = self.witnesses.iter().map(|(weights, wanted)| Weighed {
+            let sums = self.witnesses.iter().map(|(weights, wanted)| WitnessSums {
                 weights,
                 here: dot_product(weights, board),
                 wanted: *wanted,
@@ -173,9 +174,9 @@ impl AnswerWriter {
                 Format::Json(lines) => {
                     lines.write_unsolvable(text, name, broken.map(|broken| broken.0))
                 }
-                Format::Words(teller) => {
-                    let told = Told::Unsolvable(broken.map(|broken| broken.1));
-                    Ok(teller.tell(text, name, board, told)?)
+                Format::Words(explainer) => {
+                    let told = Outcome::Unsolvable(broken.map(|broken| broken.1));
+                    Ok(explainer.tell(text, name, board, told)?)
                 }
             };
         };
@@ -195,9 +196,9 @@ impl AnswerWriter {
         };
         match &self.format {
             Format::Json(lines) => lines.write_minimum(text, name, solved),
-            Format::Words(teller) => {
-                let told = Told::Solved(Solved { presses: &presses[..slots], ..solved });
-                Ok(teller.tell(text, name, board, told)?)
+            Format::Words(explainer) => {
+                let told = Outcome::Solved(Solved { presses: &presses[..slots], ..solved });
+                Ok(explainer.tell(text, name, board, told)?)
             }
         }
     }

@@ -31,7 +31,7 @@ const MIN_STREAK: usize = 16;
 
 /// A kind of record: a template, and the boards that have matched it.
 pub(crate) struct Kind {
-    pub(crate) skeleton: Template,
+    pub(crate) template: Template,
     pub(crate) batch: Batch,
     /// See [`Entry::columns`].
     pub(crate) columns: Option<usize>,
@@ -169,16 +169,16 @@ impl Gatherer {
     #[inline]
     pub(crate) fn name(&self, Record { order, kind, .. }: Record) -> Option<&str> {
         let start = || order.checked_sub(1).map_or(0, |before| self.details[before].name_end);
-        let is_named = self.has_details && self.kinds[kind].skeleton.has(Role::Name);
+        let is_named = self.has_details && self.kinds[kind].template.has(Role::Name);
         is_named.then(|| &self.names[start()..self.details[order].name_end])
     }
 
     /// The entry that the reader would give for a record, without any [details](Self::has_details)
     /// that were not kept. The record must not be a small wiring.
     pub(crate) fn entry(&self, record @ Record { order, kind, index }: Record) -> Entry {
-        let Kind { skeleton, batch, columns, staged, .. } = &self.kinds[kind];
+        let Kind { template, batch, columns, staged, .. } = &self.kinds[kind];
         let details = self.details.get(order);
-        let presses = skeleton.pieces.iter().find_map(|(piece, _)| match piece {
+        let presses = template.pieces.iter().find_map(|(piece, _)| match piece {
             Piece::Presses(cells) => {
                 Some(cells.values(&staged.presses[index * cells.stride()..][..cells.stride()]))
             }
@@ -229,7 +229,7 @@ impl Gatherer {
             }
         };
         for kind in &mut self.kinds {
-            kind.staged.flush(self.cpu, &kind.skeleton, &mut kind.batch);
+            kind.staged.flush(self.cpu, &kind.template, &mut kind.batch);
         }
         Ok(stop)
     }
@@ -267,7 +267,7 @@ impl Gatherer {
                     continue;
                 }
                 kind.staged.wiring.clear();
-                match kind.skeleton.match_record(simd, rest, &mut kind.staged) {
+                match kind.template.match_record(simd, rest, &mut kind.staged) {
                     Ok(captures) if kind.accepts_match(wirings) => {
                         self.add(index, rest, &captures, cursor);
                         continue 'records;
@@ -304,7 +304,9 @@ impl Gatherer {
     fn take_fixed_width(&mut self, bytes: &[u8], cursor: &mut Cursor, limit: usize) -> bool {
         let kind = &mut self.kinds[self.last];
         let is_forbidden = cursor.forbids_row_below && kind.starts_with_row;
-        let Some(fixed) = kind.skeleton.bare().filter(|_| !is_forbidden) else { return false };
+        let Some(fixed) = kind.template.fixed_width().filter(|_| !is_forbidden) else {
+            return false;
+        };
         let stride = fixed.stride();
         if stride > SHORT_RECORD {
             return false;
@@ -313,7 +315,7 @@ impl Gatherer {
         if most < MIN_STREAK {
             return false;
         }
-        kind.staged.flush(self.cpu, &kind.skeleton, &mut kind.batch);
+        kind.staged.flush(self.cpu, &kind.template, &mut kind.batch);
         let count = fixed.push(self.cpu, &bytes[cursor.at..][..most * stride], &mut kind.batch);
         if count > 0 {
             self.advance(self.last, count, count * stride, cursor);
@@ -341,7 +343,7 @@ impl Gatherer {
         }
         kind.staged.count += 1;
         if kind.len().is_multiple_of(BLOCK) {
-            kind.staged.flush(self.cpu, &kind.skeleton, &mut kind.batch);
+            kind.staged.flush(self.cpu, &kind.template, &mut kind.batch);
         }
         self.advance(index, 1, captures.len, cursor);
     }
@@ -358,7 +360,7 @@ impl Gatherer {
         self.boards += count;
         self.bytes += bytes;
         cursor.at += bytes;
-        cursor.line += count as u64 * self.kinds[kind].skeleton.lines;
+        cursor.line += count as u64 * self.kinds[kind].template.lines;
         cursor.forbids_row_below = self.kinds[kind].ending.forbids_row_below;
     }
 }
@@ -395,7 +397,7 @@ impl<R: Read> Reader<R> {
         let batch = Batch::new(&entry.puzzle);
         let has_lone_returns = record.matches('\r').count() > record.matches("\r\n").count();
         (batch.has_lanes() && record.ends_with('\n') && !has_lone_returns).then_some(())?;
-        let (skeleton, goal) = match self.body.as_ref()? {
+        let (template, goal) = match self.body.as_ref()? {
             Body::Board(parsed) => {
                 (builder::for_board(record, outline, (parsed, entry), &self.scanner)?, 0)
             }
@@ -403,7 +405,7 @@ impl<R: Read> Reader<R> {
             Body::Flip(_) => return None,
         };
         Some(Kind {
-            skeleton,
+            template,
             batch,
             columns: entry.columns,
             goal,

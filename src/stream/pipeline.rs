@@ -184,7 +184,7 @@ impl<'a> Pipeline<'a> {
     ) -> Result<()> {
         let is_counts = matches!(printing, Printing::Counts);
         self.add_template(reader, solver, is_counts && !self.closest && solver.is_left_to_choose());
-        let has_names = self.gatherer.kinds.iter().any(|kind| kind.skeleton.has(Role::Name));
+        let has_names = self.gatherer.kinds.iter().any(|kind| kind.template.has(Role::Name));
         self.gatherer.has_details = has_names && !is_counts;
         let mut wirings = Vec::new();
         loop {
@@ -378,10 +378,10 @@ impl<'a> Pipeline<'a> {
         else {
             return Ok(());
         };
-        let (skeleton, solver) =
-            (&self.gatherer.kinds[index].skeleton, &self.solvers[index].solver);
+        let (template, solver) =
+            (&self.gatherer.kinds[index].template, &self.solvers[index].solver);
         let threads = threads::threads();
-        if let Some(fixed) = skeleton.bare().filter(|_| threads > 1 && solver.has_lanes())
+        if let Some(fixed) = template.fixed_width().filter(|_| threads > 1 && solver.has_lanes())
             && let Some(position) = reader.offset(file.stream_position()? - origin)
         {
             out.write_all(&std::mem::take(&mut self.text))?;
@@ -389,7 +389,7 @@ impl<'a> Pipeline<'a> {
                 ParallelCounter { file, fixed, solver }.answer(origin + position, threads, out)?;
             let position = position + boards * fixed.stride() as u64;
             file.seek(SeekFrom::Start(origin + position))?;
-            reader.resume_at(position, boards, boards * skeleton.lines);
+            reader.resume_at(position, boards, boards * template.lines);
             self.gatherer.break_streak();
         }
         Ok(())

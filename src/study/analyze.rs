@@ -6,7 +6,7 @@
 //! place of a nullity.
 
 use super::magnitude::Magnitude;
-use crate::solver::Census;
+use crate::solver::SolutionCount;
 use crate::{Board, Puzzle, Result, Solver};
 
 /// What [`analyze`] finds.
@@ -37,21 +37,21 @@ pub struct Analysis {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn analyze(puzzle: &Puzzle) -> Result<Analysis> {
-    Ok(from_census(puzzle, &Census::new(puzzle)?))
+    Ok(from_census(puzzle, &SolutionCount::new(puzzle)?))
 }
 
 /// Like [`analyze`], but it reuses the elimination that a solver has already done.
 pub(crate) fn analyze_with(solver: &Solver) -> Analysis {
-    from_census(solver.puzzle(), &Census::of(solver))
+    from_census(solver.puzzle(), &SolutionCount::of(solver))
 }
 
-fn from_census(puzzle: &Puzzle, census: &Census) -> Analysis {
-    let Census { orders, aims, linked_aims } = census;
+fn from_census(puzzle: &Puzzle, census: &SolutionCount) -> Analysis {
+    let SolutionCount { orders, aims, reachable_aims } = census;
     let modulus = puzzle.modulus();
     let buttons = puzzle.buttons() as u64;
     let power = |exponent: u64| Magnitude::default().times(modulus, exponent as i64);
     let quiet = orders.iter().fold(Magnitude::default(), |product, &order| product.times(order, 1));
-    let solutions_per_board = quiet.times(*linked_aims, 1);
+    let solutions_per_board = quiet.times(*reachable_aims, 1);
     // Cells that the target ignores may hold anything, so each multiplies the count by the modulus.
     let solvable_boards = power(buttons + puzzle.free_cells().len() as u64)
         .times(*aims, 1)

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use super::analyze::analyze_with;
 use super::magnitude::Magnitude;
 use super::par_table::{MAX_ENTRIES_LOG2, lengths};
-use crate::general::algebra::paths;
+use crate::general::algebra::shortest_paths;
 use crate::model::{Clock, fail};
 use crate::{Board, Control, Result, Solver};
 
@@ -49,7 +49,7 @@ impl Remoteness {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn remoteness(solver: &Solver, control: &Control) -> Result<Remoteness> {
-    let Some(sums) = solver.sums(MAX_ENTRIES_LOG2) else {
+    let Some(sums) = solver.parity_checks(MAX_ENTRIES_LOG2) else {
         fail!(
             TooLarge,
             "the distribution under ⟨closest⟩ takes up to 2^22 cells, in up to 2^{MAX_ENTRIES_LOG2} classes \
@@ -58,12 +58,12 @@ pub fn remoteness(solver: &Solver, control: &Control) -> Result<Remoteness> {
         );
     };
     let lengths = lengths(&sums.syndromes, sums.passes(), MAX_ENTRIES_LOG2, &Clock::new(control))?;
-    let classes = paths::counts(&lengths);
+    let classes = shortest_paths::counts(&lengths);
 
     // Subtracting the farthest coset's leader from the solved board gives a board of that coset.
     let farthest = lengths.iter().position(|&length| usize::from(length) == classes.len() - 1);
     let (ring, mut worst) = (&solver.problem().ring, solver.puzzle().solved_board());
-    let _ = sums.for_each_mending(&lengths, farthest.unwrap_or(0), &mut |changes| {
+    let _ = sums.for_each_leader(&lengths, farthest.unwrap_or(0), &mut |changes| {
         for &(place, amount) in changes {
             worst.set(place as usize, ring.sub(worst.at(place as usize), amount));
         }

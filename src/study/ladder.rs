@@ -55,15 +55,16 @@ pub(super) struct Ladder<'a> {
 impl<'a> Ladder<'a> {
     pub(super) fn new(solver: &'a Solver, control: &'a Control) -> Result<Self> {
         let problem = solver.problem();
-        let (tariff, modulus) = (&problem.tariff.moves, problem.ring.modulus());
-        let most = tariff.highest();
+        let (cost_model, modulus) = (&problem.cost_model.moves, problem.ring.modulus());
+        let most = cost_model.highest();
         if problem.slots().saturating_mul(most as usize) > MAX_MOVES {
             fail!(
                 TooLarge,
                 "the buttons can take more moves between them than the limit of {MAX_MOVES}"
             );
         }
-        let taking = |moves| (0..modulus).filter(|&amount| tariff.of(amount) == moves).collect();
+        let taking =
+            |moves| (0..modulus).filter(|&amount| cost_model.of(amount) == moves).collect();
         Ok(Self {
             solver,
             control,
@@ -195,10 +196,10 @@ impl<'a> Ladder<'a> {
     /// Adds a move to a random button, or removes one if `by` is -1. It changes nothing if many
     /// tries find no button that allows it.
     fn change_one_move(&self, presses: &mut [u8], by: isize, random: &mut Random) {
-        let tariff = &self.solver.problem().tariff.moves;
+        let cost_model = &self.solver.problem().cost_model.moves;
         for _ in 0..4 * self.moves.len() {
             let amount = &mut presses[self.moves[random.below(self.moves.len())] as usize];
-            let moves = (tariff.of(*amount) as usize).wrapping_add_signed(by);
+            let moves = (cost_model.of(*amount) as usize).wrapping_add_signed(by);
             if moves < self.amounts.len() {
                 *amount = self.amount(moves, random);
                 return;

@@ -32,7 +32,7 @@ pub(super) fn par_upper_bound(solver: &Solver) -> u64 {
         let total = |first: u8| {
             (first..modulus)
                 .step_by(stride.into())
-                .map(|amount| problem.tariff.moves.of(amount))
+                .map(|amount| problem.cost_model.moves.of(amount))
                 .sum::<u64>()
         };
         u64::from(stride) * (0..stride).map(total).max().unwrap_or(0)
@@ -101,8 +101,8 @@ fn totals(terms: impl Iterator<Item = u64> + Clone, count: u64) -> Series {
 pub(super) fn max_boards(solver: &Solver, par: &RangeInclusive<u64>) -> u64 {
     let problem = solver.problem();
     let buttons = problem.buttons().count() as u64;
-    let costs = (0..problem.ring.modulus()).map(|amount| problem.tariff.moves.of(amount));
-    let top = problem.tariff.moves.highest();
+    let costs = (0..problem.ring.modulus()).map(|amount| problem.cost_model.moves.of(amount));
+    let top = problem.cost_model.moves.highest();
     let from_none = totals(costs.clone(), buttons);
     let from_most = totals(costs.map(|cost| top - cost), buttons);
     let near = |series: &Series, total: u64| series.get(usize::try_from(total).ok()?).copied();
@@ -127,7 +127,7 @@ impl SymmetricPars {
     /// `None` if a board has several solutions.
     pub(super) fn new(solver: &Solver, orbits: &Orbits) -> Option<Self> {
         let problem = solver.problem();
-        let most = problem.tariff.moves.highest();
+        let most = problem.cost_model.moves.highest();
         let mut max_moves = [0; 5];
         for slot in problem.buttons().filter(|&slot| orbits.representative(slot) == slot) {
             max_moves[orbits.of(slot).count()] += most;

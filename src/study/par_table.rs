@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
 use super::analyze::analyze_with;
-use crate::general::algebra::paths::{self, Pass, UNREACHED};
+use crate::general::algebra::shortest_paths::{self, Pass, UNREACHED};
 use crate::general::algebra::{Howell, Syndromes};
 use crate::general::problem::Costs;
 use crate::model::{Clock, fail};
@@ -55,7 +55,7 @@ pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribut
     let table = ParTable::new(solver, MAX_ENTRIES_LOG2, &Clock::new(control))?;
     let boards = |count: u64| count.checked_mul(free_cell_fillings(solver.puzzle())?);
     let Some(counts) =
-        paths::counts(&table.pars).into_iter().map(boards).collect::<Option<Vec<u64>>>()
+        shortest_paths::counts(&table.pars).into_iter().map(boards).collect::<Option<Vec<u64>>>()
     else {
         fail!(TooLarge, "so many cells take any value that the counts are past the limit of 2^64");
     };
@@ -81,7 +81,7 @@ fn amount_groups(modulus: u8, costs: &Costs) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// Runs [`paths::lengths`], unless that is more work than a table of 2^`max_log2` entries is
+/// Runs [`shortest_paths::lengths`], unless that is more work than a table of 2^`max_log2` entries is
 /// allowed.
 pub(super) fn lengths(
     syndromes: &Syndromes,
@@ -98,7 +98,9 @@ pub(super) fn lengths(
             "the distribution needs {edges} passes over {entries} boards, past the limit of 2^{work_log2} steps"
         );
     }
-    let Some(lengths) = paths::lengths(Cpu::best(), syndromes, passes, &|| clock.stopped()) else {
+    let Some(lengths) =
+        shortest_paths::lengths(Cpu::best(), syndromes, passes, &|| clock.stopped())
+    else {
         fail!(
             Stopped,
             "the time ran out before every board was counted; try a longer ⟨time-limit⟩"
@@ -132,7 +134,7 @@ impl ParTable {
         // Row 0 changes the value of a uniform target, which is free. Each other row is a button.
         let problem = solver.problem();
         let ring = &problem.ring;
-        let moves = problem.free_and_pressed();
+        let moves = problem.matrix_with_aim_step();
         let span = Howell::new(Cpu::best(), moves.clone());
         let modulus = ring.modulus();
         let digits = span.pivots.len();
@@ -147,9 +149,10 @@ impl ParTable {
             |row: usize| syndromes.index(span.pivots.iter().map(|pivot| moves.get(row, pivot.col)));
         let mut passes = Vec::new();
         for row in (0..moves.rows()).filter(|&row| step(row) != 0) {
-            for amounts in amount_groups(modulus, &problem.tariff.moves) {
+            for amounts in amount_groups(modulus, &problem.cost_model.moves) {
                 let edge = |&amount: &u8| {
-                    let cost = if row == 0 { 0 } else { problem.tariff.moves.of(amount) as u16 };
+                    let cost =
+                        if row == 0 { 0 } else { problem.cost_model.moves.of(amount) as u16 };
                     (syndromes.add_scaled(0, step(row), ring.neg(amount)), cost)
                 };
                 passes.push(

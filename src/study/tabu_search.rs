@@ -75,8 +75,8 @@ impl<'a> TabuSearch<'a> {
                 .buttons()
                 .filter(|&slot| orbits.representative(slot) == slot)
                 .collect(),
-            amounts: all.filter(|&amount| problem.tariff.moves.of(amount) == 1).collect(),
-            most_moves: problem.tariff.moves.highest(),
+            amounts: all.filter(|&amount| problem.cost_model.moves.of(amount) == 1).collect(),
+            most_moves: problem.cost_model.moves.highest(),
         }
     }
 

@@ -13,7 +13,7 @@ use super::lex::size;
 use super::lex::tokens::is_separator;
 use super::meaning;
 use super::segment::classify::Grammar;
-use crate::general::problem::max_wired;
+use crate::general::problem::max_dense_size;
 use crate::model::settings::{Notation, Read, Settings};
 use crate::model::{Size, excerpt, fail};
 use crate::{Puzzle, PuzzleBuilder, Result, Rule};
@@ -127,13 +127,13 @@ impl PendingSettings {
         let modulus = self.alphabet.modulus;
         let cells = self.builder.size.map(Size::cells_of_a_list);
         self.buttons = match notation {
-            Notation::Names => wiring::meanings(text, cells, max_wired(modulus)),
-            Notation::Indices => indices::meanings(text, cells, max_wired(modulus), false),
+            Notation::Names => wiring::meanings(text, cells, max_dense_size(modulus)),
+            Notation::Indices => indices::meanings(text, cells, max_dense_size(modulus), false),
             Notation::Matrix | Notation::Equations => match &settings.matrix {
                 Some(wiring) => matrix::given(wiring, modulus),
                 None => matrix::meanings(text, modulus, matches!(notation, Notation::Equations)),
             },
-            Notation::Graph => graph::meanings(text, max_wired(modulus)),
+            Notation::Graph => graph::meanings(text, max_dense_size(modulus)),
         }?;
         Ok(())
     }

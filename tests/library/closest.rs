@@ -32,7 +32,7 @@ fn any_puzzle_agrees_with_the_naive_solver() {
 }
 
 #[test]
-fn more_mendings_than_a_batch_holds() {
+fn more_coset_leaders_than_a_batch_holds() {
     let random = &mut Random::new(2);
     for puzzle in [Puzzle::lights(4, 4).unwrap(), Puzzle::lights(5, 5).unwrap(), gale_berlekamp(4)]
     {

@@ -10,7 +10,7 @@ use crate::bench::{self, Ceilings, Timing};
 use crate::cli::child;
 use crate::cli::inputs::{Boards, Format, Input, Inputs};
 use crate::cli::output::say;
-use crate::cli::program::{Fault, Fed, clipped};
+use crate::cli::program::{Fault, SharedBytes, clipped};
 use crate::cli::subject::{Subject, Trial};
 use crate::study::Random;
 use crate::{Backend, Batch, Count, Solver};
@@ -69,12 +69,7 @@ impl<'a> Rivals<'a> {
 
     /// A contest program, with a run for each of the same inputs every time. Also returns how many, and the slowest run.
     pub fn for_judge(&self) -> Result<(Vec<Row>, usize, Duration)> {
-        const RANDOM_CASES: usize = 20;
-        let random = &mut Random::new(1);
-        let mut all = self.inputs.edge_cases(random)?;
-        for _ in 0..RANDOM_CASES {
-            all.push(self.inputs.random(random)?);
-        }
+        let all = self.inputs.required_cases(&mut Random::new(1))?;
         let boards = all.iter().map(Vec::len).sum();
         let mut slowest = None;
         let rows = self.through_a_pipe(|subject, is_checked| {
@@ -96,7 +91,7 @@ impl<'a> Rivals<'a> {
             slowest.get_or_insert(longest);
             Ok(timing?.per(boards))
         })?;
-        self.check_extras(1, all.len())?;
+        self.check_systematic_cases(1, all.len())?;
         Ok((rows, all.len(), slowest.unwrap_or_default()))
     }
 
@@ -104,7 +99,7 @@ impl<'a> Rivals<'a> {
     pub fn for_stream(&self, solver: &Solver) -> Result<Vec<Row>> {
         const ENOUGH: Duration = Duration::from_millis(400);
         const MOST_CELLS: usize = 1 << 25;
-        let mut streams: Vec<(Boards, Fed, String)> = Vec::new();
+        let mut streams: Vec<(Boards, SharedBytes, String)> = Vec::new();
         let mut yours = None;
         let rows = self.through_a_pipe(|subject, is_checked| {
             let mut index = 0;
@@ -136,7 +131,7 @@ impl<'a> Rivals<'a> {
                 index += 1;
             }
         })?;
-        self.check_extras(yours.unwrap_or(1), 0)?;
+        self.check_systematic_cases(yours.unwrap_or(1), 0)?;
         Ok(rows)
     }
 
@@ -173,7 +168,7 @@ impl<'a> Rivals<'a> {
         }
         let (count, bytes) = (boards.counts.len(), &boards.bytes[..]);
         let yours = call(&boards, self.duration)?;
-        self.check_extras(count, 0)?;
+        self.check_systematic_cases(count, 0)?;
 
         let (mut batch, mut counts) = (Batch::new(solver.puzzle()), vec![Count::default(); count]);
         let mut outcome = Ok(());
@@ -211,9 +206,9 @@ impl<'a> Rivals<'a> {
     }
 
     /// Tries, untimed, what random boards never reach. A puzzle's boards go `at_once`; `before` inputs came first.
-    fn check_extras(&self, at_once: usize, before: usize) -> Result<()> {
+    fn check_systematic_cases(&self, at_once: usize, before: usize) -> Result<()> {
         const PATIENCE: Duration = Duration::from_secs(10);
-        let mut all = self.inputs.extras(1)?.inputs;
+        let mut all = self.inputs.systematic_cases(1)?.inputs;
         if let Format::Plain(_) = self.inputs.format {
             all = all.concat().chunks(at_once).map(<[_]>::to_vec).collect();
         }

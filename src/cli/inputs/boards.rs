@@ -4,13 +4,13 @@ use anyhow::Result;
 
 use super::source::Input;
 use crate::cli::judge::Case;
-use crate::cli::program::Fed;
+use crate::cli::program::SharedBytes;
 use crate::{Batch, Board, Control, Count, Puzzle, Solver};
 
 pub struct Boards {
     pub puzzle: Puzzle,
     /// The boards one after another, with a byte for each place.
-    pub bytes: Fed,
+    pub bytes: SharedBytes,
     pub counts: Vec<Count>,
 }
 
@@ -41,7 +41,7 @@ impl Boards {
     }
 
     /// The boards as text, as `douse generate` prints them.
-    pub fn text(&self) -> Result<Fed> {
+    pub fn text(&self) -> Result<SharedBytes> {
         let mut text = Vec::with_capacity(self.bytes.len() * 5 / 4);
         self.puzzle.write_boards(self.iter(), &mut text)?;
         Ok(text.into())

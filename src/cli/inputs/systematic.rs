@@ -30,7 +30,7 @@ pub struct SystematicCases {
 impl Inputs {
     /// For a judge: an input at its limits, a board of every par at the largest size, and a board
     /// of every size. For a plain puzzle: a board of every par.
-    pub fn extras(&self, seed: u64) -> Result<SystematicCases> {
+    pub fn systematic_cases(&self, seed: u64) -> Result<SystematicCases> {
         let random = &mut Random::new(!seed);
         let puzzles = self.puzzles(random)?;
         let largest = puzzles.last().expect("there is a puzzle");

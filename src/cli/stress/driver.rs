@@ -49,7 +49,7 @@ impl Driver<'_> {
         let mut random = Random::new(self.seed);
         let mut plan = self.inputs.required_cases(&mut random)?;
         let required = plan.len() as u64;
-        let systematic = self.inputs.extras(self.seed)?;
+        let systematic = self.inputs.systematic_cases(self.seed)?;
         coverage.highest_par = systematic.highest_par;
         plan.extend(systematic.inputs);
         let planned = plan.len() as u64;

@@ -35,6 +35,5 @@ pub(crate) use howell::Howell;
 pub(crate) use matrix::Matrix;
 pub(crate) use poly::Poly;
 pub(crate) use ring::{Block, Ring, add_dials};
-pub(crate) use shortest_paths as paths;
 pub(crate) use syndromes::Syndromes;
 pub(crate) use system::{System, Workspace};

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::gates::{Finish, Gate, Gates, Input, MAX_NIBBLE_MODULUS, NO_TABLE, Wire};
-use super::quiet::Quiet;
+use super::quiet::QuietPatterns;
 use super::run::{Circuit, Objective};
 use super::weights::{CHUNK_WIRES, Chunk, MoveCounter};
 use crate::general::algebra::{Howell, Ring};
@@ -45,7 +45,7 @@ struct Compiler<'a> {
 
 impl Circuit {
     /// `None` if it would be too large.
-    pub(crate) fn new(cpu: Cpu, problem: &Problem, quiet: Arc<Quiet>) -> Option<Self> {
+    pub(crate) fn new(cpu: Cpu, problem: &Problem, quiet: Arc<QuietPatterns>) -> Option<Self> {
         let sparse = problem.with_line_sums();
         let chased = sparse.as_ref().unwrap_or(problem);
         let chase =
@@ -76,7 +76,7 @@ impl Circuit {
             wires[slot] = compiler.wire(presses[chased.slots() - problem.slots() + slot]);
         }
         let mut counter = |slots: Vec<usize>| compiler.move_counter(problem, slots, &wires, &quiet);
-        let objective = match &problem.tariff.weights {
+        let objective = match &problem.cost_model.weights {
             None => Objective::Moves(counter(problem.buttons().collect())?.into()),
             Some(weights) => {
                 let with = |bit: u32| {
@@ -325,9 +325,9 @@ impl Compiler<'_> {
         problem: &Problem,
         slots: Vec<usize>,
         presses: &[Wire],
-        quiet: &Quiet,
+        quiet: &QuietPatterns,
     ) -> Option<MoveCounter> {
-        let (ring, costs, modulus) = (self.ring, &problem.tariff.moves, self.ring.modulus());
+        let (ring, costs, modulus) = (self.ring, &problem.cost_model.moves, self.ring.modulus());
         let highest = costs.highest() as u8;
         let turns_both_ways = highest > 1 && costs.of(modulus - 1) == 1;
         let by_formula =

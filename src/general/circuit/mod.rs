@@ -12,5 +12,5 @@ mod quiet;
 mod run;
 mod weights;
 
-pub(crate) use quiet::Quiet;
+pub(crate) use quiet::QuietPatterns;
 pub(crate) use run::Circuit;

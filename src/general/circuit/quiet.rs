@@ -12,7 +12,7 @@ const MAX_PATTERNS: usize = 1 << 12;
 const MAX_ENTRIES: usize = 1 << 22;
 
 /// Every vector of the kernel, with a byte for each slot. The zero vector is first.
-pub(crate) struct Quiet {
+pub(crate) struct QuietPatterns {
     modulus: u8,
     slots: usize,
     entries: Vec<u8>,
@@ -25,7 +25,7 @@ pub(super) fn add(a: u8, b: u8, modulus: u8) -> u8 {
     a.wrapping_sub(back).wrapping_add(if a < back { modulus } else { 0 })
 }
 
-impl Quiet {
+impl QuietPatterns {
     /// Lists every combination of the generators, or returns `None` if there are too many. `kernel`
     /// computes the generators, and `orders` has the order of each.
     pub(crate) fn new(
@@ -85,14 +85,14 @@ impl Quiet {
 
     /// Replaces a solution by the lexicographically first one of the same cost, which is the one
     /// that a circuit chooses.
-    pub(crate) fn settle_tie(&self, problem: &Problem, presses: &mut [u8]) {
-        let cost = problem.tariff.total(presses);
+    pub(crate) fn break_tie(&self, problem: &Problem, presses: &mut [u8]) {
+        let cost = problem.cost_model.total(presses);
         let mut other = presses.to_vec();
         let mut first = 0;
         for index in 1..self.patterns().len() {
             other.copy_from_slice(presses);
             self.add_to(&mut other, index);
-            if problem.tariff.total(&other) == cost {
+            if problem.cost_model.total(&other) == cost {
                 first = self.earlier(presses, first, index);
             }
         }

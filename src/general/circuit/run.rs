@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16};
 
 use super::gates::{Gates, Wire, sub_mod};
-use super::quiet::Quiet;
+use super::quiet::QuietPatterns;
 use super::weights::{MoveCounter, Totals, board_at};
 use crate::Count;
 use crate::simd::lanes::{BLOCK, Lanes, load, store};
@@ -31,7 +31,7 @@ pub(crate) struct Circuit {
     pub(super) checks: Vec<Wire>,
     /// For each slot, its presses in some solution.
     pub(super) presses: Vec<Wire>,
-    pub(super) quiet: Arc<Quiet>,
+    pub(super) quiet: Arc<QuietPatterns>,
     pub(super) objective: Objective,
 }
 

@@ -18,7 +18,7 @@ use super::plan::Plan;
 use super::policy::Policy;
 use crate::Result;
 use crate::general::algebra::{Howell, Matrix};
-use crate::general::problem::Tariff;
+use crate::general::problem::CostModel;
 use crate::model::{Bounds, Watch};
 use crate::simd::Cpu;
 
@@ -29,7 +29,7 @@ pub(crate) struct Enumerator {
     cpu: Cpu,
     policy: Policy,
     code: Howell,
-    tariff: Tariff,
+    cost_model: CostModel,
     hints: Hints,
     /// For each depth, the plan for the generators from there on.
     plans: Vec<OnceLock<Plan>>,
@@ -44,12 +44,12 @@ impl Enumerator {
         cpu: Cpu,
         policy: &Policy,
         kernel: Matrix,
-        tariff: &Tariff,
+        cost_model: &CostModel,
         hints: Hints,
     ) -> Self {
         let code = Howell::new(cpu, kernel);
         let plans = (0..=code.pivots.len()).map(|_| OnceLock::new()).collect();
-        Self { cpu, policy: policy.clone(), code, tariff: tariff.clone(), hints, plans }
+        Self { cpu, policy: policy.clone(), code, cost_model: cost_model.clone(), hints, plans }
     }
 
     /// Moves a branch's presses to its cheapest solution, given that none costs less than `floor`.
@@ -62,7 +62,7 @@ impl Enumerator {
         let rows = depth..self.code.pivots.len();
         let plan = || {
             let rest = self.code.matrix.select_rows(rows.clone());
-            Plan::new(self.cpu, &self.policy, &rest, &self.tariff, &self.hints)
+            Plan::new(self.cpu, &self.policy, &rest, &self.cost_model, &self.hints)
         };
         let mut own = None;
         let plan =
@@ -72,7 +72,7 @@ impl Enumerator {
             });
         let bounds = match plan {
             Some(plan) => plan.minimise(presses, &|| floor, watch, &mut Workspace::default())?,
-            None => Bounds::at_most(self.tariff.total(presses)),
+            None => Bounds::at_most(self.cost_model.total(presses)),
         };
         bounds.raised_to(floor).checked()
     }
@@ -95,7 +95,7 @@ impl Enumerator {
         while let Some((cost, branch)) = deferred.pop_first() {
             let mut branches = vec![branch];
             while let Some((mut presses, depth)) = branches.pop() {
-                let known = Bounds::at_most(self.tariff.total(&presses));
+                let known = Bounds::at_most(self.cost_model.total(&presses));
                 if watch.poll(known, &|| presses.clone()) {
                     return Ok(false);
                 }

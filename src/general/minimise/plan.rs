@@ -10,13 +10,13 @@ use super::parts::{Parts, Workspace};
 use super::policy::Policy;
 use crate::Result;
 use crate::general::algebra::{Matrix, Ring};
-use crate::general::problem::Tariff;
+use crate::general::problem::CostModel;
 use crate::model::{Bounds, Lazy, Watch};
 use crate::simd::Cpu;
 
 /// How to search the cosets of one kernel.
 pub(crate) struct Plan {
-    tariff: Tariff,
+    cost_model: CostModel,
     reduction: Reduction,
 }
 
@@ -34,11 +34,11 @@ impl Plan {
         cpu: Cpu,
         policy: &Policy,
         kernel: &Matrix,
-        tariff: &Tariff,
+        cost_model: &CostModel,
         hints: &Hints,
     ) -> Self {
         let (ring, costs, equal_weights) =
-            (kernel.ring(), &tariff.moves, tariff.has_equal_weights());
+            (kernel.ring(), &cost_model.moves, cost_model.has_equal_weights());
         let half = ring.modulus() / 2;
         let halved = |row: usize| kernel.support(row).all(|(_, value)| value == half);
         let is_binary = ring.modulus() == 2
@@ -53,7 +53,7 @@ impl Plan {
                 !equal_weights,
                 hints,
             );
-            return Self { tariff: tariff.clone(), reduction: Reduction::General(parts) };
+            return Self { cost_model: cost_model.clone(), reduction: Reduction::General(parts) };
         }
 
         let mut flipped = Box::new([(0, 0); 256]);
@@ -71,7 +71,7 @@ impl Plan {
             let bits = Matrix::from_fn(&Ring::new(2), kernel.rows(), kernel.cols(), bit);
             Flips::new(cpu, policy, &bits, uniform, hints)
         };
-        Self { tariff: tariff.clone(), reduction: Reduction::Flips(flips, flipped) }
+        Self { cost_model: cost_model.clone(), reduction: Reduction::Flips(flips, flipped) }
     }
 
     /// Replaces `presses` by the least member of their coset, or the best found before the watch
@@ -94,11 +94,11 @@ impl Plan {
             });
         };
         let watch = &watch.relay(&tell);
-        let cost = self.tariff.total(presses);
+        let cost = self.cost_model.total(presses);
         let (choice, bounds) = match &self.reduction {
             Reduction::Flips(flips, flipped) => {
                 let moves = presses.iter().map(|&times| i64::from(flipped[usize::from(times)].1));
-                if let Some(weights) = self.tariff.weights.as_deref() {
+                if let Some(weights) = self.cost_model.weights.as_deref() {
                     let deltas = moves.zip(weights).map(|(moves, &by)| moves * i64::from(by));
                     flips.minimise(cost, deltas, floor, watch, work)?
                 } else {
@@ -109,9 +109,9 @@ impl Plan {
                 let Workspace { values, states, .. } = work;
                 values.clear();
                 values.extend(parts.classes.first.iter().map(|&button| presses[button]));
-                let weight = |class: usize| self.tariff.weight(parts.classes.first[class]);
+                let weight = |class: usize| self.cost_model.weight(parts.classes.first[class]);
                 let own =
-                    |(class, &value): (usize, &u8)| weight(class) * self.tariff.moves.of(value);
+                    |(class, &value): (usize, &u8)| weight(class) * self.cost_model.moves.of(value);
                 let fixed = cost - values.iter().enumerate().map(own).sum::<u64>();
                 let bounds = parts.minimise(values, weight, fixed, floor, watch, states)?;
                 (&values[..], bounds)

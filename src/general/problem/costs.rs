@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 /// The cost function of a problem: the sum over the slots of `weight(slot) · moves(amount)`.
 #[derive(Clone, Debug)]
-pub(crate) struct Tariff {
+pub(crate) struct CostModel {
     pub(crate) moves: Costs,
     /// The cost of one move of each slot. `None` if all are 1.
     pub(crate) weights: Option<Arc<[u32]>>,
 }
 
-impl Tariff {
+impl CostModel {
     #[inline(always)]
     pub(crate) fn weight(&self, slot: usize) -> u64 {
         self.weights.as_ref().map_or(1, |weights| weights[slot].into())
@@ -72,7 +72,7 @@ impl Costs {
     }
 
     /// The table in pieces of 16 amounts, each of which fits one byte shuffle.
-    pub(crate) fn in_sixteens(&self) -> &[[u8; 16]] {
+    pub(crate) fn shuffle_tables(&self) -> &[[u8; 16]] {
         self.table.as_chunks().0
     }
 

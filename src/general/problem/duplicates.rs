@@ -27,7 +27,7 @@ impl Deduplicated {
         let puzzle = problem.puzzle();
         puzzle.wiring()?;
         let mut cheapest_first: Vec<usize> = problem.buttons().collect();
-        cheapest_first.sort_by_key(|&slot| problem.tariff.weight(slot));
+        cheapest_first.sort_by_key(|&slot| problem.cost_model.weight(slot));
         let (mut kept, mut duplicates) = (HashMap::new(), Vec::new());
         let mut pressable = vec![0; problem.slots()];
         for slot in cheapest_first {

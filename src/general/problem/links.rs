@@ -121,7 +121,7 @@ impl Problem {
 
     /// [`Self::matrix`] with an extra first row: the difference between one aim and the next, or
     /// zeros if there is only one aim. Its rows span the needs of all the solvable boards.
-    pub(crate) fn free_and_pressed(&self) -> Matrix {
+    pub(crate) fn matrix_with_aim_step(&self) -> Matrix {
         let free = |place| u8::from(self.has_choice_of_aims && self.counts(place));
         let mut moves = Matrix::from_fn(&self.ring, 1, self.places(), |_, place| free(place));
         let buttons = self.matrix();

@@ -1,7 +1,7 @@
 //! Lowers a puzzle to a [`Problem`], as a compiler lowers source code: named rules become a ring, a
 //! cost function, and the [`Class`] that says which engines apply. The size limits are here too.
 
-use super::costs::{Costs, Tariff};
+use super::costs::{CostModel, Costs};
 use crate::general::algebra::Ring;
 use crate::model::{Button, Layout, Reach, Rules, fail};
 use crate::{Board, Puzzle, Result, Rule, Target, Turns, Wiring};
@@ -18,7 +18,7 @@ pub(crate) const MAX_PLACES: usize = 1 << 22;
 pub(crate) const MAX_LINKS: usize = 1 << 27;
 
 /// The most unknowns, and the most equations, of a dense system.
-pub(crate) const fn max_wired(modulus: u8) -> usize {
+pub(crate) const fn max_dense_size(modulus: u8) -> usize {
     if modulus == 2 { 20_000 } else { 4096 }
 }
 
@@ -28,7 +28,7 @@ pub(crate) const fn max_wired(modulus: u8) -> usize {
 /// only in part, so the answer is a bound and not a proved minimum.
 pub(crate) fn max_kernel_rows(len: usize) -> usize {
     const MAX_ENTRIES: usize = 1 << 26;
-    if len <= max_wired(2) { len } else { MAX_ENTRIES / len }
+    if len <= max_dense_size(2) { len } else { MAX_ENTRIES / len }
 }
 
 /// Mod 2, a button with more terms than this is bounded by its length, without reading them.
@@ -58,7 +58,7 @@ pub(crate) struct Problem {
     puzzle: Puzzle,
     pub(crate) ring: Ring,
     pub(crate) class: Class,
-    pub(crate) tariff: Tariff,
+    pub(crate) cost_model: CostModel,
     /// Whether several boards meet the target, as when any uniform board will do.
     pub(crate) has_choice_of_aims: bool,
     /// A mask of the cells that have an equation, unless all do.
@@ -152,7 +152,7 @@ impl Problem {
             puzzle: puzzle.clone(),
             ring: Ring::new(*modulus),
             class,
-            tariff: Tariff { moves: costs, weights: weights.clone() },
+            cost_model: CostModel { moves: costs, weights: weights.clone() },
             has_choice_of_aims,
             counted,
             extent: (rows, cols),
@@ -287,19 +287,19 @@ impl Problem {
     /// Measure the distance to the aim as the moves that it would take to turn each cell
     /// separately. That distance obeys the triangle inequality, so one move reduces it by at most
     /// `max_progress`.
-    pub(crate) fn floor(&self, need: &Board) -> u64 {
-        let wrong = if self.tariff.moves.is_linear() && self.counted.is_none() {
+    pub(crate) fn lower_bound(&self, need: &Board) -> u64 {
+        let wrong = if self.cost_model.moves.is_linear() && self.counted.is_none() {
             need.sum()
         } else {
             let counted = need.iter().enumerate().filter(|&(place, _)| self.counts(place));
-            counted.map(|(_, amount)| self.tariff.moves.of(amount)).sum()
+            counted.map(|(_, amount)| self.cost_model.moves.of(amount)).sum()
         };
         wrong.div_ceil(self.max_progress.max(1)) * self.min_weight
     }
 
     /// The most unknowns, and the most equations, that are eliminated.
     pub(crate) fn max_dense(&self) -> usize {
-        max_wired(self.ring.modulus())
+        max_dense_size(self.ring.modulus())
     }
 
     /// Refuses a problem whose press matrix is too large to write out.

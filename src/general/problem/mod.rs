@@ -22,10 +22,11 @@ mod equations;
 mod links;
 mod lower;
 
-pub(crate) use costs::{Costs, Tariff};
+pub(crate) use costs::{CostModel, Costs};
 pub(crate) use duplicates::Deduplicated;
 pub(crate) use equations::Equations;
 pub(crate) use links::{Link, Links};
 pub(crate) use lower::{
-    Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, MAX_PLACES, Problem, max_kernel_rows, max_wired,
+    Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, MAX_PLACES, Problem, max_dense_size,
+    max_kernel_rows,
 };

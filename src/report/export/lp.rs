@@ -59,7 +59,7 @@ pub fn write_lp(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()> {
     system.write_names("\\ x", out)?;
     writeln!(out, "Minimize")?;
     let costs = each(costed_letters)
-        .map(|(letter, slot)| (problem.tariff.weight(slot) as i64, letter, slot + 1));
+        .map(|(letter, slot)| (problem.cost_model.weight(slot) as i64, letter, slot + 1));
     write_sum("cost", &Vec::from_iter(costs.chain([(0, 't', 0)])), "", out)?;
 
     writeln!(out, "Subject To")?;

@@ -68,8 +68,8 @@ pub fn write_wcnf(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()>
         variables.reverse();
         write_xor(&variables, equation.need, out)?;
     }
-    for slot in problem.buttons().filter(|&slot| problem.tariff.weight(slot) > 0) {
-        writeln!(out, "{} -{} 0", problem.tariff.weight(slot), slot + 1)?;
+    for slot in problem.buttons().filter(|&slot| problem.cost_model.weight(slot) > 0) {
+        writeln!(out, "{} -{} 0", problem.cost_model.weight(slot), slot + 1)?;
     }
     Ok(out.flush()?)
 }

@@ -9,7 +9,7 @@ use super::tokens::Tokens;
 use crate::simd::Cpu;
 use crate::{Batch, Puzzle};
 
-#[expect(clippy::large_enum_variant, reason = "a skeleton has one or two")]
+#[expect(clippy::large_enum_variant, reason = "a template has one or two")]
 pub(crate) enum Cells {
     Fixed(Fixed),
     Tokens(Tokens),

@@ -139,7 +139,7 @@ impl Template {
     }
 
     /// The format of the records, if they all have one length and differ only in their cells.
-    pub(crate) fn bare(&self) -> Option<&Fixed> {
+    pub(crate) fn fixed_width(&self) -> Option<&Fixed> {
         if let [(Piece::Board(Cells::Fixed(fixed)), _)] = &self.pieces[..] {
             Some(fixed)
         } else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::names::check_limit;
 use super::table::{self, Row};
 use super::{WiringMeaning, wiring_meaning};
-use crate::general::problem::{MAX_LINKS, max_wired};
+use crate::general::problem::{MAX_LINKS, max_dense_size};
 use crate::model::settings::Settings;
 use crate::model::{Button, excerpt, fail};
 use crate::text::lex::tokens::{self, DASHES, is_digits, is_separated, is_separator, tokens};
@@ -21,7 +21,7 @@ pub(crate) fn meanings(text: &str, modulus: u8, is_transposed: bool) -> Result<V
     }
     // Numbers alone after a comment mark may be a row.
     let text = table::strip_comments(text, |comment| !comment.contains(char::is_alphabetic))?;
-    let most = max_wired(modulus);
+    let most = max_dense_size(modulus);
     let rows = table::numeric_rows(&text, ADVICE, &|rows| check_limit(rows, most, "rows"))?;
     let parse = |rows: &[Row]| {
         parse(rows, most).map(|wiring| if is_transposed { wiring.transposed() } else { wiring })
@@ -118,8 +118,8 @@ fn wiring_from_rows(
 }
 
 fn check_sides(buttons: usize, cells: usize, modulus: u8) -> Result<()> {
-    check_limit(buttons, max_wired(modulus), "rows")?;
-    check_limit(cells, max_wired(modulus), "columns")
+    check_limit(buttons, max_dense_size(modulus), "rows")?;
+    check_limit(cells, max_dense_size(modulus), "columns")
 }
 
 /// A matrix that came as numbers has one meaning.

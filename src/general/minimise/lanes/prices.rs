@@ -169,7 +169,7 @@ impl WidePrices {
             let mut costs = [a, b];
             // A table for each sixteen amounts.
             let tables = if self.costs.is_linear() { 0 } else { self.ring.modulus().div_ceil(16) };
-            for (index, table) in (0..tables).zip(self.costs.in_sixteens()) {
+            for (index, table) in (0..tables).zip(self.costs.shuffle_tables()) {
                 let [low, high] = shuffle(simd, table, [a & 15, b & 15]);
                 costs = [(a >> 4).simd_eq(index).select(low, costs[0]), (b >> 4).simd_eq(index).select(high, costs[1])];
             }
