@@ -270,6 +270,7 @@ impl PuzzleBuilder {
             (Some(wiring), Layout::List { .. }) => Layout::List { len: wiring.buttons.len() },
             _ => layout,
         };
+        let costs = this.costs.as_ref().map(|rows| costs::by_slot(rows, presses)).transpose()?;
         let puzzle = Puzzle(Arc::new(Rules {
             layout,
             reach: this.build_reach(layout, wrap)?,
@@ -278,7 +279,8 @@ impl PuzzleBuilder {
             modulus: this.modulus.unwrap_or(2),
             states: this.states,
             turns: this.turns,
-            costs: this.costs.map(|rows| costs::by_slot(&rows, presses)).transpose()?,
+            // With no buttons there is nothing to cost.
+            costs: costs.filter(|costs| !costs.is_empty()),
             target: canonical_target(this.target, shape.as_ref(), layout)?,
             shape,
             pressable,
