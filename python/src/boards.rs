@@ -59,11 +59,8 @@ pub fn read_array<'a>(
     (is_shaped && numbers.len() == puzzle.places()).then_some(())?;
 
     let mut scratch = Vec::new();
-    let cells = numbers.by_records(0..1, &mut scratch);
-    let are_states = cells.iter().fold(0, |most, &value| value.max(most)) < puzzle.modulus();
-    let fits = |(place, &value): (usize, &u8)| value == 0 || puzzle.has_cell(place);
-    let misses_holes = puzzle.cells() == cells.len() || cells.iter().enumerate().all(fits);
-    (are_states && misses_holes).then(|| (cells.into(), shape))
+    let board = Board::from(numbers.by_records(0..1, &mut scratch));
+    puzzle.check(&board).ok().map(|()| (board, shape))
 }
 
 /// Reads a non-negative integer. Python counts `True` as one, but this does not.

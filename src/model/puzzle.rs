@@ -460,8 +460,8 @@ impl Puzzle {
         Ok(())
     }
 
-    /// Checks that a board is a state of this puzzle.
-    pub(crate) fn check(&self, board: &Board) -> Result<()> {
+    /// Checks that a board is a state of this puzzle: its length, its values and its holes.
+    pub fn check(&self, board: &Board) -> Result<()> {
         if board.len() != self.places() {
             let (len, layout) = (board.len(), self.0.layout);
             fail!(Invalid, "the board has {len} cells, but the puzzle is {layout}");
