@@ -66,9 +66,9 @@ fn tips(terminals: usize, moats: &[Moat]) -> Option<Vec<Option<i64>>> {
     let (mut is_odd, mut is_listed) = (vec![false; moats.len()], vec![false; moats.len()]);
     let mut outer_first = Vec::new();
     is_odd[..terminals].fill(true);
-    for first in 0..terminals {
-        let (round, start) =
-            (std::iter::successors(Some(first), |&moat| moats[moat].outer), outer_first.len());
+    for terminal in 0..terminals {
+        let start = outer_first.len();
+        let round = std::iter::successors(Some(terminal), |&moat| moats[moat].outer);
         outer_first
             .extend(round.take_while(|&moat| !std::mem::replace(&mut is_listed[moat], true)));
         outer_first[start..].reverse();
