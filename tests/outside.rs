@@ -34,7 +34,7 @@ fn sequence(name: &str) -> Vec<(usize, u64)> {
 #[test]
 #[ignore = "needs DOUSE_DATA"]
 fn level_packs_and_flip_games() {
-    for engine in ["direct", "sweep", "naive"] {
+    for engine in ["direct", "sweep", "sliced", "naive"] {
         let ran = run::run_in(
             &data("levels"),
             &format!("douse solve --check --engine {engine} haiku_4x4.txt tiger_5x5_1050.txt"),

@@ -29,21 +29,21 @@ mod unix {
 
     pub fn run() -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-        let graphs: [(&str, &[&str]); 3] = [
-            ("sweep", &["lights-10x10/sweep"]),
-            ("batch", &["lights-10x10/batch"]),
-            ("dials", &["safe/sweep", "safe/batch"]),
+        let graphs = [
+            ("sweep", "lights-10x10/sweep"),
+            ("sliced", "lights-10x10/sliced"),
+            ("batch", "lights-10x10/batch"),
+            ("from-bytes", "lights-10x10/bytes"),
+            ("safe-sweep", "safe/sweep"),
+            ("safe-batch", "safe/bytes"),
         ];
-        for (file, names) in graphs {
-            let job = |name: &&str| cases::find(&format!("{name}/{}", Backend::best()))?.prepare();
-            let mut jobs = names.iter().map(job).collect::<douse::Result<Vec<_>>>()?;
-            profile(file, &names.join(" and "), || {
-                // An equal share of the time for each.
-                jobs.iter_mut()
-                    .for_each(|job| _ = cases::time(Duration::from_millis(100), || job.run()));
+        for (file, name) in graphs {
+            let mut job = cases::find(&format!("{name}/{}", Backend::best()))?.prepare()?;
+            profile(file, name, || {
+                cases::time(Duration::from_millis(100), || job.run());
                 Ok(())
             })?;
-            assert!(jobs.iter().all(cases::Job::is_correct));
+            assert!(job.is_correct());
         }
 
         // Large enough that the search, and not its set-up, takes the time.
@@ -98,7 +98,7 @@ mod unix {
         let name = symbol.chars().filter(outside).collect::<String>().replace("::::", "::");
         let own = name
             .strip_prefix("douse::")
-            .filter(|name| !name.starts_with("internals") && !name.starts_with("parallel"));
+            .filter(|name| !name.starts_with("internals") && !name.starts_with("simd::threads"));
         let own = own.or(name
             .strip_prefix("flamegraphs::unix::")
             .filter(|name| name.starts_with("file_to")));

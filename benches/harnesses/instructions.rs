@@ -24,10 +24,13 @@ fn check(job: Job) {
 
 #[library_benchmark(setup = prepare, teardown = check)]
 #[bench::lights_sweep("lights-10x10/sweep")]
+#[bench::lights_sliced("lights-10x10/sliced")]
+#[bench::lights_bytes("lights-10x10/bytes")]
 #[bench::lights_batch("lights-10x10/batch")]
 #[bench::lights_parse("lights-10x10/parse")]
 #[bench::safe_sweep("safe/sweep")]
 #[bench::safe_batch("safe/batch")]
+#[bench::safe_bytes("safe/bytes")]
 #[bench::alien_tiles("alien-tiles/batch")]
 #[bench::transform("all-on-30/direct")]
 #[bench::sublattices("all-on-39/direct")]

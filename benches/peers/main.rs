@@ -20,7 +20,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use douse::internals::cases::{self, plain_chase};
-use douse::{Backend, Batch, Board, Control, Count, Engine, Options, Preset, Puzzle, Solver};
+use douse::{Backend, Board, Control, Count, Engine, Options, Preset, Puzzle, Solver};
 
 use crate::gray::Walk;
 
@@ -116,6 +116,7 @@ fn naive(_: &Path) -> Result<()> {
     let (sweep, swept) = case("lights-10x10/sweep")?;
     assert_eq!(counts, swept[..counts.len()]);
     row("10×10 sweep", sweep, "naive", lights, 700.0);
+    row("10×10 sliced sweep", case("lights-10x10/sliced")?.0, "naive", lights, 2000.0);
     let safe = case("safe/naive")?.0;
     row("safe sweep", case("safe/sweep")?.0, "naive", safe, 50.0);
     row("safe batch", case("safe/batch")?.0, "naive", safe, 100_000.0);
@@ -132,58 +133,69 @@ fn m4ri(folder: &Path) -> Result<()> {
     let mut lines = output.lines();
     let theirs = lines.next().ok_or("no output")?.parse()?;
     assert!(lines.eq(counts.iter().map(Count::to_string)), "M4RI disagrees");
-    row("10×10 batch, packed", ours, "M4RI", theirs, 30.0);
+    row("10×10 batch, packed", ours, "M4RI", theirs, 60.0);
     Ok(())
 }
 
-/// From a byte a cell to the counts, against filling the batch board by board.
+/// From a byte a cell to the counts: a million boards against reading them, and a few against single calls.
 fn bytes(_: &Path) -> Result<()> {
-    let puzzle = Puzzle::lights(10, 10)?;
-    let (solver, mut batch) = (Solver::new(&puzzle)?, Batch::new(&puzzle));
-    let boards: Vec<Board> = cases::boards(&puzzle).take(cases::BATCH).collect();
-    let bytes: Vec<u8> = boards.iter().flat_map(Board::iter).collect();
-    let mut solve = |fill: &dyn Fn(&mut Batch) -> douse::Result<()>| {
-        let mut counts = vec![Count::default(); boards.len()];
-        let nanoseconds = time(|| {
-            batch.clear();
-            fill(&mut batch)
-                .and_then(|()| solver.solve_batch(&batch, &mut counts))
-                .expect("the boards are valid")
-        });
-        (nanoseconds / boards.len() as f64, counts)
-    };
-    let (ours, counts) = solve(&|batch| batch.extend_from_bytes(&bytes));
-    let (theirs, expected) =
-        solve(&|batch| bytes.chunks(100).try_for_each(|cells| batch.push(&Board::from(cells))));
-    assert_eq!(counts, expected);
-    row("10×10 batch, from bytes", ours, "a `Board` for each", theirs, 10.0);
+    const MILLION: usize = 1 << 20;
+    for (name, puzzle) in
+        [("10×10", Puzzle::lights(10, 10)?), ("safe", Puzzle::preset(Preset::Safe))]
+    {
+        let (solver, places) = (Solver::new(&puzzle)?, puzzle.places());
+        let boards: Vec<Board> = cases::boards(&puzzle).take(cases::BATCH).collect();
+        let bytes =
+            boards.iter().flat_map(Board::iter).collect::<Vec<u8>>().repeat(MILLION / boards.len());
+        let together = |count: usize, slots: usize| {
+            let (mut counts, mut presses) = (vec![Count::default(); count], vec![0; count * slots]);
+            let (bytes, control) = (&bytes[..count * places], Control::new());
+            let nanoseconds = time(|| {
+                solver
+                    .solve_each(bytes, &mut counts, &mut presses, &control)
+                    .expect("they are valid")
+            });
+            let alone = |board| solver.solve(board).expect("it is valid").count();
+            assert!(boards.iter().zip(counts).all(|(board, count)| alone(board) == count));
+            nanoseconds / count as f64
+        };
+        let singly = |count: usize, has_presses: bool| {
+            let solve = |cells: &[u8]| {
+                let answer = solver.solve(&cells.into()).expect("it is valid");
+                black_box(
+                    answer.solution().filter(|_| has_presses).map(|found| found.presses().to_vec()),
+                );
+            };
+            time(|| bytes[..count * places].chunks(places).for_each(solve)) / count as f64
+        };
 
-    let mut counts = counts;
-    let mut presses = vec![0; bytes.len()];
-    let ours = time(|| {
-        batch.clear();
-        batch.extend_from_bytes(&bytes).expect("the boards are valid");
-        solver
-            .solve_batch_presses(&batch, &mut counts, &mut presses, &Control::new())
-            .expect("there is room");
-    });
-    let mut singly = Vec::new();
-    let theirs = time(|| {
-        singly.clear();
-        for cells in bytes.chunks(100) {
-            let answer = solver.solve(&cells.into()).expect("the board is valid");
-            singly.extend(answer.solution().expect("it is solvable").presses().iter());
+        // No byte is 255, so this reads them all, with vectors that are chosen at run time.
+        let reading = time(|| _ = black_box(memchr::memchr(u8::MAX, &bytes))) / MILLION as f64;
+        row(
+            &format!("{name}, a million from bytes"),
+            together(MILLION, 0),
+            "reading them",
+            reading,
+            1.0 / 1.5,
+        );
+        for count in [1, 16, 64] {
+            row(
+                &format!("{name}, {count} from bytes"),
+                together(count, 0),
+                "single calls",
+                singly(count, false),
+                1.0,
+            );
         }
-    });
-    assert_eq!(presses, singly);
-    let each = |time: f64| time / boards.len() as f64;
-    row(
-        "the same, with presses as bytes",
-        each(ours),
-        "`Solver::solve` for each",
-        each(theirs),
-        10.0,
-    );
+        let with_presses = together(cases::BATCH, puzzle.slots());
+        row(
+            &format!("{name}, with presses"),
+            with_presses,
+            "single calls",
+            singly(cases::BATCH, true),
+            10.0,
+        );
+    }
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use engine::text::Settings;
-use engine::{Batch, Control, Count, Options, Solver};
+use engine::{Control, Count, Options, Solver};
 
 pub use self::guard::{DOUSE_INTERNAL, DOUSE_OK, DOUSE_REFUSED, DOUSE_UNPROVED};
 use self::guard::{Failure, guarded, refused};
@@ -20,8 +20,8 @@ pub struct Prepared {
     control: Control,
     places: usize,
     slots: usize,
-    /// Buffers that are reused from one batch to the next, to save allocating them.
-    scratch: Mutex<(Batch, Vec<Count>)>,
+    /// Room for counts that is reused from one batch to the next, to save allocating it.
+    scratch: Mutex<Vec<Count>>,
 }
 
 impl Prepared {
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn douse_prepare(
             control,
             places: puzzle.places(),
             slots: puzzle.slots(),
-            scratch: Mutex::new((Batch::new(&puzzle), Vec::new())),
+            scratch: Mutex::default(),
         }));
         Ok(DOUSE_OK)
     })
@@ -196,19 +196,11 @@ pub unsafe extern "C" fn douse_solve_batch(
                 guard::output("presses", presses, presses_len)?,
             )
         };
-        // If another thread has the shared buffers, this one allocates its own instead of waiting.
-        let (mut shared, mut own) = (scratch.try_lock().ok(), None);
-        let (batch, counts) = match &mut shared {
-            Some(shared) => &mut **shared,
-            None => own.insert((Batch::new(solver.puzzle()), Vec::new())),
-        };
-        batch.clear();
-        batch.extend_from_bytes(boards)?;
-        counts.resize(batch.len(), Count::default());
-        match presses {
-            [] => solver.solve_batch_with(batch, counts, control)?,
-            _ => solver.solve_batch_presses(batch, counts, presses, control)?,
-        }
+        // If another thread has the shared room, this one allocates its own instead of waiting.
+        let (mut shared, mut own) = (scratch.try_lock().ok(), Vec::new());
+        let counts = shared.as_deref_mut().unwrap_or(&mut own);
+        counts.resize(counts_len, Count::default());
+        solver.solve_each(boards, counts, presses, control)?;
         Ok(write_counts(counts, numbers))
     })
 }

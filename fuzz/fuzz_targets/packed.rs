@@ -1,11 +1,11 @@
 //! Lights Out and the safe: every engine and backend against the naive solver.
 #![no_main]
 
-use douse::internals::oracle::compare_engines;
+use douse::internals::oracle::{compare_batches, compare_engines};
 use douse::{Board, Preset, Puzzle};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [rows, cols, cells @ ..] = data else { return };
+    let [rows, cols, len, cells @ ..] = data else { return };
     // Wide boards cost the naive solver 2^cols chases, so they get few rows.
     let puzzle = match (usize::from(rows % 20), 1 + usize::from(cols % 16)) {
         (0..=1, _) => Puzzle::preset(Preset::Safe),
@@ -22,4 +22,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         boards.extend([puzzle.apply(&Board::filled(board.len(), 0), &board).unwrap(), board]);
     }
     compare_engines(&puzzle, &boards);
+    // Within three of a multiple of 64, up to two blocks and more. Those are the boundaries of runs and blocks.
+    let len = (64 * usize::from(len % 18) + usize::from(len / 37)).saturating_sub(3);
+    if !boards.is_empty() {
+        compare_batches(&puzzle, &boards, len);
+    }
 });

@@ -27,7 +27,7 @@ MATRICES: tuple[str, str] = ("matrix", "equations")
 class RunKeywords(TypedDict, total=False):
     """The keywords that say how to run a search."""
 
-    engine: Literal["auto", "naive", "sweep", "direct"]
+    engine: Literal["auto", "naive", "sweep", "sliced", "direct"]
     simd: Literal["auto", "scalar", "avx2", "avx512", "neon"]
     threads: int | None
     any: bool

@@ -138,7 +138,7 @@ fn backend_names() -> Vec<&'static str> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
-    /// naive: cell by cell. sweep: every candidate, in SIMD batches. direct, or batch: linear algebra
+    /// naive: cell by cell. sweep: every candidate, in SIMD lanes. sliced: every first row, one to a bit. direct, or batch: linear algebra
     #[arg(long, default_value = "auto", value_parser = engine_names())]
     pub engine: String,
     /// The instruction set
@@ -147,7 +147,7 @@ pub struct RunFlags {
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// For one board's search; 0 is no limit [default: 60]
+    /// For preparing and searching one board; 0 is no limit [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
 }

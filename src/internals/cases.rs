@@ -12,7 +12,9 @@ use crate::simd::{Cpu, dispatch};
 use crate::stream::gather::Kind;
 use crate::study::solvable_board;
 use crate::text::{Reader, Settings};
-use crate::{Backend, Batch, Board, Count, Engine, Options, Preset, Puzzle, Result, Solver, study};
+use crate::{
+    Backend, Batch, Board, Control, Count, Engine, Options, Preset, Puzzle, Result, Solver, study,
+};
 
 /// Boards in a batch: small enough for the cache, and large enough to hide the call.
 pub const BATCH: usize = 4096;
@@ -22,6 +24,8 @@ pub const BATCH: usize = 4096;
 pub enum Work {
     /// A batch on a prepared solver.
     Batch(Engine),
+    /// `Solver::solve_each`, from a byte a cell.
+    FromBytes,
     /// A call of `Solver::solve` for each board.
     OneByOne,
     /// A record template, from text to a batch.
@@ -104,9 +108,12 @@ pub fn engines(group: &str, puzzle: &Puzzle, most: usize) -> Vec<Case> {
     let every = |work: Work, boards: usize| {
         Backend::available().map(move |backend| (work, Some(backend), boards))
     };
-    works.extend(every(Work::Batch(Engine::Sweep), 256).filter(|_| takes(Engine::Sweep)));
+    for engine in [Engine::Sweep, Engine::Sliced].into_iter().filter(|&engine| takes(engine)) {
+        works.extend(every(Work::Batch(engine), 256));
+    }
     works.push((Work::OneByOne, Some(Backend::best()), 256));
     works.extend(every(Work::Batch(Engine::Direct), BATCH));
+    works.extend(every(Work::FromBytes, BATCH));
     if Problem::new(puzzle).class == (Class::Lights { rows: 10, cols: 10 }) {
         works.extend(every(Work::Parse, BATCH));
         works.push((Work::ParseForgiving, None, 256));
@@ -189,6 +196,7 @@ impl Case {
             Work::Batch(Engine::Direct) | Work::PrepareAndBatch => "batch".into(),
             Work::Batch(engine) => engine.to_string(),
             Work::OneByOne | Work::AllOn(_) => "direct".into(),
+            Work::FromBytes => "bytes".into(),
             Work::Parse => "parse".into(),
             Work::ParseForgiving => "parse-forgiving".into(),
         }
@@ -210,6 +218,8 @@ impl Case {
         };
         let is_parse = self.work.is_parse();
         let text = if is_parse { text(puzzle, &boards)? } else { Vec::new() };
+        let bytes =
+            boards.iter().filter(|_| self.work == Work::FromBytes).flat_map(Board::iter).collect();
         let mut reader = Reader::new(&text[..], &Settings::new())?;
         reader.next().transpose()?;
         let kind = reader.kind(false);
@@ -221,6 +231,7 @@ impl Case {
             options,
             kind,
             text,
+            bytes,
             boards,
         })
     }
@@ -233,6 +244,7 @@ pub struct Job {
     solver: Solver,
     boards: Vec<Board>,
     text: Vec<u8>,
+    bytes: Vec<u8>,
     kind: Option<Kind>,
     batch: Batch,
     counts: Vec<Count>,
@@ -248,6 +260,9 @@ impl Job {
     fn try_run(&mut self) -> Result<()> {
         match self.work {
             Work::Batch(_) => self.solver.solve_batch(&self.batch, &mut self.counts)?,
+            Work::FromBytes => {
+                self.solver.solve_each(&self.bytes, &mut self.counts, &mut [], &Control::new())?
+            }
             Work::PrepareAndBatch | Work::AllOn(_) => {
                 Solver::with_options(self.solver.puzzle(), &self.options)?
                     .solve_batch(&self.batch, &mut self.counts)?;

@@ -34,11 +34,11 @@ pub fn compare_engines(puzzle: &Puzzle, boards: &[Board]) {
     let expected = counts_of(&solve_all(&naive, "naive"));
     let batch = batch(puzzle, boards).expect("the boards are valid");
 
-    for engine in [Engine::Sweep, Engine::Direct] {
+    for engine in [Engine::Sweep, Engine::Sliced, Engine::Direct] {
         let mut first = None;
         for backend in Backend::available() {
             let solver = match prepare(engine, backend) {
-                Err(_) if engine == Engine::Sweep => continue,
+                Err(_) if engine != Engine::Direct => continue,
                 solver => solver.expect("the direct engine takes every small puzzle"),
             };
             let who = format!("{engine} on {backend}");
@@ -68,13 +68,71 @@ pub fn compare_engines(puzzle: &Puzzle, boards: &[Board]) {
         }
     }
 
-    let mut from_bytes = Batch::new(puzzle);
-    let bytes: Vec<u8> = boards.iter().flat_map(Board::iter).collect();
-    from_bytes.extend_from_bytes(&bytes).expect("the boards are valid");
-    assert!(
-        (0..).map_while(|index| from_bytes.get(index)).eq(boards.iter().cloned()),
-        "{puzzle:?}"
-    );
+    compare_batches(puzzle, boards, boards.len());
+}
+
+/// Repeats some boards to make `len`, and solves them together in every way and on every backend. The counts
+/// and the presses must be those of single solves, and the presses must replay.
+pub fn compare_batches(puzzle: &Puzzle, boards: &[Board], len: usize) {
+    let solver = Solver::new(puzzle).expect("the puzzle is small");
+    let solve = |board: &Board| {
+        let answer = solver.solve(board).expect("the board is valid");
+        assert_eq!(verify(puzzle, board, &answer), Ok(()), "{puzzle:?} {board:?}");
+        let presses = answer.solution().map(|solution| solution.presses().to_vec());
+        (board.to_vec(), answer.count(), presses.unwrap_or(vec![0; puzzle.slots()]))
+    };
+    let singly: Vec<_> = boards.iter().map(solve).collect();
+    let all = || singly.iter().cycle().take(len);
+    let bytes: Vec<u8> = all().flat_map(|one| one.0.clone()).collect();
+    let by_place: Vec<u8> =
+        (0..puzzle.places()).flat_map(|place| all().map(move |one| one.0[place])).collect();
+    let counts: Vec<Count> = all().map(|one| one.1).collect();
+    let presses: Vec<u8> = all().flat_map(|one| one.2.clone()).collect();
+
+    for backend in Backend::available() {
+        let solver =
+            Solver::with_options(puzzle, &Options::new().backend(backend)).expect("it is small");
+        let check = |how: &str, solve: &dyn Fn(&mut [Count], &mut [u8]) -> crate::Result<()>| {
+            for expected in [&presses[..0], &presses] {
+                let (mut found, mut pressed) =
+                    (vec![Count::default(); len], vec![u8::MAX; expected.len()]);
+                solve(&mut found, &mut pressed).expect("the boards are valid");
+                assert!(
+                    found == counts && pressed == expected,
+                    "{len} {how} on {backend}: {puzzle:?} {boards:?}"
+                );
+            }
+        };
+        check("from bytes", &|counts, presses| {
+            solver.solve_each(&bytes, counts, presses, &Control::new())
+        });
+
+        // A few boards come singly, so that the rest start in the middle of a block.
+        let (mut mixed, mut transposed, few) = (solver.new_batch(), solver.new_batch(), len % 3);
+        boards
+            .iter()
+            .cycle()
+            .take(few)
+            .try_for_each(|board| mixed.push(board))
+            .expect("they are valid");
+        mixed.extend_from_bytes(&bytes[few * puzzle.places()..]).expect("they are valid");
+        transposed.extend_from_places(&by_place).expect("they are valid");
+        for batch in [mixed, transposed] {
+            check("in a batch", &|counts, presses| {
+                solver.solve_batch_into(&batch, counts, presses, &Control::new())
+            });
+            let mut written = Vec::new();
+            batch.write_bytes(solver.cpu(), &mut written);
+            assert!(written == bytes, "{len} on {backend}: {puzzle:?}");
+            assert!(
+                (0..).map_while(|index| batch.get(index)).eq(boards
+                    .iter()
+                    .cycle()
+                    .take(len)
+                    .cloned())
+            );
+        }
+    }
 }
 
 /// Solves the boards along every path through the planner, with its thresholds at zero, and compares the

@@ -145,6 +145,18 @@ pub(crate) enum Presses {
     Deferred(Deferred),
 }
 
+impl Presses {
+    pub(crate) fn to_board(&self) -> Board {
+        match self {
+            Self::Bits { words, rows, cols } => {
+                Board::from_rows(&words[..usize::from(*rows)], usize::from(*cols))
+            }
+            Self::Dials { dials, len } => Board::from_dials(*dials, usize::from(*len)),
+            Self::Deferred(presses) => presses(),
+        }
+    }
+}
+
 /// Presses that take a board to the target, or [as close as it gets](crate::Solver::closest).
 #[derive(Clone)]
 pub struct Solution {
@@ -189,13 +201,7 @@ impl Solution {
     ///
     /// They are produced by this call, which for a giant board takes a bit a cell.
     pub fn presses(&self) -> Board {
-        match &self.presses {
-            Presses::Bits { words, rows, cols } => {
-                Board::from_rows(&words[..usize::from(*rows)], usize::from(*cols))
-            }
-            Presses::Dials { dials, len } => Board::from_dials(*dials, usize::from(*len)),
-            Presses::Deferred(presses) => presses(),
-        }
+        self.presses.to_board()
     }
 }
 
@@ -240,14 +246,7 @@ impl Count {
     const UNPROVED: u64 = 1 << 63;
     pub(crate) const UNSOLVABLE: Self = Self(u64::MAX);
 
-    /// Converts a SIMD lane that holds a minimum, or -1 for unsolvable. It is only a sign
-    /// extension.
-    #[inline(always)]
-    pub(crate) fn from_lane(lane: i32) -> Self {
-        Self(i64::from(lane) as u64)
-    }
-
-    /// Like [`Self::from_lane`], for a lane of 64 bits.
+    /// From a SIMD lane that holds a minimum, or all ones for no solution.
     #[inline(always)]
     pub(crate) fn from_wide_lane(lane: u64) -> Self {
         Self(lane)

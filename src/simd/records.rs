@@ -4,6 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
+use super::bits::Bits;
 use super::lanes::{BLOCK, Lanes, Table, load, shuffle, store};
 use crate::Puzzle;
 use crate::simd::{Cpu, dispatch};
@@ -20,6 +21,17 @@ pub(crate) enum Field {
     Cell(u16),
 }
 
+/// How the bytes of a record stand for values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Encoding {
+    /// Every byte is a cell, and is its own value.
+    Values,
+    /// A cell's value is its symbol xor the symbol of 0.
+    Digits,
+    /// Any other.
+    Symbols,
+}
+
 /// How a board is laid out in bytes.
 #[derive(Clone, Debug)]
 pub(crate) struct Format {
@@ -31,10 +43,16 @@ pub(crate) struct Format {
     values: Table,
     /// If each cell's byte is its own value, the modulus. The tables are then unused.
     modulus: Option<u8>,
+    /// The record whose cells are all 0, and a mask of its cells. Both repeat for a vector past their end.
+    zeros: Vec<u8>,
+    cells: Vec<u8>,
+    /// The symbols of the first four values, each xor the symbol of 0. It is 0 for a value with no symbol.
+    differences: [u8; 4],
+    cell_count: usize,
 }
 
 impl Format {
-    /// `legend` has each symbol with its value. `None` if no four bits tell the symbols apart.
+    /// `legend` has each symbol with its value, in order. `None` if no four bits tell the symbols apart.
     pub(crate) fn new(fields: Vec<Field>, legend: &[(u8, u8)]) -> Option<Self> {
         let index = |symbol: u8, shift: u32| usize::from(symbol >> shift & 15);
         let tells_apart = |&shift: &u32| {
@@ -49,14 +67,83 @@ impl Format {
             symbols[index(symbol, shift)] = symbol;
             values[index(symbol, shift)] = value;
         }
-        Some(Self { fields, shift, symbols, values, modulus: None })
+        let zero = legend[0].0;
+        let differences =
+            std::array::from_fn(|value| legend.get(value).map_or(0, |entry| entry.0 ^ zero));
+        Some(Self { shift, symbols, values, differences, ..Self::of_fields(fields, zero) })
     }
 
     /// For `len` bytes that are the values themselves, and 0 wherever nothing `exists`. `len` must fit a field.
     pub(crate) fn of_values(len: usize, exists: impl Fn(usize) -> bool, modulus: u8) -> Self {
         let field = |at: usize| if exists(at) { Field::Cell(at as u16) } else { Field::Fixed(0) };
         let fields = (0..len).map(field).collect();
-        Self { fields, shift: 0, symbols: [0; 16], values: [0; 16], modulus: Some(modulus) }
+        Self { modulus: Some(modulus), ..Self::of_fields(fields, 0) }
+    }
+
+    fn of_fields(fields: Vec<Field>, zero: u8) -> Self {
+        let bytes = |field: &Field| match *field {
+            Field::Fixed(byte) => (byte, 0),
+            Field::Cell(_) => (zero, u8::MAX),
+        };
+        let (zeros, cells) = fields.iter().cycle().take(fields.len() + 64).map(bytes).unzip();
+        let (symbols, values, differences) = ([0; 16], [0; 16], [0, 1, 2, 3]);
+        let cell_count = fields.iter().filter(|field| matches!(field, Field::Cell(_))).count();
+        Self {
+            fields,
+            shift: 0,
+            symbols,
+            values,
+            modulus: None,
+            zeros,
+            cells,
+            differences,
+            cell_count,
+        }
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.cell_count
+    }
+
+    /// Whether records are a byte a value, and these are all valid. The modulus must be a power of two.
+    pub(crate) fn are_values(&self, records: &[u8]) -> bool {
+        let Some(modulus) = self.modulus else { return false };
+        let any = |bytes: &[u8]| bytes.iter().fold(0, |any, byte| any | byte);
+        let is_empty_outside =
+            |record: &[u8]| record.iter().zip(&self.cells).all(|(byte, cell)| byte & !cell == 0);
+        any(records) < modulus
+            && (self.cell_count == self.stride()
+                || records.chunks(self.stride()).all(is_empty_outside))
+    }
+
+    pub(super) fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    /// The simplest encoding that describes its values of so many bits.
+    pub(super) fn encoding(&self, bits: usize) -> Encoding {
+        if self.modulus.is_some() && self.cell_count == self.stride() {
+            Encoding::Values
+        } else if (1..1 << bits).all(|value| self.difference_of(value) == value) {
+            Encoding::Digits
+        } else {
+            Encoding::Symbols
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn difference_of(&self, value: u8) -> u8 {
+        self.differences[usize::from(value)]
+    }
+
+    /// A vector of records of zeros from byte `at` on, and the mask of its cells.
+    #[inline(always)]
+    pub(super) fn expected_at<S: Simd>(&self, simd: S, at: usize) -> (Bits<S>, Bits<S>) {
+        let offset = at as u32 % self.stride() as u32;
+        let range = offset as usize..offset as usize + S::u8s::LEN;
+        let zeros = S::u8s::from_slice(simd, &self.zeros[range.clone()]);
+        let cells = S::u8s::from_slice(simd, &self.cells[range]);
+        (Bits::<S>::from_bytes(zeros), Bits::<S>::from_bytes(cells))
     }
 
     pub(crate) fn of_boards(puzzle: &Puzzle) -> Self {

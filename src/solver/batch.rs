@@ -2,44 +2,41 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
-use fearless_simd::Simd;
-
-use crate::dials;
 use crate::general::problem::{Class, Problem};
-use crate::lights::records::{Masks, RowFormat};
-use crate::lights::{self, Shape};
 use crate::simd::lanes::{BLOCK, Lanes};
+use crate::simd::planes::{self, BOARDS, Plane, RUN};
 use crate::simd::records::{self, Format};
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Puzzle, Result};
 
 /// Boards to [solve together](crate::Solver::solve_batch). The layout is private.
 ///
-/// Clear it and fill it again to reuse its memory.
+/// Clear it and fill it again to reuse its memory. Boards that are bytes already, and are solved only once,
+/// need no batch: see [`Solver::solve_each`](crate::Solver::solve_each).
 #[derive(Clone)]
 pub struct Batch {
     puzzle: Puzzle,
+    cpu: Cpu,
     len: usize,
-    pub(crate) store: Store,
+    pub(super) store: Store,
+    /// A board as bytes, once some have been added as bytes.
+    format: Option<Arc<Format>>,
     /// A line for each place, where records are read before they are stored.
     scratch: Vec<Lanes<u8>>,
 }
 
-/// Lights and dials hold what each board needs: the target, less the board.
 #[derive(Clone)]
-pub(crate) enum Store {
-    /// For each block of boards, each of its rows.
-    Lights {
-        shape: Shape,
-        aim: lights::Rows,
-        rows: Vec<Lanes<u16>>,
+pub(super) enum Store {
+    /// For the home engines: the [planes](crate::simd::planes) of each full block, with so many `bits` a cell.
+    /// The boards after the last full block wait in the `tail`, a byte a place.
+    Sliced {
+        bits: usize,
+        planes: Vec<Plane>,
+        tail: Vec<u8>,
     },
-    Dials {
-        aim: u32,
-        needs: Vec<Lanes<u8>>,
-    },
-    /// For each block of boards, each of its places.
+    /// For a circuit: in each block of boards, a line of bytes for each place.
     Cells(Vec<Lanes<u8>>),
     Boards(Vec<Board>),
 }
@@ -47,19 +44,25 @@ pub(crate) enum Store {
 impl Batch {
     /// An empty batch for boards of this puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        let problem = Problem::new(puzzle);
-        let store = match (problem.class, problem.only_aim()) {
-            (Class::Lights { rows, cols }, Some(aim)) => {
-                let shape = Shape { rows, cols };
-                Store::Lights { shape, aim: shape.pack(&aim), rows: Vec::new() }
-            }
-            (Class::Dials, Some(aim)) => {
-                Store::Dials { aim: dials::pack(aim.iter()), needs: Vec::new() }
-            }
+        Self::with_cpu(&Problem::new(puzzle), Cpu::best())
+    }
+
+    pub(super) fn with_cpu(problem: &Problem, cpu: Cpu) -> Self {
+        let sliced = |bits| Store::Sliced { bits, planes: Vec::new(), tail: Vec::new() };
+        let store = match (problem.class, problem.has_choice_of_aims) {
+            (Class::Lights { .. }, false) => sliced(1),
+            (Class::Dials, false) => sliced(2),
             _ if problem.fits_lanes() => Store::Cells(Vec::new()),
             _ => Store::Boards(Vec::new()),
         };
-        Self { puzzle: puzzle.clone(), len: 0, store, scratch: Vec::new() }
+        Self {
+            puzzle: problem.puzzle().clone(),
+            cpu,
+            len: 0,
+            store,
+            format: None,
+            scratch: Vec::new(),
+        }
     }
 
     /// The puzzle that the boards belong to.
@@ -80,8 +83,10 @@ impl Batch {
     /// Removes every board, and keeps the memory.
     pub fn clear(&mut self) {
         self.len = 0;
-        if let Store::Boards(boards) = &mut self.store {
-            boards.clear();
+        match &mut self.store {
+            Store::Sliced { tail, .. } => tail.clear(),
+            Store::Cells(_) => {}
+            Store::Boards(boards) => boards.clear(),
         }
     }
 
@@ -89,16 +94,21 @@ impl Batch {
     pub fn push(&mut self, board: &Board) -> Result<()> {
         self.puzzle.check(board)?;
         match &mut self.store {
-            Store::Lights { shape, .. } => {
-                let lit = shape.pack(board);
-                self.push_rows(1, |row, lanes| lanes[0] = lit[row]);
+            Store::Sliced { tail, .. } => {
+                let start = tail.len();
+                tail.resize(start + board.len(), 0);
+                board.copy_values(0, &mut tail[start..]);
             }
-            Store::Dials { .. } | Store::Cells(_) => self.push_values(board.iter()),
-            Store::Boards(boards) => {
-                boards.push(board.clone());
-                self.len += 1;
+            Store::Cells(cells) => {
+                let lines = block_mut(cells, self.len / BLOCK, board.len(), Lanes::default());
+                lines
+                    .iter_mut()
+                    .zip(board.iter())
+                    .for_each(|(line, value)| line.0[self.len % BLOCK] = value);
             }
+            Store::Boards(boards) => boards.push(board.clone()),
         }
+        self.advance(self.cpu, 1);
         Ok(())
     }
 
@@ -114,7 +124,7 @@ impl Batch {
     pub fn extend_from_bytes(&mut self, values: &[u8]) -> Result<()> {
         let places = self.puzzle.places();
         self.puzzle.count_boards(values)?;
-        let taken = self.push_values_in_simd(Cpu::best(), values);
+        let taken = self.push_values_in_simd(self.cpu, values);
         for (index, board) in values.chunks_exact(places).enumerate().skip(taken) {
             self.push(&board.into()).map_err(|error| error.within(&format!("board {index}")))?;
         }
@@ -133,121 +143,149 @@ impl Batch {
     pub fn extend_from_places(&mut self, values: &[u8]) -> Result<()> {
         let boards = self.puzzle.count_boards(values)?;
         let mut taken = 0;
-        if self.has_lanes() {
-            let mut cells = std::mem::take(&mut self.scratch);
-            cells.resize(self.puzzle.places(), Lanes::default());
-            dispatch!(Cpu::best(), simd => while taken < boards {
-                let count = self.room_in_block().min(boards - taken);
-                if !gather(&self.puzzle, values, taken..taken + count, &mut cells) {
-                    break;
-                }
-                self.push_cells(simd, &cells, count);
-                taken += count;
-            });
-            self.scratch = cells;
+        while taken < boards {
+            let mut count = dispatch!(self.cpu, _ => self.push_transposed(values, taken..boards));
+            if count == 0 {
+                let board = values[taken..].iter().step_by(boards).copied().collect();
+                self.push(&board).map_err(|error| error.within(&format!("board {taken}")))?;
+                count = 1;
+            }
+            taken += count;
         }
-        (taken..boards).try_for_each(|index| {
-            let board = values[index..].iter().step_by(boards).copied().collect();
-            self.push(&board).map_err(|error| error.within(&format!("board {index}")))
-        })
+        Ok(())
+    }
+
+    /// Adds a block of some `boards` from a long line for each place. Returns how many, which is 0 if they
+    /// must be added one by one.
+    #[inline(always)]
+    fn push_transposed(&mut self, values: &[u8], boards: Range<usize>) -> usize {
+        let (puzzle, places) = (&self.puzzle, self.puzzle.places());
+        let lines = values.chunks_exact(values.len() / places).map(|line| &line[boards.clone()]);
+        let top = |place: usize| if puzzle.has_cell(place) { puzzle.modulus() - 1 } else { 0 };
+        let count = match &mut self.store {
+            Store::Sliced { bits, planes, tail } if tail.is_empty() && boards.len() >= BOARDS => {
+                let block = block_mut(planes, self.len / BOARDS, *bits * places, Plane::ZERO);
+                for (place, line) in lines.enumerate() {
+                    let Some(both) = planes::slice_cell(line, top(place)) else { return 0 };
+                    (0..*bits).for_each(|bit| block[bit * places + place] = both[bit]);
+                }
+                BOARDS
+            }
+            Store::Cells(cells) => {
+                let (lane, count) = (self.len % BLOCK, boards.len().min(BLOCK - self.len % BLOCK));
+                let block = block_mut(cells, self.len / BLOCK, places, Lanes::default());
+                for (place, (lanes, line)) in block.iter_mut().zip(lines).enumerate() {
+                    if line[..count].iter().fold(0, |most, &value| value.max(most)) > top(place) {
+                        return 0;
+                    }
+                    lanes.0[lane..][..count].copy_from_slice(&line[..count]);
+                }
+                count
+            }
+            _ => 0,
+        };
+        self.len += count;
+        count
+    }
+
+    fn format(&mut self) -> Arc<Format> {
+        Arc::clone(self.format.get_or_insert_with(|| Arc::new(Format::of_boards(&self.puzzle))))
     }
 
     /// Adds boards of a byte a place, up to a block with a bad one. Returns how many.
     pub(crate) fn push_values_in_simd(&mut self, cpu: Cpu, values: &[u8]) -> usize {
-        let places = self.puzzle.places();
-        match self.store {
-            Store::Boards(_) => 0,
-            Store::Lights { shape, .. } => {
-                let cells: Vec<u16> = (0..places as u16).collect();
-                let format = RowFormat::new(shape, &cells, &vec![0; places], &vec![1; places]);
-                format.map_or(0, |format| self.push_row_records(cpu, &format, values))
-            }
-            Store::Dials { .. } | Store::Cells(_) => {
-                self.push_records(cpu, &Format::of_boards(&self.puzzle), values)
-            }
+        if !self.has_lanes() {
+            return 0;
         }
+        let format = self.format();
+        self.push_records(cpu, &format, values)
     }
 
-    /// Whether it keeps a board to a lane.
+    /// Whether it keeps a board to a lane or to a bit.
     pub(crate) fn has_lanes(&self) -> bool {
         !matches!(self.store, Store::Boards(_))
     }
 
+    /// The boards of a block. Adding whole blocks is quickest.
+    pub(crate) fn block_len(&self) -> usize {
+        if matches!(self.store, Store::Sliced { .. }) { BOARDS } else { BLOCK }
+    }
+
     /// Adds the records at the start of `bytes`, a block at a time until one has a bad byte. Returns
     /// how many.
-    pub(crate) fn push_records(&mut self, cpu: Cpu, format: &Format, bytes: &[u8]) -> usize {
-        let mut cells = std::mem::take(&mut self.scratch);
-        cells.resize(self.puzzle.places(), Lanes::default());
-        let available = bytes.len() / format.stride();
-        let mut taken = 0;
-        dispatch!(cpu, simd => while taken < available {
-            let count = self.room_in_block().min(available - taken);
-            if !format.read(simd, &bytes[taken * format.stride()..], count, &mut cells) {
-                break;
+    pub(crate) fn push_records(&mut self, cpu: Cpu, format: &Format, mut bytes: &[u8]) -> usize {
+        let (block, before) = (self.block_len(), self.len);
+        loop {
+            let count = (bytes.len() / format.stride()).min(block - self.len % block);
+            if count == 0 || !self.store_records(cpu, format, bytes, count) {
+                return self.len - before;
             }
-            self.push_cells(simd, &cells, count);
-            taken += count;
-        });
-        self.scratch = cells;
-        taken
+            self.advance(cpu, count);
+            bytes = &bytes[count * format.stride()..];
+        }
     }
 
-    /// [`Self::push_records`], for Lights Out with unbroken rows.
-    pub(crate) fn push_row_records(
-        &mut self,
-        cpu: Cpu,
-        format: &RowFormat,
-        mut bytes: &[u8],
-    ) -> usize {
-        let before = self.len;
-        dispatch!(cpu, simd => {
-            let mut masks = Masks::default();
-            while bytes.len() >= format.stride
-                && let Some(count) = format.read(simd, bytes, self.room_in_block(), &mut masks)
-            {
-                self.push_rows(count, #[inline(always)] |row, lanes| format.cut_row(row, &masks, lanes));
-                bytes = &bytes[count * format.stride..];
-            }
-        });
-        self.len - before
-    }
-
-    /// Adds up to [`Self::room_in_block`] boards from a line for each place.
-    #[inline(always)]
-    fn push_cells<S: Simd>(&mut self, simd: S, cells: &[Lanes<u8>], count: usize) {
-        let lanes = self.len % BLOCK..self.len % BLOCK + count;
+    /// Stores some records that fit the block that is being filled. Returns false if any is malformed.
+    fn store_records(&mut self, cpu: Cpu, format: &Format, bytes: &[u8], count: usize) -> bool {
+        let (places, records) = (self.puzzle.places(), &bytes[..count * format.stride()]);
         match &mut self.store {
-            &mut Store::Lights { shape, .. } => {
-                return self.push_rows(
-                    count,
-                    #[inline(always)]
-                    |row, lanes| {
-                        let bits = lights::join(simd, &cells[row * shape.cols..][..shape.cols]);
-                        lanes.copy_from_slice(&bits.0[..count]);
-                    },
-                );
+            Store::Sliced { tail, .. } if count < BOARDS && format.are_values(records) => {
+                tail.extend_from_slice(records);
             }
-            Store::Dials { aim, needs } => {
-                let mut fours = cells.chunks(4);
-                let planes = block_mut(needs, self.len, dials::PLANES);
-                for (plane, aim) in planes.iter_mut().zip(aim.to_le_bytes()) {
-                    let need = dials::needs(simd, aim, fours.next().unwrap_or_default());
-                    plane.0[lanes.clone()].copy_from_slice(&need.0[..count]);
+            Store::Sliced { bits, planes, tail } => {
+                let block = block_mut(planes, self.len / BOARDS, *bits * places, Plane::ZERO);
+                let repeated;
+                let records = if count < RUN {
+                    repeated = records.repeat(RUN.div_ceil(count));
+                    &repeated
+                } else {
+                    records
+                };
+                if !planes::slice(cpu, format, *bits, records, block) {
+                    return false;
+                }
+                // Slicing and unslicing is the quickest way from text to bytes.
+                if count < BOARDS {
+                    let start = tail.len();
+                    tail.resize(start + records.len() / format.stride() * places, 0);
+                    planes::unslice(cpu, *bits, block, &mut tail[start..]);
+                    tail.truncate(start + count * places);
                 }
             }
-            Store::Cells(all) => {
-                let block = block_mut(all, self.len, cells.len());
-                if count == BLOCK {
-                    block.copy_from_slice(cells);
-                } else {
-                    block.iter_mut().zip(cells).for_each(|(line, cell)| {
-                        line.0[lanes.clone()].copy_from_slice(&cell.0[..count])
-                    });
+            Store::Cells(cells) => {
+                let (block, lane) = (
+                    block_mut(cells, self.len / BLOCK, places, Lanes::default()),
+                    self.len % BLOCK,
+                );
+                self.scratch.resize(places, Lanes::default());
+                let lines = if lane == 0 { &mut *block } else { &mut self.scratch[..] };
+                if !dispatch!(cpu, simd => format.read(simd, bytes, count, lines)) {
+                    return false;
+                }
+                for (line, read) in block.iter_mut().zip(&self.scratch).filter(|_| lane > 0) {
+                    line.0[lane..][..count].copy_from_slice(&read.0[..count]);
                 }
             }
             Store::Boards(_) => unreachable!("records are read only into lanes"),
         }
+        true
+    }
+
+    /// Counts boards that have been stored, and slices the tail once it fills a block.
+    fn advance(&mut self, cpu: Cpu, count: usize) {
         self.len += count;
+        if !self.len.is_multiple_of(BOARDS)
+            || !matches!(&self.store, Store::Sliced { tail, .. } if !tail.is_empty())
+        {
+            return;
+        }
+        let format = self.format();
+        if let Store::Sliced { bits, planes, tail } = &mut self.store {
+            let block =
+                block_mut(planes, self.len / BOARDS - 1, *bits * format.stride(), Plane::ZERO);
+            planes::slice(cpu, &format, *bits, tail, block);
+            tail.clear();
+        }
     }
 
     fn values<'a>(
@@ -261,45 +299,30 @@ impl Batch {
 
     /// Appends its boards, a byte a place.
     pub(crate) fn write_bytes(&self, cpu: Cpu, bytes: &mut Vec<u8>) {
-        let places = self.puzzle.places();
-        let (start, end) = (bytes.len(), bytes.len() + self.len * places);
-        // A row or the dials are written as sixteen bytes, and the next overwrite what is too much.
-        bytes.resize(end + 16, 0);
-        let mut put =
-            |at: usize, values: [u8; 16]| bytes[start + at..][..16].copy_from_slice(&values);
+        let (places, start) = (self.puzzle.places(), bytes.len());
+        bytes.resize(start + self.len * places, 0);
+        let bytes = &mut bytes[start..];
         match &self.store {
-            Store::Lights { shape, aim, rows } => {
-                for index in 0..self.len {
-                    let rows = rows[index / BLOCK * shape.rows..][..shape.rows].iter().zip(aim);
-                    for (row, (lanes, aim)) in rows.enumerate() {
-                        let lit = lanes.0[index % BLOCK] ^ aim;
-                        put(
-                            index * places + row * shape.cols,
-                            std::array::from_fn(|col| u8::from(lit & 1 << col != 0)),
-                        );
-                    }
+            Store::Sliced { bits, planes, tail } => {
+                let (blocks, rest) = bytes.split_at_mut(bytes.len() - tail.len());
+                for (block, bytes) in
+                    planes.chunks(bits * places).zip(blocks.chunks_mut(BOARDS * places))
+                {
+                    planes::unslice(cpu, *bits, block, bytes);
                 }
-            }
-            Store::Dials { aim, needs } => {
-                for index in 0..self.len {
-                    let dials = dials::add(*aim, dials::neg(dials::from_planes(needs, index)));
-                    put(index * places, std::array::from_fn(|at| (dials >> (2 * at)) as u8 & 3));
-                }
+                rest.copy_from_slice(tail);
             }
             Store::Cells(cells) => {
-                for (block, bytes) in
-                    cells.chunks(places).zip(bytes[start..end].chunks_mut(BLOCK * places))
-                {
+                for (block, bytes) in cells.chunks(places).zip(bytes.chunks_mut(BLOCK * places)) {
                     records::write(cpu, block, bytes);
                 }
             }
             Store::Boards(boards) => {
-                for (board, bytes) in boards.iter().zip(bytes[start..].chunks_mut(places)) {
+                for (board, bytes) in boards.iter().zip(bytes.chunks_mut(places)) {
                     board.copy_values(0, bytes);
                 }
             }
         }
-        bytes.truncate(end);
     }
 
     /// [`Self::get`] for a board that is there, reusing the memory of the last one if it can.
@@ -312,101 +335,35 @@ impl Batch {
 
     /// The board at `index`, or `None` past the end.
     pub fn get(&self, index: usize) -> Option<Board> {
-        let (block, lane) = (index / BLOCK, index % BLOCK);
+        let places = self.puzzle.places();
         (index < self.len).then(|| match &self.store {
-            Store::Lights { shape, aim, rows } => {
-                let mut lit = *aim;
-                let rows = &rows[block * shape.rows..][..shape.rows];
-                lit.iter_mut().zip(rows).for_each(|(lit, row)| *lit ^= row.0[lane]);
-                shape.unpack(&lit)
+            Store::Sliced { tail, .. } if index / BOARDS == self.len / BOARDS => {
+                tail[index % BOARDS * places..][..places].into()
             }
-            Store::Dials { aim, needs } => dials::unpack(
-                dials::add(*aim, dials::neg(dials::from_planes(needs, index))),
-                self.puzzle.places(),
-            ),
+            Store::Sliced { bits, planes, .. } => {
+                let mut values = vec![0; places];
+                for bit in 0..*bits {
+                    let planes = &planes[(index / BOARDS * bits + bit) * places..];
+                    values
+                        .iter_mut()
+                        .zip(planes)
+                        .for_each(|(value, plane)| *value |= plane.bit(index % BOARDS) << bit);
+                }
+                values.into()
+            }
             Store::Cells(cells) => self.values(cells, index).collect(),
             Store::Boards(boards) => boards[index].clone(),
         })
     }
-
-    /// Adds a board from values that are known to be a state of the puzzle.
-    #[inline]
-    fn push_values(&mut self, values: impl Iterator<Item = u8>) {
-        let lane = self.len % BLOCK;
-        match &mut self.store {
-            Store::Dials { aim, needs } => {
-                let need = dials::add(*aim, dials::neg(dials::pack(values)));
-                let planes = block_mut(needs, self.len, dials::PLANES);
-                planes
-                    .iter_mut()
-                    .zip(need.to_le_bytes())
-                    .for_each(|(plane, byte)| plane.0[lane] = byte);
-            }
-            Store::Cells(cells) => {
-                let lines = block_mut(cells, self.len, self.puzzle.places());
-                lines.iter_mut().zip(values).for_each(|(line, value)| line.0[lane] = value);
-            }
-            _ => {
-                return self.push(&values.collect()).expect("the values are a state of the puzzle");
-            }
-        }
-        self.len += 1;
-    }
-
-    /// How many more boards fit the block that is being filled.
-    pub(crate) fn room_in_block(&self) -> usize {
-        BLOCK - self.len % BLOCK
-    }
-
-    /// Adds up to [`Self::room_in_block`] Lights Out boards. `fill` writes one row of them all.
-    #[inline(always)]
-    pub(crate) fn push_rows(&mut self, count: usize, mut fill: impl FnMut(usize, &mut [u16])) {
-        let Store::Lights { shape, aim, rows } = &mut self.store else {
-            unreachable!("only Lights Out is stored by rows");
-        };
-        let lane = self.len % BLOCK;
-        for (index, row) in block_mut(rows, self.len, shape.rows).iter_mut().enumerate() {
-            let lanes = &mut row.0[lane..lane + count];
-            fill(index, lanes);
-            if aim[index] != 0 {
-                lanes.iter_mut().for_each(|lit| *lit ^= aim[index]);
-            }
-        }
-        self.len += count;
-    }
 }
 
-/// Copies some boards from a long line for each place into a block. Returns false if one is no state of the puzzle.
+/// One of some blocks of `len` lines each. If it is new, its lines are `empty`.
 #[inline(always)]
-fn gather(puzzle: &Puzzle, values: &[u8], boards: Range<usize>, cells: &mut [Lanes<u8>]) -> bool {
-    let lines = values.chunks_exact(values.len() / cells.len()).map(|line| &line[boards.clone()]);
-    let mut excess = [0; BLOCK];
-    for (place, (lanes, line)) in cells.iter_mut().zip(lines).enumerate() {
-        *lanes = match line.try_into() {
-            Ok(whole) => Lanes(whole),
-            Err(_) => Lanes(std::array::from_fn(|lane| line.get(lane).copied().unwrap_or(0))),
-        };
-        let top = if puzzle.has_cell(place) { puzzle.modulus() - 1 } else { 0 };
-        excess
-            .iter_mut()
-            .zip(&lanes.0)
-            .for_each(|(excess, value)| *excess |= value.saturating_sub(top));
+fn block_mut<T: Clone>(all: &mut Vec<T>, block: usize, len: usize, empty: T) -> &mut [T] {
+    if all.len() <= block * len {
+        all.resize((block + 1) * len, empty);
     }
-    excess == [0; BLOCK]
-}
-
-/// The `lines` of the block that the board with this index goes in.
-#[inline(always)]
-fn block_mut<T: Copy + Default>(
-    all: &mut Vec<Lanes<T>>,
-    index: usize,
-    lines: usize,
-) -> &mut [Lanes<T>] {
-    let top = index / BLOCK * lines;
-    if all.len() <= top {
-        all.resize(top + lines, Lanes::default());
-    }
-    &mut all[top..][..lines]
+    &mut all[block * len..][..len]
 }
 
 impl fmt::Debug for Batch {

@@ -1,21 +1,22 @@
 //! Many boards at a time, across lanes and cores.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::batch::Store;
-use super::engines::Fast;
-use super::prepared::{Method, Scratch, Solver};
-use crate::dials;
-use crate::general::problem::Class;
-use crate::lights::{self, MAX};
+use super::home::Home;
+use super::prepared::{Scratch, Solver};
 use crate::model::{Clock, Reach, fail};
-use crate::simd::lanes::{BLOCK, Lanes};
+use crate::simd::lanes::BLOCK;
+use crate::simd::planes::BOARDS;
 use crate::simd::threads::{lock, share};
 use crate::{Batch, Board, Control, Count, Result};
 
+/// The bytes of boards that are packed at a time, so that they are solved while they are still in the cache.
+const PIECE_BYTES: usize = 1 << 18;
 /// Work that pays for waking the other threads, in boards times solutions a board.
 const HEAVY_LANES: usize = 1 << 16;
 /// A solution of a packed engine takes about as long as this many shuffles of a circuit.
@@ -60,7 +61,7 @@ impl Solver {
         counts: &mut [Count],
         control: &Control,
     ) -> Result<()> {
-        self.fill(batch, Answers { counts, presses: &mut [], slots: 0 }, control)
+        self.fill(batch, self.answers(batch.len(), counts, None)?, control)
     }
 
     /// Like [`Self::solve_batch_with`], and writes the presses that [`Self::solve`] would give: a byte
@@ -85,21 +86,97 @@ impl Solver {
         presses: &mut [u8],
         control: &Control,
     ) -> Result<()> {
-        let slots = self.puzzle().slots();
-        if Some(presses.len()) != batch.len().checked_mul(slots) {
-            let (boards, room) = (batch.len(), presses.len());
+        let answers = self.answers(batch.len(), counts, Some(presses))?;
+        self.fill(batch, answers, control)
+    }
+
+    /// Solves boards of a byte a place, one after another, as [`Batch::extend_from_bytes`] takes them. This
+    /// is the quickest way from bytes to answers, for any number of boards.
+    ///
+    /// `counts` has room for each board. `presses` is empty, or as for [`Self::solve_batch_presses`]. After an
+    /// error, neither means anything.
+    ///
+    /// ```
+    /// use douse::{Control, Count, Puzzle, Solver};
+    ///
+    /// let mut counts = [Count::default(); 2];
+    /// let solver = Solver::new(&Puzzle::lights(2, 2)?)?;
+    /// solver.solve_each(&[1, 1, 1, 0, 1, 1, 1, 1], &mut counts, &mut [], &Control::new())?;
+    /// assert_eq!(counts.map(Count::minimum), [Some(1), Some(4)]);
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn solve_each(
+        &self,
+        boards: &[u8],
+        counts: &mut [Count],
+        presses: &mut [u8],
+        control: &Control,
+    ) -> Result<()> {
+        let (puzzle, places) = (self.puzzle(), self.puzzle().places());
+        let count = puzzle.count_boards(boards)?;
+        let answers = self.answers(count, counts, (!presses.is_empty()).then_some(presses))?;
+        let all_valid = AtomicBool::new(true);
+        let of = |first: usize, answers: &Answers| {
+            &boards[first * places..][..answers.counts.len() * places]
+        };
+        if let Some(home) = self.home() {
+            in_tasks(answers, BOARDS, home.work(), |first, answers| {
+                if !home.solve_bytes(of(first, &answers), answers.counts, answers.presses) {
+                    all_valid.store(false, Relaxed);
+                }
+            });
+        } else if let Some(circuit) = self.circuit() {
+            let piece = (PIECE_BYTES / places).max(1).next_multiple_of(BLOCK);
+            let is_heavy =
+                count.saturating_mul(places + circuit.work()) > HEAVY_LANES * SHUFFLES_PER_SOLUTION;
+            share(answers.pieces(piece), is_heavy, |pieces| {
+                let mut batch = self.new_batch();
+                for (first, answers) in pieces {
+                    batch.clear();
+                    let added = batch.extend_from_bytes(of(first, &answers));
+                    if added.and_then(|()| self.fill(&batch, answers, control)).is_err() {
+                        all_valid.store(false, Relaxed);
+                    }
+                }
+            });
+        } else {
+            let mut batch = self.new_batch();
+            batch.extend_from_bytes(boards)?;
+            return self.fill(&batch, answers, control);
+        }
+        if all_valid.into_inner() {
+            return Ok(());
+        }
+        (0..count).try_for_each(|index| puzzle.nth_board(boards, index).map(drop))?;
+        fail!(Internal, "a batch of valid boards was refused")
+    }
+
+    /// An empty batch for this solver's puzzle, which packs its boards with this solver's backend.
+    pub fn new_batch(&self) -> Batch {
+        Batch::with_cpu(self.problem(), self.cpu())
+    }
+
+    /// Checks that there is room for the answers to so many boards.
+    fn answers<'a>(
+        &self,
+        boards: usize,
+        counts: &'a mut [Count],
+        presses: Option<&'a mut [u8]>,
+    ) -> Result<Answers<'a>> {
+        let slots = if presses.is_some() { self.puzzle().slots() } else { 0 };
+        let presses = presses.unwrap_or_default();
+        if Some(presses.len()) != boards.checked_mul(slots) {
+            let room = presses.len();
             fail!(
                 Invalid,
                 "{boards} boards have {slots} presses each, but there is room for {room}"
             );
         }
-        self.fill(batch, Answers { counts, presses, slots }, control)?;
-        for (count, presses) in counts.iter().zip(presses.chunks_mut(slots.max(1))) {
-            if count.presses().is_none() {
-                presses.fill(0);
-            }
+        if counts.len() != boards {
+            let room = counts.len();
+            fail!(Invalid, "the batch has {boards} boards, but there is room for {room} counts");
         }
-        Ok(())
+        Ok(Answers { counts, presses, slots })
     }
 
     /// [`Self::solve_batch_presses`], or only the counts if `presses` is empty.
@@ -118,13 +195,7 @@ impl Solver {
 
     /// Whether a batch runs a board to a lane. Every count is then proved.
     pub(crate) fn has_lanes(&self) -> bool {
-        let problem = self.problem();
-        match (problem.class, problem.has_choice_of_aims) {
-            (Class::Lights { .. } | Class::Dials, false) => {
-                matches!(self.method(), Method::Fast(Fast::Lights(_) | Fast::Dials(_)))
-            }
-            _ => self.circuit().is_some(),
-        }
+        self.home().map_or_else(|| self.circuit().is_some(), Home::is_bit_sliced)
     }
 
     /// Whether a search of each board is quicker than the lane engine's weighing of every solution.
@@ -141,72 +212,48 @@ impl Solver {
         self.quiet().is_some_and(|quiet| quiet.patterns().len() > most)
     }
 
-    fn fill(&self, batch: &Batch, answers: Answers, control: &Control) -> Result<()> {
+    fn fill(&self, batch: &Batch, mut answers: Answers, control: &Control) -> Result<()> {
         if batch.puzzle() != self.puzzle() {
             fail!(Invalid, "the batch was made for another puzzle");
         }
-        if answers.counts.len() != batch.len() {
-            let (boards, room) = (batch.len(), answers.counts.len());
-            fail!(Invalid, "the batch has {boards} boards, but there is room for {room} counts");
+        if let (Some(home), Store::Sliced { planes, tail, bits }) = (self.home(), &batch.store) {
+            let per_block = bits * self.puzzle().places();
+            let blocks = answers.take(batch.len() / BOARDS * BOARDS);
+            in_tasks(blocks, BOARDS, home.work(), |first, answers| {
+                home.solve_blocks(
+                    &planes[first / BOARDS * per_block..],
+                    answers.counts,
+                    answers.presses,
+                );
+            });
+            home.solve_bytes(tail, answers.counts, answers.presses);
+            return Ok(());
         }
         // What could run in lanes is proved either way, so no limit may stop it.
         let (is_searched, unlimited) =
             (self.is_quicker_searched(answers.slots > 0), Control::new());
         let control = if is_searched { &unlimited } else { control };
-        let alone = |index: usize, presses: &mut [u8], (board, scratch): &mut Reused| {
-            batch.load(index, board);
-            let board = board.as_ref().expect("there is a board for each count");
-            self.count(board, &Clock::new(control), scratch, presses)
-        };
         if let Store::Cells(cells) = &batch.store
             && !is_searched
             && let Some(circuit) = self.circuit()
         {
             let work = 1 + circuit.work() / SHUFFLES_PER_SOLUTION;
-            by_lanes(cells, batch.puzzle().places(), work, answers, |cells, answers| {
-                circuit.batch(cells, answers.counts, answers.presses)
+            in_tasks(answers, BLOCK, work, |first, Answers { counts, presses, slots }| {
+                circuit.batch(&cells[first / BLOCK * self.puzzle().places()..], counts, presses);
+                for (count, presses) in counts.iter().zip(presses.chunks_mut(slots.max(1))) {
+                    if count.presses().is_none() {
+                        presses.fill(0);
+                    }
+                }
             });
             return Ok(());
         }
-        let exact =
-            |count: Option<u32>| Ok(Count::from_lane(count.map_or(-1, |count| count as i32)));
-        match (self.method(), &batch.store) {
-            (Method::Fast(Fast::Lights(engine)), Store::Lights { shape, rows, .. }) => {
-                by_lanes(rows, shape.rows, engine.solutions(), answers, |rows, answers| {
-                    match answers.slots {
-                        0 => engine.batch(rows, answers.counts),
-                        _ => engine.batch_presses(rows, answers.counts, answers.presses),
-                    }
-                });
-                Ok(())
-            }
-            (Method::Fast(Fast::Dials(engine)), Store::Dials { needs, .. }) => {
-                by_lanes(needs, dials::PLANES, engine.solutions(), answers, |needs, answers| {
-                    match answers.slots {
-                        0 => engine.batch(needs, answers.counts),
-                        slots => {
-                            engine.batch_presses(needs, slots, answers.counts, answers.presses)
-                        }
-                    }
-                });
-                Ok(())
-            }
-            _ if answers.slots > 0 => one_by_one(answers, alone),
-            (Method::Fast(Fast::LightsSweep(engine)), Store::Lights { shape, rows, .. }) => {
-                one_by_one(answers, |index, _, _| {
-                    let mut lit = [0; MAX];
-                    let rows = &rows[index / BLOCK * shape.rows..][..shape.rows];
-                    lit.iter_mut().zip(rows).for_each(|(lit, row)| *lit = row.0[index % BLOCK]);
-                    exact(engine.sweep(&lit).map(|presses| lights::weight(&presses)))
-                })
-            }
-            (Method::Fast(Fast::DialsSweep(engine)), Store::Dials { needs, .. }) => {
-                one_by_one(answers, |index, _, _| {
-                    exact(engine.solve(dials::from_planes(needs, index)).map(dials::weight))
-                })
-            }
-            _ => one_by_one(answers, alone),
-        }
+        one_by_one(answers, |index, presses, (board, scratch)| {
+            batch.load(index, board);
+            let board = board.as_ref().expect("there is a board for each count");
+            presses.fill(0);
+            self.count(board, &Clock::new(control), scratch, presses)
+        })
     }
 }
 
@@ -238,18 +285,16 @@ impl<'a> Answers<'a> {
 /// Memory that passes from one board to the next.
 type Reused = (Option<Board>, Scratch);
 
-/// Runs a kernel over blocks of `per_block` lines each.
-fn by_lanes<T: Sync>(
-    lines: &[Lanes<T>],
-    per_block: usize,
-    solutions: usize,
-    answers: Answers,
-    kernel: impl Fn(&[Lanes<T>], Answers) + Sync,
-) {
-    let heavy = answers.counts.len().saturating_mul(solutions) > 4 * HEAVY_LANES;
-    let blocks = (HEAVY_LANES / solutions).div_ceil(BLOCK).max(1);
-    let tasks = lines.chunks(blocks * per_block).zip(answers.pieces(blocks * BLOCK));
-    share(tasks, heavy, |tasks| tasks.for_each(|(lines, (_, answers))| kernel(lines, answers)));
+/// Divides some boards into tasks of whole blocks, on several threads if they are many. A board takes about
+/// `work` times as long as a 10×10 one. `solve` gets the index of a task's first board.
+fn in_tasks(answers: Answers, block: usize, work: usize, solve: impl Fn(usize, Answers) + Sync) {
+    if answers.counts.len().saturating_mul(work) <= 4 * HEAVY_LANES {
+        return solve(0, answers);
+    }
+    let boards = (HEAVY_LANES / work).max(1).next_multiple_of(block);
+    share(answers.pieces(boards), true, |tasks| {
+        tasks.for_each(|(first, answers)| solve(first, answers))
+    });
 }
 
 /// Solves each board by itself. A board can cost nanoseconds or minutes, so the first ones are

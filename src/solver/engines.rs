@@ -1,27 +1,24 @@
 //! The fast engines: which one a problem gets, and one board through it.
 
 use super::general::Workspace;
+use super::home::Home;
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
-use crate::dials;
-use crate::general::problem::{Class, MAX_PACKED_SIDE, Problem};
-use crate::lights::{self, Lights, Shape};
-use crate::model::{Bounds, Watch, fail};
+use crate::dials::sweep::MAX_BUTTONS;
+use crate::general::problem::{MAX_PACKED_SIDE, Problem};
+use crate::model::{Bounds, Presses, Watch, fail};
 use crate::simd::Cpu;
 use crate::{Board, Result};
 
+#[expect(clippy::large_enum_variant, reason = "a solver has one, behind an Arc")]
 pub(super) enum Fast {
-    LightsSweep(Lights),
-    Lights(Lights),
-    DialsSweep(dials::Sweep),
-    Dials(dials::Direct),
+    Home(Home),
     Reducer(Reducer),
 }
 
 /// A solution, in the form that its engine found it.
 pub(super) enum Found {
-    Lights(Shape, lights::Rows),
-    Dials(u32),
+    Home(Presses),
     /// In the workspace, so that a batch allocates nothing for it.
     Workspace,
     /// An oriented board, and the first row of its presses.
@@ -30,28 +27,23 @@ pub(super) enum Found {
 
 impl Fast {
     pub(super) fn new(cpu: Cpu, problem: &Problem, options: &Options) -> Result<Self> {
-        let sweep = options.engine == Engine::Sweep;
-        let packed = match problem.class {
-            _ if options.policy.is_trial() => None,
-            Class::Lights { rows, cols } => {
-                let lights = Lights::new(cpu, Shape { rows, cols });
-                Some(if sweep { Self::LightsSweep(lights) } else { Self::Lights(lights) })
-            }
-            Class::Dials if sweep => dials::Sweep::new(cpu, problem).map(Self::DialsSweep),
-            Class::Dials => dials::Direct::new(cpu, problem).map(Self::Dials),
-            Class::Plus { .. } | Class::Torus { .. } | Class::General => None,
-        };
-        match packed {
-            Some(packed) => Ok(packed),
-            None if sweep => fail!(
+        let home = (!options.policy.is_trial()).then(|| Home::new(cpu, problem, options.engine));
+        match (home.flatten(), options.engine) {
+            (Some(home), _) => Ok(Self::Home(home)),
+            (None, Engine::Sweep) => fail!(
                 Unsupported,
                 "the sweep engine takes flat plus-rule boards mod 2 up to \
-                 {MAX_PACKED_SIDE}x{MAX_PACKED_SIDE}, and mod-4 puzzles of up to {} buttons with \
+                 {MAX_PACKED_SIDE}x{MAX_PACKED_SIDE}, and mod-4 puzzles of up to {MAX_BUTTONS} buttons with \
                  ⟨turns=up⟩, where every cell counts and there are no ⟨costs⟩; use \
-                 ⟨engine=auto⟩",
-                dials::MAX_SWEPT
+                 ⟨engine=auto⟩"
             ),
-            None => Ok(Self::Reducer(Reducer::new(cpu, &options.policy, problem)?)),
+            (None, Engine::Sliced) => fail!(
+                Unsupported,
+                "the sliced engine takes flat plus-rule boards mod 2 up to \
+                 {MAX_PACKED_SIDE}x{MAX_PACKED_SIDE}, where every cell counts and there are no ⟨costs⟩; \
+                 use ⟨engine=auto⟩"
+            ),
+            (None, _) => Ok(Self::Reducer(Reducer::new(cpu, &options.policy, problem)?)),
         }
     }
 
@@ -64,28 +56,10 @@ impl Fast {
         watch: Option<&Watch<Board>>,
         work: &mut Workspace,
     ) -> Result<Option<(Found, Bounds)>> {
-        let lit = |shape: Shape| {
-            let mut lit = shape.pack(board);
-            lit.iter_mut().zip(shape.pack(aim)).for_each(|(lit, aim)| *lit ^= aim);
-            lit
-        };
-        let by_rows = |shape: Shape, presses: lights::Rows| {
-            (Found::Lights(shape, presses), Bounds::exact(lights::weight(&presses).into()))
-        };
-        let need = || dials::add(dials::pack(aim.iter()), dials::neg(dials::pack(board.iter())));
-        let by_dials =
-            |presses: u32| (Found::Dials(presses), Bounds::exact(dials::weight(presses).into()));
-
         Ok(match self {
-            Self::Lights(lights) => {
-                let found = lights.direct(&problem.need(board, aim));
-                found.map(|(presses, _)| by_rows(lights.shape, presses))
-            }
-            Self::LightsSweep(lights) => {
-                lights.sweep(&lit(lights.shape)).map(|presses| by_rows(lights.shape, presses))
-            }
-            Self::Dials(direct) => direct.solve(need()).map(by_dials),
-            Self::DialsSweep(sweep) => sweep.solve(need()).map(by_dials),
+            Self::Home(home) => home
+                .solve(board, aim)
+                .map(|(presses, count)| (Found::Home(presses), Bounds::exact(count.into()))),
             Self::Reducer(Reducer::General(general)) => {
                 if !general.reach(problem, board, aim, work) {
                     return Ok(None);
@@ -103,10 +77,9 @@ impl Fast {
     }
 
     /// Writes out a solution. `kept` is what was in the workspace.
-    pub(super) fn presses(&self, problem: &Problem, found: &Found, kept: &[u8]) -> Board {
+    pub(super) fn presses(&self, found: &Found, kept: &[u8]) -> Board {
         match (found, self) {
-            (Found::Lights(shape, rows), _) => shape.unpack(rows),
-            (Found::Dials(presses), _) => dials::unpack(*presses, problem.slots()),
+            (Found::Home(presses), _) => presses.to_board(),
             (Found::Workspace, _) => kept.into(),
             (Found::FirstRow(lit, first), Self::Reducer(Reducer::LargeLights(giant))) => {
                 giant.presses(lit, first)

@@ -14,6 +14,7 @@ mod closest;
 mod coset_leaders;
 mod engines;
 mod general;
+mod home;
 mod large_lights;
 mod options;
 mod prepared;
@@ -27,7 +28,6 @@ mod syndromes;
 mod tests;
 
 pub use batch::Batch;
-pub(crate) use batch::Store;
 pub use cache::Solvers;
 pub use options::{Engine, Options};
 pub use prepared::Solver;

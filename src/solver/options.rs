@@ -21,6 +21,8 @@ pub enum Engine {
     Sweep,
     /// Linear algebra, then a search of the quiet patterns. It takes every puzzle.
     Direct,
+    /// Every first row, one to a bit of a vector. It takes Lights Out up to 16×16.
+    Sliced,
 }
 
 impl Engine {
@@ -29,11 +31,12 @@ impl Engine {
         Self::NAMES.into_iter().map(|(name, _)| name)
     }
 
-    const NAMES: [(&str, Self); 4] = [
+    const NAMES: [(&str, Self); 5] = [
         ("auto", Self::Auto),
         ("naive", Self::Naive),
         ("sweep", Self::Sweep),
         ("direct", Self::Direct),
+        ("sliced", Self::Sliced),
     ];
 }
 

@@ -6,10 +6,11 @@ use std::sync::{Arc, OnceLock};
 use super::coset_leaders::CosetLeaders;
 use super::engines::{Fast, Found};
 use super::general::Workspace;
+use super::home::{Home, Kernel};
 use super::options::{Engine, Options};
 use super::reducer::Reducer;
 use super::syndromes::ParityChecks;
-use crate::dials;
+use crate::dials::word;
 use crate::general::algebra::Matrix;
 use crate::general::circuit::{Circuit, QuietPatterns};
 use crate::general::minimise::Policy;
@@ -130,22 +131,25 @@ impl Solver {
     /// It is an error to be stopped before there is any solution, or a proof that there is none.
     pub fn solve_with(&self, board: &Board, control: &Control) -> Result<Answer> {
         self.puzzle().check(board)?;
-        match (self.method(), self.puzzle().target()) {
-            (Method::Fast(Fast::Lights(engine)), Target::Value(0)) => {
-                dispatch!(self.cpu(), simd => {
-                    let (rows, cols) = (engine.shape.rows as u8, engine.shape.cols as u8);
-                    Ok(match engine.direct_in(simd, board) {
-                        Some((words, count)) => put_out(Presses::Bits { words, rows, cols }, count),
-                        None => self.unsolvable(board),
-                    })
-                })
-            }
-            (Method::Fast(Fast::Dials(engine)), Target::Value(0)) => {
-                let len = self.puzzle().slots() as u8;
-                Ok(match engine.solve(dials::neg(dials::pack(board.iter()))) {
-                    Some(dials) => put_out(Presses::Dials { dials, len }, dials::weight(dials)),
+        let home = self.home().filter(|_| *self.puzzle().target() == Target::Value(0));
+        match home.map(|home| &home.kernel) {
+            Some(Kernel::Lights(lights)) => dispatch!(self.cpu(), simd => {
+                let shape = lights.shape();
+                let (rows, cols) = (shape.rows as u8, shape.cols as u8);
+                Ok(match lights.solve(simd, &shape.words(board)) {
+                    Some((words, count)) => proved(Presses::Bits { words, rows, cols }, count),
                     None => self.unsolvable(board),
                 })
+            }),
+            Some(Kernel::Dials(dials)) => {
+                let len = self.puzzle().slots() as u8;
+                Ok(
+                    match dispatch!(self.cpu(), _ => dials.solve(word::neg(word::pack(board.iter()))))
+                    {
+                        Some(dials) => proved(Presses::Dials { dials, len }, word::weight(dials)),
+                        None => self.unsolvable(board),
+                    },
+                )
             }
             _ => self.answer(board, &Clock::new(control)),
         }
@@ -236,7 +240,7 @@ impl Solver {
                 }
                 // One aim's lower bound says nothing about the others.
                 Some(best) if best.bounds.best <= bounds.best => {
-                    let presses = || fast.presses(problem, &best.found, kept);
+                    let presses = || fast.presses(&best.found, kept);
                     watch.tell(Bounds::at_most(best.bounds.best), &presses);
                 }
                 _ => watch.tell(Bounds::at_most(bounds.best), presses),
@@ -257,7 +261,7 @@ impl Solver {
                 bounds = bounds.raised_to(floor()).checked()?;
             }
             // Many short searches make a long one.
-            relay.report(bounds, &|| fast.presses(problem, &found, &work.presses));
+            relay.report(bounds, &|| fast.presses(&found, &work.presses));
 
             let lower =
                 best.as_ref().map_or(bounds.lower, |best| best.bounds.lower.min(bounds.lower));
@@ -325,6 +329,15 @@ impl Solver {
         &self.0.method
     }
 
+    /// The home engine, if the puzzle is for one and has a single target.
+    #[inline(always)]
+    pub(super) fn home(&self) -> Option<&Home> {
+        match self.method() {
+            Method::Fast(Fast::Home(home)) if !self.problem().has_choice_of_aims => Some(home),
+            _ => None,
+        }
+    }
+
     pub(super) fn reducer(&self) -> &Reducer {
         if let Method::Fast(Fast::Reducer(reducer)) = self.method() {
             return reducer;
@@ -341,7 +354,9 @@ impl Solver {
         let list = || {
             let takes_lanes = match self.method() {
                 Method::Fast(Fast::Reducer(_)) => problem.fits_lanes(),
-                Method::Fast(Fast::Lights(_) | Fast::Dials(_)) => problem.has_choice_of_aims,
+                Method::Fast(Fast::Home(home)) => {
+                    home.is_bit_sliced() && problem.has_choice_of_aims
+                }
                 _ => false,
             };
             let orders = takes_lanes.then(|| self.reducer().orders())?;
@@ -376,7 +391,7 @@ impl Solver {
         let Method::Fast(fast) = self.method() else {
             unreachable!("the reference writes out its own presses")
         };
-        let presses = fast.presses(self.problem(), found, kept);
+        let presses = fast.presses(found, kept);
         let Some(quiet) = self.quiet() else { return presses };
         let mut presses = presses.to_vec();
         quiet.break_tie(self.problem(), &mut presses);
@@ -392,7 +407,7 @@ impl Solver {
 /// A minimum of the home ground, which is solved in less time than it takes to set up a search, or to
 /// allocate.
 #[inline(always)]
-fn put_out(presses: Presses, count: u32) -> Answer {
+fn proved(presses: Presses, count: u32) -> Answer {
     Answer::Minimum(Solution {
         bounds: Bounds::exact(count.into()),
         target: None,

@@ -342,7 +342,7 @@ impl Gatherer {
             });
         }
         kind.staged.count += 1;
-        if kind.len().is_multiple_of(BLOCK) {
+        if kind.len().is_multiple_of(kind.batch.block_len()) {
             kind.staged.flush(self.cpu, &kind.template, &mut kind.batch);
         }
         self.advance(index, 1, captures.len, cursor);

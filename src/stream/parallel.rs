@@ -13,7 +13,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::template::Fixed;
 use crate::report::counts::write_counts;
-use crate::simd::lanes::BLOCK;
 use crate::simd::threads::{lock, share};
 use crate::{Batch, Count, Result, Solver};
 
@@ -55,10 +54,12 @@ impl ParallelCounter<'_> {
     /// Answers the records from `position` on. Returns how many there were.
     pub(super) fn answer(&self, position: u64, threads: usize, out: &mut dyn Write) -> Result<u64> {
         let stride = self.fixed.stride();
-        let per_chunk = (CHUNK_BYTES / stride).clamp(1, MAX_BOARDS).next_multiple_of(BLOCK);
+        let empty = self.solver.new_batch();
+        let per_chunk =
+            (CHUNK_BYTES / stride).clamp(1, MAX_BOARDS).next_multiple_of(empty.block_len());
         let worker = |_| Worker {
             bytes: vec![0; per_chunk * stride],
-            batch: Batch::new(self.solver.puzzle()),
+            batch: empty.clone(),
             counts: Vec::new(),
             text: Vec::new(),
         };

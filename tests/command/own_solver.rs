@@ -175,7 +175,7 @@ fn bench_ranks_like_with_like() {
         assert!(row["cpu"].is_string() && row["version"] == env!("CARGO_PKG_VERSION"));
         assert_eq!(row["share"].as_f64() > Some(0.0), row["engine"] != "reading alone");
     }
-    for engine in ["naive", "sweep", "batch", "parse", "parse-forgiving"] {
+    for engine in ["naive", "sweep", "sliced", "batch", "bytes", "parse", "parse-forgiving"] {
         let rows = rows(&format!("--size 10 --engine {engine}"));
         assert!(!rows.is_empty() && rows.iter().all(|row| row["engine"] == engine), "{engine}");
     }

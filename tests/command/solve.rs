@@ -34,6 +34,8 @@ fn a_long_stream_is_answered_in_order_by_every_route() {
     for (puzzle, engine) in [
         ("--size 10", "sweep"),
         ("--size 5", "sweep"),
+        ("--size 10", "sliced"),
+        ("--size 5", "sliced"),
         ("--preset safe", "sweep"),
         ("--preset lights-out-2000", "direct"),
     ] {

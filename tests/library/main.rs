@@ -14,6 +14,7 @@ mod packs;
 mod playing;
 mod reading;
 mod repeats;
+mod sliced;
 mod spellings;
 mod studying;
 mod writing;

@@ -76,7 +76,7 @@ pub struct Args {
 
 /// What the `engine` of a row can be, apart from whole programs.
 fn row_names() -> Vec<&'static str> {
-    [flags::engine_names(), vec!["parse", "parse-forgiving"]].concat()
+    [flags::engine_names(), vec!["bytes", "parse", "parse-forgiving"]].concat()
 }
 
 fn rules(puzzle: &Puzzle) -> Result<Value> {

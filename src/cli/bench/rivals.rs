@@ -13,7 +13,7 @@ use crate::cli::output::say;
 use crate::cli::program::{Fault, SharedBytes, clipped};
 use crate::cli::subject::{Subject, Trial};
 use crate::study::Random;
-use crate::{Backend, Batch, Count, Solver};
+use crate::{Backend, Control, Count, Solver};
 
 const HINT: &str = "the program gets many boards in one run, as rows of digits with a blank line after \
     each; if it is written for a judge, name that: douse bench 14939 -- PROGRAM";
@@ -170,13 +170,10 @@ impl<'a> Rivals<'a> {
         let yours = call(&boards, self.duration)?;
         self.check_systematic_cases(count, 0)?;
 
-        let (mut batch, mut counts) = (Batch::new(solver.puzzle()), vec![Count::default(); count]);
+        let (mut counts, control) = (vec![Count::default(); count], Control::new());
         let mut outcome = Ok(());
         let own = Timing::of(self.duration, || {
-            batch.clear();
-            outcome = batch
-                .extend_from_bytes(bytes)
-                .and_then(|()| solver.solve_batch(&batch, &mut counts));
+            outcome = solver.solve_each(bytes, &mut counts, &mut [], &control)
         });
         outcome?;
         let own = Row {

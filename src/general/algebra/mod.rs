@@ -34,6 +34,6 @@ pub(crate) use basis::Basis;
 pub(crate) use howell::Howell;
 pub(crate) use matrix::Matrix;
 pub(crate) use poly::Poly;
-pub(crate) use ring::{Block, Ring, add_dials};
+pub(crate) use ring::{Block, Ring};
 pub(crate) use syndromes::Syndromes;
 pub(crate) use system::{System, Workspace};

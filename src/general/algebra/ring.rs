@@ -3,26 +3,16 @@
 //! A vector is a slice of 512-bit [`Block`]s. An entry takes one bit mod 2, two bits mod 4, and a
 //! byte otherwise; every algorithm above this file is written once for all three.
 
-use std::ops::{BitAnd, BitXor, Shl};
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
+use crate::dials::word::add_dials;
 use crate::simd::{Cpu, dispatch, lookup};
 
 /// The low bit of every two-bit dial.
 pub(super) const LOW: u64 = 0x5555_5555_5555_5555;
-
-/// Adds two-bit dials mod 4, in a word or in lanes of words. `low` has the low bit of each dial
-/// set: those carry into their own high bits, and no further.
-#[inline(always)]
-pub(crate) fn add_dials<T>(a: T, b: T, low: T) -> T
-where
-    T: Copy + BitXor<Output = T> + BitAnd<Output = T> + Shl<u32, Output = T>,
-{
-    a ^ b ^ ((a & b & low) << 1)
-}
 
 /// A cache line of packed entries, first entry lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

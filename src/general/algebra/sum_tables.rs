@@ -7,7 +7,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::ring::{Block, LOW, add_dials};
+use super::ring::{Block, LOW};
+use crate::dials::word::add_dials;
 use crate::simd::{Cpu, dispatch};
 
 /// The subset sums mod `M` of each group of eight rows: 128 KiB in all.

@@ -9,7 +9,7 @@ use crate::{Board, Puzzle, Result, Rule, Target, Turns, Wiring};
 /// The longest side of a [`Class::Lights`] board, whose rows are `u16`s.
 pub(crate) const MAX_PACKED_SIDE: usize = 16;
 /// The most cells, and the most buttons, of [`Class::Dials`]: they fill a `u32`.
-pub(crate) const MAX_DIALS: usize = 16;
+const MAX_DIALS: usize = crate::dials::word::MAX;
 /// A circuit takes at most this many places and slots. A block of boards is then a few megabytes.
 const MAX_LANE_PLACES: usize = 1 << 14;
 /// The most places of a puzzle whose press matrix is written out.

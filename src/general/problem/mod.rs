@@ -27,6 +27,5 @@ pub(crate) use duplicates::Deduplicated;
 pub(crate) use equations::Equations;
 pub(crate) use links::{Link, Links};
 pub(crate) use lower::{
-    Class, MAX_DIALS, MAX_LINKS, MAX_PACKED_SIDE, MAX_PLACES, Problem, max_dense_size,
-    max_kernel_rows,
+    Class, MAX_LINKS, MAX_PACKED_SIDE, MAX_PLACES, Problem, max_dense_size, max_kernel_rows,
 };

@@ -5,8 +5,8 @@
 //!
 //! let puzzle = douse::Puzzle::lights(3, 3)?;
 //! for case in douse::bench::for_puzzle("3x3", &puzzle, 64) {
-//!     let nanoseconds = case.measure(Duration::ZERO)?.expect("the answers are right");
-//!     println!("{} takes {nanoseconds} ns a board", case.name());
+//!     let timing = case.time(Duration::ZERO)?.expect("the answers are right");
+//!     println!("{} takes {} ns a board", case.name(), timing.nanoseconds);
 //! }
 //! # Ok::<(), douse::Error>(())
 //! ```
@@ -68,41 +68,34 @@ impl Case {
         (!self.0.work.is_parse()).then(|| self.0.work.engine())
     }
 
-    /// The best nanoseconds for a board within about `budget`, or `None` if an answer was wrong.
-    pub fn measure(&self, budget: Duration) -> Result<Option<f64>> {
-        Ok(self.time(budget)?.map(|timing| timing.nanoseconds))
-    }
-
-    /// [`Self::measure`], with the spread.
+    /// The time for a board, measured for about `budget`, or `None` if an answer was wrong.
     pub fn time(&self, budget: Duration) -> Result<Option<Timing>> {
         let mut job = self.0.prepare()?;
         let timing = Timing::of(budget, || job.run());
         Ok(job.is_correct().then_some(timing.per(self.0.boards)))
     }
 
-    /// The limit that binds this work on one core. `None` for a search, whose work has no simple floor.
+    /// A limit that no method could beat on one core: reading the boards and writing their counts; and for a
+    /// method that tries every candidate, one operation on one bit for each. `None` for a search.
     pub fn ceiling(&self, ceilings: &Ceilings) -> Option<Ceiling> {
-        /// The fewest operations on a row that chase it, on any backend.
-        const CHASE_STEP: usize = 5;
         let cases::Case { puzzle, work, boards, .. } = &self.0;
-        let tries_all = matches!(work, Work::Batch(Engine::Naive | Engine::Sweep));
-        let bits = match (work, Problem::new(puzzle).class) {
-            (Work::AllOn(_), _) => return None,
-            (Work::Parse | Work::ParseForgiving, _) => {
-                let text = cases::text(puzzle, &[puzzle.all_on()]).ok()?;
-                return Some(ceilings.for_reading(*boards, text.len() as f64));
+        let bytes = match work {
+            Work::AllOn(_) => return None,
+            Work::Parse | Work::ParseForgiving => {
+                cases::text(puzzle, &[puzzle.all_on()]).ok()?.len() as f64
             }
-            // A batch chases twice, and a sweep once from each first row.
-            (_, Class::Lights { rows, cols }) => {
-                (if tries_all { 1 << cols } else { 2 }) * rows * 16 * CHASE_STEP
+            Work::FromBytes => (puzzle.places() + size_of::<Count>()) as f64,
+            _ => {
+                puzzle.cells() as f64 * f64::from(puzzle.modulus()).log2() / 8.0
+                    + size_of::<Count>() as f64
             }
-            // A sweep has a bit for each way to press, and tests two dials at a time.
-            (_, Class::Dials) if *work == Work::Batch(Engine::Sweep) => {
-                4_usize.pow(puzzle.buttons() as u32) * puzzle.places().div_ceil(2)
-            }
-            _ => 0,
         };
-        let packed = puzzle.cells() as f64 * f64::from(puzzle.modulus()).log2() / 8.0;
-        Some(ceilings.for_work(*boards, packed + size_of::<Count>() as f64, bits as f64))
+        let candidates = match (work.engine(), Problem::new(puzzle).class) {
+            (Engine::Direct, _) => 0.0,
+            (_, Class::Lights { cols, .. }) => 2_f64.powi(cols as i32),
+            (Engine::Sweep, _) => 4_f64.powi(puzzle.buttons() as i32),
+            _ => 0.0,
+        };
+        Some(ceilings.for_work(*boards, bytes, candidates))
     }
 }

@@ -269,7 +269,7 @@ pub(crate) fn for_board<R>(
     let is_checked =
         entry.puzzle.modulus() == 2 && sample.legend[1] == b"1" && !outline.has_row_labels;
     (!is_checked || !ones.contains(' ') || grammar.parse(ones).is_ok()).then_some(())?;
-    let cells = Cells::new(&Sample { is_padded, ..sample }, Some(&entry.puzzle))?;
+    let cells = Cells::new(&Sample { is_padded, ..sample })?;
     builder.add(text, Piece::Board(cells), Role::Other);
     // Only the comment below ended this board, so look ahead for one without consuming it.
     if outline.ends_at_comment {
@@ -334,7 +334,7 @@ pub(crate) fn for_object(
             raw.starts_with('[').then(|| amounts.take(most).collect())
         };
         let sample = sample(raw, &[raw], presses, |_| true, amounts)?;
-        builder.add(raw, Piece::Presses(Cells::new(&sample, None)?), Role::Other);
+        builder.add(raw, Piece::Presses(Cells::new(&sample)?), Role::Other);
     }
     builder.add(board, Piece::Board(object_cells(text, board, entry, objects)?), Role::Other);
     Some((builder.finish(), 0))
@@ -366,5 +366,5 @@ fn object_cells(text: &str, board: &str, entry: &Entry, objects: &ObjectCache) -
         let Ok(Contents::Entry(read)) = json::parse(&object, 1, &mut objects) else { return None };
         (read.puzzle == entry.puzzle && read.board == read.puzzle.filled(value)).then_some(())?;
     }
-    Cells::new(&sample, Some(&entry.puzzle))
+    Cells::new(&sample)
 }

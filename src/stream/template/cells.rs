@@ -6,8 +6,8 @@ use super::Matched;
 use super::fixed::Fixed;
 use super::sample::Sample;
 use super::tokens::Tokens;
+use crate::Batch;
 use crate::simd::Cpu;
-use crate::{Batch, Puzzle};
 
 #[expect(clippy::large_enum_variant, reason = "a template has one or two")]
 pub(crate) enum Cells {
@@ -16,12 +16,9 @@ pub(crate) enum Cells {
 }
 
 impl Cells {
-    /// Picks the faster matcher that fits the sample. `boards` is the puzzle if the cells are a
-    /// board, and `None` if they are presses.
-    pub(crate) fn new(sample: &Sample, boards: Option<&Puzzle>) -> Option<Self> {
-        Fixed::new(sample, boards)
-            .map(Self::Fixed)
-            .or_else(|| Tokens::new(sample).map(Self::Tokens))
+    /// Picks the faster matcher that fits the sample.
+    pub(crate) fn new(sample: &Sample) -> Option<Self> {
+        Fixed::new(sample).map(Self::Fixed).or_else(|| Tokens::new(sample).map(Self::Tokens))
     }
 
     /// The number of bytes that are staged for each record.

@@ -1,19 +1,15 @@
 //! Fixed-width cells: every token has the same length and only one byte of it varies, as with
 //! digits, `O#` and `■□`. Each record then has its cells at the same offsets, and is checked 64
 //! bytes at a time.
-//!
-//! Packed rows of Lights Out go into lanes as a [`RowFormat`], and any other record as a [`Format`].
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::Matched;
 use super::sample::Sample;
-use crate::lights::records::RowFormat;
+use crate::Batch;
 use crate::simd::Cpu;
 use crate::simd::records::{Field, Format};
-use crate::solver::Store;
-use crate::{Batch, Puzzle};
 
 /// 64 bytes of the sample record. `cells` is 0xff at each cell, and `inside` has a bit for each
 /// byte that is within the record.
@@ -31,11 +27,10 @@ pub(crate) struct Fixed {
     offsets: Vec<Option<u32>>,
     values: [u8; 256],
     format: Format,
-    rows: Option<RowFormat>,
 }
 
 impl Fixed {
-    pub(super) fn new(sample: &Sample, boards: Option<&Puzzle>) -> Option<Self> {
+    pub(super) fn new(sample: &Sample) -> Option<Self> {
         let Sample { text, places, legend, .. } = sample;
         let (first, second) = (legend.first()?, legend.get(1)?);
         let telling = first.iter().zip(second).position(|(a, b)| a != b)?;
@@ -67,13 +62,8 @@ impl Fixed {
             inside: crate::model::low_bits(text.len()),
         };
         let pieces = text.chunks(64).zip(fields.chunks(64)).map(piece).collect();
-        let rows = || {
-            let Store::Lights { shape, .. } = Batch::new(boards?).store else { return None };
-            let cells: Option<Vec<u16>> = offsets.iter().map(|&at| at?.try_into().ok()).collect();
-            RowFormat::new(shape, &cells?, &sample.filled(0), &sample.filled(1))
-        };
-        let (format, rows) = (Format::new(fields, &symbols)?, rows());
-        Some(Self { stride: text.len(), pieces, offsets, values, format, rows })
+        let format = Format::new(fields, &symbols)?;
+        Some(Self { stride: text.len(), pieces, offsets, values, format })
     }
 
     /// The bytes of a record.
@@ -99,10 +89,7 @@ impl Fixed {
     /// Appends the records at the start of `bytes` to a batch, a block at a time until one has a bad
     /// byte. Returns how many.
     pub(crate) fn push(&self, cpu: Cpu, bytes: &[u8], batch: &mut Batch) -> usize {
-        match &self.rows {
-            Some(rows) => batch.push_row_records(cpu, rows, bytes),
-            None => batch.push_records(cpu, &self.format, bytes),
-        }
+        batch.push_records(cpu, &self.format, bytes)
     }
 
     pub(super) fn values(&self, record: &[u8]) -> Vec<u8> {
