@@ -170,6 +170,58 @@ fn lanes_agree_with_single_boards_up_to_their_limits() {
 }
 
 #[test]
+fn quiet_patterns_of_order_two_are_weighed_like_single_boards() {
+    let random = &mut Random::new(9);
+    // Each of the last `rank` buttons is a sum of the first ones, so there are 2^rank solutions.
+    let mut wired = |rank: usize| {
+        let first = (0..20).map(|cell| vec![cell]);
+        let sums = (0..rank).map(|_| (0..20).filter(|_| random.below(2) == 0).collect());
+        Puzzle::builder().wiring(Wiring::new(21, first.chain(sums).collect::<Vec<_>>()))
+    };
+    let mut builders = Vec::from([3, 4, 5, 7, 8, 9].map(&mut wired));
+    // Twice the total cost just fits in 16 bits, and then just does not.
+    for dearest in [32_767 - 24, 32_768 - 24] {
+        builders.push(wired(5).costs(&[[vec![dearest], vec![1; 24]].concat()]));
+    }
+    builders.push(wired(6).costs(&[Vec::from_iter((0..26).map(|slot| slot * 7 % 10))]));
+    let rowcol = |modulus: u8| Puzzle::builder().size(3).rule(Rule::RowCol).modulus(modulus);
+    builders.extend([
+        rowcol(4).turns(Turns::Both),
+        rowcol(6).turns(Turns::Any),
+        rowcol(16),
+        rowcol(18),
+        rowcol(4).target(Target::Uniform),
+        Puzzle::builder().size(15).wrap(true),
+    ]);
+    let puzzles = builders.into_iter().map(|builder| builder.build().unwrap());
+    for puzzle in puzzles.chain([Puzzle::preset(Preset::AlienTiles)]) {
+        let mut boards = some_boards(&puzzle, 11, random);
+        // A symmetric board has ties.
+        boards.extend([puzzle.all_on(), symmetric_board(&puzzle, random)]);
+        let single = Solver::new(&puzzle).unwrap();
+        let expected =
+            Vec::from_iter(boards.iter().map(|board| single.solve(board).unwrap().count()));
+        let singly = presses_singly(&puzzle, &boards);
+        let lens: &[usize] =
+            if puzzle.slots() > 40 { &[13] } else { &[1, 2, 63, 64, 65, 127, 128, 129] };
+        for backend in Backend::available() {
+            let solver = solver(&puzzle, Engine::Auto, backend);
+            for &len in lens {
+                let boards = Vec::from_iter(boards.iter().cycle().take(len).cloned());
+                let found = counts(&solver, &boards);
+                assert!(
+                    found.iter().eq(expected.iter().cycle().take(len)),
+                    "{backend}, {len}: {puzzle:?}"
+                );
+                let found = presses(&solver, &cases::batch(&puzzle, &boards).unwrap());
+                let singly = singly.iter().cycle().take(len * puzzle.slots());
+                assert!(found.iter().eq(singly), "{backend}, {len}: {puzzle:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_large_rowcol_board_is_like_its_matrix() {
     let random = &mut Random::new(6);
     for _ in 0..60 {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::gates::{Finish, Gate, Gates, Input, MAX_NIBBLE_MODULUS, NO_TABLE, Wire};
 use super::quiet::QuietPatterns;
 use super::run::{Circuit, Objective};
+use super::transform::Transform;
 use super::weights::{CHUNK_WIRES, Chunk, MoveCounter};
 use crate::general::algebra::{Howell, Ring};
 use crate::general::problem::{Link, Problem};
@@ -44,6 +45,11 @@ struct Compiler<'a> {
 }
 
 impl Circuit {
+    /// Whether a puzzle's circuit would weigh its solutions by a transform. This compiles nothing.
+    pub(crate) fn would_transform(problem: &Problem, quiet: &QuietPatterns) -> bool {
+        Transform::suits(problem, quiet)
+    }
+
     /// `None` if it would be too large.
     pub(crate) fn new(cpu: Cpu, problem: &Problem, quiet: Arc<QuietPatterns>) -> Option<Self> {
         let sparse = problem.with_line_sums();
@@ -77,6 +83,9 @@ impl Circuit {
         }
         let mut counter = |slots: Vec<usize>| compiler.move_counter(problem, slots, &wires, &quiet);
         let objective = match &problem.cost_model.weights {
+            _ if Transform::suits(problem, &quiet) => {
+                Objective::Transform(Transform::new(problem, &quiet, &wires))
+            }
             None => Objective::Moves(counter(problem.buttons().collect())?.into()),
             Some(weights) => {
                 let with = |bit: u32| {

@@ -16,6 +16,7 @@ pub(crate) struct QuietPatterns {
     modulus: u8,
     slots: usize,
     entries: Vec<u8>,
+    has_order_two: bool,
 }
 
 /// `a + b` mod `modulus`, in a form that becomes a few vector instructions.
@@ -41,9 +42,10 @@ impl QuietPatterns {
         }
         let (modulus, kernel) = (ring.modulus(), kernel());
         let mut entries = vec![0; count * slots];
-        let mut filled = slots;
+        let (mut filled, mut has_order_two) = (slots, true);
         for (row, &order) in orders.iter().enumerate() {
             let generator: Vec<u8> = (0..slots).map(|slot| kernel.get(row, slot)).collect();
+            has_order_two &= generator.iter().all(|&step| add(step, step, modulus) == 0);
             for start in (filled..filled * usize::from(order)).step_by(slots) {
                 let (known, new) = entries.split_at_mut(start);
                 for ((sum, &old), &step) in
@@ -54,7 +56,19 @@ impl QuietPatterns {
             }
             filled *= usize::from(order);
         }
-        Some(Self { modulus, slots, entries })
+        Some(Self { modulus, slots, entries, has_order_two })
+    }
+
+    /// Whether every pattern is its own negative. Bit `i` of a pattern's index then says whether it
+    /// includes generator `i`.
+    pub(super) fn has_order_two(&self) -> bool {
+        self.has_order_two
+    }
+
+    /// A bit for each generator that presses a slot, if they all have order 2.
+    pub(super) fn column(&self, slot: usize) -> usize {
+        let generators = (0..self.patterns().len().ilog2()).map(|bit| 1 << bit);
+        generators.filter(|&index| self.pattern(index)[slot] != 0).sum()
     }
 
     pub(crate) fn patterns(&self) -> std::slice::ChunksExact<'_, u8> {

@@ -13,6 +13,7 @@ use fearless_simd::{u8x64, u32x16};
 
 use super::gates::{Gates, Wire, sub_mod};
 use super::quiet::QuietPatterns;
+use super::transform::Transform;
 use super::weights::{MoveCounter, Totals, board_at};
 use crate::Count;
 use crate::simd::lanes::{BLOCK, Lanes, load, store};
@@ -42,12 +43,14 @@ pub(super) enum Objective {
     /// The weighted cost. For each bit of the weights, a counter counts the moves of the buttons
     /// whose weight has that bit, and its total is shifted left by the bit.
     Costs(Vec<(u32, MoveCounter)>),
+    /// Either of those, for all the quiet patterns at once.
+    Transform(Transform),
 }
 
 /// Marks a lane that has no total, or no chosen pattern.
 const NONE: u32 = u32::MAX;
 
-/// A cost for each board of a block, in the order of [`Totals`].
+/// A cost for each board of a block.
 type Costs = [u64; BLOCK];
 
 /// Buffers that each thread keeps between calls, because zeroing new ones would take as long as
@@ -55,11 +58,47 @@ type Costs = [u64; BLOCK];
 #[derive(Default)]
 struct Scratch {
     wires: Vec<Lanes<u8>>,
-    /// For each quiet pattern.
-    totals: Vec<Totals>,
-    costs: Vec<Costs>,
+    buffers: Buffers,
     /// The presses of some solution, board after board.
     found: Vec<u8>,
+}
+
+/// The buffers that weighing needs.
+#[derive(Default)]
+struct Buffers {
+    /// For each quiet pattern, in the order of [`Totals`].
+    totals: Vec<Totals>,
+    costs: Vec<Costs>,
+    /// The input of a [`Transform`].
+    table: Vec<Lanes<u16>>,
+}
+
+/// For each solvable board of a block, chooses the quiet pattern that gives its lexicographically
+/// first cheapest solution.
+struct Ties<'a> {
+    quiet: &'a QuietPatterns,
+    /// A byte for each board, which is 0 if it is solvable.
+    unsolvable: &'a [u8],
+    /// The presses of some solution of each board, `slots` bytes each. That is 0 if no presses are
+    /// wanted.
+    found: &'a [u8],
+    slots: usize,
+    choices: [u32; BLOCK],
+}
+
+impl Ties<'_> {
+    /// Considers a pattern that gives a board its minimum.
+    #[inline]
+    fn offer(&mut self, board: usize, pattern: usize) {
+        if self.unsolvable.get(board) == Some(&0) {
+            self.choices[board] = match self.choices[board] {
+                NONE => pattern,
+                other => {
+                    self.quiet.earlier(&self.found[board * self.slots..], other as usize, pattern)
+                }
+            } as u32;
+        }
+    }
 }
 
 thread_local! {
@@ -74,6 +113,7 @@ impl Circuit {
         let counting: usize = match &self.objective {
             Objective::Moves(counter) => keys(counter),
             Objective::Costs(digits) => digits.iter().map(|(_, counter)| keys(counter)).sum(),
+            Objective::Transform(transform) => transform.work(),
         };
         self.aims.len() * (self.gates.inputs.len() + counting)
     }
@@ -82,7 +122,7 @@ impl Circuit {
     /// use.
     pub(crate) fn passes(&self) -> usize {
         match &self.objective {
-            Objective::Moves(_) => 1,
+            Objective::Moves(_) | Objective::Transform(_) => 1,
             Objective::Costs(digits) => digits.len(),
         }
     }
@@ -95,33 +135,28 @@ impl Circuit {
         let slots = if presses.is_empty() { 0 } else { self.presses.len() };
         counts.fill(Count::UNSOLVABLE);
         SCRATCH.with_borrow_mut(|scratch| {
-            let Scratch { wires, totals, costs, found } = scratch;
+            let Scratch { wires, buffers, found } = scratch;
             wires.resize(wires.len().max(self.wires), Lanes::default());
-            let patterns = self.quiet.patterns().len();
-            totals.resize(totals.len().max(patterns), Totals::default());
-            let totals = &mut totals[..patterns];
             for (block, counts) in blocks.chunks(self.aims[0].len()).zip(counts.chunks_mut(BLOCK)) {
                 let presses = presses.split_off_mut(..counts.len() * slots).expect("each has room");
                 for aim in &self.aims {
                     let Some(unsolvable) = self.evaluate(aim, block, wires) else { continue };
-                    let (minima, least) = match &self.objective {
-                        Objective::Moves(counter) => self.least_moves(counter, wires, totals),
-                        Objective::Costs(digits) => self.least_costs(digits, wires, totals, costs),
-                    };
-                    let mut choices = [NONE; BLOCK];
                     if slots > 0 {
                         found.resize(found.len().max(presses.len()), 0);
                         let line = |slot: usize| &wires[self.presses[slot] as usize];
                         records::write_from(self.cpu, slots, line, &mut found[..presses.len()]);
-                        self.choose(
-                            totals,
-                            &least,
-                            &unsolvable.0[..counts.len()],
-                            found,
-                            &mut choices,
-                        );
                     }
-                    let minima = in_board_order(&minima, &unsolvable);
+                    let mut ties = Ties {
+                        quiet: &self.quiet,
+                        unsolvable: &unsolvable.0[..counts.len()],
+                        found,
+                        slots,
+                        choices: [NONE; BLOCK],
+                    };
+                    let minima = self.minima(wires, buffers, &mut ties);
+                    let minima: Costs = std::array::from_fn(|board| {
+                        if unsolvable.0[board] == 0 { minima[board] } else { u64::MAX }
+                    });
                     for (board, (count, minimum)) in counts.iter_mut().zip(minima).enumerate() {
                         // An unsolvable board has the minimum `u64::MAX`, so it is never better.
                         let is_better = minimum < count.minimum().unwrap_or(u64::MAX);
@@ -130,7 +165,7 @@ impl Circuit {
                         if slots > 0 && is_better {
                             self.write(
                                 &found[board * slots..],
-                                choices[board],
+                                ties.choices[board],
                                 &mut presses[board * slots..][..slots],
                             );
                         }
@@ -165,6 +200,35 @@ impl Circuit {
             store(unsolvable, &mut lanes);
             unsolvable[0].min(unsolvable[1]).simd_eq(0).any_true().then_some(lanes)
         })
+    }
+
+    /// Each board's minimum, in board order. If presses are wanted, `ties` is offered every pattern
+    /// that reaches it.
+    fn minima(&self, wires: &[Lanes<u8>], buffers: &mut Buffers, ties: &mut Ties) -> Costs {
+        let Buffers { totals, costs, table } = buffers;
+        let (patterns, wants_presses) = (self.quiet.patterns().len(), ties.slots > 0);
+        let (minima, least) = match &self.objective {
+            Objective::Moves(counter) => self.least_moves(counter, wires, first(totals, patterns)),
+            Objective::Costs(digits) => {
+                self.least_costs(digits, wires, first(totals, patterns), costs)
+            }
+            Objective::Transform(transform) => {
+                return dispatch!(self.cpu, simd => {
+                    transform.tabulate(simd, wires, table);
+                    let boards = ties.unsolvable.len();
+                    let offer = |board, pattern| ties.offer(board, pattern);
+                    transform.minima(simd, table, boards, wants_presses, offer)
+                });
+            }
+        };
+        if wants_presses {
+            self.choose(&totals[..patterns], &least, ties);
+        }
+        let mut ordered = [0; BLOCK];
+        for index in 0..BLOCK {
+            ordered[board_at(index)] = minima[index];
+        }
+        ordered
     }
 
     /// Fills `totals` for every quiet pattern. Returns each board's minimum, and the value that its
@@ -222,18 +286,9 @@ impl Circuit {
         })
     }
 
-    /// For each solvable board, chooses the quiet pattern that gives its lexicographically first
-    /// cheapest solution.
-    fn choose(
-        &self,
-        totals: &[Totals],
-        least: &Totals,
-        unsolvable: &[u8],
-        found: &[u8],
-        choices: &mut [u32; BLOCK],
-    ) {
-        let slots = self.presses.len();
-        let is_wanted = |index: usize| unsolvable.get(board_at(index)) == Some(&0);
+    /// Offers `ties` each pattern whose total is a board's `least`.
+    fn choose(&self, totals: &[Totals], least: &Totals, ties: &mut Ties) {
+        let is_wanted = |index: usize| ties.unsolvable.get(board_at(index)) == Some(&0);
         let least: [u32; BLOCK] =
             std::array::from_fn(|index| if is_wanted(index) { least.0[index] } else { NONE });
         dispatch!(self.cpu, simd => for (pattern, totals) in totals.iter().enumerate() {
@@ -244,12 +299,8 @@ impl Circuit {
                 hits |= u128::from(are_least.to_bitmask()) << start;
             }
             while hits != 0 {
-                let board = board_at(hits.trailing_zeros() as usize);
+                ties.offer(board_at(hits.trailing_zeros() as usize), pattern);
                 hits &= hits - 1;
-                choices[board] = match choices[board] {
-                    NONE => pattern,
-                    other => self.quiet.earlier(&found[board * slots..], other as usize, pattern),
-                } as u32;
             }
         });
     }
@@ -263,11 +314,8 @@ impl Circuit {
     }
 }
 
-/// Puts the minima in board order, with `u64::MAX` for each unsolvable board.
-fn in_board_order(minima: &Costs, unsolvable: &Lanes<u8>) -> [u64; BLOCK] {
-    let mut ordered = [0; BLOCK];
-    for index in 0..BLOCK {
-        ordered[board_at(index)] = minima[index];
-    }
-    std::array::from_fn(|board| if unsolvable.0[board] == 0 { ordered[board] } else { u64::MAX })
+/// The first `len` entries of a buffer, which grows if it has fewer.
+fn first(totals: &mut Vec<Totals>, len: usize) -> &mut [Totals] {
+    totals.resize(totals.len().max(len), Totals::default());
+    &mut totals[..len]
 }
