@@ -200,6 +200,9 @@ impl Solver {
 
     /// Whether a search of each board is quicker than the lane engine's weighing of every solution.
     fn is_quicker_searched(&self, wants_presses: bool) -> bool {
+        // A transform takes only a few additions for each solution, on any backend.
+        let would_transform =
+            |quiet| crate::general::circuit::Circuit::would_transform(self.problem(), quiet);
         // The search under `rowcol` skips most solutions, so it cannot settle a tie.
         let most = match self.puzzle().0.reach {
             _ if self.cpu().is_scalar() => SCALAR_SOLUTIONS,
@@ -209,7 +212,7 @@ impl Solver {
             Reach::RowCol if !wants_presses => ROWCOL_SOLUTIONS,
             _ => return false,
         };
-        self.quiet().is_some_and(|quiet| quiet.patterns().len() > most)
+        self.quiet().is_some_and(|quiet| quiet.patterns().len() > most && !would_transform(quiet))
     }
 
     fn fill(&self, batch: &Batch, mut answers: Answers, control: &Control) -> Result<()> {
