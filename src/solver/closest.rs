@@ -8,6 +8,9 @@
 //! ```text
 //! board --coset leaders--> corrected boards --solve, as a batch if possible--> the cheapest
 //! ```
+//!
+//! Boards with the same syndrome have the same leaders. So a long batch is grouped by syndrome, and
+//! each group's leaders are listed once and applied to all its boards together.
 
 use std::ops::ControlFlow;
 
@@ -15,12 +18,17 @@ use super::coset_leaders::Listing;
 use super::prepared::{Method, Solver};
 use super::syndromes::Change;
 use crate::model::{Bounds, Clock, fail};
+use crate::simd::block::Block;
+use crate::simd::dispatch;
+use crate::simd::lanes::BLOCK;
 use crate::{Answer, Batch, Board, Control, Count, Error, ErrorKind, Result, Solution, Target};
 
 /// The most corrected boards in one batch.
-const MAX_CANDIDATES: usize = 1024;
+const MAX_CANDIDATES: usize = 4096;
 /// A batch of corrected boards is also solved once it has this many bytes.
 const MAX_CANDIDATE_BYTES: usize = 1 << 20;
+/// Group a batch by syndrome only if it has at least this many boards for each syndrome.
+const MIN_GROUP: usize = 4;
 
 impl Solver {
     /// Leaves the fewest cells off their target, and among those ways takes the fewest presses or the least
@@ -107,16 +115,26 @@ impl Solver {
         }
         self.solve_batch_into(batch, counts, presses, control)?;
         left.fill(Bounds::exact(0).count());
-        let unsolvable: Vec<usize> =
-            (0..counts.len()).filter(|&index| counts[index] == Count::UNSOLVABLE).collect();
+        let unsolvable = |counts: &[Count]| -> Vec<usize> {
+            (0..counts.len()).filter(|&index| counts[index] == Count::UNSOLVABLE).collect()
+        };
 
         let clock = Clock::new(control);
-        if !unsolvable.is_empty() && clock.unless_overdue(|| self.prepare_closest()) == Some(true) {
+        if counts.contains(&Count::UNSOLVABLE)
+            && clock.unless_overdue(|| self.prepare_closest()) == Some(true)
+        {
             let (mut boards, mut corrected) = (Vec::new(), Batch::new(self.puzzle()));
             batch.write_bytes(self.cpu(), &mut boards);
+            let unsolvable = match self.group_by_syndrome(&boards) {
+                Some(groups) => self.correct_groups(&mut boards, groups, counts, left, control)?,
+                None => unsolvable(counts),
+            };
             let listings = self.correct_in_batches(&mut boards, &unsolvable, control)?;
             corrected.extend_from_bytes(&boards)?;
             self.solve_batch_into(&corrected, counts, presses, control)?;
+            if counts.contains(&Count::UNSOLVABLE) {
+                return Err(still_unsolvable());
+            }
             for (&index, listing) in unsolvable.iter().zip(listings) {
                 let cost = counts[index].minimum().ok_or_else(still_unsolvable)?;
                 left[index] = listing.left.count();
@@ -125,7 +143,7 @@ impl Solver {
             }
             return Ok(());
         }
-        for index in unsolvable {
+        for index in unsolvable(counts) {
             let answer =
                 self.closest(&batch.get(index).expect("there is a board for each count"), control)?;
             (left[index], counts[index]) = (answer.left().unwrap_or_default(), answer.count());
@@ -182,6 +200,16 @@ impl Solver {
         }
     }
 
+    /// [`Self::correct`] for boards that lie one after another.
+    fn correct_each(&self, boards: &mut [u8], changes: &[Change]) {
+        let (places, ring) = (self.puzzle().places(), &self.problem().ring);
+        for &(place, amount) in changes {
+            for cell in boards[place as usize..].iter_mut().step_by(places) {
+                *cell = ring.add(*cell, amount);
+            }
+        }
+    }
+
     /// Solves each corrected board in turn, and returns the cheapest solution. They share one time
     /// limit.
     fn correct_one_by_one(&self, board: &[u8], control: &Control) -> Result<(Listing, Solution)> {
@@ -222,6 +250,9 @@ impl Solver {
         unsolvable: &[usize],
         control: &Control,
     ) -> Result<Vec<Listing>> {
+        if unsolvable.is_empty() {
+            return Ok(Vec::new());
+        }
         let (places, leaders) = (self.puzzle().places(), self.coset_leaders());
         let mut candidates = Candidates {
             solver: self,
@@ -249,6 +280,87 @@ impl Solver {
             outcome?;
         }
         candidates.solve().map(|()| listings)
+    }
+
+    /// The indices of the boards that have each syndrome. `None` if there are too many syndromes
+    /// for that to pay.
+    fn group_by_syndrome(&self, boards: &[u8]) -> Option<Vec<Vec<usize>>> {
+        let (places, checks) = (self.puzzle().places(), self.coset_leaders().checks()?);
+        let (syndromes, count) = (checks.syndromes.len(), boards.len() / places);
+        if count < syndromes * MIN_GROUP {
+            return None;
+        }
+        let mut groups =
+            Vec::from_iter((0..syndromes).map(|_| Vec::with_capacity(count / syndromes * 2)));
+        let mut cells = Block::of_boards(self.puzzle());
+        for (first, block) in (0..).step_by(BLOCK).zip(boards.chunks(BLOCK * places)) {
+            cells.read(block).then_some(())?;
+            let syndromes = dispatch!(self.cpu(), _simd => checks.of_block(&cells.lines));
+            for (index, &syndrome) in (first..count).zip(&syndromes) {
+                groups[syndrome as usize].push(index);
+            }
+        }
+        Some(groups)
+    }
+
+    /// [`Self::correct_in_batches`] for groups of boards that share a syndrome. It also writes how
+    /// many cells each has `left`.
+    ///
+    /// Returns the unsolvable boards that it skips: those whose candidates would not fill a block,
+    /// and those with so many leaders that each board needs its own time limit.
+    fn correct_groups(
+        &self,
+        boards: &mut [u8],
+        mut groups: Vec<Vec<usize>>,
+        counts: &[Count],
+        left: &mut [Count],
+        control: &Control,
+    ) -> Result<Vec<usize>> {
+        let places = self.puzzle().places();
+        let room = MAX_CANDIDATES.min(MAX_CANDIDATE_BYTES / places);
+        let (mut batch, mut bytes, mut costs) = (Batch::new(self.puzzle()), Vec::new(), Vec::new());
+        let (mut leaders, mut skipped) = (Vec::new(), Vec::new());
+        groups
+            .retain(|group| group.first().is_some_and(|&first| counts[first] == Count::UNSOLVABLE));
+        for group in groups {
+            leaders.clear();
+            let mut keep = |changes: &[Change]| {
+                leaders.extend_from_slice(changes);
+                let is_full = leaders.len() >= room * changes.len();
+                if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let board = &boards[group[0] * places..][..places];
+            let listing =
+                self.coset_leaders().list(self.problem(), board, control, &|_, _| {}, &mut keep)?;
+            let leaders = Vec::from_iter(leaders.chunks(listing.left.best as usize));
+            if !listing.complete || group.len() * leaders.len() < BLOCK {
+                skipped.extend(group);
+                continue;
+            }
+            for owners in group.chunks(room / leaders.len()) {
+                // The candidates are a copy of all these boards for each leader in turn.
+                bytes.clear();
+                for &owner in owners {
+                    bytes.extend_from_slice(&boards[owner * places..][..places]);
+                }
+                let len = bytes.len();
+                (1..leaders.len()).for_each(|_| bytes.extend_from_within(..len));
+                for (copies, leader) in bytes.chunks_mut(len).zip(&leaders) {
+                    self.correct_each(copies, leader);
+                }
+                batch.clear();
+                batch.extend_from_bytes(&bytes)?;
+                costs.resize(batch.len(), Count::default());
+                self.solve_batch(&batch, &mut costs)?;
+                for (nth, &owner) in owners.iter().enumerate() {
+                    let cost = |&leader: &usize| i64::from(costs[leader * owners.len() + nth]);
+                    let cheapest = (0..leaders.len()).min_by_key(cost).expect("there is a leader");
+                    self.correct(&mut boards[owner * places..][..places], leaders[cheapest]);
+                    left[owner] = listing.left.count();
+                }
+            }
+        }
+        Ok(skipped)
     }
 }
 

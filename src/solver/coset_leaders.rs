@@ -120,6 +120,11 @@ impl CosetLeaders {
         ))
     }
 
+    /// The parity checks, if the leaders come from a table of their syndromes.
+    pub(super) fn checks(&self) -> Option<&ParityChecks> {
+        if let Self::Table(table) = self { Some(&table.checks) } else { None }
+    }
+
     /// Calls `visit` with the coset leaders of an unsolvable board.
     ///
     /// If `control` stops it early, it still visits one vector that makes the board solvable,

@@ -14,6 +14,7 @@ use super::reducer::Reducer;
 use crate::general::algebra::Syndromes;
 use crate::general::algebra::shortest_paths::Pass;
 use crate::general::problem::{MAX_PLACES, Problem};
+use crate::simd::lanes::{BLOCK, Lanes};
 
 /// A place, and what is added to its cell.
 pub(crate) type Change = (u32, u8);
@@ -85,6 +86,30 @@ impl ParityChecks {
     /// The index of the syndrome of a board.
     pub(super) fn syndrome(&self, board: &[u8]) -> usize {
         self.syndromes.index(self.checks.iter().map(|check| check.of(board)))
+    }
+
+    /// [`Self::syndrome`] for a block of boards, with a line for each place. A puzzle that fits the
+    /// lanes has too few places for a sum to overflow.
+    #[inline(always)]
+    pub(super) fn of_block(&self, cells: &[Lanes<u8>]) -> [u32; BLOCK] {
+        let mut indices = [0; BLOCK];
+        for check in self.checks.iter().rev() {
+            let mut sums = [check.offset; BLOCK];
+            for (line, &weight) in
+                cells.iter().zip(&check.weights).filter(|(_, weight)| **weight != 0)
+            {
+                for (sum, &value) in sums.iter_mut().zip(&line.0) {
+                    *sum += u32::from(u16::from(weight) * u16::from(value));
+                }
+            }
+            let modulus = u32::from(check.modulus);
+            for (index, sum) in indices.iter_mut().zip(sums) {
+                let digit =
+                    if modulus.is_power_of_two() { sum & (modulus - 1) } else { sum % modulus };
+                *index = *index * modulus + digit;
+            }
+        }
+        indices
     }
 
     /// The moves for the shortest-path search. Changing a cell by any amount costs 1, and switching

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use douse::internals::oracle::{compare_closest, small_puzzle, some_boards, with_some_costs};
-use douse::internals::{Random, verify};
+use douse::internals::{Random, cases, verify};
 use douse::{
-    Answer, Board, Control, Count, Engine, ErrorKind, Options, Preset, Puzzle, Rule, Solver,
-    Wiring, study,
+    Answer, Backend, Board, Control, Count, Engine, ErrorKind, Options, Preset, Puzzle, Rule,
+    Solver, Target, Wiring, study,
 };
 
 /// A switch for each row and each column.
@@ -37,6 +37,48 @@ fn more_coset_leaders_than_a_batch_holds() {
     for puzzle in [Puzzle::lights(4, 4).unwrap(), Puzzle::lights(5, 5).unwrap(), gale_berlekamp(4)]
     {
         compare_closest(&puzzle, &some_boards(&puzzle, 600, random));
+    }
+}
+
+#[test]
+fn a_batch_grouped_by_syndrome_agrees_with_single_boards() {
+    let random = &mut Random::new(4);
+    let grid = |side: usize, modulus: u8| Puzzle::builder().size(side).modulus(modulus);
+    let builders = [
+        grid(5, 2),
+        grid(5, 2).target(Target::Value(1)),
+        grid(5, 2).costs(&vec![vec![1, 9, 0, 4, 1_000_000_000]; 5]),
+        grid(4, 2).target(Target::Uniform),
+        grid(5, 3),
+        grid(2, 6),
+        grid(3, 4).rule(Rule::RowCol),
+    ];
+    let control = Control::new();
+    for puzzle in builders.map(|builder| builder.build().unwrap()) {
+        let (single, boards) = (Solver::new(&puzzle).unwrap(), some_boards(&puzzle, 61, random));
+        let answers = Vec::from_iter(boards.iter().map(|board| {
+            let answer = single.closest(board, &control).unwrap();
+            assert_eq!(verify(&puzzle, board, &answer), Ok(()));
+            (answer.left().unwrap(), answer.count(), answer.solution().unwrap().presses().to_vec())
+        }));
+        // The longest has more candidates for one syndrome than a batch of them holds.
+        let lens: &[usize] = if puzzle.modulus() == 2 { &[127, 128, 129, 4500] } else { &[513] };
+        for (backend, &len) in
+            Backend::available().flat_map(|backend| lens.iter().map(move |len| (backend, len)))
+        {
+            let solver = Solver::with_options(&puzzle, &Options::new().backend(backend)).unwrap();
+            let boards = Vec::from_iter(boards.iter().cycle().take(len).cloned());
+            let batch = cases::batch(&puzzle, &boards).unwrap();
+            let (mut left, mut counts) = (vec![Count::default(); len], vec![Count::default(); len]);
+            let mut presses = vec![u8::MAX; len * puzzle.slots()];
+            solver
+                .solve_batch_closest(&batch, &mut left, &mut counts, &mut presses, &control)
+                .unwrap();
+            for (index, presses) in presses.chunks(puzzle.slots()).enumerate() {
+                let found = (left[index], counts[index], presses.to_vec());
+                assert_eq!(found, answers[index % answers.len()], "{backend}, {len}: {puzzle:?}");
+            }
+        }
     }
 }
 
