@@ -27,7 +27,7 @@ use crate::simd::lanes::{BLOCK, Lanes, Table, load, shuffle};
 /// The last four levels of butterflies run in registers, on this many vectors. With fewer patterns
 /// than that, it is quicker to count the moves of each.
 const RADIX: usize = 16;
-/// The most patterns that are transformed together. A vector for each fits in the L1 cache.
+/// The most patterns that are transformed together. Two vectors for each fit in the L1 cache.
 const TILE: usize = RADIX * RADIX;
 
 /// The buttons of a puzzle, grouped by column.
@@ -35,8 +35,8 @@ pub(super) struct Transform {
     patterns: usize,
     /// The moves of a button for each value of its wire: as it is, and flipped.
     moves: [Table; 2],
-    /// Each distinct column, with the wire and the cost per move of each of its buttons. The first
-    /// is column 0.
+    /// Each distinct column, with the wire and the cost per move of each of its buttons. They are
+    /// sorted by their place in a tile, and the first is column 0.
     columns: Vec<(usize, Vec<(Wire, u16)>)>,
 }
 
@@ -72,7 +72,9 @@ impl Transform {
                 problem.cost_model.moves.of((value as u8 + added) % modulus) as u8
             })
         });
-        Self { patterns: quiet.patterns().len(), moves, columns: columns.into_iter().collect() }
+        let mut columns = Vec::from_iter(columns);
+        columns.sort_by_key(|(column, _)| column % TILE);
+        Self { patterns: quiet.patterns().len(), moves, columns }
     }
 
     /// About how many shuffles would take as long.
@@ -125,12 +127,14 @@ impl Transform {
         mut on_least: impl FnMut(usize, usize),
     ) -> [u64; BLOCK] {
         let mut minima = [0; BLOCK];
-        let mut tile = [S::u16s::splat(simd, 0); TILE];
+        let (mut input, mut tile) =
+            ([S::u16s::splat(simd, 0); TILE], [S::u16s::splat(simd, 0); TILE]);
         let tile = &mut tile[..self.patterns.min(TILE)];
         for lane in (0..BLOCK).step_by(S::u16s::LEN).filter(|&lane| board_in(lane) < boards) {
             let mut least = S::u16s::splat(simd, u16::MAX);
             for first in (0..self.patterns).step_by(TILE) {
-                self.start_tile(simd, table, lane, first, tile);
+                self.fold(simd, table, lane, first, &mut input);
+                first_levels::<S>(&input, tile);
                 for vectors in tile.as_chunks().0 {
                     least = least.min(minimum::<S>(hadamard_16::<S>(*vectors)));
                 }
@@ -140,7 +144,8 @@ impl Transform {
             }
             // Transforming again is quicker than keeping all the weights, which overflow the cache.
             for first in (0..self.patterns).step_by(TILE).filter(|_| wants_patterns) {
-                self.start_tile(simd, table, lane, first, tile);
+                self.fold(simd, table, lane, first, &mut input);
+                first_levels::<S>(&input, tile);
                 for (first, vectors) in (first..).step_by(RADIX).zip(tile.as_chunks().0) {
                     let weights = hadamard_16::<S>(*vectors);
                     if minimum::<S>(weights).simd_eq(least).any_true() {
@@ -158,42 +163,51 @@ impl Transform {
         minima
     }
 
-    /// Does all but the last four levels of the transform, for the patterns from `first` on and the
-    /// vector of boards from `lane` on.
+    /// Folds `table` into the `input` of one tile, for the patterns from `first` on and the vector
+    /// of boards from `lane` on. Every call writes the same entries, so the others stay 0.
     #[inline(always)]
-    fn start_tile<S: Simd>(
+    fn fold<S: Simd>(
         &self,
         simd: S,
         table: &[Lanes<u16>],
         lane: usize,
         first: usize,
-        tile: &mut [S::u16s],
+        input: &mut [S::u16s; TILE],
     ) {
-        // These patterns share their high bits, so the high bits of a column only give it a sign.
-        tile.fill(S::u16s::splat(simd, 0));
+        let (mut sum, mut place) = (S::u16s::splat(simd, 0), 0);
         for ((column, _), entry) in self.columns.iter().zip(table) {
-            let sign = if (column & first).count_ones().is_multiple_of(2) { 1 } else { u16::MAX };
-            let entry = S::u16s::from_slice(simd, &entry.0[lane..][..S::u16s::LEN]);
-            tile[column % TILE] += entry * sign;
-        }
-        if let Ok(tile) = <&mut [_; TILE]>::try_from(&mut *tile) {
-            for low in 0..RADIX {
-                let mut vectors = [tile[low]; RADIX];
-                for (high, vector) in vectors.iter_mut().enumerate() {
-                    *vector = tile[high * RADIX + low];
-                }
-                for (high, vector) in hadamard_16::<S>(vectors).into_iter().enumerate() {
-                    tile[high * RADIX + low] = vector;
-                }
+            if column % TILE != place {
+                (sum, place) = (S::u16s::splat(simd, 0), column % TILE);
             }
-            return;
+            // These patterns share their high bits, so those of a column only give it a sign.
+            let sign = if (column & first).count_ones().is_multiple_of(2) { 1 } else { u16::MAX };
+            sum += S::u16s::from_slice(simd, &entry.0[lane..][..S::u16s::LEN]) * sign;
+            input[place] = sum;
         }
-        for level in RADIX.ilog2()..tile.len().ilog2() {
-            for pairs in tile.chunks_exact_mut(2 << level) {
-                let (low, high) = pairs.split_at_mut(1 << level);
-                for (a, b) in low.iter_mut().zip(high) {
-                    (*a, *b) = (*a + *b, *a - *b);
-                }
+    }
+}
+
+/// Does all but the last four levels of a tile's transform.
+#[inline(always)]
+fn first_levels<S: Simd>(input: &[S::u16s; TILE], tile: &mut [S::u16s]) {
+    if tile.len() == TILE {
+        for low in 0..RADIX {
+            let mut vectors = [input[low]; RADIX];
+            for (high, vector) in vectors.iter_mut().enumerate() {
+                *vector = input[high * RADIX + low];
+            }
+            for (high, vector) in hadamard_16::<S>(vectors).into_iter().enumerate() {
+                tile[high * RADIX + low] = vector;
+            }
+        }
+        return;
+    }
+    tile.copy_from_slice(&input[..tile.len()]);
+    for level in RADIX.ilog2()..tile.len().ilog2() {
+        for pairs in tile.chunks_exact_mut(2 << level) {
+            let (low, high) = pairs.split_at_mut(1 << level);
+            for (a, b) in low.iter_mut().zip(high) {
+                (*a, *b) = (*a + *b, *a - *b);
             }
         }
     }
