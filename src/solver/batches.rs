@@ -200,9 +200,11 @@ impl Solver {
 
     /// Whether a search of each board is quicker than the lane engine's weighing of every solution.
     fn is_quicker_searched(&self, wants_presses: bool) -> bool {
-        // A transform takes only a few additions for each solution, on any backend.
-        let would_transform =
-            |quiet| crate::general::circuit::Circuit::would_transform(self.problem(), quiet);
+        // A transform takes only a few additions for each solution, and beats a search if it has vectors.
+        let would_transform = |quiet| {
+            !self.cpu().is_scalar()
+                && crate::general::circuit::Circuit::would_transform(self.problem(), quiet)
+        };
         // The search under `rowcol` skips most solutions, so it cannot settle a tie.
         let most = match self.puzzle().0.reach {
             _ if self.cpu().is_scalar() => SCALAR_SOLUTIONS,
