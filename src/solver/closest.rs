@@ -12,6 +12,7 @@
 //! Boards with the same syndrome have the same leaders. So a long batch is grouped by syndrome, and
 //! each group's leaders are listed once and applied to all its boards together.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use super::coset_leaders::Listing;
@@ -202,10 +203,16 @@ impl Solver {
 
     /// [`Self::correct`] for boards that lie one after another.
     fn correct_each(&self, boards: &mut [u8], changes: &[Change]) {
-        let (places, ring) = (self.puzzle().places(), &self.problem().ring);
+        let (places, modulus) = (self.puzzle().places(), self.puzzle().modulus());
         for &(place, amount) in changes {
+            // `Ring::add` would branch here, and random cells would mispredict it.
+            let back = modulus - amount;
             for cell in boards[place as usize..].iter_mut().step_by(places) {
-                *cell = ring.add(*cell, amount);
+                *cell = select_unpredictable(
+                    *cell < back,
+                    cell.wrapping_add(amount),
+                    cell.wrapping_sub(back),
+                );
             }
         }
     }
@@ -352,9 +359,8 @@ impl Solver {
                 batch.extend_from_bytes(&bytes)?;
                 costs.resize(batch.len(), Count::default());
                 self.solve_batch(&batch, &mut costs)?;
-                for (nth, &owner) in owners.iter().enumerate() {
-                    let cost = |&leader: &usize| i64::from(costs[leader * owners.len() + nth]);
-                    let cheapest = (0..leaders.len()).min_by_key(cost).expect("there is a leader");
+                let cheapest = dispatch!(self.cpu(), _simd => cheapest(&costs, owners.len()));
+                for (&owner, cheapest) in owners.iter().zip(cheapest) {
                     self.correct(&mut boards[owner * places..][..places], leaders[cheapest]);
                     left[owner] = listing.left.count();
                 }
@@ -362,6 +368,19 @@ impl Solver {
         }
         Ok(skipped)
     }
+}
+
+/// The first cheapest leader of each board. `costs` has one for each board, leader after leader.
+#[inline(always)]
+fn cheapest(costs: &[Count], boards: usize) -> Vec<usize> {
+    let (mut least, mut chosen) = (vec![i64::MAX; boards], vec![0; boards]);
+    for (leader, costs) in costs.chunks_exact(boards).enumerate() {
+        for ((least, chosen), &cost) in least.iter_mut().zip(&mut chosen).zip(costs) {
+            *chosen = if i64::from(cost) < *least { leader } else { *chosen };
+            *least = i64::from(cost).min(*least);
+        }
+    }
+    chosen
 }
 
 fn still_unsolvable() -> Error {
