@@ -9,8 +9,8 @@ use crate::general::minimise::{Policy, trials};
 use crate::model::random::Random;
 use crate::study::solvable_board;
 use crate::{
-    Answer, Backend, Batch, Board, Control, Count, Engine, Options, Puzzle, Rule, Solver, Target,
-    Turns, Wiring,
+    Answer, Backend, Board, Control, Count, Engine, Options, Puzzle, Rule, Solver, Target, Turns,
+    Wiring,
 };
 
 /// Solves the boards with every engine and backend, singly and as a batch, and compares them all
@@ -71,6 +71,9 @@ pub fn compare_engines(puzzle: &Puzzle, boards: &[Board]) {
     compare_batches(puzzle, boards, boards.len());
 }
 
+/// Fills in counts and presses.
+type Fill<'a> = dyn Fn(&mut [Count], &mut [u8]) -> crate::Result<()> + 'a;
+
 /// Repeats some boards to make `len`, and solves them together in every way and on every backend. The counts
 /// and the presses must be those of single solves, and the presses must replay.
 pub fn compare_batches(puzzle: &Puzzle, boards: &[Board], len: usize) {
@@ -92,7 +95,7 @@ pub fn compare_batches(puzzle: &Puzzle, boards: &[Board], len: usize) {
     for backend in Backend::available() {
         let solver =
             Solver::with_options(puzzle, &Options::new().backend(backend)).expect("it is small");
-        let check = |how: &str, solve: &dyn Fn(&mut [Count], &mut [u8]) -> crate::Result<()>| {
+        let check = |how: &str, solve: &Fill| {
             for expected in [&presses[..0], &presses] {
                 let (mut found, mut pressed) =
                     (vec![Count::default(); len], vec![u8::MAX; expected.len()]);

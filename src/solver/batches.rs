@@ -9,6 +9,7 @@ use web_time::Instant;
 use super::batch::Store;
 use super::home::Home;
 use super::prepared::{Scratch, Solver};
+use crate::general::circuit::Circuit;
 use crate::model::{Clock, Reach, fail};
 use crate::simd::lanes::BLOCK;
 use crate::simd::planes::BOARDS;
@@ -201,10 +202,8 @@ impl Solver {
     /// Whether a search of each board is quicker than the lane engine's weighing of every solution.
     fn is_quicker_searched(&self, wants_presses: bool) -> bool {
         // A transform takes only a few additions for each solution, and beats a search if it has vectors.
-        let would_transform = |quiet| {
-            !self.cpu().is_scalar()
-                && crate::general::circuit::Circuit::would_transform(self.problem(), quiet)
-        };
+        let would_transform =
+            |quiet| !self.cpu().is_scalar() && Circuit::would_transform(self.problem(), quiet);
         // The search under `rowcol` skips most solutions, so it cannot settle a tie.
         let most = match self.puzzle().0.reach {
             _ if self.cpu().is_scalar() => SCALAR_SOLUTIONS,
