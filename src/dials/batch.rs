@@ -27,13 +27,17 @@ use crate::simd::planes::{Minima, Plane};
 /// The planes that a block is solved in.
 pub(crate) const SCRATCH: usize = 64 + 2 * padded(MAX);
 
-/// A multiple of a pivot's count, as the indices of its low plane and its high plane.
+/// The index of a plane that is always zero.
+const ZERO: u8 = 63;
+
+/// A multiple of the number of times that a pivot is used, as the indices of its low plane and its high plane.
 type Term = [u8; 2];
 
-/// The planes of a count `n` are `n.low`, `n.high` and their xor. The last plane is zero.
+/// That number `n` has three planes: `low`, `high` and their xor. Mod 4, `2n` is `(0, low)`, and `3n` is
+/// `(low, low ^ high)`.
 fn term(pivot: usize, times: u32) -> Option<Term> {
     let [low, high, both] = [0, 1, 2].map(|plane| 3 * pivot as u8 + plane);
-    [None, Some([low, high]), Some([63, low]), Some([low, both])][times as usize]
+    [None, Some([low, high]), Some([ZERO, low]), Some([low, both])][times as usize]
 }
 
 /// What is done for one dial.
@@ -95,19 +99,19 @@ impl Program {
         (boards, target): (&[Plane], u32),
         scratch: &mut [Plane],
         least_presses: &mut [Plane],
-        minima: &mut [Count],
+        counts: &mut [Count],
     ) {
-        let (counts, presses) = scratch.split_first_chunk_mut::<64>().expect("there is room");
+        let (uses, presses) = scratch.split_first_chunk_mut::<64>().expect("there is room");
         let (low, high) = presses[..2 * N].split_at_mut(N);
         let buttons = self.presses.len();
-        counts[63] = Plane::ZERO;
+        uses[usize::from(ZERO)] = Plane::ZERO;
         low[buttons..].fill(Plane::ZERO);
         high[buttons..].fill(Plane::ZERO);
-        let mut least_counts = Minima::NONE;
+        let mut minima = Minima::NONE;
         for part in 0..Plane::parts(simd) {
-            let unsolvable = self.eliminate(simd, boards, target, counts, part);
+            let unsolvable = self.eliminate(simd, boards, target, uses, part);
             for ((low, high), terms) in low.iter_mut().zip(high.iter_mut()).zip(&self.presses) {
-                let sum = add_terms(simd, [splat(simd, 0); 2], terms, counts, part);
+                let sum = add_terms(simd, [splat(simd, 0); 2], terms, uses, part);
                 low.store(simd, part, sum[0]);
                 high.store(simd, part, sum[1]);
             }
@@ -115,9 +119,9 @@ impl Program {
             for plane in least_presses.iter_mut() {
                 plane.store(simd, part, plane.load(simd, part) & !unsolvable);
             }
-            least_counts.set(simd, part, &least, unsolvable);
+            minima.set(simd, part, &least, unsolvable);
         }
-        least_counts.write(minima);
+        minima.write(counts);
     }
 
     /// Finds how many times each pivot is used. Returns the boards that are unsolvable.
@@ -127,7 +131,7 @@ impl Program {
         simd: S,
         boards: &[Plane],
         target: u32,
-        counts: &mut [Plane; 64],
+        uses: &mut [Plane; 64],
         part: usize,
     ) -> Bits<S> {
         let (lows, highs) = boards.split_at(self.steps.len());
@@ -138,7 +142,7 @@ impl Program {
             let need =
                 [low ^ mask_of(target), high ^ mask_of(target >> 1) ^ low & !mask_of(target)];
             target >>= 2;
-            let [mut low, mut high] = add_terms(simd, need, &step.terms, counts, part);
+            let [mut low, mut high] = add_terms(simd, need, &step.terms, uses, part);
             let Some((pivot, turn)) = step.pivot else {
                 unsolvable |= low | high;
                 continue;
@@ -147,14 +151,14 @@ impl Program {
                 unsolvable |= low;
                 (low, high) = (high, splat(simd, 0));
             }
-            for (plane, bits) in counts[3 * pivot..][..3].iter_mut().zip([low, high, low ^ high]) {
+            for (plane, bits) in uses[3 * pivot..][..3].iter_mut().zip([low, high, low ^ high]) {
                 plane.store(simd, part, bits);
             }
         }
         unsolvable
     }
 
-    /// The fewest presses in a solution plus a quiet pattern. It changes the solution to others like it.
+    /// The fewest presses in a solution plus a quiet pattern. `high` is changed, and then restored.
     #[inline(always)]
     fn weigh<S: Simd, const N: usize, const DIGITS: usize>(
         &self,
@@ -207,12 +211,12 @@ fn add_terms<S: Simd>(
     simd: S,
     [mut low, mut high]: [Bits<S>; 2],
     terms: &[Term],
-    counts: &[Plane; 64],
+    uses: &[Plane; 64],
     part: usize,
 ) -> [Bits<S>; 2] {
     for &[term_low, term_high] in terms {
-        let term_low = counts[usize::from(term_low) % 64].load(simd, part);
-        high ^= counts[usize::from(term_high) % 64].load(simd, part) ^ low & term_low;
+        let term_low = uses[usize::from(term_low) % 64].load(simd, part);
+        high ^= uses[usize::from(term_high) % 64].load(simd, part) ^ low & term_low;
         low ^= term_low;
     }
     [low, high]

@@ -122,7 +122,7 @@ fn solutions<S: Simd>(simd: S, adding: &[[Candidates; 64]], need: u32) -> [u64x8
     alive
 }
 
-/// The least presses in a set, below their weight. Bit `n` stands for the presses `start + n`.
+/// The least of `weight << 32 | presses` in a set. Bit `n` stands for the presses `start + n`.
 #[inline(always)]
 fn least_of<S: Simd>(words: u64x8<S>, start: u32) -> u64 {
     let (mut least, mut occupied) = (u64::MAX, words.simd_ne(0).to_bitmask());

@@ -23,7 +23,7 @@ use crate::simd::planes::{Minima, Plane};
 
 /// What a batch needs of a puzzle, with each bit widened to a word that a vector can load into every lane.
 pub(super) struct Masks {
-    /// For each bit of a residue, its share of the first row that cancels that residue.
+    /// [`Residues::cancel`], with a word for each column.
     cancel: [[u32; MAX]; MAX],
     /// The cells of each quiet pattern, [`padded`].
     quiet: Vec<Vec<u32>>,
@@ -100,7 +100,7 @@ impl Masks {
                     plane.store(simd, part, plane.load(simd, part) & !unsolvable);
                 }
             }
-            // Only a 16×16 board has 255 cells, and its quiet patterns keep its minimum far below that.
+            // Only a 16×16 board has more than 254 cells, and its quiet patterns keep its minimum far below that.
             minima.set(simd, part, &least, unsolvable);
         }
         minima.write(counts);

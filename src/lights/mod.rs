@@ -65,8 +65,8 @@ impl Lights {
     /// The same, with a first row in each bit.
     pub(crate) fn sliced_sweep(&self, lit: &Words) -> Option<(Rows, u32)> {
         match self.shape() {
-            Shape::HOME => {
-                dispatch!(self.cpu, simd => sliced::sweep(simd, Shape::HOME, &Shape::HOME.pack(lit)))
+            Shape::TEN_BY_TEN => {
+                dispatch!(self.cpu, simd => sliced::sweep(simd, Shape::TEN_BY_TEN, &Shape::TEN_BY_TEN.pack(lit)))
             }
             shape => dispatch!(self.cpu, simd => sliced::sweep(simd, shape, &shape.pack(lit))),
         }
@@ -90,8 +90,8 @@ impl Lights {
     ) {
         let masks = self.masks.get_or_init(|| Box::new(Masks::new(&self.residues)));
         match self.shape() {
-            Shape::HOME => {
-                dispatch!(self.cpu, simd => masks.solve::<_, 10, 7>(simd, Shape::HOME, lit, presses, counts))
+            Shape::TEN_BY_TEN => {
+                dispatch!(self.cpu, simd => masks.solve::<_, 10, 7>(simd, Shape::TEN_BY_TEN, lit, presses, counts))
             }
             shape => {
                 dispatch!(self.cpu, simd => masks.solve::<_, 16, 9>(simd, shape, lit, presses, counts))

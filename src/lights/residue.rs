@@ -14,7 +14,7 @@ use crate::simd::Cpu;
 /// The map from first rows to residues, inverted.
 pub(super) struct Residues {
     pub(super) shape: Shape,
-    /// For each bit of a residue, its share of the first row that cancels that residue.
+    /// The first row that cancels a residue is the xor of these, over the residue's set bits.
     pub(super) cancel: [u16; MAX],
     /// Every quiet pattern but the empty one.
     pub(super) quiet: Vec<Rows>,

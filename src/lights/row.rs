@@ -47,7 +47,7 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// The bit-sliced kernels are compiled a second time for this size, with their loops unrolled.
-    pub(crate) const HOME: Self = Self { rows: 10, cols: 10 };
+    pub(crate) const TEN_BY_TEN: Self = Self { rows: 10, cols: 10 };
 
     #[inline(always)]
     pub(crate) fn cells(self) -> usize {

@@ -114,10 +114,10 @@ pub(super) fn sweep<S: Simd>(simd: S, shape: Shape, lit: &Rows) -> Option<(Rows,
     let word_numbers = Bits::<S>::from_fn(simd, |word| word as u32);
     let mut least = None;
     // Solutions are looked for only after each 1,024 first rows, since where they lie cannot be predicted.
-    for thousand in (0..1 << cols).step_by(1024) {
+    for base in (0..1 << cols).step_by(1024) {
         let (mut dark, mut hits) = ([0; 32], 0);
         for start in (0..32.min((1_usize << cols).div_ceil(32))).step_by(words) {
-            let numbers = word_numbers + (thousand / 32 + start) as u32;
+            let numbers = word_numbers + (base / 32 + start) as u32;
             let mut first = [splat(simd, 0); MAX];
             for col in 0..cols.min(MAX) {
                 first[col] = match IN_A_WORD.get(col) {
@@ -140,7 +140,7 @@ pub(super) fn sweep<S: Simd>(simd: S, shape: Shape, lit: &Rows) -> Option<(Rows,
         while hits != 0 {
             let word = hits.trailing_zeros() as usize;
             hits &= hits - 1;
-            keep_least(shape, lit, thousand + 32 * word, dark[word % 32].into(), &mut least);
+            keep_least(shape, lit, base + 32 * word, dark[word % 32].into(), &mut least);
         }
     }
     least

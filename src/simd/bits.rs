@@ -7,7 +7,7 @@ use fearless_simd::u8x16;
 /// A native vector, used as independent bits.
 pub(crate) type Bits<S> = <S as Simd>::u32s;
 
-/// A vector with every bit equal to the bits of `word`, which are all ones or all zeros.
+/// A vector with `word` in every lane.
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, word: u32) -> Bits<S> {
     Bits::<S>::splat(simd, word)

@@ -332,7 +332,7 @@ fn unmerge<S: Simd>(
     }
 }
 
-/// A byte for each board of a block: its minimum, or all ones if it has none.
+/// A byte for each board of a block: its minimum plus one, or 0 if it is unsolvable.
 #[repr(align(64))]
 pub(crate) struct Minima([u8; BOARDS]);
 
@@ -361,7 +361,7 @@ impl Minima {
                 rows[top + gap] = select(simd, mask, upper >> gap as u32, lower);
             }
         }
-        // Each is kept plus one, so that no solution is 0 and widens to -1.
+        // An unsolvable board has all ones, which wraps to 0.
         for (run, row) in rows.iter().enumerate() {
             let at = run * RUN + part * S::u8s::LEN % RUN;
             store::<S>(Bits::<S>::from_bytes(row.to_bytes() + 1), &mut self.0, at);

@@ -44,14 +44,15 @@ pub(super) enum Store {
 impl Batch {
     /// An empty batch for boards of this puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        Self::with_cpu(&Problem::new(puzzle), Cpu::best())
+        Self::with_cpu(&Problem::new(puzzle), Cpu::best(), true)
     }
 
-    pub(super) fn with_cpu(problem: &Problem, cpu: Cpu) -> Self {
+    /// Unless it `may_slice`, the boards are stored as for a puzzle that no home engine takes.
+    pub(super) fn with_cpu(problem: &Problem, cpu: Cpu, may_slice: bool) -> Self {
         let sliced = |bits| Store::Sliced { bits, planes: Vec::new(), tail: Vec::new() };
-        let store = match (problem.class, problem.has_choice_of_aims) {
-            (Class::Lights { .. }, false) => sliced(1),
-            (Class::Dials, false) => sliced(2),
+        let store = match (problem.class, may_slice && !problem.has_choice_of_aims) {
+            (Class::Lights { .. }, true) => sliced(1),
+            (Class::Dials, true) => sliced(2),
             _ if problem.fits_lanes() => Store::Cells(Vec::new()),
             _ => Store::Boards(Vec::new()),
         };

@@ -24,10 +24,11 @@ const HEAVY_LANES: usize = 1 << 16;
 const SHUFFLES_PER_SOLUTION: usize = 64;
 /// Work that pays for waking them, for boards that are solved one at a time.
 const HEAVY: Duration = Duration::from_micros(50);
-/// The most solutions a board that are weighed in lanes with no vectors, and for the counts of `rowcol`.
+/// With more solutions a board than this, the scalar backend searches each board instead of running a circuit.
 const SCALAR_SOLUTIONS: usize = 64;
+/// The same limit for counts under `rowcol`, on any backend.
 const ROWCOL_SOLUTIONS: usize = 1024;
-/// The same for counts with costs, where a solution is weighed once for each of their binary digits.
+/// The same for counts with costs, where a solution is weighed once for each binary digit of the costs.
 const PRICED_SOLUTIONS: usize = 4096;
 /// A board that takes this long spreads its own search over the threads.
 const SLOW: Duration = Duration::from_millis(20);
@@ -55,7 +56,7 @@ impl Solver {
         self.solve_batch_with(batch, counts, &Control::new())
     }
 
-    /// Like [`Self::solve_batch`], with `control` applied to each board.
+    /// Like [`Self::solve_batch`], with `control` applied to each board that needs a search.
     pub fn solve_batch_with(
         &self,
         batch: &Batch,
@@ -154,7 +155,7 @@ impl Solver {
 
     /// An empty batch for this solver's puzzle, which packs its boards with this solver's backend.
     pub fn new_batch(&self) -> Batch {
-        Batch::with_cpu(self.problem(), self.cpu())
+        Batch::with_cpu(self.problem(), self.cpu(), self.home().is_some())
     }
 
     /// Checks that there is room for the answers to so many boards.
@@ -199,7 +200,7 @@ impl Solver {
         self.home().map_or_else(|| self.circuit().is_some(), Home::is_bit_sliced)
     }
 
-    /// Whether a search of each board is quicker than the lane engine's weighing of every solution.
+    /// Whether a search of each board is quicker than a circuit's weighing of every solution.
     fn is_quicker_searched(&self, wants_presses: bool) -> bool {
         // A transform takes only a few additions for each solution, and beats a search if it has vectors.
         let would_transform =
@@ -232,6 +233,12 @@ impl Solver {
             });
             home.solve_bytes(tail, answers.counts, answers.presses);
             return Ok(());
+        }
+        // The dials engine leaves a puzzle with thousands of solutions to a circuit, which needs another layout.
+        if matches!(batch.store, Store::Sliced { .. }) && self.circuit().is_some() {
+            let mut boards = Vec::new();
+            batch.write_bytes(self.cpu(), &mut boards);
+            return self.solve_each(&boards, answers.counts, answers.presses, control);
         }
         // What could run in lanes is proved either way, so no limit may stop it.
         let (is_searched, unlimited) =

@@ -348,7 +348,7 @@ impl Solver {
         })
     }
 
-    /// Every quiet pattern, if the lane engine could weigh them all and the options ask for no other.
+    /// Every quiet pattern, if a circuit could weigh them all and the options ask for no other.
     pub(super) fn quiet(&self) -> Option<&Arc<QuietPatterns>> {
         let problem = self.problem();
         let list = || {
@@ -386,7 +386,7 @@ impl Solver {
         })
     }
 
-    /// Writes out a solution. Among equals it is the one that the lane engine would give.
+    /// Writes out a solution. Among equals it is the one that a circuit would give.
     fn presses(&self, found: &Found, kept: &[u8]) -> Board {
         let Method::Fast(fast) = self.method() else {
             unreachable!("the reference writes out its own presses")

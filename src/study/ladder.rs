@@ -244,7 +244,7 @@ impl<'a> Ladder<'a> {
         let mut boards = vec![0; all.len() * puzzle.places()];
         boards_solved_by(puzzle, &all.concat(), &mut boards, random)?;
         let mut counts = vec![Count::default(); all.len()];
-        // Without the lane engine each board is a search that may time out. Solve those one at a
+        // Without a circuit, each board is a search that may time out. Solve those one at a
         // time, so that the first timeout ends the work.
         let together = if solver.has_lanes() { all.len() } else { 1 };
         let mut batch = Batch::new(puzzle);

@@ -65,6 +65,16 @@ fn any_dials_are_sliced() {
 }
 
 #[test]
+fn dials_with_thousands_of_solutions_leave_the_slices() {
+    let puzzle = Puzzle::builder().rectangle(1, 7).rule(Rule::RowCol).modulus(4).build().unwrap();
+    let (solver, boards) = (Solver::new(&puzzle).unwrap(), boards(&puzzle, 600));
+    let mut counts = vec![Count::default(); boards.len()];
+    solver.solve_batch(&cases::batch(&puzzle, &boards).unwrap(), &mut counts).unwrap();
+    assert!(boards.iter().map(|board| solver.solve(board).unwrap().count()).eq(counts));
+    compare_engines(&puzzle, &boards[..6]);
+}
+
+#[test]
 fn a_bad_value_is_named_wherever_it_lies() {
     let holed =
         Puzzle::builder().size(2).modulus(4).shape(vec![0, 1, 1, 1].into()).build().unwrap();
