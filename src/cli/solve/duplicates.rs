@@ -5,7 +5,9 @@
 //! Only the hashes are stored, so memory does not depend on the size of a board.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasherDefault, Hasher};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::study::Images;
 use crate::{Board, Entry, Puzzle};
@@ -15,8 +17,22 @@ const MAX_LEVELS: usize = 1 << 20;
 /// Skip a level that has more places than this.
 const MAX_PLACES: usize = 1 << 20;
 
-/// A 128-bit hash of a puzzle or a level. It is long enough that collisions can be ignored.
-type Fingerprint = [u64; 2];
+/// The number of the first level with each 128-bit hash. That is long enough that collisions can be ignored.
+type FirstLevels = HashMap<u128, u64, BuildHasherDefault<Hashed>>;
+
+/// Takes a key that is a hash already.
+#[derive(Default)]
+struct Hashed(u64);
+
+impl Hasher for Hashed {
+    fn write(&mut self, key: &[u8]) {
+        self.0 = key.first_chunk().map_or(0, |&bytes| u64::from_ne_bytes(bytes));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
 
 /// An earlier level that a level repeats.
 #[derive(Clone, Copy)]
@@ -29,13 +45,12 @@ pub struct Duplicate {
 
 #[derive(Default)]
 pub struct Duplicates {
-    hashers: [RandomState; 2],
-    /// The puzzle of the last level, with its fingerprint and, if it has any, its symmetries.
-    last: Option<(Puzzle, Fingerprint, Option<Images>)>,
+    /// The puzzle of the last level, with its hash and, if it has any, its symmetries.
+    last: Option<(Puzzle, u64, Option<Images>)>,
     /// The number of the first level with each board.
-    boards: HashMap<Fingerprint, u64>,
+    boards: FirstLevels,
     /// The number of the first level with each canonical form.
-    images: HashMap<Fingerprint, u64>,
+    images: FirstLevels,
 }
 
 impl Duplicates {
@@ -44,23 +59,20 @@ impl Duplicates {
         if puzzle.places() > MAX_PLACES {
             return None;
         }
-        let hashers = self.hashers.each_ref();
         self.last.take_if(|(last, ..)| last != puzzle);
         let (_, rules, images) = self.last.get_or_insert_with(|| {
             // The JSON of a level holds all of its rules.
             let mut json = Vec::new();
             let written = Entry::new(puzzle.clone(), puzzle.all_on()).write_json(&mut json);
             written.expect("all-on is a board of every puzzle, and a list takes any write");
-            (puzzle.clone(), hashers.map(|hasher| hasher.hash_one(&json)), Images::new(puzzle).ok())
+            (puzzle.clone(), xxh3_64(&json), Images::new(puzzle).ok())
         });
-        let first_with = |board: &Board, known: &mut HashMap<Fingerprint, u64>| {
-            let cells = board.to_vec();
-            let fingerprint = hashers.map(|hasher| hasher.hash_one((*rules, &cells)));
-            let first = known.get(&fingerprint).copied();
-            if first.is_none() && known.len() < MAX_LEVELS {
-                known.insert(fingerprint, number);
+        let first_with = |board: &Board, known: &mut FirstLevels| {
+            let hash = xxh3_128_with_seed(&board.to_vec(), *rules);
+            if known.len() >= MAX_LEVELS {
+                return known.get(&hash).copied();
             }
-            first
+            Some(*known.entry(hash).or_insert(number)).filter(|&first| first != number)
         };
         if let Some(number) = first_with(board, &mut self.boards) {
             return Some(Duplicate { number, is_identical: true });
