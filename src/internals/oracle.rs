@@ -349,7 +349,9 @@ pub fn with_some_costs(puzzle: &Puzzle, below: &mut dyn FnMut(usize) -> usize) -
         2 => (0..4).fold(0, |cost, _| cost * 177 + below(177) as u32),
         _ => [0, 1, 1, 2, 3, 1_000_000_000][below(6)],
     };
-    puzzle.with_costs((kind < 4).then(|| (0..puzzle.slots()).map(cost).collect()))
+    puzzle.with_costs(
+        (kind < 4 && puzzle.slots() > 0).then(|| (0..puzzle.slots()).map(cost).collect()),
+    )
 }
 
 fn some_turns(below: &mut dyn FnMut(usize) -> usize) -> Turns {

@@ -143,13 +143,11 @@ impl Solver {
             }),
             Some(Kernel::Dials(dials)) => {
                 let len = self.puzzle().slots() as u8;
-                Ok(
-                    match dispatch!(self.cpu(), _ => dials.solve(word::neg(word::pack(board.iter()))))
-                    {
-                        Some(dials) => proved(Presses::Dials { dials, len }, word::weight(dials)),
-                        None => self.unsolvable(board),
-                    },
-                )
+                let need = word::neg(word::pack(board.iter()));
+                Ok(match dispatch!(self.cpu(), _ => dials.solve(need)) {
+                    Some(dials) => proved(Presses::Dials { dials, len }, word::weight(dials)),
+                    None => self.unsolvable(board),
+                })
             }
             _ => self.answer(board, &Clock::new(control)),
         }

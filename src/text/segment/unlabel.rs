@@ -10,6 +10,7 @@ use super::classify::{Content, LogicalLine, LogicalLines};
 use crate::Result;
 use crate::model::{Layout, MAX_SIDE, excerpt};
 use crate::text::cells::draft::Geometry;
+use crate::text::cells::row::Rows;
 use crate::text::labels::{self, FirstLine, Labelling};
 use crate::text::lex::markup::{self, Markup};
 use crate::text::lex::size;
@@ -94,6 +95,12 @@ impl<R: Read> LogicalLines<R> {
         stated: Option<Layout>,
         history: &History,
     ) -> Result<ChosenLabels> {
+        // A packed row has no labels, and one this long is no size. So the rest need not be read ahead.
+        let is_long_and_packed =
+            |row: &Rows| row.cells.len() == first.text.len() && row.cells.len() >= 8;
+        if self.grammar.states(first).is_some_and(is_long_and_packed) {
+            return Ok(ChosenLabels::default());
+        }
         let layout = stated.or(self.grammar.layout);
         let counts = labels::counts_up(&Vec::from_iter(tokens(&first.text).take(256)));
         // If the size is known, a valid row is no header unless it counts up. Even then, a line
