@@ -15,9 +15,10 @@
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
-use super::coset_leaders::Listing;
+use super::coset_leaders::{Listing, too_large};
 use super::prepared::{Method, Solver};
 use super::syndromes::Change;
+use crate::general::problem::MAX_PLACES;
 use crate::model::{Bounds, Clock, fail};
 use crate::simd::block::Block;
 use crate::simd::dispatch;
@@ -57,6 +58,10 @@ impl Solver {
             }
             Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
             Err(_) => return Ok(self.without_presses(board, 0)),
+            // A giant board is refused before it is copied to a byte a cell.
+            Ok(Answer::Unsolvable(_)) if board.len() > MAX_PLACES => {
+                return Err(too_large(self.problem()));
+            }
             Ok(Answer::Unsolvable(_)) => {}
         }
         let clock = Clock::new(control);

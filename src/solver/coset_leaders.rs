@@ -69,8 +69,21 @@ pub(super) struct Listing {
     pub(super) complete: bool,
 }
 
+/// The error for an unsolvable board that is past the limits.
+pub(super) fn too_large(problem: &Problem) -> Error {
+    let message = format!(
+        "the board has no solution, and is past the limits of ⟨closest⟩: {} cells and buttons, \
+         or {MAX_PLACES} cells if it is narrow or at least about 1 board in a million is solvable",
+        problem.max_dense()
+    );
+    Error::new(ErrorKind::TooLarge, message)
+}
+
 impl CosetLeaders {
     pub(super) fn new(cpu: Cpu, policy: &Policy, problem: &Problem, reducer: &Reducer) -> Self {
+        if problem.places() > MAX_PLACES {
+            return Self::TooLarge;
+        }
         let can_search = problem.places().max(problem.slots()) <= problem.max_dense();
         let log2 = |order: u8| f64::from(order).log2();
         let solutions_log2: f64 = reducer.orders().into_iter().map(log2).sum();
@@ -148,14 +161,7 @@ impl CosetLeaders {
                 let _ = visit(&changes);
                 Ok(Listing { left: left.raised_to(1), complete: left.proved() })
             }
-            Self::TooLarge => {
-                let message = format!(
-                    "the board has no solution, and is past the limits of ⟨closest⟩: {} cells and buttons, \
-                     or {MAX_PLACES} cells if it is narrow or at least about 1 board in a million is solvable",
-                    problem.max_dense()
-                );
-                Err(Error::new(ErrorKind::TooLarge, message))
-            }
+            Self::TooLarge => Err(too_large(problem)),
         }
     }
 }
