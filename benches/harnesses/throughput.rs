@@ -14,7 +14,7 @@ fn main() {
         .sample_size(30)
         .configure_from_args();
 
-    for cases in cases::all().chunk_by(|a, b| a.group == b.group) {
+    for cases in cases::standard().chunk_by(|a, b| a.group == b.group) {
         let mut group = criterion.benchmark_group(&cases[0].group);
         for case in cases {
             let mut job = case.prepare().expect("every listed case can run");

@@ -54,22 +54,22 @@ impl Work {
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The name of the puzzle.
+    #[doc(hidden)]
     pub group: String,
-    /// The puzzle.
-    pub puzzle: Puzzle,
-    /// What is timed.
-    pub work: Work,
+    pub(super) puzzle: Puzzle,
+    pub(super) work: Work,
     /// `None` if the work uses no SIMD.
-    pub backend: Option<Backend>,
+    pub(super) backend: Option<Backend>,
     /// The boards that one run handles.
+    #[doc(hidden)]
     pub boards: usize,
 }
 
-/// Every case that this CPU can run.
-pub fn all() -> Vec<Case> {
+/// The standard cases that this CPU can run.
+pub fn standard() -> Vec<Case> {
     let lights = |side: usize| Puzzle::lights(side, side).expect("the side is within the limit");
-    let mut cases = engines("lights-10x10", &lights(10), BATCH);
-    cases.extend(engines("safe", &Puzzle::preset(Preset::Safe), BATCH));
+    let mut cases = for_puzzle("lights-10x10", &lights(10), BATCH);
+    cases.extend(for_puzzle("safe", &Puzzle::preset(Preset::Safe), BATCH));
     let searches = [
         ("alien-tiles", Puzzle::preset(Preset::AlienTiles), Work::PrepareAndBatch, BATCH),
         ("all-on-30", lights(30), Work::AllOn(376), 1),
@@ -91,14 +91,14 @@ pub fn all() -> Vec<Case> {
 
 /// The case with this [name](Case::name).
 pub fn find(name: &str) -> Result<Case> {
-    let Some(case) = all().into_iter().find(|case| case.name() == name) else {
+    let Some(case) = standard().into_iter().find(|case| case.name() == name) else {
         fail!(Unsupported, "there is no benchmark case `{name}` on this CPU");
     };
     Ok(case)
 }
 
 /// A case for each engine and backend that can take a puzzle, with up to `most` boards a run.
-pub fn engines(group: &str, puzzle: &Puzzle, most: usize) -> Vec<Case> {
+pub fn for_puzzle(group: &str, puzzle: &Puzzle, most: usize) -> Vec<Case> {
     let takes =
         |engine: Engine| Solver::with_options(puzzle, &Options::new().engine(engine)).is_ok();
     let mut works = Vec::new();
@@ -202,13 +202,14 @@ impl Case {
         }
     }
 
-    /// `group/method/backend`.
+    /// `puzzle/method/backend`.
     pub fn name(&self) -> String {
         let backend = self.backend.map_or(String::new(), |backend| format!("/{backend}"));
         format!("{}/{}{backend}", self.group, self.method())
     }
 
     /// Does everything that is not to be timed.
+    #[doc(hidden)]
     pub fn prepare(&self) -> Result<Job> {
         let (puzzle, backend) = (&self.puzzle, self.backend.unwrap_or_else(Backend::best));
         let options = Options::new().engine(self.work.engine()).backend(backend);

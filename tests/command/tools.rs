@@ -139,7 +139,7 @@ fn help_lists_only_what_a_command_obeys() {
 #[test]
 fn bench_checks_every_case() {
     let rows: Vec<_> = output("douse bench --json --duration 0").lines().map(json).collect();
-    assert_eq!(rows.len(), douse::internals::cases::all().len());
+    assert_eq!(rows.len(), douse::internals::cases::standard().len());
     assert!(rows.iter().all(|row| row["boards_per_second"].as_f64() > Some(0.0)));
 }
 

@@ -20,65 +20,41 @@ pub use self::ceilings::{Ceiling, Ceilings};
 pub use self::timing::Timing;
 use crate::general::problem::{Class, Problem};
 use crate::internals::cases::{self, Work};
-pub use crate::internals::cases::{boards, show_time};
+pub use crate::internals::cases::{Case, boards, for_puzzle, show_time, standard};
 use crate::{Backend, Count, Engine, Puzzle, Result};
 
-/// A puzzle, some work on it, and a backend.
-#[derive(Clone, Debug)]
-pub struct Case(cases::Case);
-
-/// The standard cases that this CPU can run.
-pub fn standard() -> Vec<Case> {
-    cases::all().into_iter().map(Case).collect()
-}
-
-/// A case for each engine and backend that can take a puzzle, with up to `most` boards a run.
-pub fn for_puzzle(name: &str, puzzle: &Puzzle, most: usize) -> Vec<Case> {
-    cases::engines(name, puzzle, most).into_iter().map(Case).collect()
-}
-
 impl Case {
-    /// `puzzle/method/backend`.
-    pub fn name(&self) -> String {
-        self.0.name()
-    }
-
     /// The name of the puzzle.
     pub fn puzzle(&self) -> &str {
-        &self.0.group
+        &self.group
     }
 
     /// The puzzle itself.
     pub fn rules(&self) -> &Puzzle {
-        &self.0.puzzle
-    }
-
-    /// The engine or the stage, in a word.
-    pub fn method(&self) -> String {
-        self.0.method()
+        &self.puzzle
     }
 
     /// `None` if the work uses no SIMD.
     pub fn backend(&self) -> Option<Backend> {
-        self.0.backend
+        self.backend
     }
 
     /// `None` if the work is reading boards, and not solving them.
     pub fn engine(&self) -> Option<Engine> {
-        (!self.0.work.is_parse()).then(|| self.0.work.engine())
+        (!self.work.is_parse()).then(|| self.work.engine())
     }
 
     /// The time for a board, measured for about `budget`, or `None` if an answer was wrong.
     pub fn time(&self, budget: Duration) -> Result<Option<Timing>> {
-        let mut job = self.0.prepare()?;
+        let mut job = self.prepare()?;
         let timing = Timing::of(budget, || job.run());
-        Ok(job.is_correct().then_some(timing.per(self.0.boards)))
+        Ok(job.is_correct().then_some(timing.per(self.boards)))
     }
 
     /// A limit that no method could beat on one core: reading the boards and writing their counts; and for a
     /// method that tries every candidate, one operation on one bit for each. `None` for a search.
     pub fn ceiling(&self, ceilings: &Ceilings) -> Option<Ceiling> {
-        let cases::Case { puzzle, work, boards, .. } = &self.0;
+        let Self { puzzle, work, boards, .. } = self;
         let bytes = match work {
             Work::AllOn(_) => return None,
             Work::Parse | Work::ParseForgiving => {
