@@ -12,7 +12,7 @@ use std::ptr::null_mut;
 use std::time::Duration;
 
 use engine::internals::cases;
-use engine::{Batch, Count, Preset, Puzzle, Solver};
+use engine::{Control, Count, Preset, Puzzle, Solver};
 
 /// Prints the best time of each, taken in turns so that both meet the same noise.
 fn compare(work: &str, mut rust: impl FnMut(), mut c: impl FnMut()) {
@@ -65,7 +65,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             },
         );
         for boards in [16, 4096] {
-            let (bytes, mut batch) = (&bytes[..boards * places], Batch::new(&puzzle));
+            let (bytes, control) = (&bytes[..boards * places], Control::new());
             let (mut counts, mut numbers) = (vec![Count::default(); boards], vec![0; boards]);
             let solve = black_box(
                 api::douse_solve_batch
@@ -73,12 +73,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             );
             compare(
                 &format!("{name}, a batch of {boards}"),
-                || {
-                    batch.clear();
-                    _ = batch
-                        .extend_from_bytes(bytes)
-                        .and_then(|()| solver.solve_batch(&batch, &mut counts));
-                },
+                || _ = solver.solve_each(bytes, &mut counts, &mut [], &control),
                 || {
                     _ = unsafe {
                         solve(

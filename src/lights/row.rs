@@ -14,7 +14,7 @@
 //! last row is the *residue*, and a solution is a first row whose residue is zero.
 
 use crate::Board;
-use crate::model::low_bits;
+use crate::model::{low_bits, word_at};
 
 /// The most rows, and the most columns.
 pub(crate) const MAX: usize = u16::BITS as usize;
@@ -86,10 +86,10 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn pack(self, words: &Words) -> Rows {
         let mut rows = [0; MAX];
-        for (index, row) in rows.iter_mut().enumerate().take(self.rows) {
-            let (word, bit) = (index * self.cols / 64, index * self.cols % 64);
-            let pair = u128::from(words[(word + 1) % 4]) << 64 | u128::from(words[word % 4]);
-            *row = (pair >> bit) as u16 & self.mask();
+        // Four rows always fit a word.
+        for (top, four) in (0..self.rows).step_by(4).zip(rows.as_chunks_mut::<4>().0) {
+            let word = word_at(words, top * self.cols) & low_bits((self.rows - top) * self.cols);
+            *four = [0, 1, 2, 3].map(|row| (word >> (row * self.cols)) as u16 & self.mask());
         }
         rows
     }
