@@ -334,6 +334,9 @@ fn entry(
 
 /// Parses presses, and converts each backward turn to the same turn forward.
 fn read_presses(puzzle: &Puzzle, text: &str) -> Result<Board> {
+    if puzzle.slots() == 0 && text.chars().all(|c| c.is_whitespace() || "[]".contains(c)) {
+        return Ok(Board::filled(0, 0));
+    }
     let alphabet = Alphabet::plain(u8::MAX);
     let layout =
         if puzzle.is_wiring() { Layout::List { len: puzzle.slots() } } else { puzzle.layout() };
