@@ -19,17 +19,19 @@ static void expect(int holds) { assert(holds); }
 
 /* A search that has no time gives a solution, and no count that could pass for a minimum. */
 static void unproved(void) {
-    uint8_t board[144], presses[144];
+    /* This puzzle's preparation is too short to look at the clock, however slow the machine. */
+    enum { CELLS = 123 * 123 };
+    static uint8_t board[CELLS], presses[CELLS];
     int64_t count, sum = 0;
     douse_solver *solver;
-    expect(douse_prepare("{\"size\": 12, \"mod\": 6, \"wrap\": true}", 1e-9, &solver) == DOUSE_OK);
+    expect(douse_prepare("{\"size\": 123}", 1e-9, &solver) == DOUSE_OK);
     memset(board, 1, sizeof board);
-    expect(douse_solve(solver, board, 144, &count, presses, 144) == DOUSE_UNPROVED);
-    for (int slot = 0; slot < 144; slot++) {
+    expect(douse_solve(solver, board, CELLS, &count, presses, CELLS) == DOUSE_UNPROVED);
+    for (int slot = 0; slot < CELLS; slot++) {
         sum += presses[slot];
     }
     expect(count == INT64_MIN + sum);
-    expect(douse_solve_batch(solver, board, 144, &count, 1, NULL, 0) == DOUSE_UNPROVED && count < -1);
+    expect(douse_solve_batch(solver, board, CELLS, &count, 1, NULL, 0) == DOUSE_UNPROVED && count < -1);
     douse_free(solver);
 }
 
