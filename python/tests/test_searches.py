@@ -99,7 +99,7 @@ class Interrupted(Executor):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("on_dask", [False, True])
 def test_an_interrupt_keeps_the_slices_that_came_back(tmp_path, monkeypatch, request, on_dask):
-    monkeypatch.setattr(_search, "_SLICE", 0.01)
+    monkeypatch.setattr(_search, "_SLICE_SECONDS", 0.01)
     keywords = {"all_on": 131, "shards": 1, "checkpoint": tmp_path, "time_limit": 3600}
     pool = request.getfixturevalue("client").get_executor() if on_dask else ThreadPoolExecutor(2)
     with pool:
