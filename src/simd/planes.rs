@@ -26,15 +26,13 @@ use fearless_simd::u8x16;
 
 use super::bits::{Bits, from_lanes, interleave_in_lanes, or3, select, splat};
 use super::dispatch::{Cpu, dispatch};
-use super::records::{Encoding, Field, Format};
+use super::records::{Encoding, Field, Format, STRIP, transposed_by};
 use crate::Count;
 
 /// The boards of a run, which is also the fewest that a block may have.
 pub(crate) const RUN: usize = 64;
 /// The most boards of a block.
 pub(crate) const BOARDS: usize = 8 * RUN;
-/// The bytes of a record that are transposed at a time.
-const STRIP: usize = 16;
 
 /// One bit of each board of a block.
 #[derive(Clone, Copy)]
@@ -241,21 +239,14 @@ fn read_squares<S: Simd>(simd: S, records: &[u8], stride: usize) -> [S::u8s; STR
     rows
 }
 
-/// Transposes the 16×16 bytes in each lane. A perfect shuffle of the rows rotates the eight bits of
-/// (row, column) by one, so four of them swap the row and the column.
+/// Transposes the 16×16 bytes in each lane.
 #[inline(always)]
-pub(super) fn transposed<S: Simd>(simd: S, rows: [S::u8s; STRIP]) -> [S::u8s; STRIP] {
-    shuffled(simd, shuffled(simd, shuffled(simd, shuffled(simd, rows))))
-}
-
-#[inline(always)]
-fn shuffled<S: Simd>(simd: S, rows: [S::u8s; STRIP]) -> [S::u8s; STRIP] {
-    let mut next = rows;
-    for index in 0..STRIP / 2 {
-        [next[2 * index], next[2 * index + 1]] =
-            interleave_in_lanes(simd, rows[index], rows[index + STRIP / 2]);
-    }
-    next
+fn transposed<S: Simd>(simd: S, rows: [S::u8s; STRIP]) -> [S::u8s; STRIP] {
+    transposed_by(
+        rows,
+        #[inline(always)]
+        |a, b| interleave_in_lanes(simd, a, b),
+    )
 }
 
 /// The low plane and the high plane of one cell, from its value on each board of a full block. `None` if

@@ -10,7 +10,7 @@ use crate::Puzzle;
 use crate::simd::{Cpu, dispatch};
 
 /// The bytes of a record that are transposed at a time, and the records.
-const STRIP: usize = 16;
+pub(super) const STRIP: usize = 16;
 
 /// What one byte of a record is.
 #[derive(Clone, Copy, Debug)]
@@ -304,18 +304,32 @@ fn padded_square(bytes: &[u8], stride: usize, first: usize, count: usize) -> [[u
     })
 }
 
-/// A perfect shuffle of the rows rotates the eight bits of (row, column) by one, so four swap them.
+/// Transposes one square.
 #[inline(always)]
 fn transposed<S: Simd>(rows: [u8x16<S>; STRIP]) -> [u8x16<S>; STRIP] {
-    riffled(riffled(riffled(riffled(rows))))
+    transposed_by(
+        rows,
+        #[inline(always)]
+        |a, b| [a.zip_low(b), a.zip_high(b)],
+    )
+}
+
+/// Transposes 16×16 bytes, given how to interleave two rows. A perfect shuffle of the rows rotates the
+/// eight bits of (row, column) by one, so four of them swap the row and the column.
+#[inline(always)]
+pub(super) fn transposed_by<V: Copy>(
+    rows: [V; STRIP],
+    interleave: impl Fn(V, V) -> [V; 2] + Copy,
+) -> [V; STRIP] {
+    let twice = shuffled(shuffled(rows, interleave), interleave);
+    shuffled(shuffled(twice, interleave), interleave)
 }
 
 #[inline(always)]
-fn riffled<S: Simd>(rows: [u8x16<S>; STRIP]) -> [u8x16<S>; STRIP] {
+fn shuffled<V: Copy>(rows: [V; STRIP], interleave: impl Fn(V, V) -> [V; 2]) -> [V; STRIP] {
     let mut next = rows;
     for index in 0..STRIP / 2 {
-        next[2 * index] = rows[index].zip_low(rows[index + STRIP / 2]);
-        next[2 * index + 1] = rows[index].zip_high(rows[index + STRIP / 2]);
+        [next[2 * index], next[2 * index + 1]] = interleave(rows[index], rows[index + STRIP / 2]);
     }
     next
 }
