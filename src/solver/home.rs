@@ -56,7 +56,7 @@ const PRESS_PLANES: usize = padded(BOARD_PLANES);
 impl Home {
     /// `None` if the problem is not for this engine.
     pub(super) fn new(cpu: Cpu, problem: &Problem, engine: Engine) -> Option<Self> {
-        let target = problem.puzzle().solved_board();
+        let target = || problem.puzzle().solved_board();
         let (kernel, target) = match problem.class {
             Class::Lights { rows, cols } => {
                 let shape = Shape { rows, cols };
@@ -65,7 +65,7 @@ impl Home {
                     Engine::Sliced => Kernel::LightsSliced,
                     _ => Kernel::Lights,
                 };
-                (kernel(Lights::new(cpu, shape)), shape.words(&target))
+                (kernel(Lights::new(cpu, shape)), shape.words(&target()))
             }
             Class::Dials => {
                 let (matrix, slots) = (problem.matrix(), problem.buttons().collect::<Vec<_>>());
@@ -78,7 +78,7 @@ impl Home {
                     Engine::Sliced => return None,
                     _ => Kernel::Dials(Dials::new(cpu, eliminate(cpu, problem, &effects, &slots)?)),
                 };
-                (kernel, [word::pack(target.iter()).into(), 0, 0, 0])
+                (kernel, [word::pack(target().iter()).into(), 0, 0, 0])
             }
             Class::Plus { .. } | Class::Torus { .. } | Class::General => return None,
         };
@@ -176,7 +176,11 @@ impl Home {
         boards.chunks(BOARDS * places).zip(counts.chunks_mut(BOARDS)).all(|(boards, counts)| {
             let presses = presses.split_off_mut(..counts.len() * slots).expect("each has room");
             if counts.len() < fewest {
-                self.format.are_values(boards) && self.solve_singly(boards, counts, presses)
+                let is_valid = self.format.are_values(boards);
+                if is_valid {
+                    self.solve_singly(boards, counts, presses);
+                }
+                is_valid
             } else if counts.len() < RUN {
                 self.solve_short_block(boards, counts, presses)
             } else {
@@ -202,7 +206,7 @@ impl Home {
         is_valid
     }
 
-    fn solve_singly(&self, boards: &[u8], counts: &mut [Count], mut presses: &mut [u8]) -> bool {
+    fn solve_singly(&self, boards: &[u8], counts: &mut [Count], mut presses: &mut [u8]) {
         let (places, slots) =
             (self.format.stride(), if presses.is_empty() { 0 } else { self.slots });
         dispatch!(self.cpu, simd => for (index, count) in counts.iter_mut().enumerate() {
@@ -220,7 +224,6 @@ impl Home {
                 write_presses(found.map(|found| found.0), presses.split_off_mut(..slots).expect("each has room"));
             }
         });
-        true
     }
 
     /// [`Self::solve_bytes`] for full blocks that are sliced already.
