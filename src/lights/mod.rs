@@ -89,13 +89,21 @@ impl Lights {
         counts: &mut [Count],
     ) {
         let masks = self.masks.get_or_init(|| Box::new(Masks::new(&self.residues)));
-        match self.shape() {
-            Shape::TEN_BY_TEN => {
-                dispatch!(self.cpu, simd => masks.solve::<_, 10, 7>(simd, Shape::TEN_BY_TEN, lit, presses, counts))
-            }
-            shape => {
-                dispatch!(self.cpu, simd => masks.solve::<_, 16, 9>(simd, shape, lit, presses, counts))
-            }
+        let shape = self.shape();
+        // With a constant width, the rows of a chase stay in registers.
+        macro_rules! by_width {
+            ($($cols:literal),*) => {
+                match shape {
+                    Shape::TEN_BY_TEN => {
+                        dispatch!(self.cpu, simd => masks.solve::<_, 10, 7>(simd, Shape::TEN_BY_TEN, lit, presses, counts))
+                    }
+                    $(Shape { rows, cols: $cols } => {
+                        dispatch!(self.cpu, simd => masks.solve::<_, $cols, 9>(simd, Shape { rows, cols: $cols }, lit, presses, counts))
+                    })*
+                    _ => dispatch!(self.cpu, simd => masks.solve::<_, 16, 9>(simd, shape, lit, presses, counts)),
+                }
+            };
         }
+        by_width!(3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15)
     }
 }

@@ -46,7 +46,7 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// The bit-sliced kernels are compiled a second time for this size, with their loops unrolled.
+    /// The bit-sliced kernels are compiled apart for this size, with every loop of a known length.
     pub(crate) const TEN_BY_TEN: Self = Self { rows: 10, cols: 10 };
 
     #[inline(always)]

@@ -110,25 +110,47 @@ pub(crate) fn slice(
     records: &[u8],
     planes: &mut [Plane],
 ) -> bool {
-    with_merged(records.as_ptr(), format.stride(), |[low, high]| {
-        let merged = [&mut *low, &mut *high];
-        let is_valid = dispatch!(cpu, simd => match (bits, format.encoding(bits)) {
-            (1, Encoding::Values) => merge::<_, 1>(simd, format, Encoding::Values, records, merged),
-            (1, Encoding::Digits) => merge::<_, 1>(simd, format, Encoding::Digits, records, merged),
-            (1, Encoding::Symbols) => merge::<_, 1>(simd, format, Encoding::Symbols, records, merged),
-            (_, Encoding::Values) => merge::<_, 2>(simd, format, Encoding::Values, records, merged),
-            (_, Encoding::Digits) => merge::<_, 2>(simd, format, Encoding::Digits, records, merged),
-            (_, Encoding::Symbols) => merge::<_, 2>(simd, format, Encoding::Symbols, records, merged),
-        });
-        let places = planes.len() / bits;
-        if format.cell_count() < places {
-            planes.fill(Plane::ZERO);
+    with_merged(records.as_ptr(), format.stride(), |merged| {
+        macro_rules! slice_as {
+            ($bits:literal, $encoding:expr, $stride:expr) => {
+                dispatch!(cpu, simd => slice_as::<_, $bits>(simd, format, ($encoding, $stride), records, merged, planes))
+            };
         }
-        dispatch!(cpu, simd => for (merged, planes) in [low, high].into_iter().zip(planes.chunks_mut(places)) {
-            records_to_planes(simd, merged, format.fields(), planes);
-        });
-        is_valid
+        match (bits, format.encoding(bits), format.stride()) {
+            // A 10×10 board and a safe are compiled apart, so that every address is a constant.
+            (1, Encoding::Values, 100) => slice_as!(1, Encoding::Values, 100),
+            (2, Encoding::Values, 9) => slice_as!(2, Encoding::Values, 9),
+            (1, Encoding::Values, stride) => slice_as!(1, Encoding::Values, stride),
+            (1, Encoding::Digits, stride) => slice_as!(1, Encoding::Digits, stride),
+            (1, Encoding::Symbols, stride) => slice_as!(1, Encoding::Symbols, stride),
+            (_, Encoding::Values, stride) => slice_as!(2, Encoding::Values, stride),
+            (_, Encoding::Digits, stride) => slice_as!(2, Encoding::Digits, stride),
+            (_, Encoding::Symbols, stride) => slice_as!(2, Encoding::Symbols, stride),
+        }
     })
+}
+
+/// [`slice`], inlined where the encoding and perhaps the stride are constants.
+#[inline(always)]
+fn slice_as<S: Simd, const BITS: usize>(
+    simd: S,
+    format: &Format,
+    (encoding, stride): (Encoding, usize),
+    records: &[u8],
+    [low, high]: [&mut [u8]; 2],
+    planes: &mut [Plane],
+) -> bool {
+    let is_valid = merge::<S, BITS>(simd, format, (encoding, stride), records, [low, high]);
+    let places = planes.len() / BITS;
+    if format.cell_count() < places {
+        planes.fill(Plane::ZERO);
+    }
+    for (merged, planes) in [low, high].into_iter().zip(planes.chunks_exact_mut(places)).take(BITS)
+    {
+        let fields = (encoding != Encoding::Values).then(|| format.fields());
+        records_to_planes(simd, merged, stride, fields, planes);
+    }
+    is_valid
 }
 
 /// Merges eight runs of records into one, with run `n` in bit `n` of each byte, and checks every byte.
@@ -136,11 +158,11 @@ pub(crate) fn slice(
 fn merge<S: Simd, const BITS: usize>(
     simd: S,
     format: &Format,
-    encoding: Encoding,
+    (encoding, stride): (Encoding, usize),
     records: &[u8],
     [low, high]: [&mut [u8]; 2],
 ) -> bool {
-    let (stride, width) = (format.stride(), S::u8s::LEN);
+    let width = S::u8s::LEN;
     let (len, count) = (RUN * stride, records.len() / stride);
     let mut runs = [records; 8];
     for (index, run) in runs.iter_mut().enumerate() {
@@ -200,21 +222,28 @@ fn decode<S: Simd, const BITS: usize>(
     Bits::<S>::from_bytes(values)
 }
 
-/// Transposes a merged run: each byte of a record that is a cell becomes that cell's plane.
+/// Transposes a merged run: each byte of a record that is a cell becomes that cell's plane. With no `fields`,
+/// every byte is a cell.
 #[inline(always)]
-fn records_to_planes<S: Simd>(simd: S, merged: &[u8], fields: &[Field], planes: &mut [Plane]) {
-    for (strip, own) in fields.chunks(STRIP).enumerate() {
+fn records_to_planes<S: Simd>(
+    simd: S,
+    merged: &[u8],
+    stride: usize,
+    fields: Option<&[Field]>,
+    planes: &mut [Plane],
+) {
+    for start in (0..stride).step_by(STRIP) {
         for part in 0..Plane::parts(simd) {
-            let start = part * S::u8s::LEN * fields.len() + strip * STRIP;
-            let columns = transposed(simd, read_squares(simd, &merged[start..], fields.len()));
+            let records = &merged[part * S::u8s::LEN * stride + start..];
+            let columns = transposed(simd, read_squares(simd, records, stride));
             for index in 0..STRIP {
-                if let Some(&Field::Cell(place)) = own.get(index) {
-                    planes[usize::from(place)].store(
-                        simd,
-                        part,
-                        Bits::<S>::from_bytes(columns[index]),
-                    );
-                }
+                let at = start + index;
+                let place = match fields.map(|fields| fields.get(at)) {
+                    None if at < stride => at,
+                    Some(Some(&Field::Cell(place))) => place.into(),
+                    _ => continue,
+                };
+                planes[place].store(simd, part, Bits::<S>::from_bytes(columns[index]));
             }
         }
     }

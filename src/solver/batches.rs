@@ -1,7 +1,6 @@
 //! Many boards at a time, across lanes and cores.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -14,7 +13,7 @@ use crate::model::{Clock, Reach, fail};
 use crate::simd::lanes::BLOCK;
 use crate::simd::planes::BOARDS;
 use crate::simd::threads::{lock, share};
-use crate::{Batch, Board, Control, Count, Result};
+use crate::{Batch, Board, Control, Count, Error, ErrorKind, Result};
 
 /// The bytes of boards that are packed at a time, so that they are solved while they are still in the cache.
 const PIECE_BYTES: usize = 1 << 18;
@@ -117,14 +116,15 @@ impl Solver {
         let (puzzle, places) = (self.puzzle(), self.puzzle().places());
         let count = puzzle.count_boards(boards)?;
         let answers = self.answers(count, counts, (!presses.is_empty()).then_some(presses))?;
-        let all_valid = AtomicBool::new(true);
+        let outcome = Mutex::new(Ok(()));
         let of = |first: usize, answers: &Answers| {
             &boards[first * places..][..answers.counts.len() * places]
         };
         if let Some(home) = self.home() {
             in_tasks(answers, BOARDS, home.work(), |first, answers| {
                 if !home.solve_bytes(of(first, &answers), answers.counts, answers.presses) {
-                    all_valid.store(false, Relaxed);
+                    *lock(&outcome) =
+                        Err(Error::new(ErrorKind::Internal, "valid boards were refused"));
                 }
             });
         } else if let Some(circuit) = self.circuit() {
@@ -136,8 +136,8 @@ impl Solver {
                 for (first, answers) in pieces {
                     batch.clear();
                     let added = batch.extend_from_bytes(of(first, &answers));
-                    if added.and_then(|()| self.fill(&batch, answers, control)).is_err() {
-                        all_valid.store(false, Relaxed);
+                    if let Err(error) = added.and_then(|()| self.fill(&batch, answers, control)) {
+                        *lock(&outcome) = Err(error);
                     }
                 }
             });
@@ -146,11 +146,12 @@ impl Solver {
             batch.extend_from_bytes(boards)?;
             return self.fill(&batch, answers, control);
         }
-        if all_valid.into_inner() {
-            return Ok(());
+        let outcome = std::mem::replace(&mut *lock(&outcome), Ok(()));
+        // A piece does not know its boards' numbers, so the first bad one is looked for here.
+        if outcome.is_err() {
+            (0..count).try_for_each(|index| puzzle.nth_board(boards, index).map(drop))?;
         }
-        (0..count).try_for_each(|index| puzzle.nth_board(boards, index).map(drop))?;
-        fail!(Internal, "a batch of valid boards was refused")
+        outcome
     }
 
     /// An empty batch for this solver's puzzle, which packs its boards with this solver's backend.

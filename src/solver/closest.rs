@@ -129,7 +129,7 @@ impl Solver {
         if counts.contains(&Count::UNSOLVABLE)
             && clock.unless_overdue(|| self.prepare_closest()) == Some(true)
         {
-            let (mut boards, mut corrected) = (Vec::new(), Batch::new(self.puzzle()));
+            let (mut boards, mut corrected) = (Vec::new(), self.new_batch());
             batch.write_bytes(self.cpu(), &mut boards);
             let unsolvable = match self.group_by_syndrome(&boards) {
                 Some(groups) => self.correct_groups(&mut boards, groups, counts, left, control)?,
@@ -270,7 +270,7 @@ impl Solver {
             solver: self,
             bytes: Vec::new(),
             owners: Vec::new(),
-            batch: Batch::new(self.puzzle()),
+            batch: self.new_batch(),
             least: vec![u64::MAX; boards.len() / places],
             boards,
         };
@@ -330,7 +330,7 @@ impl Solver {
     ) -> Result<Vec<usize>> {
         let places = self.puzzle().places();
         let room = MAX_CANDIDATES.min(MAX_CANDIDATE_BYTES / places);
-        let (mut batch, mut bytes, mut costs) = (Batch::new(self.puzzle()), Vec::new(), Vec::new());
+        let (mut batch, mut bytes, mut costs) = (self.new_batch(), Vec::new(), Vec::new());
         let (mut leaders, mut skipped) = (Vec::new(), Vec::new());
         groups
             .retain(|group| group.first().is_some_and(|&first| counts[first] == Count::UNSOLVABLE));
