@@ -113,7 +113,7 @@ impl Images {
         let value = |&place: &u32| cells[place as usize];
         let first =
             self.permutations.iter().min_by(|a, b| a.iter().map(value).cmp(b.iter().map(value)));
-        first.expect("one motion moves nothing").iter().map(value).collect()
+        Vec::from_iter(first.expect("one motion moves nothing").iter().map(value)).into()
     }
 
     /// [`Self::first`] for many boards of a byte a place, in place and in SIMD. It fails if one is no state

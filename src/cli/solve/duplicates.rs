@@ -1,10 +1,11 @@
 //! Finds the levels of a pack that repeat an earlier one, exactly or as a rotation or a mirror
 //! image.
 //!
-//! Each level is hashed twice: as it is, and in its canonical form under the puzzle's symmetries.
-//! Only the hashes are stored, so memory does not depend on the size of a board.
+//! A level is looked up by the hash of its canonical form under the puzzle's symmetries. Only hashes
+//! are stored, so memory does not depend on the size of a board.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::hash::{BuildHasherDefault, Hasher};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
@@ -17,8 +18,8 @@ const MAX_LEVELS: usize = 1 << 20;
 /// Skip a level that has more places than this.
 const MAX_PLACES: usize = 1 << 20;
 
-/// The number of the first level with each 128-bit hash. That is long enough that collisions can be ignored.
-type FirstLevels = HashMap<u128, u64, BuildHasherDefault<Hashed>>;
+/// A map from 128-bit hashes, which are long enough that collisions can be ignored.
+type ByHash<T> = HashMap<u128, T, BuildHasherDefault<Hashed>>;
 
 /// Takes a key that is a hash already.
 #[derive(Default)]
@@ -47,10 +48,10 @@ pub struct Duplicate {
 pub struct Duplicates {
     /// The puzzle of the last level, with its hash and, if it has any, its symmetries.
     last: Option<(Puzzle, u64, Option<Images>)>,
-    /// The number of the first level with each board.
-    boards: FirstLevels,
-    /// The number of the first level with each canonical form.
-    images: FirstLevels,
+    /// For each canonical form, the number of its first level, and a hash that tells which image that was.
+    forms: ByHash<(u64, u64)>,
+    /// The number of the first level with each other image. Few packs have any.
+    other_images: ByHash<u64>,
 }
 
 impl Duplicates {
@@ -67,17 +68,25 @@ impl Duplicates {
             written.expect("all-on is a board of every puzzle, and a list takes any write");
             (puzzle.clone(), xxh3_64(&json), Images::new(puzzle).ok())
         });
-        let first_with = |board: &Board, known: &mut FirstLevels| {
-            let hash = xxh3_128_with_seed(&board.to_vec(), *rules);
-            if known.len() >= MAX_LEVELS {
-                return known.get(&hash).copied();
-            }
-            Some(*known.entry(hash).or_insert(number)).filter(|&first| first != number)
+        let hash = |board: &Board| xxh3_128_with_seed(&board.to_vec(), *rules);
+        let own = hash(board);
+        let form = images.as_ref().map_or(own, |images| hash(&images.first(board)));
+        let (first, image) = earlier(&mut self.forms, form, (number, own as u64))?;
+        let identical = match image == own as u64 {
+            true => Some(first),
+            false => earlier(&mut self.other_images, own, number),
         };
-        if let Some(number) = first_with(board, &mut self.boards) {
-            return Some(Duplicate { number, is_identical: true });
-        }
-        let number = first_with(&images.as_ref()?.first(board), &mut self.images)?;
-        Some(Duplicate { number, is_identical: false })
+        Some(Duplicate { number: identical.unwrap_or(first), is_identical: identical.is_some() })
     }
+}
+
+/// The value that a hash has already. If it has none, it gets `value`, unless the map is full.
+fn earlier<T: Copy>(known: &mut ByHash<T>, hash: u128, value: T) -> Option<T> {
+    let is_full = known.len() >= MAX_LEVELS;
+    match known.entry(hash) {
+        Occupied(earlier) => return Some(*earlier.get()),
+        Vacant(place) if !is_full => drop(place.insert(value)),
+        Vacant(_) => {}
+    }
+    None
 }
