@@ -11,4 +11,4 @@ def main() -> int:
     # Python's own handler would only note a Ctrl-C, for after the command has ended.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return native.command(["douse", *sys.argv[1:]])
+    return native.command(sys.executable or None, ["douse", *sys.argv[1:]])

@@ -37,9 +37,9 @@ mod native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    /// Runs the command, and returns its exit status.
+    /// Runs the command, and returns its exit status. `python` is the interpreter that has this package.
     #[pyfunction]
-    fn command(py: Python, args: Vec<OsString>) -> u8 {
-        py.detach(|| douse::cli::run(args))
+    fn command(py: Python, python: Option<std::path::PathBuf>, args: Vec<OsString>) -> u8 {
+        py.detach(|| douse::cli::run_as(python.as_deref(), args))
     }
 }

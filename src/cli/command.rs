@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::outcome::{Outcome, is_unproved};
+use super::outcome::{Faulty, Outcome, is_unproved};
 use super::output::{self, Output, say};
 use super::signals::Interrupted;
 use super::{analyze, bench, child, export, generate, judge, merge, solve, stress};
@@ -78,8 +79,13 @@ impl Command {
         }
     }
 
-    fn run(&self, args: &[OsString], out: &mut Output) -> Result<Outcome> {
-        let douse = || child::own_command(args);
+    fn run(
+        &self,
+        executable: Option<&Path>,
+        args: &[OsString],
+        out: &mut Output,
+    ) -> Result<Outcome> {
+        let douse = || child::own_command(executable, args);
         match self {
             Self::Solve(args) => solve::run(args, out),
             Self::Merge(args) => merge::run(args, out),
@@ -99,14 +105,18 @@ impl Command {
     }
 }
 
-fn parse_and_run(args: Vec<OsString>, out: &mut Output) -> Result<Outcome> {
+fn parse_and_run(
+    executable: Option<&Path>,
+    args: Vec<OsString>,
+    out: &mut Output,
+) -> Result<Outcome> {
     if args.get(1).is_some_and(|first| first == child::MARK) {
         return child::run(&Child::try_parse_from(&args[1..])?.args, out);
     }
     match Cli::try_parse_from(&args) {
         Ok(Cli { command }) => match command.threads() {
-            Some(threads) => on_threads(threads.into(), || command.run(&args, out)),
-            None => command.run(&args, out),
+            Some(threads) => on_threads(threads.into(), || command.run(executable, &args, out)),
+            None => command.run(executable, &args, out),
         },
         Err(usage) if usage.use_stderr() => {
             // The message quotes the arguments, so parse them again with control characters
@@ -136,9 +146,19 @@ fn parse_and_run(args: Vec<OsString>, out: &mut Output) -> Result<Outcome> {
 /// assert_eq!(douse::cli::run(["douse", "--no-such-flag"]), 2);
 /// ```
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    run_as(std::env::current_exe().ok().as_deref(), args)
+}
+
+/// Like [`run`], in a process that was started from `executable`. `stress` and `bench` start it again.
+///
+/// An interpreter needs this. In a virtual environment the system names the base Python, which lacks the package.
+pub fn run_as(
+    executable: Option<&Path>,
+    args: impl IntoIterator<Item = impl Into<OsString>>,
+) -> u8 {
     let args = args.into_iter().map(Into::into).collect();
     let outcome = Output::new().and_then(|mut out| {
-        let outcome = parse_and_run(args, &mut out);
+        let outcome = parse_and_run(executable, args, &mut out);
         // Answers that came before an error are still printed.
         let flushed = out.finish();
         let outcome = outcome?;
@@ -152,6 +172,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 fn report_error(error: &anyhow::Error) -> Outcome {
     if error.is::<Interrupted>() {
         return Outcome::Interrupted;
+    }
+    if error.is::<Faulty>() {
+        return Outcome::FoundFault;
     }
     if output::is_closed_pipe(error) {
         return Outcome::Answered;

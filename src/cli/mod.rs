@@ -26,4 +26,4 @@ mod stress;
 mod subject;
 mod test_files;
 
-pub use command::run;
+pub use command::{run, run_as};

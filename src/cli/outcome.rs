@@ -24,6 +24,18 @@ impl std::fmt::Display for OnlyBound {
 
 impl std::error::Error for OnlyBound {}
 
+/// The error for a user's solver that went wrong. The fault has been reported.
+#[derive(Debug)]
+pub struct Faulty;
+
+impl std::fmt::Display for Faulty {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the solver is faulty")
+    }
+}
+
+impl std::error::Error for Faulty {}
+
 /// Whether an error says only that the time ran out.
 pub fn is_unproved(error: &anyhow::Error) -> bool {
     let is_stopped = |error: &crate::Error| error.kind() == crate::ErrorKind::Stopped;

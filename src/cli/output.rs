@@ -5,12 +5,14 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
 
+use super::signals::Signals;
+use crate::replace_file;
 use crate::text::{printable, write_json};
 
 /// Prints a message on standard error. A failed write is ignored, as it cannot be reported.
@@ -31,6 +33,21 @@ fn raw(stream: impl std::os::fd::AsFd) -> io::Result<File> {
 #[cfg(windows)]
 fn raw(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// Replaces a regular file atomically. A device or a pipe is written directly, and a read-only file
+/// is an error, as with a plain write.
+pub fn save(path: &Path, bytes: &[u8], signals: &Signals) -> anyhow::Result<()> {
+    match File::options().write(true).open(path) {
+        Ok(mut file) if !file.metadata()?.is_file() => return Ok(file.write_all(bytes)?),
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+        _ => {}
+    }
+    Ok(signals.shield(|| match replace_file(path, bytes) {
+        // Atomic replacement needs a writable folder. Without one, overwrite the file in place.
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => std::fs::write(path, bytes),
+        replaced => replaced,
+    })?)
 }
 
 /// Escapes the control characters in a path or a name, so that printing it cannot add a line or a

@@ -4,7 +4,6 @@
 //! when it ends. No shell is involved. Each of its three streams has a thread, so that a full pipe
 //! cannot cause a deadlock.
 
-use std::ffi::OsString;
 use std::fmt;
 use std::io::{Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
@@ -25,10 +24,15 @@ const MAX_OUTPUT: usize = 1 << 20;
 /// Keep this many bytes of a program's standard error.
 const MAX_ERRORS: usize = 2000;
 
+/// A report shows at most this many lines of any one text.
+pub const MAX_SHOWN_LINES: usize = 40;
+
 /// How a run went wrong.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
     Wrong,
+    /// A library went outside its buffers, or wrote to its input. The text says where.
+    Misuse(String),
     Crash(ExitStatus),
     TimeOut(Duration),
     OutputLimit,
@@ -38,6 +42,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Wrong => write!(f, "wrong answer"),
+            Self::Misuse(how) => f.write_str(how),
             Self::Crash(status) => write!(f, "crash ({status})"),
             Self::TimeOut(limit) => write!(f, "time-out: the time limit of {limit:?} ran out"),
             Self::OutputLimit => write!(f, "too much output"),
@@ -58,7 +63,9 @@ impl Run {
     /// fault takes precedence.
     pub fn against(mut self, expected: &str) -> Self {
         let is_wrong = || self.output != expected && self.first_difference(expected).is_some();
-        self.fault = self.fault.or_else(|| is_wrong().then_some(Fault::Wrong));
+        if self.fault.is_none() && is_wrong() {
+            self.fault = Some(Fault::Wrong);
+        }
         self
     }
 
@@ -83,8 +90,8 @@ pub type SharedBytes = Arc<Vec<u8>>;
 /// Runs one program at a time.
 pub struct Runner {
     /// The time limit for one run. Zero means no limit.
-    pub limit: Duration,
-    signals: Signals,
+    limit: Duration,
+    pub signals: Signals,
     reaper: Reaper,
 }
 
@@ -93,27 +100,28 @@ impl Runner {
         Ok(Self { limit, signals: Signals::watch()?, reaper: Reaper::new()? })
     }
 
-    /// Runs a program, with its arguments, on one input. At a signal, this kills it and fails.
-    pub fn run(&self, words: &[OsString], input: SharedBytes) -> Result<Run> {
-        let run = self.signals.shield(|| self.supervise(words, input));
+    /// Runs a program on one input, with `more_time` beyond the limit. At a signal, this kills it and fails.
+    pub fn run(&self, command: Command, input: SharedBytes, more_time: Duration) -> Result<Run> {
+        let run = self.signals.shield(|| self.supervise(command, input, more_time));
         if self.signals.raised() {
             return Err(Interrupted.into());
         }
         run
     }
 
-    fn supervise(&self, words: &[OsString], input: SharedBytes) -> Result<Run> {
-        let mut command = Command::new(&words[0]);
-        command
-            .args(&words[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+    fn supervise(
+        &self,
+        mut command: Command,
+        input: SharedBytes,
+        more_time: Duration,
+    ) -> Result<Run> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let start = Instant::now();
-        let mut child =
-            command.spawn().with_context(|| format!("cannot run `{}`", shown(&words[0])))?;
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot run `{}`", shown(command.get_program())))?;
 
         let over_limit = Arc::new(AtomicBool::new(false));
         let output = collect(
@@ -133,7 +141,9 @@ impl Runner {
         let ending = loop {
             let elapsed = start.elapsed();
             match child.try_wait() {
-                Ok(None) if !self.limit.is_zero() && elapsed > self.limit => {
+                Ok(None)
+                    if !self.limit.is_zero() && elapsed > self.limit.saturating_add(more_time) =>
+                {
                     break Ok(Some(Fault::TimeOut(self.limit)));
                 }
                 Ok(None) if over_limit.load(Relaxed) || self.signals.raised() => break Ok(None),
@@ -178,15 +188,14 @@ fn collect(
 
 /// The first lines of a program's output, shortened and escaped for a report.
 pub fn clipped(text: &str) -> String {
-    const LINES: usize = 40;
     let lines = text
         .trim_end()
         .lines()
-        .take(LINES)
+        .take(MAX_SHOWN_LINES)
         .map(|line| printable(&line.chars().take(200).collect::<String>()));
     match lines.collect::<Vec<_>>().join("\n") {
         shown if shown.is_empty() => "(nothing)".into(),
-        shown if text.trim_end().lines().nth(LINES).is_some() => shown + "\n…",
+        shown if text.trim_end().lines().nth(MAX_SHOWN_LINES).is_some() => shown + "\n…",
         shown => shown,
     }
 }

@@ -12,12 +12,16 @@ fn batched_modes() -> [String; 2] {
     [format!("--stream {}", *PROGRAM), LIBRARY.clone()]
 }
 
-/// The report of a fault that must be found, and the expected lines of the input that it shrinks to.
+/// The report of a fault that must be found, and the answers to the input that it shrinks to.
 fn found(fault: &str, flags: &str) -> (String, Vec<String>) {
-    let ran = run(&format!("FAULT={fault} douse stress --seed 1 --duration 60 {flags}"));
+    let ran = run(&format!(
+        "FAULT={fault} douse stress --seed 1 --duration 60 --save saved {flags}; status=$?; \
+         echo; echo answers:; douse solve saved; exit $status"
+    ));
     assert_eq!(ran.code, 1, "{fault} {flags}\n{}{}", ran.out, ran.err);
-    let expected = section(&ran.out, "expected output:").lines().map(Into::into).collect();
-    (ran.out, expected)
+    let (report, answers) = ran.out.split_once("\nanswers:\n").unwrap();
+    assert!(report.lines().count() < 100, "{report}");
+    (report.into(), answers.lines().map(Into::into).collect())
 }
 
 #[test]
@@ -91,6 +95,116 @@ fn whatever_a_library_does_is_a_finding() {
         let ran = run(script);
         assert!(ran.code == 2 && ran.err.contains(cause), "{}", ran.err);
     }
+}
+
+#[test]
+fn the_faults_of_vector_code_are_named() {
+    for (fault, cause) in [
+        ("aligned-boards", "It passes when `boards` is aligned to 64 bytes"),
+        ("aligned-minima", "It passes when `minima` is aligned to 64 bytes"),
+        ("past", "read past the end of its input: boards[102], of 100 bytes"),
+        ("before", "read before the start of its input: boards[-1]"),
+        ("input", "wrote to its input, which is read-only: boards[5]"),
+        ("underrun", "wrote to minima[-1]"),
+    ] {
+        let (report, _) = found(fault, &LIBRARY);
+        assert!(report.contains(cause), "{report}");
+        assert_eq!(
+            report.matches("It passes when").count(),
+            usize::from(fault.starts_with("aligned"))
+        );
+    }
+    for how in batched_modes() {
+        let (report, answers) = found("late", &how);
+        assert!(report.contains("Board 40001 is wrong: expected"), "{report}");
+        assert!(report.contains("Its index is 40000.") && answers.len() == 40_001, "{report}");
+    }
+}
+
+#[test]
+fn the_clock_changes_no_case() {
+    for how in batched_modes() {
+        let (report, _) = found("lane", &how);
+        let flags = report.split("repeat with ").nth(1).unwrap().trim_end_matches([')', '\n']);
+        for clock in ["--time-limit 0", "--time-limit 5 --duration 1000"] {
+            let again = run(&format!("FAULT=lane douse stress {flags} {clock} {how}"));
+            assert_eq!(again.out.lines().next(), report.lines().next());
+        }
+    }
+    // Its longest call takes over a second, which is no time-out for a solver that keeps its pace.
+    let ran = run(&format!("FAULT=slow douse stress --cases 100000 --time-limit 1 {}", *LIBRARY));
+    assert_eq!(ran.code, 0, "{}{}", ran.out, ran.err);
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn a_library_that_cannot_be_loaded_is_told_from_one_that_crashes() {
+    let build = |flags: &str| format!("cc -shared -fPIC -O1 {flags} -o a.so");
+    let chase = format!("'{}/examples/chase.c'", env!("CARGO_MANIFEST_DIR"));
+    let sanitized = build(&format!("-fsanitize=address {chase}"));
+    let printed = output(&format!(
+        "{sanitized}; douse stress --cases 999 --library a.so; douse bench --duration 0 --library a.so"
+    ));
+    assert!(
+        printed.starts_with("999 cases passed") && printed.contains("your library"),
+        "{printed}"
+    );
+
+    for (source, flags, code, cause) in [
+        ("void missing(void); void solve(void) { missing(); }", "", 2, "undefined symbol: missing"),
+        ("void other(void) {}", "", 2, "exports no function `solve`"),
+        (
+            "__attribute__((constructor)) void solve(void) { __builtin_trap(); }",
+            "",
+            1,
+            "in its start-up code",
+        ),
+        ("void solve(void) { __builtin_trap(); }", "", 1, "FAILED on case 1: crash"),
+        (
+            "void solve(char *b, long n) { volatile char a[4]; a[n + 3] = *b; }",
+            "-fsanitize=address",
+            1,
+            "stack-buffer-overflow",
+        ),
+    ] {
+        let ran = run(&format!(
+            "echo '{source}' > a.c; {} a.c; douse stress --library a.so",
+            build(flags)
+        ));
+        let printed = ran.out + &ran.err;
+        assert!(ran.code == code && printed.contains(cause), "{source}: {printed}");
+    }
+}
+
+#[test]
+fn several_libraries_and_lengths_share_a_table() {
+    let file = &LIBRARY["--library ".len()..];
+    let flags = "--json --duration 0 --library a.so --library b.so --batch 1,64,5000";
+    let saved = output(&format!("cp {file} a.so; cp {file} b.so; douse bench {flags}"));
+    let mut rows = Vec::from_iter(
+        saved.lines().map(json).map(|row| format!("{} {}", row["batch"], row["engine"])),
+    );
+    rows.sort();
+    let names = |batch| ["a.so", "b.so", "batch"].map(|name| format!("{batch} \"{name}\""));
+    assert_eq!(rows, [1, 5000, 64].map(names).concat());
+    assert_eq!(
+        output(&format!("echo '{saved}' > s; douse bench --compare s s")).lines().count(),
+        9
+    );
+
+    let ran = run(&format!("cp {file} a.so; cp {file} b.so; FAULT=lane douse bench {flags}"));
+    assert!(ran.code == 1 && ran.err.contains("that was a.so"), "{}", ran.err);
+    let ran = run("douse bench --batch 4000000000");
+    assert!(ran.code == 2 && ran.err.contains("at most 2^31 bytes"), "{}", ran.err);
+
+    // A preset names its rows, and they pair with those that were saved with no name.
+    let named = output("douse bench --json --duration 0 --preset safe --batch 4096");
+    assert_eq!(json(&named)["puzzle"], "safe");
+    let unnamed =
+        named.replace(r#""puzzle":"safe""#, r#""puzzle":"puzzle""#).replace(r#""batch":4096,"#, "");
+    let compared =
+        output(&format!("echo '{unnamed}' > a; echo '{named}' > b; douse bench --compare a b"));
+    assert!(compared.contains("within the noise"), "{compared}");
 }
 
 #[test]

@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-use super::row::{Row, Source, percent};
+use super::row::{DEFAULT_BATCH, Row, Source, percent};
+use crate::Preset;
 use crate::bench::show_time;
 use crate::cli::output::{self, Output, say, shown};
 use crate::text::{Lines, excerpt};
@@ -28,8 +29,16 @@ fn is_same(a: &Row, b: &Row) -> bool {
             Source::Cache
         })
     };
+    // The same rules may have been given as a preset, or flag by flag.
+    let is_unnamed_preset = |a: &Row, b: &Row| {
+        a.puzzle == "puzzle"
+            && a.rules.is_some()
+            && b.rules.is_some()
+            && b.puzzle.parse::<Preset>().is_ok()
+    };
     has_same_rules
-        && a.puzzle == b.puzzle
+        && (a.puzzle == b.puzzle || is_unnamed_preset(a, b) || is_unnamed_preset(b, a))
+        && a.batch.unwrap_or(DEFAULT_BATCH) == b.batch.unwrap_or(DEFAULT_BATCH)
         && (&a.engine, &a.backend, source(a)) == (&b.engine, &b.backend, source(b))
         && a.threads.zip(b.threads).is_none_or(|(a, b)| a == b)
 }
@@ -87,7 +96,8 @@ fn label(row: &Row) -> String {
         rules.map_or(row.puzzle.clone(), |rules| Vec::from_iter(rules.iter().map(plain)).join(","));
     let [puzzle, engine, backend] =
         [&puzzle, &row.engine, row.backend.as_deref().unwrap_or("-")].map(excerpt);
-    format!("{puzzle:<13} {engine:<16} {backend:<7}")
+    let batch = row.batch.map(|batch| format!(" {batch:>8}")).unwrap_or_default();
+    format!("{puzzle:<13} {engine:<16} {backend:<7}{batch}")
 }
 
 pub fn run(old: &Path, new: &Path, is_json: bool, out: &mut Output) -> Result<()> {

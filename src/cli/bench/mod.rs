@@ -12,20 +12,22 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use self::rivals::{Faulty, Rivals};
-use self::row::{Row, Source};
+use self::rivals::Rivals;
+use self::row::{DEFAULT_BATCH, Row, Source};
 use crate::bench::{self, Case, Ceilings};
 use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Inputs};
 use crate::cli::judge::{self, Judge, Sizing};
-use crate::cli::outcome::Outcome;
-use crate::cli::output::{Output, say};
+use crate::cli::outcome::{Faulty, Outcome};
+use crate::cli::output::{Output, say, shown};
 use crate::cli::program::Runner;
 use crate::cli::subject::Subject;
-use crate::{Backend, Engine, Puzzle, Solver};
+use crate::{Backend, Engine, Preset, Puzzle, Solver};
 
 /// The default time for one run of a program.
 const RUN_LIMIT: Duration = Duration::from_secs(10);
+/// The most bytes of boards in one call.
+const MAX_CALL_BYTES: usize = 1 << 31;
 
 const EXAMPLES: &str = "\
 Every case checks its answers. It runs on one thread unless --threads says otherwise; --engine and
@@ -42,6 +44,7 @@ Examples:
   douse bench 14939 -- ./my-solution
   douse bench --size 5 -- ./my-solver
   douse bench --library ./libmine.so
+  douse bench --library a.so --library b.so --batch 1,64,4096,1000000
   douse bench --compare old.jsonl new.jsonl";
 
 #[derive(clap::Args)]
@@ -56,11 +59,14 @@ pub struct Args {
     /// Your solver and its arguments, to rank beside douse
     #[arg(last = true, value_name = "PROGRAM")]
     program: Vec<OsString>,
-    /// Time a shared library's `void solve(const uint8_t *boards, size_t count, int32_t *minima)`
+    /// Time a shared library's `void solve(const uint8_t *boards, size_t count, int32_t *minima)`. Repeat it for several
     #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "judge"])]
-    library: Option<PathBuf>,
+    library: Vec<PathBuf>,
+    /// A row for each number of boards in a call, for douse and each library [default: 4096]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', conflicts_with_all = ["program", "judge"], value_parser = clap::value_parser!(u32).range(1..))]
+    batch: Vec<u32>,
     /// Say what is faster, slower or within the noise, between two saved outputs of --json
-    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set, conflicts_with_all = ["program", "judge", "library"])]
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set, conflicts_with_all = ["program", "judge", "library", "batch"])]
     compare: Vec<PathBuf>,
     /// Print one JSON object a case
     #[arg(long)]
@@ -110,13 +116,12 @@ pub fn run(args: &Args, douse: Option<Vec<OsString>>, out: &mut Output) -> Resul
     let limit = args.run.time_limit.unwrap_or(RUN_LIMIT);
     // A library's process does all its repeats in one run.
     let repeats =
-        if args.library.is_some() && !limit.is_zero() { args.duration } else { Duration::ZERO };
+        if !args.library.is_empty() && !limit.is_zero() { args.duration } else { Duration::ZERO };
     let bench = Bench { args, douse, runner: Runner::new(limit.saturating_add(repeats))? };
-    let outcome = match &args.judge {
+    match &args.judge {
         Some(name) => bench.for_judge(judge::find_alone(name, &args.puzzle)?, out),
         None => bench.for_puzzle(&args.puzzle.puzzle()?, out),
-    };
-    outcome.or_else(|error| if error.is::<Faulty>() { Ok(Outcome::FoundFault) } else { Err(error) })
+    }
 }
 
 struct Bench<'a> {
@@ -130,7 +135,7 @@ impl Bench<'_> {
         self.args.run.threads.unwrap_or(1)
     }
 
-    /// `work` is what douse is told to do, or for a library the name of its row.
+    /// `work` is what douse is told to do.
     fn rivals<'a>(
         &self,
         yours: Subject<'a>,
@@ -174,8 +179,7 @@ impl Bench<'_> {
     }
 
     fn for_puzzle(&self, puzzle: &Puzzle, out: &mut Output) -> Result<Outcome> {
-        const LIBRARY_BOARDS: usize = 4096;
-        let Args { puzzle: flags, program, library, run, .. } = self.args;
+        let Args { puzzle: flags, program, library, batch, run, .. } = self.args;
         if puzzle.places() > 1 << 20 {
             bail!(
                 "bench takes boards of up to 2^20 cells; time `douse solve --all-on` for a giant one"
@@ -188,20 +192,21 @@ impl Bench<'_> {
             );
             return Ok(Outcome::Unproved);
         };
-        let group = if flags.is_empty() { "lights-10x10" } else { "puzzle" };
+        let words = Vec::from_iter(flags.words());
+        let group = match &words[..] {
+            [] => "lights-10x10",
+            [only] => only
+                .strip_prefix("--preset=")
+                .filter(|name| name.parse::<Preset>().is_ok())
+                .unwrap_or("puzzle"),
+            _ => "puzzle",
+        };
         let blank = |source| anyhow::Ok(Row::blank(group, rules(puzzle)?, self.threads(), source));
         let (format, ceilings) =
             (Format::Plain(solver.clone()), Ceilings::measure(self.args.duration));
 
-        let rows = if let Some(file) = library {
-            let yours = Subject::library(&self.runner, self.douse.clone(), file, puzzle)?;
-            let name = match run.engine() {
-                Engine::Auto | Engine::Direct => "batch".into(),
-                engine => engine.to_string(),
-            };
-            let backend = run.backend()?.unwrap_or_else(Backend::best);
-            let rivals = self.rivals(yours, format, blank(Source::Bytes)?, vec![name])?;
-            ranked(rivals.for_library(&solver, backend, most.min(LIBRARY_BOARDS), &ceilings)?)
+        let rows = if !library.is_empty() || !batch.is_empty() {
+            self.time_calls(&solver, blank(Source::Bytes)?, most, &ceilings)?
         } else if !program.is_empty() {
             let work = ["solve".into()].into_iter().chain(flags.words()).collect();
             let piped = self
@@ -223,6 +228,75 @@ impl Bench<'_> {
         }
         self.print(rows, &ceilings, out)?;
         Ok(Outcome::Answered)
+    }
+
+    /// Ranks douse and the libraries, for each length of call. douse solves `most` boards in a moment.
+    fn time_calls(
+        &self,
+        solver: &Solver,
+        blank: Row,
+        most: usize,
+        ceilings: &Ceilings,
+    ) -> Result<Vec<Row>> {
+        let Args { library: files, batch, run, duration, .. } = self.args;
+        let places = solver.puzzle().places();
+        let usual = most.min(DEFAULT_BATCH as usize);
+        let longest = batch.iter().max().map_or(0, |&longest| longest as usize);
+        if longest.saturating_mul(places) > MAX_CALL_BYTES {
+            bail!(
+                "--batch {longest}: a call holds at most 2^31 bytes, which is {} of these boards",
+                MAX_CALL_BYTES / places
+            );
+        }
+        let mut libraries = Vec::new();
+        for file in files {
+            let subject =
+                Subject::library(&self.runner, self.douse.clone(), file, solver.puzzle())?;
+            let name = if files.len() > 1 { shown(file) } else { "your library".into() };
+            libraries.push((
+                name,
+                self.rivals(subject, Format::Plain(solver.clone()), blank.clone(), Vec::new())?,
+            ));
+        }
+        let blame = |name: &str| {
+            if files.len() > 1 {
+                say!("that was {name}");
+            }
+        };
+        let own_name = match run.engine() {
+            Engine::Auto | Engine::Direct => "batch".into(),
+            engine => engine.to_string(),
+        };
+        let backend = Some(run.backend()?.unwrap_or_else(Backend::best).to_string());
+
+        let lengths =
+            if batch.is_empty() { vec![None] } else { batch.iter().copied().map(Some).collect() };
+        let mut table = Vec::new();
+        for batch in lengths {
+            // Short calls go through different boards, so that the CPU cannot learn their branches.
+            let len = batch.map_or(usual, |batch| batch as usize);
+            let boards = rivals::first_boards(solver, &run.control(), usual.next_multiple_of(len))?;
+            let row = |name: &str, timing, count: usize| {
+                let ceiling = ceilings.for_reading(count, places as f64);
+                Row { batch, ..blank.timed(name, timing) }.under(ceiling.name, ceiling.nanoseconds)
+            };
+            let (mut rows, mut count) =
+                (Vec::new(), if files.is_empty() { boards.counts.len() } else { 0 });
+            for (name, library) in &libraries {
+                let (timing, timed) = library
+                    .for_library(&boards, len, batch.is_none())
+                    .inspect_err(|_| blame(name))?;
+                rows.push(row(name, timing, timed));
+                count = count.max(timed);
+            }
+            let own = rivals::time_douse(solver, &boards.first(count), len, *duration)?;
+            rows.push(Row { backend: backend.clone(), ..row(&own_name, own, count) });
+            table.extend(ranked(rows));
+        }
+        for (name, library) in &libraries {
+            library.check_systematic_cases(usual, 0).inspect_err(|_| blame(name))?;
+        }
+        Ok(table)
     }
 
     /// How many boards douse solves in a moment, since they may take seconds each. `None` if one is not proved.

@@ -6,30 +6,52 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::row::Row;
-use crate::bench::{self, Ceilings, Timing};
-use crate::cli::child;
+use crate::bench::{self, Timing};
+use crate::cli::child::{self, Call, LINE, Placement};
 use crate::cli::inputs::{Boards, Format, Input, Inputs};
+use crate::cli::outcome::Faulty;
 use crate::cli::output::say;
 use crate::cli::program::{Fault, SharedBytes, clipped};
 use crate::cli::subject::{Subject, Trial};
 use crate::study::Random;
-use crate::{Backend, Control, Count, Solver};
+use crate::{Control, Count, Solver};
 
 const HINT: &str = "the program gets many boards in one run, as rows of digits with a blank line after \
     each; if it is written for a judge, name that: douse bench 14939 -- PROGRAM";
 const READING: &str = "reading alone";
 
-/// The error of a solver that went wrong. It has been reported.
-#[derive(Debug)]
-pub struct Faulty;
-
-impl std::fmt::Display for Faulty {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("the solver is faulty")
-    }
+/// The first boards of every benchmark.
+pub fn first_boards(solver: &Solver, control: &Control, count: usize) -> Result<Boards> {
+    let mut bytes = Vec::with_capacity(count * solver.puzzle().places());
+    bench::boards(solver.puzzle()).take(count).for_each(|board| bytes.extend(board.to_vec()));
+    Boards::solved(solver, control, bytes)?.context("a board was not proved in time")
 }
 
-impl std::error::Error for Faulty {}
+/// douse's own time for some boards, `batch` at a time, in buffers that are aligned as a library's are.
+pub fn time_douse(
+    solver: &Solver,
+    boards: &Boards,
+    batch: usize,
+    duration: Duration,
+) -> Result<Timing> {
+    fn aligned<T>(room: &mut [T], len: usize) -> &mut [T] {
+        let start = room.as_ptr().align_offset(LINE) % LINE;
+        &mut room[start..start + len]
+    }
+    let (count, places, control) = (boards.counts.len(), solver.puzzle().places(), Control::new());
+    let (mut bytes, mut counts) =
+        (vec![0; count * places + LINE], vec![Count::default(); count + LINE]);
+    let (bytes, counts) = (aligned(&mut bytes, count * places), aligned(&mut counts, count));
+    bytes.copy_from_slice(&boards.bytes);
+    let mut outcome = Ok(());
+    let timing = Timing::of(duration, || {
+        let mut calls = bytes.chunks(batch * places).zip(counts.chunks_mut(batch));
+        outcome = calls
+            .try_for_each(|(boards, counts)| solver.solve_each(boards, counts, &mut [], &control));
+    });
+    outcome?;
+    Ok(timing.per(count))
+}
 
 pub struct Rivals<'a> {
     pub yours: Subject<'a>,
@@ -78,7 +100,7 @@ impl<'a> Rivals<'a> {
                 let mut total = Duration::ZERO;
                 for (number, input) in (1..).zip(&all) {
                     let trial = subject
-                        .test(&self.inputs, input)?
+                        .test(&self.inputs, input, Placement::ALIGNED)?
                         .context("an input was not proved in time")?;
                     if is_checked {
                         self.check(&trial, input, number)?;
@@ -106,14 +128,14 @@ impl<'a> Rivals<'a> {
             loop {
                 let (count, start) = (4 << (2 * index), Instant::now());
                 if index == streams.len() {
-                    let boards = self.boards(solver, count)?;
+                    let boards = first_boards(solver, &self.inputs.control, count)?;
                     let (text, expected) = (boards.text()?, boards.expected()?);
                     streams.push((boards, text, expected));
                 }
                 let is_slow_to_make = start.elapsed() > 2 * ENOUGH;
                 let (boards, text, expected) = &streams[index];
                 let once = || {
-                    let run = subject.runner.run(&subject.words, text.clone())?.against(expected);
+                    let run = subject.run([], text.clone(), 0)?.against(expected);
                     let trial = Trial { run, expected: expected.clone() };
                     if is_checked && trial.run.fault.is_some() {
                         self.check(&trial, &boards.input(0, count), 1)
@@ -135,62 +157,44 @@ impl<'a> Rivals<'a> {
         Ok(rows)
     }
 
-    /// A library, called again and again on up to `most` boards.
+    /// A library, called again and again with `batch` of some boards at a time. It gets only the first of them
+    /// if it is slow and `may_shorten`. Also returns how many it got.
     pub fn for_library(
         &self,
-        solver: &Solver,
-        backend: Backend,
-        most: usize,
-        ceilings: &Ceilings,
-    ) -> Result<Vec<Row>> {
-        const LONGEST_CALL_NS: f64 = 3e7;
-        let call = |boards: &Boards, budget: Duration| {
-            let count = boards.counts.len();
-            let mut run = self
-                .yours
-                .call(boards, [format!("--time={}", budget.as_secs_f64()), count.to_string()])?;
+        boards: &Boards,
+        batch: usize,
+        may_shorten: bool,
+    ) -> Result<(Timing, usize)> {
+        const LONGEST_PASS_NS: f64 = 3e7;
+        let call = |count: usize, budget: Duration| {
+            let boards = &boards.first(count);
+            let words = [
+                format!("--time={}", budget.as_secs_f64()),
+                format!("--batch={batch}"),
+                Call { count, placement: Placement::ALIGNED }.to_string(),
+            ];
+            let mut run = self.yours.call(boards, words)?;
             let end = run.output.find('\n').map_or(0, |end| end + 1);
             let timing = serde_json::from_str::<Timing>(run.output.drain(..end).as_str());
             let expected = boards.expected()?;
-            self.check(
-                &Trial { run: run.against(&expected), expected },
-                &boards.input(0, count),
-                1,
-            )?;
-            anyhow::Ok(timing?)
+            let trial = Trial { run: run.against(&expected), expected };
+            if trial.run.fault.is_some() {
+                self.check(&trial, &boards.input(0, count), 1)?;
+            }
+            let timing = timing?;
+            // A process makes one pass for each sample, and one to be checked.
+            self.yours.expect_pace(timing.nanoseconds / 1e9 * (Timing::FEWEST + 1) as f64);
+            anyhow::Ok(timing)
         };
-        let mut boards = self.boards(solver, most.min(4))?;
-        while boards.counts.len() < most
-            && call(&boards, Duration::ZERO)?.nanoseconds * (boards.counts.len() as f64)
-                < LONGEST_CALL_NS
+        let all = boards.counts.len();
+        let mut count = all.min(4);
+        while count < all
+            && call(count, Duration::ZERO)?.nanoseconds * (count as f64) < LONGEST_PASS_NS
         {
-            boards = self.boards(solver, most.min(4 * boards.counts.len()))?;
+            count = all.min(4 * count);
         }
-        let (count, bytes) = (boards.counts.len(), &boards.bytes[..]);
-        let yours = call(&boards, self.duration)?;
-        self.check_systematic_cases(count, 0)?;
-
-        let (mut counts, control) = (vec![Count::default(); count], Control::new());
-        let mut outcome = Ok(());
-        let own = Timing::of(self.duration, || {
-            outcome = solver.solve_each(bytes, &mut counts, &mut [], &control)
-        });
-        outcome?;
-        let own = Row {
-            backend: Some(backend.to_string()),
-            ..self.blank.timed(&self.same_work[0], own.per(count))
-        };
-        let ceiling = ceilings.for_reading(count, solver.puzzle().places() as f64);
-        let rows = [self.blank.timed("your library", yours), own];
-        Ok(rows.map(|row| row.under(ceiling.name, ceiling.nanoseconds)).into())
-    }
-
-    /// The first boards of every benchmark.
-    fn boards(&self, solver: &Solver, count: usize) -> Result<Boards> {
-        let bytes =
-            bench::boards(solver.puzzle()).take(count).flat_map(|board| board.to_vec()).collect();
-        Boards::solved(solver, &self.inputs.control, bytes)?
-            .context("a board was not proved in time")
+        count = if may_shorten { count } else { count.next_multiple_of(batch) };
+        Ok((call(count, self.duration)?, count))
     }
 
     /// The timing of something that times itself.
@@ -203,7 +207,7 @@ impl<'a> Rivals<'a> {
     }
 
     /// Tries, untimed, what random boards never reach. A puzzle's boards go `at_once`; `before` inputs came first.
-    fn check_systematic_cases(&self, at_once: usize, before: usize) -> Result<()> {
+    pub fn check_systematic_cases(&self, at_once: usize, before: usize) -> Result<()> {
         const PATIENCE: Duration = Duration::from_secs(10);
         let mut all = self.inputs.systematic_cases(1)?.inputs;
         if let Format::Plain(_) = self.inputs.format {
@@ -211,7 +215,7 @@ impl<'a> Rivals<'a> {
         }
         let start = Instant::now();
         for (number, input) in (before + 1..).zip(&all).take_while(|_| start.elapsed() < PATIENCE) {
-            if let Some(trial) = self.yours.test(&self.inputs, input)? {
+            if let Some(trial) = self.yours.test(&self.inputs, input, Placement::ALIGNED)? {
                 self.check(&trial, input, number)?;
             }
         }
@@ -220,10 +224,10 @@ impl<'a> Rivals<'a> {
 
     /// Reports a fault, if there is one.
     fn check(&self, Trial { run, expected }: &Trial, input: &Input, number: usize) -> Result<()> {
-        let Some(fault) = run.fault else { return Ok(()) };
+        let Some(fault) = &run.fault else { return Ok(()) };
         match (
             &self.inputs.format,
-            run.first_difference(expected).filter(|_| fault == Fault::Wrong),
+            run.first_difference(expected).filter(|_| *fault == Fault::Wrong),
         ) {
             (Format::Judge(_), _) => {
                 let [text, expected, output] =
@@ -234,10 +238,11 @@ impl<'a> Rivals<'a> {
                 );
             }
             (_, Some((index, [expected, actual]))) if index < input.len() => {
-                let board = input[index].puzzle.display(&input[index].board);
+                let board = clipped(&input[index].puzzle.display(&input[index].board).to_string());
                 say!(
-                    "wrong answer on board {}: expected {expected}, but got {}\n{board}",
+                    "wrong answer on board {} of {}: expected {expected}, but got {}\n{board}",
                     index + 1,
+                    input.len(),
                     clipped(actual)
                 );
             }

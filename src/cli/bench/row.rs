@@ -12,6 +12,9 @@ use crate::cli::output::{Output, say};
 /// A spread above this is noise worth a warning.
 const NOISY: f64 = 0.1;
 
+/// The boards in a call from bytes, unless `--batch` says otherwise or the solver is slow.
+pub const DEFAULT_BATCH: u32 = 4096;
+
 /// Where a row's boards come from. Only rows that agree in this can be ranked.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -28,6 +31,9 @@ pub struct Row {
     pub puzzle: String,
     pub engine: String,
     pub backend: Option<String>,
+    /// The boards in a call, if `--batch` chose that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch: Option<u32>,
     pub ns_per_board: f64,
     #[serde(default)]
     pub boards_per_second: f64,
@@ -87,13 +93,23 @@ pub fn percent(fraction: f64) -> String {
 }
 
 pub fn print_table(rows: &[Row], ceilings: &Ceilings, out: &mut Output) -> Result<()> {
-    let line = |[a, b, c, d, e, f, g, h]: [&str; 8]| {
-        format!("{a:<14}{b:<17}{c:<8}{d:>12}{e:>16}{f:>13}{g:>8}  {h}").trim_end().to_owned()
+    let width = |least: usize, of: fn(&Row) -> usize| {
+        rows.iter().map(|row| of(row) + 2).fold(least, usize::max)
+    };
+    let (puzzles, engines) =
+        (width(14, |row| row.puzzle.len()), width(17, |row| row.engine.chars().count()));
+    let has_batches = rows.iter().any(|row| row.batch.is_some());
+    let line = |[a, b, c, batch, d, e, f, g, h]: [&str; 9]| {
+        let batch = if has_batches { format!("{batch:>10}") } else { String::new() };
+        format!("{a:<puzzles$}{b:<engines$}{c:<8}{batch}{d:>12}{e:>16}{f:>13}{g:>8}  {h}")
+            .trim_end()
+            .to_owned()
     };
     let heads = [
         "puzzle",
         "engine",
         "backend",
+        "batch",
         "per board",
         "boards/s",
         "vs naive",
@@ -110,7 +126,7 @@ pub fn print_table(rows: &[Row], ceilings: &Ceilings, out: &mut Output) -> Resul
         }
         for row in rows {
             let naive = rows.iter().find(|naive| {
-                naive.puzzle == row.puzzle
+                (&naive.puzzle, naive.batch) == (&row.puzzle, row.batch)
                     && naive.engine == "naive"
                     && !row.engine.starts_with("parse")
             });
@@ -123,6 +139,7 @@ pub fn print_table(rows: &[Row], ceilings: &Ceilings, out: &mut Output) -> Resul
                 &row.puzzle,
                 &row.engine,
                 row.backend.as_deref().unwrap_or("-"),
+                &row.batch.unwrap_or_default().to_string(),
                 &show_time(row.ns_per_board),
                 &format!("{:.0}", row.boards_per_second),
                 &ratio.unwrap_or_default(),

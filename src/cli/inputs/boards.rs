@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::source::Input;
 use crate::cli::judge::Case;
 use crate::cli::program::SharedBytes;
-use crate::{Batch, Board, Control, Count, Puzzle, Solver};
+use crate::{Board, Control, Count, Puzzle, Solver};
 
 pub struct Boards {
     pub puzzle: Puzzle,
@@ -19,21 +19,28 @@ impl Boards {
     pub fn solved(solver: &Solver, control: &Control, bytes: Vec<u8>) -> Result<Option<Self>> {
         let puzzle = solver.puzzle().clone();
         let mut counts = vec![Count::default(); bytes.len() / puzzle.places()];
-        let mut batch = Batch::new(&puzzle);
         // Each unproved board uses its whole time limit, so start with one board and double the
         // batch.
         let mut done = 0;
         while done < counts.len() {
             let end = counts.len().min(done + done.clamp(1, 1 << 14));
-            batch.clear();
-            batch.extend_from_bytes(&bytes[done * puzzle.places()..end * puzzle.places()])?;
-            solver.solve_batch_with(&batch, &mut counts[done..end], control)?;
+            let boards = &bytes[done * puzzle.places()..end * puzzle.places()];
+            solver.solve_each(boards, &mut counts[done..end], &mut [], control)?;
             if counts[done..end].iter().any(|count| count.is_bound()) {
                 return Ok(None);
             }
             done = end;
         }
         Ok(Some(Self { puzzle, bytes: bytes.into(), counts }))
+    }
+
+    /// The first `count` of them.
+    pub fn first(&self, count: usize) -> Self {
+        let bytes = match count == self.counts.len() {
+            true => self.bytes.clone(),
+            false => self.bytes[..count * self.puzzle.places()].to_vec().into(),
+        };
+        Self { puzzle: self.puzzle.clone(), bytes, counts: self.counts[..count].to_vec() }
     }
 
     fn iter(&self) -> impl Iterator<Item = Board> {

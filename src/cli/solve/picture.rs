@@ -1,14 +1,12 @@
 //! `douse solve --picture`: saves a board and its answer as an SVG or PNG file.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::cli::output::shown;
+use crate::cli::output::{save, shown};
 use crate::cli::signals::Signals;
-use crate::{Answer, Entry, picture, replace_file};
+use crate::{Answer, Entry, picture};
 
 /// Where `--picture` goes, and in which format.
 pub struct Picture {
@@ -37,19 +35,4 @@ impl Picture {
         let saved = drawn.map_err(Into::into).and_then(|()| save(&self.path, &bytes, signals));
         saved.with_context(|| format!("--picture {}", shown(&self.path)))
     }
-}
-
-/// Replaces a regular file atomically. A device or a pipe is written directly, and a read-only file
-/// is an error, as with a plain write.
-fn save(path: &Path, bytes: &[u8], signals: &Signals) -> Result<()> {
-    match File::options().write(true).open(path) {
-        Ok(mut file) if !file.metadata()?.is_file() => return Ok(file.write_all(bytes)?),
-        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-        _ => {}
-    }
-    Ok(signals.shield(|| match replace_file(path, bytes) {
-        // Atomic replacement needs a writable folder. Without one, overwrite the file in place.
-        Err(error) if error.kind() == ErrorKind::PermissionDenied => std::fs::write(path, bytes),
-        replaced => replaced,
-    })?)
 }

@@ -8,7 +8,7 @@
 //! | systematic | every par, every size and a judge's limits | ten more durations have passed |
 //! | random | random ones, without end | one duration has passed since the start |
 //!
-//! The clock decides only where the sequence ends, and never skips a case. That is why
+//! The clock decides only where the sequence ends. It never skips a case, or changes a run. That is why
 //! `--seed S --cases N` reproduces a failure at case N.
 
 use std::time::{Duration, Instant};
@@ -18,6 +18,7 @@ use anyhow::Result;
 use super::batches::Batches;
 use super::coverage::Coverage;
 use super::failure::{Failure, Verdict};
+use crate::cli::child::Placement;
 use crate::cli::inputs::{BoardStream, Format, Input, Inputs};
 use crate::cli::output::say;
 use crate::cli::subject::Subject;
@@ -57,16 +58,9 @@ impl Driver<'_> {
         let mut source = match &self.inputs.format {
             Format::Plain(solver) if self.is_batched => {
                 let boards = BoardStream::new(solver.puzzle(), plan, random);
-                let Self { inputs, subject, seed, duration, max_cases, .. } = *self;
-                let batches = Batches::new(
-                    solver,
-                    &inputs.control,
-                    subject,
-                    boards,
-                    seed,
-                    duration,
-                    max_cases,
-                );
+                let Self { inputs, subject, seed, max_cases, .. } = *self;
+                let batches =
+                    Batches::new(solver, &inputs.control, subject, boards, seed, max_cases);
                 Source::Batches(batches.into())
             }
             _ => Source::Inputs(plan.into_iter(), random),
@@ -74,13 +68,18 @@ impl Driver<'_> {
 
         let (start, mut systematic_start, mut passed) = (Instant::now(), None, 0);
         while passed < self.max_cases {
+            // A long run starts only if at least half of it will fit.
+            let ahead = match &mut source {
+                Source::Inputs(..) => Duration::ZERO,
+                Source::Batches(batches) => batches.next_time() / 2,
+            };
             let is_out_of_time = if passed < required {
                 false
             } else if passed < planned {
                 let elapsed = systematic_start.get_or_insert_with(Instant::now).elapsed();
-                elapsed >= self.duration.saturating_mul(SYSTEMATIC_DURATIONS)
+                elapsed + ahead >= self.duration.saturating_mul(SYSTEMATIC_DURATIONS)
             } else {
-                start.elapsed() >= self.duration
+                start.elapsed() + ahead >= self.duration
             };
             if is_out_of_time {
                 break;
@@ -105,11 +104,13 @@ impl Driver<'_> {
 
     /// Runs the subject on the input that is case `number`.
     fn run_input(&self, input: Input, number: u64, coverage: &mut Coverage) -> Result<Verdict> {
-        let Some(trial) = self.subject.test(self.inputs, &input)? else {
+        let Some(trial) = self.subject.test(self.inputs, &input, Placement::ALIGNED)? else {
             return Ok(Verdict::Unproved(format!("case {number}")));
         };
         if trial.run.fault.is_some() {
-            return Ok(Verdict::Failed(Failure::new(number, number, input, trial).into()));
+            return Ok(Verdict::Failed(
+                Failure::new(number, number, input, Placement::ALIGNED, trial).into(),
+            ));
         }
         for case in &input {
             coverage.add_board(self.inputs.presses(case)?);

@@ -1,19 +1,18 @@
-//! Shrinks an input on which the subject fails, and reports it.
+//! Shrinks an input on which the subject fails.
 //!
 //! Shrinking is greedy, in the manner of delta debugging. It removes chunks of boards, replaces
 //! chunks with solved boards, and simplifies single boards. An edit is kept if the subject still
 //! fails in the same way.
 
-use std::io::Write;
 use std::mem::discriminant;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::cli::inputs::{Format, Input, Inputs};
-use crate::cli::output::Output;
-use crate::cli::program::{Fault, clipped};
+use crate::cli::child::{Placement, Position};
+use crate::cli::inputs::{Input, Inputs};
+use crate::cli::program::Fault;
 use crate::cli::subject::{Subject, Trial};
 use crate::study::Random;
 
@@ -21,8 +20,8 @@ use crate::study::Random;
 const SHRINK_TIME: Duration = Duration::from_secs(8);
 /// Try at most this many chunks of each length.
 const MAX_CHUNKS: usize = 32;
-/// Print an input only if it has at most this many boards.
-const MAX_PRINTED_BOARDS: usize = 1100;
+/// In an input of more boards than this, try only the last chunk of each length.
+const MAX_SHORT_INPUT: usize = 2048;
 
 /// The result of one run of the subject, or of all of them.
 pub enum Verdict {
@@ -35,67 +34,60 @@ pub enum Verdict {
 
 pub struct Failure {
     /// The number of the case that failed, from 1.
-    case: u64,
+    pub case: u64,
     /// The `--cases` that reproduces it. In a batch, that reaches to the end of the failed call.
-    cases_to_repeat: u64,
-    input: Input,
-    trial: Trial,
+    pub cases_to_repeat: u64,
+    pub input: Input,
+    pub placement: Placement,
+    pub trial: Trial,
     /// Whether the input passed when it was tried again.
-    is_flaky: bool,
+    pub is_flaky: bool,
+    /// A placement with one buffer or both aligned, in which the input passes.
+    pub passes_in: Option<Placement>,
 }
 
 impl Failure {
-    pub fn new(case: u64, cases_to_repeat: u64, input: Input, trial: Trial) -> Self {
-        Self { case, cases_to_repeat, input, trial, is_flaky: false }
+    pub fn new(
+        case: u64,
+        cases_to_repeat: u64,
+        input: Input,
+        placement: Placement,
+        trial: Trial,
+    ) -> Self {
+        Self { case, cases_to_repeat, input, placement, trial, is_flaky: false, passes_in: None }
     }
 
     /// Reduces the input to the fewest and simplest boards that fail in the same way.
     pub fn shrunk(self, inputs: &Inputs, subject: &Subject, seed: u64) -> Result<Self> {
         let mut shrinker = Shrinker { inputs, subject, failure: self, start: Instant::now() };
         shrinker.shrink(&mut Random::new(seed))?;
-        Ok(shrinker.failure)
+        let mut failure = shrinker.failure;
+        failure.passes_in = failure.aligned_placement_that_passes(inputs, subject)?;
+        Ok(failure)
     }
 
-    pub fn report(&self, inputs: &Inputs, seed: u64, out: &mut Output) -> Result<()> {
-        let Self { case, cases_to_repeat, input, trial: Trial { run, expected }, .. } = self;
-        let (fault, wrong) =
-            (run.fault.unwrap_or(Fault::Wrong), self.trial.wrong_board(input.len()));
-        writeln!(out, "FAILED on case {case}: {fault}")?;
-        if self.is_flaky {
-            writeln!(
-                out,
-                "This input passes when it is run again by itself, so look for state that is left over, or a race."
-            )?;
+    fn aligned_placement_that_passes(
+        &self,
+        inputs: &Inputs,
+        subject: &Subject,
+    ) -> Result<Option<Placement>> {
+        if self.is_flaky || !matches!(self.trial.run.fault, Some(Fault::Wrong | Fault::Crash(_))) {
+            return Ok(None);
         }
-        if let (Format::Plain(_), boards @ 2..) = (&inputs.format, input.len()) {
-            write!(out, "It takes {boards} boards at once.")?;
-            match run
-                .first_difference(expected)
-                .filter(|(right, _)| fault == Fault::Wrong && *right < boards)
+        let boards = Placement { boards: Position::ALIGNED, ..self.placement };
+        let minima = Placement { minima: Position::ALIGNED, ..self.placement };
+        for placement in [boards, minima, Placement::ALIGNED]
+            .into_iter()
+            .filter(|&other| other != self.placement)
+        {
+            if subject
+                .test(inputs, &self.input, placement)?
+                .is_some_and(|trial| trial.run.fault.is_none())
             {
-                Some((_, [expected, actual])) => writeln!(
-                    out,
-                    " Board {} is wrong: expected {expected}, but got {}.",
-                    wrong + 1,
-                    clipped(actual)
-                )?,
-                None => writeln!(out)?,
+                return Ok(Some(placement));
             }
         }
-        if input.len() <= MAX_PRINTED_BOARDS {
-            writeln!(out, "\ninput:\n{}", inputs.text(input).trim_end())?;
-            writeln!(out, "\nexpected output:\n{}", expected.trim_end())?;
-            writeln!(out, "\nactual output:\n{}", clipped(&run.output))?;
-        }
-        if !run.errors.trim().is_empty() {
-            writeln!(out, "\nstandard error:\n{}", clipped(&run.errors))?;
-        }
-        writeln!(
-            out,
-            "\nbehind the expected output:\n{}",
-            inputs.explain(input, wrong)?.trim_end()
-        )?;
-        Ok(writeln!(out, "\nseed: {seed} (repeat with --seed {seed} --cases {cases_to_repeat})")?)
+        Ok(None)
     }
 }
 
@@ -107,12 +99,16 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    /// First tries the wrong board alone. If neither that nor the whole input fails again, the
-    /// failure is flaky and is left as it is.
+    /// First tries the wrong board alone, and then with only those before it. If not even the whole input fails
+    /// again, the failure is flaky and is left as it is.
     fn shrink(&mut self, random: &mut Random) -> Result<()> {
         let (inputs, all) = (self.inputs, self.failure.input.clone());
         let wrong = self.failure.trial.wrong_board(all.len());
-        if all.len() > 1 && !self.accept(all[wrong..=wrong].to_vec())? && !self.accept(all)? {
+        if all.len() > 1
+            && !self.accept(all[wrong..=wrong].to_vec())?
+            && !self.accept(all[..=wrong].to_vec())?
+            && !self.accept(all)?
+        {
             self.failure.is_flaky = !self.is_out_of_time();
             return Ok(());
         }
@@ -121,7 +117,7 @@ impl Shrinker<'_> {
                 chunk.len() < input.len() && input.drain(chunk).count() > 0
             })? {}
             // A board that only keeps another in its SIMD lane can be a solved one.
-            self.edit_chunks(|input, chunk| {
+            let solve = |input: &mut Input, chunk: Range<usize>| {
                 let mut is_changed = false;
                 for case in &mut input[chunk] {
                     let solved = inputs.solved(&case.puzzle);
@@ -129,9 +125,14 @@ impl Shrinker<'_> {
                     (case.board, case.counters) = (solved.board, solved.counters);
                 }
                 is_changed
-            })?;
+            };
+            let (mut input, last) = (self.failure.input.clone(), self.failure.input.len() - 1);
+            if solve(&mut input, 0..last) {
+                self.accept(input)?;
+            }
+            self.edit_chunks(solve)?;
             let mut is_simpler = false;
-            for index in 0..self.failure.input.len() {
+            for index in (0..self.failure.input.len()).rev().take(MAX_SHORT_INPUT) {
                 while self.simplify(index, random)? {
                     is_simpler = true;
                 }
@@ -149,8 +150,11 @@ impl Shrinker<'_> {
     /// Keeps an input in place of the current one if it fails in the same way. Returns whether it
     /// did.
     fn accept(&mut self, input: Input) -> Result<bool> {
-        let trial =
-            if self.is_out_of_time() { None } else { self.subject.test(self.inputs, &input)? };
+        let trial = if self.is_out_of_time() {
+            None
+        } else {
+            self.subject.test(self.inputs, &input, self.failure.placement)?
+        };
         let kind = |trial: &Trial| trial.run.fault.as_ref().map(discriminant);
         let Some(trial) = trial.filter(|trial| kind(trial) == kind(&self.failure.trial)) else {
             return Ok(false);
@@ -170,7 +174,10 @@ impl Shrinker<'_> {
             (0..=self.failure.input.len().next_power_of_two().ilog2()).rev().map(|bits| 1 << bits)
         {
             let boards = self.failure.input.len();
-            let starts = (0..boards).step_by(len).take(MAX_CHUNKS).rev();
+            let starts = (0..boards)
+                .step_by(len)
+                .take(if boards > MAX_SHORT_INPUT { 0 } else { MAX_CHUNKS })
+                .rev();
             for start in [boards.saturating_sub(len)].into_iter().chain(starts) {
                 if self.is_out_of_time() {
                     return Ok(false);

@@ -1,20 +1,22 @@
 //! `douse stress`: differential testing of a user's solver against douse.
 //!
-//! `driver.rs` runs the solver on one case after another, and `batches.rs` groups the cases for a
-//! solver that takes many boards at once. `failure.rs` shrinks and reports a failure, and
-//! `coverage.rs` summarises a run that passes.
+//! `driver.rs` runs the solver on one case after another, and `batches.rs` groups the cases by
+//! `schedule.rs` for a solver that takes many boards at once. `failure.rs` shrinks a failure, `report.rs`
+//! prints it, and `coverage.rs` summarises a run that passes.
 
 mod batches;
 mod coverage;
 mod driver;
 mod failure;
+mod report;
+mod schedule;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use self::coverage::Coverage;
 use self::driver::Driver;
@@ -24,7 +26,7 @@ use crate::cli::flags::{self, PuzzleFlags, RunFlags};
 use crate::cli::inputs::{Format, Inputs};
 use crate::cli::judge;
 use crate::cli::outcome::Outcome;
-use crate::cli::output::{Output, counted, say};
+use crate::cli::output::{self, Output, counted, say};
 use crate::cli::program::Runner;
 use crate::cli::subject::Subject;
 
@@ -42,7 +44,7 @@ Examples:
   douse stress 14939 -- ./my-solution
   douse stress kattis-safe --seed 7 --cases 500 -- python3 safe.py
   douse stress --size 4 --mod 3 --stream -- ./my-solver
-  douse stress --library ./libmine.so";
+  douse stress --library ./libmine.so --save failure.txt";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args = flags::hide(&["on", "ignore-keys"]))]
@@ -70,6 +72,9 @@ pub struct Args {
     /// The same seed gives the same cases [default: a fresh one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// Write the whole failing input to FILE, as text
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     puzzle: PuzzleFlags,
     #[command(flatten)]
@@ -118,7 +123,14 @@ pub fn run(args: &Args, douse: Option<Vec<OsString>>, out: &mut Output) -> Resul
             Ok(Outcome::Unproved)
         }
         Verdict::Failed(failure) => {
-            failure.shrunk(&inputs, &subject, seed)?.report(&inputs, seed, out)?;
+            let failure = failure.shrunk(&inputs, &subject, seed)?;
+            report::print(&failure, &inputs, seed, out)?;
+            out.flush()?;
+            if let Some(path) = &args.save {
+                output::save(path, inputs.text(&failure.input).as_bytes(), &runner.signals)
+                    .with_context(|| format!("--save {}", output::shown(path)))?;
+                say!("the input is in {}", output::shown(path));
+            }
             Ok(Outcome::FoundFault)
         }
     }
