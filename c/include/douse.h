@@ -41,6 +41,8 @@ extern "C" {
  * Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits this
  * call, and then the search for each board; 0 is no limit. Sets `*solver` to the new solver, or to null on failure.
  *
+ * The keys `engine`, `simd` and `threads` take the values of the command's flags, as in `{"size": 10, "threads": 1}`.
+ *
  * # Safety
  *
  * `json` ends in a zero byte.

@@ -3,21 +3,24 @@
 #![expect(unsafe_code, reason = "C passes raw pointers; `guard` turns them into references")]
 
 pub(crate) mod guard;
+mod running;
 
 use std::ffi::{c_char, c_int};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use engine::text::Settings;
-use engine::{Control, Count, Options, Solver};
+use engine::{Control, Count, Solver};
 
 pub use self::guard::{DOUSE_INTERNAL, DOUSE_OK, DOUSE_REFUSED, DOUSE_UNPROVED};
 use self::guard::{Failure, guarded, refused};
+use self::running::Threads;
 
 /// A prepared puzzle. Any number of threads may use one at the same time.
 pub struct Prepared {
     solver: Solver,
     control: Control,
+    threads: Threads,
     places: usize,
     slots: usize,
     /// Room for counts that is reused from one batch to the next, to save allocating it.
@@ -65,6 +68,8 @@ fn write_counts(counts: &[Count], numbers: &mut [i64]) -> c_int {
 /// Prepares a puzzle from a JSON object of its keys, such as `{"size": 10}` or `{"preset": "safe"}`. `seconds` limits this
 /// call, and then the search for each board; 0 is no limit. Sets `*solver` to the new solver, or to null on failure.
 ///
+/// The keys `engine`, `simd` and `threads` take the values of the command's flags, as in `{"size": 10, "threads": 1}`.
+///
 /// # Safety
 ///
 /// `json` ends in a zero byte.
@@ -86,12 +91,14 @@ pub unsafe extern "C" fn douse_prepare(
                 return Err(refused(format_args!("`seconds` is {seconds}; give 0 for no limit")));
             }
         };
-        let puzzle = Settings::from_json(json?)?.puzzle()?;
+        let (options, threads, json) = running::split(json?)?;
+        let puzzle = Settings::from_json(&json)?.puzzle()?;
         // Boards come as bytes with no names, so the settings alone must fix the order of the cells.
         puzzle.check_cell_order(None)?;
         *made = Box::into_raw(Box::new(Prepared {
-            solver: Solver::prepare(&puzzle, &Options::new(), &control)?,
+            solver: threads.run(|| Solver::prepare(&puzzle, &options, &control))?,
             control,
+            threads,
             places: puzzle.places(),
             slots: puzzle.slots(),
             scratch: Mutex::default(),
@@ -137,7 +144,7 @@ pub unsafe extern "C" fn douse_solve(
     presses_len: usize,
 ) -> c_int {
     guarded(|| {
-        let prepared @ Prepared { solver, control, .. } =
+        let prepared @ Prepared { solver, control, threads, .. } =
             solver.ok_or_else(|| guard::null("solver"))?;
         prepared.check_lengths(
             1,
@@ -152,7 +159,7 @@ pub unsafe extern "C" fn douse_solve(
                 guard::output("presses", presses, presses_len)?,
             )
         };
-        let answer = solver.solve_with(&board.into(), control)?;
+        let answer = threads.run(|| solver.solve_with(&board.into(), control))?;
         match answer.solution() {
             _ if presses.is_empty() => {}
             Some(solution) => presses
@@ -181,7 +188,7 @@ pub unsafe extern "C" fn douse_solve_batch(
     presses_len: usize,
 ) -> c_int {
     guarded(|| {
-        let prepared @ Prepared { solver, control, scratch, .. } =
+        let prepared @ Prepared { solver, control, threads, scratch, .. } =
             solver.ok_or_else(|| guard::null("solver"))?;
         prepared.check_lengths(
             counts_len,
@@ -200,7 +207,7 @@ pub unsafe extern "C" fn douse_solve_batch(
         let (mut shared, mut own) = (scratch.try_lock().ok(), Vec::new());
         let counts = shared.as_deref_mut().unwrap_or(&mut own);
         counts.resize(counts_len, Count::default());
-        solver.solve_each(boards, counts, presses, control)?;
+        threads.run(|| solver.solve_each(boards, counts, presses, control))?;
         Ok(write_counts(counts, numbers))
     })
 }

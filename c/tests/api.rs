@@ -104,3 +104,45 @@ fn a_panic_is_a_status_and_errors_are_each_threads_own() {
     assert_eq!(std::thread::spawn(error).join().unwrap(), "");
     assert_eq!(error(), "douse panicked: a \\0 byte");
 }
+
+/// The count of the all-on 5×5 board, or the cause of a refusal.
+#[expect(unsafe_code, reason = "it calls as C does")]
+fn all_on_with(keys: &str) -> Result<i64, String> {
+    let json = CString::new(format!(r#"{{"size": 5, {keys}}}"#)).unwrap();
+    let (mut made, mut count) = (null_mut(), 0);
+    // SAFETY: the text ends in a zero, the board has its length, and the solver is freed once.
+    unsafe {
+        if douse_prepare(json.as_ptr(), 0.0, &mut made) == DOUSE_REFUSED {
+            return Err(CStr::from_ptr(douse_error()).to_str().unwrap().into());
+        }
+        douse_solve(made.as_ref(), [1; 25].as_ptr(), 25, &mut count, null_mut(), 0);
+        douse_free(Some(Box::from_raw(made)));
+    }
+    Ok(count)
+}
+
+#[test]
+fn it_takes_the_keys_of_the_commands_flags() {
+    for engine in Engine::names().chain(["batch"]) {
+        for (simd, threads) in [("auto", 1), ("scalar", 3)] {
+            let keys = format!(r#""engine": "{engine}", "simd": "{simd}", "threads": {threads}"#);
+            assert_eq!(all_on_with(&keys), Ok(15), "{keys}");
+        }
+    }
+    let absent = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
+    for (keys, cause) in [
+        (r#""engine": "fast""#, "unknown engine `fast`"),
+        (r#""engine": "sliced", "mod": 3"#, "sliced"),
+        (r#""simd": 2"#, "`simd` is 2; give a name"),
+        (&format!(r#""simd": "{absent}""#), absent),
+        (r#""threads": 0"#, "from 1 to 1024"),
+        (r#""threads": 1025"#, "from 1 to 1024"),
+        (r#""threads": 1.5"#, "from 1 to 1024"),
+        (r#""threads": 1, "threads": 1"#, "duplicate key `threads`"),
+        (r#""threads": 1, "size": 5"#, "duplicate key `size`"),
+        (r#""threads": "#, "JSON, column"),
+    ] {
+        let error = all_on_with(keys).unwrap_err();
+        assert!(error.contains(cause), "{keys}: {error}");
+    }
+}
