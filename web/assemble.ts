@@ -17,7 +17,7 @@ function bundle(
   const define = Object.fromEntries(
     Object.entries(constants).map(([name, text]) => [name, JSON.stringify(text)]),
   );
-  const { outputFiles } = buildSync({
+  const { outputFiles, metafile } = buildSync({
     entryPoints: [entry],
     bundle: true,
     format,
@@ -25,7 +25,10 @@ function bundle(
     target: ["chrome111", "firefox115", "safari16.4", "node20"],
     define,
     write: false,
+    metafile: true,
   });
+  const outside = Object.keys(metafile.inputs).find((path) => path.includes("node_modules/"));
+  if (outside) throw new Error(`${outside} is bundled, but notices.ts credits no npm package`);
   return outputFiles.map((file) => file.text).join("");
 }
 
@@ -54,12 +57,14 @@ const policy = [
   "base-uri 'none'",
 ].join("; ");
 
+const notices = readFileSync("generated/notices.txt", "utf8");
 const page = readFileSync("index.html", "utf8")
   .replace(
     "<!-- policy -->",
     () => `<meta http-equiv="Content-Security-Policy" content="${policy}" />`,
   )
   .replace("<!-- version -->", version)
+  .replace("<!-- notices -->", () => notices.replaceAll("&", "&amp;").replaceAll("<", "&lt;"))
   .replace("<!-- style -->", () => `<style>${style}</style>`)
   .replace("<!-- script -->", () => `<script>${script}</script>`);
 
@@ -70,4 +75,5 @@ write("douse.html", page.replace("<!-- size -->", `${Math.round(bytes / 1024)} K
 const MODULE = "module/douse.ts";
 write("douse.mjs", bundle(MODULE, { GZIPPED_ENGINE, PACKAGE_VERSION: version }, "esm"));
 write("douse.d.mts", typescript.transpileDeclaration(readFileSync(MODULE, "utf8"), {}).outputText);
+write("LICENSE-THIRD-PARTY", notices);
 for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${name}`, `dist/${name}`);

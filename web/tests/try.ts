@@ -1,5 +1,9 @@
-/** Opens a copy of the page, and prints its version and its count for the all-on 5×5 board. */
+/**
+ * Opens a copy of the page, and prints its version and its count for the all-on 5×5 board. Writes the notices that it
+ * shows to a second path.
+ */
 
+import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 import { Visit, launch } from "./browser";
@@ -11,4 +15,6 @@ await visit.page.locator("body:not(.loading)").waitFor();
 await visit.paste("11111\n".repeat(5));
 const [, version] = /douse (\S+),/.exec(await visit.page.innerText("footer")) ?? [];
 console.log(`${version} ${parseInt(await visit.verdict())}`);
+await visit.page.getByText("Third-party notices").click();
+writeFileSync(process.argv[3] ?? "", await visit.page.locator("#notices:visible").innerText());
 await browser.close();
