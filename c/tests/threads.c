@@ -4,7 +4,7 @@
 
 #include "douse.h"
 
-enum { BOARDS = 1 << 18 };
+enum { BOARDS = 1 << 19 };
 
 int main(int argc, char **argv) {
     static uint8_t boards[BOARDS][100];

@@ -15,6 +15,6 @@ await visit.page.locator("body:not(.loading)").waitFor();
 await visit.paste("11111\n".repeat(5));
 const [, version] = /douse (\S+),/.exec(await visit.page.innerText("footer")) ?? [];
 console.log(`${version} ${parseInt(await visit.verdict())}`);
-await visit.page.getByText("Third-party notices").click();
+await visit.page.locator("footer summary").click();
 writeFileSync(process.argv[3] ?? "", await visit.page.locator("#notices:visible").innerText());
 await browser.close();
