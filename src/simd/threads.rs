@@ -37,10 +37,15 @@ pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
     {
         return pool.install(work);
     }
-    let before = ALONE.replace(true);
-    let result = work();
-    ALONE.set(before);
-    result
+    /// Restores the flag after a panic too, since the C library catches those.
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            ALONE.set(self.0);
+        }
+    }
+    let _restore = Restore(ALONE.replace(true));
+    work()
 }
 
 /// Lets `worker` drain `tasks`, on every thread of the current rayon pool if `worthwhile`.
