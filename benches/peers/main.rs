@@ -9,7 +9,7 @@ mod gray;
 mod proofs;
 mod searches;
 mod sparse;
-mod stops;
+mod stopping;
 mod wirings;
 
 use std::error::Error;
@@ -36,7 +36,7 @@ const COMPARISONS: [(&str, Comparison); 23] = [
     ("solutions", files::many_solutions),
     ("layouts", files::layouts),
     ("settings", files::long_settings),
-    ("stops", stops::compare),
+    ("stopping", stopping::compare),
     ("check", files::check),
     ("machines", files::machines),
     ("commands", commands::compare),
