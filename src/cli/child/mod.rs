@@ -5,6 +5,9 @@
 
 mod buffers;
 mod call;
+#[cfg(unix)]
+mod handler;
+mod misuse;
 pub mod sanitizer;
 
 use std::ffi::OsString;
@@ -17,6 +20,7 @@ use libloading::Library;
 
 use self::buffers::{Buffers, CANARY};
 pub use self::call::{Call, LINE, Placement, Position};
+pub use self::misuse::MISUSE;
 use super::flags;
 use super::outcome::Outcome;
 use super::output::{self, Output, shown};
@@ -24,9 +28,6 @@ use crate::bench::Timing;
 
 /// The first argument of such a process.
 pub const MARK: &str = "--as-child";
-
-/// Starts a last line of output that says how the library misused its buffers.
-pub const MISUSE: &str = "misuse: ";
 
 #[derive(clap::Subcommand)]
 pub enum Args {
