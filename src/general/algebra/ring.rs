@@ -55,8 +55,14 @@ impl Ring {
             4 => (1, 0),
             _ => (3, usize::from(modulus)),
         };
-        let nibbles =
-            |unit: usize| std::array::from_fn(|n| (unit * n % usize::from(modulus)) as u8);
+        // Multiples by addition, since 32 divisions a factor would take as long as solving a small puzzle.
+        let nibbles = |unit: usize| {
+            let (step, mut product) = ((unit % usize::from(modulus)) as u16, 0);
+            std::array::from_fn(|_| {
+                let next = product + step;
+                std::mem::replace(&mut product, next.min(next.wrapping_sub(modulus.into()))) as u8
+            })
+        };
         let products = (0..factors).map(|factor| [nibbles(factor), nibbles(16 * factor)]).collect();
         Self { modulus, bits_log2, products }
     }
