@@ -35,6 +35,7 @@ mod naive;
 mod report;
 mod simd;
 mod solver;
+mod stops;
 mod stream;
 
 #[cfg(feature = "cli")]
@@ -50,8 +51,9 @@ pub mod text;
 #[doc(inline)]
 pub use internals::bench;
 pub use model::{
-    Answer, Board, Control, Count, Entry, Error, ErrorKind, Estimate, Message, Preset, Progress,
-    Puzzle, PuzzleBuilder, Result, Rule, Solution, Spelling, Target, Turns, Wiring, Witness,
+    Answer, Board, Control, Count, Entry, Error, ErrorKind, Estimate, Message, Obstacle, Preset,
+    Progress, Puzzle, PuzzleBuilder, Result, Rule, Run, Solution, Spelling, Target, Turns, Wiring,
+    Witness,
 };
 #[cfg(feature = "picture")]
 pub use report::picture;

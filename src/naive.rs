@@ -1,8 +1,10 @@
 //! The reference solver. It works a cell at a time, imports only the model, and shares no logic
 //! with the fast engines, which are all tested against it. Read this file first.
 
-use crate::model::{Bounds, Watch, fail};
-use crate::{Board, Puzzle, Result};
+use std::collections::{BTreeMap, HashSet};
+
+use crate::model::{Bounds, Clock, Watch, fail};
+use crate::{Board, Puzzle, Result, Run};
 
 /// The most candidates that a search may be expected to try, as a power of two.
 const MAX_CANDIDATES_LOG2: f64 = 32.0;
@@ -270,4 +272,45 @@ impl Search<'_> {
             }
         }
     }
+}
+
+/// A puzzle with end stops, where order matters: Dijkstra's algorithm, trying every run from every board. Returns
+/// the cheapest runs, the fewest of those, and their cost.
+pub(crate) fn solve_in_order(
+    puzzle: &Puzzle,
+    board: &Board,
+    clock: &Clock,
+) -> Result<Option<(Vec<Run>, u64)>> {
+    const MAX_BOARDS_LOG2: f64 = 20.0;
+    if puzzle.cells() as f64 * f64::from(puzzle.modulus()).log2() > MAX_BOARDS_LOG2 {
+        fail!(
+            Unsupported,
+            "with ⟨stops⟩, the naive engine takes up to 2^{MAX_BOARDS_LOG2} boards; use ⟨engine=auto⟩"
+        );
+    }
+    // A way to each board, in the order of its cost and then of its number of runs.
+    let mut queue = BTreeMap::from([((0, 0, board.to_vec()), Vec::new())]);
+    let mut done = HashSet::new();
+    while let Some(((cost, _, cells), runs)) = queue.pop_first() {
+        let board = Board::from(cells);
+        if puzzle.is_solved(&board) {
+            return Ok(Some((runs, cost)));
+        }
+        if !done.insert(board.clone()) {
+            continue;
+        }
+        if clock.stopped() {
+            return Err(Clock::stopped_early());
+        }
+        for (slot, sign) in puzzle.button_slots().flat_map(|slot| [(slot, 1), (slot, -1)]) {
+            for run in (1..puzzle.modulus()).map(|steps| (slot, sign * i32::from(steps))) {
+                let Ok(next) = puzzle.replay(&board, &[run]) else { break };
+                if !done.contains(&next) {
+                    let key = (cost + puzzle.cost_of_run(run), runs.len() + 1, next.to_vec());
+                    queue.entry(key).or_insert_with(|| [&runs[..], &[run]].concat());
+                }
+            }
+        }
+    }
+    Ok(None)
 }

@@ -185,6 +185,35 @@ fn meaning_cases() {
 
 #[test]
 #[ignore = "needs DOUSE_DATA"]
+fn locks_with_stops() {
+    cases_hold("stops");
+    let runs = |answer: &serde_json::Value| answer["moves"].as_array().map(Vec::len);
+    for case in
+        read("cases/stops.jsonl").lines().map(run::json).filter(|case| case.get("runs").is_some())
+    {
+        let args = case["args"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|arg| format!("'{}' ", arg.as_str().unwrap()));
+        let answer = run::json(&run::output(&format!("douse {} --json", String::from_iter(args))));
+        assert_eq!(case["runs"], serde_json::json!(runs(&answer)), "{case}");
+    }
+    for lock in read("locks.jsonl").lines().map(run::json) {
+        let solve = |turns: &str| {
+            let (matrix, board) = (&lock["matrix"], &lock["board"]);
+            run::json(&run::output(&format!(
+                "douse solve --preset plates --turns {turns} --matrix {matrix} --board {board} --json"
+            )))
+        };
+        let (both, any) = (solve("both"), solve("any"));
+        assert_eq!((&both["count"], &any["count"]), (&lock["both"], &lock["any"]), "{lock}");
+        assert_eq!(lock["runs"], runs(&both).unwrap(), "{lock}");
+    }
+}
+
+#[test]
+#[ignore = "needs DOUSE_DATA"]
 fn game_cases() {
     cases_hold("games");
 }

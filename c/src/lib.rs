@@ -93,6 +93,7 @@ pub unsafe extern "C" fn douse_prepare(
         };
         let (options, threads, json) = running::split(json?)?;
         let puzzle = Settings::from_json(&json)?.puzzle()?;
+        puzzle.refuse_stops("the C library")?;
         // Boards come as bytes with no names, so the settings alone must fix the order of the cells.
         puzzle.check_cell_order(None)?;
         *made = Box::into_raw(Box::new(Prepared {

@@ -4,16 +4,12 @@
 
 use douse::internals::Random;
 use douse::internals::oracle::{
-    compare_closest, compare_engines, compare_searches, long_puzzle, quiet_puzzle, small_puzzle,
-    some_boards, symmetric_board, with_some_costs,
+    choices, compare_closest, compare_engines, compare_searches, long_puzzle, quiet_puzzle,
+    small_puzzle, some_boards, symmetric_board, with_some_costs,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    // The input makes the choices for as long as it lasts.
-    let (mut bytes, mut random) = (data.iter(), Random::new(data.len() as u64));
-    let mut below = |bound: usize| {
-        bytes.next().map_or_else(|| random.below(bound), |&byte| usize::from(byte) % bound)
-    };
+    let mut below = choices(data);
     let kind = below(8);
     let puzzle = match kind {
         0 => long_puzzle(&mut below),

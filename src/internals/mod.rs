@@ -6,6 +6,8 @@ pub mod bench;
 pub mod cases;
 mod draws;
 #[cfg(feature = "oracles")]
+pub mod locks;
+#[cfg(feature = "oracles")]
 pub mod oracle;
 #[cfg(feature = "oracles")]
 mod readers;

@@ -354,6 +354,12 @@ pub fn with_some_costs(puzzle: &Puzzle, below: &mut dyn FnMut(usize) -> usize) -
     )
 }
 
+/// Picks from `0..n` as a fuzzer's input says, for as long as that lasts, and then at random.
+pub fn choices(data: &[u8]) -> impl FnMut(usize) -> usize {
+    let (mut bytes, mut random) = (data.iter(), Random::new(data.len() as u64));
+    move |bound| bytes.next().map_or_else(|| random.below(bound), |&byte| usize::from(byte) % bound)
+}
+
 fn some_turns(below: &mut dyn FnMut(usize) -> usize) -> Turns {
     [Turns::Up, Turns::Up, Turns::Both, Turns::Any][below(4)]
 }

@@ -82,8 +82,8 @@ pub fn compare_readers(text: &[u8], settings: &Settings, chunk: usize) -> usize 
 }
 
 fn fields(entry: &Entry) -> impl PartialEq + std::fmt::Debug {
-    let Entry { puzzle, board, name, par, presses, columns, line } = entry;
-    (puzzle, board, name, par, presses, columns, line)
+    let Entry { puzzle, board, name, par, presses, moves, net_presses, columns, line } = entry;
+    (puzzle, board, name, par, presses, moves, net_presses, columns, line)
 }
 
 /// Checks a small wiring against the parser's entry for it. With few buttons, also checks its count

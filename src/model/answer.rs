@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::error::{Error, Result};
 use super::puzzle::Puzzle;
+use super::stops::{Obstacle, Run};
 use crate::Board;
 
 /// A value, usually a board, that is computed only when it is asked for.
@@ -143,6 +144,14 @@ pub(crate) enum Presses {
         len: u8,
     },
     Deferred(Deferred),
+    InOrder(Arc<InOrder>),
+}
+
+/// The solution of a puzzle with stops.
+pub(crate) struct InOrder {
+    puzzle: Puzzle,
+    runs: Vec<Run>,
+    has_fewest_runs: bool,
 }
 
 impl Presses {
@@ -153,6 +162,10 @@ impl Presses {
             }
             Self::Dials { dials, len } => Board::from_dials(*dials, usize::from(*len)),
             Self::Deferred(presses) => presses(),
+            Self::InOrder(own) => {
+                let forward = |net: i64| net.rem_euclid(own.puzzle.modulus().into()) as u8;
+                own.puzzle.net_presses(&own.runs).into_iter().map(forward).collect()
+            }
         }
     }
 }
@@ -170,8 +183,43 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// Legal runs that solve a board with stops.
+    pub(crate) fn in_order(
+        puzzle: &Puzzle,
+        runs: Vec<Run>,
+        bounds: Bounds,
+        has_fewest_runs: bool,
+    ) -> Self {
+        let presses =
+            Presses::InOrder(Arc::new(InOrder { puzzle: puzzle.clone(), runs, has_fewest_runs }));
+        Self { bounds, target: None, presses, priced: None, left: None }
+    }
+
+    fn order(&self) -> Option<&InOrder> {
+        if let Presses::InOrder(order) = &self.presses { Some(order) } else { None }
+    }
+
+    /// With [stops](crate::PuzzleBuilder::stops), the solution in order, as runs of one button in one direction.
+    pub fn moves(&self) -> Option<&[Run]> {
+        Some(&self.order()?.runs)
+    }
+
+    /// With stops, the signed sum of each button's amounts.
+    pub fn net_presses(&self) -> Option<Vec<i64>> {
+        self.order().map(|order| order.puzzle.net_presses(&order.runs))
+    }
+
+    /// With stops, whether it is proved that no least solution has fewer runs. Only a search that ends early
+    /// leaves that open.
+    pub fn has_fewest_runs(&self) -> bool {
+        self.order().is_some_and(|order| order.has_fewest_runs)
+    }
+
     /// The total number of presses; or of moves, under other [`Turns`](crate::Turns).
     pub fn count(&self) -> u64 {
+        if let Some(InOrder { puzzle, runs, .. }) = self.order() {
+            return runs.iter().map(|&(_, amount)| puzzle.moves_of_run(amount)).sum();
+        }
         self.priced.as_ref().map_or(self.bounds.best, |puzzle| puzzle.moves(&self.presses()))
     }
 
@@ -199,7 +247,8 @@ impl Solution {
     /// How often to press each button. On a grid they are laid out like the board, with 0 where
     /// there is no button.
     ///
-    /// They are produced by this call, which for a giant board takes a bit a cell.
+    /// They are produced by this call, which for a giant board takes a bit a cell. With stops they are only
+    /// residues; use [`Self::moves`] or [`Self::net_presses`].
     pub fn presses(&self) -> Board {
         self.presses.to_board()
     }
@@ -216,16 +265,27 @@ impl fmt::Debug for Solution {
 
 /// The proof that a board is unsolvable.
 #[derive(Clone)]
-pub struct Witness(pub(crate) Deferred<Option<Board>>);
+pub struct Witness(pub(crate) Proof);
+
+#[derive(Clone)]
+pub(crate) enum Proof {
+    Weights(Deferred<Option<Board>>),
+    Obstacle(Obstacle),
+}
 
 impl Witness {
+    /// With [stops](crate::PuzzleBuilder::stops), why there is no solution.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        if let Proof::Obstacle(obstacle) = self.0 { Some(obstacle) } else { None }
+    }
+
     /// A weight per cell. No press changes the weighted sum of the cells, modulo the modulus, and
     /// the board's sum differs from the target's.
     ///
     /// `None` for a [`Uniform`](crate::Target::Uniform) target, where each value may need a
-    /// witness of its own.
+    /// witness of its own, and with stops.
     pub fn weights(&self) -> Option<Board> {
-        (self.0)()
+        if let Proof::Weights(weights) = &self.0 { weights() } else { None }
     }
 }
 

@@ -56,12 +56,15 @@ pub struct PuzzleBuilder {
     pub(crate) wired_by: Option<&'static str>,
     /// What was wrong with the wiring, kept until `build` can report it.
     pub(crate) fault: Option<String>,
-    pub(crate) turns: Turns,
+    pub(crate) turns: Option<Turns>,
+    pub(crate) stops: bool,
+    /// Set by a preset that leaves the buttons to the user.
+    pub(crate) needs_buttons: bool,
     pub(crate) costs: Option<Arc<[Vec<u64>]>>,
     pub(crate) wrap: bool,
     pub(crate) modulus: Option<u8>,
     pub(crate) states: Option<States>,
-    pub(crate) target: Target,
+    pub(crate) target: Option<Target>,
     pub(crate) shape: Option<Board>,
     pub(crate) pressable: Option<Board>,
 }
@@ -77,9 +80,11 @@ impl Puzzle {
         Self::builder().rectangle(rows, cols).build()
     }
 
-    /// A well-known puzzle.
+    /// A well-known puzzle. [`Preset::Plates`] gets four plates with no links; give the builder your own wiring.
     pub fn preset(preset: Preset) -> Self {
-        Self::builder().preset(preset).build().expect("presets are valid puzzles")
+        let builder = Self::builder().preset(preset);
+        let builder = if preset == Preset::Plates { builder.graph(4, &[]) } else { builder };
+        builder.build().expect("presets are valid puzzles")
     }
 }
 
@@ -192,7 +197,24 @@ impl PuzzleBuilder {
 
     /// What one move is.
     pub fn turns(self, turns: Turns) -> Self {
-        Self { turns, ..self }
+        Self { turns: Some(turns), ..self }
+    }
+
+    /// Gives the dials end stops. They do not wrap round, and a move that would take any of them below its first
+    /// state or past its last is illegal. A solution is then a list of [moves](crate::Solution::moves) in order.
+    ///
+    /// ```
+    /// use douse::{Puzzle, Solver, Target, Turns};
+    ///
+    /// let builder = Puzzle::builder().matrix(&[[1, 1], [0, 1]]).modulus(7).turns(Turns::Both);
+    /// let lock = builder.target(Target::Value(3)).stops(true).build()?;
+    /// let answer = Solver::new(&lock)?.solve(&vec![0, 6].into())?;
+    /// assert_eq!(answer.minimum(), Some(9));
+    /// assert_eq!(answer.solution().and_then(|solution| solution.moves()), Some(&[(1, -6), (0, 3)][..]));
+    /// # Ok::<(), douse::Error>(())
+    /// ```
+    pub fn stops(self, stops: bool) -> Self {
+        Self { stops, ..self }
     }
 
     /// What one move of each button costs, from 0 to 10^9: rows for a grid, or one row of them all. A
@@ -229,7 +251,7 @@ impl PuzzleBuilder {
 
     /// The state to reach.
     pub fn target(self, target: Target) -> Self {
-        Self { target, ..self }
+        Self { target: Some(target), ..self }
     }
 
     /// A mask of the cells that exist. A hole has no cell and no button.
@@ -246,6 +268,12 @@ impl PuzzleBuilder {
     /// to the size.
     pub fn build(self) -> Result<Puzzle> {
         let this = self.settle()?;
+        if this.needs_buttons && this.wiring.is_none() {
+            fail!(
+                Invalid,
+                "⟨preset=plates⟩ needs the links between the plates; give ⟨wiring⟩ or ⟨matrix⟩"
+            );
+        }
         let Some(layout) = this.layout()? else {
             fail!(Invalid, "the puzzle has no size; give ⟨size⟩, ⟨preset⟩ or ⟨wiring⟩");
         };
@@ -278,10 +306,11 @@ impl PuzzleBuilder {
             wrap,
             modulus: this.modulus.unwrap_or(2),
             states: this.states,
-            turns: this.turns,
+            turns: this.turns.unwrap_or_default(),
+            stops: this.stops,
             // With no buttons there is nothing to cost.
             costs: costs.filter(|costs| !costs.is_empty()),
-            target: canonical_target(this.target, shape.as_ref(), layout)?,
+            target: canonical_target(this.target.unwrap_or_default(), shape.as_ref(), layout)?,
             shape,
             pressable,
         }));
@@ -307,6 +336,22 @@ impl PuzzleBuilder {
         let wired_by = format!("⟨{}⟩", self.wired_by.unwrap_or("wiring"));
         if let Some(fault) = &self.fault {
             fail!(Invalid, "{wired_by}: {fault}");
+        }
+        if self.preset.take_if(|preset| *preset == Preset::Plates).is_some() {
+            let states = States::new("1234567");
+            if self.states.replace(states.clone()).is_some_and(|given| given != states)
+                || self.modulus.is_some_and(|given| given != 7)
+            {
+                fail!(
+                    Invalid,
+                    "⟨preset=plates⟩ means ⟨states={states}⟩, but others were given; use ⟨stops⟩ with those"
+                );
+            }
+            self.target.get_or_insert(Target::Value(3));
+            self.turns.get_or_insert(Turns::Both);
+            self.stops = true;
+            self.needs_buttons =
+                self.rule.is_none() && self.stencil.is_none() && self.stamp.is_none();
         }
         if let Some(names @ States(states)) = &self.states {
             names.check()?;
@@ -341,8 +386,9 @@ impl PuzzleBuilder {
         if let Some((a, _, b, _)) = clashes.into_iter().chain(wired).find(|c| c.1 && c.3) {
             fail!(Invalid, "{a} cannot be used with {b}; drop one of them");
         }
-        if let Some(preset) = self.preset.take() {
-            let (side, rule, modulus, wrap) = preset.settings();
+        if let Some(preset) = self.preset.take()
+            && let Some((side, rule, modulus, wrap)) = preset.grid()
+        {
             let square = [Size::Side(side), Size::Rectangle(side, side)];
             let fixed = [
                 ("size", side.to_string(), self.size.is_some_and(|size| !square.contains(&size))),
@@ -430,7 +476,7 @@ impl PuzzleBuilder {
                 layout,
             )?;
         }
-        for step in &mut steps {
+        for step in steps.iter_mut().filter(|_| !self.stops) {
             step.weight %= self.modulus.unwrap_or(2);
         }
         Ok(Reach::Steps { steps, rule })

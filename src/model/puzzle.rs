@@ -1,5 +1,5 @@
 //! The rules of a puzzle. Presses commute, so a puzzle is `board + A·presses = target (mod M)`,
-//! and this file defines `A`.
+//! and this file defines `A`. With [end stops](super::stops) they do not.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -42,6 +42,8 @@ pub(crate) struct Rules {
     /// The symbols of the states, if they are not digits from 0.
     pub(crate) states: Option<States>,
     pub(crate) turns: Turns,
+    /// Whether the dials have end stops.
+    pub(crate) stops: bool,
     /// What a move costs at each slot. `None` if the moves are what counts.
     pub(crate) costs: Option<Arc<[u32]>>,
     pub(crate) target: Target,
@@ -55,7 +57,7 @@ pub(crate) struct Rules {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     /// The same offsets from every button. They lead to distinct cells, even on a torus, and their
-    /// weights are below the modulus.
+    /// weights are below the modulus unless there are stops.
     Steps {
         steps: Vec<Step>,
         /// `None` for a stencil or a stamp.
@@ -214,7 +216,7 @@ impl Puzzle {
 
     /// The cells that one press of a button turns, in order, each with how far it goes.
     ///
-    /// It is empty where there is no button.
+    /// It is empty where there is no button. These are residues, so with stops use [`Self::steps`].
     pub fn reached(&self, slot: usize) -> Vec<(usize, u8)> {
         let mut visits = Vec::new();
         if self.has_button(slot) {
@@ -229,7 +231,7 @@ impl Puzzle {
         visits
     }
 
-    /// Presses one button once, in place. After an error the board is as it was.
+    /// Presses one button once, in place. After an error, such as hitting a stop, the board is as it was.
     ///
     /// ```
     /// let puzzle = douse::Puzzle::lights(2, 3)?;
@@ -239,16 +241,13 @@ impl Puzzle {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn press(&self, board: &mut Board, slot: usize) -> Result<()> {
-        self.check(board)?;
-        self.check_button(slot)?;
-        self.for_each_reached(slot, |cell, steps| {
-            board.set(cell, self.turned(board.at(cell), steps, 1));
-        });
-        Ok(())
+        self.press_by(board, slot, 1)
     }
 
-    /// The board after some presses, given as a count for each of the [slots](Self::slots).
+    /// The board after some presses, given as a count for each of the [slots](Self::slots). With stops it fails,
+    /// since their order matters; use [`Self::replay`].
     pub fn apply(&self, board: &Board, presses: &Board) -> Result<Board> {
+        self.refuse_stops("applying presses in no order")?;
         self.check(board)?;
         self.check_presses(presses)?;
         let mut cells = board.to_vec();
@@ -384,7 +383,7 @@ impl Puzzle {
     }
 
     /// A cell's value after `times` presses that each turn it by `steps`.
-    fn turned(&self, value: u8, steps: u8, times: u8) -> u8 {
+    pub(super) fn turned(&self, value: u8, steps: u8, times: u8) -> u8 {
         let total = u16::from(value) + u16::from(steps) * u16::from(times);
         (total % u16::from(self.modulus())) as u8
     }
@@ -453,7 +452,7 @@ impl Puzzle {
         pressable.as_ref().filter(|&mask| Some(mask) != implied.as_ref().or(shape.as_ref()))
     }
 
-    fn check_button(&self, slot: usize) -> Result<()> {
+    pub(super) fn check_button(&self, slot: usize) -> Result<()> {
         if !self.has_button(slot) {
             fail!(Invalid, "{} is pressed, but has no button", self.button_name(slot));
         }

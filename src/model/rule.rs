@@ -55,7 +55,7 @@ impl Rule {
 
 impl_names!(Rule, "rule");
 
-/// A well-known puzzle. It fixes the size, the rule and the modulus.
+/// A well-known puzzle. All but [`Self::Plates`] fix the size, the rule and the modulus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Preset {
@@ -69,26 +69,31 @@ pub enum Preset {
     LightsOut2000,
     /// 7×7, [`Rule::RowCol`], mod 4.
     AlienTiles,
+    /// Linked plates: the states `1234567`, with [stops](crate::PuzzleBuilder::stops). It needs a wiring. Unless
+    /// they are given, the target is `4` and the turns are [`Turns::Both`].
+    Plates,
 }
 
 impl Preset {
-    pub(crate) const NAMES: [(&str, Self); 5] = [
+    pub(crate) const NAMES: [(&str, Self); 6] = [
         ("safe", Self::Safe),
         ("lights-out", Self::LightsOut),
         ("mini", Self::Mini),
         ("lights-out-2000", Self::LightsOut2000),
         ("alien-tiles", Self::AlienTiles),
+        ("plates", Self::Plates),
     ];
 
-    /// The side, the rule, the modulus, and whether it wraps.
-    pub(super) fn settings(self) -> (usize, Rule, u8, bool) {
-        match self {
+    /// The side, the rule, the modulus, and whether it wraps, if it is a grid.
+    pub(super) fn grid(self) -> Option<(usize, Rule, u8, bool)> {
+        Some(match self {
             Self::Safe => (3, Rule::RowCol, 4, false),
             Self::LightsOut => (5, Rule::Plus, 2, false),
             Self::Mini => (4, Rule::Plus, 2, true),
             Self::LightsOut2000 => (5, Rule::Plus, 3, false),
             Self::AlienTiles => (7, Rule::RowCol, 4, false),
-        }
+            Self::Plates => return None,
+        })
     }
 }
 

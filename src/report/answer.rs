@@ -7,6 +7,7 @@ use super::answer_json::write_answer;
 use super::draw::BoardDrawer;
 use super::explain::{Explainer, counted, describe_witness};
 use super::outcome::{Outcome, Solved, WitnessSums};
+use super::steps::{describe_obstacle, tell_steps};
 use crate::model::default_spelling;
 use crate::{Answer, Board, Entry, Result, Solutions, Spelling};
 
@@ -87,6 +88,9 @@ impl<'a> Report<'a> {
     /// ```
     pub fn reason(&self) -> Option<String> {
         let Answer::Unsolvable(witness) = self.answer else { return None };
+        if let Some(obstacle) = witness.obstacle() {
+            return Some(describe_obstacle(&self.entry.puzzle, obstacle).into());
+        }
         let sums = witness.weights().map(|weights| self.sums(&weights));
         Some(describe_witness(&self.entry.puzzle, sums, "marked", self.spelling).to_string())
     }
@@ -94,6 +98,24 @@ impl<'a> Report<'a> {
     /// The [least solutions](Self::with_solutions) as rows of numbers, and whether that is all of them.
     pub fn solutions(&self) -> impl fmt::Display {
         fmt::from_fn(|f| self.list_solutions(f, None))
+    }
+
+    /// The words for a puzzle with stops.
+    fn tell_in_order(&self, explainer: &Explainer, text: &mut Vec<u8>) -> io::Result<()> {
+        let (Entry { puzzle, board, name, .. }, solution) = (self.entry, self.answer.solution());
+        explainer.tell_aim(
+            text,
+            name.as_deref(),
+            solution.and_then(|solution| solution.target()),
+        )?;
+        let Some(solution) = solution else {
+            text.extend(
+                format!("No solution (-1).\n{}\n", self.reason().unwrap_or_default()).bytes(),
+            );
+            return Ok(());
+        };
+        explainer.tell_count(text, Solved::new(solution, &[]))?;
+        tell_steps(text, puzzle, board, solution)
     }
 
     /// A witness's sums over the board and over the target.
@@ -144,6 +166,11 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Entry { puzzle, board, name, columns, .. } = self.entry;
         let explainer = Explainer::new(puzzle, self.coloured, *columns, self.spelling);
+        let mut text = Vec::new();
+        if puzzle.has_stops() {
+            self.tell_in_order(&explainer, &mut text).map_err(|_| fmt::Error)?;
+            return f.write_str(&String::from_utf8_lossy(&text));
+        }
         // The presses or the witness of a giant board are never written out.
         let marks = explainer.drawer.as_ref().and_then(|_| match self.answer {
             Answer::Minimum(solution) | Answer::Bound(solution) => Some(solution.presses()),
@@ -158,7 +185,6 @@ impl fmt::Display for Report<'_> {
             })),
         };
         let board = if explainer.drawer.is_some() { board.to_vec() } else { Vec::new() };
-        let mut text = Vec::new();
         explainer.tell(&mut text, name.as_deref(), &board, outcome).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))?;
         self.list_solutions(f, explainer.drawer.as_ref())

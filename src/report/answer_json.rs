@@ -13,7 +13,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use super::counts::{Numeral, append, append_number, numeral};
-use super::json::Cells;
+use super::json::{Cells, in_rows};
 use super::outcome::Solved;
 use crate::model::{Bounds, write_json};
 use crate::{Answer, Board, Entry, Puzzle, Result, Solutions, Target};
@@ -86,10 +86,22 @@ pub(super) fn write_answer(
     append_summary(&mut head, puzzle, solved.as_ref());
     out.write_all(&head)?;
     match answer {
-        Answer::Minimum(solution) | Answer::Bound(solution) => {
-            write_json(&Cells::presses(puzzle, &solution.presses()), &mut out)?
+        Answer::Minimum(solution) | Answer::Bound(solution) => match solution.net_presses() {
+            None => write_json(&Cells::presses(puzzle, &solution.presses()), &mut out)?,
+            Some(net) => {
+                write!(out, "{},\"moves\":", in_rows(puzzle, &net))?;
+                write_json(&solution.moves(), &mut out)?;
+                if !solution.has_fewest_runs() {
+                    out.write_all(b",\"fewest_runs\":false")?;
+                }
+            }
+        },
+        Answer::Unsolvable(witness) => {
+            write_witness(puzzle, witness.weights(), &mut out)?;
+            if let Some(obstacle) = witness.obstacle() {
+                write!(out, ",\"moves\":null,\"reason\":\"{}\"", obstacle.name())?;
+            }
         }
-        Answer::Unsolvable(witness) => write_witness(puzzle, witness.weights(), &mut out)?,
     }
     if let Some(all) = all {
         write!(out, ",\"complete\":{},\"solutions\":", all.complete)?;

@@ -105,25 +105,38 @@ impl Explainer {
         board: &[u8],
         outcome: Outcome,
     ) -> std::io::Result<()> {
-        if let Some(name) = name {
-            writeln!(text, "{}", printable(name))?;
-        }
-        match outcome {
-            Outcome::Solved(Solved { target: Some(value), .. }) => writeln!(
-                text,
-                "Aim: make all cells alike; the best way turns {}.",
-                describe_uniform_board(&self.puzzle, value)
-            )?,
-            _ => text.extend(&self.aim),
-        }
+        self.tell_aim(
+            text,
+            name,
+            if let Outcome::Solved(solved) = outcome { solved.target } else { None },
+        )?;
         match outcome {
             Outcome::Solved(solved) => self.tell_solved(text, board, solved),
             Outcome::Unsolvable(witness) => self.tell_unsolvable(text, board, witness),
         }
     }
 
-    fn tell_solved(&self, text: &mut Vec<u8>, board: &[u8], solved: Solved) -> std::io::Result<()> {
-        let Solved { bounds, moves, presses, .. } = solved;
+    /// `target` is the value that a solution reaches, under a uniform target.
+    pub(super) fn tell_aim(
+        &self,
+        text: &mut Vec<u8>,
+        name: Option<&str>,
+        target: Option<u8>,
+    ) -> std::io::Result<()> {
+        if let Some(name) = name {
+            writeln!(text, "{}", printable(name))?;
+        }
+        let Some(value) = target else { return text.write_all(&self.aim) };
+        writeln!(
+            text,
+            "Aim: make all cells alike; the best way turns {}.",
+            describe_uniform_board(&self.puzzle, value)
+        )
+    }
+
+    /// Says what a solution takes, and whether that is proved least.
+    pub(super) fn tell_count(&self, text: &mut Vec<u8>, solved: Solved) -> std::io::Result<()> {
+        let Solved { bounds, moves, .. } = solved;
         let left = solved.left.filter(|left| left.best > 0);
         match left {
             None => {}
@@ -138,7 +151,7 @@ impl Explainer {
         }
         let (spent, lower) = (describe_cost(&self.puzzle, moves, bounds.best), bounds.lower);
         match self.puzzle.costs() {
-            _ if moves == 0 && left.is_none() => return writeln!(text, "Already solved: {spent}."),
+            _ if moves == 0 && left.is_none() => writeln!(text, "Already solved: {spent}.")?,
             _ if !bounds.count_after(left).is_bound() => writeln!(text, "Minimum: {spent}.")?,
             _ if left.is_some() => writeln!(text, "Found: {spent}, not proved least.")?,
             Some(_) => {
@@ -148,7 +161,16 @@ impl Explainer {
                 writeln!(text, "Found: {spent}, not proved least; at least {lower} are needed.")?
             }
         }
+        Ok(())
+    }
 
+    fn tell_solved(&self, text: &mut Vec<u8>, board: &[u8], solved: Solved) -> std::io::Result<()> {
+        self.tell_count(text, solved)?;
+        let (Solved { moves, presses, .. }, left) =
+            (solved, solved.left.filter(|left| left.best > 0));
+        if moves == 0 && left.is_none() {
+            return Ok(());
+        }
         let Some(drawer) = &self.drawer else { return self.tell_too_large(text) };
         if moves > 0 {
             let is_marked = !self.puzzle.is_wiring();

@@ -139,7 +139,7 @@ impl Puzzle {
 impl Entry {
     /// Writes a line of JSON that a [`Reader`](crate::text::Reader) takes back with no settings.
     pub fn write_json(&self, mut out: impl Write) -> Result<()> {
-        let Self { puzzle, board, name, par, presses, .. } = self;
+        let Self { puzzle, board, name, par, presses, moves, net_presses, .. } = self;
         puzzle.check(board)?;
         out.write_all(b"{")?;
         if let Some(name) = name {
@@ -155,10 +155,26 @@ impl Entry {
         if let Some(par) = par {
             write!(out, ",\"par\":{par}")?;
         }
+        if let Some(net) = net_presses {
+            out.write_all(b",\"presses\":")?;
+            write_json(&in_rows(puzzle, net), &mut out)?;
+        }
+        if let Some(moves) = moves {
+            out.write_all(b",\"moves\":")?;
+            write_json(moves, &mut out)?;
+        }
         let Some(presses) = presses else { return Ok(out.write_all(b"}\n")?) };
         out.write_all(b",\"presses\":")?;
         write_json(&Cells::presses(puzzle, presses), &mut out)?;
         Ok(out.write_all(b"}\n")?)
+    }
+}
+
+/// A number for each slot, in the shape that [`Cells`] gives presses.
+pub(super) fn in_rows(puzzle: &Puzzle, amounts: &[i64]) -> Json {
+    match puzzle.is_list() || amounts.len() != puzzle.places() {
+        true => amounts.into(),
+        false => puzzle.rows().map(|row| &amounts[row]).collect(),
     }
 }
 

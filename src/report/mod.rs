@@ -16,5 +16,6 @@ pub(crate) mod outcome;
 #[cfg(feature = "picture")]
 pub mod picture;
 mod snippet;
+mod steps;
 
 pub use answer::Report;

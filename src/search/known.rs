@@ -22,6 +22,7 @@ pub(super) struct KnownBounds {
 
 impl KnownBounds {
     pub(super) fn new(entry: &Entry) -> Result<Self> {
+        entry.puzzle.refuse_stops("a saved search")?;
         if entry.puzzle.places() > MAX_PLACES {
             fail!(TooLarge, "a search is saved for boards of at most {MAX_PLACES} cells");
         }

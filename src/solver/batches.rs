@@ -166,6 +166,9 @@ impl Solver {
         counts: &'a mut [Count],
         presses: Option<&'a mut [u8]>,
     ) -> Result<Answers<'a>> {
+        if presses.is_some() {
+            self.puzzle().refuse_stops("a batch with presses")?;
+        }
         let slots = if presses.is_some() { self.puzzle().slots() } else { 0 };
         let presses = presses.unwrap_or_default();
         if Some(presses.len()) != boards.checked_mul(slots) {

@@ -41,6 +41,7 @@ impl Puzzle {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn apply_each(&self, boards: &mut [u8], presses: &[u8]) -> Result<()> {
+        self.refuse_stops("applying presses in no order")?;
         let (count, places, slots) = (self.count_boards(boards)?, self.places(), self.slots());
         if Some(presses.len()) != count.checked_mul(slots) {
             fail!(

@@ -49,6 +49,7 @@ impl Solver {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn closest(&self, board: &Board, control: &Control) -> Result<Answer> {
+        self.puzzle().refuse_stops("the closest board")?;
         let with_left =
             |left: Bounds, solution: Solution| Ok(Solution { left: Some(left), ..solution }.into());
         let control = &control.clone().started();
@@ -112,6 +113,7 @@ impl Solver {
         presses: &mut [u8],
         control: &Control,
     ) -> Result<()> {
+        self.puzzle().refuse_stops("the closest board")?;
         if left.len() != batch.len() {
             let (boards, room) = (batch.len(), left.len());
             fail!(

@@ -15,9 +15,10 @@ use crate::general::algebra::Matrix;
 use crate::general::circuit::{Circuit, QuietPatterns};
 use crate::general::minimise::Policy;
 use crate::general::problem::{MAX_PLACES, Problem};
-use crate::model::{Bounds, Clock, Lazy, Presses, Watch};
-use crate::naive::{Naive, Outcome};
+use crate::model::{Bounds, Clock, Lazy, Presses, Proof, Watch, fail};
+use crate::naive::{self, Naive, Outcome};
 use crate::simd::{Cpu, dispatch};
+use crate::stops::Stops;
 use crate::{Answer, Backend, Board, Control, Count, Puzzle, Result, Solution, Target, Witness};
 
 /// A puzzle, prepared once for any number of boards.
@@ -55,6 +56,8 @@ struct Prepared {
 pub(super) enum Method {
     Naive(Naive),
     Fast(Fast),
+    /// For a puzzle with end stops. The naive engine asks it only why a board is unsolvable.
+    Stops(Stops),
 }
 
 /// Buffers that one board of a puzzle after another can reuse.
@@ -82,7 +85,12 @@ impl Solver {
     pub fn with_options(puzzle: &Puzzle, options: &Options) -> Result<Self> {
         let cpu = Cpu::new(options.backend.unwrap_or_else(Backend::best))?;
         let problem = Problem::new(puzzle);
-        let method = if options.engine == Engine::Naive {
+        let method = if puzzle.has_stops() {
+            if let engine @ (Engine::Sweep | Engine::Sliced) = options.engine {
+                fail!(Unsupported, "⟨engine={engine}⟩ cannot honour ⟨stops⟩; use ⟨engine=auto⟩");
+            }
+            Method::Stops(Stops::new(cpu, puzzle)?)
+        } else if options.engine == Engine::Naive {
             let naive = Naive::new(puzzle)?;
             // Its witnesses come from a reducer.
             problem.check_limits()?;
@@ -163,8 +171,35 @@ impl Solver {
                 let best = clock.watch(|watch| self.search(fast, board, watch, &mut scratch))?;
                 best.map(|best| self.defer(best, scratch.kept))
             }
+            Method::Stops(stops) => return self.answer_in_order(stops, board, clock),
         };
         Ok(solution.map_or_else(|| self.unsolvable(board), Answer::from))
+    }
+
+    fn answer_in_order(&self, stops: &Stops, board: &Board, clock: &Clock) -> Result<Answer> {
+        let puzzle = self.puzzle();
+        let mut answer = match self.0.options.engine {
+            Engine::Naive => match naive::solve_in_order(puzzle, board, clock)? {
+                Some((runs, cost)) => {
+                    Solution::in_order(puzzle, runs, Bounds::exact(cost), true).into()
+                }
+                None => stops.unsolvable(board),
+            },
+            _ => clock.watch(|watch| stops.solve(board, watch))?,
+        };
+        if let Answer::Minimum(solution) | Answer::Bound(solution) = &mut answer
+            && *puzzle.target() == Target::Uniform
+        {
+            solution.target = puzzle
+                .nearest_target(&puzzle.replay(board, solution.moves().unwrap_or_default())?)
+                .0;
+        }
+        Ok(answer)
+    }
+
+    /// The engine for a puzzle with end stops.
+    pub(crate) fn stops(&self) -> Option<&Stops> {
+        if let Method::Stops(stops) = self.method() { Some(stops) } else { None }
     }
 
     /// The count of a board. Its presses are written out only if there is room for them.
@@ -286,10 +321,10 @@ impl Solver {
     fn unsolvable(&self, board: &Board) -> Answer {
         let solver = self.clone();
         let board = board.clone();
-        Answer::Unsolvable(Witness(Arc::new(move || {
+        Answer::Unsolvable(Witness(Proof::Weights(Arc::new(move || {
             let problem = solver.problem();
             solver.reducer().witness(problem, problem.need(&board, &problem.only_aim()?))
-        })))
+        }))))
     }
 
     /// The weights of every witness that a board can get, unless they are too many to list. It gets the
@@ -340,6 +375,7 @@ impl Solver {
         if let Method::Fast(Fast::Reducer(reducer)) = self.method() {
             return reducer;
         }
+        assert!(self.stops().is_none(), "whatever takes presses to commute refuses stops");
         self.0.reducer.get_or_init(|| {
             Reducer::new(self.cpu(), self.policy(), self.problem())
                 .expect("the other engines have lower limits")

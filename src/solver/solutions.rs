@@ -90,6 +90,7 @@ impl Solver {
         control: &Control,
     ) -> Result<Solutions> {
         self.puzzle().check(board)?;
+        self.puzzle().refuse_stops("listing solutions")?;
         let slots = self.puzzle().slots();
         if slots > MAX_SLOTS {
             fail!(

@@ -37,6 +37,7 @@ pub struct Analysis {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn analyze(puzzle: &Puzzle) -> Result<Analysis> {
+    puzzle.refuse_stops("analysis")?;
     Ok(from_census(puzzle, &SolutionCount::new(puzzle)?))
 }
 
@@ -70,7 +71,12 @@ fn from_census(puzzle: &Puzzle, census: &SolutionCount) -> Analysis {
 
 /// Up to `most` independent quiet patterns: presses that change no cell that counts. A giant puzzle gives
 /// fewer, or none.
+///
+/// A puzzle with stops has none, since no presses can be added to every solution.
 pub fn quiet_patterns(solver: &Solver, most: usize) -> Vec<Board> {
+    if solver.puzzle().has_stops() {
+        return Vec::new();
+    }
     let kernel = solver.kernel(most);
     (0..kernel.rows())
         .map(|row| (0..kernel.cols()).map(|col| kernel.get(row, col)).collect())

@@ -2,7 +2,7 @@
 //! states are true.
 
 use crate::model::Entry;
-use crate::{Control, Count, Result, Solution, Solver};
+use crate::{Control, Count, Result, Run, Solution, Solver};
 
 /// What [`check`] finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Verdict {
     Unsolvable,
     /// The stated par is provably not its minimum.
     WrongPar,
-    /// The stated presses do not solve it, or do not add up to the stated par.
+    /// The stated presses or moves do not solve it, or do not add up to the stated par.
     WrongPresses,
     /// Nothing was found wrong, but the search ended without a proof.
     Unproved,
@@ -65,9 +65,21 @@ pub(crate) fn verdict(level: &Entry, count: Count, lower: u64) -> Verdict {
             level.puzzle.apply(&level.board, presses).is_ok_and(|end| level.puzzle.is_solved(&end));
         reached && level.par.is_none_or(|par| par == level.puzzle.cost(presses))
     };
+    let solves_in_order = |runs: &Vec<Run>| {
+        let puzzle = &level.puzzle;
+        puzzle.replay(&level.board, runs).is_ok_and(|end| puzzle.is_solved(&end))
+            && level.par.is_none_or(|par| {
+                par == runs
+                    .iter()
+                    .fold(0, |cost: u64, &run| cost.saturating_add(puzzle.cost_of_run(run)))
+            })
+            && level.net_presses.as_ref().is_none_or(|net| *net == puzzle.net_presses(runs))
+    };
     if level.par.is_some_and(|par| !(count.minimum().unwrap_or(lower)..=best).contains(&par)) {
         Verdict::WrongPar
-    } else if !level.presses.as_ref().is_none_or(solves) {
+    } else if !level.presses.as_ref().is_none_or(solves)
+        || !level.moves.as_ref().is_none_or(solves_in_order)
+    {
         Verdict::WrongPresses
     } else if count.is_bound() {
         Verdict::Unproved

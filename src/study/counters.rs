@@ -34,6 +34,7 @@ pub fn count_up(machine: &Solver, counters: &[u32], control: &Control) -> Result
         );
     }
     puzzle.refuse_costs("counting up")?;
+    puzzle.refuse_stops("counting up")?;
     let sets = ButtonSets::new(machine)?;
     let clock = Clock::new(control);
     let total = |presses: &[u64]| presses.iter().sum::<u64>();

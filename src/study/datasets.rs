@@ -68,6 +68,7 @@ pub fn fill_solvable(
     boards: &mut [u8],
     control: &Control,
 ) -> Result<()> {
+    puzzle.refuse_stops("filling an array with solvable boards")?;
     let missing = Vec::from_iter((0..puzzle.slots()).filter(|&slot| !puzzle.has_button(slot)));
     fill_in_parallel(puzzle, seed, boards, control, |_, piece, random| {
         let mut presses = vec![0; piece.len() / puzzle.places() * puzzle.slots()];
@@ -115,6 +116,7 @@ pub fn fill_by_par(
 ) -> Result<()> {
     let puzzle = solver.puzzle();
     check_range(&par)?;
+    puzzle.refuse_stops("filling an array with boards of a par")?;
     puzzle.refuse_costs("making boards of a par")?;
     let mut ladder = Ladder::new(solver, control)?;
     if ladder.needs_proofs()

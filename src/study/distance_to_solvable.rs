@@ -49,6 +49,7 @@ impl Remoteness {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn remoteness(solver: &Solver, control: &Control) -> Result<Remoteness> {
+    solver.puzzle().refuse_stops("the closest board")?;
     let Some(sums) = solver.parity_checks(MAX_ENTRIES_LOG2) else {
         fail!(
             TooLarge,

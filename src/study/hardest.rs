@@ -50,6 +50,7 @@ impl Hardest {
 /// # Ok::<(), douse::Error>(())
 /// ```
 pub fn hardest(solver: &Solver, control: &Control) -> Result<Hardest> {
+    solver.puzzle().refuse_stops("the hardest board")?;
     let clock = Clock::new(control);
     if let Some(hardest) = by_table(solver, MAX_ENTRIES_LOG2, &clock)? {
         return Ok(hardest);
@@ -68,6 +69,7 @@ pub fn hardest(solver: &Solver, control: &Control) -> Result<Hardest> {
 /// Hard means many moves, whatever they cost.
 pub fn hard_board(solver: &Solver, control: &Control) -> Result<Board> {
     const SOLVES: usize = 1 << 14;
+    solver.puzzle().refuse_stops("the hardest board")?;
     if solver.puzzle().costs().is_some() {
         return hard_board(&Solver::new(&solver.puzzle().with_costs(None))?, control);
     }

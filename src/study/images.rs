@@ -60,6 +60,7 @@ impl Images {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn of_rules(puzzle: &Puzzle) -> Result<Self> {
+        puzzle.refuse_stops("finding the symmetries of the rules")?;
         let (layout, places) = (puzzle.layout(), puzzle.places());
         if puzzle.is_wiring() {
             fail!(Invalid, "a wiring has no rotations or mirror images");

@@ -15,6 +15,7 @@ use super::symmetry::{Orbits, Symmetry};
 use super::tabu_search::{MAX_STEPS, TabuSearch};
 use crate::model::random::Random;
 use crate::model::{Clock, fail};
+use crate::stops::levels::LockLevels;
 use crate::{Board, Result, Solver};
 
 /// When a draw gives up.
@@ -26,9 +27,10 @@ pub(super) struct RetryLimits {
     pub(super) repeats: u64,
 }
 
-/// How boards are found: from a complete list, or by a search for each.
+/// How boards are found: from a complete list, from the table of a puzzle with stops, or by a search for each.
 enum Method {
     Pools(Box<Pools>),
+    Lock(LockLevels),
     Search { orbits: Orbits, possible: Option<SymmetricPars> },
 }
 
@@ -57,6 +59,25 @@ impl LevelSource {
     ) -> Result<Self> {
         let puzzle = solver.puzzle();
         let images = unique.then(|| Images::new(puzzle)).transpose()?;
+        let random = Random::new(seed);
+        let source = |par, method| Self {
+            solver: solver.clone(),
+            par,
+            method,
+            random,
+            images,
+            seen: HashSet::new(),
+        };
+        if let Some(stops) = solver.stops() {
+            if symmetry.is_some() {
+                puzzle.refuse_stops("⟨symmetry⟩")?;
+            }
+            let levels = LockLevels::new(stops, clock)?;
+            return Ok(source(
+                clamp_pars(par, levels.hardest_par(), "board")?,
+                Method::Lock(levels),
+            ));
+        }
         let orbits = symmetry.map(|symmetry| Orbits::new(puzzle, symmetry)).transpose()?;
         let catalogue = match &orbits {
             Some(orbits) => Catalogue::symmetric(solver, orbits, clock)?,
@@ -78,19 +99,19 @@ impl LevelSource {
                  boards to try each; drop ⟨symmetry⟩"
             ),
         };
-        let random = Random::new(seed);
-        Ok(Self { solver: solver.clone(), par, method, random, images, seen: HashSet::new() })
+        Ok(source(par, method))
     }
 
     /// Whether a failed draw proves that no board is left.
     pub(super) fn is_exact(&self) -> bool {
-        matches!(self.method, Method::Pools(_))
+        !matches!(self.method, Method::Search { .. })
     }
 
     /// The pars of the range, less those that provably have no board.
     pub(super) fn pars(&self) -> impl Iterator<Item = u64> {
         self.par.clone().filter(|&par| match &self.method {
             Method::Pools(pools) => pools.has_par(par),
+            Method::Lock(levels) => levels.left(par) > 0,
             Method::Search { possible, .. } => possible.as_ref().is_none_or(|pars| pars.has(par)),
         })
     }
@@ -99,6 +120,7 @@ impl LevelSource {
     pub(super) fn max_boards(&self) -> u64 {
         match &self.method {
             Method::Pools(pools) => pools.boards(),
+            Method::Lock(levels) => self.par.clone().map(|par| levels.left(par)).sum(),
             Method::Search { .. } if self.pars().next().is_none() => 0,
             Method::Search { .. } => max_boards(&self.solver, &self.par),
         }
@@ -120,6 +142,9 @@ impl LevelSource {
         };
         let (orbits, possible) = match method {
             Method::Search { orbits, possible } => (orbits, possible),
+            Method::Lock(levels) => {
+                return Ok(std::iter::from_fn(|| levels.draw(par.clone(), random)).find(is_new));
+            }
             Method::Pools(pools) => {
                 let draw = || pools.draw(solver.puzzle(), par.clone(), random);
                 return Ok(std::iter::from_fn(draw).find(is_new));

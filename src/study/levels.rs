@@ -193,7 +193,9 @@ impl Levels {
         let mut entry = Entry::new(self.solver.puzzle().clone(), board);
         entry.name = self.options.ramp.then(|| format!("Level {}", self.made));
         entry.par = Some(solution.count());
-        entry.presses = Some(solution.presses());
+        entry.moves = solution.moves().map(<[_]>::to_vec);
+        entry.net_presses = solution.net_presses();
+        entry.presses = entry.moves.is_none().then(|| solution.presses());
         Ok(entry)
     }
 }

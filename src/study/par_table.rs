@@ -52,6 +52,7 @@ pub fn distribution(solver: &Solver) -> Result<Distribution> {
 /// Like [`distribution`], under a time limit or a cancellation flag. Running out is
 /// [`Stopped`](crate::ErrorKind::Stopped).
 pub fn distribution_with(solver: &Solver, control: &Control) -> Result<Distribution> {
+    solver.puzzle().refuse_stops("a distribution of pars")?;
     let table = ParTable::new(solver, MAX_ENTRIES_LOG2, &Clock::new(control))?;
     let boards = |count: u64| count.checked_mul(free_cell_fillings(solver.puzzle())?);
     let Some(counts) =

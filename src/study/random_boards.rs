@@ -4,6 +4,10 @@
 
 use super::symmetry::{Orbits, Symmetry};
 use crate::model::random::Random;
+use std::sync::Arc;
+
+use crate::Turns;
+use crate::model::Rules;
 use crate::simd::{Cpu, dispatch};
 use crate::{Board, Puzzle, Result, Target};
 
@@ -52,6 +56,9 @@ pub fn symmetric_boards(
 pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
     let aims: Vec<Board> = puzzle.aims().map(|(_, aim)| aim).collect();
     let aim = &aims[random.below(aims.len())];
+    if puzzle.has_stops() {
+        return unsolved_in_order(puzzle, aim, random);
+    }
     let rarity = [1, 1, 2, 4][random.below(4)];
     let mut times = |slot: usize| {
         let pressed = puzzle.has_button(slot) && random.below(rarity) == 0;
@@ -60,6 +67,18 @@ pub fn solvable_board(puzzle: &Puzzle, random: &mut Random) -> Board {
     let presses = (0..puzzle.slots()).map(&mut times).collect();
     let aim = with_random_free_cells(puzzle, aim, random).into();
     puzzle.apply(&aim, &presses).expect("only buttons are pressed")
+}
+
+/// With stops: undoes random legal moves from a solved board.
+fn unsolved_in_order(puzzle: &Puzzle, aim: &Board, random: &mut Random) -> Board {
+    let mut board = Board::from(with_random_free_cells(puzzle, aim, random));
+    let two_way = Puzzle(Arc::new(Rules { turns: Turns::Both, ..Rules::clone(&puzzle.0) }));
+    for _ in 0..8 * puzzle.slots() * usize::from(puzzle.modulus()) {
+        let amount = if puzzle.turns() == Turns::Up { -1 } else { [-1, 1][random.below(2)] };
+        // A move that hits a stop leaves the board as it was.
+        let _ = two_way.press_by(&mut board, random.below(puzzle.slots()), amount);
+    }
+    board
 }
 
 /// For each press vector, writes a board that it solves, by undoing the presses from the target.

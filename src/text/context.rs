@@ -60,7 +60,7 @@ impl Context {
     }
 
     pub(super) fn read_target(&mut self, text: &str) -> Result<()> {
-        self.target(text).map(|target| self.builder.target = target)
+        self.target(text).map(|target| self.builder.target = Some(target))
     }
 
     /// Parses a mask or a target. If it shows a size, that is the puzzle's.
@@ -130,7 +130,7 @@ impl Context {
     fn build_from(&self, mut builder: PuzzleBuilder) -> Result<Puzzle> {
         if let (Some(digits), Some(layout)) = (&self.target_digits, builder.layout()?) {
             let target = target_from_digits(digits, self.grammar.alphabet.modulus, layout.places());
-            builder.target = target.map_err(|error| error.about("target"))?;
+            builder.target = Some(target.map_err(|error| error.about("target"))?);
         }
         let with = |costs| PuzzleBuilder { costs: Some(costs), ..builder.clone() }.build();
         let mut puzzles: Vec<Meaning<Puzzle>> =

@@ -219,7 +219,7 @@ impl PendingSettings {
 fn context(builder: PuzzleBuilder, alphabet: Alphabet, settings: &Settings) -> Result<Context> {
     let builder = builder.settle()?;
     let geometry = match builder.rule {
-        _ if builder.wiring.is_some() => Geometry::List,
+        _ if builder.wiring.is_some() || builder.needs_buttons => Geometry::List,
         Some(Rule::Hex) => Geometry::Hex,
         Some(Rule::Ring) => Geometry::List,
         _ => Geometry::Grid,

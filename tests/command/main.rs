@@ -4,6 +4,7 @@
 mod contest;
 mod costs;
 mod judge_batches;
+mod locks;
 mod manual;
 mod own_solver;
 mod process;

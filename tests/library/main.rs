@@ -8,6 +8,7 @@ mod engines;
 mod exports;
 mod framed;
 mod games;
+mod locks;
 mod misreading;
 mod narrow;
 mod packs;

@@ -180,6 +180,7 @@ impl Bench<'_> {
 
     fn for_puzzle(&self, puzzle: &Puzzle, out: &mut Output) -> Result<Outcome> {
         let Args { puzzle: flags, program, library, batch, run, .. } = self.args;
+        puzzle.refuse_stops("`bench`")?;
         if puzzle.places() > 1 << 20 {
             bail!(
                 "bench takes boards of up to 2^20 cells; time `douse solve --all-on` for a giant one"

@@ -291,6 +291,9 @@ impl Session<'_> {
             self.out.flush()?;
             return Ok(solver);
         }
+        if self.picture.is_some() {
+            entry.puzzle.refuse_stops("--picture").with_context(here)?;
+        }
         if self.picture.is_some() && self.boards > 1 {
             bail!("{place}: --picture draws one board, and this is a second");
         }

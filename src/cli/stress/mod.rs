@@ -89,6 +89,9 @@ pub fn run(args: &Args, douse: Option<Vec<OsString>>, out: &mut Output) -> Resul
         Some(name) => Format::Judge(judge::find_alone(name, &args.puzzle)?),
         None => Format::Plain(Solver::with_options(&args.puzzle.puzzle()?, &options)?),
     };
+    if let Format::Plain(solver) = &format {
+        solver.puzzle().refuse_stops("`stress`")?;
+    }
     let runner = Runner::new(args.run.time_limit.unwrap_or(DEFAULT_RUN_LIMIT))?;
     let subject = match (&args.library, &format) {
         (Some(file), Format::Plain(solver)) => {

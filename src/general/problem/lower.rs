@@ -89,6 +89,7 @@ impl Problem {
             modulus,
             states: _,
             turns,
+            stops,
             costs: weights,
             target,
             shape,
@@ -131,7 +132,7 @@ impl Problem {
         let whole = shape.is_none() && pressable.is_none();
         let plus = matches!(reach, Reach::Steps { rule: Some(Rule::Plus), .. });
         let lights_out = plus && whole && *modulus == 2;
-        let class = if !costs.is_linear() || weights.is_some() || counted.is_some() {
+        let class = if *stops || !costs.is_linear() || weights.is_some() || counted.is_some() {
             Class::General
         } else if lights_out && !wrap && rows.max(cols) <= MAX_PACKED_SIDE {
             Class::Lights { rows, cols }
@@ -205,7 +206,7 @@ impl Problem {
     /// Whether the puzzle is small enough for a [circuit](crate::general::circuit), so that a batch
     /// should store a byte for each cell.
     pub(crate) fn fits_lanes(&self) -> bool {
-        self.places().max(self.slots()) <= MAX_LANE_PLACES
+        self.places().max(self.slots()) <= MAX_LANE_PLACES && !self.puzzle.has_stops()
     }
 
     /// An equivalent sparse problem for the `rowcol` rule. `None` for any other rule.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub(crate) use table::{Notation, Read, TABLE, Value};
 pub use table::{Setting, Takes};
 
-use crate::{Result, Wiring};
+use crate::{Preset, Result, Wiring};
 
 /// Puzzle settings as text, by the names of the command's flags. They need not fix a size, since a
 /// [`Reader`](crate::text::Reader) can take that from each board.
@@ -66,8 +66,16 @@ impl Settings {
     /// it would conflict with: a `wiring` drops a `size`, for example.
     pub(crate) fn overlaid(&self, own: Vec<(&'static Setting, String)>) -> Self {
         let mut settings = self.clone();
-        for old in TABLE {
-            if own.iter().any(|(new, _)| new.replaces.contains(&old.aspect)) {
+        // This preset says nothing of the buttons, so it goes with any others.
+        let is_plates = |setting: &Setting, value: &str| {
+            setting.key == "preset"
+                && value.parse().is_ok_and(|preset: Preset| preset == Preset::Plates)
+        };
+        for (old, _) in self.given().filter(|&(old, value)| !is_plates(old, value)) {
+            if own
+                .iter()
+                .any(|(new, value)| new.replaces.contains(&old.aspect) && !is_plates(new, value))
+            {
                 settings.values.remove(old.key);
             }
         }

@@ -137,7 +137,7 @@ pub(crate) const TABLE: &[Setting] = &[
     Setting {
         key: "preset",
         takes: Takes::Choice(|| Preset::NAMES.map(|(name, _)| name).into()),
-        help: "A well-known puzzle",
+        help: "A well-known puzzle. plates is --states 1234567 --target 4 --turns both --stops, for your own wiring",
         aspect: Aspect::Geometry,
         replaces: &[Aspect::Geometry, Aspect::Reach, Aspect::Modulus],
         read: Read::Word(|to, text| text.parse().map(|preset| to.preset = Some(preset))),
@@ -265,10 +265,18 @@ pub(crate) const TABLE: &[Setting] = &[
         key: "turns",
         takes: Takes::Choice(|| Turns::NAMES.map(|(name, _)| name).into()),
         help: "What one move is. up: a press. both: a press either way. any: a button turned by any amount [default: up]",
-        read: Read::Word(|to, text| text.parse().map(|turns| to.turns = turns)),
+        read: Read::Word(|to, text| text.parse().map(|turns| to.turns = Some(turns))),
         value: |puzzle| {
             plain(Some(puzzle.turns()).filter(|&turns| turns != Turns::Up)?.to_string())
         },
+        ..DEFAULTS
+    },
+    Setting {
+        key: "stops",
+        takes: Takes::Switch,
+        help: "Dials do not wrap round: a move that would take one past either end is illegal, and the answer is in order",
+        read: Read::Word(|to, text| parsed(text, "true or false").map(|stops| to.stops = stops)),
+        value: |puzzle| plain(puzzle.has_stops().then_some(true)?),
         ..DEFAULTS
     },
     Setting {

@@ -26,6 +26,7 @@ pub(super) struct LinearSystem {
 
 impl LinearSystem {
     pub(super) fn new(puzzle: &Puzzle, board: &Board) -> Result<Self> {
+        puzzle.refuse_stops("exporting a question")?;
         puzzle.check(board)?;
         let problem = Problem::new(puzzle);
         let Some(matrix) = problem.equations() else {

@@ -34,6 +34,7 @@ fn write_xor(variables: &[usize], parity: u8, out: &mut impl Write) -> io::Resul
 /// Variable 1 is whether to press the first [slot](Puzzle::slots), and so on. The next is the value of a uniform target, and
 /// the rest are partial sums.
 pub fn write_wcnf(puzzle: &Puzzle, board: &Board, out: impl Write) -> Result<()> {
+    puzzle.refuse_stops("exporting a question")?;
     if puzzle.modulus() != 2 {
         fail!(
             Unsupported,

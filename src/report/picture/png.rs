@@ -114,6 +114,7 @@ impl Painter<'_> {
 /// Draws a PNG: each cell from dark to yellow, with a blue block for a press, a purple one for a
 /// press back, or a red frame for a cell of the witness. A big board gets one pixel a cell.
 pub fn write_png(entry: &Entry, answer: &Answer, out: impl Write) -> Result<()> {
+    entry.puzzle.refuse_stops("a picture")?;
     let puzzle = &entry.puzzle;
     let layout = puzzle.layout();
     if puzzle.places() > MAX_CELLS {

@@ -264,6 +264,7 @@ fn draw_buttons(canvas: &mut Canvas, overlay: &Overlay, arrangement: &Arrangemen
 /// Draws an SVG: the cells from dark to yellow, with a disc on each button to press, or dashes round
 /// each cell of the witness.
 pub fn write_svg(entry: &Entry, answer: &Answer, mut out: impl Write) -> Result<()> {
+    entry.puzzle.refuse_stops("a picture")?;
     let puzzle = &entry.puzzle;
     if puzzle.places().max(puzzle.slots()) > MAX_CELLS {
         fail!(TooLarge, "an SVG has at most {MAX_CELLS} cells; name a .png file for this board");

@@ -22,7 +22,7 @@ use crate::text::segment::classify::Grammar;
 use crate::{Board, Entry, Error, Puzzle, Result, Turns};
 
 /// The keys that describe the entry, and not its puzzle.
-const ENTRY_KEYS: [&str; 4] = ["board", "name", "par", "presses"];
+const ENTRY_KEYS: [&str; 5] = ["board", "name", "par", "presses", "moves"];
 
 fn known_keys() -> impl Iterator<Item = &'static str> {
     ENTRY_KEYS.into_iter().chain(Settings::keys())
@@ -321,7 +321,14 @@ fn entry(
     let mut entry = Entry::new(context.puzzle(&parsed)?, parsed.board);
     entry.columns = parsed.columns.filter(|_| entry.puzzle.is_wiring());
     entry.name = object.get("name").map(text);
-    if let Some(presses) = presses {
+    if entry.puzzle.has_stops() {
+        read_order(object, &mut entry)?;
+    } else if object.get("moves").is_some() {
+        fail!(
+            Invalid,
+            "\"moves\" is for a puzzle with ⟨stops⟩; name it in ⟨ignore-keys⟩ if it is the game's own"
+        );
+    } else if let Some(presses) = presses {
         let presses = read_presses(&entry.puzzle, &presses);
         entry.presses = Some(presses.map_err(|error| error.within("\"presses\""))?);
     }
@@ -330,6 +337,32 @@ fn entry(
         entry.par = Some(par);
     }
     Ok(entry)
+}
+
+/// Parses the solution that a level with stops claims.
+fn read_order(object: &Object, entry: &mut Entry) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    #[serde(untagged)]
+    enum Amounts {
+        List(Vec<i64>),
+        Rows(Vec<Vec<i64>>),
+    }
+    let Ok(moves) = object.get("moves").map(|raw| serde_json::from_str(raw.get())).transpose()
+    else {
+        fail!(Invalid, "\"moves\" must be a list of [button, amount], in whole numbers")
+    };
+    entry.moves = moves;
+    entry.net_presses = match object.get("presses").map(|raw| serde_json::from_str(raw.get())) {
+        None => None,
+        Some(_) if entry.moves.is_none() => fail!(
+            Invalid,
+            "with ⟨stops⟩ the order matters, so \"presses\" needs \"moves\" beside it"
+        ),
+        Some(Ok(Amounts::List(amounts))) => Some(amounts),
+        Some(Ok(Amounts::Rows(rows))) => Some(rows.concat()),
+        Some(Err(_)) => fail!(Invalid, "with ⟨stops⟩, \"presses\" must be a list of whole numbers"),
+    };
+    Ok(())
 }
 
 /// Parses presses, and converts each backward turn to the same turn forward.
