@@ -6,6 +6,7 @@ mod commands;
 mod draws;
 mod files;
 mod gray;
+mod locks;
 mod proofs;
 mod searches;
 mod sparse;
@@ -28,7 +29,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 type Comparison = fn(&Path) -> Result<()>;
 
-const COMPARISONS: [(&str, Comparison); 23] = [
+const COMPARISONS: [(&str, Comparison); 24] = [
     ("naive", naive),
     ("m4ri", m4ri),
     ("files", files::home),
@@ -50,6 +51,7 @@ const COMPARISONS: [(&str, Comparison); 23] = [
     ("questions", files::questions),
     ("sparse", sparse::compare),
     ("searches", searches::compare),
+    ("locks", locks::compare),
     ("gap", gap),
     ("giant", giant),
 ];

@@ -205,7 +205,7 @@ impl<'a> Search<'a> {
             let (direction, mut next) = (&lock.directions[index], board);
             for steps in 1..=legal.as_flattened()[index] {
                 next = next.wrapping_add(direction.change);
-                let Some((cost_to_go, runs_to_go)) = guide.after(index, steps) else { continue };
+                let Some((cost_to_go, runs_to_go)) = guide.after(index, steps) else { break };
                 let cost = spent + direction.cost * if is_any { 1 } else { u64::from(steps) };
                 let (estimate, runs_estimate) = match self.is_exact {
                     true => (cost + cost_to_go, runs + runs_to_go),
@@ -213,7 +213,8 @@ impl<'a> Search<'a> {
                 };
                 if estimate > most {
                     put_off = put_off.min(estimate);
-                    continue;
+                    // A longer run passes through this board, so it costs no less, unless its steps are free.
+                    if is_any { continue } else { break }
                 }
                 let node = Node { cost, runs, direction: index as u16, steps, stages: 0 };
                 match nodes.entry(next) {

@@ -19,9 +19,12 @@ export type Shaped<T> = T[] | T[][];
 /** Text in any form that the command reads, or cells. Typed arrays will do for lists. */
 export type Board = string | ArrayLike<Cell> | readonly ArrayLike<Cell>[];
 
+/** Some steps of one button in one direction. Buttons count from 0, along the rows. */
+export type Run = [button: number, amount: number];
+
 /** The rules of a puzzle: the keys of the command's JSON. */
 export interface Settings {
-  preset?: "safe" | "lights-out" | "mini" | "lights-out-2000" | "alien-tiles";
+  preset?: "safe" | "lights-out" | "mini" | "lights-out-2000" | "alien-tiles" | "plates";
   size?: number | string | readonly [rows: number, columns: number];
   rule?: "plus" | "x" | "block" | "rowcol" | "knight" | "hex" | "ring";
   reach?: number;
@@ -37,6 +40,8 @@ export interface Settings {
   wrap?: boolean;
   mod?: number;
   turns?: "up" | "both" | "any";
+  /** Dials do not wrap round, so the answer has its `moves` in order. */
+  stops?: boolean;
   costs?: Board;
   states?: string | readonly string[];
   on?: string;
@@ -52,6 +57,8 @@ export interface Level extends Settings {
   name?: string;
   par?: number;
   presses?: Shaped<number>;
+  /** With `stops`, the solution that it claims. */
+  moves?: readonly Readonly<Run>[];
 }
 
 /** How to search. */
@@ -86,6 +93,12 @@ export interface Answer {
   presses: Shaped<number> | null;
   /** The weights of the cells that prove a board unsolvable. */
   witness?: Shaped<number> | null;
+  /** With `stops`, the solution in order. `presses` is then each button's net amount. */
+  moves?: Run[] | null;
+  /** With `stops`, why there is no solution. */
+  reason?: "no_whole_turns" | "hits_a_stop";
+  /** With `stops`, it is there only if the runs are not proved fewest. */
+  fewest_runs?: false;
 }
 
 export interface Check {
@@ -121,7 +134,7 @@ export interface Puzzle {
   solve(board: Board, search?: Search): Answer;
   /** A move on a shortest way from a board. */
   hint(board: Board, search?: Search): Hint;
-  /** The board after a button has turned, by one step unless an amount is given. */
+  /** The board after a button has turned, by one step unless an amount is given. It throws at a stop. */
   press(board: Board, button: number, amount?: number): Shaped<Cell>;
   isSolved(board: Board): boolean;
 }

@@ -194,3 +194,25 @@ test("the packed module installs outside the checkout, and runs the manual's exa
   const tsc = resolve("node_modules/.bin/tsc");
   run(tsc, "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "example.mts");
 });
+
+test("a lock's hints come in order, and a stop refuses a press", async () => {
+  const plates = "--preset plates --matrix '1 1 -1; 0 1 -1; -1 0 1'";
+  for (const line of [
+    ...generated(`${plates} --par 9..20`),
+    ...generated(`${plates} --turns any --par 3`),
+  ]) {
+    const level = JSON.parse(line) as Level;
+    assert.deepEqual(await solve(level), JSON.parse(shell("douse solve --json", line)));
+    assert.equal((await check(level)).check, "ok");
+    const lock = await prepare(level);
+    let board = level.board;
+    for (let left = level.par ?? 0; left > 0; left -= 1) {
+      const { move, count } = lock.hint(board);
+      assert.ok(move && count === left, line);
+      board = lock.press(board, move.button, move.amount);
+    }
+    assert.ok(lock.isSolved(board));
+    assert.throws(() => lock.press(board, 0, 4), /past its stop/);
+    assert.throws(() => lock.solve(board, { closest: true }), /`stops`/);
+  }
+});

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use douse::text::{Reader, Settings};
-use douse::{Answer, Board, Control, Entry, Report, Solver, study};
+use douse::{Answer, Control, Entry, Report, Solver, study};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -94,12 +94,25 @@ impl Game {
         let puzzle = &self.entry.puzzle;
         let answer = self.answer(seconds, closest)?;
         let solution = answer.solution();
-        let presses = solution.map_or_else(Vec::new, |solution| solution.presses().to_vec());
-        let first = presses.into_iter().enumerate().find(|&(_, amount)| amount != 0);
+        let first = solution.and_then(|solution| match solution.moves() {
+            Some(runs) => runs.first().copied(),
+            None => {
+                let amounts = solution
+                    .presses()
+                    .to_vec()
+                    .into_iter()
+                    .map(|amount| puzzle.signed(amount).into());
+                amounts.enumerate().find(|&(_, amount)| amount != 0)
+            }
+        });
         let first = first.filter(|_| !self.is_solved()).map(|(button, amount)| {
-            let amount = match puzzle.turns() {
-                douse::Turns::Any => puzzle.signed(amount),
-                _ => puzzle.signed(amount).signum(),
+            // With stops, single steps that cost nothing could be hinted back and forth for ever.
+            let is_free =
+                puzzle.has_stops() && puzzle.costs().is_some_and(|costs| costs[button] == 0);
+            let amount = if puzzle.turns() == douse::Turns::Any || is_free {
+                amount
+            } else {
+                amount.signum()
             };
             json!({"button": button, "name": puzzle.button_name(button), "amount": amount})
         });
@@ -123,9 +136,7 @@ impl Game {
         if !puzzle.has_button(button) {
             return Err(ModuleError(format!("there is no button {button}")));
         }
-        let mut presses = Board::filled(puzzle.slots(), 0);
-        presses.set(button, amount.rem_euclid(puzzle.modulus().into()) as u8);
-        let after = Entry::new(puzzle.clone(), puzzle.apply(board, &presses)?);
+        let after = Entry::new(puzzle.clone(), puzzle.replay(board, &[(button, amount)])?);
         write_to_string(|out| after.write_json(out))
     }
 
