@@ -1,8 +1,8 @@
 //! The answer for one board. Its numbers are ready at once; its presses, witness, text and picture
 //! are computed only when Python asks for them.
 
-use douse::{Report, Solution, Turns, picture};
-use numpy::PyArrayDyn;
+use douse::{Report, Run, Solution, Turns, picture};
+use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::array_view::int64_array;
@@ -56,6 +56,20 @@ impl Answer {
         self.answer.solution()?.target()
     }
 
+    fn moves(&self) -> Option<Vec<Run>> {
+        self.answer.solution()?.moves().map(Vec::from)
+    }
+
+    fn fewest_runs(&self) -> Option<bool> {
+        let solution = self.answer.solution()?;
+        solution.moves().map(|_| solution.has_fewest_runs())
+    }
+
+    fn reason(&self) -> Option<&'static str> {
+        let douse::Answer::Unsolvable(witness) = &self.answer else { return None };
+        Some(witness.obstacle()?.name())
+    }
+
     /// The presses, negative for a turn backwards. They have the board's shape, unless `is_flat` is
     /// set or the board is no rectangle.
     fn presses<'py>(
@@ -68,10 +82,13 @@ impl Answer {
             return Ok(None);
         };
         check_array_size(1, puzzle.slots())?;
+        let (rectangle, flat) = (rectangle(puzzle).filter(|_| !is_flat), [puzzle.slots()]);
+        let shape = rectangle.as_ref().map_or(&flat[..], |shape| shape);
+        if let Some(net) = solution.net_presses() {
+            return PyArray1::from_vec(py, net).reshape(shape).map(Some);
+        }
         let amounts =
             runner.run_unless_quick(self.is_quick, py, |_| Ok(solution.presses().to_vec()))?;
-        let (rectangle, flat) = (rectangle(puzzle).filter(|_| !is_flat), [amounts.len()]);
-        let shape = rectangle.as_ref().map_or(&flat[..], |shape| shape);
         Ok(Some(match puzzle.turns() {
             Turns::Up => int64_array(py, shape, &amounts, i64::from),
             _ => int64_array(py, shape, &amounts, |amount| puzzle.signed(amount).into()),
@@ -93,7 +110,7 @@ impl Answer {
         runner.run(py, |_| write_to_string(|out| self.report()?.write_json(out)))
     }
 
-    /// `None` if the board is too large to draw.
+    /// `None` if the board is too large to draw, or has stops.
     fn svg(&self, py: Python, runner: &Runner) -> PyResult<Option<String>> {
         runner.run(py, |_| {
             Ok(write_to_string(|out| picture::write_svg(&self.entry, &self.answer, out)).ok())

@@ -1,5 +1,6 @@
-//! An entry: one board with its puzzle, and with the name, par and presses that a level claims.
+//! An entry: one board with its puzzle, and with the name, par and solution that a level claims.
 
+use douse::Run;
 use douse::text::Lines;
 use pyo3::prelude::*;
 
@@ -68,6 +69,14 @@ impl Entry {
         Ok(Self(entry))
     }
 
+    /// Adds the solution that a level with stops claims.
+    fn with_moves(&self, moves: Vec<Run>, net_presses: Option<Vec<i64>>) -> Self {
+        let mut entry = self.0.clone();
+        entry.moves = Some(moves);
+        entry.net_presses = net_presses;
+        Self(entry)
+    }
+
     fn puzzle(&self) -> Puzzle {
         Puzzle(self.0.puzzle.clone())
     }
@@ -78,6 +87,14 @@ impl Entry {
 
     fn presses<'py>(&self, py: Python<'py>) -> PyResult<Option<ByteArray<'py>>> {
         self.0.presses.as_ref().map(|presses| to_array(py, presses)).transpose()
+    }
+
+    fn moves(&self) -> Option<Vec<Run>> {
+        self.0.moves.clone()
+    }
+
+    fn net_presses(&self) -> Option<Vec<i64>> {
+        self.0.net_presses.clone()
     }
 
     fn name(&self) -> Option<&str> {
@@ -98,6 +115,10 @@ impl Entry {
 
     fn apply<'py>(&self, py: Python<'py>, presses: ByteArrayRef) -> PyResult<ByteArray<'py>> {
         to_array(py, &self.0.puzzle.apply(&self.0.board, &to_board(&presses)?).map_err(exception)?)
+    }
+
+    fn press_by<'py>(&self, py: Python<'py>, slot: usize, amount: i32) -> PyResult<ByteArray<'py>> {
+        to_array(py, &self.0.puzzle.replay(&self.0.board, &[(slot, amount)]).map_err(exception)?)
     }
 
     fn is_solved(&self) -> bool {

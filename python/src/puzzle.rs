@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 use crate::array_view::{ArrayView, int64_array};
 use crate::batch::for_each_chunk;
-use crate::boards::{self, ByteArray, ByteArrayRef, MAX_ENTRIES, check_array_size, to_board};
+use crate::boards::{self, ByteArrayRef, MAX_ENTRIES, check_array_size, to_board};
 use crate::errors::exception;
 use crate::runner::Runner;
 
@@ -50,6 +50,14 @@ impl Puzzle {
         self.0.costs().is_some()
     }
 
+    fn has_stops(&self) -> bool {
+        self.0.has_stops()
+    }
+
+    fn refuse_stops(&self, work: &str) -> PyResult<()> {
+        self.0.refuse_stops(work).map_err(exception)
+    }
+
     fn check_cell_order(&self, cells: Option<ByteArrayRef>) -> PyResult<()> {
         self.0
             .check_cell_order(cells.as_ref().map(to_board).transpose()?.as_ref())
@@ -84,7 +92,7 @@ impl Puzzle {
     }
 
     /// The fast path of `Puzzle.press`. Returns `None` unless the board is a valid NumPy array, and
-    /// `button` and `times` are integers in range.
+    /// `button` and `times` are integers in range, and no stop is hit.
     fn press<'py>(
         &self,
         board: &Bound<'py, PyAny>,
@@ -94,7 +102,7 @@ impl Puzzle {
         let (mut cells, shape) = boards::read_array(&self.0, board)?;
         let slot = boards::slot(&self.0, button).filter(|&slot| self.0.has_button(slot))?;
         let times = boards::index(times).filter(|&times| times < self.0.modulus().into())?;
-        (0..times).try_for_each(|_| self.0.press(&mut cells, slot)).ok()?;
+        self.0.press_by(&mut cells, slot, times.try_into().ok()?).ok()?;
         (cells.len() <= MAX_ENTRIES)
             .then(|| int64_array(board.py(), shape, &cells.to_vec(), i64::from))
     }
@@ -136,13 +144,16 @@ impl Puzzle {
     }
 
     /// The press matrix in row-major order, with a row for each slot and a column for each place.
-    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<ByteArray<'py>> {
+    /// Its steps are residues, unless the puzzle has stops.
+    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let places = self.0.places();
         check_array_size(self.0.slots(), places)?;
         let mut matrix = vec![0; self.0.slots() * places];
         for (slot, row) in matrix.chunks_mut(places).enumerate() {
-            for (place, steps) in self.0.reached(slot) {
-                row[place] = steps;
+            if self.0.has_stops() {
+                self.0.steps(slot).into_iter().for_each(|(at, steps)| row[at] = steps);
+            } else {
+                self.0.reached(slot).into_iter().for_each(|(at, steps)| row[at] = steps.into());
             }
         }
         Ok(PyArray1::from_vec(py, matrix))

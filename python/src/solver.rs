@@ -20,7 +20,9 @@ fn is_quick(solver: &douse::Solver) -> bool {
     const MAX_WORK_LOG2: f64 = 20.0;
     let puzzle = solver.puzzle();
     let most = if puzzle.is_wiring() { 512 } else { 4096 };
-    puzzle.places().max(puzzle.slots()) <= most
+    // With stops, even a small puzzle may need a long search.
+    !puzzle.has_stops()
+        && puzzle.places().max(puzzle.slots()) <= most
         && douse::internals::solutions_log2(solver) + (puzzle.slots() as f64).log2()
             <= MAX_WORK_LOG2
 }
