@@ -10,6 +10,10 @@ from _douse import native
 from ._arrays import ArrayConverter, Integers, Shape
 
 Status: TypeAlias = Literal["minimum", "bound", "unsolvable"]
+#: Some steps of one button in one direction: its flat index, and a signed amount.
+Run: TypeAlias = tuple[int, int]
+#: The attributes that only an answer with stops fills in.
+_WITH_STOPS: tuple[str, ...] = ("moves", "fewest_runs", "reason")
 _Value = TypeVar("_Value")
 
 
@@ -79,9 +83,25 @@ class Answer:
     def presses(self) -> Integers | None:
         """How often to press each button, shaped like the board; for a wiring, a flat array.
 
-        They are signed under turns="both". None if there is no solution.
+        They are signed under turns="both". With `stops`, each is the signed sum of the button's
+        `moves`, which may pass the modulus. None if there is no solution.
         """
         return self._answer.presses(len(self._shape) == 1, self._runner)
+
+    @_CachedProperty
+    def moves(self) -> list[Run] | None:
+        """With `stops` and a solution, its runs in order as (button, amount); otherwise None."""
+        return self._answer.moves()
+
+    @_CachedProperty
+    def fewest_runs(self) -> bool | None:
+        """With `moves`, whether no least solution can have fewer runs; otherwise None."""
+        return self._answer.fewest_runs()
+
+    @_CachedProperty
+    def reason(self) -> Literal["no_whole_turns", "hits_a_stop"] | None:
+        """With `stops`, why there is no solution; otherwise None."""
+        return self._answer.reason()
 
     @_CachedProperty
     def presses_by_node(self) -> dict[Hashable, int] | None:
@@ -96,7 +116,7 @@ class Answer:
         """The proof that there is no solution: a weight for each cell, shaped like the board.
 
         No press changes the weighted sum, and the board's differs from the target's. None if there
-        is a solution, or the target is "uniform".
+        is a solution, if the target is "uniform", or with `stops`.
         """
         weights = self._answer.witness(self._runner)
         return None if weights is None else weights.astype(np.int64).reshape(self._shape)
@@ -132,4 +152,8 @@ class Answer:
         # The native answer cannot be pickled, so every lazy attribute is computed now.
         numbers = ["count", "cost", "lower_bound", "left", "left_lower_bound", "target"]
         others = ["status", "presses", "presses_by_node", "witness", "_words", "_json", "_svg"]
-        return {name: getattr(self, name) for name in numbers + others}
+        return {name: getattr(self, name) for name in [*numbers, *others, *_WITH_STOPS]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Releases that had no stops did not store their attributes.
+        vars(self).update(dict.fromkeys(_WITH_STOPS) | state)

@@ -23,8 +23,8 @@ Shape: TypeAlias = tuple[int, ...]
 _NUMERAL: re.Pattern[str] = re.compile(r"[-+]?[0-9]{1,18}")
 #: A matrix is converted this many entries at a time, so that no full-size copy is made.
 _BLOCK: int = 1 << 16
-#: The largest magnitude of a matrix entry.
-_MAX_STEPS: int = 2**31 - 1
+#: The largest magnitude of a matrix entry, or of a run's amount.
+MAX_STEPS: int = 2**31 - 1
 
 
 def _refuse_masks_and_labels(name: str, value: Any, depth: int = 3) -> None:
@@ -76,7 +76,9 @@ def _check_range(
     if array.dtype.kind == "f":
         _raise_at_first(name, array, array != np.floor(array), "which is not a whole number", first)
     if array.size and not (least <= array.min().item() and array.max().item() <= most):
-        _raise_at_first(name, array, (array < least) | (array > most), cause, first)
+        # A narrow float would round the limits themselves.
+        wide = array.astype(np.float64) if array.dtype.kind == "f" else array
+        _raise_at_first(name, array, (wide < least) | (wide > most), cause, first)
 
 
 class Matrix:
@@ -86,13 +88,13 @@ class Matrix:
         self.keyword = keyword
         self.shape = height, width = array.shape
         rows = max(1, _BLOCK // width)
-        cause = f"but a step is within ±{_MAX_STEPS}"
+        cause = f"but a step is within ±{MAX_STEPS}"
 
         def blocks() -> Iterator[NDArray[np.int32]]:
             for first in range(0, height, rows):
                 block = array[first : first + rows]
                 if block.dtype.kind == "f" or block.itemsize > 2:
-                    _check_range(keyword, block, -_MAX_STEPS, _MAX_STEPS, cause, first)
+                    _check_range(keyword, block, -MAX_STEPS, MAX_STEPS, cause, first)
                 yield block.astype(np.int32, order="C").ravel()
 
         self.native = native.Matrix(height, width, blocks(), keyword == "equations")
@@ -214,6 +216,14 @@ class ArrayConverter:
             array = np.arange(self.modulus, dtype=np.uint8)[array.astype(np.int16)]
         amounts = array.astype(np.uint8, order="C", copy=False)
         return amounts.reshape((len(array), slots) if is_many else slots)
+
+    def net_amounts(self, presses: Any) -> Integers:
+        """Validates the presses that a level with stops claims. A check judges their number."""
+        array = as_numbers("presses", presses)
+        if array is None or array.ndim not in (1, 2):
+            raise TypeError(f"`presses` must be an array of {self.puzzle.slots()} whole numbers")
+        _check_range("presses", array, -(2**53), 2**53, "which is past ±2^53")
+        return array.astype(np.int64).ravel()
 
     def presses(self, amounts: Bytes, shape: Shape) -> Integers:
         """Converts forward amounts for the user: signed, if buttons turn both ways."""

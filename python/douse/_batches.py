@@ -22,6 +22,12 @@ def solve_each(
 ) -> Batch:
     """The answers for an array of boards."""
     puzzle, boards = arrays.puzzle, len(states)
+    if with_presses:
+        puzzle.refuse_stops("a batch with presses")
+    if is_closest:
+        puzzle.refuse_stops("the closest board")
+    if puzzle.has_stops() and puzzle.has_costs():
+        return _solve_singly(solver, runner, puzzle, states)
     left = np.empty(boards if is_closest else 0, np.int64)
     least = np.empty(boards, np.int64)
     proved = np.zeros(boards, np.bool_)
@@ -41,6 +47,20 @@ def solve_each(
     if puzzle.turns() == "both":
         return replace(batch, presses=arrays.signed.astype(np.int8)[presses])
     return replace(batch, presses=presses)
+
+
+def _solve_singly(
+    solver: native.Solver, runner: native.Runner, puzzle: native.Puzzle, states: NDArray[np.uint8]
+) -> Batch:
+    """With stops and costs, the library's batch has only the costs, so each board is solved alone."""
+    counts, costs = np.full((2, len(states)), -1, np.int64)
+    proved = np.empty(len(states), np.bool_)
+    for index, board in enumerate(states):
+        answer = solver.solve(native.Entry(puzzle, board.ravel(), None), False, runner)
+        proved[index] = answer.status() != "bound"
+        if (count := answer.count()) is not None and (cost := answer.cost()) is not None:
+            counts[index], costs[index] = count, cost
+    return Batch(counts, proved, None, costs)
 
 
 def apply_each(

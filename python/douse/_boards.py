@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from _douse import native
 
-from ._arrays import ArrayConverter, Bytes, Shape, as_numbers
+from ._arrays import ArrayConverter, Bytes, Integers, Shape, as_numbers
 from ._keywords import Board, check_int
 from ._labels import is_labelled
 from ._source import Source, as_text
@@ -95,6 +95,16 @@ class BoardReader:
         # Only a graph's buttons are in the order of its cells.
         if self.has_ambiguous_order and not is_by_name and "graph" in self._source.settings:
             self._check_order("presses", amounts)
+        return amounts
+
+    def net_amounts(self, presses: Any) -> Integers:
+        """Presses in any form, as `ArrayConverter.net_amounts` gives them."""
+        presses, is_by_name = self._source.without_labels("presses", presses, self._puzzle)
+        amounts = self._arrays.net_amounts(presses)
+        is_in_doubt = self.has_ambiguous_order and not is_by_name
+        if is_in_doubt and "graph" in self._source.settings and len(amounts) == self._arrays.places:
+            # Only which amounts are equal matters, and their ranks fit in bytes.
+            self._check_order("presses", np.unique(amounts, return_inverse=True)[1].astype("u1"))
         return amounts
 
     def _read(self, board: Any) -> tuple[native.Entry, Shape]:

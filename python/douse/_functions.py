@@ -25,6 +25,9 @@ def _puzzle_for_shape(source: Source, name: str, shape: Shape) -> Puzzle:
     def size() -> object:
         if len(shape) == 1 and source.settings.get("rule") == '"ring"':
             return shape[0]
+        if len(shape) == 1 and source.settings.get("preset") == '"plates"':
+            # No size will do without the links, so let the library ask for those.
+            source.sized(shape[0]).puzzle()
         if len(shape) != 2 or 0 in shape:
             raise ValueError(f"`{name}` is not in rows and columns; reshape it, or give `size`")
         return shape

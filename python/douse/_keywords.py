@@ -52,6 +52,7 @@ class Keywords(RunKeywords, total=False):
     wrap: bool | None
     mod: int | None
     turns: Literal["up", "both", "any"] | None
+    stops: bool | None
     costs: Board | None
     states: str | Sequence[str | int] | None
     on: str | None

@@ -18,8 +18,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from _douse import native
 
-from ._answer import Answer, Status
-from ._arrays import ArrayConverter, Bytes, Integers, Shape
+from ._answer import Answer, Run, Status
+from ._arrays import MAX_STEPS, ArrayConverter, Bytes, Integers, Shape
 from ._batches import apply_each, solve_each
 from ._boards import BoardReader
 from ._keywords import Board, File, Keywords, RunKeywords, check_int
@@ -41,6 +41,18 @@ def _pars(par: int | tuple[int, int] | range) -> tuple[int, int]:
         par = (par.start, par.stop - 1)
     low, high = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
     return check_int("par", low, 0), check_int("par", high, 0)
+
+
+def _runs(moves: Any) -> list[Run]:
+    """Validates the `moves` of a level."""
+    try:
+        pairs = [(button, amount) for button, amount in moves]
+    except (TypeError, ValueError):
+        raise TypeError("`moves` must be a list of (button, amount)") from None
+    return [
+        (check_int("button", button, 0), check_int("amount", amount, -MAX_STEPS - 1, MAX_STEPS))
+        for button, amount in pairs
+    ]
 
 
 class Puzzle:
@@ -100,7 +112,8 @@ class Puzzle:
         return hash((self.shape, self.mod, self.buttons))
 
     def __repr__(self) -> str:
-        return f"<Puzzle of shape {self.shape}, mod {self.mod}, with {self.buttons} buttons>"
+        stops = " and stops" if self.stops else ""
+        return f"<Puzzle of shape {self.shape}, mod {self.mod}, with {self.buttons} buttons{stops}>"
 
     @property
     def shape(self) -> Shape:
@@ -111,6 +124,11 @@ class Puzzle:
     def mod(self) -> int:
         """The number of states of a cell."""
         return self._arrays.modulus
+
+    @property
+    def stops(self) -> bool:
+        """Whether the dials have end stops, and so do not wrap round."""
+        return self._puzzle.has_stops()
 
     @property
     def cells(self) -> int:
@@ -209,10 +227,10 @@ class Puzzle:
 
         Either may be an array of many along the first axis. The result is then too, as `uint8`.
         """
+        self._puzzle.refuse_stops("applying presses in no order")
         return self._apply(board, self._boards.amounts(presses, may_be_many=True))
 
     def _apply(self, board: Board, amounts: NDArray[np.uint8]) -> Any:
-        nodes = self._source.nodes
         boards = self._boards.batch(board, may_be_one=True)
         if boards is not None:
             return self._boards.call_with_states(
@@ -222,7 +240,11 @@ class Puzzle:
         if amounts.ndim == 2:
             copies = np.broadcast_to(entry.board().reshape(shape), (len(amounts), *shape))
             return self._apply_each(copies, amounts)
-        after = self._arrays.board(entry.apply(amounts), shape)
+        return self._like(board, entry.apply(amounts), shape)
+
+    def _like(self, board: Board, states: Bytes, shape: Shape) -> Any:
+        """Converts states to a dict by node if `board` is one, and otherwise to an array."""
+        nodes, after = self._source.nodes, self._arrays.board(states, shape)
         if nodes and nodes.are_keys_of(board):
             return dict(zip(nodes.names, after.tolist(), strict=True))
         return after
@@ -231,17 +253,35 @@ class Puzzle:
         """The board after a press. A button is a flat index, (row, column) from 0, or a name.
 
         If the board is a dict or a Series by node, the button is a node. A dict gives a dict.
+        With `stops`, a move that would pass one raises `ValueError`.
         """
         if (
             self._boards.has_fast_path
             and (after := self._puzzle.press(board, button, times)) is not None
         ):
             return after
+        if self.stops:
+            return self._press_within_stops(board, button, times)
         presses = np.zeros(self._arrays.press_shape(self.shape), np.int64)
         least = 0 if self._puzzle.turns() == "up" else -sys.maxsize
         amount = check_int("times", times, least, sys.maxsize) % self.mod
         presses.flat[self._boards.slot(board, button, presses.shape)] = amount
         return self._apply(board, self._arrays.amounts(presses))
+
+    def _press_within_stops(self, board: Board, button: Any, times: int) -> Any:
+        amount = check_int("times", times, -MAX_STEPS, MAX_STEPS)
+        slot = self._boards.slot(board, button, self._arrays.press_shape(self.shape))
+        boards = self._boards.batch(board, may_be_one=True)
+        if boards is None:
+            entry, shape = self._boards.entry(board)
+            return self._like(board, entry.press_by(slot, amount), shape)
+        after = self._arrays.states("boards", boards).reshape(-1, self._arrays.places).copy()
+        for index, states in enumerate(after):
+            try:
+                states[:] = native.Entry(self._puzzle, states, None).press_by(slot, amount)
+            except ValueError as error:
+                raise ValueError(f"boards[{index}]: {error}") from None
+        return self._arrays.boards(after.reshape(boards.shape))
 
     def is_solved(self, board: Board) -> Any:
         """Whether a board meets the target. For an array of many, an array of `bool`."""
@@ -283,10 +323,11 @@ class Puzzle:
         """The steps of a press: a row for each button and a column for each cell, as `matrix=`.
 
         Holes and cells with no button keep their places, as zeros. After some presses, a board is
-        `(board.ravel() + presses.ravel() @ matrix) % mod`.
+        `(board.ravel() + presses.ravel() @ matrix) % mod`. With `stops`, nothing is reduced: the
+        steps keep their sign and size.
         """
         shape = (self._puzzle.slots(), self._arrays.places)
-        return self._puzzle.matrix().astype(np.int64).reshape(shape)
+        return self._puzzle.matrix().reshape(shape)
 
     def analyze(self) -> Analysis:
         """Counts the puzzle's solutions and solvable boards."""
@@ -299,6 +340,7 @@ class Puzzle:
 
         The basis is complete unless `limit` is given.
         """
+        self._puzzle.refuse_stops("listing quiet patterns")
         wanted = self.analyze().basis_size
         if limit is not None:
             wanted = min(wanted, check_int("limit", limit, 0))
@@ -420,6 +462,15 @@ class Puzzle:
             source = replace(self._source, is_ordered=True)
             self._ordered = Puzzle.__new__(Puzzle)._init_from_native(source, self._puzzle)
         level = Level(self._ordered or self, board, entry.name(), entry.par(), line=entry.line())
+        if (net := entry.net_presses()) is not None:
+            # A claim of the wrong length stays flat, for `check` to report.
+            fits = len(net) == self._puzzle.slots()
+            presses = np.array(net, np.int64).reshape(
+                self._arrays.press_shape(shape) if fits else -1
+            )
+            level = replace(level, presses=presses)
+        if self.stops:
+            return replace(level, moves=entry.moves())
         amounts = entry.presses()
         if amounts is None:
             return level
@@ -445,8 +496,9 @@ class Level:
 
     Attributes:
         par: The minimum that is claimed: with `costs`, a cost.
-        presses: The solution that is claimed.
+        presses: The solution that is claimed: with `stops`, each button's net amount.
         line: The line on which it was read, from 1; otherwise 0.
+        moves: With `stops`, the solution that is claimed, in order, as for an `Answer`.
     """
 
     puzzle: Puzzle
@@ -455,6 +507,7 @@ class Level:
     par: int | None = None
     presses: Integers | None = None
     line: int = 0
+    moves: list[Run] | None = None
 
     def solve(self, **options: Unpack[RunKeywords]) -> Answer:
         """Solves the board."""
@@ -477,6 +530,13 @@ class Level:
         boards = self.puzzle._boards
         entry, _ = boards.entry(self.board)
         par = None if self.par is None else check_int("par", self.par, 0)
+        if self.moves is not None:
+            if not self.puzzle.stops:
+                raise ValueError("`moves` is for a puzzle with `stops`")
+            net = None if self.presses is None else boards.net_amounts(self.presses).tolist()
+            return entry.with_claims(self.name, par, None).with_moves(_runs(self.moves), net)
+        if self.puzzle.stops and self.presses is not None:
+            raise ValueError("with `stops` the order matters, so `presses` needs `moves` beside it")
         presses = None if self.presses is None else boards.amounts(self.presses, is_claim=True)
         return entry.with_claims(self.name, par, presses)
 

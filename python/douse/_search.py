@@ -74,6 +74,7 @@ class SearchPlan:
         """Solves one board. `runner` has the time that is left after preparing `solver`."""
         if self.checkpoint is None and self.executor is None:
             return solver.solve(entry, options.closest, runner)
+        entry.puzzle().refuse_stops("a search with `checkpoint` or `executor`")
         if options.any or options.closest or options.engine == "naive":
             raise ValueError("`checkpoint` and `executor` take no `any`, `closest` or naive engine")
         with contextlib.ExitStack() as stack:
