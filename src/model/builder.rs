@@ -57,7 +57,7 @@ pub struct PuzzleBuilder {
     /// What was wrong with the wiring, kept until `build` can report it.
     pub(crate) fault: Option<String>,
     pub(crate) turns: Option<Turns>,
-    pub(crate) stops: bool,
+    pub(crate) stops: Option<bool>,
     /// Set by a preset that leaves the buttons to the user.
     pub(crate) needs_buttons: bool,
     pub(crate) costs: Option<Arc<[Vec<u64>]>>,
@@ -214,7 +214,7 @@ impl PuzzleBuilder {
     /// # Ok::<(), douse::Error>(())
     /// ```
     pub fn stops(self, stops: bool) -> Self {
-        Self { stops, ..self }
+        Self { stops: Some(stops), ..self }
     }
 
     /// What one move of each button costs, from 0 to 10^9: rows for a grid, or one row of them all. A
@@ -307,7 +307,7 @@ impl PuzzleBuilder {
             modulus: this.modulus.unwrap_or(2),
             states: this.states,
             turns: this.turns.unwrap_or_default(),
-            stops: this.stops,
+            stops: this.stops == Some(true),
             // With no buttons there is nothing to cost.
             costs: costs.filter(|costs| !costs.is_empty()),
             target: canonical_target(this.target.unwrap_or_default(), shape.as_ref(), layout)?,
@@ -349,7 +349,12 @@ impl PuzzleBuilder {
             }
             self.target.get_or_insert(Target::Value(3));
             self.turns.get_or_insert(Turns::Both);
-            self.stops = true;
+            if self.stops.replace(true) == Some(false) {
+                fail!(
+                    Invalid,
+                    "⟨preset=plates⟩ means ⟨stops⟩; for plates that wrap round, give ⟨states⟩ instead"
+                );
+            }
             self.needs_buttons =
                 self.rule.is_none() && self.stencil.is_none() && self.stamp.is_none();
         }
@@ -476,7 +481,7 @@ impl PuzzleBuilder {
                 layout,
             )?;
         }
-        for step in steps.iter_mut().filter(|_| !self.stops) {
+        for step in steps.iter_mut().filter(|_| self.stops != Some(true)) {
             step.weight %= self.modulus.unwrap_or(2);
         }
         Ok(Reach::Steps { steps, rule })

@@ -62,6 +62,7 @@ fn an_unsolvable_lock_says_why() {
 
 #[test]
 fn a_stencil_keeps_its_size() {
+    assert!(Puzzle::builder().preset(Preset::Plates).stops(false).matrix(&[[1]]).build().is_err());
     let builder = Puzzle::builder().rectangle(1, 2).modulus(3).stencil(3, vec![0, 1, 4].into());
     assert_eq!(builder.clone().build().unwrap().steps(0), [(0, 1), (1, 1)]);
     let lock = builder.stops(true).build().unwrap();

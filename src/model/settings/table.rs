@@ -275,7 +275,9 @@ pub(crate) const TABLE: &[Setting] = &[
         key: "stops",
         takes: Takes::Switch,
         help: "Dials do not wrap round: a move that would take one past either end is illegal, and the answer is in order",
-        read: Read::Word(|to, text| parsed(text, "true or false").map(|stops| to.stops = stops)),
+        read: Read::Word(|to, text| {
+            parsed(text, "true or false").map(|stops| to.stops = Some(stops))
+        }),
         value: |puzzle| plain(puzzle.has_stops().then_some(true)?),
         ..DEFAULTS
     },
