@@ -185,7 +185,7 @@ impl Solver {
                 }
                 None => stops.unsolvable(board),
             },
-            _ => clock.watch(|watch| stops.solve(board, watch))?,
+            _ => clock.watch(|watch| stops.solve(board, self.takes_any(), watch))?,
         };
         if let Answer::Minimum(solution) | Answer::Bound(solution) = &mut answer
             && *puzzle.target() == Target::Uniform

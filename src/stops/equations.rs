@@ -3,11 +3,16 @@
 //! `x` is each button's net amount. The vectors `A·x` form a lattice. Column operations, as in Euclid's
 //! algorithm, give it a basis in echelon form, and `b` is in the lattice if it divides out along that basis.
 
+use std::sync::OnceLock;
+
+use num_bigint::BigInt;
+use num_traits::Signed;
+
 use super::lock::Lock;
 use crate::Target;
 use crate::model::interrupt;
 
-/// There is one for each dial that counts.
+/// The system has an equation for each dial that counts.
 pub(super) struct Equations {
     /// Each equation's dial, and the value that it must reach.
     dials: Vec<(usize, i64)>,
@@ -42,35 +47,59 @@ impl Equations {
     }
 }
 
-/// A basis of the lattice. Each vector's first entry that is not 0 comes after that of the one before.
-pub(super) struct Lattice(Vec<(usize, Vec<i64>)>);
+/// Whole numbers whose arithmetic gives `None` if they get too large.
+trait Whole: Signed + Ord + Clone + From<i64> {
+    /// `self - times * other`.
+    fn minus(&self, times: &Self, other: &Self) -> Option<Self>;
+}
 
-/// Subtracts a multiple of a vector. `None` on overflow.
-fn subtract(from: &mut [i64], times: i64, vector: &[i64]) -> Option<()> {
-    for (entry, &other) in from.iter_mut().zip(vector) {
-        *entry = entry.checked_sub(times.checked_mul(other)?)?;
+impl Whole for i64 {
+    fn minus(&self, times: &Self, other: &Self) -> Option<Self> {
+        // The least value has no opposite.
+        self.checked_sub(times.checked_mul(*other)?).filter(|&rest| rest != Self::MIN)
+    }
+}
+
+impl Whole for BigInt {
+    fn minus(&self, times: &Self, other: &Self) -> Option<Self> {
+        const MAX_BITS: u64 = 1 << 13;
+        Some(self - times * other).filter(|rest| rest.bits() <= MAX_BITS)
+    }
+}
+
+/// A basis in echelon form: each vector, with the row of its first entry that is not 0.
+struct Echelon<T>(Vec<(usize, Vec<T>)>);
+
+/// Subtracts the multiple of `pivot` that leaves the least remainder in its first entry.
+fn reduce<T: Whole>(vector: &mut [T], pivot: &[T]) -> Option<()> {
+    let times = vector[0].clone() / pivot[0].clone();
+    for (entry, other) in vector.iter_mut().zip(pivot) {
+        *entry = entry.minus(&times, other)?;
     }
     Some(())
 }
 
-impl Lattice {
-    /// `None` if the numbers overflow.
-    pub(super) fn new(equations: &Equations) -> Option<Self> {
-        let (mut columns, mut basis) =
-            (equations.columns.clone(), Vec::with_capacity(equations.len()));
+fn widened<T: Whole>(vector: &[i64]) -> Vec<T> {
+    vector.iter().map(|&entry| entry.into()).collect()
+}
+
+impl<T: Whole> Echelon<T> {
+    fn new(equations: &Equations) -> Option<Self> {
+        let mut columns =
+            Vec::from_iter(equations.columns.iter().map(|column| widened::<T>(column)));
+        let mut basis = Vec::with_capacity(equations.len());
         for row in 0..equations.len() {
-            interrupt::poll();
             // Reduce the other columns by the one with the least entry, until it is the only one with any.
             while let Some(least) = (0..columns.len())
-                .filter(|&index| columns[index][row] != 0)
-                .min_by_key(|&index| columns[index][row].unsigned_abs())
+                .filter(|&index| !columns[index][row].is_zero())
+                .min_by_key(|&index| columns[index][row].abs())
             {
+                interrupt::poll();
                 let pivot = columns.swap_remove(least);
-                for column in columns.iter_mut().filter(|column| column[row] != 0) {
-                    let times = column[row].checked_div(pivot[row])?;
-                    subtract(&mut column[row..], times, &pivot[row..])?;
+                for column in columns.iter_mut().filter(|column| !column[row].is_zero()) {
+                    reduce(&mut column[row..], &pivot[row..])?;
                 }
-                if columns.iter().all(|column| column[row] == 0) {
+                if columns.iter().all(|column| column[row].is_zero()) {
                     basis.push((row, pivot));
                 } else {
                     columns.push(pivot);
@@ -80,16 +109,40 @@ impl Lattice {
         Some(Self(basis))
     }
 
-    pub(super) fn rank(&self) -> usize {
-        self.0.len()
+    fn contains(&self, vector: &[i64]) -> Option<bool> {
+        let mut vector = widened::<T>(vector);
+        self.0.iter().try_for_each(|(row, pivot)| reduce(&mut vector[*row..], &pivot[*row..]))?;
+        Some(vector.iter().all(T::is_zero))
+    }
+}
+
+/// The lattice in machine words, and in big integers only if those overflow. Where even they would be too
+/// large, its methods give `None`.
+pub(super) struct Lattice {
+    small: Option<Echelon<i64>>,
+    big: OnceLock<Option<Echelon<BigInt>>>,
+}
+
+impl Lattice {
+    pub(super) fn new(equations: &Equations) -> Self {
+        Self { small: Echelon::new(equations), big: OnceLock::new() }
     }
 
-    /// `None` if the numbers overflow.
-    pub(super) fn contains(&self, mut vector: Vec<i64>) -> Option<bool> {
-        for (row, pivot) in &self.0 {
-            let times = vector[*row].checked_div(pivot[*row])?;
-            subtract(&mut vector, times, pivot)?;
-        }
-        Some(vector.iter().all(|&entry| entry == 0))
+    fn big(&self, equations: &Equations) -> Option<&Echelon<BigInt>> {
+        self.big.get_or_init(|| Echelon::new(equations)).as_ref()
+    }
+
+    pub(super) fn rank(&self, equations: &Equations) -> Option<usize> {
+        self.small
+            .as_ref()
+            .map(|small| small.0.len())
+            .or_else(|| Some(self.big(equations)?.0.len()))
+    }
+
+    pub(super) fn contains(&self, equations: &Equations, vector: &[i64]) -> Option<bool> {
+        self.small
+            .as_ref()
+            .and_then(|small| small.contains(vector))
+            .or_else(|| self.big(equations)?.contains(vector))
     }
 }

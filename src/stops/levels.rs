@@ -37,11 +37,14 @@ impl LockLevels {
             }
         }
         let (nearness, mut left) = (table.into_nearness(), vec![0; 1 << 16]);
-        // 1 is too far to measure.
         nearness
             .iter()
-            .filter(|&&nearness| nearness > 1)
+            .filter(|&&nearness| nearness > 0)
             .for_each(|nearness| left[usize::from(!nearness)] += 1);
+        // A nearness of 1 stands for any distance from there on.
+        if left[usize::from(!1_u16)] > 0 {
+            fail!(TooLarge, "with ⟨stops⟩, levels are made only if every par is below {}", !1_u16);
+        }
         left.truncate(left.iter().rposition(|&boards| boards > 0).map_or(0, |par| par + 1));
         let (dials, places) = (lock.places.clone(), lock.puzzle.places());
         Ok(Self {

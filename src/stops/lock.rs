@@ -19,6 +19,7 @@ const LANES: usize = 32;
 
 /// One button, turned forwards or backwards. Directions `2n` and `2n + 1` undo each other.
 pub(super) struct Direction {
+    /// The button, by its index in the puzzle's presses.
     pub(super) slot: usize,
     /// 1 or -1.
     pub(super) sign: i32,
@@ -168,5 +169,5 @@ impl Lock {
     }
 }
 
-/// Room for [`Lock::legal_steps`].
+/// The buffer that [`Lock::legal_steps`] fills.
 pub(super) type LegalSteps = Vec<[u8; LANES]>;

@@ -41,8 +41,7 @@ pub(crate) struct Stops {
     cpu: Cpu,
     lock: Lock,
     equations: Equations,
-    /// `None` if its numbers overflow.
-    lattice: Option<Lattice>,
+    lattice: Lattice,
     relaxation: Relaxation,
 }
 
@@ -51,7 +50,7 @@ impl Stops {
         let lock = Lock::new(puzzle)?;
         let equations = Equations::new(&lock);
         let lattice = Lattice::new(&equations);
-        let relaxation = Relaxation::new(&lock, &equations, lattice.as_ref().map(Lattice::rank));
+        let relaxation = Relaxation::new(&lock, &equations, lattice.rank(&equations));
         Ok(Self { cpu, lock, equations, lattice, relaxation })
     }
 
@@ -60,7 +59,7 @@ impl Stops {
         let mut need = Vec::new();
         self.equations
             .need(&Vec::from_iter(self.lock.dials(board).map(|value| value as i64)), &mut need);
-        self.lattice.as_ref().is_none_or(|lattice| lattice.contains(need) != Some(false))
+        self.lattice.contains(&self.equations, &need) != Some(false)
     }
 
     /// The answer for a board that is known to have no solution.
@@ -80,18 +79,25 @@ impl Stops {
 
     /// Three methods take turns. The exact search usually ends in its first. If not, a greedy search finds a
     /// solution to fall back on, and the table is filled in, after which the exact search starts again with it.
-    pub(crate) fn solve(&self, board: &Board, watch: &Watch<Board>) -> Result<Answer> {
+    /// If it `takes_any` solution, it ends at the first.
+    pub(crate) fn solve(
+        &self,
+        board: &Board,
+        takes_any: bool,
+        watch: &Watch<Board>,
+    ) -> Result<Answer> {
         let (lock, start) = (&self.lock, self.lock.pack(board));
         if !self.may_fit(start) {
             return Ok(self.unsolvable(board));
         }
-        let mut race = Race { stops: self, board, watch, lower: 0, fallback: None };
-        // A table costs some nanoseconds a board, so the search first gets a share of that to itself.
+        let mut race = Race { stops: self, board, takes_any, watch, lower: 0, fallback: None };
+        // A turn is a nanosecond for each board of the table, which takes several to fill in.
         let table_size = lock.boards().filter(|&boards| boards <= Table::MAX_BOARDS);
         let turn = table_size.map_or(MAX_TURN, |boards| (50_000 + boards).min(MAX_TURN));
-        let most = if table_size > Some(Table::MAX_BOARDS / 4) { MAX_KEPT / 2 } else { MAX_KEPT };
+        let capacity =
+            if table_size > Some(Table::MAX_BOARDS / 4) { MAX_KEPT / 2 } else { MAX_KEPT };
 
-        let mut exact = Some(Search::exact(self.guide(None), start, most));
+        let mut exact = Some(Search::exact(self.guide(None), start, capacity));
         let (mut greedy, mut table) = (None, None);
         for round in 0.. {
             if let Some(answer) = race.advance(&mut exact, turn) {
@@ -104,10 +110,10 @@ impl Stops {
             if let Some(answer) = race.advance(&mut greedy, turn / 4) {
                 return Ok(answer);
             }
-            // Once the search has had its share, the table gets most of the time.
-            let is_late = exact.is_none() || table_size < Some(round * turn / 2);
+            // The table gets little time until the search has taken two nanoseconds a board, and then most of it.
+            let is_tables_turn = exact.is_none() || table_size < Some(round * turn / 2);
             if table.as_mut().is_some_and(|table| {
-                table.advance(Some(start), if is_late { 4 * turn } else { turn / 8 })
+                table.advance(Some(start), if is_tables_turn { 4 * turn } else { turn / 8 })
             }) {
                 break;
             }
@@ -116,7 +122,7 @@ impl Stops {
             }
         }
         drop((exact, greedy));
-        race.finish_with(table.as_ref(), most)
+        race.finish_with(table.as_ref(), capacity)
     }
 
     /// The same answer, by way of the table however easy the board is.
@@ -124,7 +130,7 @@ impl Stops {
     pub(crate) fn solve_by_table(&self, board: &Board, watch: &Watch<Board>) -> Result<Answer> {
         let mut table = Table::new(self.cpu, &self.lock);
         table.advance(Some(self.lock.pack(board)), u64::MAX);
-        Race { stops: self, board, watch, lower: 0, fallback: None }
+        Race { stops: self, board, takes_any: false, watch, lower: 0, fallback: None }
             .finish_with(Some(&table), MAX_KEPT)
     }
 }
@@ -133,6 +139,7 @@ impl Stops {
 struct Race<'a> {
     stops: &'a Stops,
     board: &'a Board,
+    takes_any: bool,
     watch: &'a Watch<'a, Board>,
     /// No solution costs less.
     lower: u64,
@@ -142,9 +149,9 @@ struct Race<'a> {
 
 impl Race<'_> {
     /// Searches anew, guided by a finished table.
-    fn finish_with(mut self, table: Option<&Table>, most: usize) -> Result<Answer> {
+    fn finish_with(mut self, table: Option<&Table>, capacity: usize) -> Result<Answer> {
         let (stops, start) = (self.stops, self.stops.lock.pack(self.board));
-        let mut exact = Some(Search::exact(stops.guide(table), start, most));
+        let mut exact = Some(Search::exact(stops.guide(table), start, capacity));
         let mut greedy = Some(Search::greedy(stops.guide(table), start, MAX_KEPT_BY_GREEDY));
         loop {
             if let Some(answer) = self
@@ -196,7 +203,9 @@ impl Race<'_> {
 
     fn is_stopped(&self) -> bool {
         match self.fallback() {
-            Some(solution) => self.watch.poll(solution.bounds, &|| solution.presses()),
+            Some(solution) => {
+                self.takes_any || self.watch.poll(solution.bounds, &|| solution.presses())
+            }
             None => self.watch.clock.stopped(),
         }
     }

@@ -219,6 +219,7 @@ impl Relaxation {
     ) -> Option<(Price, u32)> {
         let Some(first) = self.bases.first() else { return Some(((0, 0), 0)) };
         let (mut least, mut fewest) = ((u64::MAX, u32::MAX), u32::MAX);
+        // Whether some basis reaches the least cost only by rounding a fraction up.
         let mut is_rounded = false;
         let amounts = solutions.amounts.chunks(first.costs.len());
         for ((basis, amounts), mut weight) in
@@ -231,7 +232,7 @@ impl Relaxation {
             if weight >= BACKWARDS {
                 continue;
             }
-            // A numerator that is cut short gives a lower bound still.
+            // Capping the numerator only lowers the bound.
             let (numerator, runs) = ((weight >> 16).min(1 << 62) as u64, u32::from(weight as u16));
             let denominator = basis.denominator as u64;
             let cost = if denominator == 1 { numerator } else { numerator.div_ceil(denominator) };

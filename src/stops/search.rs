@@ -130,14 +130,14 @@ pub(super) struct Search<'a> {
     nodes: HashMap<u128, Node, BuildHasherDefault<BoardHasher>>,
     queue: BinaryHeap<Reverse<Queued>>,
     /// The most nodes, and the most entries of the queue.
-    most: usize,
+    capacity: usize,
     lower_bound: u64,
     legal: LegalSteps,
 }
 
 impl<'a> Search<'a> {
     /// It finds the least cost, and the fewest runs at that cost.
-    pub(super) fn exact(mut guide: Guide<'a>, start: u128, most: usize) -> Self {
+    pub(super) fn exact(mut guide: Guide<'a>, start: u128, capacity: usize) -> Self {
         const FIRST_ROOM: usize = 112;
         let mut nodes = HashMap::with_capacity_and_hasher(FIRST_ROOM, BuildHasherDefault::new());
         nodes.insert(start, Node { cost: 0, runs: 0, direction: 0, steps: 0, stages: 0 });
@@ -147,12 +147,12 @@ impl<'a> Search<'a> {
                 .at(start)
                 .map(|(cost, runs)| Reverse(Queued { cost, runs, cost_to_go: 0, board: start })),
         );
-        Self { guide, is_exact: true, nodes, queue, most, lower_bound: 0, legal: Vec::new() }
+        Self { guide, is_exact: true, nodes, queue, capacity, lower_bound: 0, legal: Vec::new() }
     }
 
     /// Weighted A*: it counts the cost to go an eighth more, so it keeps to boards near the target.
-    pub(super) fn greedy(guide: Guide<'a>, start: u128, most: usize) -> Self {
-        Self { is_exact: false, ..Self::exact(guide, start, most) }
+    pub(super) fn greedy(guide: Guide<'a>, start: u128, capacity: usize) -> Self {
+        Self { is_exact: false, ..Self::exact(guide, start, capacity) }
     }
 
     pub(super) fn is_exact(&self) -> bool {
@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
                 return self.path_to(next.board);
             }
             if self.nodes.len().max(self.queue.len()) + lock.directions.len() * lock.states
-                > self.most
+                > self.capacity
             {
                 return Progress::OutOfRoom;
             }
@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
     fn expand(&mut self, &Queued { cost: level, board, .. }: &Queued) {
         let Self { guide, nodes, queue, legal, .. } = self;
         let (lock, node) = (guide.lock, nodes.get_mut(&board).expect("a queued board has a node"));
-        let most = match node.stages {
+        let highest_estimate = match node.stages {
             0 => level,
             1 => u64::MAX,
             _ => return,
@@ -211,7 +211,7 @@ impl<'a> Search<'a> {
                     true => (cost + cost_to_go, runs + runs_to_go),
                     false => (8 * cost + cost_to_go.saturating_mul(9).min(1 << 62), 0),
                 };
-                if estimate > most {
+                if estimate > highest_estimate {
                     put_off = put_off.min(estimate);
                     // A longer run passes through this board, so it costs no less, unless its steps are free.
                     if is_any { continue } else { break }

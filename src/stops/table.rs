@@ -51,10 +51,11 @@ pub(super) struct Table<'a> {
     /// The cost that a weight of 1 stands for.
     unit: u64,
     changed: Vec<bool>,
-    /// The rows that all sweeps have passed, and how many of the last ones had not changed.
+    /// How far the present pair of sweeps has come: up through the rows, and then down.
     passed: usize,
+    /// How many of the last rows had not changed.
     unchanged: usize,
-    /// Boards that are no nearer than this were not followed up.
+    /// The nearness of the board being solved. Distances beyond its own cannot matter, so they are not passed on.
     floor: u16,
 }
 

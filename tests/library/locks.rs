@@ -56,6 +56,14 @@ fn an_unsolvable_lock_says_why() {
         why(plates(&[[i32::MAX, i32::MIN], [i32::MIN, i32::MAX - 1]]), "34"),
         Some(Obstacle::NoWholeTurns)
     );
+    // These overflow 64 bits on the way.
+    let huge = [[i32::MAX, 4, 1], [3, i32::MAX, 1], [1, 5, i32::MAX]];
+    assert_eq!(why(plates(&huge), "544"), Some(Obstacle::NoWholeTurns));
+    let random = &mut Random::new(1);
+    let dense = Vec::from_iter(
+        (0..30).map(|_| Vec::from_iter((0..30).map(|_| random.below(3) as i32 - 1))),
+    );
+    assert_eq!(why(plates(&dense), &format!("5{}", "4".repeat(29))), Some(Obstacle::NoWholeTurns));
     let forwards = Puzzle::builder().preset(Preset::Plates).turns(Turns::Up).matrix(&[[1]]);
     assert_eq!(why(forwards.build().unwrap(), "5"), Some(Obstacle::NoWholeTurns));
 }
@@ -120,6 +128,19 @@ fn levels_have_their_par_and_run_out() {
         read.net_presses.as_mut().unwrap()[0] += 7;
         assert_eq!(study::check(&solver, &read, &control).unwrap().0, Verdict::WrongPresses);
     }
+}
+
+#[test]
+fn a_par_too_long_to_measure_is_not_called_impossible() {
+    let odometer = Puzzle::builder()
+        .matrix(&[[-1, 0, 0], [254, -1, 0], [254, 254, -1]])
+        .modulus(255)
+        .stops(true);
+    let solver = Solver::new(&odometer.build().unwrap()).unwrap();
+    assert_eq!(
+        study::levels(&solver, 70_000..=70_000, 1, 1, &Control::new()).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
 }
 
 #[test]

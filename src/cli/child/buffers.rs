@@ -66,14 +66,14 @@ pub struct Buffers {
     boards: Guarded,
     minima: Guarded,
     /// The bytes of a board.
-    places: usize,
+    board_len: usize,
 }
 
 impl Buffers {
     /// For calls of up to `most` boards.
-    pub fn new(places: usize, most: usize) -> Result<Self> {
-        let boards = Guarded::new(most.checked_mul(places).context("too many boards")?)?;
-        Ok(Self { boards, minima: Guarded::new(most * size_of::<i32>())?, places })
+    pub fn new(board_len: usize, most: usize) -> Result<Self> {
+        let boards = Guarded::new(most.checked_mul(board_len).context("too many boards")?)?;
+        Ok(Self { boards, minima: Guarded::new(most * size_of::<i32>())?, board_len })
     }
 
     /// Reads the boards of a call, and lends `work` them and room for their minima. Returns the minima.
@@ -83,7 +83,7 @@ impl Buffers {
         input: &mut impl Read,
         work: impl FnOnce(&[u8], &mut [i32]) -> Result<()>,
     ) -> Result<Result<&[i32], Misuse>> {
-        let range = self.boards.range(placement.boards, count * self.places);
+        let range = self.boards.range(placement.boards, count * self.board_len);
         self.boards.protect(range.clone(), Protection::READ_WRITE)?;
         let start = self.boards.start().wrapping_add(range.start);
         // SAFETY: the range lies between the guards, and is writable.

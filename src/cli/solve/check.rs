@@ -65,7 +65,13 @@ impl Tally {
                 (&mut self.wrong, format!("wrong par: stated {par}, but the minimum is {count}"))
             }
             Verdict::WrongPresses => {
-                (&mut self.wrong, "the stated presses do not solve it in par".into())
+                let fault = match level.puzzle.has_stops() {
+                    true => {
+                        "the stated moves hit a stop, or do not solve it in par with the stated presses"
+                    }
+                    false => "the stated presses do not solve it in par",
+                };
+                (&mut self.wrong, fault.into())
             }
             _ => (&mut self.unproved, format!("not proved: the minimum is {count}")),
         };
