@@ -10,7 +10,11 @@ export default defineConfig({ ignores: ["dist", "generated", "target"] }, js.con
     "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     "@typescript-eslint/no-floating-promises": [
       "error",
-      { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },
+      {
+        allowForKnownSafeCalls: [
+          { from: "package", package: "node:test", name: ["test", "describe"] },
+        ],
+      },
     ],
     "no-restricted-properties": [
       "error",

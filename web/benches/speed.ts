@@ -28,7 +28,12 @@ await visit(browser, async (visitor) => {
   console.log(
     "| 10×10 engine | the page | native backend | its time | ratio |\n|---|---|---|---|---|",
   );
-  for (const [id, name] of Object.entries({ naive: "naive", sweep: "sweep", direct: "batch" })) {
+  for (const [id, name] of Object.entries({
+    naive: "naive",
+    sweep: "sweep",
+    sliced: "sliced",
+    direct: "batch",
+  })) {
     const own = Number(await page.locator(`#time-${id}`).getAttribute("data-nanoseconds"));
     for (const { backend, ns_per_board: time } of native.filter(({ engine }) => engine === name)) {
       const times = `${own.toFixed(1)} ns | ${backend ?? "-"} | ${time.toFixed(1)} ns`;

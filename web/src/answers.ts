@@ -5,8 +5,16 @@
 
 import { ask } from "./engine";
 import type { History, SavedAnswer } from "./history";
-import type { Answer, Move, Question } from "./protocol";
-import { type Sheet, type View, hasCosts } from "./sheet";
+import {
+  type Answer,
+  type Move,
+  type Question,
+  type Rules,
+  type Settings,
+  hasCosts,
+} from "./protocol";
+import type { Sheet, View } from "./sheet";
+import type { Score } from "./words";
 import type { WorkerClient } from "./worker-client";
 
 /** Up to this size, preparing a puzzle fits in a frame, so the first try needs no worker. */
@@ -18,6 +26,7 @@ const NO_PRESSES: Answer = {
   cost: 0,
   lowerBound: 0,
   presses: [],
+  moves: [],
   wrong: [],
   witness: [],
   reason: null,
@@ -27,32 +36,50 @@ function questionOf({ sheet: { settings, closest }, position }: View): Question 
   return { settings, board: position.board, closest };
 }
 
+/** The puzzle of each settings object that has been compared, in its one canonical spelling. */
+const PUZZLES: WeakMap<Settings, string> = new WeakMap();
+
 /** Whether a sheet with this board has the same puzzle, position and goal as a view. */
 function isSameQuestion(view: View, { settings, closest }: Sheet, board: string): boolean {
   if (board !== view.position.text || closest !== view.sheet.closest) return false;
-  return JSON.stringify(settings) === JSON.stringify(view.sheet.settings);
+  if (settings === view.sheet.settings) return true;
+  if (!PUZZLES.has(settings)) PUZZLES.set(settings, ask("describe", { settings }).canonical);
+  return PUZZLES.get(settings) === view.rules.canonical;
 }
 
-/** The move that an answer has for a button, or for its first button. */
-export function plannedMove(
-  answer: Answer | null,
-  { rules }: View,
-  slot: number = answer?.presses.findIndex((amount) => amount !== 0) ?? 0,
-): Move | null {
+/** The move that an answer has for a button, or its first move. With stops, that is its next run. */
+export function plannedMove(answer: Answer | null, { rules }: View, slot?: number): Move | null {
+  if (rules.stops) {
+    const next = answer?.moves[0];
+    return next && next[0] === (slot ?? next[0]) ? next : null;
+  }
+  slot ??= answer?.presses.findIndex((amount) => amount !== 0) ?? 0;
   const amount = answer?.presses[slot];
   if (!amount) return null;
   return [slot, rules.turns === "any" ? amount : Math.sign(amount)];
 }
 
+export function scoreOf(moves: readonly Move[], { turns, buttons }: Rules): Score {
+  const score = { count: 0, cost: 0 };
+  for (const [slot, amount] of moves) {
+    const count = turns === "any" ? 1 : Math.abs(amount);
+    score.count += count;
+    score.cost += count * (buttons[slot]?.cost ?? 1);
+  }
+  return score;
+}
+
 /** What is left of an answer after one of its own moves. */
-function rest(answer: Answer, [slot, amount]: Move, { rules }: View): Answer {
-  const price = rules.buttons[slot]?.cost ?? 1;
+function rest(answer: Answer, move: Move, { rules }: View): Answer {
+  const [slot, amount] = move;
+  const { count, cost } = scoreOf([move], rules);
   return {
     ...answer,
-    count: answer.count - 1,
-    cost: answer.cost - price,
-    lowerBound: Math.max(0, answer.lowerBound - price),
+    count: answer.count - count,
+    cost: answer.cost - cost,
+    lowerBound: Math.max(0, answer.lowerBound - cost),
     presses: answer.presses.map((left, at) => (at === slot ? left - amount : left)),
+    moves: answer.moves.slice(1),
   };
 }
 
@@ -60,10 +87,11 @@ function rest(answer: Answer, [slot, amount]: Move, { rules }: View): Answer {
 function better(first: Answer, second: Answer): Answer {
   if (first.status !== "bound") return first;
   if (second.status !== "bound") return second;
+  const reason = second.reason ?? first.reason;
   const gain = first.wrong.length - second.wrong.length;
-  if (gain !== 0) return gain > 0 ? second : first;
+  if (gain !== 0) return { ...(gain > 0 ? second : first), reason };
   const lowerBound = Math.max(first.lowerBound, second.lowerBound);
-  return { ...(first.cost <= second.cost ? first : second), lowerBound };
+  return { ...(first.cost <= second.cost ? first : second), lowerBound, reason };
 }
 
 /** An unsolved board needs at least one move, so this raises its lower bound to 1 where it can. */
@@ -108,7 +136,8 @@ export class Answers {
     for (const { answer, isSettled } of known) this.keep(answer, isSettled);
     // The first closest board may need a table, which takes far longer than a frame.
     if (!this.found && !view.sheet.closest && view.rules.cells.length <= MAX_QUICK_SEARCH_CELLS) {
-      this.keep(ask("quickSearch", questionOf(view)), false);
+      const quick = ask("quickSearch", questionOf(view));
+      if (quick) this.keep(quick, false);
     }
     if (!this.found?.isSettled && !this.searching) this.search();
   }

@@ -2,6 +2,9 @@
 
 import { plannedMove } from "./answers";
 import { withAim, withToggled, withValue, withWiring } from "./edits";
+import { ask } from "./engine";
+import { hasPlates } from "./lock";
+import type { Move } from "./protocol";
 import { turned } from "./sheet";
 import type { Store } from "./store";
 import { withButton } from "./wirings";
@@ -22,7 +25,10 @@ export function clickCell(store: Store, place: number, step: number): void {
       return store.change(withValue(view, place, turned(position.board[place] ?? 0, step, rules)));
     case "tick":
     case "press":
-      if (rules.wiring) return store.say("this puzzle's buttons are below its cells");
+      if (rules.wiring)
+        return store.say(
+          "this puzzle's buttons are below its cells; to change a cell, choose Set board",
+        );
       return clickButton(store, place, step);
     case "buttons":
       if (!button?.fits) return store.say(`the stamp does not fit at ${cell.name}`);
@@ -32,31 +38,48 @@ export function clickCell(store: Store, place: number, step: number): void {
       const aims = [...rules.symbols.keys(), "any" as const];
       const shown = cell.aim ?? "any";
       const aim = aims.at((aims.indexOf(shown) + step) % aims.length) ?? "any";
-      return store.change(withAim(view, place, aim));
+      return store.changeAim(() => withAim(view, place, aim));
     }
     case "wiring":
-      return stepWiring(store, place, step);
+      return setLink(
+        store,
+        place,
+        (rules.wiring?.buttons[sheet.selected]?.steps[place] ?? 0) + step,
+      );
   }
 }
 
-/** Makes the selected button turn a cell one step further. Steps stay as clicked, at any modulus. */
-function stepWiring(store: Store, place: number, step: number): void {
+/** Sets how far the selected button turns a cell. Steps stay as clicked, at any modulus. */
+export function setLink(store: Store, place: number, turn: number): void {
   const { view } = store;
   const { selected } = view.sheet;
   const { wiring } = view.rules;
   const old = wiring?.buttons[selected]?.steps;
   if (!wiring || !old) return;
-  const steps = old.with(place, (old[place] ?? 0) + step);
+  const steps = old.with(place, turn);
   store.change(withWiring(view, withButton(wiring, selected, { steps })));
 }
 
-function tick(store: Store, slot: number, name: string): void {
-  const { best } = store.answers;
-  const move = plannedMove(best, store.view, slot);
-  if (move) store.move(move);
-  else if (!best) store.say("there is no answer to tick yet");
-  else if (best.status === "unsolvable") store.say("there is no solution, so nothing to tick");
-  else store.say(`${name} needs no press`);
+function tick(store: Store, slot: number, name: string, step: number): void {
+  const {
+    view,
+    answers: { best },
+  } = store;
+  const move = plannedMove(best, view, slot);
+  // A plate has an arrow for each direction.
+  if (move && (!hasPlates(view.rules) || move[1] * step > 0)) return store.move(move);
+  let why =
+    view.rules.stops && best?.moves.length ? "that is not the next step" : `${name} needs no press`;
+  if (!best) why = "there is no answer to tick yet";
+  if (best?.status === "unsolvable") why = "there is no solution, so nothing to tick";
+  store.say(`${why}; to change the cells, choose Set board`);
+}
+
+/** Plays one step. The engine words a refusal by that step, and not by the run that it would join. */
+function play(store: Store, move: Move): void {
+  const { sheet, rules, position } = store.view;
+  if (rules.stops) ask("play", { settings: sheet.settings, board: position.board, moves: [move] });
+  store.move(move);
 }
 
 export function clickButton(store: Store, slot: number, step: number): void {
@@ -67,10 +90,9 @@ export function clickButton(store: Store, slot: number, step: number): void {
 
   switch (sheet.tool) {
     case "press":
-      return store.move([slot, step]);
-    case "set":
+      return play(store, [slot, step]);
     case "tick":
-      return tick(store, slot, button.name);
+      return tick(store, slot, button.name, step);
     default:
       store.pick("wiring", slot);
   }

@@ -20,7 +20,7 @@ function flag(key: string, value: string): string {
 export function commandFor({ sheet, rules, position }: View): string {
   const flags = KEYS.flatMap((key) => {
     const value = rules.flags[key];
-    if (key === "wrap") return value === "true" ? ["--wrap"] : [];
+    if (key === "wrap" || key === "stops") return value === "true" ? [`--${key}`] : [];
     return value === undefined ? [] : [flag(key, value)];
   });
   const asked = sheet.closest ? "--closest --show" : "--show";

@@ -1,23 +1,12 @@
 /** Each edit of a puzzle, as a function from a view to a new sheet. See `drawing-sync.ts`. */
 
-import { type Drawing, addresses, erased } from "./drawing";
+import { type Drawing, type Layer, addresses, erased } from "./drawing";
 import { applyDrawing, captureDrawing } from "./drawing-sync";
 import { ask } from "./engine";
-import type { Form, Key, Settings, Wiring } from "./protocol";
+import { type Form, PRESS_KEYS, type Settings, type Wiring } from "./protocol";
 import { FORM_KEYS, patched, without } from "./settings";
 import type { Sheet, View } from "./sheet";
-import { NO_BUTTONS, distinctNames, resized } from "./wirings";
-
-/** The settings that each say which cells a press turns. */
-const PRESS_RULE_KEYS: readonly Key[] = [
-  "rule",
-  "stencil",
-  "stamp",
-  "wiring",
-  "matrix",
-  "equations",
-  "graph",
-];
+import { NO_BUTTONS, distinctNames, newOrder, resized } from "./wirings";
 
 /** Changes settings other than the masks, the target and the costs. An empty one is removed. */
 export function withSettings(
@@ -53,7 +42,7 @@ export function withRule(view: View, rule: string): Sheet {
   if (form === "grid") {
     const patterns = { stencil: "010/111/010", stamp: "11/11", ...drawing.patterns };
     const reach = rule === "stencil" || rule === "stamp" ? { [rule]: patterns[rule] } : { rule };
-    own = { ...without(own, PRESS_RULE_KEYS), ...reach };
+    own = { ...without(own, PRESS_KEYS), ...reach };
   }
   return applyDrawing(view.sheet, drawing, { ...without(view.sheet.settings, FORM_KEYS), ...own });
 }
@@ -72,14 +61,68 @@ export function withNewWiring(view: View, own: Settings): Sheet {
   return { ...applyDrawing(view.sheet, drawing, settings), name: null, columns: null, selected: 0 };
 }
 
-export function withWiring(view: View, wiring: Wiring): Sheet {
-  return withSettings(view, {
-    matrix: "",
-    equations: "",
-    graph: "",
-    size: "",
-    wiring: ask("wiringText", { wiring }),
+export function withWiring(view: View, wiring: Wiring, drawing?: Drawing): Sheet {
+  const others = { matrix: "", equations: "", graph: "", size: "" };
+  return withSettings(view, { ...others, wiring: ask("wiringText", { wiring }) }, drawing);
+}
+
+/** Gives a wiring these cells. A cell that keeps its name keeps its steps, its value and its aim, wherever it moves. */
+export function withCellNames(view: View, names: string[]): Sheet {
+  const old = captureDrawing(view);
+  const order = newOrder(old.wiring.cells, view.rules.cells.length, names);
+  const moved = <T>(layer: Layer<T>): Layer<T> => {
+    const entries = order.map((from, to): [string, T | undefined] => [
+      `wiring 0,${to}`,
+      layer[`wiring 0,${from}`],
+    ]);
+    return {
+      ...erased(layer, "wiring"),
+      ...Object.fromEntries(
+        entries.filter((entry): entry is [string, T] => entry[1] !== undefined),
+      ),
+    };
+  };
+  const wiring = {
+    cells: order.map((from, to) => names[to] ?? old.wiring.cells[from] ?? ""),
+    buttons: old.wiring.buttons.map(({ name, steps }) => ({
+      name,
+      steps: order.map((from) => steps[from] ?? 0),
+    })),
+  };
+  const shown = { ...resized(wiring, names.length, view.rules.buttons.length), cells: names };
+  return withWiring(view, shown, {
+    ...old,
+    wiring,
+    values: moved(old.values),
+    aims: moved(old.aims),
   });
+}
+
+/** Gives a lock so many plates. A new one moves only itself, unless it was there before. */
+export function withPlates(view: View, plates: number): Sheet {
+  const { cells: known, buttons } = captureDrawing(view).wiring;
+  const cells = distinctNames(known, plates, (index) => String(index + 1));
+  const plate = (name: string, own: number): Wiring["buttons"][number] => ({
+    name,
+    steps: cells.map((_, cell) => (cell === own ? 1 : (buttons[own]?.steps[cell] ?? 0))),
+  });
+  return withWiring(view, { cells, buttons: cells.map(plate) });
+}
+
+/** The same plates with no links, and with every pin at its aim. */
+export function withoutLinks(view: View): Sheet {
+  const cells = view.rules.cells.map(({ name }) => name);
+  const buttons = cells.map((name, own) => ({
+    name,
+    steps: cells.map((_, cell) => Number(cell === own)),
+  }));
+  const old = captureDrawing(view);
+  const sheet = withWiring(
+    view,
+    { cells, buttons },
+    { ...old, wiring: NO_BUTTONS, values: erased(old.values, "wiring") },
+  );
+  return { ...sheet, board: view.rules.cells.map(({ aim }) => aim ?? 0), name: null };
 }
 
 /** If the states have names, as many are used as are needed. */
@@ -117,12 +160,19 @@ export function withToggled(view: View, layer: "holes" | "fixed", place: number)
   return withDrawing(view, (old) => ({ [layer]: { ...old[layer], [at]: !old[layer][at] } }));
 }
 
+/** Forgets the target pattern. Every cell gets the last value that they all had to reach. */
+export function withoutPattern(view: View): Sheet {
+  return withDrawing(view, ({ aims }) => ({
+    target: "value",
+    aims: erased(aims, view.rules.form),
+  }));
+}
+
 /** Gives one cell an aim. The target becomes a pattern, in which the others keep those on show. */
 export function withAim(view: View, place: number, aim: number | "any"): Sheet {
-  const { target, form } = view.rules;
   return withDrawing(view, ({ aims }) => ({
     target: "board",
-    aims: { ...(target === "board" ? aims : erased(aims, form)), [addressOf(view, place)]: aim },
+    aims: { ...aims, [addressOf(view, place)]: aim },
   }));
 }
 

@@ -19,3 +19,7 @@ export async function start(): Promise<WebAssembly.Module> {
 export function ask<K extends Kind>(kind: K, request: Request<K>): Reply<K> {
   return JSON.parse(call(JSON.stringify({ kind, ...request }))) as Reply<K>;
 }
+
+export function freshSeed(): number {
+  return Math.floor(Math.random() * 2 ** 32);
+}

@@ -8,7 +8,9 @@ export interface GalleryItem {
   title: string;
   about: string;
   settings: Settings;
-  /** The buttons that are pressed on the dark board to make the first board. */
+  /** The board on which the first board is made, unless that is all zeros. */
+  start?: number[];
+  /** The buttons that are pressed on it. */
   scramble: number[];
 }
 
@@ -66,11 +68,23 @@ export const GALLERY: [GalleryItem, ...GalleryItem[]] = [
     },
     scramble: [0, 0, 1, 1, 1, 2],
   },
+  {
+    title: "Plates",
+    about: "a lock with end stops",
+    settings: {
+      wiring: "cells: 1 2 3 4 5; 1: 1 -3; 2: 2 4; 3: -2 3; 4: 4 -5; 5: 5",
+      states: "1234567",
+      target: "4",
+      turns: "both",
+      stops: "true",
+    },
+    start: [0, 5, 4, 1, 6],
+    scramble: [],
+  },
 ];
 
-/** The dark board of a puzzle, after some presses. */
-export function scrambled(settings: Settings, slots: readonly number[] = []): Sheet {
-  const board = ask("describe", { settings }).cells.map(() => 0);
+export function firstBoard({ settings, start, scramble: slots }: GalleryItem): Sheet {
+  const board = start ?? ask("describe", { settings }).cells.map(() => 0);
   const moves = slots.map((slot): Move => [slot, 1]);
   return newSheet(settings, ask("play", { settings, board, moves }).board);
 }

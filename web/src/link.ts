@@ -16,8 +16,13 @@ function checksum(text: string): string {
 }
 
 export function toLink(sheet: Linked): string {
-  const { settings, board, moves, tool, par, name, columns, closest } = sheet;
-  const fields = { settings, board, moves, tool, par, name, columns, ...(closest && { closest }) };
+  const { settings, board, moves, par, name, columns, closest } = sheet;
+  // A link shares a game or a question, and not the tool that was last used on it.
+  const tool = sheet.tool === "press" ? "press" : "set";
+  return encoded({ settings, board, moves, tool, par, name, columns, ...(closest && { closest }) });
+}
+
+export function encoded(fields: object): string {
   const bytes = new TextEncoder().encode(JSON.stringify(fields));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");

@@ -2,36 +2,41 @@
 
 import { part, setText } from "./dom";
 import { start } from "./engine";
-import { GALLERY, scrambled } from "./gallery";
+import { GALLERY, firstBoard } from "./gallery";
 import { History } from "./history";
 import { fromLink, toLink } from "./link";
 import { mountBoard } from "./panels/board";
 import { mountGallery } from "./panels/gallery";
 import { mountGame } from "./panels/game";
+import { mountGuide } from "./panels/guide";
 import { mountKeys } from "./panels/keys";
 import { mountMessage } from "./panels/message";
 import { mountPaste } from "./panels/paste";
 import { mountRules } from "./panels/rules";
 import { mountShare } from "./panels/share";
 import { mountSpeed } from "./panels/speed";
+import { mountSteps } from "./panels/steps";
 import { mountToolbar } from "./panels/toolbar";
 import { mountVerdict } from "./panels/verdict";
 import { load, save } from "./session";
-import { type Sheet, newSheet, viewOf } from "./sheet";
+import { type Sheet, newSheet, opened, viewOf } from "./sheet";
 import { Store } from "./store";
 import { errorMessage } from "./words";
 import { WorkerClient } from "./worker-client";
 
 function firstSheet(): Sheet {
-  const [{ settings, scramble }] = GALLERY;
-  return scrambled(settings, scramble);
+  return firstBoard(GALLERY[0]);
 }
 
 /** The sheet that the address asks for, or why there is none. */
-function sheetFromAddress(): Sheet | string {
+function sheetFromAddress(history?: History): Sheet | string {
   if (!location.hash) return firstSheet();
   try {
-    return viewOf({ ...newSheet({}, []), ...fromLink(location.hash) }).sheet;
+    const { sheet } = viewOf({ ...newSheet({}, []), ...fromLink(location.hash) });
+    // A link holds only what is on show. If this tab has shown it before, what was hidden then is kept too.
+    const link = toLink(sheet);
+    const known = history?.steps.findLast((step) => toLink(step.sheet) === link);
+    return opened({ ...sheet, drawing: known?.sheet.drawing ?? sheet.drawing });
   } catch (error) {
     return errorMessage(error);
   }
@@ -47,9 +52,9 @@ function open(store: Store, sheet: Sheet | string): void {
       store.badLink = sheet;
     } else if (isUntouched) {
       history.present = { sheet, found: null };
-      store.showPresent();
+      store.showPresent(sheet.tool);
     } else {
-      store.change(sheet);
+      if (sheet !== history.present.sheet) store.open(sheet);
     }
   });
 }
@@ -57,7 +62,9 @@ function open(store: Store, sheet: Sheet | string): void {
 function run(module: WebAssembly.Module): void {
   const session = load();
   const sheet =
-    session?.address === location.hash ? session.history.present.sheet : sheetFromAddress();
+    session?.address === location.hash
+      ? session.history.present.sheet
+      : sheetFromAddress(session?.history);
   const store = new Store(
     module,
     session?.history ??
@@ -67,12 +74,14 @@ function run(module: WebAssembly.Module): void {
   mountBoard(store);
   mountGallery(store);
   mountGame(store);
+  mountGuide(store);
   mountKeys(store);
   mountMessage(store);
   mountPaste(store);
   mountRules(store);
   mountShare(store);
   mountSpeed(store, new WorkerClient(module));
+  mountSteps(store);
   mountToolbar(store);
   mountVerdict(store);
   open(store, sheet);
@@ -84,7 +93,7 @@ function run(module: WebAssembly.Module): void {
   };
   addEventListener("pagehide", leave);
   document.addEventListener("visibilitychange", () => document.hidden && leave());
-  addEventListener("hashchange", () => open(store, sheetFromAddress()));
+  addEventListener("hashchange", () => open(store, sheetFromAddress(store.history)));
   // A browser that brings a page back may put its own values in the controls.
   addEventListener("pageshow", () => store.act(() => undefined));
 }

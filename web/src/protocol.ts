@@ -1,24 +1,25 @@
 /** What the page may ask the engine. `../engine/src/lib.rs` has the same types in Rust. */
 
-/** The flags that lay out a board and say which cells a press turns. */
-export const LAYOUT_KEYS = [
-  "size",
+/** The flags that each say which cells a press turns. */
+export const PRESS_KEYS = [
   "rule",
-  "reach",
   "stencil",
   "stamp",
   "wiring",
   "matrix",
   "equations",
   "graph",
-  "wrap",
 ] as const;
+
+/** Those, and the others that lay out a board. */
+export const LAYOUT_KEYS = ["size", ...PRESS_KEYS, "reach", "wrap"] as const;
 
 /** The command's puzzle flags, without their dashes. */
 export const KEYS = [
   ...LAYOUT_KEYS,
   "mod",
   "turns",
+  "stops",
   "costs",
   "states",
   "shape",
@@ -31,7 +32,7 @@ export type Settings = Readonly<Partial<Record<Key, string>>>;
 /** Flags that describe a text, and not its puzzle. */
 export type TextOptions = Readonly<Partial<Record<"on" | "ignore-keys", string>>>;
 export type Move = readonly [slot: number, amount: number];
-export type Engine = "naive" | "sweep" | "direct";
+export type Engine = "naive" | "sweep" | "sliced" | "direct";
 
 export interface Wiring {
   cells: string[];
@@ -50,6 +51,7 @@ export interface Rules {
   /** One for each state. */
   symbols: string[];
   turns: "up" | "both" | "any";
+  stops: boolean;
   target: "value" | "uniform" | "board";
   /** A cell's `aim` is null if any value will do. */
   cells: { name: string; exists: boolean; aim: number | null }[];
@@ -58,6 +60,17 @@ export interface Rules {
   wiring: Wiring | null;
   /** The settings in an unambiguous form, for “Copy command”. */
   flags: Settings;
+  /** The same for any two spellings of one puzzle. */
+  canonical: string;
+}
+
+export function hasCosts(rules: Rules): boolean {
+  return typeof rules.buttons[0]?.cost === "number";
+}
+
+/** Whether the cells are lights, and not dials. */
+export function hasLights(rules: Rules): boolean {
+  return rules.symbols.join() === "0,1";
 }
 
 export interface Position {
@@ -76,10 +89,13 @@ export interface Answer {
   lowerBound: number;
   /** Signed, for each button. Empty if there is no solution. */
   presses: number[];
+  /** With stops, the solution in order. */
+  moves: Move[];
   /** The places that a closest board leaves off their target. */
   wrong: number[];
   /** A weight for each cell. Empty if there is no witness. */
   witness: number[];
+  /** Why there is no solution, or why there is no proof. */
   reason: string | null;
 }
 
@@ -89,9 +105,9 @@ export interface Pasted {
   columns: number | null;
   name: string | null;
   /** What the page left out of its rules to read it. The engine does not set this. */
-  dropped?: string;
-  /** Whether it carried its own puzzle, as a JSON object does. */
-  record: boolean;
+  note?: string;
+  /** Whether it says what a press does, and so is a whole puzzle. */
+  hasOwnRules: boolean;
 }
 
 export interface Timing {
@@ -111,9 +127,11 @@ export interface Question {
 /** Each kind of request, and its reply. */
 interface Calls {
   describe: [{ settings: Settings }, Rules];
-  reach: [{ settings: Settings; slot: number }, [place: number, steps: number][]];
+  reach: [{ settings: Settings; slot: number }, number[]];
   play: [{ settings: Settings; board: readonly number[]; moves: readonly Move[] }, Position];
-  quickSearch: [Question, Answer];
+  trail: [{ settings: Settings; board: readonly number[]; moves: readonly Move[] }, number[][]];
+  shuffle: [{ settings: Settings; seed: number }, number[]];
+  quickSearch: [Question, Answer | null];
   search: [Question, Answer];
   level: [{ settings: Settings; par: number; seed: number }, number[]];
   read: [{ settings: Settings & TextOptions; text: string }, Pasted[]];

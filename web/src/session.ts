@@ -4,11 +4,11 @@ import { History, type Step } from "./history";
 import type { Sheet } from "./sheet";
 
 /** Change it whenever `Stored` does. */
-const KEY: string = "douse session 1";
+const KEY: string = "douse session 2";
 
 /** The controls that Undo leaves alone. */
 export interface Switches {
-  /** Whether a plain click turns backwards. */
+  /** Whether a plain click turns backwards. It is cleared when the mode changes. */
   backwards: boolean;
   /** The par for new levels, as it was typed. */
   par: string;

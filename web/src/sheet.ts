@@ -5,11 +5,12 @@
 
 import { BLANK, type Drawing } from "./drawing";
 import { ask } from "./engine";
+import { hasPlates, hasTracks } from "./lock";
 import type { Move, Position, Rules, Settings } from "./protocol";
 
 /** What a click on the board does, and the mode that offers it. */
 export const TOOLS = {
-  set: "solve",
+  set: "set",
   tick: "solve",
   press: "play",
   wiring: "edit",
@@ -37,7 +38,7 @@ export interface Linked {
   readonly closest: boolean;
 }
 
-/** Everything that Undo brings back. An edit makes a new one. */
+/** An edit makes a new one. Undo brings back all of it but the tool. */
 export interface Sheet extends Linked {
   readonly drawing: Drawing;
   /** The button of a wiring that is being edited. */
@@ -54,7 +55,7 @@ export interface View {
 
 export function newSheet(settings: Settings, board: readonly number[]): Sheet {
   const unused = { moves: [], par: null, name: null, columns: null, closest: false };
-  return { settings, board, ...unused, tool: "set", drawing: BLANK, selected: 0 };
+  return { settings, board, ...unused, tool: "tick", drawing: BLANK, selected: 0 };
 }
 
 /** Whether a game has begun and is not over. */
@@ -64,7 +65,8 @@ export function isMidGame({ sheet, position }: View): boolean {
 
 /** The tools that a mode has for a puzzle. */
 export function toolsOf(mode: Mode, rules: Rules): [Tool, ...Tool[]] {
-  if (mode === "solve") return ["set", "tick"];
+  if (mode === "set") return ["set"];
+  if (mode === "solve") return ["tick"];
   if (mode === "play") return ["press"];
   return rules.wiring ? ["wiring", "target"] : ["holes", "buttons", "target"];
 }
@@ -82,20 +84,19 @@ export function viewOf(sheet: Sheet, before?: View): View {
   };
 }
 
+/** A sheet as it is first shown: a game in Play, a board with nothing to solve in Set board, and any other with its answer. */
+export function opened(sheet: Sheet): Sheet {
+  if (sheet.tool === "press") return sheet;
+  const isBlank = viewOf(sheet).position.solved && sheet.moves.length === 0;
+  return { ...sheet, tool: isBlank ? "set" : "tick" };
+}
+
 /** Whether a click backwards differs from a plain one. */
 export function hasDirection({ sheet: { tool }, rules }: View): boolean {
+  if (hasTracks(rules)) return tool === "press" && rules.turns !== "up" && !hasPlates(rules);
   if (tool === "wiring" || tool === "target") return true;
   const turns = tool === "set" || (tool === "press" && rules.turns !== "up");
-  return turns && rules.symbols.length > 2;
-}
-
-export function hasCosts(rules: Rules): boolean {
-  return typeof rules.buttons[0]?.cost === "number";
-}
-
-/** Whether the cells are lights, and not dials. */
-export function hasLights(rules: Rules): boolean {
-  return rules.symbols.join() === "0,1";
+  return turns && (rules.symbols.length > 2 || (rules.stops && tool === "press"));
 }
 
 /** A value after some steps, forwards or backwards. */

@@ -2,18 +2,27 @@
 
 import { setAddress } from "./address";
 import { Answers } from "./answers";
+import { addresses } from "./drawing";
+import { withTarget } from "./edits";
+import { keepingFocus } from "./focus";
 import type { History } from "./history";
 import { toLink } from "./link";
 import { betweenClicks } from "./pointer";
 import type { Move } from "./protocol";
 import type { Switches } from "./session";
-import { type Sheet, type Tool, type View, isMidGame, turned, viewOf } from "./sheet";
+import { type Sheet, type Tool, type View, isMidGame, opened, turned, viewOf } from "./sheet";
 import { errorMessage } from "./words";
 import { WorkerClient } from "./worker-client";
 
 export interface Message {
   text: string;
   isError: boolean;
+}
+
+/** Why the value in a field was refused, and the value that stays in force. */
+export interface Refusal {
+  text: string;
+  inForce: string | null;
 }
 
 export class Store {
@@ -24,14 +33,16 @@ export class Store {
   message: Message | null = null;
   /** Why the link in the address does not open. Meanwhile no board is shown. */
   badLink: string | null = null;
-  /** Whether the player has asked for a hint on this board. */
-  hinted: boolean = false;
+  /** How often the player has asked for a hint on this board. */
+  hints: number = 0;
+  /** By the id of the field. Each stays until it is mended or discarded, or its field gets another value. */
+  readonly refusals: Map<string, Refusal> = new Map();
 
   private readonly painters: (() => void)[] = [];
   private painted: Message | null = null;
   private readonly paint: () => void = betweenClicks(() => {
     this.painted = this.message;
-    for (const painter of this.painters) painter();
+    keepingFocus(() => this.painters.forEach((painter) => painter()));
   });
 
   constructor(
@@ -88,6 +99,22 @@ export class Store {
     this.show(view, move);
   }
 
+  /** Goes to another puzzle: from the gallery, a paste or a link. */
+  open(sheet: Sheet): void {
+    this.refusals.clear();
+    this.switches.backwards = false;
+    this.change(opened(sheet));
+  }
+
+  /** Changes one cell's aim. If a pattern was drawn and is now hidden, the first click only brings that back. */
+  changeAim(edit: () => Sheet): void {
+    const { rules, sheet } = this.view;
+    const isHidden =
+      rules.target !== "board" && addresses(rules).some((at) => at in sheet.drawing.aims);
+    if (isHidden) this.say("the pattern that you drew is back; Clear starts a new one");
+    this.change(isHidden ? withTarget(this.view, "board") : edit());
+  }
+
   /** Changes what a click does. That alters no puzzle, so it is no step of its own. */
   pick(tool: Tool, selected: number = this.view.sheet.selected): void {
     const view = viewOf({ ...this.view.sheet, tool, selected }, this.view);
@@ -95,14 +122,14 @@ export class Store {
     this.show(view);
   }
 
-  /** Plays a move. Where any amount is one move, turning the same button again adds to the last. */
+  /** Plays a move. It joins the last one if together they are one move, or with stops one step. */
   move(move: Move): void {
     const { sheet, rules } = this.view;
     const [slot, amount] = move;
     const last = sheet.moves.at(-1);
     let moves = [...sheet.moves, move];
-    if (rules.turns === "any" && last?.[0] === slot) {
-      const total = turned(last[1], amount, rules);
+    if (last?.[0] === slot && (rules.stops ? last[1] * amount > 0 : rules.turns === "any")) {
+      const total = rules.stops ? last[1] + amount : turned(last[1], amount, rules);
       moves = sheet.moves.slice(0, -1);
       if (total !== 0) moves.push([slot, total]);
     }
@@ -119,14 +146,18 @@ export class Store {
     this.showPresent();
   }
 
-  showPresent(): void {
-    this.show(viewOf(this.history.present.sheet, this.view));
+  /** Shows the history's present sheet, in the mode that the page is in unless another is given. */
+  showPresent(tool: Tool = this.view.sheet.tool): void {
+    const view = viewOf({ ...this.history.present.sheet, tool }, this.view);
+    this.history.present.sheet = view.sheet;
+    this.show(view);
   }
 
   private show(view: View, move?: Move): void {
+    if (view.sheet.tool !== this.view.sheet.tool) this.switches.backwards = false;
     this.view = view;
     this.badLink = null;
-    this.hinted = false;
+    this.hints = 0;
     this.levelWorker.stop();
     setAddress(toLink(view.sheet));
     this.answers.track(view, move);

@@ -55,6 +55,26 @@ export function withButton(
   return { ...wiring, buttons };
 }
 
+/**
+ * For each cell of a wiring after its cells are renamed, the index that it had, or -1 if it is new. The first
+ * `shown` of the `old` names were on show. Those that are left out come last, so that they can be brought back.
+ */
+export function newOrder(
+  old: readonly string[],
+  shown: number,
+  names: readonly string[],
+): number[] {
+  const order = names.map((name) => old.indexOf(name));
+  const gone = [...old.keys()].filter((index) => index < shown && !order.includes(index));
+  const added = [...order.keys()].filter((index) => order[index] === -1);
+  // As many new names as old ones is a renaming. Otherwise a name is renamed only if it stays in its place.
+  added.forEach(
+    (to, nth) =>
+      (order[to] = added.length === gone.length ? (gone[nth] ?? -1) : gone.includes(to) ? to : -1),
+  );
+  return [...order, ...[...old.keys()].filter((index) => !order.includes(index))];
+}
+
 /** Names with commas between them, or else with spaces. A wiring's text has `_` for a name's space. */
 export function cellNames(text: string): string[] {
   const names = text.split(text.includes(",") ? "," : /\s/).map((name) => name.trim());

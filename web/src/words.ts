@@ -1,7 +1,12 @@
 /** Numbers and moves in words. */
 
-import type { Answer, Rules } from "./protocol";
-import { hasCosts, hasLights } from "./sheet";
+import { type Rules, hasCosts, hasLights } from "./protocol";
+
+/** Some moves, and what they cost. */
+export interface Score {
+  count: number;
+  cost: number;
+}
 
 export function counted(count: number, one: string, many: string): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
@@ -13,7 +18,7 @@ export function movesText(count: number, { turns }: Rules): string {
 }
 
 /** "7 presses", or "7 presses, costing 9". */
-export function answerText({ count, cost }: Answer, rules: Rules): string {
+export function answerText({ count, cost }: Score, rules: Rules): string {
   const moves = movesText(count, rules);
   return hasCosts(rules) ? `${moves}, costing ${cost.toLocaleString("en")}` : moves;
 }

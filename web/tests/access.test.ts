@@ -35,6 +35,11 @@ for (const [colorScheme, width] of [
         await page.choose("Play");
         await page.click("Hint");
         await assertAccessible(page, "a hint");
+        await page.click("Plates");
+        for (const mode of ["Solve", "Set board", "Edit puzzle"]) {
+          await page.choose(mode);
+          await assertAccessible(page, `a lock in ${mode}`);
+        }
         await page.click("Linked dials");
         await page.choose("Edit puzzle");
         await page.fill("mod", "1");
@@ -57,26 +62,17 @@ test("a board is set and solved by keyboard alone, and its answer is announced",
     await press("Tab Tab Tab Tab Tab Tab Tab Tab");
     assert.equal(await focused(), "r1c1, off");
     await press("End ArrowDown Space ArrowDown Enter ArrowLeft Enter ArrowRight");
-    assert.equal(await focused(), "r3c3, on, press once");
+    assert.equal(await focused(), "r3c3, on");
     assert.equal(await page.text("spoken"), "1 press. Proved the fewest");
-    await press("Tab ArrowRight Shift+Tab Enter");
+    await press("Home h Enter");
     assert.equal(await focused(), "r3c3, off");
     assert.equal(await page.text("spoken"), "Solved. Nothing to press");
     await press("Control+z");
     assert.equal(await page.text("spoken"), "1 press. Proved the fewest");
-    await press("Home h");
     assert.equal(await focused(), "r3c3, on, press once");
     await press("Control+Shift+z");
     assert.equal(await page.text("spoken"), "Solved. Nothing to press");
   }));
-
-/** Whether the middle of an element is on the screen, with nothing over it. */
-function isInSight({ page }: Visit, selector: string): Promise<boolean> {
-  return page.locator(selector).evaluate((element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  });
-}
 
 test("on a phone, a hint, Hint and Undo are all in sight, and no advice is cut off", () =>
   visit(
@@ -95,10 +91,10 @@ test("on a phone, a hint, Hint and Undo are all in sight, and no advice is cut o
       await page.choose("Play");
       await page.click("Hint");
       assert.match(await page.text("hint-text"), /^r19c19 \(row 19, column 19\): press once/);
-      for (const id of [".marked", "#hint", "#undo"]) assert.ok(await isInSight(page, id), id);
+      for (const id of [".marked", "#hint", "#undo"]) assert.ok(await page.isInSight(id), id);
       await page.click("Copy link");
       await page.page.locator("#message", { hasText: "copied" }).waitFor();
-      for (const id of ["#hint", "#undo"]) assert.ok(await isInSight(page, id), id);
+      for (const id of ["#hint", "#undo"]) assert.ok(await page.isInSight(id), id);
 
       await page.click("Linked dials");
       await page.click("Hint");
@@ -112,7 +108,7 @@ test("on a phone, a hint, Hint and Undo are all in sight, and no advice is cut o
     { viewport: { width: 360, height: 640 }, hasTouch: true },
   ));
 
-test("the click that leaves a field lands on what it pointed at, and leaves an error on show", () =>
+test("the click that leaves a field lands on what it pointed at, and leaves the error on show", () =>
   visit(browser, async (page) => {
     const typeAndClick = async (id: string, text: string, selector: string): Promise<void> => {
       await page.page.fill(`#${id}`, text);
@@ -128,9 +124,9 @@ test("the click that leaves a field lands on what it pointed at, and leaves an e
     );
 
     await typeAndClick("rows", "0", '[aria-label^="r1c1"]');
-    assert.match(await page.text("message"), /^“Rows” was not changed/);
+    assert.match(await page.text("rows-error"), /^“Rows” was not changed/);
     assert.match((await page.labels())[0] ?? "", /^r1c1, on/);
-    await page.click("Close");
+    await page.click("Discard it");
     assert.equal(await page.page.inputValue("#rows"), "3");
 
     await page.page.selectOption("#rule", "wiring");

@@ -43,8 +43,9 @@ test("seeded puzzles of every rule get the command's answers, as does the copied
 test("each puzzle of the gallery is solved by ticking off its presses", () =>
   visit(browser, async (page) => {
     const exhibits = await page.page.locator(".exhibit").all();
-    assert.equal(exhibits.length, 8);
-    for (const exhibit of exhibits) {
+    assert.equal(exhibits.length, 9);
+    // The last is a lock, which has tests of its own.
+    for (const exhibit of exhibits.slice(0, -1)) {
       await exhibit.click();
       const count = parseInt(await page.verdict());
       assert.match(shell(await page.command()), new RegExp(`Minimum: ${count} `));
@@ -68,9 +69,12 @@ test("clicks set cells and tick presses, and an unsolvable board says why", () =
     await page.cell(1).click();
     await page.cell(5).click();
     assert.equal(await page.verdict(), "1 press; Proved the fewest");
-    await page.choose("Tick presses");
+    await page.choose("Solve");
     await page.cell(1).click();
-    assert.equal(await page.text("message"), "r1c2 needs no press.");
+    assert.match(
+      await page.text("message"),
+      /^r1c2 needs no press; to change the cells, choose Set board/,
+    );
     await page.cell(0).click();
     assert.match(await page.verdict(), /^Solved/);
     await page.click("Undo");
@@ -82,13 +86,12 @@ test("an unsolvable board offers the command's closest board, which can be ticke
     const levels = [
       { board: "1100/1001/1000/1010" },
       { board: "012/210", rule: "block", mod: 3, target: "uniform" },
-      { board: "1100/1001/1000/1010", costs: "1 9 9 1/1 1 1 1/1 1 1 1/1 9 9 1" },
+      { board: "1100/1001/1000/1010", rule: "plus", costs: "1 9 9 1/1 1 1 1/1 1 1 1/1 9 9 1" },
     ];
     for (const level of levels.map((level) => JSON.stringify(level))) {
       await page.paste(level);
-      await page.choose("Tick presses");
       await page.cell(0).click();
-      assert.equal(await page.text("message"), "There is no solution, so nothing to tick.");
+      assert.match(await page.text("message"), /^There is no solution, so nothing to tick/);
       await page.click("Closest board");
       const { left, count } = JSON.parse(shell("douse solve --closest --json", level)) as Record<
         string,
@@ -100,7 +103,7 @@ test("an unsolvable board offers the command's closest board, which can be ticke
       assert.equal(await page.page.locator(".fault").count(), left);
       assert.match(shell(await page.command()), new RegExp(`Closest: ${left} `));
       for (let move = 0; move < (count ?? 0); move++) await page.click("Tick next");
-      assert.match(await page.verdict(), /^No press helps/);
+      assert.match(await page.verdict(), /^As close as it gets/);
       assert.match(await page.verdict(), wrong);
     }
   }));
@@ -144,6 +147,7 @@ test("a long search shows bounds, keeps its best when stopped, and never outlive
   visit(browser, async (page) => {
     await page.paste(HARD);
     await page.click("Shuffle");
+    await page.choose("Solve");
     await page.page.locator("#note", { hasText: /^Searching: at least \d\d/ }).waitFor();
     await page.click("Stop");
     const stopped = await page.verdict();
@@ -189,11 +193,12 @@ test("a level has its par, and hints lead a shortest way from wherever the playe
     await page.page.locator("#message", { hasText: "No board has par 99" }).waitFor();
   }));
 
-test("the three engines are timed, and agree", () =>
+test("the engines are timed, and agree", () =>
   visit(browser, async (page) => {
     await page.click("Time it");
     await page.page
-      .locator("#speed-note", { hasText: "same answers, on one thread, with simd128" })
+      .locator("#speed-note", { hasText: "same answers, on one thread. They used simd128" })
       .waitFor();
-    assert.match(await page.text("time-direct"), /^[\d.]+ [nµ]s$/);
+    for (const id of ["time-sliced", "time-direct"])
+      assert.match(await page.text(id), /^[\d.]+ [nµ]s$/);
   }));

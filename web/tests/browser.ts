@@ -81,6 +81,13 @@ export class Visit {
     await this.page.locator("body:not(.loading)").waitFor();
   }
 
+  /** Opens a link in another tab, which knows nothing of this one's history. */
+  async inNewTab(link: string): Promise<Visit> {
+    const other = new Visit(await this.page.context().newPage());
+    await other.open(link);
+    return other;
+  }
+
   async reload(): Promise<void> {
     await this.page.reload();
     await this.page.locator("body:not(.loading)").waitFor();
@@ -133,6 +140,14 @@ export class Visit {
       clipboardData.setData("text", text);
       document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
     }, text);
+  }
+
+  /** Whether the middle of an element is on the screen, with nothing over it. */
+  isInSight(selector: string): Promise<boolean> {
+    return this.page.locator(selector).evaluate((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    });
   }
 
   async command(): Promise<string> {

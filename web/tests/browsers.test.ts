@@ -62,7 +62,7 @@ class User {
     await this.driver.evaluate(
       `((field) => { field.focus(); field.select(); })(document.getElementById("${id}"))`,
     );
-    for (const key of text) await this.driver.press(key, false);
+    for (const key of text) await this.driver.press(key);
   }
 
   async paste(text: string): Promise<void> {
@@ -79,7 +79,32 @@ const JOBS: Record<string, (user: User) => Promise<unknown>> = {
     await user.driver.open(ADDRESS);
     await user.sees("verdict", /^7 presses Proved the fewest/);
     await user.click("#next");
-    await user.sees("verdict", /^6 presses/);
+    await user.click(".marked");
+    await user.sees("verdict", /^5 presses/);
+  },
+
+  async "Shift+Enter and Shift+Space turn backwards"(user) {
+    await user.click(".exhibit:nth-child(2)");
+    await user.click("#clear");
+    await user.driver.evaluate(`document.querySelector(".key").focus()`);
+    for (const [key, modifier, value] of [
+      ["Enter", "Shift", 3],
+      [" ", "Shift", 2],
+      ["Enter", undefined, 3],
+    ] as const) {
+      await user.driver.press(key, modifier);
+      await user.expect(
+        `document.activeElement.getAttribute("aria-label")`,
+        new RegExp(`^r1c1, ${value}`),
+      );
+    }
+  },
+
+  async "a lock is stepped through"(user) {
+    await user.click(".exhibit:nth-child(9)");
+    await user.click("#next");
+    await user.sees("advice", /^Step 2 of 4/);
+    await user.click(".exhibit:nth-child(1)");
   },
 
   async "a pasted board is unsolvable, and has a closest board"(user) {
@@ -97,7 +122,7 @@ const JOBS: Record<string, (user: User) => Promise<unknown>> = {
     await user.driver.reload();
     await user.sees("verdict", /Proved/);
     for (const cells of [/^21$/, /^9$/]) {
-      await user.driver.press("z", true);
+      await user.driver.press("z", "Control");
       await user.sees("verdict", /^Solved/);
       await user.expect(`document.querySelectorAll("[role=gridcell]").length`, cells);
     }

@@ -18,8 +18,8 @@ export interface Driver {
   /** The value of an expression in the page. */
   evaluate(expression: string): Promise<unknown>;
   click(x: number, y: number): Promise<unknown>;
-  /** Types a letter or a digit. */
-  press(key: string, withControl: boolean): Promise<unknown>;
+  /** Types a letter, a digit, a space or Enter. */
+  press(key: string, modifier?: "Control" | "Shift"): Promise<unknown>;
   close(): Promise<unknown>;
 }
 
@@ -35,10 +35,10 @@ async function puppeteer(name: "chrome" | "firefox", executablePath: string): Pr
     reload: () => page.reload(),
     evaluate: (expression) => page.evaluate(expression),
     click: (x, y) => page.mouse.click(x, y),
-    async press(key, withControl) {
-      if (withControl) await page.keyboard.down("Control");
+    async press(key, modifier) {
+      if (modifier) await page.keyboard.down(modifier);
       await page.keyboard.press(key as KeyInput);
-      if (withControl) await page.keyboard.up("Control");
+      if (modifier) await page.keyboard.up(modifier);
     },
     close: () => browser.close(),
   };
@@ -110,8 +110,13 @@ async function webkit(): Promise<Driver> {
           { type: "pointerDown", button: 0 },
           { type: "pointerUp", button: 0 },
         ]),
-      press(key, withControl) {
-        const keys = withControl ? ["\ue009", key] : [key];
+      press(key, modifier) {
+        const codes: Record<string, string> = {
+          Control: "\ue009",
+          Shift: "\ue008",
+          Enter: "\ue006",
+        };
+        const keys = (modifier ? [modifier, key] : [key]).map((name) => codes[name] ?? name);
         return perform("key", [
           ...keys.map((value) => ({ type: "keyDown", value })),
           ...keys.toReversed().map((value) => ({ type: "keyUp", value })),

@@ -120,8 +120,8 @@ test("a refused value changes nothing, and its message names the control or the 
     const before = await page.labels();
     for (const [id, text, cause] of refusals) {
       await page.fill(id, text);
-      assert.match(await page.text("message"), cause);
-      assert.doesNotMatch(await page.text("message"), /--/);
+      assert.match(await page.text(`${id}-error`), cause);
+      assert.doesNotMatch(await page.text(`${id}-error`), /--/);
       assert.equal(await page.page.inputValue(`#${id}`), text);
       assert.deepEqual(await page.labels(), before);
     }

@@ -35,10 +35,11 @@ const CLICKED = [
   ...Array<string>(8).fill("#board .key"),
   ...Array<string>(4).fill(".choices label"),
   "#strip .key",
-  "#moves :is(#next, #closest)",
-  "#moves :is(#next, #closest)",
+  "#moves :is(#next, #closest, #onward)",
+  "#moves :is(#next, #closest, #onward)",
   "#restart, #clear, #shuffle",
   "#wrap, #backwards",
+  "#stops, #back, #more-plates",
   ".exhibit:not(:first-child)",
 ];
 const PASTED = ["110/101/011", '{"board":"11_/011","costs":"1 5 0/2 2 7"}', "2x2:edb7,c"];
@@ -87,12 +88,25 @@ async function act(page: Visit, draw: (bound: number) => number): Promise<string
 
 /** All that the page shows of the puzzle and of its answer. */
 async function seen(page: Visit): Promise<{ verdict: string; fields: unknown; labels: string[] }> {
-  await page.page.evaluate(() => document.getElementById("dismiss")?.click());
+  // Undo leaves the mode alone, so every state is seen in Solve.
+  const mode = await page.page.evaluate(() => {
+    document
+      .querySelectorAll<HTMLElement>(".refusal:not([hidden]) button, #dismiss")
+      .forEach((button) => button.click());
+    const ids = [...document.querySelectorAll(".choices :checked")].map(({ id }) => id);
+    document.getElementById("mode-solve")?.click();
+    return ids;
+  });
   const verdict = await page.verdict();
   const fields = await page.page
     .locator("#rules :is(input, select):not(#button-name)")
     .evaluateAll((all: HTMLInputElement[]) => all.map(({ value, checked }) => checked || value));
-  return { verdict, fields, labels: await page.labels() };
+  const labels = await page.labels();
+  await page.page.evaluate(
+    (ids) => ids.forEach((id) => document.getElementById(id)?.click()),
+    mode,
+  );
+  return { verdict, fields, labels };
 }
 
 /** As `seen`, but for the marks, which may be those of another least solution. */
@@ -108,14 +122,18 @@ async function question(page: Visit): Promise<string> {
 
 /** The headline must be the command's answer for the board on show, and the marks must add up to it. */
 async function assertOwnAnswer(page: Visit, what: string): Promise<void> {
-  if (!(await page.page.isVisible("#next"))) return;
+  if (
+    !(await page.page.isVisible("#next")) ||
+    (await page.page.locator(".refusal:visible").count()) > 0
+  )
+    return;
   const verdict = await page.verdict();
   const command = (await page.command()).replace(/--show$/, "--json");
   const { status, count, cost } = JSON.parse(shell(command)) as Record<string, number | string>;
   if (status === "unsolvable") return assert.match(verdict, /^No solution/, what);
   const [least = "0"] = /\d+/.exec(verdict.split(";")[0]?.replace(/.*costing/, "") ?? "") ?? [];
   assert.equal(Number(least), cost ?? count, `${what}: ${verdict}`);
-  if (cost !== undefined) return;
+  if (cost !== undefined || command.includes("--stops")) return;
   const amounts = await page.page.locator(".marked .badge").allTextContents();
   const steps = amounts.reduce((sum, text) => sum + Number(text.replace(/[+−]/, "")), 0);
   assert.equal(command.includes("--turns any") ? amounts.length : steps, count, what);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { toLink } from "../src/link";
+import { encoded, toLink } from "../src/link";
 import type { Linked } from "../src/sheet";
 import { HARD, VERSION_1, launch, shell, visit } from "./browser";
 
@@ -36,6 +36,17 @@ test("a link of version 1 opens whole", () =>
     for (const end of [".", ").", "%29", ">,"]) {
       await page.open(VERSION_1 + end);
       assert.equal(await page.verdict(), "1 move; Par 3", end);
+    }
+  }));
+
+test("a link that names any tool of the first page opens on its answer", () =>
+  visit(browser, async (page) => {
+    for (const tool of ["set", "tick", "holes", "buttons", "target", "wiring"]) {
+      await page.open(encoded({ ...SHEET, tool, name: tool }));
+      assert.deepEqual(
+        [await page.verdict(), (await page.labels())[0]],
+        ["1 press; Proved the fewest", "r1c1, on, press once"],
+      );
     }
   }));
 
@@ -88,6 +99,7 @@ test("a stopped search's answer outlives ticks, edits and a reload", () =>
   visit(browser, async (page) => {
     await page.paste(HARD);
     await page.click("Shuffle");
+    await page.choose("Solve");
     await page.page.locator("#note", { hasText: /^Searching: at least \d\d/ }).waitFor();
     await page.click("Stop");
     const stopped = [await page.verdict(), await page.labels()];
@@ -100,6 +112,7 @@ test("a stopped search's answer outlives ticks, edits and a reload", () =>
     await page.reload();
     await page.click("Undo");
     await repeat("#undo");
+    await page.choose("Solve");
     assert.deepEqual([await page.verdict(), await page.labels()], stopped);
     await page.reload();
     assert.deepEqual([await page.verdict(), await page.labels()], stopped);
@@ -120,6 +133,7 @@ test("Backwards does what its box shows, after the browser's Back too", () =>
 test("a browser that refuses the address and storage still gets each board's own answer", () =>
   visit(browser, async (page) => {
     await page.open(toLink(SHEET));
+    await page.choose("Set board");
     await page.page.evaluate(`
       history.replaceState = Storage.prototype.setItem = () => { throw new Error("refused"); }; 0`);
     await page.cell(3).click();
@@ -137,6 +151,7 @@ test("a browser that refuses the address and storage still gets each board's own
 test("the address catches up after very many edits", () =>
   visit(browser, async (page) => {
     await page.open(toLink(SHEET));
+    await page.choose("Set board");
     await page.cell(3).evaluate((key: HTMLElement) => {
       for (let click = 0; click < 301; click++) key.click();
     });
@@ -148,7 +163,7 @@ test("the address catches up after very many edits", () =>
 test("a damaged link gets its cause in place of any answer, and a usable page", () =>
   visit(browser, async (page) => {
     const link = toLink(SHEET);
-    const altered = (change: object): string => toLink({ ...SHEET, ...change });
+    const altered = (change: object): string => encoded({ ...SHEET, ...change });
     const damaged: [string, RegExp][] = [
       [link.slice(0, 40), /damaged/],
       [link.slice(0, -1), /damaged/],

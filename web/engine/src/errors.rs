@@ -26,6 +26,7 @@ pub fn past_limit(what: &str) -> PageError {
 pub fn as_control(key: &str, value: Option<&str>) -> String {
     let label = match (key, value) {
         ("preset", Some("safe")) => return "“The safe” under “Puzzles”".into(),
+        ("preset", Some("plates")) => return "“Plates” under “Puzzles”".into(),
         ("size", None) => return "the size under “Rules”".into(),
         ("size", Some(size)) => {
             let (rows, columns) = size.split_once('x').unwrap_or((size, size));
@@ -47,6 +48,7 @@ pub fn as_control(key: &str, value: Option<&str>) -> String {
         ("stamp", _) => "Stamp",
         ("states", _) => "State names",
         ("stencil", _) => "Pattern",
+        ("stops", _) => "Stops",
         ("target", _) => "Target",
         ("turns", _) => "One move is",
         ("wiring", _) => "a wiring",

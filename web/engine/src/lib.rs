@@ -14,6 +14,8 @@ mod stored;
 mod timing;
 mod wiring;
 
+use douse::Run;
+use douse::study::{Random, solvable_board};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -27,7 +29,9 @@ use crate::wiring::Wiring;
 enum Request {
     Describe { settings: Flags },
     Reach { settings: Flags, slot: usize },
-    Play { settings: Flags, board: Vec<u8>, moves: Vec<(usize, i16)> },
+    Play { settings: Flags, board: Vec<u8>, moves: Vec<Run> },
+    Trail { settings: Flags, board: Vec<u8>, moves: Vec<Run> },
+    Shuffle { settings: Flags, seed: u64 },
     QuickSearch(Question),
     Search(Question),
     Level { settings: Flags, par: u64, seed: u64 },
@@ -46,9 +50,15 @@ pub fn call(request: &str) -> std::result::Result<String, JsError> {
 fn reply(request: &str) -> Result<String> {
     match serde_json::from_str(request)? {
         Request::Describe { settings } => json(rules::describe(&settings)?),
-        Request::Reach { settings, slot } => json(settings.puzzle()?.reached(slot)),
+        Request::Reach { settings, slot } => json(rules::reach(&settings.puzzle()?, slot)),
         Request::Play { settings, board, moves } => {
             json(rules::play(&settings.puzzle()?, board.into(), &moves)?)
+        }
+        Request::Trail { settings, board, moves } => {
+            json(rules::trail(&settings.puzzle()?, board.into(), &moves)?)
+        }
+        Request::Shuffle { settings, seed } => {
+            json(solvable_board(&settings.puzzle()?, &mut Random::new(seed)).to_vec())
         }
         Request::QuickSearch(question) => json(question.quick_search()?),
         Request::Search(question) => json(question.search()?),

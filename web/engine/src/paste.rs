@@ -3,6 +3,7 @@
 use douse::text::{Reader, Settings};
 use douse::{Entry, Puzzle};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::errors::{PageError, Result, as_control, past_limit};
 use crate::flags::{Flags, check_limits, json_keys};
@@ -18,13 +19,14 @@ const TEXT_KEYS: [&str; 2] = ["on", "ignore-keys"];
 const OUTLINE_KEYS: [&str; 2] = ["size", "shape"];
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Pasted {
     settings: Flags,
     board: Vec<u8>,
     columns: Option<usize>,
     name: Option<String>,
-    /// Whether it is a JSON object or a Flip ID, which carry their own puzzle.
-    record: bool,
+    /// Whether it says what a press does, and so is a whole puzzle.
+    has_own_rules: bool,
 }
 
 pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
@@ -40,7 +42,7 @@ pub fn read(flags: &Flags, text: &str) -> Result<Vec<Pasted>> {
         if boards.len() == MAX_BOARDS {
             return Err(past_limit(&format!("up to {MAX_BOARDS} boards at a time")));
         }
-        boards.push(pasted(flags, entry?, reader.record().is_some())?);
+        boards.push(pasted(flags, entry?, reader.record())?);
     }
     if boards.is_empty() {
         return Err(PageError("the text holds no board".into()));
@@ -63,14 +65,22 @@ pub fn validate_settings(typed: Flags) -> Result<Flags> {
     }
 }
 
+/// Whether a record is a Flip ID, or a JSON object with a key that says what a press does.
+fn has_own_rules(record: &str) -> bool {
+    const KEYS: [&str; 9] =
+        ["preset", "rule", "stencil", "stamp", "wiring", "buttons", "matrix", "equations", "graph"];
+    let Ok(object) = serde_json::from_str::<Map<String, Value>>(record) else { return true };
+    object.iter().any(|(key, value)| !value.is_null() && KEYS.contains(&&*key.to_lowercase()))
+}
+
 /// Converts an entry that was read under the flags `given`.
-fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
+fn pasted(given: &Flags, entry: Entry, record: Option<&str>) -> Result<Pasted> {
     let Entry { puzzle, board, name, columns, .. } = entry;
     check_limits(&puzzle)?;
     let mut settings = flags_of(&puzzle)?;
     // A Flip game is a wiring on a grid.
     let is_flip = settings.0.contains_key("wiring") && !puzzle.is_list();
-    if !record {
+    if record.is_none() {
         settings.0.retain(|key, _| OUTLINE_KEYS.contains(&key.as_str()));
         settings.0.extend(given.0.clone());
         settings.0.retain(|key, _| !TEXT_KEYS.contains(&key.as_str()));
@@ -80,7 +90,7 @@ fn pasted(given: &Flags, entry: Entry, record: bool) -> Result<Pasted> {
         board: board.to_vec(),
         columns: if is_flip { Some(puzzle.columns()) } else { columns },
         name,
-        record,
+        has_own_rules: record.is_some_and(has_own_rules),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Describes a puzzle for the page to draw, and plays moves on its boards. The TypeScript side has no
 //! rules of its own.
 
-use douse::{Board, Puzzle, Rule, Target};
+use douse::{Board, Puzzle, Rule, Run, Target};
 use serde::Serialize;
 
 use crate::errors::{PageError, Result};
@@ -18,12 +18,15 @@ pub struct Rules {
     rows: Vec<usize>,
     symbols: Vec<String>,
     turns: String,
+    stops: bool,
     target: &'static str,
     cells: Vec<Cell>,
     buttons: Vec<Button>,
     wiring: Option<Wiring>,
     /// The settings in an unambiguous form, for “Copy command”.
     flags: Flags,
+    /// The same for any two spellings of one puzzle.
+    canonical: String,
 }
 
 #[derive(Serialize)]
@@ -93,6 +96,7 @@ pub fn describe(flags: &Flags) -> Result<Rules> {
         rows: puzzle.rows().map(|row| row.len()).collect(),
         symbols: (0..puzzle.modulus()).map(|value| puzzle.symbol(value)).collect(),
         turns: puzzle.turns().to_string(),
+        stops: puzzle.has_stops(),
         target: match puzzle.target() {
             Target::Value(_) => "value",
             Target::Uniform => "uniform",
@@ -102,6 +106,7 @@ pub fn describe(flags: &Flags) -> Result<Rules> {
         buttons: (0..puzzle.slots()).map(button).collect(),
         wiring: if puzzle.is_wiring() { Wiring::of(&puzzle)? } else { None },
         flags: flags.unambiguous(true),
+        canonical: puzzle.to_json(),
     })
 }
 
@@ -113,16 +118,39 @@ pub struct Position {
     text: String,
 }
 
-/// The position after some moves, each a slot and a signed amount.
-pub fn play(puzzle: &Puzzle, start: Board, moves: &[(usize, i16)]) -> Result<Position> {
-    let mut presses = vec![0_u8; puzzle.slots()];
-    for &(slot, amount) in moves {
-        let Some(total) = presses.get_mut(slot) else {
-            return Err(PageError(format!("there is no button {slot}")));
-        };
-        *total = (i32::from(*total) + i32::from(amount)).rem_euclid(puzzle.modulus().into()) as u8;
+/// The places that a button turns.
+pub fn reach(puzzle: &Puzzle, slot: usize) -> Vec<usize> {
+    match puzzle.has_stops() {
+        true => puzzle.steps(slot).into_iter().map(|(place, _)| place).collect(),
+        false => puzzle.reached(slot).into_iter().map(|(place, _)| place).collect(),
     }
-    let board = puzzle.apply(&start, &presses.into())?;
+}
+
+/// The position after some moves, each a slot and a signed amount.
+pub fn play(puzzle: &Puzzle, start: Board, moves: &[Run]) -> Result<Position> {
+    if let Some((slot, _)) = moves.iter().find(|&&(slot, _)| slot >= puzzle.slots()) {
+        return Err(PageError(format!("there is no button {slot}")));
+    }
+    let board = if puzzle.has_stops() {
+        puzzle.check(&start)?;
+        puzzle.replay(&start, moves)?
+    } else {
+        // A long game is replayed at every click, so each button is pressed once, by its total.
+        let mut presses = vec![0; puzzle.slots()];
+        for &(slot, amount) in moves {
+            presses[slot] = (i64::from(presses[slot]) + i64::from(amount))
+                .rem_euclid(puzzle.modulus().into()) as u8;
+        }
+        puzzle.apply(&start, &presses.into())?
+    };
     let text = puzzle.display(&board).to_string().replace('\n', "/");
     Ok(Position { solved: puzzle.is_solved(&board), board: board.to_vec(), text })
+}
+
+/// The board after each move.
+pub fn trail(puzzle: &Puzzle, mut board: Board, moves: &[Run]) -> Result<Vec<Vec<u8>>> {
+    let after = |&(slot, amount): &Run| {
+        Ok(puzzle.press_by(&mut board, slot, amount).map(|()| board.to_vec())?)
+    };
+    moves.iter().map(after).collect()
 }

@@ -26,7 +26,7 @@ pub struct Timing {
 pub fn time(engine: Engine) -> Result<Timing> {
     let boards = match engine {
         Engine::Naive => COMMON,
-        Engine::Sweep => 256,
+        Engine::Sweep | Engine::Sliced => 512,
         _ => 16_384,
     };
     let puzzle = Puzzle::lights(10, 10)?;

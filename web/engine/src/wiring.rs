@@ -1,6 +1,7 @@
 //! Converts a wiring between the table that the page edits and the text of the setting `wiring`.
 
 use douse::Puzzle;
+use douse::text::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::errors::{PageError, Result};
@@ -42,9 +43,54 @@ impl Wiring {
         }))
     }
 
-    /// Writes the setting, such as `cells: A B; 1: A -B`. It then parses that again, and fails if
-    /// punctuation in a name has changed the meaning.
+    /// Writes the setting, such as `cells: A B; 1: A -B`. Fails if a name cannot stand in it.
     pub fn text(&self) -> Result<String> {
+        let text = self.written();
+        match self.is_meant_by(&text) {
+            Ok(true) => Ok(text),
+            Ok(false) => Err(self
+                .faulty_name()
+                .unwrap_or(PageError("these names would be misread together; change one".into()))),
+            Err(error) => Err(self.faulty_name().unwrap_or(error)),
+        }
+    }
+
+    fn is_meant_by(&self, text: &str) -> Result<bool> {
+        let flags = Flags([("wiring".into(), text.into())].into());
+        Ok(Self::of(&flags.puzzle()?)?.as_ref() == Some(self))
+    }
+
+    /// The error for the first name that is repeated, or that is misread even by itself. The user typed only the
+    /// names, so the parser's own message would mean nothing.
+    fn faulty_name(&self) -> Option<PageError> {
+        let works = |cell: &str, button: &str| {
+            let alone = Self {
+                cells: vec![cell.into()],
+                buttons: vec![Button { name: button.into(), steps: vec![-2] }],
+            };
+            alone.is_meant_by(&alone.written()).unwrap_or(false)
+        };
+        let fault = |names: Vec<&String>, works: &dyn Fn(&str) -> bool| {
+            names.iter().enumerate().find_map(|(index, name)| match names[..index].contains(name) {
+                true => Some(format!("the name “{}” is used twice", excerpt(name))),
+                false => (!works(name)).then(|| {
+                    format!(
+                        "“{}” cannot be a name; keep it short, with no punctuation",
+                        excerpt(name)
+                    )
+                }),
+            })
+        };
+        fault(self.cells.iter().collect(), &|cell| works(cell, "1"))
+            .or_else(|| {
+                fault(self.buttons.iter().map(|button| &button.name).collect(), &|button| {
+                    works("A", button)
+                })
+            })
+            .map(PageError)
+    }
+
+    fn written(&self) -> String {
         let mut text = format!("cells: {}", self.cells.join(" "));
         for Button { name, steps } in &self.buttons {
             text += &format!("; {name}:");
@@ -57,11 +103,6 @@ impl Wiring {
                 };
             }
         }
-        let flags = Flags([("wiring".into(), text.clone())].into());
-        if Self::of(&flags.puzzle()?)?.as_ref() != Some(self) {
-            let advice = "a name would be misread; keep names short, with no punctuation";
-            return Err(PageError(advice.into()));
-        }
-        Ok(text)
+        text
     }
 }

@@ -1,8 +1,8 @@
 /** How each cell and each button looks, and what a screen reader says of it. */
 
 import { plannedMove } from "../answers";
-import type { Rules } from "../protocol";
-import { TOOLS, hasLights, turned } from "../sheet";
+import { type Rules, hasLights } from "../protocol";
+import { turned } from "../sheet";
 import type { Store } from "../store";
 import { amountText, signed, stateText } from "../words";
 
@@ -12,6 +12,8 @@ export interface Face {
   text: string;
   /** How far round a dial's hand is, from 0 to 1. */
   turn: number;
+  /** The colour that its state names, if all the states name one. */
+  colour: string;
   /** In the top corner: presses, or a witness's weight. */
   badge: string;
   /** In the bottom corner: the value to reach. */
@@ -23,11 +25,12 @@ export interface Face {
   spoken: string[];
 }
 
-function plain(name: string): Face {
+export function plain(name: string): Face {
   return {
     classes: [],
     text: "",
     turn: 0,
+    colour: "",
     badge: "",
     aim: "",
     fault: "",
@@ -36,20 +39,53 @@ function plain(name: string): Face {
   };
 }
 
+/** Whether a word is the name of a colour, such as `red`. */
+function isColour(word: string): boolean {
+  const isKeyword = /^(inherit|initial|unset|revert|transparent|currentcolor)$/i.test(word);
+  return /^[a-z]+$/i.test(word) && !isKeyword && CSS.supports("color", word);
+}
+
 function showValue(face: Face, value: number, rules: Rules): void {
   if (value > 0) face.classes.push("lit");
   face.turn = value / rules.symbols.length;
   if (hasLights(rules)) return;
-  face.classes.push("dial");
   face.text = rules.symbols[value] ?? "";
+  // A hand leaves no room for a word.
+  face.classes.push(
+    "dial",
+    rules.symbols.some((symbol) => [...symbol].length > 2) ? "worded" : "handed",
+  );
+  if (!rules.symbols.every(isColour)) return;
+  face.classes.push("coloured");
+  face.colour = face.text;
+}
+
+/** Rings are drawn only where a click on one presses it: in Solve, and for a hint. */
+export function showsAnswer({ view, answers, hints }: Store): boolean {
+  const { tool } = view.sheet;
+  return tool === "tick" || (tool === "press" && hints > 0 && !answers.searching);
 }
 
 /** How far the answer, or the hint, says to turn a button. */
-function amountShown({ view, answers, hinted }: Store, slot: number): number {
-  const { best } = answers;
-  if (TOOLS[view.sheet.tool] === "solve") return best?.presses[slot] ?? 0;
-  const hint = hinted && !answers.searching ? plannedMove(best, view) : null;
-  return hint?.[0] === slot ? hint[1] : 0;
+function amountShown(store: Store, slot: number): number {
+  const {
+    view,
+    answers: { best },
+  } = store;
+  if (!showsAnswer(store)) return 0;
+  if (view.sheet.tool === "tick" && !view.rules.stops) return best?.presses[slot] ?? 0;
+  const move = plannedMove(best, view);
+  return move?.[0] === slot ? move[1] : 0;
+}
+
+/** Whether the cells that make a board unsolvable are marked, with the reason below them. */
+export function showsFaults({
+  view: {
+    sheet: { tool },
+  },
+  hints,
+}: Store): boolean {
+  return tool === "set" || tool === "tick" || (tool === "press" && hints > 0);
 }
 
 function showButton(face: Face, store: Store, slot: number): void {
@@ -66,8 +102,9 @@ function showButton(face: Face, store: Store, slot: number): void {
   face.spoken.push(amountText(amount, rules));
 }
 
-function showFaults(face: Face, { view, answers, hinted }: Store, place: number): void {
-  if (!hinted && TOOLS[view.sheet.tool] !== "solve") return;
+function showFaults(face: Face, store: Store, place: number): void {
+  const { view, answers } = store;
+  if (!showsFaults(store)) return;
   if (answers.best?.wrong.includes(place)) {
     face.fault = "✕";
     face.spoken.push("stays wrong");
@@ -89,15 +126,16 @@ export function cellFace(store: Store, place: number): Face {
     showButton(hole, store, place);
     return hole;
   }
-  const aimSpoken = `aim ${aim === null ? "any" : stateText(aim, rules)}`;
+  const isUniform = rules.target === "uniform";
+  const aimSpoken = `aim ${aim !== null ? stateText(aim, rules) : isUniform ? "alike" : "any"}`;
 
   if (sheet.tool === "wiring") {
     const steps = rules.wiring?.buttons[sheet.selected]?.steps[place] ?? 0;
-    if (turned(0, steps, rules) > 0) face.classes.push("marked");
+    if (rules.stops ? steps !== 0 : turned(0, steps, rules) > 0) face.classes.push("selected");
     face.text = signed(steps);
     face.spoken.push(`turned by ${steps}`);
   } else if (sheet.tool === "target") {
-    if (aim === null) face.text = "?";
+    if (aim === null) face.text = isUniform ? "=" : "?";
     else showValue(face, aim, rules);
     face.spoken.push(aimSpoken);
   } else {

@@ -2,6 +2,7 @@
 
 import { captureDrawing, commonAim, costsText } from "../drawing-sync";
 import {
+  withCellNames,
   withCosts,
   withModulus,
   withRule,
@@ -10,8 +11,8 @@ import {
   withTarget,
   withWiring,
 } from "../edits";
-import type { Form, Wiring } from "../protocol";
-import { type Sheet, type View, hasCosts } from "../sheet";
+import { type Form, type Wiring, hasCosts } from "../protocol";
+import type { Sheet, View } from "../sheet";
 import { NO_BUTTONS, cellNames, resized, withButton } from "../wirings";
 
 export interface Field {
@@ -106,13 +107,10 @@ export const FIELDS: Record<string, Field> = {
     ({ buttons }) => buttons.length,
     ({ cells }, text, view) => regrown(view, cells.length, wholeNumber(text)),
   ),
-  "cell-names": ofWiring(
-    ({ cells }) => cells.join(", "),
-    ({ buttons }, text, view) => {
-      const cells = cellNames(required(text));
-      return { ...regrown(view, cells.length, buttons.length), cells };
-    },
-  ),
+  "cell-names": {
+    value: ({ rules }) => rules.wiring && rules.wiring.cells.join(", "),
+    edit: (view, text) => withCellNames(view, cellNames(required(text))),
+  },
   "button-name": ofWiring(
     ({ buttons }, selected) => buttons[selected]?.name,
     (wiring, text, { sheet }) => withButton(wiring, sheet.selected, { name: required(text) }),
@@ -120,6 +118,10 @@ export const FIELDS: Record<string, Field> = {
   wrap: {
     value: ({ sheet, rules }) => (rules.form === "grid" ? (sheet.settings.wrap ?? "false") : null),
     edit: (view, text) => withSettings(view, { wrap: text === "true" ? text : "" }),
+  },
+  stops: {
+    value: ({ rules }) => String(rules.stops),
+    edit: (view, text) => withSettings(view, { stops: text === "true" ? text : "" }),
   },
   mod: {
     value: ({ rules }) => String(rules.symbols.length),

@@ -1,11 +1,14 @@
 /** A button for each well-known puzzle. */
 
 import { make, part } from "../dom";
-import { GALLERY, scrambled } from "../gallery";
+import { GALLERY, firstBoard } from "../gallery";
+import { ask } from "../engine";
 import type { Store } from "../store";
 
 export function mountGallery(store: Store): void {
-  for (const { title, about, settings, scramble } of GALLERY) {
+  for (const item of GALLERY) {
+    const { title, about, settings } = item;
+    const { canonical } = ask("describe", { settings });
     const button = make(
       "button",
       "exhibit",
@@ -14,13 +17,13 @@ export function mountGallery(store: Store): void {
       make("span", "", about),
     );
     button.onclick = () => {
-      const tool = store.view.sheet.tool === "press" ? "press" : "set";
-      store.act(() => store.change({ ...scrambled(settings, scramble), tool }));
-      part("table").scrollIntoView({ block: "nearest" });
+      const tool = store.view.sheet.tool === "press" ? "press" : "tick";
+      store.act(() => store.open({ ...firstBoard(item), tool }));
+      if (part("table").getBoundingClientRect().top < 0) part("table").scrollIntoView();
     };
     part("gallery").append(button);
     store.watch(() => {
-      const isOpen = JSON.stringify(settings) === JSON.stringify(store.view.sheet.settings);
+      const isOpen = canonical === store.view.rules.canonical;
       button.setAttribute("aria-current", String(isOpen && store.badLink === null));
     });
   }

@@ -51,12 +51,12 @@ export function mountPaste(store: Store): void {
       part("paste-choices").hidden = false;
       return false;
     }
-    const { settings, board, name, columns, dropped, record } = picked;
+    const { settings, board, name, columns, note, hasOwnRules } = picked;
     const sheet = { ...newSheet(settings, board), name, columns };
-    const isSamePuzzle = !record && input("paste-rules").checked;
+    const isSamePuzzle = !hasOwnRules && input("paste-rules").checked;
     const { drawing } = isSamePuzzle ? withBoard(store.view, board) : sheet;
-    store.change({ ...sheet, drawing });
-    if (dropped) store.say(sentence(dropped));
+    store.open({ ...sheet, drawing });
+    store.say(note ?? "");
     return true;
   }
 
@@ -72,7 +72,10 @@ export function mountPaste(store: Store): void {
     });
   }
 
-  part("open-paste").onclick = () => dialog.showModal();
+  part("open-paste").onclick = () => {
+    reset();
+    dialog.showModal();
+  };
   part("paste-cancel").onclick = () => dialog.close();
   dialog.oninput = (event) => event.target !== choice && reset();
   part("paste-form").onsubmit = (event) => {

@@ -1,9 +1,9 @@
-/** The form of a puzzle's rules. It shows the values in force, or one that it marks as refused. */
+/** The form of a puzzle's rules. It shows the values in force, or a refused one with its error under it. */
 
-import { byId } from "../dom";
+import { byId, make, setText } from "../dom";
 import type { Rules } from "../protocol";
 import type { Store } from "../store";
-import { errorMessage, stateText } from "../words";
+import { errorMessage, sentence, stateText } from "../words";
 import { FIELDS } from "./fields";
 
 type Control = HTMLInputElement | HTMLSelectElement;
@@ -25,51 +25,76 @@ function targetOptions(rules: Rules): HTMLOptionElement[] {
   ];
 }
 
-export function mountRules(store: Store): void {
-  const form = byId("rules", HTMLFormElement);
-  const controls = [...form.querySelectorAll<Control>("input, select")];
-  /** The field that is being typed in. */
-  let unfinished: Control | null = null;
-  /** A refused value stays in its field to be mended, for as long as its error is on show. */
-  let refused: { control: Control; text: string } | null = null;
+/** Connects one control to its field, and returns the function that draws it. */
+function mountControl(store: Store, control: Control): () => void {
+  const { id } = control;
+  const field = FIELDS[id];
+  const error = make("span", "");
+  const discard = make("button", "", "Discard it");
+  const refusal = make("div", "refusal wide", error, discard);
+  error.id = `${id}-error`;
+  error.setAttribute("role", "alert");
+  discard.type = "button";
+  control.closest("label")?.after(refusal);
+  control.setAttribute("aria-describedby", error.id);
+  let isBeingTyped = false;
 
-  function commit(control: Control): void {
-    const text = isSwitch(control) ? String(control.checked) : control.value;
-    const field = FIELDS[control.id];
+  function commit(): void {
+    isBeingTyped = false;
+    store.refusals.delete(id);
     try {
-      if (field) store.change(field.edit(store.view, text));
-    } catch (error) {
-      refused = { control, text: `“${labelOf(control)}” was not changed: ${errorMessage(error)}` };
-      throw new Error(refused.text);
+      if (field)
+        store.change(
+          field.edit(store.view, isSwitch(control) ? String(control.checked) : control.value),
+        );
+    } catch (cause) {
+      const text = sentence(`“${labelOf(control)}” was not changed: ${errorMessage(cause)}`);
+      store.refusals.set(id, { text, inForce: field?.value(store.view) ?? null });
     }
   }
 
+  control.oninput = () => (isBeingTyped = true);
+  control.onblur = () => (isBeingTyped = false);
+  control.onchange = () => store.act(commit);
+  // Another field may have made room for a refused value, and Enter on the same text is no change.
+  control.onkeydown = ({ key }) =>
+    void (key === "Enter" && !isBeingTyped && store.refusals.has(id) && store.act(commit));
+  discard.onclick = () => {
+    control.focus();
+    store.act(() => store.refusals.delete(id));
+  };
+
+  return () => {
+    const value = field?.value(store.view) ?? null;
+    if (store.refusals.get(id)?.inForce !== value) store.refusals.delete(id);
+    const refused = store.refusals.get(id);
+    const isNew = refusal.hidden && refused !== undefined;
+    control.closest("label")?.toggleAttribute("hidden", value === null);
+    control.setAttribute("aria-invalid", String(refused !== undefined));
+    refusal.hidden = !refused;
+    setText(error, refused?.text ?? "");
+    if (isNew && control.form?.contains(document.activeElement))
+      refusal.scrollIntoView({ block: "nearest" });
+    const keepsText = isBeingTyped || (refused && control instanceof HTMLInputElement);
+    if (isSwitch(control)) control.checked = value === "true";
+    else if (!keepsText && control.value !== value) control.value = value ?? "";
+  };
+}
+
+export function mountRules(store: Store): void {
+  const form = byId("rules", HTMLFormElement);
   form.onsubmit = (event) => event.preventDefault();
-  for (const control of controls) {
-    control.oninput = () => (unfinished = control);
-    control.onblur = () => (unfinished = null);
-    control.onchange = () => {
-      unfinished = null;
-      store.act(() => commit(control));
-    };
-  }
+  const painters = [...form.querySelectorAll<Control>("input, select")].map((control) =>
+    mountControl(store, control),
+  );
 
   let symbols = "";
   store.watch(() => {
-    const { view, message } = store;
-    if (symbols !== view.rules.symbols.join()) {
-      symbols = view.rules.symbols.join();
-      byId("target", HTMLSelectElement).replaceChildren(...targetOptions(view.rules));
+    const { rules } = store.view;
+    if (symbols !== rules.symbols.join()) {
+      symbols = rules.symbols.join();
+      byId("target", HTMLSelectElement).replaceChildren(...targetOptions(rules));
     }
-    for (const control of controls) {
-      const value = FIELDS[control.id]?.value(view) ?? null;
-      const isRefused = control === refused?.control && message?.text === refused.text;
-      control.closest("label")?.toggleAttribute("hidden", value === null);
-      control.setAttribute("aria-invalid", String(isRefused));
-      if (isSwitch(control)) control.checked = value === "true";
-      else if (!isRefused && control !== unfinished && control.value !== value) {
-        control.value = value ?? "";
-      }
-    }
+    for (const paint of painters) paint();
   });
 }

@@ -10,6 +10,13 @@ const MAX_LINK: number = 1_900_000;
 
 export function mountShare(store: Store): void {
   async function copy(what: string, text: string): Promise<void> {
+    const [refused] = store.refusals.keys();
+    if (refused) {
+      part(refused).focus();
+      return store.fail(
+        "nothing was copied, since a value under Rules was refused; mend it or discard it",
+      );
+    }
     try {
       await navigator.clipboard.writeText(text);
       store.act(() => store.say(`the ${what} is copied`));

@@ -1,11 +1,11 @@
-/** Times the three engines on 10×10 boards, in this browser. */
+/** Times the engines on 10×10 boards, in this browser. */
 
 import { part, setEnabled, setText } from "../dom";
 import type { Engine, Timing } from "../protocol";
 import type { Store } from "../store";
 import type { WorkerClient } from "../worker-client";
 
-const ENGINES: Engine[] = ["naive", "sweep", "direct"];
+const ENGINES: Engine[] = ["naive", "sweep", "sliced", "direct"];
 
 function rounded(number: number): string {
   return number.toLocaleString("en", { maximumSignificantDigits: 3 });
@@ -26,7 +26,7 @@ async function measure(worker: WorkerClient): Promise<string> {
     setText(part(`time-${engine}`), duration(timing.nanoseconds));
     setText(part(`ratio-${engine}`), `${rounded(naive.nanoseconds / timing.nanoseconds)}×`);
   }
-  return `All three gave the same answers, on one thread, with ${naive?.backend}.`;
+  return `All four gave the same answers, on one thread. They used ${naive?.backend}, the browser's instructions that work on 128 bits at once.`;
 }
 
 export function mountSpeed(store: Store, worker: WorkerClient): void {

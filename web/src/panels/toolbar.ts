@@ -1,94 +1,66 @@
 /** The modes, their tools, and the buttons that act on the whole board. */
 
 import { byId, part, setEnabled, setText } from "../dom";
-import { commonAim } from "../drawing-sync";
-import { withBoard } from "../edits";
-import { ask } from "../engine";
-import type { Move, Rules } from "../protocol";
-import {
-  type Mode,
-  TOOLS,
-  type Tool,
-  type View,
-  hasDirection,
-  hasLights,
-  isMidGame,
-  toolsOf,
-} from "../sheet";
+import { withBoard, withoutPattern } from "../edits";
+import { ask, freshSeed } from "../engine";
+import { hasPlates } from "../lock";
+import { type Mode, TOOLS, type Tool, type View, hasDirection, toolsOf } from "../sheet";
 import type { Store } from "../store";
-import { stateText } from "../words";
 
-const MODES: Mode[] = ["solve", "play", "edit"];
+const MODES: Mode[] = ["set", "solve", "play", "edit"];
+const EDITING_TOOLS: Tool[] = ["wiring", "holes", "buttons", "target"];
 
-const ADVICE: Record<Tool, string> = {
-  set: "Click cells to copy your board.",
-  tick: "Click each one as you press it in your game.",
-  press: "Click a button to press it.",
-  wiring: "Pick a button, then click each cell once for every step that it moved.",
-  holes: "Click a cell to remove it, or a hole to fill it.",
-  buttons: "Click a cell to take its button away, or to give it back.",
-  target: "Click a cell to change what it must become; ? is any value.",
-};
-
-function aimText(rules: Rules): string {
-  const { target } = rules;
-  if (target === "uniform") return "Aim: make all the cells alike.";
-  if (target === "board") return "Aim: the small value at each cell's lower left.";
-  const what = hasLights(rules) ? "light" : "cell to";
-  return `Aim: turn every ${what} ${stateText(commonAim(rules), rules)}.`;
+/** What comes next while a puzzle is entered: each button's wiring, then the board, and then the answer. */
+function onward({ sheet: { tool, selected }, rules }: View): {
+  text: string;
+  tool: Tool;
+  selected: number;
+} {
+  if (tool !== "wiring") return { text: "Solve", tool: "tick", selected };
+  if (selected + 1 >= rules.buttons.length) return { text: "Set board", tool: "set", selected: 0 };
+  return { text: hasPlates(rules) ? "Next plate" : "Next button", tool, selected: selected + 1 };
 }
 
-/** What the marks on the board mean. */
-function legend({ answers: { best } }: Store): string {
-  if (best?.status === "unsolvable") return "The red dashed cells show why; see below.";
-  return best?.count ? "A blue ring marks each button to press, and says how often." : "";
-}
-
-function adviceText(store: Store): string {
-  const { sheet, rules } = store.view;
-  const mode = TOOLS[sheet.tool];
-  const marks = mode === "solve" ? legend(store) : "";
-  const use = sheet.tool === "tick" && !store.answers.best?.count ? "" : ADVICE[sheet.tool];
-  return [marks, use, mode === "edit" ? "" : aimText(rules)].filter(Boolean).join(" ");
-}
-
-/** Mid-game, a click on the answer's marks must go on with the game, and not edit its board. */
-function firstTool(mode: Mode, view: View): Tool {
-  return mode === "solve" && isMidGame(view) ? "tick" : toolsOf(mode, view.rules)[0];
-}
-
-/** A solvable board: the target, after random presses. */
-function shuffled({ sheet, rules }: View): number[] {
-  const moves = rules.buttons.flatMap(({ exists }, slot): Move[] =>
-    exists ? [[slot, Math.floor(Math.random() * rules.symbols.length)]] : [],
-  );
-  const board = rules.cells.map(({ aim }) => aim ?? 0);
-  return ask("play", { settings: sheet.settings, board, moves }).board;
+/** Clears the target pattern, or else the board, which is then ready to be set. */
+function clear(store: Store): void {
+  const { view } = store;
+  if (view.sheet.tool === "target") return store.change(withoutPattern(view));
+  const board = view.rules.cells.map(({ aim }) => (view.rules.stops ? (aim ?? 0) : 0));
+  store.change({ ...withBoard(view, board), tool: "set" });
 }
 
 export function mountToolbar(store: Store): void {
   const radio = (id: string): HTMLInputElement => byId(id, HTMLInputElement);
-  const tools = Object.keys(TOOLS).filter((tool) => tool !== "press") as Tool[];
   const backwards = byId("backwards", HTMLInputElement);
-  const setBoard = (board: readonly number[]): void => store.change(withBoard(store.view, board));
 
   for (const mode of MODES) {
-    radio(`mode-${mode}`).onchange = () => store.act(() => store.pick(firstTool(mode, store.view)));
+    radio(`mode-${mode}`).onchange = () =>
+      store.act(() => store.pick(toolsOf(mode, store.view.rules)[0]));
   }
-  for (const tool of tools)
+  for (const tool of EDITING_TOOLS)
     radio(`tool-${tool}`).onchange = () => store.act(() => store.pick(tool));
   backwards.onchange = () => store.act(() => (store.switches.backwards = backwards.checked));
   part("undo").onclick = () => store.act(() => store.undo());
   part("redo").onclick = () => store.act(() => store.redo());
-  part("clear").onclick = () => store.act(() => setBoard(store.view.rules.cells.map(() => 0)));
-  part("shuffle").onclick = () => store.act(() => setBoard(shuffled(store.view)));
+  part("onward").onclick = () => {
+    const { tool, selected } = onward(store.view);
+    store.act(() => store.pick(tool, selected));
+  };
+  part("clear").onclick = () => store.act(() => clear(store));
+  part("shuffle").onclick = () =>
+    store.act(() => {
+      const { view } = store;
+      store.change(
+        withBoard(view, ask("shuffle", { settings: view.sheet.settings, seed: freshSeed() })),
+      );
+    });
 
   store.watch(() => {
     const { sheet, rules } = store.view;
     const mode = TOOLS[sheet.tool];
     document.body.dataset.mode = mode;
     radio(`mode-${mode}`).checked = true;
-    for (const tool of tools) {
+    for (const tool of EDITING_TOOLS) {
       const input = radio(`tool-${tool}`);
       input.checked = tool === sheet.tool;
       input.parentElement?.toggleAttribute("hidden", !toolsOf(mode, rules).includes(tool));
@@ -97,7 +69,8 @@ export function mountToolbar(store: Store): void {
     backwards.parentElement?.toggleAttribute("hidden", !hasDirection(store.view));
     setEnabled(part("undo"), store.history.canUndo);
     setEnabled(part("redo"), store.history.future.length > 0);
-    setText(part("advice"), adviceText(store));
+    part("clear").hidden = !["set", "tick", "target"].includes(sheet.tool);
+    setText(part("onward"), onward(store.view).text);
     setText(part("name"), sheet.name ?? "");
   });
 }

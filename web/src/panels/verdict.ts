@@ -1,11 +1,12 @@
 /** The headline above the board, and the answer's details below it. */
 
-import { plannedMove } from "../answers";
+import { plannedMove, scoreOf } from "../answers";
 import { make, part, setEnabled, setText } from "../dom";
-import type { Answer } from "../protocol";
-import { type View, hasCosts } from "../sheet";
+import { type Answer, hasCosts } from "../protocol";
+import type { View } from "../sheet";
 import type { Store } from "../store";
-import { amountText, answerText, counted, movesText, placeText } from "../words";
+import { amountText, counted, movesText, placeText } from "../words";
+import { showsFaults } from "./faces";
 
 /** The list of presses is cut to this length until the user asks for all of them. */
 const MAX_LISTED: number = 40;
@@ -18,10 +19,22 @@ interface Verdict {
 
 function ofClosest(best: Answer, { rules }: View, doubt: string): Verdict {
   const wrong = `${counted(best.wrong.length, "cell stays", "cells stay")} wrong`;
-  const headline = best.count > 0 ? answerText(best, rules) : "No press helps";
-  return best.status === "minimum"
-    ? { headline, note: `Proved the closest: ${wrong}`, tone: "proved" }
-    : { headline, note: `${doubt}: ${wrong}`, tone: "open" };
+  const moves = movesText(best.count, rules);
+  const cost =
+    hasCosts(rules) && best.count > 0 ? `, at a cost of ${best.cost.toLocaleString("en")}` : "";
+  if (best.status === "minimum") {
+    return {
+      headline: best.count > 0 ? moves : "As close as it gets",
+      note: `Proved the closest: ${wrong}${cost}`,
+      tone: "proved",
+    };
+  }
+  const most = `At most ${counted(best.wrong.length, "cell", "cells")} wrong`;
+  return {
+    headline: most,
+    note: `${doubt}: ${best.count > 0 ? moves : "no closer board was found"}${cost}`,
+    tone: "open",
+  };
 }
 
 function ofAnswer({ view, answers }: Store): Verdict {
@@ -35,11 +48,16 @@ function ofAnswer({ view, answers }: Store): Verdict {
 
   const moves = movesText(best.count, view.rules);
   const cost = hasCosts(view.rules) && best.cost.toLocaleString("en");
+  const steps = view.rules.stops ? `, in ${counted(best.moves.length, "step", "steps")}` : "";
   switch (best.status) {
     case "minimum":
       return cost
-        ? { headline: `Cost ${cost}`, note: `Proved the cheapest: ${moves}`, tone: "proved" }
-        : { headline: moves, note: "Proved the fewest", tone: "proved" };
+        ? {
+            headline: `Cost ${cost}`,
+            note: `Proved the cheapest: ${moves}${steps}`,
+            tone: "proved",
+          }
+        : { headline: moves, note: `Proved the fewest${steps}`, tone: "proved" };
     case "unsolvable":
       return { headline: "No solution", note: "Proved", tone: "impossible" };
     case "bound":
@@ -54,9 +72,14 @@ function ofAnswer({ view, answers }: Store): Verdict {
 }
 
 /** While playing, the answer is kept back. */
-function ofGame({ view: { sheet, position } }: Store): Verdict {
-  const moves = counted(sheet.moves.length, "move", "moves");
-  const note = sheet.par === null ? "" : `Par ${sheet.par}`;
+function ofGame({ view: { sheet, rules, position } }: Store): Verdict {
+  const { count, cost } = scoreOf(sheet.moves, rules);
+  const moves = counted(count, "move", "moves");
+  const notes = [
+    hasCosts(rules) && `Cost ${cost.toLocaleString("en")}`,
+    sheet.par !== null && `Par ${sheet.par}`,
+  ];
+  const note = notes.filter(Boolean).join(" · ");
   if (!position.solved) return { headline: moves, note, tone: "plain" };
   return sheet.moves.length > 0
     ? { headline: `Solved in ${moves}`, note, tone: "proved" }
@@ -65,6 +88,7 @@ function ofGame({ view: { sheet, position } }: Store): Verdict {
 
 /** A line for each button to press. The first says how to read its name. */
 function pressLines({ view: { rules }, answers }: Store): string[] {
+  if (rules.stops) return [];
   const pressed = [...(answers.best?.presses ?? []).entries()].filter(([, amount]) => amount !== 0);
   return pressed.map(([slot, amount], index) => {
     const name = rules.buttons[slot]?.name ?? "";
@@ -82,7 +106,8 @@ export function mountVerdict(store: Store): void {
       const move = plannedMove(answers.best, store.view);
       if (move) store.move(move);
     });
-  part("stop").onclick = () => store.act(() => answers.stop());
+  part("stop").onclick = () =>
+    store.act(() => (store.levelWorker.busy ? store.levelWorker : answers).stop());
   part("search").onclick = () => store.act(() => answers.search());
   part("closest").onclick = () =>
     store.act(() => store.change({ ...store.view.sheet, closest: true }));
@@ -100,12 +125,18 @@ export function mountVerdict(store: Store): void {
     const spoken = searching && !isPlaying ? ["Searching"] : [headline, note];
     setText(part("spoken"), spoken.filter(Boolean).join(". "));
 
-    const isTold = !isPlaying || store.hinted;
-    part("stop").hidden = !isTold || !searching;
+    const isTold = !isPlaying || store.hints > 0;
+    part("stop").hidden = !store.levelWorker.busy && !(isTold && searching);
     part("search").hidden = !isTold || searching || (best !== null && best.status !== "bound");
-    part("closest").hidden = !isTold || best?.status !== "unsolvable";
+    part("closest").hidden =
+      !showsFaults(store) || best?.status !== "unsolvable" || view.rules.stops;
+    setText(part("next"), view.rules.stops ? "Next" : "Tick next");
     setEnabled(part("next"), plannedMove(best, view) !== null);
-    setText(part("reason"), (isTold && best?.reason) || "");
+    const legend = best?.witness.some(Boolean) ? " The marked cells are dashed in red." : "";
+    setText(
+      part("reason"),
+      showsFaults(store) && !searching && best?.reason ? best.reason + legend : "",
+    );
 
     const lines = pressLines(store);
     const rest = Math.max(0, lines.length - MAX_LISTED);
