@@ -1,6 +1,6 @@
 //! Many boards at a time, across lanes and cores.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -146,7 +146,7 @@ impl Solver {
             batch.extend_from_bytes(boards)?;
             return self.fill(&batch, answers, control);
         }
-        let outcome = std::mem::replace(&mut *lock(&outcome), Ok(()));
+        let outcome = outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
         // A piece does not know its boards' numbers, so the first bad one is looked for here.
         if outcome.is_err() {
             (0..count).try_for_each(|index| puzzle.nth_board(boards, index).map(drop))?;

@@ -30,6 +30,8 @@ pub(super) struct Home {
     /// A board as bytes.
     format: Format,
     slots: usize,
+    /// The fewest boards that are quicker as a block than one at a time.
+    fewest_for_block: usize,
     /// The one board that solves the puzzle, as lit cells or as dials. It is unused if there are several.
     target: Words,
 }
@@ -84,6 +86,7 @@ impl Home {
         };
         Some(Self {
             cpu,
+            fewest_for_block: Self::fewest_for_block(cpu, &kernel),
             kernel,
             format: Format::of_boards(problem.puzzle()),
             slots: problem.slots(),
@@ -150,15 +153,14 @@ impl Home {
         if self.lights().is_some() { 1 } else { 2 }
     }
 
-    /// The fewest boards that are quicker as a block than one at a time. A block takes as long however few
-    /// it holds. These are measured ratios.
-    fn fewest_for_block(&self) -> usize {
-        let with_widest_vectors = match &self.kernel {
+    /// A block takes as long however few boards it holds. These are measured ratios.
+    fn fewest_for_block(cpu: Cpu, kernel: &Kernel) -> usize {
+        let with_widest_vectors = match kernel {
             Kernel::Lights(lights) => 32 + lights.solutions() / 3,
-            Kernel::Dials(dials) => 14 + dials.solutions() / 8,
+            Kernel::Dials(dials) => 12 + dials.solutions() / 8,
             _ => return usize::MAX,
         };
-        let parts = dispatch!(self.cpu, simd => Plane::parts(simd));
+        let parts = dispatch!(cpu, simd => Plane::parts(simd));
         (with_widest_vectors * (parts + 1) / 2).min(BOARDS)
     }
 
@@ -166,16 +168,16 @@ impl Home {
     /// Returns false if some board is no state of the puzzle.
     pub(super) fn solve_bytes(
         &self,
-        boards: &[u8],
+        mut boards: &[u8],
         counts: &mut [Count],
         mut presses: &mut [u8],
     ) -> bool {
         let (places, slots) =
             (self.format.stride(), if presses.is_empty() { 0 } else { self.slots });
-        let fewest = self.fewest_for_block();
-        boards.chunks(BOARDS * places).zip(counts.chunks_mut(BOARDS)).all(|(boards, counts)| {
+        counts.chunks_mut(BOARDS).all(|counts| {
+            let boards = boards.split_off(..counts.len() * places).expect("each has a board");
             let presses = presses.split_off_mut(..counts.len() * slots).expect("each has room");
-            if counts.len() < fewest {
+            if counts.len() < self.fewest_for_block {
                 let is_valid = self.format.are_values(boards);
                 if is_valid {
                     self.solve_singly(boards, counts, presses);
