@@ -3,7 +3,7 @@
 import { plannedMove } from "./answers";
 import { withAim, withToggled, withValue, withWiring } from "./edits";
 import { ask } from "./engine";
-import { hasPlates } from "./lock";
+import { hasPlates, plateName } from "./lock";
 import type { Move } from "./protocol";
 import { turned } from "./sheet";
 import type { Store } from "./store";
@@ -78,7 +78,18 @@ function tick(store: Store, slot: number, name: string, step: number): void {
 /** Plays one step. The engine words a refusal by that step, and not by the run that it would join. */
 function play(store: Store, move: Move): void {
   const { sheet, rules, position } = store.view;
-  if (rules.stops) ask("play", { settings: sheet.settings, board: position.board, moves: [move] });
+  const [slot, step] = move;
+  try {
+    if (rules.stops)
+      ask("play", { settings: sheet.settings, board: position.board, moves: [move] });
+  } catch (cause) {
+    if (!hasPlates(rules) || (step < 0 && rules.turns === "up")) throw cause;
+    const plate = plateName(rules.buttons[slot]?.name ?? "");
+    throw new Error(
+      `${plate} cannot go ${step < 0 ? "left" : "right"}: that would take a pin past its stop`,
+      { cause },
+    );
+  }
   store.move(move);
 }
 

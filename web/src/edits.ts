@@ -3,6 +3,7 @@
 import { type Drawing, type Layer, addresses, erased } from "./drawing";
 import { applyDrawing, captureDrawing } from "./drawing-sync";
 import { ask } from "./engine";
+import { hasPlates } from "./lock";
 import { type Form, PRESS_KEYS, type Settings, type Wiring } from "./protocol";
 import { FORM_KEYS, patched, without } from "./settings";
 import type { Sheet, View } from "./sheet";
@@ -89,40 +90,64 @@ export function withCellNames(view: View, names: string[]): Sheet {
       steps: order.map((from) => steps[from] ?? 0),
     })),
   };
-  const shown = { ...resized(wiring, names.length, view.rules.buttons.length), cells: names };
-  return withWiring(view, shown, {
-    ...old,
-    wiring,
-    values: moved(old.values),
-    aims: moved(old.aims),
+  const drawing = { ...old, wiring, values: moved(old.values), aims: moved(old.aims) };
+  if (!hasPlates(view.rules)) {
+    return withWiring(
+      view,
+      { ...resized(wiring, names.length, view.rules.buttons.length), cells: names },
+      drawing,
+    );
+  }
+  // A plate's button goes with it.
+  const buttons = wiring.cells.map((name, to) => ({
+    name,
+    steps: wiring.buttons[order[to] ?? -1]?.steps ?? [],
+  }));
+  const costs = Object.fromEntries(
+    order.map((from, to) => [`wiring ${to}`, old.costs[`wiring ${from}`] ?? 1]),
+  );
+  return withPlatesOf(view, names, {
+    ...drawing,
+    wiring: { ...wiring, buttons },
+    costs: { ...old.costs, ...costs },
   });
 }
 
-/** Gives a lock so many plates. A new one moves only itself, unless it was there before. */
-export function withPlates(view: View, plates: number): Sheet {
-  const { cells: known, buttons } = captureDrawing(view).wiring;
-  const cells = distinctNames(known, plates, (index) => String(index + 1));
+/** The lock with these plates, linked as in a drawing. Each moves itself. */
+function withPlatesOf(view: View, cells: string[], drawing: Drawing): Sheet {
   const plate = (name: string, own: number): Wiring["buttons"][number] => ({
     name,
-    steps: cells.map((_, cell) => (cell === own ? 1 : (buttons[own]?.steps[cell] ?? 0))),
+    steps: cells.map((_, cell) =>
+      cell === own ? 1 : (drawing.wiring.buttons[own]?.steps[cell] ?? 0),
+    ),
   });
-  return withWiring(view, { cells, buttons: cells.map(plate) });
+  return withWiring(view, { cells, buttons: cells.map(plate) }, drawing);
+}
+
+/** Gives a lock so many plates. One that is new moves only itself, and starts at its aim. */
+export function withPlates(view: View, plates: number): Sheet {
+  const old = captureDrawing(view);
+  const cells = distinctNames(old.wiring.cells, plates, (index) => String(index + 1));
+  const fresh = [...cells.keys()]
+    .slice(old.wiring.cells.length)
+    .map((at): [string, number] => [`wiring 0,${at}`, old.aim]);
+  return withPlatesOf(view, cells, {
+    ...old,
+    values: { ...old.values, ...Object.fromEntries(fresh) },
+  });
 }
 
 /** The same plates with no links, and with every pin at its aim. */
 export function withoutLinks(view: View): Sheet {
-  const cells = view.rules.cells.map(({ name }) => name);
-  const buttons = cells.map((name, own) => ({
-    name,
-    steps: cells.map((_, cell) => Number(cell === own)),
-  }));
+  const { cells } = view.rules;
   const old = captureDrawing(view);
-  const sheet = withWiring(
+  const drawing = { ...old, wiring: NO_BUTTONS, values: erased(old.values, "wiring") };
+  const sheet = withPlatesOf(
     view,
-    { cells, buttons },
-    { ...old, wiring: NO_BUTTONS, values: erased(old.values, "wiring") },
+    cells.map(({ name }) => name),
+    drawing,
   );
-  return { ...sheet, board: view.rules.cells.map(({ aim }) => aim ?? 0), name: null };
+  return { ...sheet, board: cells.map(({ aim }) => aim ?? 0), name: null };
 }
 
 /** If the states have names, as many are used as are needed. */

@@ -1,8 +1,8 @@
 /** The state of the page. Controls change it, and each panel draws itself from it. */
 
 import { setAddress } from "./address";
-import { Answers } from "./answers";
-import { addresses } from "./drawing";
+import { Answers, plannedMove } from "./answers";
+import { BLANK, addresses } from "./drawing";
 import { withTarget } from "./edits";
 import { keepingFocus } from "./focus";
 import type { History } from "./history";
@@ -93,7 +93,15 @@ export class Store {
     if (toLink(view.sheet) === toLink({ ...this.view.sheet, tool }))
       return this.pick(tool, selected);
     if (isMidGame(this.view) && sheet.par === null && sheet.board !== this.view.sheet.board) {
-      this.say("that ended the game; Undo brings it back");
+      this.say("that cleared the moves so far; Undo brings them back");
+    }
+    const states = view.rules.symbols.length;
+    const isCut =
+      sheet.drawing !== BLANK && this.view.position.board.some((value) => value >= states);
+    if (isCut && view.rules.form === this.view.rules.form) {
+      this.say(
+        "cells that were past the last state went round to the first; more States bring them back",
+      );
     }
     this.history.add(view.sheet);
     this.show(view, move);
@@ -133,7 +141,11 @@ export class Store {
       moves = sheet.moves.slice(0, -1);
       if (total !== 0) moves.push([slot, total]);
     }
+    const [, hinted = 0] =
+      (this.hints > 0 && plannedMove(this.answers.best, this.view, slot)) || [];
     this.change({ ...sheet, moves }, move);
+    // A hint of several steps stays until they are done.
+    if (rules.stops && hinted / amount > 1) this.hints = 1;
   }
 
   undo(): void {

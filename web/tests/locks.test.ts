@@ -86,7 +86,7 @@ test("Play refuses a move that hits a stop, hints come in order, and a link carr
     const count = parseInt(await page.verdict());
     await page.choose("Play");
     await page.page.click('[aria-label^="move plate 1 left"]');
-    assert.match(await page.text("message"), /past its stop/);
+    assert.match(await page.text("message"), /^Plate 1 cannot go left: .* past its stop/);
     assert.equal(await page.verdict(), "0 moves; ");
     for (let move = 0; move < count; move++) {
       if (move === 2) {
@@ -97,13 +97,35 @@ test("Play refuses a move that hits a stop, hints come in order, and a link carr
         );
         await other.page.close();
       }
-      await page.click("Hint");
+      if (!(await page.text("hint-text"))) await page.click("Hint");
       await page.page.locator(".marked").click();
     }
     assert.equal(await page.verdict(), `Solved in ${count} moves; `);
     await page.click("New level");
     await page.page.locator("#note", { hasText: "Par 5" }).waitFor();
     assert.match(shell(await page.command()), /Minimum: 5 moves/);
+  }));
+
+test("plates stay plates when they are renamed, reordered or added under Rules", () =>
+  visit(browser, async (page) => {
+    await page.click("Plates");
+    const verdict = await page.verdict();
+    for (const names of ["Top, 2, 3, 4, 5", "5, 4, 3, 2, Top"]) {
+      await page.fill("cell-names", names);
+      assert.deepEqual(
+        [await page.verdict(), await page.page.locator(".arrow").count()],
+        [verdict, 10],
+      );
+    }
+    await page.fill("cell-count", "6");
+    assert.deepEqual([await page.verdict(), await pins(page)], [verdict, "7 2 5 6 1 4"]);
+    await page.fill("mod", "5");
+    assert.match(await page.text("message"), /past the last state/);
+
+    await page.click("Plates");
+    await page.choose("Set board");
+    await page.page.dblclick("#onward");
+    assert.match(await page.text("advice"), /^Step 1 of/);
   }));
 
 test("the Stops switch and pasted locks get the command's answers", () =>

@@ -54,6 +54,7 @@ export function mountBoard(store: Store): void {
   /** The keys of a lock's tracks, or null if the board has a key for each cell. */
   let tracks: Key[] | null = null;
   let hintsShown = 0;
+  let stepsShown = 0;
 
   function step(reversed: boolean): number {
     return hasDirection(store.view) && reversed !== store.switches.backwards ? -1 : 1;
@@ -131,7 +132,10 @@ export function mountBoard(store: Store): void {
     buttons.draw((slot) => buttonFace(store, slot));
 
     const hint = document.querySelector(".key.marked");
-    if (store.hints > hintsShown) hint?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const isNextStep = rules.stops && tool === "tick" && drawn.sheet.moves.length !== stepsShown;
+    stepsShown = drawn.sheet.moves.length;
+    if (store.hints > hintsShown || isNextStep)
+      hint?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (hint || store.hints === 0) hintsShown = store.hints;
   });
 }

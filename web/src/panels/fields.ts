@@ -5,12 +5,14 @@ import {
   withCellNames,
   withCosts,
   withModulus,
+  withPlates,
   withRule,
   withSettings,
   withStateNames,
   withTarget,
   withWiring,
 } from "../edits";
+import { hasPlates } from "../lock";
 import { type Form, type Wiring, hasCosts } from "../protocol";
 import type { Sheet, View } from "../sheet";
 import { NO_BUTTONS, cellNames, resized, withButton } from "../wirings";
@@ -57,16 +59,6 @@ function pattern(key: "stencil" | "stamp"): Field {
   };
 }
 
-function ofWiring(
-  value: (wiring: Wiring, selected: number) => string | number | undefined,
-  edit: (wiring: Wiring, text: string, view: View) => Wiring,
-): Field {
-  return {
-    value: ({ rules, sheet }) => rules.wiring && String(value(rules.wiring, sheet.selected)),
-    edit: (view, text) => withWiring(view, edit(view.rules.wiring ?? NO_BUTTONS, text, view)),
-  };
-}
-
 /** The wiring with so many cells and buttons, some of which may have been hidden. */
 function regrown(view: View, cells: number, buttons: number): Wiring {
   return resized(
@@ -99,22 +91,33 @@ export const FIELDS: Record<string, Field> = {
   },
   stencil: pattern("stencil"),
   stamp: pattern("stamp"),
-  "cell-count": ofWiring(
-    ({ cells }) => cells.length,
-    ({ buttons }, text, view) => regrown(view, wholeNumber(text), buttons.length),
-  ),
-  "button-count": ofWiring(
-    ({ buttons }) => buttons.length,
-    ({ cells }, text, view) => regrown(view, cells.length, wholeNumber(text)),
-  ),
+  "cell-count": {
+    value: ({ rules }) => rules.wiring && String(rules.cells.length),
+    edit: (view, text) => {
+      const cells = Math.min(wholeNumber(text), MAX_TYPED);
+      if (hasPlates(view.rules)) return withPlates(view, cells);
+      return withWiring(view, regrown(view, cells, view.rules.buttons.length));
+    },
+  },
+  "button-count": {
+    value: ({ rules }) => rules.wiring && String(rules.buttons.length),
+    edit: (view, text) =>
+      withWiring(view, regrown(view, view.rules.cells.length, wholeNumber(text))),
+  },
   "cell-names": {
     value: ({ rules }) => rules.wiring && rules.wiring.cells.join(", "),
     edit: (view, text) => withCellNames(view, cellNames(required(text))),
   },
-  "button-name": ofWiring(
-    ({ buttons }, selected) => buttons[selected]?.name,
-    (wiring, text, { sheet }) => withButton(wiring, sheet.selected, { name: required(text) }),
-  ),
+  "button-name": {
+    // A plate's button has its plate's name.
+    value: ({ rules, sheet }) =>
+      rules.wiring && !hasPlates(rules) ? (rules.buttons[sheet.selected]?.name ?? "") : null,
+    edit: (view, text) =>
+      withWiring(
+        view,
+        withButton(view.rules.wiring ?? NO_BUTTONS, view.sheet.selected, { name: required(text) }),
+      ),
+  },
   wrap: {
     value: ({ sheet, rules }) => (rules.form === "grid" ? (sheet.settings.wrap ?? "false") : null),
     edit: (view, text) => withSettings(view, { wrap: text === "true" ? text : "" }),

@@ -28,6 +28,8 @@ function direction({ view, switches }: Store): string {
 function whileSolving({ view, answers: { best } }: Store): string[] {
   const { sheet, rules } = view;
   const move = plannedMove(best, view);
+  if (hasTracks(rules) && view.position.solved)
+    return ["The lock is open. To put the pins elsewhere, choose Set board."];
   const faults = best?.wrong.length ? "✕ marks a cell that stays wrong." : aimText(rules);
   if (!move) return ["There is nothing to press. To change the cells, choose Set board.", faults];
   if (rules.stops) {

@@ -65,7 +65,9 @@ export function mountPaste(store: Store): void {
       try {
         if (load()) return dialog.close();
       } catch (error) {
-        setText(part("paste-error"), sentence(errorMessage(error)));
+        const isWiring = kind.value === "boards" && /^[^{[]*(:|->)/.test(text.value);
+        const advice = isWiring ? "\nIf this is a wiring, say so under “It holds”." : "";
+        setText(part("paste-error"), sentence(errorMessage(error)) + advice);
       }
       if (!dialog.open) dialog.showModal();
       (choice.length > 0 ? choice : text).focus();

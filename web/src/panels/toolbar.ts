@@ -42,8 +42,19 @@ export function mountToolbar(store: Store): void {
   backwards.onchange = () => store.act(() => (store.switches.backwards = backwards.checked));
   part("undo").onclick = () => store.act(() => store.undo());
   part("redo").onclick = () => store.act(() => store.redo());
+  // The blue button's place goes to that of the next mode, which the second click of a double click must not press.
+  let hasChangedMode = false;
+  part("moves").addEventListener(
+    "click",
+    (event) => {
+      if (hasChangedMode && event.detail > 1) event.stopPropagation();
+      else hasChangedMode = false;
+    },
+    true,
+  );
   part("onward").onclick = () => {
     const { tool, selected } = onward(store.view);
+    hasChangedMode = tool !== store.view.sheet.tool;
     store.act(() => store.pick(tool, selected));
   };
   part("clear").onclick = () => store.act(() => clear(store));

@@ -2,6 +2,7 @@
 
 import { plannedMove, scoreOf } from "../answers";
 import { make, part, setEnabled, setText } from "../dom";
+import { hasTracks } from "../lock";
 import { type Answer, hasCosts } from "../protocol";
 import type { View } from "../sheet";
 import type { Store } from "../store";
@@ -39,6 +40,8 @@ function ofClosest(best: Answer, { rules }: View, doubt: string): Verdict {
 
 function ofAnswer({ view, answers }: Store): Verdict {
   const { best, searching } = answers;
+  if (view.sheet.tool === "wiring" && hasTracks(view.rules))
+    return { headline: "Your lock", note: "First its links, then its pins", tone: "plain" };
   if (view.position.solved) return { headline: "Solved", note: "Nothing to press", tone: "proved" };
   if (!best) {
     return { headline: searching ? "Working…" : "No answer yet", note: "", tone: "open" };
@@ -84,6 +87,13 @@ function ofGame({ view: { sheet, rules, position } }: Store): Verdict {
   return sheet.moves.length > 0
     ? { headline: `Solved in ${moves}`, note, tone: "proved" }
     : { headline: "Nothing to solve", note: "Ask for a new level", tone: "plain" };
+}
+
+function reasonText({ status, reason, witness }: Answer, { rules }: View): string {
+  if (!reason) return "";
+  if (witness.some(Boolean)) return `${reason} The marked cells are dashed in red.`;
+  if (status !== "unsolvable" || !rules.stops || rules.turns !== "up") return reason;
+  return `${reason} With Stops, no cell goes round. To go backwards too, choose “One move is: a step either way”.`;
 }
 
 /** A line for each button to press. The first says how to read its name. */
@@ -132,11 +142,7 @@ export function mountVerdict(store: Store): void {
       !showsFaults(store) || best?.status !== "unsolvable" || view.rules.stops;
     setText(part("next"), view.rules.stops ? "Next" : "Tick next");
     setEnabled(part("next"), plannedMove(best, view) !== null);
-    const legend = best?.witness.some(Boolean) ? " The marked cells are dashed in red." : "";
-    setText(
-      part("reason"),
-      showsFaults(store) && !searching && best?.reason ? best.reason + legend : "",
-    );
+    setText(part("reason"), showsFaults(store) && !searching && best ? reasonText(best, view) : "");
 
     const lines = pressLines(store);
     const rest = Math.max(0, lines.length - MAX_LISTED);
