@@ -131,7 +131,7 @@ export const FIELDS: Record<string, Field> = {
     edit: (view, text) => withModulus(view, required(text)),
   },
   states: {
-    value: ({ sheet }) => sheet.settings.states ?? "",
+    value: ({ sheet, rules }) => (sheet.settings.states ? rules.symbols.join() : ""),
     edit: (view, text) => withStateNames(view, text.trim()),
   },
   turns: {
