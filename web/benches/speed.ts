@@ -42,6 +42,7 @@ await visit(browser, async (visitor) => {
   }
 
   // From a click to the new answer, laid out.
+  await visitor.choose("Set board");
   const times = await page.locator("#board .key").evaluateAll((keys: HTMLElement[], clicks) => {
     const timed = Array.from({ length: clicks }, (_, click) => {
       const start = performance.now();
