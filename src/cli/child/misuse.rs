@@ -9,6 +9,7 @@ pub const MISUSE: &str = "misuse: ";
 #[derive(Clone, Copy)]
 pub enum Misuse {
     /// The index of a byte, and the length of the buffer.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only the signal handler sees this"))]
     Boards(isize, usize),
     /// The index of an entry, and the count.
     Minima(isize, usize),
