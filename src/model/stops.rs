@@ -126,6 +126,11 @@ impl Puzzle {
         self.moves_of_run(amount) * self.costs().map_or(1, |costs| costs[slot].into())
     }
 
+    /// What some runs cost together. A level may claim any runs, so the sum saturates.
+    pub(crate) fn cost_of_runs(&self, runs: &[Run]) -> u64 {
+        runs.iter().fold(0, |cost, &run| cost.saturating_add(self.cost_of_run(run)))
+    }
+
     /// The sum of the amounts at each slot, for runs of the puzzle's own buttons.
     pub(crate) fn net_presses(&self, runs: &[Run]) -> Vec<i64> {
         let mut net = vec![0; self.slots()];

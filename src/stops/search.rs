@@ -254,7 +254,7 @@ impl<'a> Search<'a> {
             board = board.wrapping_sub(direction.change.wrapping_mul(steps.into()));
         }
         runs.reverse();
-        let cost = runs.iter().map(|&run| lock.puzzle.cost_of_run(run)).sum();
+        let cost = lock.puzzle.cost_of_runs(&runs);
         Progress::Found(runs, cost)
     }
 }

@@ -68,11 +68,7 @@ pub(crate) fn verdict(level: &Entry, count: Count, lower: u64) -> Verdict {
     let solves_in_order = |runs: &Vec<Run>| {
         let puzzle = &level.puzzle;
         puzzle.replay(&level.board, runs).is_ok_and(|end| puzzle.is_solved(&end))
-            && level.par.is_none_or(|par| {
-                par == runs
-                    .iter()
-                    .fold(0, |cost: u64, &run| cost.saturating_add(puzzle.cost_of_run(run)))
-            })
+            && level.par.is_none_or(|par| par == puzzle.cost_of_runs(runs))
             && level.net_presses.as_ref().is_none_or(|net| *net == puzzle.net_presses(runs))
     };
     if level.par.is_some_and(|par| !(count.minimum().unwrap_or(lower)..=best).contains(&par)) {
