@@ -66,11 +66,7 @@ impl Stops {
     pub(crate) fn unsolvable(&self, board: &Board) -> Answer {
         let start = self.lock.pack(board);
         let fits = self.may_fit(start) && self.guide(None).at(start).is_some();
-        Answer::Unsolvable(Witness(Proof::Obstacle(if fits {
-            Obstacle::HitsAStop
-        } else {
-            Obstacle::NoWholeTurns
-        })))
+        blocked_by(if fits { Obstacle::HitsAStop } else { Obstacle::NoWholeTurns })
     }
 
     fn guide<'a>(&'a self, table: Option<&'a Table<'a>>) -> Guide<'a> {
@@ -88,7 +84,7 @@ impl Stops {
     ) -> Result<Answer> {
         let (lock, start) = (&self.lock, self.lock.pack(board));
         if !self.may_fit(start) {
-            return Ok(self.unsolvable(board));
+            return Ok(blocked_by(Obstacle::NoWholeTurns));
         }
         let mut race = Race { stops: self, board, takes_any, watch, lower: 0, fallback: None };
         // A turn is a nanosecond for each board of the table, which takes several to fill in.
@@ -133,6 +129,10 @@ impl Stops {
         Race { stops: self, board, takes_any: false, watch, lower: 0, fallback: None }
             .finish_with(Some(&table), MAX_KEPT)
     }
+}
+
+fn blocked_by(obstacle: Obstacle) -> Answer {
+    Answer::Unsolvable(Witness(Proof::Obstacle(obstacle)))
 }
 
 /// What the searches of one board have found so far.
