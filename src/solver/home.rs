@@ -153,6 +153,11 @@ impl Home {
         if self.lights().is_some() { 1 } else { 2 }
     }
 
+    /// The bytes of a board, and those of its presses, which are 0 if none are wanted.
+    fn strides(&self, presses: &[u8]) -> (usize, usize) {
+        (self.format.stride(), if presses.is_empty() { 0 } else { self.slots })
+    }
+
     /// A block takes as long however few boards it holds. These are measured ratios.
     fn fewest_for_block(cpu: Cpu, kernel: &Kernel) -> usize {
         let with_widest_vectors = match kernel {
@@ -172,8 +177,7 @@ impl Home {
         counts: &mut [Count],
         mut presses: &mut [u8],
     ) -> bool {
-        let (places, slots) =
-            (self.format.stride(), if presses.is_empty() { 0 } else { self.slots });
+        let (places, slots) = self.strides(presses);
         counts.chunks_mut(BOARDS).all(|counts| {
             let boards = boards.split_off(..counts.len() * places).expect("each has a board");
             let presses = presses.split_off_mut(..counts.len() * slots).expect("each has room");
@@ -209,8 +213,7 @@ impl Home {
     }
 
     fn solve_singly(&self, boards: &[u8], counts: &mut [Count], mut presses: &mut [u8]) {
-        let (places, slots) =
-            (self.format.stride(), if presses.is_empty() { 0 } else { self.slots });
+        let (places, slots) = self.strides(presses);
         dispatch!(self.cpu, simd => for (index, count) in counts.iter_mut().enumerate() {
             let (rest, mut need) = (&boards[index * places..], self.target);
             if self.lights().is_some() {
@@ -235,8 +238,7 @@ impl Home {
         counts: &mut [Count],
         mut presses: &mut [u8],
     ) {
-        let (places, slots) =
-            (self.format.stride(), if presses.is_empty() { 0 } else { self.slots });
+        let (places, slots) = self.strides(presses);
         with_scratch(|_, scratch| {
             for (block, counts) in
                 blocks.chunks(self.bits() * places).zip(counts.chunks_mut(BOARDS))

@@ -154,7 +154,7 @@ impl Lock {
     pub(super) fn legal_steps(
         &self,
         dials: impl Iterator<Item = (usize, usize)>,
-        legal: &mut Vec<[u8; LANES]>,
+        legal: &mut LegalSteps,
     ) {
         let chunks = self.directions.len().div_ceil(LANES).max(1);
         legal.clear();

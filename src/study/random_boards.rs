@@ -2,14 +2,13 @@
 //!
 //! The order in which random numbers are drawn is part of what a seed means, and must not change.
 
-use super::symmetry::{Orbits, Symmetry};
-use crate::model::random::Random;
 use std::sync::Arc;
 
-use crate::Turns;
+use super::symmetry::{Orbits, Symmetry};
 use crate::model::Rules;
+use crate::model::random::Random;
 use crate::simd::{Cpu, dispatch};
-use crate::{Board, Puzzle, Result, Target};
+use crate::{Board, Puzzle, Result, Target, Turns};
 
 /// Uniformly random boards, without end: repeats and unsolvable ones too.
 ///
